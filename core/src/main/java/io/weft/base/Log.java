@@ -1,0 +1,30 @@
+package io.weft.base;
+
+/** Writes one party's notices to standard error. */
+public record Log(String party, Level threshold) {
+    /** How much is written, from least to most. */
+    public enum Level {
+        ERROR,
+        WARN,
+        INFO,
+        DEBUG
+    }
+
+    public void warn(String message) {
+        write(Level.WARN, message);
+    }
+
+    public void info(String message) {
+        write(Level.INFO, message);
+    }
+
+    public void debug(String message) {
+        write(Level.DEBUG, message);
+    }
+
+    private void write(Level level, String message) {
+        if (level.compareTo(threshold) <= 0) {
+            System.err.println("weft: " + party + ": " + message);
+        }
+    }
+}

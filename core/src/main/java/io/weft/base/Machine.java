@@ -1,0 +1,24 @@
+package io.weft.base;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Facts about the machine that this process runs on. */
+public final class Machine {
+    private static final Path KERNEL_NAME = Path.of("/proc/sys/kernel/hostname");
+
+    private Machine() {}
+
+    /** Asks the kernel where it can, since the JDK looks the name up in DNS, which may take long or fail. */
+    public static String name() {
+        try {
+            return Files.isReadable(KERNEL_NAME)
+                    ? Files.readString(KERNEL_NAME).strip()
+                    : InetAddress.getLocalHost().getHostName();
+        } catch (IOException e) {
+            return "localhost";
+        }
+    }
+}

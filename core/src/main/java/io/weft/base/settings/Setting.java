@@ -1,0 +1,117 @@
+package io.weft.base.settings;
+
+import io.weft.base.Log;
+import java.io.ObjectInputFilter;
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * One row of the table of settings.
+ *
+ * @param name the name in code; the property is {@code weft.name} and the variable {@code WEFT_NAME}
+ * @param ucxName the variable of UCX that is honoured too, or the empty string
+ */
+public record Setting<T>(String name, String ucxName, ValueType<T> type, String defaultValue, String help) {
+    public static final Setting<TransportSelection> TLS = new Setting<>(
+            "tls",
+            "UCX_TLS",
+            ValueType.TRANSPORTS,
+            "all",
+            "The transports that may be used, or after ^ those that may not.");
+    public static final Setting<Long> RENDEZVOUS_THRESHOLD = new Setting<>(
+            "rndv_thresh",
+            "UCX_RNDV_THRESH",
+            ValueType.THRESHOLD,
+            "auto",
+            "A message of this size or more waits for its receive. With auto, that is a message over 128 KiB.");
+    public static final Setting<Long> UNEXPECTED_BUDGET = new Setting<>(
+            "unexpected_budget",
+            "",
+            ValueType.SIZE,
+            "64m",
+            "The memory that a rank gives to messages with no receive yet. Past it, senders wait for their receives.");
+    public static final Setting<String> SINGLE_COPY = new Setting<>(
+            "single_copy",
+            "",
+            ValueType.oneOf("auto", "always", "never"),
+            "auto",
+            "Whether a large off-heap message is read straight from the sender. With auto, the faster way is measured.");
+    public static final Setting<Long> YIELD_MICROSECONDS = new Setting<>(
+            "yield_microseconds",
+            "",
+            ValueType.NUMBER,
+            "2000",
+            "How long a waiting rank stays awake, yielding its core, before it sleeps.");
+    public static final Setting<Path> SHM_DIRECTORY = new Setting<>(
+            "shm_directory",
+            "",
+            ValueType.FOLDER,
+            "auto",
+            "Where shared memory is made. With auto, that is /dev/shm, or the temporary folder if there is none.");
+    public static final Setting<InetAddress> TCP_ADDRESS = new Setting<>(
+            "tcp_address", "", ValueType.IP_ADDRESS, "127.0.0.1", "The IPv4 or IPv6 address that a rank listens on.");
+    public static final Setting<ObjectInputFilter> OBJECT_FILTER = new Setting<>(
+            "object_filter",
+            "",
+            ValueType.FILTER,
+            "maxdepth=500;!java.rmi.**;!javax.naming.**;!javax.management.**;!com.sun.**;!java.lang.reflect.Proxy",
+            "What an object message may hold, as a pattern of java.io.ObjectInputFilter.");
+    public static final Setting<Log.Level> LOG_LEVEL = new Setting<>(
+            "log_level",
+            "UCX_LOG_LEVEL",
+            ValueType.LEVEL,
+            "warn",
+            "How much goes to standard error. At info, each rank names the transport to each peer.");
+
+    public static final Setting<String> BARRIER = algorithm("barrier", "shared", "dissemination");
+    public static final Setting<String> BROADCAST = algorithm("broadcast", "shared", "tree", "scatter_allgather");
+    public static final Setting<String> REDUCE = algorithm("reduce", "shared", "tree", "scatter_gather");
+    public static final Setting<String> ALLREDUCE = algorithm("allreduce", "shared", "doubling", "halving");
+    public static final Setting<String> REDUCE_SCATTER = algorithm("reduce_scatter", "tree", "pairwise");
+    public static final Setting<String> GATHER = algorithm("gather", "tree", "linear");
+    public static final Setting<String> SCATTER = algorithm("scatter", "tree", "linear");
+    public static final Setting<String> ALLGATHER = algorithm("allgather", "bruck", "ring");
+    public static final Setting<String> ALLTOALL = algorithm("alltoall", "bruck", "pairwise");
+
+    public static final List<Setting<?>> ALL = List.of(
+            TLS,
+            RENDEZVOUS_THRESHOLD,
+            UNEXPECTED_BUDGET,
+            SINGLE_COPY,
+            YIELD_MICROSECONDS,
+            SHM_DIRECTORY,
+            TCP_ADDRESS,
+            OBJECT_FILTER,
+            LOG_LEVEL,
+            BARRIER,
+            BROADCAST,
+            REDUCE,
+            ALLREDUCE,
+            REDUCE_SCATTER,
+            GATHER,
+            SCATTER,
+            ALLGATHER,
+            ALLTOALL);
+
+    private static Setting<String> algorithm(String collective, String... algorithms) {
+        List<String> choices = new ArrayList<>(List.of(algorithms));
+        choices.addFirst("auto");
+        return new Setting<>(
+                collective + "_algorithm",
+                "",
+                new ValueType.Choice(choices),
+                "auto",
+                "Forces the algorithm of " + collective + ". Every rank must have the same value.");
+    }
+
+    public String variable() {
+        return Settings.VARIABLE_PREFIX + name.toUpperCase(Locale.ROOT);
+    }
+
+    public String property() {
+        return Settings.PROPERTY_PREFIX + name;
+    }
+}

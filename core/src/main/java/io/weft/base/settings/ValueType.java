@@ -1,0 +1,96 @@
+package io.weft.base.settings;
+
+import io.weft.base.Log;
+import java.io.ObjectInputFilter;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The values that a setting takes, and how they are written. */
+public interface ValueType<T> {
+    ValueType<Long> NUMBER = new Parsed<>("a whole number", text -> (long) Integer.parseUnsignedInt(text));
+    ValueType<Long> SIZE = new Parsed<>("a size such as 4096, 64k, 8m or inf", ValueType::size);
+    ValueType<Long> THRESHOLD = new Parsed<>("auto, or a size such as 4096, 64k, 8m or inf", ValueType::threshold);
+    ValueType<Path> FOLDER = new Parsed<>("auto, or a folder", ValueType::sharedFolder);
+    ValueType<InetAddress> IP_ADDRESS = new Parsed<>("an address such as 127.0.0.1 or ::1", InetAddress::ofLiteral);
+    ValueType<ObjectInputFilter> FILTER = new Parsed<>("a filter pattern", ObjectInputFilter.Config::createFilter);
+    ValueType<Log.Level> LEVEL = new Parsed<>("error, warn, info or debug", ValueType::level);
+    ValueType<TransportSelection> TRANSPORTS =
+            new Parsed<>("a list of local, shm, tcp or their UCX names, or all", TransportSelection::parse);
+
+    /** Says what is valid, in words that follow "must be". */
+    String description();
+
+    /** Returns the value that the text stands for, or throws {@link IllegalArgumentException}. */
+    T parse(String text);
+
+    static ValueType<String> oneOf(String... choices) {
+        return new Choice(List.of(choices));
+    }
+
+    /** A type that a function reads. */
+    record Parsed<T>(String description, Function<String, T> parser) implements ValueType<T> {
+        @Override
+        public T parse(String text) {
+            return parser.apply(text);
+        }
+    }
+
+    /** One word of a few. */
+    record Choice(List<String> choices) implements ValueType<String> {
+        @Override
+        public String description() {
+            return "one of " + String.join(", ", choices);
+        }
+
+        @Override
+        public String parse(String text) {
+            String word = text.toLowerCase(Locale.ROOT);
+            if (!choices.contains(word)) {
+                throw new IllegalArgumentException(text);
+            }
+            return word;
+        }
+    }
+
+    private static long size(String text) {
+        if (text.equalsIgnoreCase("inf")) {
+            return Long.MAX_VALUE;
+        }
+        Matcher size = Pattern.compile("(\\d+) *(?:([kmgt])i?)?b?").matcher(text.toLowerCase(Locale.ROOT));
+        if (!size.matches()) {
+            throw new IllegalArgumentException(text);
+        }
+        long number = Long.parseLong(size.group(1));
+        int shift = size.group(2) == null ? 0 : 10 * ("kmgt".indexOf(size.group(2)) + 1);
+        return number > Long.MAX_VALUE >> shift ? Long.MAX_VALUE : number << shift;
+    }
+
+    private static long threshold(String text) {
+        return text.equalsIgnoreCase("auto") ? 128 * 1024 + 1 : size(text);
+    }
+
+    private static Path sharedFolder(String text) {
+        if (!text.equals("auto")) {
+            return Path.of(text);
+        }
+        Path memory = Path.of("/dev/shm");
+        return Files.isDirectory(memory) ? memory : Path.of(System.getProperty("java.io.tmpdir"));
+    }
+
+    /** Takes UCX's finer levels too. */
+    private static Log.Level level(String text) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "fatal", "error" -> Log.Level.ERROR;
+            case "warn", "diag" -> Log.Level.WARN;
+            case "info" -> Log.Level.INFO;
+            case "debug", "trace", "req", "data", "async", "func", "poll" -> Log.Level.DEBUG;
+            default -> throw new IllegalArgumentException(text);
+        };
+    }
+}

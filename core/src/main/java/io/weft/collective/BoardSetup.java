@@ -1,0 +1,127 @@
+package io.weft.collective;
+
+import io.weft.base.Encoding;
+import io.weft.collective.algorithm.Butterfly;
+import io.weft.collective.algorithm.Trees;
+import io.weft.collective.board.Board;
+import io.weft.collective.schedule.Call;
+import io.weft.collective.schedule.Schedule;
+import io.weft.collective.schedule.Team;
+import io.weft.memory.Buf;
+import io.weft.memory.ElementType;
+import io.weft.memory.Op;
+import io.weft.memory.access.Span;
+import io.weft.messaging.protocol.Engine;
+import io.weft.transport.SharedMemory;
+import io.weft.transport.Transport;
+import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gets a team its board, if all its members can share memory. The first member offers memory by one transport after
+ * another, and each offer is put to a vote.
+ */
+final class BoardSetup {
+    /** Every member reads every other's line in a step, which stops paying beyond the cores of a large machine. */
+    private static final int MOST_MEMBERS = 256;
+
+    /** Keeps a rank's shared memory bounded. Its further teams use messages. */
+    private static final int MOST_BOARDS = 16;
+
+    private static final int OFFER_BYTES = 512;
+
+    private final Team team;
+    private final Workshop workshop;
+    private final Engine engine;
+
+    BoardSetup(Team team, Workshop workshop) {
+        this.team = team;
+        this.workshop = workshop;
+        this.engine = team.self().engine();
+    }
+
+    /** Is collective, and gives every member the memory or none. */
+    @Nullable
+    SharedMemory negotiate() {
+        if (team.size() == 1 || team.size() > MOST_MEMBERS) {
+            return null;
+        }
+        Iterator<Transport> transports = engine.transports().list().iterator();
+        while (true) {
+            byte[] offer = new byte[OFFER_BYTES];
+            SharedMemory memory = team.rank() == 0 ? makeOffer(transports, offer) : null;
+            Trees.broadcast(begin(), 0, OFFER_BYTES);
+            run(Buf.of(offer));
+            if (Arrays.equals(offer, new byte[OFFER_BYTES])) {
+                return null;
+            }
+            memory = team.rank() == 0 ? memory : accept(offer);
+            if (memory != null) {
+                workshop.boards.add(memory);
+            }
+            if (allAgree(memory != null && workshop.boards.size() <= MOST_BOARDS)) {
+                return memory;
+            }
+            if (memory != null) {
+                workshop.boards.remove(memory);
+                memory.close();
+            }
+        }
+    }
+
+    private @Nullable SharedMemory makeOffer(Iterator<Transport> transports, byte[] offer) {
+        while (transports.hasNext() && workshop.boards.size() < MOST_BOARDS) {
+            Transport transport = transports.next();
+            try {
+                SharedMemory memory = transport.share(Board.bytesFor(team.size()), team.size());
+                byte[] encoded = Encoding.of(out -> {
+                    out.writeUTF(transport.name());
+                    Encoding.writeField(out, memory.key());
+                });
+                if (encoded.length <= offer.length) {
+                    System.arraycopy(encoded, 0, offer, 0, encoded.length);
+                    return memory;
+                }
+                memory.close();
+            } catch (IOException e) {
+                engine.log().debug("no board by " + transport.name() + ": " + e.getMessage());
+            }
+        }
+        return null;
+    }
+
+    private @Nullable SharedMemory accept(byte[] offer) {
+        try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(offer))) {
+            String name = in.readUTF();
+            for (Transport transport : engine.transports().list()) {
+                if (transport.name().equals(name)) {
+                    return transport.attach(Encoding.readField(in));
+                }
+            }
+        } catch (IOException e) {
+            engine.log().debug("cannot attach the board: " + e.getMessage());
+        }
+        return null;
+    }
+
+    private boolean allAgree(boolean own) {
+        boolean[] vote = {own};
+        workshop.reducer.select(Op.AND, ElementType.BOOLEAN);
+        Butterfly.doubling(begin(), vote.length);
+        run(Buf.of(vote));
+        return vote[0];
+    }
+
+    private Schedule begin() {
+        return workshop.schedule.begin(team.rank(), team.size());
+    }
+
+    private void run(Buf buffer) {
+        Span span = Span.of(buffer);
+        workshop.execution.run(team, Call.SETUP.signature(Call.NO_ROOT, 0), span, span);
+    }
+}

@@ -1,0 +1,38 @@
+package io.weft.collective.algorithm;
+
+import io.weft.collective.schedule.Partition;
+import io.weft.collective.schedule.Schedule;
+
+/** Collectives that pass blocks from neighbour to neighbour in n - 1 rounds. They suit long messages. */
+public final class Ring {
+    private Ring() {}
+
+    public static void allGather(Schedule schedule, Partition blocks) {
+        int own = schedule.rank();
+        schedule.copy(Schedule.INPUT, Schedule.OUTPUT + blocks.offset(own), blocks.bytes(own));
+        circulate(schedule, blocks, -1);
+    }
+
+    /** Scatters the root's buffer and gathers it everywhere, so that no rank sends much more than twice its size. */
+    public static void broadcast(Schedule schedule, int root, Partition blocks) {
+        Trees.scatterWithin(schedule, schedule.tree(root), Schedule.OUTPUT, blocks);
+        schedule.await();
+        circulate(schedule, blocks, root);
+    }
+
+    /** Passes the blocks around. Nothing goes to the rank that is {@code complete}, whose buffer may be read-only. */
+    private static void circulate(Schedule schedule, Partition blocks, int complete) {
+        for (int round = 0; round < schedule.size() - 1; round++) {
+            int outgoing = schedule.around(-round);
+            int incoming = schedule.around(-round - 1);
+            if (schedule.rank() != complete) {
+                schedule.receive(
+                        schedule.around(-1), Schedule.OUTPUT + blocks.offset(incoming), blocks.bytes(incoming));
+            }
+            if (schedule.around(1) != complete) {
+                schedule.send(schedule.around(1), Schedule.OUTPUT + blocks.offset(outgoing), blocks.bytes(outgoing));
+            }
+            schedule.await();
+        }
+    }
+}

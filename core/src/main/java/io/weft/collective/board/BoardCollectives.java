@@ -1,0 +1,149 @@
+package io.weft.collective.board;
+
+import io.weft.base.Words;
+import io.weft.memory.access.Reducer;
+import io.weft.memory.access.Span;
+
+/** Barrier, broadcast and the reductions on a {@link Board}. */
+public final class BoardCollectives {
+    /** In place of a root: every member gets the result. */
+    public static final int EVERYONE = -1;
+
+    private static final int BROADCAST_PIECE_BYTES = 16 * 1024;
+
+    /** While all the operands together are no more than this, it is quicker for each member to reduce them all. */
+    private static final int DIRECT_TOTAL_BYTES = 8 * 1024;
+
+    private final Board board;
+    private final Reducer reducer;
+    private final int rank;
+    private final int size;
+
+    public BoardCollectives(Board board, Reducer reducer) {
+        this.board = board;
+        this.reducer = reducer;
+        this.rank = board.rank();
+        this.size = board.size();
+    }
+
+    public void barrier(int signature) {
+        board.advance();
+        board.post(signature, 0);
+        board.awaitAll();
+    }
+
+    /** The others' empty posts tell the root how far they have read. */
+    public void broadcast(int signature, Span buffer, int root) {
+        long bytes = buffer.bytes();
+        long done = 0;
+        do {
+            long piece = Math.min(BROADCAST_PIECE_BYTES, bytes - done);
+            board.advance();
+            if (rank == root) {
+                buffer.read(done, board.memory(), board.payload(root, piece), piece);
+                board.post(signature, bytes);
+            } else {
+                board.post(signature, bytes);
+                board.await(root);
+                buffer.write(done, board.memory(), board.payload(root, piece), piece);
+            }
+            done += piece;
+        } while (done < bytes);
+    }
+
+    /** Reduces to a root, or to {@link #EVERYONE}. */
+    public void reduce(int signature, Span input, Span output, int root) {
+        long bytes = input.bytes();
+        boolean wanted = root == EVERYONE || root == rank;
+        if (bytes <= Board.INLINE_BYTES || bytes * size <= DIRECT_TOTAL_BYTES) {
+            reduceDirectly(signature, input, output, wanted, root != rank);
+        } else {
+            reduceInSlices(signature, input, output, wanted);
+        }
+    }
+
+    private void reduceDirectly(int signature, Span input, Span output, boolean wanted, boolean othersRead) {
+        int bytes = (int) input.bytes();
+        board.advance();
+        if (othersRead) {
+            input.read(0, board.memory(), board.payload(rank, bytes), bytes);
+        }
+        board.post(signature, bytes);
+        if (!wanted) {
+            return;
+        }
+        board.awaitAll();
+        for (int member = 0; member < size; member++) {
+            Span operand = member == rank ? input : board.span();
+            take(member, operand, member == rank ? 0 : board.payload(member, bytes), bytes);
+        }
+        reducer.store(output, 0);
+    }
+
+    /**
+     * Cuts the vector into chunks, and each chunk into one slice per member. In each step a member posts its operands
+     * for the others' slices of one chunk and, in the gap that its own slice leaves, its result for the chunk before.
+     */
+    private void reduceInSlices(int signature, Span input, Span output, boolean wanted) {
+        long bytes = input.bytes();
+        long fairShare = Math.ceilDiv(bytes, (long) size * Words.CACHE_LINE);
+        int slice = (int) Math.min(fairShare, Board.SLOT_BYTES / size / Words.CACHE_LINE) * Words.CACHE_LINE;
+        long chunk = (long) slice * size;
+        for (long start = 0; start < bytes + chunk; start += chunk) {
+            board.advance();
+            offerOperands(input, start, slice);
+            if (start > 0) {
+                reduceOwnSlice(input, output, wanted, start - chunk, slice);
+            }
+            board.post(signature, bytes);
+            board.awaitAll();
+            if (start > 0 && wanted) {
+                collectResults(output, bytes, start - chunk, slice);
+            }
+        }
+    }
+
+    private void offerOperands(Span input, long start, int slice) {
+        for (int member = 0; member < size; member++) {
+            long within = (long) member * slice;
+            long length = Math.min(slice, input.bytes() - start - within);
+            if (member != rank && length > 0) {
+                input.read(start + within, board.memory(), board.slot(rank, 0) + within, length);
+            }
+        }
+    }
+
+    private void reduceOwnSlice(Span input, Span output, boolean wanted, long start, int slice) {
+        long first = (long) rank * slice;
+        long end = Math.min(first + slice, input.bytes() - start);
+        for (long within = first; within < end; within += Reducer.TILE_BYTES) {
+            int length = (int) Math.min(Reducer.TILE_BYTES, end - within);
+            for (int member = 0; member < size; member++) {
+                Span operand = member == rank ? input : board.span();
+                take(member, operand, (member == rank ? start : board.slot(member, 1)) + within, length);
+            }
+            reducer.store(board.span(), board.slot(rank, 0) + within);
+            if (wanted) {
+                reducer.store(output, start + within);
+            }
+        }
+    }
+
+    private void collectResults(Span output, long bytes, long start, int slice) {
+        for (int member = 0; member < size; member++) {
+            long within = (long) member * slice;
+            long length = Math.min(slice, bytes - start - within);
+            if (member != rank && length > 0) {
+                output.write(start + within, board.memory(), board.slot(member, 0) + within, length);
+            }
+        }
+    }
+
+    private void take(int member, Span operand, long position, int length) {
+        if (member == 0) {
+            reducer.begin(operand, position, length);
+        } else {
+            reducer.fold(operand, position);
+        }
+    }
+}

@@ -1,0 +1,152 @@
+package io.weft.collective.schedule;
+
+import static java.util.Objects.requireNonNull;
+
+import io.weft.ErrorClass;
+import io.weft.memory.access.Reducer;
+import io.weft.memory.access.Span;
+import io.weft.messaging.protocol.Condition;
+import io.weft.messaging.protocol.Engine;
+import io.weft.messaging.protocol.Transfer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs schedules, one at a time. Asking whether it is met takes it as far as it can go without waiting. */
+public final class Execution implements Condition {
+    private static final long OFFSET_MASK = (1L << Schedule.BUFFER_SHIFT) - 1;
+
+    private final Engine engine;
+    private final Schedule schedule;
+    private final Reducer reducer;
+    private final Scratch scratch = new Scratch();
+    private final Span[] buffers = {new Span(), new Span(), new Span()};
+    private final Span piece = new Span();
+    private @Nullable Team team;
+    private int signature;
+    private int sequence;
+    private int next;
+    private int firstPending;
+
+    public Execution(Engine engine, Schedule schedule, Reducer reducer) {
+        this.engine = engine;
+        this.schedule = schedule;
+        this.reducer = reducer;
+    }
+
+    /** Runs the schedule to its end. If that throws, no step touches a buffer afterwards. */
+    public void run(Team members, int callSignature, Span input, Span output) {
+        schedule.await();
+        team = members;
+        signature = callSignature;
+        sequence = members.nextSequence();
+        next = 0;
+        firstPending = 0;
+        buffers[0] = input;
+        buffers[1] = output;
+        buffers[2] = scratch.reserve(schedule.scratchBytes());
+        try {
+            engine.await(this);
+        } finally {
+            abandonPending();
+            piece.clear();
+            scratch.trim();
+        }
+    }
+
+    @Override
+    public boolean isMet() {
+        Team members = requireNonNull(team);
+        for (; next < schedule.length(); next++) {
+            Schedule.Step step = schedule.step(next);
+            if (step.action != Schedule.Action.AWAIT) {
+                perform(members, step);
+            } else if (!collectPending(members)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void perform(Team members, Schedule.Step step) {
+        long context = members.collectiveContext();
+        switch (step.action) {
+            case SEND -> {
+                long tag = Team.tag(members.rank(), sequence);
+                Span data = piece(step.left, step.bytes);
+                step.transfer = engine.send(members.peer(step.member), context, tag, signature, data, false);
+            }
+            case RECEIVE -> {
+                long tag = Team.tag(step.member, sequence);
+                step.transfer = engine.receive(context, tag, Engine.EXACT, piece(step.target, step.bytes));
+            }
+            case COPY -> buffer(step.left).copyTo(at(step.left), buffer(step.target), at(step.target), step.bytes);
+            default ->
+                reducer.combine(
+                        buffer(step.left),
+                        at(step.left),
+                        buffer(step.right),
+                        at(step.right),
+                        buffer(step.target),
+                        at(step.target),
+                        step.bytes);
+        }
+    }
+
+    private boolean collectPending(Team members) {
+        for (; firstPending < next; firstPending++) {
+            Schedule.Step step = schedule.step(firstPending);
+            Transfer transfer = step.transfer;
+            if (transfer != null) {
+                if (!transfer.isMet()) {
+                    return false;
+                }
+                check(members, step, transfer);
+                step.transfer = null;
+                transfer.release();
+            }
+        }
+        return true;
+    }
+
+    private void check(Team members, Schedule.Step step, Transfer transfer) {
+        Transfer.Failure failure = transfer.failure();
+        if (failure != null) {
+            throw members.self().error(failure.errorClass(), Call.describe(signature) + ": " + failure.message());
+        }
+        if (transfer.signature() != signature) {
+            throw Call.mismatch(members, signature, step.member, transfer.signature());
+        }
+        if (transfer.size() != step.bytes) {
+            throw members.self()
+                    .error(
+                            ErrorClass.MISMATCH,
+                            Call.describe(signature) + " expects " + step.bytes + " bytes from rank "
+                                    + members.jobRankOf(step.member) + ", which sent " + transfer.size());
+        }
+    }
+
+    private void abandonPending() {
+        for (; firstPending < next; firstPending++) {
+            Schedule.Step step = schedule.step(firstPending);
+            if (step.transfer != null) {
+                step.transfer.abandon();
+                step.transfer = null;
+            }
+        }
+    }
+
+    private Span buffer(long place) {
+        return buffers[(int) (place >>> Schedule.BUFFER_SHIFT)];
+    }
+
+    private static long at(long place) {
+        return place & OFFSET_MASK;
+    }
+
+    private Span piece(long place, long bytes) {
+        return piece.aimWithin(buffer(place), at(place), bytes);
+    }
+
+    public void close() {
+        scratch.free();
+    }
+}

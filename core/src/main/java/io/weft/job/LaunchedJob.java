@@ -1,0 +1,142 @@
+package io.weft.job;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.base.Secret;
+import io.weft.transport.local.Switchboard;
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.Socket;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/** A job of processes that Weft's launcher started. */
+final class LaunchedJob implements Job {
+    /** A rank that fails because a peer did holds back this long, so that the launcher names the peer. */
+    private static final long SECONDARY_DELAY_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    private static final int MOST_CAUSES = 16;
+
+    private final LaunchTicket ticket;
+    private final Switchboard switchboard = new Switchboard(1);
+
+    // It stays open after leaving: try-with-resources closes Weft before the exception comes to the handler.
+    private final Socket socket = new Socket(Proxy.NO_PROXY);
+    private final DataInputStream replies;
+
+    LaunchedJob(LaunchTicket ticket) {
+        this.ticket = ticket;
+        try {
+            socket.setTcpNoDelay(true);
+            socket.connect(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), ticket.port()));
+            replies = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
+        } catch (IOException e) {
+            throw lost(e);
+        }
+        ask(LaunchMessage.of(LaunchMessage.JOIN, ticket.rank(), ticket.secret().toHex()));
+        endJobIfThisThreadThrows();
+    }
+
+    /** Otherwise any other thread of the program would keep the process, and so the whole job, waiting. */
+    private void endJobIfThisThreadThrows() {
+        Thread.UncaughtExceptionHandler printer = Thread.currentThread().getUncaughtExceptionHandler();
+        Thread.currentThread().setUncaughtExceptionHandler((thread, thrown) -> {
+            try {
+                if (stemsFromPeer(thrown)) {
+                    LockSupport.parkNanos(SECONDARY_DELAY_NANOS);
+                }
+                printer.uncaughtException(thread, thrown);
+            } finally {
+                end(1, "threw " + thrown);
+            }
+        });
+    }
+
+    private static boolean stemsFromPeer(Throwable thrown) {
+        Throwable cause = thrown;
+        for (int depth = 0; cause != null && depth < MOST_CAUSES; depth++, cause = cause.getCause()) {
+            if (cause instanceof WeftException weft && weft.errorClass() == ErrorClass.PEER_FAILED) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public int rank() {
+        return ticket.rank();
+    }
+
+    @Override
+    public int size() {
+        return ticket.size();
+    }
+
+    @Override
+    public int id() {
+        return ticket.id();
+    }
+
+    @Override
+    public Secret secret() {
+        return ticket.secret();
+    }
+
+    @Override
+    public Switchboard switchboard() {
+        return switchboard;
+    }
+
+    @Override
+    public void publish(byte[] address) {
+        ask(new LaunchMessage(LaunchMessage.PUBLISH, 0, address));
+    }
+
+    @Override
+    public byte[] addressOf(int rank) {
+        return ask(LaunchMessage.of(LaunchMessage.LOOKUP, rank, ""));
+    }
+
+    @Override
+    public void leave() {
+        ask(LaunchMessage.of(LaunchMessage.LEAVE, 0, ""));
+    }
+
+    @Override
+    public WeftException abort(int status) {
+        end(status, "aborted the job with status " + status);
+        return new WeftException(ErrorClass.ABORTED, "the process is ending");
+    }
+
+    private void end(int status, String reason) {
+        try {
+            System.out.flush();
+            System.err.flush();
+            ask(LaunchMessage.of(LaunchMessage.ABORT, status, reason));
+        } finally {
+            System.exit(status);
+        }
+    }
+
+    private synchronized byte[] ask(LaunchMessage request) {
+        try {
+            request.writeTo(socket.getOutputStream());
+            LaunchMessage reply = LaunchMessage.read(replies, "the launcher");
+            if (reply.kind() != LaunchMessage.OK) {
+                throw new WeftException(ErrorClass.STATE, "rank " + ticket.rank() + ": " + reply.text());
+            }
+            return reply.body();
+        } catch (IOException e) {
+            throw lost(e);
+        }
+    }
+
+    private WeftException lost(IOException cause) {
+        return new WeftException(
+                ErrorClass.ABORTED, "rank " + ticket.rank() + " cannot talk to its launcher: " + cause, cause);
+    }
+}

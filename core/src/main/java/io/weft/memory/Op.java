@@ -1,0 +1,93 @@
+package io.weft.memory;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.IntBinaryOperator;
+import java.util.function.LongBinaryOperator;
+
+/**
+ * A reduction: how two values become one. It must be associative. It need not commute, because Weft always combines
+ * values in rank order, with those of lower ranks on the left.
+ *
+ * <p>Integers wrap as in Java. {@code MIN} and {@code MAX} treat NaN as {@link Math#min(double, double)} does.
+ */
+public sealed interface Op {
+    /** The sum of numbers. */
+    Op SUM = Builtin.SUM;
+    /** The product of numbers. */
+    Op PRODUCT = Builtin.PRODUCT;
+    /** The smallest number. */
+    Op MIN = Builtin.MIN;
+    /** The largest number. */
+    Op MAX = Builtin.MAX;
+    /** Whether all are true. An integer is true unless it is 0, and the result is 1 or 0. */
+    Op AND = Builtin.AND;
+    /** Whether any is true. An integer is true unless it is 0, and the result is 1 or 0. */
+    Op OR = Builtin.OR;
+    /** Whether an odd number are true. An integer is true unless it is 0, and the result is 1 or 0. */
+    Op XOR = Builtin.XOR;
+    /** Java's {@code &} on integers or booleans. */
+    Op BIT_AND = Builtin.BIT_AND;
+    /** Java's {@code |} on integers or booleans. */
+    Op BIT_OR = Builtin.BIT_OR;
+    /** Java's {@code ^} on integers or booleans. */
+    Op BIT_XOR = Builtin.BIT_XOR;
+
+    /** Makes a reduction of ints. */
+    static Op ofInts(IntBinaryOperator function) {
+        return new OfInts(requireNonNull(function));
+    }
+
+    /** Makes a reduction of longs. */
+    static Op ofLongs(LongBinaryOperator function) {
+        return new OfLongs(requireNonNull(function));
+    }
+
+    /** Makes a reduction of doubles. */
+    static Op ofDoubles(DoubleBinaryOperator function) {
+        return new OfDoubles(requireNonNull(function));
+    }
+
+    /** Makes a reduction of any element type that works on many elements at a time. */
+    static <A> Op ofArrays(Class<A> arrayType, ArrayFunction<A> function) {
+        return new OfArrays<>(requireNonNull(arrayType), requireNonNull(function));
+    }
+
+    /**
+     * Combines the elements of two primitive arrays.
+     *
+     * @param <A> the array type, such as {@code float[]}
+     */
+    @FunctionalInterface
+    interface ArrayFunction<A> {
+        /** Sets {@code right[i]} to the combination of {@code left[i]} and {@code right[i]} for {@code i < count}. */
+        void combine(A left, A right, int count);
+    }
+
+    /** The reductions that MPI predefines; see the constants of {@link Op}. */
+    enum Builtin implements Op {
+        SUM,
+        PRODUCT,
+        MIN,
+        MAX,
+        AND,
+        OR,
+        XOR,
+        BIT_AND,
+        BIT_OR,
+        BIT_XOR
+    }
+
+    /** What {@link #ofInts} makes. */
+    record OfInts(IntBinaryOperator function) implements Op {}
+
+    /** What {@link #ofLongs} makes. */
+    record OfLongs(LongBinaryOperator function) implements Op {}
+
+    /** What {@link #ofDoubles} makes. */
+    record OfDoubles(DoubleBinaryOperator function) implements Op {}
+
+    /** What {@link #ofArrays} makes. */
+    record OfArrays<A>(Class<A> arrayType, ArrayFunction<A> function) implements Op {}
+}

@@ -1,0 +1,119 @@
+package io.weft.memory.access;
+
+import io.weft.memory.ElementType;
+import io.weft.memory.Op;
+import java.lang.reflect.Array;
+import java.util.EnumMap;
+import java.util.Map;
+
+/**
+ * Folds operands from any kind of memory, a tile at a time: {@link #begin}, then {@link #fold} for each operand to the
+ * right, then {@link #store}.
+ *
+ * <p>Operands are first copied to two small arrays that stay in the first-level cache. The compiler vectorises a loop
+ * over two arrays with one index, but not one over segments or at unequal offsets, which might overlap. It also means
+ * that one kernel serves every kind of buffer.
+ */
+public final class Reducer {
+    /** The most that one tile holds. */
+    public static final int TILE_BYTES = 4096;
+
+    private final Map<ElementType, Tile> tiles = new EnumMap<>(ElementType.class);
+    private Op op = Op.SUM;
+    private ElementType type = ElementType.DOUBLE;
+    private Tile result = tile(type);
+    private int length;
+
+    /** One of a pair of arrays. */
+    private static final class Tile {
+        final Object array;
+        final Span span;
+        Tile twin = this;
+
+        Tile(ElementType type) {
+            array = Array.newInstance(type.javaType(), TILE_BYTES / type.size());
+            span = new Span().aim(array, 0, TILE_BYTES);
+        }
+    }
+
+    /** Tells whether a reduction is defined for elements of a type. */
+    public static boolean supports(Op op, ElementType type) {
+        if (op instanceof Op.Builtin builtin) {
+            return switch (builtin) {
+                case SUM, PRODUCT, MIN, MAX -> type != ElementType.BOOLEAN;
+                default -> type != ElementType.FLOAT && type != ElementType.DOUBLE;
+            };
+        }
+        if (op instanceof Op.OfArrays<?> arrays) {
+            return arrays.arrayType().getComponentType() == type.javaType();
+        }
+        return (op instanceof Op.OfInts && type == ElementType.INT)
+                || (op instanceof Op.OfLongs && type == ElementType.LONG)
+                || (op instanceof Op.OfDoubles && type == ElementType.DOUBLE);
+    }
+
+    /** Chooses what the following calls compute. The reduction must support the type. */
+    public Reducer select(Op newOp, ElementType newType) {
+        op = newOp;
+        if (type != newType) {
+            type = newType;
+            result = tile(newType);
+        }
+        return this;
+    }
+
+    /** Takes the leftmost operand, of at most {@link #TILE_BYTES}. */
+    public void begin(Span source, long position, int bytes) {
+        length = bytes;
+        source.copyTo(position, result.span, 0, bytes);
+    }
+
+    public void fold(Span source, long position) {
+        Tile right = result.twin;
+        source.copyTo(position, right.span, 0, length);
+        apply(result.array, right.array, length >> Integer.numberOfTrailingZeros(type.size()));
+        result = right;
+    }
+
+    public void store(Span target, long position) {
+        result.span.copyTo(0, target, position, length);
+    }
+
+    /** Combines two operands of any length. The target may be either of them. */
+    public void combine(Span left, long leftAt, Span right, long rightAt, Span target, long targetAt, long bytes) {
+        for (long done = 0; done < bytes; done += TILE_BYTES) {
+            begin(left, leftAt + done, (int) Math.min(TILE_BYTES, bytes - done));
+            fold(right, rightAt + done);
+            store(target, targetAt + done);
+        }
+    }
+
+    private void apply(Object left, Object right, int count) {
+        if (op instanceof Op.Builtin builtin) {
+            Kernels.combine(builtin, type, left, right, count);
+        } else if (op instanceof Op.OfDoubles doubles) {
+            Kernels.combine(doubles.function(), (double[]) left, (double[]) right, count);
+        } else if (op instanceof Op.OfLongs longs) {
+            Kernels.combine(longs.function(), (long[]) left, (long[]) right, count);
+        } else if (op instanceof Op.OfInts ints) {
+            Kernels.combine(ints.function(), (int[]) left, (int[]) right, count);
+        } else {
+            applyToArrays((Op.OfArrays<?>) op, left, right, count);
+        }
+    }
+
+    private static <A> void applyToArrays(Op.OfArrays<A> op, Object left, Object right, int count) {
+        op.function().combine(op.arrayType().cast(left), op.arrayType().cast(right), count);
+    }
+
+    private Tile tile(ElementType elements) {
+        Tile tile = tiles.get(elements);
+        if (tile == null) {
+            tile = new Tile(elements);
+            tile.twin = new Tile(elements);
+            tile.twin.twin = tile;
+            tiles.put(elements, tile);
+        }
+        return tile;
+    }
+}

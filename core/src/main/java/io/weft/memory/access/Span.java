@@ -1,0 +1,160 @@
+package io.weft.memory.access;
+
+import io.weft.memory.Buf;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A range of bytes in any kind of memory, always seen in native byte order. It is the mutable twin of {@link Buf}: its
+ * owner aims it at one buffer after another, so that a call allocates nothing.
+ *
+ * <p>Positions are relative to the span, and callers keep within {@link #bytes()}. A copy throws
+ * {@link IllegalStateException} or {@link WrongThreadException} if the program has closed or confined the memory.
+ */
+@SuppressWarnings("ReferenceEquality") // Storage is compared by identity.
+public final class Span {
+    private static final int BOUNCE_BYTES = 16 * 1024;
+
+    /** A primitive array or a segment. */
+    private Object storage = MemorySegment.NULL;
+
+    private long offset;
+    private long bytes;
+
+    /** The size of the elements whose bytes are stored in reverse, or 0. */
+    private int reversed;
+
+    public static Span of(Buf buffer) {
+        return new Span().aim(buffer);
+    }
+
+    public static Span of(MemorySegment segment) {
+        return new Span().aim(segment, 0, segment.byteSize());
+    }
+
+    public Span aim(Buf buffer) {
+        aim(buffer.storage(), buffer.byteOffset(), buffer.byteSize());
+        if (!buffer.order().equals(ByteOrder.nativeOrder()) && buffer.type().size() > 1) {
+            reversed = buffer.type().size();
+        }
+        return this;
+    }
+
+    /** Aims at a range of a primitive array or a segment. */
+    public Span aim(Object arrayOrSegment, long byteOffset, long length) {
+        storage = arrayOrSegment;
+        offset = byteOffset;
+        bytes = length;
+        reversed = 0;
+        return this;
+    }
+
+    public Span aimWithin(Span other, long position, long length) {
+        storage = other.storage;
+        offset = other.offset + position;
+        bytes = length;
+        reversed = other.reversed;
+        return this;
+    }
+
+    /** Lets go of the memory, so that the span does not keep it alive. */
+    public void clear() {
+        aim(MemorySegment.NULL, 0, 0);
+    }
+
+    public long bytes() {
+        return bytes;
+    }
+
+    /** Returns the segment that holds these bytes as they are, or null. They begin at {@link #offset()}. */
+    public @Nullable MemorySegment segment() {
+        return reversed == 0 && storage instanceof MemorySegment segment ? segment : null;
+    }
+
+    public long offset() {
+        return offset;
+    }
+
+    /** Returns why the calling thread cannot use this memory, or null if it can. */
+    public @Nullable String obstacle(boolean writing) {
+        if (!(storage instanceof MemorySegment segment) || bytes == 0) {
+            return null;
+        }
+        if (!segment.scope().isAlive()) {
+            return "its arena is closed";
+        }
+        if (!segment.isAccessibleBy(Thread.currentThread())) {
+            return "its arena is confined to another thread";
+        }
+        return writing && segment.isReadOnly() ? "it is read-only" : null;
+    }
+
+    public boolean overlaps(Span other) {
+        return bytes > 0
+                && other.bytes > 0
+                && mayShareMemory(other)
+                && start() < other.start() + other.bytes
+                && other.start() < start() + bytes;
+    }
+
+    private boolean mayShareMemory(Span other) {
+        boolean offHeap = isOffHeap();
+        if (offHeap || other.isOffHeap()) {
+            return offHeap == other.isOffHeap();
+        }
+        // A read-only heap segment hides its array, so any heap segment is taken to share with any array.
+        return storage == other.storage || storage instanceof MemorySegment || other.storage instanceof MemorySegment;
+    }
+
+    private boolean isOffHeap() {
+        return storage instanceof MemorySegment segment && segment.isNative();
+    }
+
+    private long start() {
+        return storage instanceof MemorySegment segment ? segment.address() + offset : offset;
+    }
+
+    /** Copies bytes of this span into a segment. */
+    public void read(long position, MemorySegment target, long targetOffset, long length) {
+        if (reversed == 0) {
+            Storage.read(storage, offset + position, target, targetOffset, length);
+        } else {
+            ReversedStorage.read(storage, offset, reversed, position, target.asSlice(targetOffset, length));
+        }
+    }
+
+    /** Copies bytes of a segment into this span. */
+    public void write(long position, MemorySegment source, long sourceOffset, long length) {
+        if (reversed == 0) {
+            Storage.write(storage, offset + position, source, sourceOffset, length);
+        } else {
+            ReversedStorage.write(storage, offset, reversed, position, source.asSlice(sourceOffset, length));
+        }
+    }
+
+    /** Copies bytes of this span to another. The two ranges are the same or do not overlap. */
+    public void copyTo(long position, Span target, long targetPosition, long length) {
+        long from = offset + position;
+        long to = target.offset + targetPosition;
+        if (length == 0 || (storage == target.storage && from == to && reversed == target.reversed)) {
+            return;
+        }
+        if (target.reversed == 0 && target.storage instanceof MemorySegment segment) {
+            read(position, segment, to, length);
+        } else if (reversed == 0 && storage instanceof MemorySegment segment) {
+            target.write(targetPosition, segment, from, length);
+        } else if ((reversed | target.reversed) != 0 || !Storage.copyAlike(storage, from, target.storage, to, length)) {
+            bounce(position, target, targetPosition, length);
+        }
+    }
+
+    private void bounce(long position, Span target, long targetPosition, long length) {
+        MemorySegment between = MemorySegment.ofArray(new byte[(int) Math.min(length, BOUNCE_BYTES)]);
+        for (long done = 0; done < length; done += BOUNCE_BYTES) {
+            long piece = Math.min(length - done, BOUNCE_BYTES);
+            read(position + done, between, 0, piece);
+            target.write(targetPosition + done, between, 0, piece);
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package io.weft.messaging.protocol;
+
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** A message that came before its receive: the bytes of an eager one, or the announcement of a rendezvous. */
+final class Arrival extends Envelope {
+    @Nullable
+    Peer peer;
+
+    /** The neighbours in the order of arrival. */
+    @Nullable
+    Arrival earlier;
+
+    @Nullable
+    Arrival later;
+
+    /** The sender's number for a rendezvous, or 0 for an eager message. */
+    long sendId;
+
+    long address;
+    final MemorySegment payload;
+    long received;
+
+    /** Set if the rest of the payload will never come. */
+    Transfer.@Nullable Failure failure;
+
+    Arrival(int capacity) {
+        payload = capacity == 0 ? MemorySegment.NULL : MemorySegment.ofArray(new byte[capacity]);
+    }
+}

@@ -1,0 +1,71 @@
+package io.weft.messaging.protocol;
+
+import org.jspecify.annotations.Nullable;
+
+/** A queue that links its members through themselves, and so allocates nothing. */
+@SuppressWarnings({"unchecked", "ReferenceEquality"})
+final class Chain<T extends Envelope> {
+    private @Nullable T head;
+    private @Nullable T tail;
+
+    @Nullable
+    T first() {
+        return head;
+    }
+
+    @Nullable
+    T after(T member) {
+        return (T) member.next;
+    }
+
+    void add(T member) {
+        if (tail == null) {
+            head = member;
+        } else {
+            tail.next = member;
+        }
+        tail = member;
+    }
+
+    /** Adds at the front, as a pool does: what was used last is still in the cache. */
+    void push(T member) {
+        member.next = head;
+        head = member;
+        if (tail == null) {
+            tail = member;
+        }
+    }
+
+    @Nullable
+    T poll() {
+        T member = head;
+        if (member != null) {
+            unlink(null, member);
+        }
+        return member;
+    }
+
+    boolean remove(T member) {
+        T previous = null;
+        for (T current = head; current != null; current = after(current)) {
+            if (current == member) {
+                unlink(previous, member);
+                return true;
+            }
+            previous = current;
+        }
+        return false;
+    }
+
+    private void unlink(@Nullable T previous, T member) {
+        if (previous == null) {
+            head = after(member);
+        } else {
+            previous.next = member.next;
+        }
+        if (member.next == null) {
+            tail = previous;
+        }
+        member.next = null;
+    }
+}

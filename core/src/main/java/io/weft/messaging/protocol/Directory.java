@@ -1,0 +1,10 @@
+package io.weft.messaging.protocol;
+
+/** Tells an engine about the peers that it knows only by their identity. */
+public interface Directory {
+    /** Returns what the peer's {@link Engine#address()} returned. It may wait for that, and may throw. */
+    byte[] addressOf(long peer);
+
+    /** Returns the name by which errors speak of the peer, such as {@code rank 5}. */
+    String nameOf(long peer);
+}

@@ -1,0 +1,234 @@
+package io.weft.messaging.protocol;
+
+import static java.util.Objects.requireNonNull;
+
+import io.weft.base.Backoff;
+import io.weft.base.Doorbell;
+import io.weft.base.Log;
+import io.weft.base.LongMap;
+import io.weft.base.Secret;
+import io.weft.base.settings.Setting;
+import io.weft.base.settings.Settings;
+import io.weft.memory.access.Span;
+import io.weft.transport.Drops;
+import io.weft.transport.Host;
+import io.weft.transport.Link;
+import io.weft.transport.local.Switchboard;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends and receives tagged messages for one rank. A message matches a receive of the same context whose tag agrees
+ * with its own in the bits of the receive's mask. Messages from one peer match in the order that they were sent.
+ *
+ * <p>Nothing moves unless a thread calls in. Only {@link #abort} may be called by a second thread at the same time.
+ */
+public final class Engine {
+    /** The mask of a receive that has no wildcard. */
+    public static final long EXACT = TagMatcher.EXACT;
+
+    private static final int POOLED_TRANSFERS = 4096;
+    private static final int DRAIN_ROUNDS = 256;
+
+    /** A rank that only sends still reads after this much, which is how it learns of a throttle. */
+    private static final long BYTES_BETWEEN_POLLS = 1024 * 1024;
+
+    private static final long CHARGE_PER_SEND = 1024;
+
+    final TagMatcher matcher = new TagMatcher();
+    final Pool<Send> sends = new Pool<>(POOLED_TRANSFERS, () -> new Send(this));
+    final Pool<Receive> receives = new Pool<>(POOLED_TRANSFERS, () -> new Receive(this));
+    final List<Outbox> backlog = new ArrayList<>();
+    final Span nothing = new Span();
+    final Directory directory;
+    final Eager eager;
+    final Rendezvous rendezvous;
+    final Transports transports;
+
+    private final Host host;
+    private final Unexpected unexpected;
+    private final Waiter waiter;
+    private final LongMap<Peer> peers = new LongMap<>();
+    private long sentSincePoll;
+
+    /**
+     * Who an engine is.
+     *
+     * @param neighbours how many peers are on this machine
+     * @param switchboard where the peers in this JVM are
+     */
+    public record Identity(long id, int neighbours, Secret secret, Switchboard switchboard) {}
+
+    public Engine(Identity identity, Directory directory, Settings settings) {
+        Log log = new Log(directory.nameOf(identity.id), settings.get(Setting.LOG_LEVEL));
+        Doorbell doorbell = new Doorbell();
+        this.directory = directory;
+        this.host = new Host(
+                identity.id, identity.neighbours, identity.secret, settings, doorbell, log, new Drops(log), this::peer);
+        this.unexpected = new Unexpected(settings.get(Setting.UNEXPECTED_BUDGET));
+        this.eager = new Eager(matcher, unexpected, settings.get(Setting.RENDEZVOUS_THRESHOLD));
+        this.rendezvous = new Rendezvous(matcher, unexpected);
+        long yieldNanos = TimeUnit.MICROSECONDS.toNanos(settings.get(Setting.YIELD_MICROSECONDS));
+        this.waiter = new Waiter(this, doorbell, Backoff.forRanks(identity.neighbours + 1, yieldNanos));
+        this.transports = new Transports(host, directory, identity.switchboard);
+    }
+
+    /** Returns what peers need to reach this engine. */
+    public byte[] address() {
+        return transports.address();
+    }
+
+    public Settings settings() {
+        return host.settings();
+    }
+
+    public Log log() {
+        return host.log();
+    }
+
+    public Drops drops() {
+        return host.drops();
+    }
+
+    public Transports transports() {
+        return transports;
+    }
+
+    /** Returns the memory held by messages that wait for a receive. */
+    public long unexpectedBytes() {
+        return unexpected.bytes();
+    }
+
+    public Peer peer(long id) {
+        Peer peer = peers.get(id);
+        if (peer == null) {
+            peer = new Peer(this, id);
+            peers.put(id, peer);
+        }
+        return peer;
+    }
+
+    /**
+     * Starts a send, and returns null if it is already done. A synchronous one is done only once it has met its
+     * receive. The span is not kept.
+     */
+    public @Nullable Send send(Peer to, long context, long tag, int signature, Span data, boolean synchronous) {
+        long size = data.bytes();
+        sentSincePoll += size + CHARGE_PER_SEND;
+        if (sentSincePoll > BYTES_BETWEEN_POLLS) {
+            drain();
+        }
+        Link link = to.link();
+        if (link != null
+                && !synchronous
+                && size <= link.chunkBytes()
+                && to.outbox.isEmpty()
+                && eager.admits(to, size)
+                && link.trySend(
+                        Frames.EAGER, context, tag, Frames.describe(signature, (int) size), data, 0, (int) size)) {
+            return null;
+        }
+        return enqueue(to, context, tag, signature, data, synchronous);
+    }
+
+    private Send enqueue(Peer to, long context, long tag, int signature, Span data, boolean synchronous) {
+        Send send = sends.take();
+        send.reset(data);
+        send.describe(context, tag, signature, data.bytes());
+        send.peer = to;
+        send.phase = Send.Phase.START;
+        send.synchronous = synchronous;
+        to.outbox.add(send);
+        return send;
+    }
+
+    /** Starts a receive. The span is not kept. */
+    public Receive receive(long context, long tag, long mask, Span buffer) {
+        Receive receive = receives.take();
+        receive.prepare(context, tag, mask, buffer);
+        Arrival arrival = matcher.findArrival(context, tag, mask);
+        if (arrival == null) {
+            matcher.post(receive);
+        } else {
+            deliver(arrival, receive);
+        }
+        return receive;
+    }
+
+    private void deliver(Arrival arrival, Receive receive) {
+        matcher.remove(arrival);
+        Peer from = requireNonNull(arrival.peer);
+        if (arrival.sendId == 0) {
+            eager.deliver(arrival, from, receive);
+        } else {
+            rendezvous.fetch(arrival, from, receive);
+        }
+        unexpected.free(arrival);
+    }
+
+    /** Returns the message that such a receive would get now. The envelope is valid until the next call. */
+    public @Nullable Envelope peek(long context, long tag, long mask) {
+        return matcher.findArrival(context, tag, mask);
+    }
+
+    /** Does one round of work, and returns a positive number if there was any. */
+    int progress() {
+        int work = transports.poll();
+        return backlog.isEmpty() ? work : work + pumpBacklog();
+    }
+
+    private int pumpBacklog() {
+        int work = 0;
+        for (int i = backlog.size() - 1; i >= 0; i--) {
+            Outbox outbox = backlog.get(i);
+            work += outbox.pump();
+            if (outbox.isEmpty()) {
+                backlog.set(i, backlog.getLast());
+                backlog.removeLast();
+            }
+        }
+        return work;
+    }
+
+    /** Does the work that is ready, up to a bound, without waiting. */
+    public void drain() {
+        sentSincePoll = 0;
+        int rounds = 0;
+        while (rounds < DRAIN_ROUNDS && progress() > 0) {
+            rounds++;
+        }
+    }
+
+    /** Does the work that is ready and tells whether the condition holds, for a program that polls. */
+    public boolean test(Condition condition) {
+        return waiter.test(condition);
+    }
+
+    /** Works until the condition holds. */
+    public void await(Condition condition) {
+        if (!condition.isMet()) {
+            waiter.await(condition);
+        }
+    }
+
+    /** Makes every wait throw, now and from now on. */
+    public void abort(String reason) {
+        waiter.abort(reason);
+    }
+
+    /** Hands over what needs only room on a link, and frees the transports. It waits for no receive. */
+    public void close() {
+        try {
+            if (!waiter.isAborted()) {
+                await(backlog::isEmpty);
+                if (rendezvous.unfinished() > 0) {
+                    log().warn("closed with " + rendezvous.unfinished() + " unfinished sends or receives");
+                }
+            }
+        } finally {
+            transports.close();
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package io.weft.messaging.protocol;
+
+import io.weft.transport.Link;
+import java.util.ArrayDeque;
+import java.util.Queue;
+
+/** What waits for room on the link to one peer. Sends keep their order; control frames pass them. */
+final class Outbox {
+    /** Bounds one turn, so that the engine also reads, and sees a throttle, while a long queue drains. */
+    private static final int SENDS_PER_TURN = 32;
+
+    private final Engine engine;
+    private final Peer peer;
+    private final Chain<Send> sends = new Chain<>();
+    private final Queue<Control> controls = new ArrayDeque<>(1);
+    private boolean listed;
+
+    private record Control(int kind, long a, long b, long c) {}
+
+    Outbox(Engine engine, Peer peer) {
+        this.engine = engine;
+        this.peer = peer;
+    }
+
+    boolean isEmpty() {
+        return !listed;
+    }
+
+    void add(Send send) {
+        Link link = peer.link();
+        if (link == null) {
+            send.fail(peer.failure());
+        } else if (listed || !send.pump(peer, link)) {
+            sends.add(send);
+            list();
+        }
+    }
+
+    void control(int kind, long a, long b, long c) {
+        Link link = peer.link();
+        if (link != null && (!controls.isEmpty() || !link.trySend(kind, a, b, c, engine.nothing, 0, 0))) {
+            controls.add(new Control(kind, a, b, c));
+            list();
+        }
+    }
+
+    private void list() {
+        if (!listed) {
+            listed = true;
+            engine.backlog.add(this);
+        }
+    }
+
+    /** Sends what the link takes now, and returns a positive number if it took anything. */
+    int pump() {
+        Link link = peer.link();
+        int work = link == null ? 0 : pumpControls(link) + pumpSends(link);
+        listed = !controls.isEmpty() || sends.first() != null;
+        return work;
+    }
+
+    private int pumpControls(Link link) {
+        int work = 0;
+        for (Control next = controls.peek(); next != null; next = controls.peek()) {
+            if (!link.trySend(next.kind, next.a, next.b, next.c, engine.nothing, 0, 0)) {
+                break;
+            }
+            controls.remove();
+            work++;
+        }
+        return work;
+    }
+
+    private int pumpSends(Link link) {
+        int work = 0;
+        for (Send send = sends.first(); send != null && work < SENDS_PER_TURN; send = sends.first()) {
+            long before = send.position;
+            if (!send.pump(peer, link)) {
+                return send.position == before ? work : work + 1;
+            }
+            sends.poll();
+            work++;
+        }
+        return work;
+    }
+
+    void breakOff(Transfer.Failure failure) {
+        controls.clear();
+        for (Send send = sends.poll(); send != null; send = sends.poll()) {
+            send.fail(failure);
+        }
+    }
+}

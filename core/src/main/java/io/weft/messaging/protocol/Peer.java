@@ -1,0 +1,117 @@
+package io.weft.messaging.protocol;
+
+import static java.util.Objects.requireNonNull;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.base.settings.Setting;
+import io.weft.transport.FrameSink;
+import io.weft.transport.Link;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** The state that an engine keeps for one other engine, or for itself. It connects when it first sends. */
+public final class Peer implements FrameSink {
+    private final Engine engine;
+    private final long id;
+    private @Nullable Link link;
+    private Transfer.@Nullable Failure failure;
+
+    final Outbox outbox;
+    final CopyChoice copyChoice;
+
+    /** The receive or the arrival that the next {@code MORE} frame belongs to. */
+    @Nullable
+    Envelope incoming;
+
+    /** Whether the peer has told this engine to throttle, and whether this engine has told the peer. */
+    boolean throttled;
+
+    boolean toldToThrottle;
+
+    Peer(Engine engine, long id) {
+        this.engine = engine;
+        this.id = id;
+        this.outbox = new Outbox(engine, this);
+        this.copyChoice = new CopyChoice(engine.settings().get(Setting.SINGLE_COPY));
+    }
+
+    /** Wakes the peer if it sleeps. */
+    public void nudge() {
+        outbox.control(Frames.NUDGE, 0, 0, 0);
+    }
+
+    /** Returns the link, or null if there is a {@link #failure()}. */
+    @Nullable
+    Link link() {
+        Link current = link;
+        return current != null ? current : connect();
+    }
+
+    private @Nullable Link connect() {
+        if (failure == null) {
+            try {
+                link = engine.transports.connect(id);
+            } catch (WeftException e) {
+                // What the peer has sent can still be read, so the message that it has under way is left alone.
+                failure = new Transfer.Failure(e.errorClass(), String.valueOf(e.getMessage()));
+            }
+        }
+        return link;
+    }
+
+    Transfer.Failure failure() {
+        return requireNonNull(failure);
+    }
+
+    @Override
+    public void onFrame(int kind, long a, long b, long c, MemorySegment memory, long offset, int length) {
+        boolean understood = kind == Frames.EAGER
+                ? engine.eager.onFirst(this, a, b, c, memory, offset, length)
+                : onOtherFrame(kind, a, b, c, memory, offset, length);
+        if (!understood) {
+            engine.drops().record("a frame of kind " + kind + " from " + this);
+        }
+    }
+
+    private boolean onOtherFrame(int kind, long a, long b, long c, MemorySegment memory, long offset, int length) {
+        return switch (kind) {
+            case Frames.MORE -> engine.eager.onMore(this, memory, offset, length);
+            case Frames.ANNOUNCE -> engine.rendezvous.onAnnounce(this, a, b, c, memory, offset, length);
+            case Frames.CLEAR -> engine.rendezvous.onClear(this, a, b, c);
+            case Frames.DATA -> engine.rendezvous.onData(this, a, memory, offset, length);
+            case Frames.DONE -> engine.rendezvous.onDone(this, a);
+            case Frames.BROKEN -> onBroken(a);
+            case Frames.THROTTLE -> {
+                throttled = a != 0;
+                yield true;
+            }
+            default -> kind == Frames.NUDGE;
+        };
+    }
+
+    private boolean onBroken(long receiveId) {
+        Transfer.Failure broken =
+                new Transfer.Failure(ErrorClass.PEER_FAILED, this + " failed in the middle of sending the message");
+        if (receiveId != 0) {
+            return engine.rendezvous.onBroken(this, receiveId, broken);
+        }
+        engine.eager.breakOff(this, broken);
+        return true;
+    }
+
+    @Override
+    public void onFailure(String reason) {
+        Transfer.Failure cause = new Transfer.Failure(ErrorClass.PEER_FAILED, this + " " + reason);
+        failure = cause;
+        link = null;
+        outbox.breakOff(cause);
+        engine.eager.breakOff(this, cause);
+        engine.rendezvous.breakOff(this, cause);
+    }
+
+    @Override
+    public String toString() {
+        return engine.directory.nameOf(id);
+    }
+}

@@ -1,0 +1,76 @@
+package io.weft.messaging.protocol;
+
+import io.weft.memory.access.Span;
+import java.lang.foreign.MemorySegment;
+
+/** A buffer that waits for a message. Once it is done, its envelope is that of the message. */
+public final class Receive extends Transfer {
+    private final Engine engine;
+
+    /** The bits of the tag that must match. */
+    long mask;
+
+    /** Orders this receive among all that were posted. */
+    long sequence;
+
+    /** When the data of a rendezvous was asked for, if that is being timed, or else 0. */
+    long askedAt;
+
+    private long capacity;
+
+    Receive(Engine engine) {
+        this.engine = engine;
+    }
+
+    /** Returns the size of the buffer. A longer message is cut to it. */
+    public long capacity() {
+        return capacity;
+    }
+
+    @Override
+    public void release() {
+        engine.receives.give(this);
+    }
+
+    @Override
+    public void abandon() {
+        super.abandon();
+        engine.matcher.withdraw(this);
+    }
+
+    void prepare(long newContext, long newTag, long newMask, Span buffer) {
+        reset(buffer);
+        describe(newContext, newTag, 0, 0);
+        mask = newMask;
+        capacity = buffer.bytes();
+    }
+
+    boolean accepts(long messageContext, long messageTag) {
+        return context == messageContext && ((tag ^ messageTag) & mask) == 0;
+    }
+
+    /** Binds the receive to a message, of which {@code coming} bytes will be passed to {@link #append}. */
+    void match(Peer sender, long messageTag, int messageSignature, long messageSize, long coming) {
+        describe(context, messageTag, messageSignature, messageSize);
+        peer = sender;
+        end = coming;
+    }
+
+    /** Takes the next piece of the message, and returns true if that was the last. */
+    boolean append(MemorySegment memory, long offset, long length) {
+        long fitting = Math.min(length, capacity - position);
+        if (fitting > 0 && failure() == null) {
+            try {
+                data.write(position, memory, offset, fitting);
+            } catch (IllegalStateException | WrongThreadException e) {
+                loseBuffer(e);
+            }
+        }
+        position += length;
+        if (position < end) {
+            return false;
+        }
+        complete();
+        return true;
+    }
+}

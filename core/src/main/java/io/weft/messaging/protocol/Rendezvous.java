@@ -1,0 +1,184 @@
+package io.weft.messaging.protocol;
+
+import io.weft.ErrorClass;
+import io.weft.base.LongMap;
+import io.weft.base.Words;
+import io.weft.memory.access.Span;
+import io.weft.transport.Link;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The protocol for long and for synchronous messages, whose data moves only once the receive is posted.
+ *
+ * <pre>
+ *  sender        pipelined       receiver          sender       single copy      receiver
+ *    ANNOUNCE  --------------------&gt;                 ANNOUNCE(address)  ------------&gt;
+ *    &lt;-----------------------  CLEAR                            the receiver reads the sender's memory
+ *    DATA  DATA ...  --------------&gt;                 &lt;-------------------------  DONE
+ * </pre>
+ *
+ * A single copy needs both buffers off the heap, where they cannot move. Ids are never used twice, so a late or
+ * repeated frame finds nothing. A method that takes a frame returns false if the frame makes no sense.
+ */
+final class Rendezvous {
+    private final TagMatcher matcher;
+    private final Unexpected unexpected;
+    private final LongMap<Transfer> open = new LongMap<>();
+    private final MemorySegment announcement = Arena.ofAuto().allocate(Frames.ANNOUNCE_BYTES);
+    private final Span announcementSpan = Span.of(announcement);
+    private long lastId;
+
+    Rendezvous(TagMatcher matcher, Unexpected unexpected) {
+        this.matcher = matcher;
+        this.unexpected = unexpected;
+    }
+
+    boolean announce(Send send, Link link) {
+        MemorySegment segment = send.data.segment();
+        long address = segment != null && segment.isNative() ? segment.address() + send.data.offset() : 0;
+        Words.set(announcement, Frames.ANNOUNCE_SEND_ID, lastId + 1);
+        Words.set(announcement, Frames.ANNOUNCE_SIZE, send.size);
+        Words.set(announcement, Frames.ANNOUNCE_ADDRESS, link.canRead() ? address : 0);
+        long description = Frames.describe(send.signature, 0);
+        if (!link.trySend(
+                Frames.ANNOUNCE, send.context, send.tag, description, announcementSpan, 0, Frames.ANNOUNCE_BYTES)) {
+            return false;
+        }
+        register(send);
+        return true;
+    }
+
+    boolean onAnnounce(Peer from, long context, long tag, long description, MemorySegment memory, long at, int length) {
+        if (length != Frames.ANNOUNCE_BYTES) {
+            return false;
+        }
+        long sendId = Words.get(memory, at + Frames.ANNOUNCE_SEND_ID);
+        long size = Words.get(memory, at + Frames.ANNOUNCE_SIZE);
+        if (sendId == 0 || size < 0) {
+            return false;
+        }
+        Arrival arrival = unexpected.allocate(from, 0);
+        arrival.describe(context, tag, Frames.signature(description), size);
+        arrival.sendId = sendId;
+        arrival.address = Words.get(memory, at + Frames.ANNOUNCE_ADDRESS);
+        Receive receive = matcher.takeReceive(context, tag);
+        if (receive == null) {
+            matcher.add(arrival);
+        } else {
+            fetch(arrival, from, receive);
+            unexpected.free(arrival);
+        }
+        return true;
+    }
+
+    /** Gets the data of an announced message into its receive. */
+    void fetch(Arrival arrival, Peer from, Receive receive) {
+        long wanted = Math.min(arrival.size, receive.capacity());
+        receive.match(from, arrival.tag, arrival.signature, arrival.size, wanted);
+        receive.askedAt = 0;
+        Link link = from.link();
+        if (link == null) {
+            receive.fail(from.failure());
+        } else if (wanted == 0 || tryReading(arrival, from, link, receive)) {
+            from.outbox.control(Frames.DONE, arrival.sendId, 0, 0);
+            receive.complete();
+        } else {
+            register(receive);
+            from.outbox.control(Frames.CLEAR, arrival.sendId, receive.id, wanted);
+        }
+    }
+
+    private static boolean tryReading(Arrival arrival, Peer from, Link link, Receive receive) {
+        MemorySegment target = receive.data.segment();
+        if (arrival.address == 0 || target == null || !target.isNative() || !link.canRead()) {
+            return false;
+        }
+        long start = System.nanoTime();
+        if (!from.copyChoice.prefersSingleCopy(receive.end)) {
+            receive.askedAt = start;
+            return false;
+        }
+        try {
+            if (!link.read(arrival.address, target, receive.data.offset(), receive.end)) {
+                return false;
+            }
+            from.copyChoice.record(true, receive.end, start, System.nanoTime());
+        } catch (IllegalStateException | WrongThreadException e) {
+            receive.loseBuffer(e);
+        }
+        return true;
+    }
+
+    boolean onClear(Peer from, long sendId, long receiveId, long wanted) {
+        if (!(find(from, sendId) instanceof Send send) || wanted <= 0 || wanted > send.size) {
+            return false;
+        }
+        open.remove(sendId);
+        send.phase = Send.Phase.DATA;
+        send.receiveId = receiveId;
+        send.end = wanted;
+        from.outbox.add(send);
+        return true;
+    }
+
+    boolean onData(Peer from, long receiveId, MemorySegment memory, long at, int length) {
+        if (!(find(from, receiveId) instanceof Receive receive) || length > receive.end - receive.position) {
+            return false;
+        }
+        if (receive.append(memory, at, length)) {
+            open.remove(receiveId);
+            if (receive.askedAt != 0) {
+                from.copyChoice.record(false, receive.end, receive.askedAt, System.nanoTime());
+            }
+        }
+        return true;
+    }
+
+    boolean onDone(Peer from, long sendId) {
+        if (!(find(from, sendId) instanceof Send send)) {
+            return false;
+        }
+        open.remove(sendId);
+        MemorySegment segment = send.data.segment();
+        if (segment != null && !segment.scope().isAlive()) {
+            send.spoil(ErrorClass.BUFFER, "the buffer was lost while it was in use: its arena is closed");
+        }
+        send.complete();
+        return true;
+    }
+
+    boolean onBroken(Peer from, long receiveId, Transfer.Failure failure) {
+        if (!(find(from, receiveId) instanceof Receive receive)) {
+            return false;
+        }
+        open.remove(receiveId);
+        receive.fail(failure);
+        return true;
+    }
+
+    /** Ends every rendezvous with a peer. */
+    void breakOff(Peer peer, Transfer.Failure failure) {
+        for (Transfer transfer : open.values()) {
+            if (peer.equals(transfer.peer)) {
+                open.remove(transfer.id);
+                transfer.fail(failure);
+            }
+        }
+    }
+
+    int unfinished() {
+        return open.size();
+    }
+
+    private void register(Transfer transfer) {
+        transfer.id = ++lastId;
+        open.put(transfer.id, transfer);
+    }
+
+    private @Nullable Transfer find(Peer from, long id) {
+        Transfer transfer = open.get(id);
+        return transfer != null && from.equals(transfer.peer) ? transfer : null;
+    }
+}

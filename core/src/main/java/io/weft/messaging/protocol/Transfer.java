@@ -1,0 +1,73 @@
+package io.weft.messaging.protocol;
+
+import io.weft.ErrorClass;
+import io.weft.memory.access.Span;
+import org.jspecify.annotations.Nullable;
+
+/** A send or a receive under way. Its owner waits until it is done, reads the outcome, and releases it. */
+public abstract sealed class Transfer extends Envelope implements Condition permits Send, Receive {
+    /** Why a transfer did not succeed. */
+    public record Failure(ErrorClass errorClass, String message) {}
+
+    final Span data = new Span();
+
+    /** How many bytes have moved, and how many are to move. */
+    long position;
+
+    long end;
+
+    /** The transfer's number in a rendezvous, or 0. */
+    long id;
+
+    @Nullable
+    Peer peer;
+
+    private @Nullable Failure failure;
+    private boolean done;
+
+    final void reset(Span buffer) {
+        data.aimWithin(buffer, 0, buffer.bytes());
+        position = 0;
+        id = 0;
+        failure = null;
+        done = false;
+    }
+
+    @Override
+    public final boolean isMet() {
+        return done;
+    }
+
+    public final @Nullable Failure failure() {
+        return failure;
+    }
+
+    /** Gives a transfer that is done back to the engine. The owner must not touch it again. */
+    public abstract void release();
+
+    /** Gives a transfer up, in place of releasing it. Its buffer is not touched again. */
+    public void abandon() {
+        spoil(ErrorClass.ABORTED, "it was given up");
+    }
+
+    final void complete() {
+        data.clear();
+        done = true;
+    }
+
+    /** Records the first failure. The protocol goes on to its end without the buffer, to stay in step with the peer. */
+    final void spoil(ErrorClass errorClass, String message) {
+        if (failure == null) {
+            failure = new Failure(errorClass, message);
+        }
+    }
+
+    final void loseBuffer(RuntimeException cause) {
+        spoil(ErrorClass.BUFFER, "the buffer was lost while it was in use: " + cause.getMessage());
+    }
+
+    final void fail(Failure cause) {
+        spoil(cause.errorClass, cause.message);
+        complete();
+    }
+}

@@ -1,0 +1,68 @@
+package io.weft.messaging.protocol;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The memory of messages that wait for a receive, and the flow control that bounds it.
+ *
+ * <p>Past the budget, each peer that adds to it is told to announce its messages instead of sending them, until half of
+ * the budget is free. The rank keeps reading meanwhile, so a flood never hides the message that it is waiting for.
+ */
+final class Unexpected {
+    /** About what an arrival takes on the heap beside its payload. */
+    private static final int OVERHEAD_BYTES = 192;
+
+    private static final int SMALLEST_SHIFT = 6;
+    private static final int POOLED_BYTES_PER_SIZE = 512 * 1024;
+
+    private final long budget;
+    private final List<Pool<Arrival>> pools = new ArrayList<>();
+    private final List<Peer> throttled = new ArrayList<>();
+    private long used;
+
+    Unexpected(long budget) {
+        this.budget = budget;
+        for (int sizeClass = 0; sizeClass <= sizeClass(Eager.LARGEST); sizeClass++) {
+            int capacity = sizeClass == 0 ? 0 : 1 << (sizeClass - 1 + SMALLEST_SHIFT);
+            pools.add(new Pool<>(POOLED_BYTES_PER_SIZE / (capacity + OVERHEAD_BYTES), () -> new Arrival(capacity)));
+        }
+    }
+
+    /** Returns 0 for no bytes, and otherwise counts the powers of two from 64 up. */
+    private static int sizeClass(long bytes) {
+        return bytes == 0 ? 0 : 1 + Long.SIZE - Long.numberOfLeadingZeros((bytes - 1) >> SMALLEST_SHIFT);
+    }
+
+    Arrival allocate(Peer sender, int payloadBytes) {
+        Arrival arrival = pools.get(sizeClass(payloadBytes)).take();
+        arrival.peer = sender;
+        arrival.sendId = 0;
+        arrival.received = 0;
+        arrival.failure = null;
+        used += arrival.payload.byteSize() + OVERHEAD_BYTES;
+        if (used > budget && !sender.toldToThrottle) {
+            throttled.add(sender);
+            tell(sender, true);
+        }
+        return arrival;
+    }
+
+    void free(Arrival arrival) {
+        arrival.peer = null;
+        used -= arrival.payload.byteSize() + OVERHEAD_BYTES;
+        pools.get(sizeClass(arrival.payload.byteSize())).give(arrival);
+        while (used <= budget / 2 && !throttled.isEmpty()) {
+            tell(throttled.removeLast(), false);
+        }
+    }
+
+    long bytes() {
+        return used;
+    }
+
+    private static void tell(Peer peer, boolean throttle) {
+        peer.toldToThrottle = throttle;
+        peer.outbox.control(Frames.THROTTLE, throttle ? 1 : 0, 0, 0);
+    }
+}

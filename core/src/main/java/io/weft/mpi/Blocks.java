@@ -1,0 +1,84 @@
+package io.weft.mpi;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import java.util.Arrays;
+
+/**
+ * Where each rank's block lies in the buffer of a collective, when the blocks differ: what MPI's "v" forms take. Counts
+ * and offsets are in the elements of that buffer. It is immutable.
+ */
+public final class Blocks {
+    final long[] counts;
+    final long[] offsets;
+    private final long extent;
+
+    private Blocks(long[] counts, long[] offsets) {
+        if (counts.length != offsets.length) {
+            throw new WeftException(
+                    ErrorClass.ARGUMENT, "there are " + counts.length + " counts but " + offsets.length + " offsets");
+        }
+        long end = 0;
+        for (int rank = 0; rank < counts.length; rank++) {
+            if ((counts[rank] | offsets[rank] | (offsets[rank] + counts[rank])) < 0) {
+                throw new WeftException(
+                        ErrorClass.COUNT,
+                        "the block of rank " + rank + " has count " + counts[rank] + " and offset " + offsets[rank]);
+            }
+            end = counts[rank] == 0 ? end : Math.max(end, offsets[rank] + counts[rank]);
+        }
+        this.counts = counts;
+        this.offsets = offsets;
+        this.extent = end;
+    }
+
+    /** Makes blocks that follow each other in rank order. */
+    public static Blocks of(long... counts) {
+        long[] offsets = new long[counts.length];
+        for (int rank = 1; rank < counts.length; rank++) {
+            offsets[rank] = offsets[rank - 1] + counts[rank - 1];
+        }
+        return new Blocks(counts.clone(), offsets);
+    }
+
+    /** Makes blocks at any offsets. Blocks that are received into must not overlap. */
+    public static Blocks of(long[] counts, long[] offsets) {
+        return new Blocks(counts.clone(), offsets.clone());
+    }
+
+    /** Shares elements among ranks as evenly as can be. The first ranks get the larger blocks. */
+    public static Blocks even(long total, int ranks) {
+        if (ranks < 1) {
+            throw new WeftException(ErrorClass.ARGUMENT, "cannot share among " + ranks + " ranks");
+        }
+        long[] counts = new long[ranks];
+        Arrays.setAll(counts, rank -> Math.floorDiv(total, ranks) + (rank < Math.floorMod(total, ranks) ? 1 : 0));
+        return of(counts);
+    }
+
+    /** Returns the number of elements in a rank's block. */
+    public long count(int rank) {
+        return counts[rank];
+    }
+
+    /** Returns where a rank's block starts. */
+    public long offset(int rank) {
+        return offsets[rank];
+    }
+
+    /** Returns the number of elements that a buffer needs to hold all the blocks. */
+    public long extent() {
+        return extent;
+    }
+
+    boolean followEachOther() {
+        long next = 0;
+        for (int rank = 0; rank < counts.length; rank++) {
+            if (offsets[rank] != next) {
+                return false;
+            }
+            next += counts[rank];
+        }
+        return true;
+    }
+}

@@ -1,0 +1,229 @@
+package io.weft.mpi;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.collective.schedule.Team;
+import io.weft.memory.Buf;
+import io.weft.memory.ElementType;
+import java.io.ByteArrayOutputStream;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The layer of {@link Communicator} whose calls make what they return: objects, and arrays sized by the message. */
+abstract sealed class ObjectCalls extends BlockCalls permits Shortcuts {
+    /** The longest array that every JVM can make. */
+    private static final long LONGEST_ARRAY = Integer.MAX_VALUE - 8;
+
+    /** As a length: the rank could not serialize its object, and is about to throw. */
+    private static final long FAILED = -1;
+
+    ObjectCalls(Caller caller, Team team) {
+        super(caller, team);
+    }
+
+    /** Receives a message into a new array of its size. */
+    public byte[] receiveBytes(int source, int tag) {
+        return (byte[]) receiveArray(ElementType.BYTE, source, tag);
+    }
+
+    /** Receives a message into a new array of its size. */
+    public int[] receiveInts(int source, int tag) {
+        return (int[]) receiveArray(ElementType.INT, source, tag);
+    }
+
+    /** Receives a message into a new array of its size. */
+    public long[] receiveLongs(int source, int tag) {
+        return (long[]) receiveArray(ElementType.LONG, source, tag);
+    }
+
+    /** Receives a message into a new array of its size. */
+    public float[] receiveFloats(int source, int tag) {
+        return (float[]) receiveArray(ElementType.FLOAT, source, tag);
+    }
+
+    /** Receives a message into a new array of its size. */
+    public double[] receiveDoubles(int source, int tag) {
+        return (double[]) receiveArray(ElementType.DOUBLE, source, tag);
+    }
+
+    /** Sends a copy of a serializable object, or null. It waits for its receive as a {@link #send} of that size does. */
+    public void sendObject(@Nullable Object value, int destination, int tag) {
+        sendFrom(serialized(value), destination, tag, false);
+    }
+
+    /** Starts a {@link #sendObject}. The object has been copied when this returns. */
+    public Request sendObjectAsync(@Nullable Object value, int destination, int tag) {
+        return sendAsyncFrom(serialized(value), destination, tag, false);
+    }
+
+    /**
+     * Receives an object, which must pass the {@code object_filter} setting. To learn its source or tag, {@link #probe}
+     * first. The result is null if null was sent, or the source is {@link Mpi#PROC_NULL}.
+     *
+     * @throws WeftException if the message is no object, in which case it stays to be received, or not of the type
+     */
+    public <T> T receiveObject(Class<T> type, int source, int tag) {
+        Status found = probe(source, tag);
+        Object value = null;
+        if (source != Mpi.PROC_NULL) {
+            if (signatureOf(found) != Signatures.OBJECT) {
+                throw error(ErrorClass.TYPE, "receiveObject found " + found + ", which is not an object");
+            }
+            byte[] bytes = receiveBytes(found.source(), found.tag());
+            value = caller.objects.decode(bytes, 0, bytes.length);
+        }
+        Class<?> boxed = MethodType.methodType(type).wrap().returnType();
+        if (value != null && !boxed.isInstance(value)) {
+            throw error(
+                    ErrorClass.TYPE,
+                    "receiveObject of a " + type.getTypeName() + " got a "
+                            + value.getClass().getTypeName());
+        }
+        return unchecked(value);
+    }
+
+    /** Returns the root's object at the root, and a copy of it on the other ranks, whose argument is ignored. */
+    public <T> T broadcastObject(@Nullable T value, int root) {
+        Encoded own = root == rank() ? encode(value) : Encoded.NOTHING;
+        long[] length = {own.length()};
+        broadcast(Buf.of(length), root);
+        requireEncoded(own, length[0], root);
+        byte[] bytes = root == rank() ? own.bytes : new byte[arrayLength(length[0])];
+        broadcast(Buf.of(bytes), root);
+        return unchecked(root == rank() ? value : caller.objects.decode(bytes, 0, bytes.length));
+    }
+
+    /** Returns copies of all the ranks' objects in rank order at the root, and an empty list on the other ranks. */
+    public <T extends @Nullable Object> List<T> gatherObjects(T value, int root) {
+        Encoded own = encode(value);
+        Blocks blocks = shareLengths(own);
+        byte[] all = new byte[root == rank() ? arrayLength(blocks.extent()) : 0];
+        gather(Buf.of(own.bytes), Buf.of(all), blocks, root);
+        return root == rank() ? decodeAll(all, blocks) : new ArrayList<>();
+    }
+
+    /** Returns copies of all the ranks' objects in rank order. */
+    public <T extends @Nullable Object> List<T> allGatherObjects(T value) {
+        Encoded own = encode(value);
+        Blocks blocks = shareLengths(own);
+        byte[] all = new byte[arrayLength(blocks.extent())];
+        allGather(Buf.of(own.bytes), Buf.of(all), blocks);
+        return decodeAll(all, blocks);
+    }
+
+    /** Returns on rank i a copy of the i-th of the root's objects. The other ranks' argument is ignored. */
+    public <T> T scatterObjects(@Nullable List<? extends T> values, int root) {
+        long[] lengths = new long[size()];
+        Encoded all = root == rank() ? encodeAll(values, lengths) : Encoded.NOTHING;
+        long[] length = new long[1];
+        scatter(Buf.of(lengths), Buf.of(length), root);
+        requireEncoded(all, length[0], root);
+        byte[] bytes = new byte[arrayLength(length[0])];
+        scatter(Buf.of(all.bytes), Blocks.of(lengths), Buf.of(bytes), root);
+        return unchecked(caller.objects.decode(bytes, 0, bytes.length));
+    }
+
+    /** A collective goes on after a failure to serialize until every rank knows, so that none is left waiting. */
+    private static final class Encoded {
+        static final Encoded NOTHING = new Encoded(new byte[0], null);
+
+        final byte[] bytes;
+        final @Nullable WeftException failure;
+
+        Encoded(byte[] bytes, @Nullable WeftException failure) {
+            this.bytes = bytes;
+            this.failure = failure;
+        }
+
+        long length() {
+            return failure == null ? bytes.length : FAILED;
+        }
+    }
+
+    private Encoded encode(@Nullable Object value) {
+        try {
+            return new Encoded(caller.objects.encode(value), null);
+        } catch (WeftException e) {
+            return new Encoded(new byte[0], e);
+        }
+    }
+
+    private Encoded encodeAll(@Nullable List<?> values, long[] lengths) {
+        if (values == null || values.size() != size()) {
+            int given = values == null ? 0 : values.size();
+            throw error(ErrorClass.COUNT, "scatterObjects of " + given + " objects among " + size() + " ranks");
+        }
+        ByteArrayOutputStream all = new ByteArrayOutputStream();
+        for (int member = 0; member < size(); member++) {
+            Encoded one = encode(values.get(member));
+            if (one.failure != null) {
+                Arrays.fill(lengths, FAILED);
+                return one;
+            }
+            lengths[member] = one.length();
+            all.writeBytes(one.bytes);
+        }
+        return new Encoded(all.toByteArray(), null);
+    }
+
+    private Blocks shareLengths(Encoded own) {
+        long[] lengths = new long[size()];
+        lengths[rank()] = own.length();
+        allGather(Buf.of(lengths));
+        for (int member = 0; member < size(); member++) {
+            requireEncoded(own, lengths[member], member);
+        }
+        return Blocks.of(lengths);
+    }
+
+    private void requireEncoded(Encoded own, long length, int member) {
+        if (own.failure != null) {
+            throw own.failure;
+        }
+        if (length == FAILED) {
+            throw error(ErrorClass.PEER_FAILED, "rank " + team.jobRankOf(member) + " could not serialize its object");
+        }
+    }
+
+    private <T extends @Nullable Object> List<T> decodeAll(byte[] all, Blocks blocks) {
+        List<T> values = new ArrayList<>();
+        for (int member = 0; member < size(); member++) {
+            values.add(unchecked(caller.objects.decode(all, (int) blocks.offset(member), (int) blocks.count(member))));
+        }
+        return values;
+    }
+
+    /** The sender decides whether an object is null, and its type where no class is given. */
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals", "NullAway"})
+    private static <T> T unchecked(@Nullable Object value) {
+        return (T) value;
+    }
+
+    private Argument serialized(@Nullable Object value) {
+        Argument data = caller.input(caller.objects.encode(value));
+        data.signature = Signatures.OBJECT;
+        return data;
+    }
+
+    private Object receiveArray(ElementType type, int source, int tag) {
+        Status found = probe(source, tag);
+        boolean fits = Signatures.match(found.type(), type) && found.byteSize() % type.size() == 0;
+        if (!fits && found.byteSize() > 0) {
+            throw error(ErrorClass.TYPE, "a receive of " + type + "s found " + found);
+        }
+        Object array = Array.newInstance(type.javaType(), arrayLength(found.byteSize() / type.size()));
+        receiveInto(caller.output(array), found.source(), found.tag());
+        return array;
+    }
+
+    private int arrayLength(long count) {
+        if (count < 0 || count > LONGEST_ARRAY) {
+            throw error(ErrorClass.COUNT, count + " elements do not fit in an array");
+        }
+        return (int) count;
+    }
+}

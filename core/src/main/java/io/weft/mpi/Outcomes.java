@@ -1,0 +1,79 @@
+package io.weft.mpi;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.job.Rank;
+import io.weft.memory.ElementType;
+import io.weft.messaging.protocol.Envelope;
+import io.weft.messaging.protocol.Receive;
+import io.weft.messaging.protocol.Transfer;
+import java.util.Arrays;
+
+/** Turns a finished transfer into a status or an error, and releases it. */
+final class Outcomes {
+    private static final int CACHE_BITS = 8;
+    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+
+    private final Rank rank;
+
+    /** A program gets the same few statuses again and again, and they are immutable. Entries come in pairs. */
+    private final Status[] cache = new Status[2 << CACHE_BITS];
+
+    Outcomes(Rank rank) {
+        this.rank = rank;
+        Arrays.fill(cache, Status.EMPTY);
+    }
+
+    /** The type is that of the buffer, if the transfer is a receive. */
+    Status of(Transfer transfer, ElementType type) {
+        try {
+            Transfer.Failure failure = transfer.failure();
+            if (failure != null) {
+                String call = transfer instanceof Receive ? "receive: " : "send: ";
+                throw rank.error(failure.errorClass(), call + failure.message());
+            }
+            return transfer instanceof Receive receive ? ofReceive(receive, type) : Status.EMPTY;
+        } finally {
+            transfer.release();
+        }
+    }
+
+    private Status ofReceive(Receive receive, ElementType type) {
+        ElementType sent = Signatures.typeOf(receive.signature());
+        if (!Signatures.match(sent, type) && receive.size() > 0) {
+            throw misfit(ErrorClass.TYPE, receive, type);
+        }
+        if (receive.size() > receive.capacity()) {
+            throw misfit(ErrorClass.TRUNCATED, receive, type);
+        }
+        return status(receive, type);
+    }
+
+    private WeftException misfit(ErrorClass errorClass, Receive receive, ElementType type) {
+        return rank.error(
+                errorClass,
+                "receive of " + ofProbe(receive) + " into a buffer that holds "
+                        + Signatures.amount(receive.capacity(), type)
+                        + (errorClass == ErrorClass.TRUNCATED ? ": the message was truncated" : ": the types differ"));
+    }
+
+    Status ofProbe(Envelope message) {
+        return status(message, Signatures.typeOf(message.signature()));
+    }
+
+    private Status status(Envelope message, ElementType type) {
+        int source = (int) (message.tag() >> Integer.SIZE);
+        int tag = (int) message.tag();
+        long size = message.size();
+        int first = 2 * (int) (((message.tag() * GOLDEN_RATIO + size) * GOLDEN_RATIO) >>> (Long.SIZE - CACHE_BITS));
+        for (int index = first; index < first + 2; index++) {
+            Status known = cache[index];
+            if (known.source() == source && known.tag() == tag && known.byteSize() == size && known.type() == type) {
+                return known;
+            }
+        }
+        cache[first + 1] = cache[first];
+        cache[first] = new Status(source, tag, type, size);
+        return cache[first];
+    }
+}

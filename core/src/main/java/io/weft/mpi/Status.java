@@ -1,0 +1,51 @@
+package io.weft.mpi;
+
+import io.weft.memory.ElementType;
+
+/** What a receive got, or what a probe found. */
+public final class Status {
+    static final Status EMPTY = new Status(Mpi.ANY_SOURCE, Mpi.ANY_TAG, ElementType.BYTE, 0);
+    static final Status FROM_NOBODY = new Status(Mpi.PROC_NULL, Mpi.ANY_TAG, ElementType.BYTE, 0);
+
+    private final int source;
+    private final int tag;
+    private final ElementType type;
+    private final long byteSize;
+
+    Status(int source, int tag, ElementType type, long byteSize) {
+        this.source = source;
+        this.tag = tag;
+        this.type = type;
+        this.byteSize = byteSize;
+    }
+
+    /** Returns the sender's rank in the communicator. The status of a send has {@link Mpi#ANY_SOURCE}. */
+    public int source() {
+        return source;
+    }
+
+    /** Returns the message's tag. */
+    public int tag() {
+        return tag;
+    }
+
+    /** Returns the type that {@link #count()} is in: the receive buffer's, or after a probe the sender's. */
+    public ElementType type() {
+        return type;
+    }
+
+    /** Returns the number of whole elements in the message. */
+    public long count() {
+        return byteSize / type.size();
+    }
+
+    /** Returns the size of the message in bytes. */
+    public long byteSize() {
+        return byteSize;
+    }
+
+    @Override
+    public String toString() {
+        return Signatures.amount(byteSize, type) + " from rank " + source + " with tag " + tag;
+    }
+}

@@ -1,0 +1,12 @@
+package io.weft.transport;
+
+import java.lang.foreign.MemorySegment;
+
+/** Takes what one peer sends. It must not poll the transport that calls it. */
+public interface FrameSink {
+    /** Takes a frame. The payload lies in off-heap memory that is valid only during the call. */
+    void onFrame(int kind, long a, long b, long c, MemorySegment memory, long offset, int length);
+
+    /** Learns that no more frames will come or go. The reason is a phrase that follows the peer's name. */
+    void onFailure(String reason);
+}

@@ -1,0 +1,45 @@
+package io.weft.transport;
+
+import java.io.IOException;
+
+/** One way of reaching peers, open and working. One thread at a time uses it. */
+public interface Transport {
+    /** Returns the name by which {@code UCX_TLS} selects it. */
+    String name();
+
+    /** Returns what a peer's transport of the same name needs to connect. */
+    byte[] address();
+
+    /**
+     * Returns a link that can be sent on at once. A failure that shows only later goes to the peer's sink.
+     *
+     * @throws IOException with the reason why this transport does not reach the peer
+     */
+    Link connect(long peer, byte[] address) throws IOException;
+
+    /** Hands some of the frames that have arrived to their sinks, and returns a positive number if it did any work. */
+    int poll();
+
+    /** Makes sure that whatever arrives from now on rings the doorbell. */
+    default void arm() {}
+
+    /** Looks for peers that have gone without a word, and tells their sinks. Called a few times a second. */
+    default void audit() {}
+
+    /**
+     * Makes zeroed memory that peers can attach through their transport of the same name.
+     *
+     * @throws IOException with the reason why this transport cannot share memory among so many parties
+     */
+    default SharedMemory share(long bytes, int parties) throws IOException {
+        throw new IOException(name() + " shares no memory");
+    }
+
+    /** Attaches the memory that a peer shared. */
+    default SharedMemory attach(byte[] key) throws IOException {
+        throw new IOException(name() + " shares no memory");
+    }
+
+    /** Frees the transport. Frames that its links have accepted are still delivered. */
+    void close();
+}

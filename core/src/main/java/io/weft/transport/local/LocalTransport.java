@@ -1,0 +1,142 @@
+package io.weft.transport.local;
+
+import io.weft.base.Doorbell;
+import io.weft.transport.Host;
+import io.weft.transport.Link;
+import io.weft.transport.SharedMemory;
+import io.weft.transport.Transport;
+import io.weft.transport.ring.Inbox;
+import io.weft.transport.ring.RingLink;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.charset.StandardCharsets;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** Reaches the ranks on one {@link Switchboard}, through rings that need no file and no system call. */
+public final class LocalTransport implements Transport {
+    public static final String NAME = "local";
+    private static final int PAGE = 4096;
+
+    private final Host host;
+    private final Switchboard switchboard;
+    private final Mailbox mailbox;
+    private @Nullable Inbox inbox;
+
+    public LocalTransport(Host host, Switchboard switchboard) {
+        this.host = host;
+        this.switchboard = switchboard;
+        this.mailbox = new Mailbox(host, switchboard.capacity() - 1);
+        switchboard.mailboxes().put(host.id(), mailbox);
+    }
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public byte[] address() {
+        return new byte[0];
+    }
+
+    @Override
+    public Link connect(long peer, byte[] address) throws IOException {
+        Mailbox target = switchboard.mailboxes().get(peer);
+        if (target == null) {
+            throw new IOException("it is not in this JVM");
+        }
+        return inbox().watch(peer, new LocalLink(host.id(), target));
+    }
+
+    private Inbox inbox() {
+        if (inbox == null) {
+            inbox = new Inbox(mailbox.memory(), host);
+        }
+        return inbox;
+    }
+
+    @Override
+    public int poll() {
+        return mailbox.memoryIfMade() == null ? 0 : inbox().poll();
+    }
+
+    @Override
+    public void audit() {
+        if (inbox != null) {
+            inbox.audit();
+        }
+    }
+
+    @Override
+    public SharedMemory share(long bytes, int parties) throws IOException {
+        if (parties > switchboard.capacity()) {
+            throw new IOException("they are not all in this JVM");
+        }
+        ThreadLocalRandom random = ThreadLocalRandom.current();
+        Region region = new Region(
+                new UUID(host.id(), random.nextLong()), Arena.ofAuto().allocate(bytes, PAGE), true);
+        switchboard.shared().put(region.id, region.segment);
+        return region;
+    }
+
+    @Override
+    public SharedMemory attach(byte[] key) throws IOException {
+        UUID id = UUID.fromString(new String(key, StandardCharsets.US_ASCII));
+        MemorySegment segment = switchboard.shared().get(id);
+        if (segment == null) {
+            throw new IOException("it is not in this JVM");
+        }
+        return new Region(id, segment, false);
+    }
+
+    @Override
+    public void close() {
+        mailbox.close();
+    }
+
+    private static final class LocalLink extends RingLink {
+        private final Doorbell doorbell;
+
+        LocalLink(long sender, Mailbox target) {
+            super(sender, target.memory());
+            this.doorbell = target.doorbell();
+        }
+
+        @Override
+        protected void ring() {
+            doorbell.ring();
+        }
+    }
+
+    private final class Region implements SharedMemory {
+        private final UUID id;
+        private final MemorySegment segment;
+        private final boolean made;
+
+        Region(UUID id, MemorySegment segment, boolean made) {
+            this.id = id;
+            this.segment = segment;
+            this.made = made;
+        }
+
+        @Override
+        public MemorySegment segment() {
+            return segment;
+        }
+
+        @Override
+        public byte[] key() {
+            return id.toString().getBytes(StandardCharsets.US_ASCII);
+        }
+
+        @Override
+        public void close() {
+            if (made) {
+                switchboard.shared().remove(id);
+            }
+        }
+    }
+}

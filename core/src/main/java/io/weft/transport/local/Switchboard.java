@@ -1,0 +1,30 @@
+package io.weft.transport.local;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Where the ranks of one JVM find each other. Any thread may use it. */
+public final class Switchboard {
+    private final int capacity;
+    private final Map<Long, Mailbox> mailboxes = new ConcurrentHashMap<>();
+    private final Map<UUID, MemorySegment> shared = new ConcurrentHashMap<>();
+
+    /** Makes a switchboard for the given number of ranks. */
+    public Switchboard(int capacity) {
+        this.capacity = capacity;
+    }
+
+    public int capacity() {
+        return capacity;
+    }
+
+    Map<Long, Mailbox> mailboxes() {
+        return mailboxes;
+    }
+
+    Map<UUID, MemorySegment> shared() {
+        return shared;
+    }
+}

@@ -1,0 +1,75 @@
+package io.weft.transport.ring;
+
+import io.weft.base.Words;
+import io.weft.transport.FrameSink;
+import java.lang.foreign.MemorySegment;
+
+/** The one reader's side of a ring: {@link #hasFrame}, then {@link #deliver} or {@link #skip}. */
+public final class RingReader {
+    /** Room is returned after this share of the ring, so that the writer seldom has to fetch the head's line. */
+    private static final int BATCH_SHIFT = 3;
+
+    private final MemorySegment ring;
+    private final RingLayout layout;
+    private long control;
+    private int slot;
+    private int position;
+    private int releasedSlot;
+    private int releasedPosition;
+
+    public RingReader(MemorySegment ring, RingLayout layout) {
+        this.ring = ring;
+        this.layout = layout;
+    }
+
+    public boolean hasFrame() {
+        control = Words.getAcquire(ring, layout.slotOffset(slot));
+        return layout.isPublished(control, slot);
+    }
+
+    /** Returns the ticket of the frame's writer. */
+    public int ticket() {
+        return RingLayout.high(control);
+    }
+
+    public int kind() {
+        return RingLayout.kind(control);
+    }
+
+    /** Returns the first of the frame's words. */
+    public long firstWord() {
+        return Words.get(ring, layout.slotOffset(slot) + RingLayout.WORD_A);
+    }
+
+    public boolean isWellFormed() {
+        return RingLayout.length(control) <= layout.maxPayload();
+    }
+
+    /** Hands a well-formed frame to a sink, and moves on. */
+    public void deliver(FrameSink sink) {
+        long at = layout.slotOffset(slot);
+        int length = RingLayout.length(control);
+        long payloadAt = length > RingLayout.INLINE_BYTES
+                ? layout.dataOffset(layout.place(position, length))
+                : at + RingLayout.INLINE;
+        long a = Words.get(ring, at + RingLayout.WORD_A);
+        long b = Words.get(ring, at + RingLayout.WORD_B);
+        long c = Words.get(ring, at + RingLayout.WORD_C);
+        sink.onFrame(kind(), a, b, c, ring, payloadAt, length);
+        skip();
+    }
+
+    public void skip() {
+        int length = RingLayout.length(control);
+        if (length > RingLayout.INLINE_BYTES && isWellFormed()) {
+            position = layout.place(position, length) + RingLayout.padded(length);
+        }
+        slot++;
+        if (slot - releasedSlot > layout.slots() >> BATCH_SHIFT
+                || position - releasedPosition >= layout.dataBytes() >> BATCH_SHIFT) {
+            releasedSlot = slot;
+            releasedPosition = position;
+            Words.setRelease(ring, RingLayout.HEAD, RingLayout.pack(position, slot));
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package io.weft.transport.shm;
+
+import io.weft.base.Log;
+import io.weft.base.SharedBell;
+import io.weft.base.linux.CrossMemory;
+import io.weft.base.linux.Libc;
+import io.weft.transport.Host;
+import io.weft.transport.ring.InboxMemory;
+import io.weft.transport.ring.RingLink;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** A link to another process's inbox, which can also read that process's memory where the kernel allows it. */
+final class ShmLink extends RingLink {
+    private final Log log;
+    private final SharedBell bell;
+    private final long pid;
+    private @Nullable CrossMemory crossMemory;
+    private boolean readable = Libc.isAvailable();
+
+    ShmLink(Host host, InboxMemory inbox, long pid) {
+        super(host.id(), inbox);
+        this.log = host.log();
+        this.bell = inbox.bell();
+        this.pid = pid;
+    }
+
+    @Override
+    protected void ring() {
+        bell.ring();
+    }
+
+    @Override
+    public boolean canRead() {
+        return readable;
+    }
+
+    @Override
+    public boolean read(long address, MemorySegment target, long offset, long length) {
+        if (crossMemory == null) {
+            crossMemory = new CrossMemory(pid, Arena.ofAuto());
+        }
+        readable = crossMemory.read(address, target, offset, length);
+        if (!readable) {
+            log.info("process_vm_readv on process " + pid + " was refused; its large messages take two copies");
+        }
+        return readable;
+    }
+}

@@ -1,0 +1,82 @@
+package io.weft.transport.shm;
+
+import io.weft.base.settings.Setting;
+import io.weft.transport.Host;
+import io.weft.transport.Link;
+import io.weft.transport.SharedMemory;
+import io.weft.transport.Transport;
+import io.weft.transport.ring.Inbox;
+import io.weft.transport.ring.InboxMemory;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reaches the processes of one user on one machine. Each maps the inboxes of the peers that it sends to. */
+public final class ShmTransport implements Transport {
+    public static final String NAME = "shm";
+
+    private final Host host;
+    private final MappedFile file;
+    private final InboxMemory memory;
+    private final Inbox inbox;
+    private final List<MappedFile> attached = new ArrayList<>();
+
+    public ShmTransport(Host host) throws IOException {
+        this.host = host;
+        this.file = create(InboxMemory.bytesFor(host.neighbours()));
+        this.memory = InboxMemory.create(file.segment(), host.id());
+        this.inbox = new Inbox(memory, host);
+        host.doorbell().shareAs(memory.bell());
+    }
+
+    private MappedFile create(long bytes) throws IOException {
+        return MappedFile.create(host.settings().get(Setting.SHM_DIRECTORY), bytes);
+    }
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public byte[] address() {
+        return file.key();
+    }
+
+    @Override
+    public Link connect(long peer, byte[] address) throws IOException {
+        MappedFile theirs = MappedFile.attach(address);
+        attached.add(theirs);
+        return inbox.watch(peer, new ShmLink(host, InboxMemory.verify(theirs.segment(), peer), theirs.makerPid()));
+    }
+
+    @Override
+    public int poll() {
+        return inbox.poll();
+    }
+
+    @Override
+    public void audit() {
+        inbox.audit();
+    }
+
+    @Override
+    public SharedMemory share(long bytes, int parties) throws IOException {
+        return create(bytes);
+    }
+
+    @Override
+    public SharedMemory attach(byte[] key) throws IOException {
+        return MappedFile.attach(key);
+    }
+
+    @Override
+    public void close() {
+        host.doorbell().shareAs(null);
+        memory.markClosed();
+        file.close();
+        for (MappedFile theirs : attached) {
+            theirs.close();
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package io.weft.transport.tcp;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+
+import io.weft.base.Words;
+import io.weft.memory.access.Span;
+import io.weft.transport.FrameSink;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+
+/**
+ * Frames on their way to or from a socket. It starts small and grows to what the connection uses.
+ *
+ * <pre>
+ *  length:32 | kind:32 | a:64 | b:64 | c:64 | payload          in native byte order
+ * </pre>
+ */
+final class FrameBuffer {
+    static final int MAX_PAYLOAD = 64 * 1024;
+    private static final int KIND = 4;
+    private static final int WORD_A = 8;
+    private static final int WORD_B = 16;
+    private static final int WORD_C = 24;
+    private static final int HEADER = 32;
+    private static final int FIRST_CAPACITY = 2048;
+    private static final int LAST_CAPACITY = 4 * (HEADER + MAX_PAYLOAD);
+
+    private ByteBuffer bytes = ByteBuffer.allocateDirect(FIRST_CAPACITY);
+    private MemorySegment memory = MemorySegment.ofBuffer(bytes);
+    private int start;
+    private int end;
+
+    boolean isEmpty() {
+        return start == end;
+    }
+
+    void clear() {
+        start = 0;
+        end = 0;
+    }
+
+    boolean tryAppend(int kind, long a, long b, long c, Span payload, long position, int length) {
+        if (!makeRoom(HEADER + length)) {
+            return false;
+        }
+        payload.read(position, memory, end + HEADER, length);
+        memory.set(JAVA_INT_UNALIGNED, end, length);
+        memory.set(JAVA_INT_UNALIGNED, end + KIND, kind);
+        Words.set(memory, end + WORD_A, a);
+        Words.set(memory, end + WORD_B, b);
+        Words.set(memory, end + WORD_C, c);
+        end += HEADER + length;
+        return true;
+    }
+
+    void writeTo(SocketChannel channel) throws IOException {
+        start += channel.write(bytes.limit(end).position(start));
+    }
+
+    /** Reads what the socket has, and returns the number of bytes, or -1 at its end. */
+    int readFrom(SocketChannel channel) throws IOException {
+        // A read that filled the buffer asks for a larger one, up to a few frames.
+        makeRoom(end == bytes.capacity() ? Math.min(end + 1, LAST_CAPACITY - (end - start)) : 1);
+        int count = channel.read(bytes.clear().position(end));
+        end += Math.max(count, 0);
+        return count;
+    }
+
+    /** Hands over every whole frame. */
+    void deliver(FrameSink sink) throws ProtocolException {
+        while (end - start >= HEADER) {
+            int at = start;
+            int length = memory.get(JAVA_INT_UNALIGNED, at);
+            if (length < 0 || length > MAX_PAYLOAD) {
+                throw new ProtocolException("a frame claims " + length + " bytes");
+            }
+            if (end - at < HEADER + length) {
+                return;
+            }
+            start += HEADER + length;
+            long a = Words.get(memory, at + WORD_A);
+            long b = Words.get(memory, at + WORD_B);
+            long c = Words.get(memory, at + WORD_C);
+            sink.onFrame(memory.get(JAVA_INT_UNALIGNED, at + KIND), a, b, c, memory, at + HEADER, length);
+        }
+    }
+
+    private boolean makeRoom(int room) {
+        if (isEmpty()) {
+            clear();
+        }
+        if (bytes.capacity() - end >= room) {
+            return true;
+        }
+        int held = end - start;
+        if (held + room > LAST_CAPACITY) {
+            return false;
+        }
+        MemorySegment old = memory;
+        if (held + room > bytes.capacity()) {
+            bytes = ByteBuffer.allocateDirect(Math.clamp(2L * bytes.capacity(), held + room, LAST_CAPACITY));
+            memory = MemorySegment.ofBuffer(bytes);
+        }
+        MemorySegment.copy(old, start, memory, 0, held);
+        start = 0;
+        end = held;
+        return true;
+    }
+}

@@ -1,0 +1,151 @@
+package io.weft.transport.tcp;
+
+import io.weft.base.Secret;
+import io.weft.base.Version;
+import io.weft.transport.Host;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.SocketChannel;
+import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The first bytes of a connection, by which each side proves that it holds the job's secret.
+ *
+ * <pre>
+ *  caller                                         listener
+ *    greeting  ------------------------------------------&gt;      greeting = magic | wire version | nonce
+ *    &lt;------------------------------------------  greeting
+ *    claim(CALL)  ---------------------------------------&gt;      claim = verdict | from | to | proof
+ *    &lt;--------------------------  claim(ACCEPT or CROSSED)
+ * </pre>
+ *
+ * A proof signs the other side's nonce and the rest of the claim.
+ */
+final class Handshake {
+    /** What a claim says. {@code CROSSED} turns a call down because the listener is calling the caller. */
+    enum Verdict {
+        CALL,
+        ACCEPT,
+        CROSSED
+    }
+
+    record Claim(Verdict verdict, long from) {}
+
+    /** Written in native order, as frames are, so that machines of unlike byte order refuse each other. */
+    private static final int MAGIC = 0x57454654;
+
+    private static final int GREETING_BYTES = 2 * Integer.BYTES + Secret.NONCE_BYTES;
+    private static final int STATEMENT_BYTES = 1 + 2 * Long.BYTES;
+    private static final long TIME_LIMIT_NANOS = TimeUnit.SECONDS.toNanos(30);
+
+    private final Host host;
+    private final SocketChannel channel;
+    private final @Nullable TcpLink calling;
+    private final long deadline = System.nanoTime() + TIME_LIMIT_NANOS;
+    private final byte[] nonce = Secret.nonce();
+    private final ByteBuffer greeting = ByteBuffer.allocate(GREETING_BYTES).order(ByteOrder.nativeOrder());
+    private final ByteBuffer claim = ByteBuffer.allocate(STATEMENT_BYTES + Secret.PROOF_BYTES);
+    private final byte[] theirNonce = new byte[Secret.NONCE_BYTES];
+
+    /** Starts a handshake as the caller for a link, or with null as the listener. */
+    Handshake(Host host, SocketChannel channel, @Nullable TcpLink calling) {
+        this.host = host;
+        this.channel = channel;
+        this.calling = calling;
+    }
+
+    SocketChannel channel() {
+        return channel;
+    }
+
+    @Nullable
+    TcpLink calling() {
+        return calling;
+    }
+
+    boolean isOverdue() {
+        return System.nanoTime() - deadline > 0;
+    }
+
+    void greet() throws IOException {
+        ByteBuffer own = ByteBuffer.allocate(GREETING_BYTES).order(ByteOrder.nativeOrder());
+        send(own.putInt(MAGIC).putInt(Version.WIRE).put(nonce).flip());
+    }
+
+    /** Reads what has come. Returns the other side's claim once it is whole and proven. */
+    @Nullable
+    Claim advance() throws IOException {
+        if (greeting.hasRemaining()) {
+            if (!fill(greeting)) {
+                return null;
+            }
+            readGreeting();
+        }
+        return fill(claim) ? readClaim() : null;
+    }
+
+    void sendClaim(Verdict verdict, long to) throws IOException {
+        byte[] statement = statement(verdict, host.id(), to);
+        byte[] proof = host.secret().prove(theirNonce, statement);
+        send(ByteBuffer.allocate(claim.capacity()).put(statement).put(proof).flip());
+    }
+
+    private void readGreeting() throws IOException {
+        if (greeting.getInt(0) != MAGIC) {
+            throw new ProtocolException("the other side is not Weft");
+        }
+        Version.requireWire(greeting.getInt(Integer.BYTES), "the other side");
+        greeting.get(2 * Integer.BYTES, theirNonce);
+        if (calling != null) {
+            sendClaim(Verdict.CALL, calling.peer());
+        }
+    }
+
+    private Claim readClaim() throws ProtocolException {
+        long from = calling == null ? claim.getLong(1) : calling.peer();
+        byte[] proof = Arrays.copyOfRange(claim.array(), STATEMENT_BYTES, claim.capacity());
+        for (Verdict verdict : Verdict.values()) {
+            boolean expected = (verdict == Verdict.CALL) == (calling == null) && claim.get(0) == code(verdict);
+            if (expected && host.secret().verify(nonce, statement(verdict, from, host.id()), proof)) {
+                return new Claim(verdict, from);
+            }
+        }
+        throw new ProtocolException("the other side does not hold the secret");
+    }
+
+    private static byte[] statement(Verdict verdict, long from, long to) {
+        return ByteBuffer.allocate(STATEMENT_BYTES)
+                .put(code(verdict))
+                .putLong(from)
+                .putLong(to)
+                .array();
+    }
+
+    private static byte code(Verdict verdict) {
+        return switch (verdict) {
+            case CALL -> 1;
+            case ACCEPT -> 2;
+            case CROSSED -> 3;
+        };
+    }
+
+    private boolean fill(ByteBuffer buffer) throws IOException {
+        if (channel.read(buffer) < 0) {
+            throw new EOFException("the other side hung up during the handshake");
+        }
+        return !buffer.hasRemaining();
+    }
+
+    /** A new socket always has room for these few bytes. */
+    private void send(ByteBuffer message) throws IOException {
+        channel.write(message);
+        if (message.hasRemaining()) {
+            throw new IOException("the socket took only a part of the handshake");
+        }
+    }
+}

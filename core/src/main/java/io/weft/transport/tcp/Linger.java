@@ -1,0 +1,36 @@
+package io.weft.transport.tcp;
+
+/** Keeps the JVM from exiting, even by {@code System.exit}, while a daemon thread still has output to deliver. */
+final class Linger {
+    private Linger() {}
+
+    static void untilEnded(Thread worker) {
+        Thread hook = Thread.ofPlatform().name("weft-linger").unstarted(() -> join(worker));
+        try {
+            Runtime.getRuntime().addShutdownHook(hook);
+        } catch (IllegalStateException exiting) {
+            join(worker);
+            return;
+        }
+        Thread.ofVirtual().start(() -> {
+            join(worker);
+            remove(hook);
+        });
+    }
+
+    private static void remove(Thread hook) {
+        try {
+            Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException exiting) {
+            // The hook is running, and ends by itself.
+        }
+    }
+
+    private static void join(Thread worker) {
+        try {
+            worker.join();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

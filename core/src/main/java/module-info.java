@@ -1,0 +1,8 @@
+/** Message passing for parallel programs. Start with {@link io.weft.mpi.Mpi}. */
+module io.weft {
+    requires static transitive org.jspecify;
+
+    exports io.weft;
+    exports io.weft.memory;
+    exports io.weft.mpi;
+}
