@@ -1,0 +1,112 @@
+package mpi;
+
+import io.weft.ErrorClass;
+import io.weft.memory.Buf;
+import io.weft.memory.ElementType;
+import io.weft.mpi.Blocks;
+import java.lang.ref.WeakReference;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns this API's buffer, count and datatype into a {@link Buf}. */
+final class Buffers {
+    /** The last few views, since making one allocates. They keep no buffer alive, and are safe to race on. */
+    private static final List<WeakReference<View>> RECENT =
+            new ArrayList<>(Collections.nCopies(8, new WeakReference<>(null)));
+
+    private static int next;
+
+    private record View(Object buffer, long count, Datatype type, Buf typed, Buf bytes) {}
+
+    private Buffers() {}
+
+    static Buf typed(String call, @Nullable Object buffer, long count, Datatype type) {
+        return buffer == null ? make(call, null, count, type) : view(call, buffer, count, type).typed;
+    }
+
+    /** Open MPI does not compare the types of a send and its receive, and bytes match anything. */
+    static Buf bytes(String call, @Nullable Object buffer, long count, Datatype type) {
+        return buffer == null ? make(call, null, count, type) : view(call, buffer, count, type).bytes;
+    }
+
+    /** Returns the blocks that a pair of arrays describes. The arrays may be longer than there are ranks. */
+    static Blocks blocks(int ranks, int[] counts, int[] displacements) {
+        return Blocks.of(perRank(ranks, counts), perRank(ranks, displacements));
+    }
+
+    static long[] perRank(int ranks, int @Nullable [] values) {
+        if (values == null || values.length < ranks) {
+            int given = values == null ? 0 : values.length;
+            throw Session.error(ErrorClass.ARGUMENT, given + " counts or displacements for " + ranks + " ranks");
+        }
+        return Arrays.stream(values, 0, ranks).asLongStream().toArray();
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private static View view(String call, Object buffer, long count, Datatype type) {
+        for (int i = 0; i < RECENT.size(); i++) {
+            View view = RECENT.get(i).get();
+            if (view != null && view.buffer == buffer && view.count == count && view.type == type) {
+                return view;
+            }
+        }
+        return remember(call, buffer, count, type);
+    }
+
+    private static View remember(String call, Object buffer, long count, Datatype type) {
+        Buf typed = make(call, buffer, count, type);
+        View view = new View(buffer, count, type, typed, typed.as(ElementType.BYTE));
+        int slot = (next + 1) % RECENT.size();
+        next = slot;
+        RECENT.set(slot, new WeakReference<>(view));
+        return view;
+    }
+
+    private static Buf make(String call, @Nullable Object buffer, long count, Datatype type) {
+        ElementType element = Datatype.elementOf(type);
+        if (count < 0) {
+            throw Session.error(ErrorClass.COUNT, call + " with a count of " + count);
+        }
+        if (buffer == null && count > 0) {
+            throw Session.error(
+                    ErrorClass.BUFFER, call + " of " + count + " " + element + "s with a buffer that is null");
+        }
+        Buf whole = buffer == null ? Buf.EMPTY : whole(call, buffer);
+        if (whole.type() != element && whole.type() != ElementType.BYTE && element != ElementType.BYTE && count > 0) {
+            throw Session.error(ErrorClass.TYPE, call + " of " + element + "s with a buffer of " + whole.type() + "s");
+        }
+        Buf typed = whole.as(element);
+        if (count > typed.count()) {
+            throw Session.error(
+                    ErrorClass.COUNT,
+                    call + " of " + count + " " + element + "s with a buffer that holds " + typed.count());
+        }
+        return typed.slice(0, count);
+    }
+
+    private static Buf whole(String call, Object buffer) {
+        return switch (buffer) {
+            case byte[] array -> Buf.of(array);
+            case boolean[] array -> Buf.of(array);
+            case char[] array -> Buf.of(array);
+            case short[] array -> Buf.of(array);
+            case int[] array -> Buf.of(array);
+            case long[] array -> Buf.of(array);
+            case float[] array -> Buf.of(array);
+            case double[] array -> Buf.of(array);
+            case ByteBuffer bytes -> Buf.of(bytes.duplicate().clear().order(ByteOrder.nativeOrder()));
+            case Buffer elements -> Buf.of(elements.duplicate().clear());
+            default ->
+                throw Session.error(
+                        ErrorClass.BUFFER,
+                        call + " with a " + buffer.getClass().getTypeName()
+                                + "; a buffer is a one-dimensional primitive array or an NIO buffer");
+        };
+    }
+}
