@@ -1,0 +1,60 @@
+package io.weft.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.weft.WeftException;
+import io.weft.base.Version;
+import io.weft.cli.program.LaunchException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point of {@code bin/weft}. */
+@Command(
+        name = "weft",
+        description = "Runs parallel Java programs.",
+        mixinStandardHelpOptions = true,
+        versionProvider = Weft.Release.class,
+        scope = ScopeType.INHERIT,
+        subcommands = {RunCommand.class, JavacCommand.class, ClassPathCommand.class})
+public final class Weft {
+    private Weft() {}
+
+    public static void main(String[] arguments) {
+        CommandLine command = new CommandLine(new Weft())
+                .setExpandAtFiles(false)
+                .setPosixClusteredShortOptionsAllowed(false)
+                .setOverwrittenOptionsAllowed(true)
+                .setParameterExceptionHandler((problem, _) -> explain(problem))
+                .setExecutionExceptionHandler((problem, _, _) -> explain(problem));
+        requireNonNull(command.getSubcommands().get("run")).setStopAtPositional(true);
+        requireNonNull(command.getSubcommands().get("javac")).setUnmatchedOptionsArePositionalParams(true);
+        System.exit(command.execute(arguments));
+    }
+
+    private static int explain(Exception problem) {
+        if (problem instanceof ParameterException usage) {
+            CommandLine command = usage.getCommandLine();
+            System.err.println("weft: " + usage.getMessage());
+            UnmatchedArgumentException.printSuggestions(usage, System.err);
+            System.err.println("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
+            return LaunchException.USAGE;
+        }
+        if (problem instanceof LaunchException || problem instanceof WeftException) {
+            System.err.println("weft: " + problem.getMessage());
+            return problem instanceof LaunchException launch ? launch.status() : LaunchException.USAGE;
+        }
+        problem.printStackTrace(System.err);
+        return 1;
+    }
+
+    static final class Release implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"Weft " + Version.release() + " on Java " + Runtime.version()};
+        }
+    }
+}

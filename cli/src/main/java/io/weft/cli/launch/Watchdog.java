@@ -1,0 +1,44 @@
+package io.weft.cli.launch;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+
+/** A shell that cleans up after the job. It is a process of its own so that it does so even if the launcher is killed. */
+final class Watchdog {
+    private static final long TIME_LIMIT_SECONDS = 10;
+
+    private final Process shell;
+    private final PrintStream events;
+
+    Watchdog(Path folder, String mark) throws IOException {
+        try (InputStream script = requireNonNull(Watchdog.class.getResourceAsStream("watchdog.sh"))) {
+            String text = new String(script.readAllBytes(), StandardCharsets.UTF_8);
+            shell = new ProcessBuilder("/bin/sh", "-c", text, "weft-watchdog", folder.toString(), mark)
+                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                    .redirectError(ProcessBuilder.Redirect.DISCARD)
+                    .start();
+        }
+        events = new PrintStream(shell.getOutputStream(), true, StandardCharsets.US_ASCII);
+    }
+
+    void started(Process rank) {
+        events.println("started " + rank.pid());
+    }
+
+    void ended(Process rank) {
+        events.println("ended " + rank.pid());
+    }
+
+    /** Has the clean-up done now, and waits for it. */
+    void finish() throws InterruptedException {
+        events.println("done");
+        events.close();
+        shell.waitFor(TIME_LIMIT_SECONDS, TimeUnit.SECONDS);
+    }
+}
