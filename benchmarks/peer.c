@@ -1,0 +1,125 @@
+/* The C side of the comparison. Measurements.java is the same program in Java. */
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { WINDOW = 64, BATCHES = 21 };
+static const double BATCH_SECONDS = 0.01;
+static const double WARM_UP_SECONDS = 0.3;
+
+static int rank, size, count;
+static double *input, *output;
+
+static void ping_pong(int rounds) {
+    for (int i = 0; i < rounds; i++) {
+        if (rank == 0) {
+            MPI_Send(input, count, MPI_DOUBLE, 1, 0, MPI_COMM_WORLD);
+            MPI_Recv(output, count, MPI_DOUBLE, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        } else {
+            MPI_Recv(output, count, MPI_DOUBLE, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+            MPI_Send(input, count, MPI_DOUBLE, 0, 0, MPI_COMM_WORLD);
+        }
+    }
+}
+
+static void stream(int rounds) {
+    MPI_Request requests[WINDOW];
+    for (int i = 0; i < rounds; i++) {
+        for (int j = 0; j < WINDOW; j++) {
+            if (rank == 0) {
+                MPI_Isend(input, count, MPI_DOUBLE, 1, 0, MPI_COMM_WORLD, &requests[j]);
+            } else {
+                MPI_Irecv(output, count, MPI_DOUBLE, 0, 0, MPI_COMM_WORLD, &requests[j]);
+            }
+        }
+        MPI_Waitall(WINDOW, requests, MPI_STATUSES_IGNORE);
+        if (rank == 0) {
+            MPI_Recv(output, count, MPI_DOUBLE, 1, 1, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        } else {
+            MPI_Send(input, count, MPI_DOUBLE, 0, 1, MPI_COMM_WORLD);
+        }
+    }
+}
+
+static void all_reduce(int rounds) {
+    for (int i = 0; i < rounds; i++) {
+        MPI_Allreduce(input, output, count, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+    }
+}
+
+static void barrier(int rounds) {
+    for (int i = 0; i < rounds; i++) {
+        MPI_Barrier(MPI_COMM_WORLD);
+    }
+}
+
+/* Returns the slowest rank's time. */
+static double timed(void (*loop)(int), int rounds) {
+    MPI_Barrier(MPI_COMM_WORLD);
+    double start = MPI_Wtime();
+    loop(rounds);
+    double seconds = MPI_Wtime() - start;
+    MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+    return seconds;
+}
+
+static int ascending(const void *a, const void *b) {
+    return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
+}
+
+static double median_seconds_per_round(void (*loop)(int)) {
+    int rounds = 1;
+    for (double warmed = 0; warmed < WARM_UP_SECONDS;) {
+        double seconds = timed(loop, rounds);
+        warmed += seconds;
+        rounds = seconds < BATCH_SECONDS ? 2 * rounds : rounds;
+    }
+    double batches[BATCHES];
+    for (int i = 0; i < BATCHES; i++) {
+        batches[i] = timed(loop, rounds) / rounds;
+    }
+    qsort(batches, BATCHES, sizeof(double), ascending);
+    return batches[BATCHES / 2];
+}
+
+static void measure(const char *name) {
+    char kind[32];
+    int bytes;
+    if (sscanf(name, "%31[a-z]:%d", kind, &bytes) != 2) {
+        MPI_Abort(MPI_COMM_WORLD, 2);
+    }
+    count = bytes / (int) sizeof(double);
+    input = aligned_alloc(4096, (bytes / 4096 + 1) * 4096);
+    output = aligned_alloc(4096, (bytes / 4096 + 1) * 4096);
+    for (int i = 0; i < count; i++) {
+        input[i] = rank + i;
+        output[i] = -1;
+    }
+    int reduces = strcmp(kind, "allreduce") == 0;
+    double seconds = strcmp(kind, "pingpong") == 0 ? median_seconds_per_round(ping_pong) / 2
+                     : strcmp(kind, "stream") == 0 ? median_seconds_per_round(stream) / WINDOW
+                                                   : median_seconds_per_round(reduces ? all_reduce : barrier);
+    for (int i = 0; i < count; i++) {
+        if (output[i] != (reduces ? (double) size * i + size * (size - 1) / 2 : 1 - rank + i)) {
+            fprintf(stderr, "%s: wrong data at %d\n", name, i);
+            MPI_Abort(MPI_COMM_WORLD, 1);
+        }
+    }
+    if (rank == 0) {
+        printf("%s %.4f\n", name, seconds * 1e6);
+    }
+    free(input);
+    free(output);
+}
+
+int main(int argc, char **argv) {
+    MPI_Init(&argc, &argv);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    for (int i = 1; i < argc; i++) {
+        measure(argv[i]);
+    }
+    MPI_Finalize();
+    return 0;
+}
