@@ -139,7 +139,7 @@
             <configuration>
               <useModulePath>false</useModulePath>
               <compilerArgs combine.children="append">
-                <arg>${errorprone} -Xep:NullAway:OFF -Xep:RequireExplicitNullMarking:OFF -XepOpt:NullAway:OnlyNullMarked=true</arg>
+                <arg>${errorprone} -Xep:DefaultPackage:OFF -Xep:NullAway:OFF -Xep:RequireExplicitNullMarking:OFF -XepOpt:NullAway:OnlyNullMarked=true</arg>
               </compilerArgs>
             </configuration>
           </execution>

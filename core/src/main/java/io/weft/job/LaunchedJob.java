@@ -3,6 +3,7 @@ package io.weft.job;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.base.Secret;
+import io.weft.base.Uninterrupted;
 import io.weft.transport.local.Switchboard;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
@@ -124,8 +125,10 @@ final class LaunchedJob implements Job {
 
     private synchronized byte[] ask(LaunchMessage request) {
         try {
-            request.writeTo(socket.getOutputStream());
-            LaunchMessage reply = LaunchMessage.read(replies, "the launcher");
+            LaunchMessage reply = Uninterrupted.run(() -> {
+                request.writeTo(socket.getOutputStream());
+                return LaunchMessage.read(replies, "the launcher");
+            });
             if (reply.kind() != LaunchMessage.OK) {
                 throw new WeftException(ErrorClass.STATE, "rank " + ticket.rank() + ": " + reply.text());
             }

@@ -48,7 +48,7 @@ final class ObjectCodec {
             ObjectInputFilter jvmWide = in.getObjectInputFilter();
             in.setObjectInputFilter(jvmWide == null ? guard : ObjectInputFilter.merge(guard, jvmWide));
             return guard.read(in);
-        } catch (IOException | ClassNotFoundException e) {
+        } catch (IOException | ClassNotFoundException | StackOverflowError e) {
             throw rank.error(ErrorClass.SERIALIZATION, "cannot read the object: " + e, e);
         }
     }

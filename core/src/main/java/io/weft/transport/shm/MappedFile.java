@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.weft.base.Encoding;
+import io.weft.base.Uninterrupted;
 import io.weft.transport.SharedMemory;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
@@ -16,6 +17,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -73,6 +75,15 @@ final class MappedFile implements SharedMemory {
     }
 
     static MappedFile create(Path folder, long bytes) throws IOException {
+        try {
+            return Uninterrupted.run(() -> createOnce(folder, bytes));
+        } catch (IOException e) {
+            String reason = e instanceof FileSystemException ? e.toString() : e.getMessage();
+            throw new IOException("cannot reserve " + bytes + " bytes in " + folder + ": " + reason, e);
+        }
+    }
+
+    private static MappedFile createOnce(Path folder, long bytes) throws IOException {
         long pid = ProcessHandle.current().pid();
         // The stamp need only be unique, and starting a secure generator would slow every rank's start.
         UUID stamp = new UUID(pid, ThreadLocalRandom.current().nextLong());
@@ -89,12 +100,16 @@ final class MappedFile implements SharedMemory {
         } catch (IOException e) {
             channel.close();
             Files.deleteIfExists(file);
-            throw new IOException("cannot reserve " + bytes + " bytes in " + folder + ": " + e.getMessage(), e);
+            throw e;
         }
     }
 
     static MappedFile attach(byte[] encodedKey) throws IOException {
         Key key = Key.decode(encodedKey);
+        return Uninterrupted.run(() -> attachOnce(key));
+    }
+
+    private static MappedFile attachOnce(Key key) throws IOException {
         if (!Files.isRegularFile(key.path)) {
             throw new IOException("it has ended, or is on another machine, in another container or another user's");
         }

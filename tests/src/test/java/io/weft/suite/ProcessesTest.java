@@ -1,0 +1,66 @@
+package io.weft.suite;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.weft.junit.MpiTest;
+import io.weft.testing.Command;
+import io.weft.testing.Outcome;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Runs the suite with each rank in a process of its own, in one job for each size and set of settings. */
+class ProcessesTest {
+    private static final int MOST_RANKS = 4;
+
+    private record Shape(int ranks, List<String> settings) {}
+
+    @ParameterizedTest
+    @CsvSource({"sm, 127.0.0.1", "tcp, 127.0.0.1", "tcp, ::1"})
+    @Timeout(value = 6, unit = TimeUnit.MINUTES)
+    void theSuitePasses(String transport, String address) {
+        Map<Shape, List<String>> jobs = jobs();
+        assertThat(jobs).isNotEmpty();
+        jobs.forEach((shape, tests) -> {
+            List<String> words = new ArrayList<>(List.of("-np", Integer.toString(shape.ranks)));
+            words.addAll(List.of("-x", "UCX_TLS=" + transport, "-x", "WEFT_TCP_ADDRESS=" + address));
+            shape.settings.forEach(setting -> words.add("-J=-Dweft." + setting));
+            words.addAll(List.of("-cp", System.getProperty("java.class.path"), SuiteMain.class.getName()));
+            words.addAll(tests);
+            Outcome outcome = Command.of("bin/mpirun", words).run();
+            assertThat(outcome.succeeded().lines())
+                    .containsExactlyElementsOf(
+                            tests.stream().map(test -> "passed " + test).toList());
+        });
+    }
+
+    private static Map<Shape, List<String>> jobs() {
+        Map<Shape, List<String>> jobs = new LinkedHashMap<>();
+        for (JavaClass type : new ClassFileImporter()
+                .importPackagesOf(Suite.class)
+                .get(Suite.class)
+                .getSubclasses()) {
+            for (Method method : type.reflect().getDeclaredMethods()) {
+                MpiTest test = method.getAnnotation(MpiTest.class);
+                if (test != null) {
+                    int ranks = Arrays.stream(test.ranks())
+                            .filter(size -> size <= MOST_RANKS)
+                            .max()
+                            .orElseThrow();
+                    jobs.computeIfAbsent(new Shape(ranks, List.of(test.settings())), _ -> new ArrayList<>())
+                            .add(type.getName() + "#" + method.getName());
+                }
+            }
+        }
+        return jobs;
+    }
+}

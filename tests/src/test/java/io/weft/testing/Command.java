@@ -1,0 +1,124 @@
+package io.weft.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+
+/** One of the project's commands, run as a user would run it, with a time limit. */
+public final class Command {
+    public static final Path ROOT = Path.of(System.getProperty("project.root")).normalize();
+
+    private static final int TIME_LIMIT_SECONDS = 150;
+
+    private final ProcessBuilder builder;
+    private String input = "";
+
+    private Command(List<String> words) {
+        builder = new ProcessBuilder(words);
+    }
+
+    /** The program is absolute, or relative to the project's root. */
+    public static Command of(String program, List<String> arguments) {
+        List<String> words = new ArrayList<>(arguments);
+        words.addFirst(ROOT.resolve(program).toString());
+        return new Command(words);
+    }
+
+    public static Command of(String program, String... arguments) {
+        return of(program, List.of(arguments));
+    }
+
+    /** Starts a class of the tests as a job. */
+    public static Command job(int ranks, Class<?> main, String... arguments) {
+        List<String> words = new ArrayList<>(List.of("-np", Integer.toString(ranks)));
+        words.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        words.addAll(List.of(arguments));
+        return of("bin/mpirun", words);
+    }
+
+    public Command in(Path folder) {
+        builder.directory(folder.toFile());
+        return this;
+    }
+
+    public Command with(String variable, String value) {
+        builder.environment().put(variable, value);
+        return this;
+    }
+
+    public Command reading(String text) {
+        input = text;
+        return this;
+    }
+
+    public Outcome run() {
+        try (Running running = start()) {
+            return running.finish();
+        }
+    }
+
+    public Running start() {
+        try {
+            Process process = builder.start();
+            try (OutputStream in = process.getOutputStream()) {
+                in.write(input.getBytes(StandardCharsets.UTF_8));
+            }
+            return new Running(process);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** A command under way. Closing it kills it. */
+    public static final class Running implements AutoCloseable {
+        private final Process process;
+        private final BufferedReader output;
+        private final FutureTask<String> errors;
+
+        private Running(Process process) {
+            this.process = process;
+            this.output = process.inputReader(StandardCharsets.UTF_8);
+            this.errors = new FutureTask<>(
+                    () -> process.errorReader(StandardCharsets.UTF_8).readAllAsString());
+            Thread.ofPlatform().daemon().start(errors);
+            var _ = process.onExit()
+                    .orTimeout(TIME_LIMIT_SECONDS, TimeUnit.SECONDS)
+                    .whenComplete((_, _) -> close());
+        }
+
+        public ProcessHandle handle() {
+            return process.toHandle();
+        }
+
+        public String nextLine() throws IOException {
+            String line = output.readLine();
+            assertThat(line).as(() -> "a line from " + finish()).isNotNull();
+            return line;
+        }
+
+        /** Waits for the end, and returns the output that has not been read. */
+        public Outcome finish() {
+            try {
+                String rest = output.readAllAsString();
+                return new Outcome(process.waitFor(), rest, errors.get());
+            } catch (IOException | InterruptedException | ExecutionException e) {
+                throw new AssertionError(e);
+            }
+        }
+
+        @Override
+        public void close() {
+            process.toHandle().destroyForcibly();
+        }
+    }
+}
