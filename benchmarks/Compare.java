@@ -2,47 +2,36 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.StringJoiner;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** Runs every stack in turn, round after round, and prints each one's median beside the best C peer's. */
 final class Compare {
     private static final int TIME_LIMIT_SECONDS = 180;
 
     /** The conditions under which a set of rows is measured, in one job per stack. */
-    private enum Setup {
+    enum Setup {
         SHARED_MEMORY,
         TCP,
         CROWDED
     }
 
-    /** One measurement, and the most that Weft's time may be of the best peer's. */
-    private record Row(String title, Setup setup, String argument, double goal) {}
-
-    private record Stack(String name, boolean isWeft, Function<Setup, List<String>> command) {}
-
-    private record Cell(Row row, Stack stack) {}
+    record Stack(String name, boolean isWeft, Function<Setup, List<String>> command) {}
 
     private static final int CORES = Runtime.getRuntime().availableProcessors();
-    private static final List<Row> ROWS = List.of(
-            new Row("ping-pong 8 B", Setup.SHARED_MEMORY, "pingpong:8", 1.2),
-            new Row("ping-pong 1 KiB", Setup.SHARED_MEMORY, "pingpong:1024", 1.3),
-            new Row("ping-pong 64 KiB", Setup.SHARED_MEMORY, "pingpong:65536", 1.6),
-            new Row("ping-pong 1 MiB", Setup.SHARED_MEMORY, "pingpong:1048576", 0.8),
-            new Row("stream 8 B", Setup.SHARED_MEMORY, "stream:8", 1.2),
-            new Row("allreduce 8 B", Setup.SHARED_MEMORY, "allreduce:8", 1.0),
-            new Row("allreduce 1 MiB", Setup.SHARED_MEMORY, "allreduce:1048576", 1.0),
-            new Row("barrier", Setup.SHARED_MEMORY, "barrier:0", 1.0),
-            new Row("TCP ping-pong 8 B", Setup.TCP, "pingpong:8", 1.15),
-            new Row(4 * CORES + " ranks on " + CORES + " cores, allreduce 8 B", Setup.CROWDED, "allreduce:8", 1.5));
+    private static final List<Results.Row> ROWS = List.of(
+            new Results.Row("ping-pong 8 B", Setup.SHARED_MEMORY, "pingpong:8", 1.2),
+            new Results.Row("ping-pong 1 KiB", Setup.SHARED_MEMORY, "pingpong:1024", 1.3),
+            new Results.Row("ping-pong 64 KiB", Setup.SHARED_MEMORY, "pingpong:65536", 1.6),
+            new Results.Row("ping-pong 1 MiB", Setup.SHARED_MEMORY, "pingpong:1048576", 0.8),
+            new Results.Row("stream 8 B", Setup.SHARED_MEMORY, "stream:8", 1.2),
+            new Results.Row("allreduce 8 B", Setup.SHARED_MEMORY, "allreduce:8", 1.0),
+            new Results.Row("allreduce 1 MiB", Setup.SHARED_MEMORY, "allreduce:1048576", 1.0),
+            new Results.Row("barrier", Setup.SHARED_MEMORY, "barrier:0", 1.0),
+            new Results.Row("TCP ping-pong 8 B", Setup.TCP, "pingpong:8", 1.15),
+            new Results.Row(
+                    4 * CORES + " ranks on " + CORES + " cores, allreduce 8 B", Setup.CROWDED, "allreduce:8", 1.5));
 
     private final Path peers;
     private final List<Stack> stacks = List.of(
@@ -51,7 +40,7 @@ final class Compare {
             new Stack("Open MPI on UCX", false, setup -> openMpi(setup, true)),
             new Stack("Weft mpi.*", true, setup -> weft(setup, "OmpiApi")),
             new Stack("MPICH", false, this::mpich));
-    private final Map<Cell, List<Double>> times = new HashMap<>();
+    private final Results results = new Results();
 
     private Compare(Path peers) {
         this.peers = peers;
@@ -60,42 +49,36 @@ final class Compare {
     public static void main(String[] args) throws IOException, InterruptedException {
         Compare compare = new Compare(Path.of(args[0]));
         int rounds = args.length > 1 ? Integer.parseInt(args[1]) : 7;
-        List<Double> cacheLine = new ArrayList<>();
         for (int round = 1; round <= rounds; round++) {
-            cacheLine.add(Double.valueOf(run(List.of("target/cache_line")).getFirst()));
-            System.err.println("round " + round + " of " + rounds + ": cache line " + cacheLine.getLast() + " us");
+            System.err.println("round " + round + " of " + rounds);
             for (Setup setup : Setup.values()) {
-                compare.measure(setup);
+                for (Stack stack : compare.stacks) {
+                    compare.measure(setup, stack);
+                }
             }
         }
-        System.out.printf(
-                Locale.ROOT,
-                "Microseconds, medians of %d rounds. One cache line, one way: %.3f (%.3f to %.3f).%n%n",
-                rounds,
-                median(cacheLine),
-                Collections.min(cacheLine),
-                Collections.max(cacheLine));
-        compare.report();
+        compare.results.print();
     }
 
-    private void measure(Setup setup) throws IOException, InterruptedException {
-        List<Row> rows = ROWS.stream().filter(row -> row.setup == setup).toList();
-        for (Stack stack : stacks) {
-            List<String> command = new ArrayList<>(stack.command.apply(setup));
-            if (command.isEmpty()) {
-                continue;
-            }
-            rows.forEach(row -> command.add(row.argument));
-            List<String> lines = run(command);
-            for (Row row : rows) {
-                String line = lines.stream()
-                        .filter(text -> text.startsWith(row.argument + " "))
-                        .findFirst()
-                        .orElseThrow();
-                double time = Double.parseDouble(line.substring(row.argument.length()));
-                times.computeIfAbsent(new Cell(row, stack), _ -> new ArrayList<>())
-                        .add(time);
-            }
+    private void measure(Setup setup, Stack stack) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(stack.command.apply(setup));
+        if (command.isEmpty()) {
+            return;
+        }
+        List<Results.Row> rows =
+                ROWS.stream().filter(row -> row.setup() == setup).toList();
+        command.add(Files.write(Path.of("target/cache-line"), new byte[4096]).toString());
+        rows.forEach(row -> command.add(row.argument()));
+        for (String line : run(command)) {
+            String[] words = line.split(" ", -1);
+            rows.stream()
+                    .filter(row -> row.argument().equals(words[0]))
+                    .forEach(row -> results.add(new Results.Batch(
+                            row,
+                            stack,
+                            Double.parseDouble(words[1]),
+                            Double.parseDouble(words[2]),
+                            Double.parseDouble(words[3]))));
         }
     }
 
@@ -153,34 +136,5 @@ final class Compare {
             throw new IOException(String.join(" ", command) + " failed or took too long:\n" + Files.readString(output));
         }
         return Files.readAllLines(output);
-    }
-
-    private void report() {
-        List<Stack> columns =
-                stacks.stream().sorted(Comparator.comparing(Stack::isWeft)).toList();
-        System.out.println("| | " + columns.stream().map(Stack::name).collect(Collectors.joining(" | "))
-                + " | ratio | ratio mpi.* | goal |");
-        System.out.println("|---".repeat(columns.size() + 4) + "|");
-        for (Row row : ROWS) {
-            StringJoiner line = new StringJoiner(" | ", "| ", " |").add(row.title);
-            StringJoiner ratios = new StringJoiner(" | ");
-            double best = Double.POSITIVE_INFINITY;
-            for (Stack stack : columns) {
-                List<Double> samples = times.get(new Cell(row, stack));
-                line.add(samples == null ? "" : String.format(Locale.ROOT, "%.3g", median(samples)));
-                if (samples != null && stack.isWeft) {
-                    double ratio = median(samples) / best;
-                    ratios.add(String.format(Locale.ROOT, "%.2f%s", ratio, ratio > row.goal ? " (missed)" : ""));
-                } else if (samples != null) {
-                    best = Math.min(best, median(samples));
-                }
-            }
-            System.out.println(line.add(ratios.toString()).add(Double.toString(row.goal)));
-        }
-    }
-
-    private static double median(List<Double> samples) {
-        List<Double> sorted = samples.stream().sorted().toList();
-        return (sorted.get(sorted.size() / 2) + sorted.get((sorted.size() - 1) / 2)) / 2;
     }
 }

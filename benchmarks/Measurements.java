@@ -1,9 +1,12 @@
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.function.DoubleSupplier;
 
 /**
- * The Java side of the comparison; peer.c is the same program in C. Each argument is {@code KIND:BYTES}, and each gets
- * a line with the median microseconds per operation. A subclass has the loops for one API.
+ * The Java side of the comparison; peer.c is the same program in C. The first argument is a file of zeros for {@link
+ * CacheLine}, and each other is {@code KIND:BYTES}. Every batch gets a line with the microseconds per operation, and
+ * per cache line before and after it. A subclass has the loops for one API.
  */
 abstract class Measurements {
     static final int WINDOW = 64;
@@ -17,6 +20,7 @@ abstract class Measurements {
     final int size;
     double[] input = {};
     double[] output = {};
+    private DoubleSupplier cacheLine = () -> 0;
 
     private interface Loop {
         void run(int rounds) throws Exception;
@@ -37,40 +41,44 @@ abstract class Measurements {
 
     abstract double largest(double value) throws Exception;
 
-    final void measure(String... names) throws Exception {
-        for (String name : names) {
+    final void measure(String... arguments) throws Exception {
+        CacheLine probe = new CacheLine(Path.of(arguments[0]), rank);
+        cacheLine = () -> size == 2 ? probe.measure() : 0;
+        for (String name : Arrays.copyOfRange(arguments, 1, arguments.length)) {
             String[] parts = name.split(":", 2);
             input = new double[Integer.parseInt(parts[1]) / Double.BYTES];
             output = new double[input.length];
             Arrays.setAll(input, i -> rank + i);
             Arrays.fill(output, -1);
-            double seconds = switch (parts[0]) {
-                case "pingpong" -> medianSecondsPerRound(this::pingPong) / 2;
-                case "stream" -> medianSecondsPerRound(this::stream) / WINDOW;
-                case "allreduce" -> medianSecondsPerRound(this::allReduce);
-                case "barrier" -> medianSecondsPerRound(this::barrier);
+            switch (parts[0]) {
+                case "pingpong" -> report(name, this::pingPong, 2);
+                case "stream" -> report(name, this::stream, WINDOW);
+                case "allreduce" -> report(name, this::allReduce, 1);
+                case "barrier" -> report(name, this::barrier, 1);
                 default -> throw new IllegalArgumentException(name);
-            };
-            verify(name, parts[0].equals("allreduce"));
-            if (rank == 0) {
-                System.out.printf(Locale.ROOT, "%s %.4f%n", name, seconds * 1e6);
             }
+            verify(name, parts[0].equals("allreduce"));
         }
     }
 
-    private double medianSecondsPerRound(Loop loop) throws Exception {
+    private void report(String name, Loop loop, int operations) throws Exception {
         int rounds = 1;
+        double[] times = new double[BATCHES];
+        double[] line = new double[BATCHES + 1];
         for (double warmed = 0; warmed < WARM_UP_SECONDS; ) {
             double seconds = timed(loop, rounds);
+            line[0] = cacheLine.getAsDouble();
             warmed += seconds;
             rounds = seconds < BATCH_SECONDS ? 2 * rounds : rounds;
         }
-        double[] batches = new double[BATCHES];
         for (int i = 0; i < BATCHES; i++) {
-            batches[i] = timed(loop, rounds) / rounds;
+            times[i] = timed(loop, rounds) / rounds / operations;
+            line[i + 1] = cacheLine.getAsDouble();
         }
-        Arrays.sort(batches);
-        return batches[BATCHES / 2];
+        for (int i = 0; i < BATCHES && rank == 0; i++) {
+            System.out.printf(
+                    Locale.ROOT, "%s %.4f %.4f %.4f%n", name, times[i] * 1e6, line[i] * 1e6, line[i + 1] * 1e6);
+        }
     }
 
     /** Returns the slowest rank's time. */

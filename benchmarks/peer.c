@@ -1,15 +1,19 @@
 /* The C side of the comparison. Measurements.java is the same program in Java. */
+#include <fcntl.h>
 #include <mpi.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
-enum { WINDOW = 64, BATCHES = 21 };
+enum { WINDOW = 64, BATCHES = 21, LINE_ROUNDS = 2000, LINE_DISTANCE = 128 / sizeof(long) };
 static const double BATCH_SECONDS = 0.01;
 static const double WARM_UP_SECONDS = 0.3;
 
 static int rank, size, count;
 static double *input, *output;
+static atomic_long *lines;
 
 static void ping_pong(int rounds) {
     for (int i = 0; i < rounds; i++) {
@@ -64,23 +68,47 @@ static double timed(void (*loop)(int), int rounds) {
     return seconds;
 }
 
-static int ascending(const void *a, const void *b) {
-    return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
+static void bounce(void) {
+    static long round;
+    round++;
+    if (rank == 0) {
+        atomic_store_explicit(&lines[0], round, memory_order_release);
+    }
+    while (atomic_load_explicit(&lines[rank == 0 ? LINE_DISTANCE : 0], memory_order_acquire) != round) {
+    }
+    if (rank == 1) {
+        atomic_store_explicit(&lines[LINE_DISTANCE], round, memory_order_release);
+    }
 }
 
-static double median_seconds_per_round(void (*loop)(int)) {
+/* Returns the seconds that one cache line takes from rank to rank, or 0 unless there are two ranks. */
+static double cache_line(void) {
+    if (size != 2) {
+        return 0;
+    }
+    bounce();
+    double start = MPI_Wtime();
+    for (int i = 0; i < LINE_ROUNDS; i++) {
+        bounce();
+    }
+    return (MPI_Wtime() - start) / LINE_ROUNDS / 2;
+}
+
+static void report(const char *name, void (*loop)(int), int operations) {
     int rounds = 1;
     for (double warmed = 0; warmed < WARM_UP_SECONDS;) {
         double seconds = timed(loop, rounds);
         warmed += seconds;
         rounds = seconds < BATCH_SECONDS ? 2 * rounds : rounds;
     }
-    double batches[BATCHES];
+    double times[BATCHES], line[BATCHES + 1] = {cache_line()};
     for (int i = 0; i < BATCHES; i++) {
-        batches[i] = timed(loop, rounds) / rounds;
+        times[i] = timed(loop, rounds) / rounds / operations;
+        line[i + 1] = cache_line();
     }
-    qsort(batches, BATCHES, sizeof(double), ascending);
-    return batches[BATCHES / 2];
+    for (int i = 0; i < BATCHES && rank == 0; i++) {
+        printf("%s %.4f %.4f %.4f\n", name, times[i] * 1e6, line[i] * 1e6, line[i + 1] * 1e6);
+    }
 }
 
 static void measure(const char *name) {
@@ -97,17 +125,18 @@ static void measure(const char *name) {
         output[i] = -1;
     }
     int reduces = strcmp(kind, "allreduce") == 0;
-    double seconds = strcmp(kind, "pingpong") == 0 ? median_seconds_per_round(ping_pong) / 2
-                     : strcmp(kind, "stream") == 0 ? median_seconds_per_round(stream) / WINDOW
-                                                   : median_seconds_per_round(reduces ? all_reduce : barrier);
+    if (strcmp(kind, "pingpong") == 0) {
+        report(name, ping_pong, 2);
+    } else if (strcmp(kind, "stream") == 0) {
+        report(name, stream, WINDOW);
+    } else {
+        report(name, reduces ? all_reduce : barrier, 1);
+    }
     for (int i = 0; i < count; i++) {
         if (output[i] != (reduces ? (double) size * i + size * (size - 1) / 2 : 1 - rank + i)) {
             fprintf(stderr, "%s: wrong data at %d\n", name, i);
             MPI_Abort(MPI_COMM_WORLD, 1);
         }
-    }
-    if (rank == 0) {
-        printf("%s %.4f\n", name, seconds * 1e6);
     }
     free(input);
     free(output);
@@ -117,7 +146,12 @@ int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
-    for (int i = 1; i < argc; i++) {
+    lines = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_SHARED, open(argv[1], O_RDWR), 0);
+    if (lines == MAP_FAILED) {
+        perror(argv[1]);
+        MPI_Abort(MPI_COMM_WORLD, 2);
+    }
+    for (int i = 2; i < argc; i++) {
         measure(argv[i]);
     }
     MPI_Finalize();
