@@ -11,6 +11,13 @@
   <artifactId>weft-stress</artifactId>
   <description>jcstress tests of the structures that ranks share</description>
 
+  <properties>
+    <jcstress.version>0.16</jcstress.version>
+    <!-- The long campaign: ./build verify -pl stress -am -Dstress.options="-m default" -->
+    <stress.options>-m sanity -iters 1 -time 40</stress.options>
+    <skipTests>false</skipTests>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.weft</groupId>
@@ -20,8 +27,46 @@
     <dependency>
       <groupId>org.openjdk.jcstress</groupId>
       <artifactId>jcstress-core</artifactId>
-      <version>0.16</version>
+      <version>${jcstress.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>org.openjdk.jcstress</groupId>
+              <artifactId>jcstress-core</artifactId>
+              <version>${jcstress.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <phase>verify</phase>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>test</classpathScope>
+              <workingDirectory>${project.build.directory}</workingDirectory>
+              <commandlineArgs>-cp %classpath org.openjdk.jcstress.Main ${stress.options}</commandlineArgs>
+              <timeout>7200000</timeout>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

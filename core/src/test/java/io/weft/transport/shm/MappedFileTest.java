@@ -1,0 +1,39 @@
+package io.weft.transport.shm;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.weft.base.Words;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+class MappedFileTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void memoryIsSharedThoughItHasNoName() throws IOException {
+        try (MappedFile made = MappedFile.create(folder, 4096);
+                MappedFile attached = MappedFile.attach(made.key())) {
+            Words.set(made.segment(), 4088, 42);
+            assertThat(Words.get(attached.segment(), 4088)).isEqualTo(42);
+            assertThat(folder).isEmptyDirectory();
+        }
+    }
+
+    @Test
+    void aStaleKeyDoesNotLeadToTheFileThatTookItsDescriptor() throws IOException {
+        byte[] stale;
+        try (MappedFile first = MappedFile.create(folder, 4096)) {
+            stale = first.key();
+        }
+        try (MappedFile _ = MappedFile.create(folder, 4096)) {
+            assertThatThrownBy(() -> MappedFile.attach(stale)).hasMessageContaining("it has ended");
+        }
+    }
+}

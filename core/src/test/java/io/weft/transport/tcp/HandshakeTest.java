@@ -1,0 +1,81 @@
+package io.weft.transport.tcp;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.weft.base.Encoding;
+import io.weft.base.Secret;
+import io.weft.base.Version;
+import io.weft.memory.access.Span;
+import io.weft.messaging.protocol.Engine;
+import io.weft.messaging.protocol.Engines;
+import io.weft.messaging.protocol.Send;
+import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class HandshakeTest {
+    private static final Map<String, String> TCP = Map.of("tls", "tcp");
+
+    @AutoClose
+    private final Engines engines = new Engines();
+
+    @Test
+    void anEngineWithAnotherSecretIsRefused() throws InterruptedException {
+        Engine stranger = engines.add(Secret.random(), TCP);
+        Engine member = engines.add(TCP);
+        Send send = stranger.send(stranger.peer(1), 0, 0, 0, new Span(), true);
+        engines.driveUntil(() -> send.isMet() && member.drops().count() == 1);
+        assertThat(send.failure().message()).contains("engine 1 cannot be reached over tcp");
+        assertThat(member.peek(0, 0, 0)).isNull();
+    }
+
+    @Test
+    void aClientThatIsNotWeftIsDroppedAndAnIdleOneBlocksNobody() throws IOException, InterruptedException {
+        Engine sender = engines.add(TCP);
+        Engine receiver = engines.add(TCP);
+        try (Socket _ = connect(receiver);
+                Socket talker = connect(receiver)) {
+            talker.getOutputStream().write("GET /index.html HTTP/1.1\r\n\r\n".getBytes(StandardCharsets.US_ASCII));
+            sender.send(sender.peer(1), 0, 7, 0, new Span(), false);
+            engines.driveUntil(() -> receiver.drops().count() > 0 && receiver.peek(0, 7, Engine.EXACT) != null);
+            assertThat(receiver.drops().count()).isOne();
+        }
+    }
+
+    @Test
+    void anotherWireVersionIsNamed() throws IOException, InterruptedException {
+        Engine caller = engines.add(TCP);
+        Engine model = engines.add(TCP);
+        try (Socket toModel = connect(model);
+                ServerSocket future = new ServerSocket(0, 1, toModel.getInetAddress())) {
+            ByteBuffer greeting = ByteBuffer.wrap(toModel.getInputStream().readNBytes(8 + Secret.NONCE_BYTES));
+            greeting.order(ByteOrder.nativeOrder()).putInt(4, Version.WIRE + 1);
+            engines.redirect(
+                    1, address -> ByteBuffer.wrap(address).putShort(address.length - 2, (short) future.getLocalPort()));
+            Send send = caller.send(caller.peer(1), 0, 0, 0, new Span(), true);
+            try (Socket call = future.accept()) {
+                call.getOutputStream().write(greeting.array());
+                engines.driveUntil(send);
+            }
+            assertThat(send.failure().message())
+                    .contains("speaks wire version " + (Version.WIRE + 1), "use one release");
+        }
+    }
+
+    private static Socket connect(Engine engine) throws IOException {
+        DataInputStream address = new DataInputStream(
+                new ByteArrayInputStream(engine.transports().list().getLast().address()));
+        InetAddress machine = InetAddress.getByAddress(Encoding.readField(address));
+        assertThat(machine.isLoopbackAddress()).isTrue();
+        return new Socket(machine, address.readUnsignedShort());
+    }
+}

@@ -1,0 +1,68 @@
+package io.weft.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.weft.testing.Command;
+import io.weft.testing.Outcome;
+import java.awt.image.BufferedImage;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import javax.imageio.ImageIO;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ExamplesTest {
+    @TempDir
+    Path folder;
+
+    private Outcome run(int ranks, String example, String... arguments) {
+        List<String> words = new ArrayList<>(List.of(
+                "run",
+                "-np",
+                Integer.toString(ranks),
+                Command.ROOT.resolve("examples/" + example).toString()));
+        words.addAll(List.of(arguments));
+        return Command.of("bin/weft", words).in(folder).run();
+    }
+
+    @Test
+    void everyRankSaysHello() {
+        assertThat(run(2, "Hello.java").succeeded().lines())
+                .containsExactlyInAnyOrder("Hello from rank 0 of 2", "Hello from rank 1 of 2", "The ranks add up to 1");
+    }
+
+    @Test
+    void heatIsTheSameOnAnyNumberOfRanks() throws IOException {
+        String alone = run(1, "Heat.java", "50", "400").succeeded();
+        assertThat(alone).contains("step    400 of 400", "mean temperature");
+        byte[] picture = Files.readAllBytes(folder.resolve("heat.png"));
+        for (int ranks : new int[] {3, 4}) {
+            Files.delete(folder.resolve("heat.png"));
+            assertThat(run(ranks, "Heat.java", "50", "400").succeeded()).isEqualTo(alone);
+            assertThat(folder.resolve("heat.png")).hasBinaryContent(picture);
+        }
+        BufferedImage image = ImageIO.read(new ByteArrayInputStream(picture));
+        assertThat(image.getRGB(0, 0)).as("the cold rim").isEqualTo(0xFF000000);
+        assertThat(image.getRGB(16, 18)).as("a heater").isEqualTo(0xFFFFFFFF);
+    }
+
+    @Test
+    void wordsAreCountedOverFilesAndFolders() throws IOException {
+        Files.writeString(folder.resolve("a.txt"), "\uFEFFWarp and weft,\r\nweft and caf\u00e9");
+        Files.writeString(Files.createDirectory(folder.resolve("more")).resolve("b c.txt"), "WEFT cafe\u0301\n");
+        assertThat(run(3, "WordCount.java", "a.txt", "more").succeeded().lines().map(String::strip))
+                .startsWith("8 words, 4 different", "3 weft", "2 and")
+                .endsWith("1 warp");
+    }
+
+    @Test
+    void aFileThatIsNotUtf8IsNamed() throws IOException {
+        Files.writeString(folder.resolve("old.txt"), "caf\u00e9", StandardCharsets.ISO_8859_1);
+        assertThat(run(2, "WordCount.java", "old.txt").failedWith(2)).contains("old.txt is not UTF-8");
+    }
+}

@@ -1,0 +1,157 @@
+package io.weft.compat;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import java.nio.DoubleBuffer;
+import java.nio.IntBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import mpi.Datatype;
+import mpi.Intracomm;
+import mpi.MPI;
+import mpi.MPIException;
+import mpi.Op;
+import mpi.Request;
+import mpi.Status;
+import mpi.UserFunction;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+
+/** Checks of the package {@code mpi}. It has one rank per class loader, so they run as a job of processes. */
+public final class OmpiJavaProgram {
+    private static final Intracomm WORLD = MPI.COMM_WORLD;
+
+    private final int rank = WORLD.getRank();
+    private final int size = WORLD.getSize();
+    private final int next = (rank + 1) % size;
+    private final int previous = (rank + size - 1) % size;
+
+    private OmpiJavaProgram() throws MPIException {}
+
+    public static void main(String[] args) throws MPIException {
+        assertThatThrownBy(WORLD::getRank).hasMessage("MPI is not initialized");
+        assertThat(MPI.Init(args)).isEqualTo(args);
+        OmpiJavaProgram program = new OmpiJavaProgram();
+        program.onlyWhatIsReceivedIsWritten();
+        program.aPositionIsIgnoredAndASliceIsNot();
+        program.requestsBecomeNull();
+        program.unequalBlocksWorkOnArrays();
+        program.aUserOperationKeepsRankOrderAndCanBeReused();
+        program.aSplitCanLeaveARankOut();
+        program.badInputHasItsErrorClassAndSendsNothing();
+        MPI.Finalize();
+        assertThatThrownBy(WORLD::barrier).hasMessage("MPI is finalized");
+        System.out.println("passed");
+    }
+
+    private void onlyWhatIsReceivedIsWritten() throws MPIException {
+        int[] buffer = {-1, -1, -1, -1};
+        assertThat(WORLD.recv(buffer, 4, MPI.INT, MPI.PROC_NULL, 0).getSource()).isEqualTo(MPI.PROC_NULL);
+        WORLD.send(new int[] {5, 6}, 1, MPI.INT, next, 3);
+        Status status = WORLD.recv(buffer, 4, MPI.INT, MPI.ANY_SOURCE, MPI.ANY_TAG);
+        assertThat(buffer).containsExactly(5, -1, -1, -1);
+        assertThat(List.of(status.getSource(), status.getTag(), status.getCount(MPI.INT), status.getCount(MPI.LONG)))
+                .containsExactly(previous, 3, 1, MPI.UNDEFINED);
+        WORLD.barrier();
+    }
+
+    private void aPositionIsIgnoredAndASliceIsNot() throws MPIException {
+        IntBuffer data = MPI.newIntBuffer(3).put(1).put(2).put(3);
+        int[] got = new int[3];
+        WORLD.sendRecv(data, 1, MPI.INT, next, 0, got, 1, MPI.INT, previous, 0);
+        WORLD.sendRecv(MPI.slice(data, 2), 1, MPI.INT, next, 0, MPI.slice(got, 2), 1, MPI.INT, previous, 0);
+        assertThat(got).containsExactly(1, 0, 3);
+    }
+
+    private void requestsBecomeNull() throws MPIException {
+        DoubleBuffer got = MPI.newDoubleBuffer(1);
+        Request[] requests = {MPI.REQUEST_NULL, WORLD.iRecv(got, 1, MPI.DOUBLE, previous, 4)};
+        assertThat(Request.testAnyStatus(requests)).isNull();
+        WORLD.barrier();
+        Request send = WORLD.isSend(MPI.newDoubleBuffer(1).put(0, rank), 1, MPI.DOUBLE, next, 4);
+        assertThat(Request.waitAnyStatus(requests).getIndex()).isOne();
+        send.waitFor();
+        assertThat(got.get(0)).isEqualTo(previous);
+        assertThat(send.isNull()).isTrue();
+        assertThat(Request.waitAny(requests)).isEqualTo(MPI.UNDEFINED);
+    }
+
+    private void unequalBlocksWorkOnArrays() throws MPIException {
+        int[] counts = IntStream.range(0, size).toArray();
+        int[] offsets = IntStream.range(0, size).map(i -> i * (i - 1) / 2).toArray();
+        int[] own = IntStream.range(0, rank).map(_ -> rank).toArray();
+        int[] expected = IntStream.range(0, size)
+                .flatMap(i -> IntStream.range(0, i).map(_ -> i))
+                .toArray();
+        int[] all = new int[expected.length];
+        WORLD.gatherv(own, rank, MPI.INT, all, counts, offsets, MPI.INT, 0);
+        WORLD.bcast(all, all.length, MPI.INT, 0);
+        assertThat(all).isEqualTo(expected);
+
+        int[] block = new int[rank];
+        WORLD.scatterv(all, counts, offsets, MPI.INT, block, rank, MPI.INT, size - 1);
+        assertThat(block).isEqualTo(own);
+
+        int[] fromAll = new int[rank * size];
+        int[] equal = IntStream.range(0, size).map(_ -> rank).toArray();
+        WORLD.allToAllv(
+                all,
+                counts,
+                offsets,
+                MPI.INT,
+                fromAll,
+                equal,
+                IntStream.range(0, size).map(i -> i * rank).toArray(),
+                MPI.INT);
+        assertThat(Arrays.stream(fromAll).allMatch(value -> value == rank)).isTrue();
+    }
+
+    private void aUserOperationKeepsRankOrderAndCanBeReused() throws MPIException {
+        UserFunction appendDigits = new UserFunction() {
+            @Override
+            public void call(Object in, Object inOut, int count, Datatype type) {
+                long[] right = (long[]) inOut;
+                Arrays.setAll(right, i -> Long.parseLong(((long[]) in)[i] + "" + right[i]));
+            }
+        };
+        Op op = new Op(appendDigits, false);
+        long[] all = {rank + 1};
+        long[] prefix = {rank + 1};
+        WORLD.allReduce(all, 1, MPI.LONG, op);
+        WORLD.scan(prefix, 1, MPI.LONG, op);
+        assertThat(all[0]).asString().isEqualTo("123456789".substring(0, size));
+        assertThat(prefix[0]).asString().isEqualTo("123456789".substring(0, rank + 1));
+    }
+
+    private void aSplitCanLeaveARankOut() throws MPIException {
+        Intracomm part = WORLD.split(rank == 0 ? MPI.UNDEFINED : 1, -rank);
+        assertThat(part.isNull()).isEqualTo(rank == 0);
+        if (rank > 0) {
+            assertThat(part.getRank()).isEqualTo(size - 1 - rank);
+            part.free();
+        }
+        assertError(MPI.ERR_COMM, part::barrier, "freed");
+    }
+
+    private void badInputHasItsErrorClassAndSendsNothing() throws MPIException {
+        assertError(MPI.ERR_BUFFER, () -> WORLD.send(new double[2][2], 4, MPI.DOUBLE, next, 0), "double[][]");
+        assertError(MPI.ERR_BUFFER, () -> WORLD.send("text", 4, MPI.CHAR, next, 0), "java.lang.String");
+        assertError(
+                MPI.ERR_COUNT,
+                () -> WORLD.send(new int[8], 12, MPI.INT, next, 0),
+                "12 ints with a buffer that holds 8");
+        assertError(
+                MPI.ERR_TYPE, () -> WORLD.send(new int[8], 1, MPI.DOUBLE, next, 0), "doubles with a buffer of ints");
+        assertError(MPI.ERR_RANK, () -> WORLD.send(null, 0, MPI.INT, size, 0), "send to rank " + size);
+        WORLD.send(new int[2], 2, MPI.INT, next, 1);
+        assertError(MPI.ERR_TRUNCATE, () -> WORLD.recv(new int[2], 1, MPI.INT, previous, MPI.ANY_TAG), "with tag 1");
+    }
+
+    private static void assertError(int errorClass, ThrowingCallable call, String phrase) {
+        MPIException error = catchThrowableOfType(MPIException.class, call);
+        assertThat(error).hasMessageContaining(phrase);
+        assertThat(error.getErrorClass()).isEqualTo(errorClass);
+    }
+}
