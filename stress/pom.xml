@@ -14,7 +14,7 @@
   <properties>
     <jcstress.version>0.16</jcstress.version>
     <!-- The long campaign: ./build verify -pl stress -am -Dstress.options="-m default" -->
-    <stress.options>-m sanity -iters 1 -time 40</stress.options>
+    <stress.options>-m quick -iters 1 -time 200</stress.options>
     <skipTests>false</skipTests>
   </properties>
 

@@ -16,11 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns this API's buffer, count and datatype into a {@link Buf}. */
 final class Buffers {
-    /** The last few views, since making one allocates. They keep no buffer alive, and are safe to race on. */
-    private static final List<WeakReference<View>> RECENT =
-            new ArrayList<>(Collections.nCopies(8, new WeakReference<>(null)));
-
-    private static int next;
+    /** The last few views, newest first, since making one allocates. They keep no buffer alive, and are safe to race on. */
+    private static final WeakReference<?>[] RECENT = Collections.nCopies(8, new WeakReference<>(null)).toArray(new WeakReference<?>[0]);
 
     private record View(Object buffer, long count, Datatype type, Buf typed, Buf bytes) {}
 
@@ -50,9 +47,7 @@ final class Buffers {
 
     @SuppressWarnings("ReferenceEquality")
     private static View view(String call, Object buffer, long count, Datatype type) {
-        for (int i = 0; i < RECENT.size(); i++) {
-            View view = RECENT.get(i).get();
-            if (view != null && view.buffer == buffer && view.count == count && view.type == type) {
+        for (WeakReference<?> recent : RECENT) { if (recent.get() instanceof View view && view.buffer == buffer && view.count == count && view.type == type) {
                 return view;
             }
         }
@@ -62,9 +57,7 @@ final class Buffers {
     private static View remember(String call, Object buffer, long count, Datatype type) {
         Buf typed = make(call, buffer, count, type);
         View view = new View(buffer, count, type, typed, typed.as(ElementType.BYTE));
-        int slot = (next + 1) % RECENT.size();
-        next = slot;
-        RECENT.set(slot, new WeakReference<>(view));
+        System.arraycopy(RECENT, 0, RECENT, 1, RECENT.length - 1); RECENT[0] = new WeakReference<>(view);
         return view;
     }
 

@@ -27,7 +27,10 @@ public final class Words {
         return OFF_HEAP.cast(memory);
     }
 
-    public static long get(MemorySegment memory, long offset) {
+    /** Tells whether the methods of this class take a segment. */
+public static boolean isOffHeap(MemorySegment memory) { return OFF_HEAP.isInstance(memory); }
+
+public static long get(MemorySegment memory, long offset) {
         return offHeap(memory).get(JAVA_LONG_UNALIGNED, offset);
     }
 

@@ -14,17 +14,18 @@ final class Argument {
     int signature;
     boolean missing;
 
+/** Whether it is known to be an array, which is always usable. */
+boolean plain;
+
     Argument aim(@Nullable Object memory, BufferViews views) {
-        missing = memory == null;
-        if (memory instanceof Buf buffer) {
+        missing = memory == null; if (memory instanceof Buf buffer) {
             return aim(buffer);
         }
         return memory == null ? aim(Buf.EMPTY) : aimAtRaw(memory, views);
     }
 
     private Argument aim(Buf buffer) {
-        span.aim(buffer);
-        type = buffer.type();
+        span.aim(buffer); plain = !missing && buffer.storage().getClass().isArray(); type = buffer.type();
         signature = Signatures.of(type);
         return this;
     }
@@ -53,7 +54,7 @@ final class Argument {
     }
 
     private Argument aim(Object storage, ElementType elements, long count) {
-        span.aim(storage, 0, count * elements.size());
+        span.aim(storage, 0, count * elements.size()); plain = storage.getClass().isArray();
         type = elements;
         signature = Signatures.of(type);
         return this;
@@ -63,7 +64,7 @@ final class Argument {
     void aimWithin(Argument other, long position, long bytes) {
         span.aimWithin(other.span, position, bytes);
         type = other.type;
-        missing = other.missing;
+        missing = other.missing; plain = other.plain;
     }
 
     /** Moves to a copy of the bytes, for when they are about to be overwritten. */

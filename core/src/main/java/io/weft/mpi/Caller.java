@@ -78,8 +78,7 @@ final class Caller {
     }
 
     void leave() {
-        input.span.clear();
-        output.span.clear();
+        input.span.forget(); output.span.forget();
         busy = false;
     }
 

@@ -25,28 +25,29 @@ final class Outcomes {
     }
 
     /** The type is that of the buffer, if the transfer is a receive. */
-    Status of(Transfer transfer, ElementType type) {
-        try {
+    Status of(Transfer transfer, ElementType type) { settle(transfer, type);
+return transfer instanceof Receive ? status(transfer.tag(), transfer.size(), type) : Status.EMPTY; }
+
+/** Releases a transfer, and throws if it failed. Its envelope stays valid until the engine's next call. */
+void settle(Transfer transfer, ElementType type) { try {
             Transfer.Failure failure = transfer.failure();
             if (failure != null) {
                 String call = transfer instanceof Receive ? "receive: " : "send: ";
                 throw rank.error(failure.errorClass(), call + failure.message());
             }
-            return transfer instanceof Receive receive ? ofReceive(receive, type) : Status.EMPTY;
+            if (transfer instanceof Receive receive) { requireFit(receive, type); }
         } finally {
             transfer.release();
         }
     }
 
-    private Status ofReceive(Receive receive, ElementType type) {
-        ElementType sent = Signatures.typeOf(receive.signature());
-        if (!Signatures.match(sent, type) && receive.size() > 0) {
+    private void requireFit(Receive receive, ElementType type) { if (!Signatures.match(Signatures.typeOf(receive.signature()), type) && receive.size() > 0) {
             throw misfit(ErrorClass.TYPE, receive, type);
         }
         if (receive.size() > receive.capacity()) {
             throw misfit(ErrorClass.TRUNCATED, receive, type);
         }
-        return status(receive, type);
+        
     }
 
     private WeftException misfit(ErrorClass errorClass, Receive receive, ElementType type) {
@@ -58,22 +59,17 @@ final class Outcomes {
     }
 
     Status ofProbe(Envelope message) {
-        return status(message, Signatures.typeOf(message.signature()));
+        return status(message.tag(), message.size(), Signatures.typeOf(message.signature()));
     }
 
-    private Status status(Envelope message, ElementType type) {
-        int source = (int) (message.tag() >> Integer.SIZE);
-        int tag = (int) message.tag();
-        long size = message.size();
-        int first = 2 * (int) (((message.tag() * GOLDEN_RATIO + size) * GOLDEN_RATIO) >>> (Long.SIZE - CACHE_BITS));
+    Status status(long fullTag, long size, ElementType type) { int source = (int) (fullTag >> Integer.SIZE); int tag = (int) fullTag;
+        int first = 2 * (int) (((fullTag * GOLDEN_RATIO + size) * GOLDEN_RATIO) >>> (Long.SIZE - CACHE_BITS));
         for (int index = first; index < first + 2; index++) {
             Status known = cache[index];
             if (known.source() == source && known.tag() == tag && known.byteSize() == size && known.type() == type) {
                 return known;
             }
         }
-        cache[first + 1] = cache[first];
-        cache[first] = new Status(source, tag, type, size);
-        return cache[first];
+        Status made = new Status(source, tag, type, size); cache[first + 1] = cache[first]; cache[first] = made; return made;
     }
 }

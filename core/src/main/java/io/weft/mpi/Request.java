@@ -1,5 +1,6 @@
 package io.weft.mpi;
 
+import io.weft.messaging.protocol.Receive;
 import io.weft.WeftException;
 import io.weft.memory.ElementType;
 import io.weft.messaging.protocol.Transfer;
@@ -21,16 +22,19 @@ public final class Request {
     final Caller caller;
     private final ElementType type;
     private @Nullable Transfer transfer;
-    private Status status;
+    /** Null for a receive, whose status is made from the tag and the size only if it is asked for. */
+private final @Nullable Status fixed;
+
+private long tag; private long size;
     private @Nullable WeftException failure;
     private boolean active = true;
 
-    /** The status holds if there is no transfer. */
+    /** The status holds unless the transfer is a receive. */
     Request(Caller caller, @Nullable Transfer transfer, ElementType type, Status status) {
         this.caller = caller;
         this.transfer = transfer;
         this.type = type;
-        this.status = status;
+        this.fixed = transfer instanceof Receive ? null : status;
     }
 
     /** Waits for the end, and returns the status. It may be called again. */
@@ -38,7 +42,7 @@ public final class Request {
         if (transfer != null) {
             caller.drive(transfer, true);
         }
-        return report();
+        report(); return fixed != null ? fixed : caller.outcomes.status(tag, size, type);
     }
 
     /** Reports the end if it has come, and tells whether it has. {@link #await} then returns the status at once. */
@@ -60,7 +64,7 @@ public final class Request {
         WeftException first = null;
         for (Request request : requests) {
             if (request != null && request.active) {
-                if (request.transfer != null) {
+                if (request.transfer != null && !request.transfer.isMet()) {
                     request.caller.drive(request.transfer, true);
                 }
                 request.settle();
@@ -115,12 +119,10 @@ public final class Request {
         return failure != null;
     }
 
-    Status report() {
+    void report() {
         settle();
         if (failure != null) {
-            throw failure;
-        }
-        return status;
+            throw failure; }
     }
 
     private void settle() {
@@ -132,8 +134,7 @@ public final class Request {
         Transfer ended = transfer;
         if (ended != null) {
             transfer = null;
-            try {
-                status = caller.outcomes.of(ended, type);
+            tag = ended.tag(); size = ended.size(); try { caller.outcomes.settle(ended, type);
             } catch (WeftException e) {
                 failure = e;
             }

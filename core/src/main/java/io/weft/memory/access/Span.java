@@ -63,7 +63,11 @@ public final class Span {
         aim(MemorySegment.NULL, 0, 0);
     }
 
-    public long bytes() {
+    /** Is a cheaper {@link #clear}, for a span that is aimed again before its next use. Null needs no write barrier. */
+@SuppressWarnings("NullAway")
+public void forget() { storage = null; }
+
+public long bytes() {
         return bytes;
     }
 

@@ -1,5 +1,6 @@
 package io.weft.memory.access;
 
+import io.weft.base.Words;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_CHAR_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
@@ -19,7 +20,22 @@ import java.lang.foreign.MemorySegment;
 final class Storage {
     private Storage() {}
 
-    static void read(Object storage, long at, MemorySegment target, long to, long length) {
+    // One number is the commonest short message, and for it the JDK's copy costs more than all the matching.
+static void read(Object storage, long at, MemorySegment target, long to, long length) {
+boolean word = length == Long.BYTES && (at & 7) == 0 && Words.isOffHeap(target);
+if (word && storage instanceof double[] array) { Words.set(target, to, Double.doubleToRawLongBits(array[(int) (at >> 3)]));
+} else if (word && storage instanceof long[] array) { Words.set(target, to, array[(int) (at >> 3)]);
+} else { readMany(storage, at, target, to, length); }
+}
+
+static void write(Object storage, long at, MemorySegment source, long from, long length) {
+boolean word = length == Long.BYTES && (at & 7) == 0 && Words.isOffHeap(source);
+if (word && storage instanceof double[] array) { array[(int) (at >> 3)] = Double.longBitsToDouble(Words.get(source, from));
+} else if (word && storage instanceof long[] array) { array[(int) (at >> 3)] = Words.get(source, from);
+} else { writeMany(storage, at, source, from, length); }
+}
+
+private static void readMany(Object storage, long at, MemorySegment target, long to, long length) {
         long bits = at | length;
         if (storage instanceof byte[] array) {
             MemorySegment.copy(array, (int) at, target, JAVA_BYTE, to, (int) length);
@@ -44,8 +60,7 @@ final class Storage {
         }
     }
 
-    static void write(Object storage, long at, MemorySegment source, long from, long length) {
-        long bits = at | length;
+    private static void writeMany(Object storage, long at, MemorySegment source, long from, long length) { long bits = at | length;
         if (storage instanceof byte[] array) {
             MemorySegment.copy(source, JAVA_BYTE, from, array, (int) at, (int) length);
         } else if (storage instanceof double[] array && (bits & 7) == 0) {

@@ -27,14 +27,7 @@ final class Chain<T extends Envelope> {
         tail = member;
     }
 
-    /** Adds at the front, as a pool does: what was used last is still in the cache. */
-    void push(T member) {
-        member.next = head;
-        head = member;
-        if (tail == null) {
-            tail = member;
-        }
-    }
+    
 
     @Nullable
     T poll() {

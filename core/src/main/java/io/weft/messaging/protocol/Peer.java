@@ -101,7 +101,9 @@ public final class Peer implements FrameSink {
     }
 
     @Override
-    public void onFailure(String reason) {
+public boolean wantsMore() { return engine.matcher.isHungry(); }
+
+@Override public void onFailure(String reason) {
         Transfer.Failure cause = new Transfer.Failure(ErrorClass.PEER_FAILED, this + " " + reason);
         failure = cause;
         link = null;

@@ -1,31 +1,44 @@
 package io.weft.messaging.protocol;
 
+import java.util.Arrays;
 import java.util.function.Supplier;
 
 /** Keeps used envelopes for the next message, up to a number that covers any window of requests in real use. */
 final class Pool<T extends Envelope> {
-    private final Chain<T> free = new Chain<>();
+    private final int capacity;
     private final Supplier<T> maker;
-    private int room;
+
+    /** The free ones lie below {@code size}. Above it lie stale references, which saves clearing them. */
+    private Object[] free = {};
+
+    private int size;
 
     Pool(int capacity, Supplier<T> maker) {
-        this.room = capacity;
+        this.capacity = capacity;
         this.maker = maker;
     }
 
+    @SuppressWarnings("unchecked")
     T take() {
-        T member = free.poll();
-        if (member == null) {
-            return maker.get();
-        }
-        room++;
-        return member;
+        return size == 0 ? maker.get() : (T) free[--size];
     }
 
+    @SuppressWarnings("ReferenceEquality")
     void give(T member) {
-        if (room > 0) {
-            room--;
-            free.push(member);
+        if (size == free.length && !grow()) {
+            return;
         }
+        // A blocking call gives back what it took, and a store of a reference is dear.
+        if (free[size] != member) {
+            free[size] = member;
+        }
+        size++;
+    }
+
+    private boolean grow() {
+        if (size < capacity) {
+            free = Arrays.copyOf(free, Math.min(2 * size + 1, capacity));
+        }
+        return size < capacity;
     }
 }

@@ -18,7 +18,10 @@ final class TagMatcher {
     private final Chain<Receive> wildcards = new Chain<>();
     private @Nullable Arrival oldest;
     private @Nullable Arrival newest;
-    private long sequence;
+    private long sequence; private int posted;
+
+/** A receive that was posted when there was no other, as most blocking ones are. It is in no queue. */
+private @Nullable Receive eldest;
 
     private static final class Bucket {
         final Chain<Receive> receives = new Chain<>();
@@ -26,32 +29,39 @@ final class TagMatcher {
     }
 
     void post(Receive receive) {
-        receive.sequence = sequence++;
-        queueOf(receive).add(receive);
+        if (posted++ == 0) { eldest = receive; } else { receive.sequence = sequence++; queueOf(receive).add(receive); }
     }
 
     /** Takes a receive back, and returns false if it has been matched. */
     boolean withdraw(Receive receive) {
-        return queueOf(receive).remove(receive);
+        boolean removed = receive.equals(eldest); if (removed) { eldest = null; } else { removed = queueOf(receive).remove(receive); } posted -= removed ? 1 : 0; return removed;
     }
 
     /** Removes and returns the oldest receive that accepts a message. */
     @Nullable
     Receive takeReceive(long context, long tag) {
+Receive first = eldest;
+if (first != null && first.accepts(context, tag)) { eldest = null; posted--; return first; }
+return takeQueued(context, tag);
+}
+
+private @Nullable Receive takeQueued(long context, long tag) {
         Chain<Receive> exact = bucket(context, tag).receives;
         Receive found = firstAccepting(exact, context, tag);
         Receive wildcard = firstAccepting(wildcards, context, tag);
         if (wildcard != null && (found == null || wildcard.sequence < found.sequence)) {
-            wildcards.remove(wildcard);
-            return wildcard;
+            wildcards.remove(wildcard); posted--; return wildcard;
         }
         if (found != null) {
-            exact.remove(found);
+            exact.remove(found); posted--;
         }
         return found;
     }
 
-    void add(Arrival arrival) {
+    /** Tells whether receives wait and no message does. */
+boolean isHungry() { return posted > 0 && oldest == null; }
+
+void add(Arrival arrival) {
         bucket(arrival.context, arrival.tag).arrivals.add(arrival);
         arrival.earlier = newest;
         if (newest == null) {

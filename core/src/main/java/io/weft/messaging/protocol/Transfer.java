@@ -9,7 +9,10 @@ public abstract sealed class Transfer extends Envelope implements Condition perm
     /** Why a transfer did not succeed. */
     public record Failure(ErrorClass errorClass, String message) {}
 
-    final Span data = new Span();
+    // This also loads the class. The compiler inlines no method whose signature names one that is not loaded.
+private static final Failure GIVEN_UP = new Failure(ErrorClass.ABORTED, "it was given up");
+
+final Span data = new Span();
 
     /** How many bytes have moved, and how many are to move. */
     long position;
@@ -47,11 +50,11 @@ public abstract sealed class Transfer extends Envelope implements Condition perm
 
     /** Gives a transfer up, in place of releasing it. Its buffer is not touched again. */
     public void abandon() {
-        spoil(ErrorClass.ABORTED, "it was given up");
+        spoil(GIVEN_UP.errorClass, GIVEN_UP.message);
     }
 
     final void complete() {
-        data.clear();
+        data.forget();
         done = true;
     }
 

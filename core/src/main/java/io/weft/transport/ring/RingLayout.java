@@ -46,7 +46,7 @@ public record RingLayout(int slots, int dataBytes) {
 
     /** Leaves room for the longest frame even when the reader holds back a batch and the data must wrap. */
     public int maxPayload() {
-        return dataBytes / 4;
+        return dataBytes >> 2;
     }
 
     long slotOffset(int slot) {
@@ -75,12 +75,11 @@ public record RingLayout(int slots, int dataBytes) {
         return pack(ticket, length << LENGTH_SHIFT | kind << KIND_SHIFT | lap(slot));
     }
 
-    boolean isPublished(long control, int slot) {
-        return ((int) control & LAP_MASK) == lap(slot);
+    static boolean isOfLap(long control, int lap) { return ((int) control & LAP_MASK) == lap;
     }
 
     /** Starts at 1, so that zeroed memory is an empty ring. */
-    private int lap(int slot) {
+    int lap(int slot) {
         return ((slot >>> Integer.numberOfTrailingZeros(slots)) + 1) & LAP_MASK;
     }
 

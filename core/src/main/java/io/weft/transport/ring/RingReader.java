@@ -13,18 +13,21 @@ public final class RingReader {
     private final RingLayout layout;
     private long control;
     private int slot;
+
+/** Where the slot lies, and its lap. They are kept since an idle rank asks for them all the time. */
+private long at; private int lap;
+
     private int position;
     private int releasedSlot;
     private int releasedPosition;
 
     public RingReader(MemorySegment ring, RingLayout layout) {
         this.ring = ring;
-        this.layout = layout;
+        this.layout = layout; this.at = layout.slotOffset(0); this.lap = layout.lap(0);
     }
 
     public boolean hasFrame() {
-        control = Words.getAcquire(ring, layout.slotOffset(slot));
-        return layout.isPublished(control, slot);
+        control = Words.getAcquire(ring, at); return RingLayout.isOfLap(control, lap);
     }
 
     /** Returns the ticket of the frame's writer. */
@@ -38,7 +41,7 @@ public final class RingReader {
 
     /** Returns the first of the frame's words. */
     public long firstWord() {
-        return Words.get(ring, layout.slotOffset(slot) + RingLayout.WORD_A);
+        return Words.get(ring, at + RingLayout.WORD_A);
     }
 
     public boolean isWellFormed() {
@@ -47,7 +50,7 @@ public final class RingReader {
 
     /** Hands a well-formed frame to a sink, and moves on. */
     public void deliver(FrameSink sink) {
-        long at = layout.slotOffset(slot);
+        
         int length = RingLayout.length(control);
         long payloadAt = length > RingLayout.INLINE_BYTES
                 ? layout.dataOffset(layout.place(position, length))
@@ -64,7 +67,7 @@ public final class RingReader {
         if (length > RingLayout.INLINE_BYTES && isWellFormed()) {
             position = layout.place(position, length) + RingLayout.padded(length);
         }
-        slot++;
+        slot++; at = layout.slotOffset(slot); lap = layout.lap(slot);
         if (slot - releasedSlot > layout.slots() >> BATCH_SHIFT
                 || position - releasedPosition >= layout.dataBytes() >> BATCH_SHIFT) {
             releasedSlot = slot;
