@@ -8,16 +8,15 @@ import java.lang.ref.WeakReference;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Turns this API's buffer, count and datatype into a {@link Buf}. */
 final class Buffers {
     /** The last few views, newest first, since making one allocates. They keep no buffer alive, and are safe to race on. */
-    private static final WeakReference<?>[] RECENT = Collections.nCopies(8, new WeakReference<>(null)).toArray(new WeakReference<?>[0]);
+    private static final WeakReference<?>[] RECENT =
+            Collections.nCopies(8, new WeakReference<>(null)).toArray(new WeakReference<?>[0]);
 
     private record View(Object buffer, long count, Datatype type, Buf typed, Buf bytes) {}
 
@@ -47,7 +46,11 @@ final class Buffers {
 
     @SuppressWarnings("ReferenceEquality")
     private static View view(String call, Object buffer, long count, Datatype type) {
-        for (WeakReference<?> recent : RECENT) { if (recent.get() instanceof View view && view.buffer == buffer && view.count == count && view.type == type) {
+        for (WeakReference<?> recent : RECENT) {
+            if (recent.get() instanceof View view
+                    && view.buffer == buffer
+                    && view.count == count
+                    && view.type == type) {
                 return view;
             }
         }
@@ -57,7 +60,8 @@ final class Buffers {
     private static View remember(String call, Object buffer, long count, Datatype type) {
         Buf typed = make(call, buffer, count, type);
         View view = new View(buffer, count, type, typed, typed.as(ElementType.BYTE));
-        System.arraycopy(RECENT, 0, RECENT, 1, RECENT.length - 1); RECENT[0] = new WeakReference<>(view);
+        System.arraycopy(RECENT, 0, RECENT, 1, RECENT.length - 1);
+        RECENT[0] = new WeakReference<>(view);
         return view;
     }
 

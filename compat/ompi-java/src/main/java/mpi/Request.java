@@ -88,10 +88,18 @@ public class Request implements Freeable {
 
     /** Waits for all the requests. */
     public static void waitAll(Request[] requests) throws MPIException {
-        try {
-            io.weft.mpi.Request.awaitAll(pendings(requests));
-        } catch (WeftException e) {
-            throw failure(e, requests);
+        WeftException first = null;
+        for (Request request : requests) {
+            try {
+                if (request != null) {
+                    io.weft.mpi.Request.awaitAll(request.pending);
+                }
+            } catch (WeftException e) {
+                first = first == null ? e : first;
+            }
+        }
+        if (first != null) {
+            throw failure(first, requests);
         }
     }
 

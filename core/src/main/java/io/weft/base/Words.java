@@ -28,9 +28,11 @@ public final class Words {
     }
 
     /** Tells whether the methods of this class take a segment. */
-public static boolean isOffHeap(MemorySegment memory) { return OFF_HEAP.isInstance(memory); }
+    public static boolean isOffHeap(MemorySegment memory) {
+        return OFF_HEAP.isInstance(memory);
+    }
 
-public static long get(MemorySegment memory, long offset) {
+    public static long get(MemorySegment memory, long offset) {
         return offHeap(memory).get(JAVA_LONG_UNALIGNED, offset);
     }
 

@@ -14,20 +14,21 @@ final class Argument {
     int signature;
     boolean missing;
 
-/** Whether it is known to be an array, which is always usable. */
-boolean plain;
+    /** Whether it is known to be an array, which is always usable. */
+    boolean plain;
 
     Argument aim(@Nullable Object memory, BufferViews views) {
-        missing = memory == null; if (memory instanceof Buf buffer) {
+        missing = memory == null;
+        if (memory instanceof Buf buffer) {
             return aim(buffer);
         }
         return memory == null ? aim(Buf.EMPTY) : aimAtRaw(memory, views);
     }
 
     private Argument aim(Buf buffer) {
-        span.aim(buffer); plain = !missing && buffer.storage().getClass().isArray(); type = buffer.type();
-        signature = Signatures.of(type);
-        return this;
+        span.aim(buffer);
+        plain = !missing && buffer.storage().getClass().isArray();
+        return as(buffer.type());
     }
 
     private Argument aimAtRaw(Object memory, BufferViews views) {
@@ -54,9 +55,17 @@ boolean plain;
     }
 
     private Argument aim(Object storage, ElementType elements, long count) {
-        span.aim(storage, 0, count * elements.size()); plain = storage.getClass().isArray();
-        type = elements;
-        signature = Signatures.of(type);
+        span.aim(storage, 0, count * elements.size());
+        plain = storage.getClass().isArray();
+        return as(elements);
+    }
+
+    // A store of a reference is dear, and the type is mostly that of the call before.
+    private Argument as(ElementType elements) {
+        if (type != elements) {
+            type = elements;
+        }
+        signature = Signatures.of(elements);
         return this;
     }
 
@@ -64,7 +73,8 @@ boolean plain;
     void aimWithin(Argument other, long position, long bytes) {
         span.aimWithin(other.span, position, bytes);
         type = other.type;
-        missing = other.missing; plain = other.plain;
+        missing = other.missing;
+        plain = other.plain;
     }
 
     /** Moves to a copy of the bytes, for when they are about to be overwritten. */

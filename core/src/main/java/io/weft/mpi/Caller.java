@@ -78,7 +78,8 @@ final class Caller {
     }
 
     void leave() {
-        input.span.forget(); output.span.forget();
+        input.span.forget();
+        output.span.forget();
         busy = false;
     }
 

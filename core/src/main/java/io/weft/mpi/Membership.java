@@ -47,7 +47,10 @@ abstract sealed class Membership permits PointToPointCalls {
     }
 
     final void requireUsable(Object call, Argument buffer, boolean writing) {
-        if (buffer.plain) { return; } String obstacle = buffer.missing ? "it is null" : buffer.span.obstacle(writing);
+        if (buffer.plain) {
+            return;
+        }
+        String obstacle = buffer.missing ? "it is null" : buffer.span.obstacle(writing);
         if (obstacle != null) {
             String role = writing ? " cannot write to its buffer: " : " cannot read its buffer: ";
             throw error(ErrorClass.BUFFER, call + role + obstacle);

@@ -25,29 +25,34 @@ final class Outcomes {
     }
 
     /** The type is that of the buffer, if the transfer is a receive. */
-    Status of(Transfer transfer, ElementType type) { settle(transfer, type);
-return transfer instanceof Receive ? status(transfer.tag(), transfer.size(), type) : Status.EMPTY; }
+    Status of(Transfer transfer, ElementType type) {
+        settle(transfer, type);
+        return transfer instanceof Receive ? status(transfer.tag(), transfer.size(), type) : Status.EMPTY;
+    }
 
-/** Releases a transfer, and throws if it failed. Its envelope stays valid until the engine's next call. */
-void settle(Transfer transfer, ElementType type) { try {
+    /** Releases a transfer, and throws if it failed. Its envelope stays valid until the engine's next call. */
+    void settle(Transfer transfer, ElementType type) {
+        try {
             Transfer.Failure failure = transfer.failure();
             if (failure != null) {
                 String call = transfer instanceof Receive ? "receive: " : "send: ";
                 throw rank.error(failure.errorClass(), call + failure.message());
             }
-            if (transfer instanceof Receive receive) { requireFit(receive, type); }
+            if (transfer instanceof Receive receive) {
+                requireFit(receive, type);
+            }
         } finally {
             transfer.release();
         }
     }
 
-    private void requireFit(Receive receive, ElementType type) { if (!Signatures.match(Signatures.typeOf(receive.signature()), type) && receive.size() > 0) {
+    private void requireFit(Receive receive, ElementType type) {
+        if (!Signatures.match(Signatures.typeOf(receive.signature()), type) && receive.size() > 0) {
             throw misfit(ErrorClass.TYPE, receive, type);
         }
         if (receive.size() > receive.capacity()) {
             throw misfit(ErrorClass.TRUNCATED, receive, type);
         }
-        
     }
 
     private WeftException misfit(ErrorClass errorClass, Receive receive, ElementType type) {
@@ -62,7 +67,9 @@ void settle(Transfer transfer, ElementType type) { try {
         return status(message.tag(), message.size(), Signatures.typeOf(message.signature()));
     }
 
-    Status status(long fullTag, long size, ElementType type) { int source = (int) (fullTag >> Integer.SIZE); int tag = (int) fullTag;
+    Status status(long fullTag, long size, ElementType type) {
+        int source = (int) (fullTag >> Integer.SIZE);
+        int tag = (int) fullTag;
         int first = 2 * (int) (((fullTag * GOLDEN_RATIO + size) * GOLDEN_RATIO) >>> (Long.SIZE - CACHE_BITS));
         for (int index = first; index < first + 2; index++) {
             Status known = cache[index];
@@ -70,6 +77,9 @@ void settle(Transfer transfer, ElementType type) { try {
                 return known;
             }
         }
-        Status made = new Status(source, tag, type, size); cache[first + 1] = cache[first]; cache[first] = made; return made;
+        Status made = new Status(source, tag, type, size);
+        cache[first + 1] = cache[first];
+        cache[first] = made;
+        return made;
     }
 }

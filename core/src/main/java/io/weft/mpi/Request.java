@@ -1,8 +1,8 @@
 package io.weft.mpi;
 
-import io.weft.messaging.protocol.Receive;
 import io.weft.WeftException;
 import io.weft.memory.ElementType;
+import io.weft.messaging.protocol.Receive;
 import io.weft.messaging.protocol.Transfer;
 import java.util.Collection;
 import java.util.OptionalInt;
@@ -23,9 +23,10 @@ public final class Request {
     private final ElementType type;
     private @Nullable Transfer transfer;
     /** Null for a receive, whose status is made from the tag and the size only if it is asked for. */
-private final @Nullable Status fixed;
+    private final @Nullable Status fixed;
 
-private long tag; private long size;
+    private long tag;
+    private long size;
     private @Nullable WeftException failure;
     private boolean active = true;
 
@@ -42,7 +43,8 @@ private long tag; private long size;
         if (transfer != null) {
             caller.drive(transfer, true);
         }
-        report(); return fixed != null ? fixed : caller.outcomes.status(tag, size, type);
+        report();
+        return fixed != null ? fixed : caller.outcomes.status(tag, size, type);
     }
 
     /** Reports the end if it has come, and tells whether it has. {@link #await} then returns the status at once. */
@@ -122,7 +124,8 @@ private long tag; private long size;
     void report() {
         settle();
         if (failure != null) {
-            throw failure; }
+            throw failure;
+        }
     }
 
     private void settle() {
@@ -134,7 +137,10 @@ private long tag; private long size;
         Transfer ended = transfer;
         if (ended != null) {
             transfer = null;
-            tag = ended.tag(); size = ended.size(); try { caller.outcomes.settle(ended, type);
+            tag = ended.tag();
+            size = ended.size();
+            try {
+                caller.outcomes.settle(ended, type);
             } catch (WeftException e) {
                 failure = e;
             }

@@ -63,11 +63,13 @@ public final class Span {
         aim(MemorySegment.NULL, 0, 0);
     }
 
-    /** Is a cheaper {@link #clear}, for a span that is aimed again before its next use. Null needs no write barrier. */
-@SuppressWarnings("NullAway")
-public void forget() { storage = null; }
+    /** Lets go of the memory and keeps the size. It is cheaper than {@link #clear}: null needs no write barrier. */
+    @SuppressWarnings("NullAway")
+    public void forget() {
+        storage = null;
+    }
 
-public long bytes() {
+    public long bytes() {
         return bytes;
     }
 

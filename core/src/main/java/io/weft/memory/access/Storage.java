@@ -1,6 +1,5 @@
 package io.weft.memory.access;
 
-import io.weft.base.Words;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_CHAR_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
@@ -9,6 +8,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
+import io.weft.base.Words;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -21,21 +21,29 @@ final class Storage {
     private Storage() {}
 
     // One number is the commonest short message, and for it the JDK's copy costs more than all the matching.
-static void read(Object storage, long at, MemorySegment target, long to, long length) {
-boolean word = length == Long.BYTES && (at & 7) == 0 && Words.isOffHeap(target);
-if (word && storage instanceof double[] array) { Words.set(target, to, Double.doubleToRawLongBits(array[(int) (at >> 3)]));
-} else if (word && storage instanceof long[] array) { Words.set(target, to, array[(int) (at >> 3)]);
-} else { readMany(storage, at, target, to, length); }
-}
+    static void read(Object storage, long at, MemorySegment target, long to, long length) {
+        boolean word = length == Long.BYTES && (at & 7) == 0 && Words.isOffHeap(target);
+        if (word && storage instanceof double[] array) {
+            Words.set(target, to, Double.doubleToRawLongBits(array[(int) (at >> 3)]));
+        } else if (word && storage instanceof long[] array) {
+            Words.set(target, to, array[(int) (at >> 3)]);
+        } else {
+            readMany(storage, at, target, to, length);
+        }
+    }
 
-static void write(Object storage, long at, MemorySegment source, long from, long length) {
-boolean word = length == Long.BYTES && (at & 7) == 0 && Words.isOffHeap(source);
-if (word && storage instanceof double[] array) { array[(int) (at >> 3)] = Double.longBitsToDouble(Words.get(source, from));
-} else if (word && storage instanceof long[] array) { array[(int) (at >> 3)] = Words.get(source, from);
-} else { writeMany(storage, at, source, from, length); }
-}
+    static void write(Object storage, long at, MemorySegment source, long from, long length) {
+        boolean word = length == Long.BYTES && (at & 7) == 0 && Words.isOffHeap(source);
+        if (word && storage instanceof double[] array) {
+            array[(int) (at >> 3)] = Double.longBitsToDouble(Words.get(source, from));
+        } else if (word && storage instanceof long[] array) {
+            array[(int) (at >> 3)] = Words.get(source, from);
+        } else {
+            writeMany(storage, at, source, from, length);
+        }
+    }
 
-private static void readMany(Object storage, long at, MemorySegment target, long to, long length) {
+    private static void readMany(Object storage, long at, MemorySegment target, long to, long length) {
         long bits = at | length;
         if (storage instanceof byte[] array) {
             MemorySegment.copy(array, (int) at, target, JAVA_BYTE, to, (int) length);
@@ -60,7 +68,8 @@ private static void readMany(Object storage, long at, MemorySegment target, long
         }
     }
 
-    private static void writeMany(Object storage, long at, MemorySegment source, long from, long length) { long bits = at | length;
+    private static void writeMany(Object storage, long at, MemorySegment source, long from, long length) {
+        long bits = at | length;
         if (storage instanceof byte[] array) {
             MemorySegment.copy(source, JAVA_BYTE, from, array, (int) at, (int) length);
         } else if (storage instanceof double[] array && (bits & 7) == 0) {

@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A queue that links its members through themselves, and so allocates nothing. */
 @SuppressWarnings({"unchecked", "ReferenceEquality"})
-final class Chain<T extends Envelope> {
+class Chain<T extends Envelope> {
     private @Nullable T head;
     private @Nullable T tail;
 
@@ -27,8 +27,6 @@ final class Chain<T extends Envelope> {
         tail = member;
     }
 
-    
-
     @Nullable
     T poll() {
         T member = head;
@@ -39,6 +37,10 @@ final class Chain<T extends Envelope> {
     }
 
     boolean remove(T member) {
+        if (head == member) {
+            unlink(null, member);
+            return true;
+        }
         T previous = null;
         for (T current = head; current != null; current = after(current)) {
             if (current == member) {

@@ -101,9 +101,12 @@ public final class Peer implements FrameSink {
     }
 
     @Override
-public boolean wantsMore() { return engine.matcher.isHungry(); }
+    public boolean wantsMore() {
+        return engine.matcher.isHungry();
+    }
 
-@Override public void onFailure(String reason) {
+    @Override
+    public void onFailure(String reason) {
         Transfer.Failure cause = new Transfer.Failure(ErrorClass.PEER_FAILED, this + " " + reason);
         failure = cause;
         link = null;

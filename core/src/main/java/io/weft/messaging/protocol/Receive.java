@@ -16,15 +16,13 @@ public final class Receive extends Transfer {
     /** When the data of a rendezvous was asked for, if that is being timed, or else 0. */
     long askedAt;
 
-    private long capacity;
-
     Receive(Engine engine) {
         this.engine = engine;
     }
 
     /** Returns the size of the buffer. A longer message is cut to it. */
     public long capacity() {
-        return capacity;
+        return data.bytes();
     }
 
     @Override
@@ -40,9 +38,9 @@ public final class Receive extends Transfer {
 
     void prepare(long newContext, long newTag, long newMask, Span buffer) {
         reset(buffer);
-        describe(newContext, newTag, 0, 0);
+        context = newContext;
+        tag = newTag;
         mask = newMask;
-        capacity = buffer.bytes();
     }
 
     boolean accepts(long messageContext, long messageTag) {
@@ -52,13 +50,15 @@ public final class Receive extends Transfer {
     /** Binds the receive to a message, of which {@code coming} bytes will be passed to {@link #append}. */
     void match(Peer sender, long messageTag, int messageSignature, long messageSize, long coming) {
         describe(context, messageTag, messageSignature, messageSize);
-        peer = sender;
+        if (!sender.equals(peer)) {
+            peer = sender;
+        }
         end = coming;
     }
 
     /** Takes the next piece of the message, and returns true if that was the last. */
     boolean append(MemorySegment memory, long offset, long length) {
-        long fitting = Math.min(length, capacity - position);
+        long fitting = Math.min(length, capacity() - position);
         if (fitting > 0 && failure() == null) {
             try {
                 data.write(position, memory, offset, fitting);

@@ -18,50 +18,72 @@ final class TagMatcher {
     private final Chain<Receive> wildcards = new Chain<>();
     private @Nullable Arrival oldest;
     private @Nullable Arrival newest;
-    private long sequence; private int posted;
+    private long sequence;
+    private int posted;
 
-/** A receive that was posted when there was no other, as most blocking ones are. It is in no queue. */
-private @Nullable Receive eldest;
+    /** A receive that was posted when there was no other, as most blocking ones are. It is in no queue. */
+    private @Nullable Receive eldest;
 
-    private static final class Bucket {
-        final Chain<Receive> receives = new Chain<>();
+    /** It is the chain of its receives, which saves the busiest path a load. */
+    private static final class Bucket extends Chain<Receive> {
         final Chain<Arrival> arrivals = new Chain<>();
     }
 
     void post(Receive receive) {
-        if (posted++ == 0) { eldest = receive; } else { receive.sequence = sequence++; queueOf(receive).add(receive); }
+        if (posted++ == 0) {
+            eldest = receive;
+        } else {
+            receive.sequence = sequence++;
+            queueOf(receive).add(receive);
+        }
     }
 
     /** Takes a receive back, and returns false if it has been matched. */
     boolean withdraw(Receive receive) {
-        boolean removed = receive.equals(eldest); if (removed) { eldest = null; } else { removed = queueOf(receive).remove(receive); } posted -= removed ? 1 : 0; return removed;
+        boolean removed = receive.equals(eldest);
+        if (removed) {
+            eldest = null;
+        } else {
+            removed = queueOf(receive).remove(receive);
+        }
+        posted -= removed ? 1 : 0;
+        return removed;
     }
 
     /** Removes and returns the oldest receive that accepts a message. */
     @Nullable
     Receive takeReceive(long context, long tag) {
-Receive first = eldest;
-if (first != null && first.accepts(context, tag)) { eldest = null; posted--; return first; }
-return takeQueued(context, tag);
-}
+        Receive first = eldest;
+        if (first != null && first.accepts(context, tag)) {
+            eldest = null;
+            posted--;
+            return first;
+        }
+        return takeQueued(context, tag);
+    }
 
-private @Nullable Receive takeQueued(long context, long tag) {
-        Chain<Receive> exact = bucket(context, tag).receives;
+    private @Nullable Receive takeQueued(long context, long tag) {
+        Chain<Receive> exact = bucket(context, tag);
         Receive found = firstAccepting(exact, context, tag);
         Receive wildcard = firstAccepting(wildcards, context, tag);
         if (wildcard != null && (found == null || wildcard.sequence < found.sequence)) {
-            wildcards.remove(wildcard); posted--; return wildcard;
+            wildcards.remove(wildcard);
+            posted--;
+            return wildcard;
         }
         if (found != null) {
-            exact.remove(found); posted--;
+            exact.remove(found);
+            posted--;
         }
         return found;
     }
 
     /** Tells whether receives wait and no message does. */
-boolean isHungry() { return posted > 0 && oldest == null; }
+    boolean isHungry() {
+        return posted > 0 && oldest == null;
+    }
 
-void add(Arrival arrival) {
+    void add(Arrival arrival) {
         bucket(arrival.context, arrival.tag).arrivals.add(arrival);
         arrival.earlier = newest;
         if (newest == null) {
@@ -111,7 +133,7 @@ void add(Arrival arrival) {
     }
 
     private Chain<Receive> queueOf(Receive receive) {
-        return receive.mask == EXACT ? bucket(receive.context, receive.tag).receives : wildcards;
+        return receive.mask == EXACT ? bucket(receive.context, receive.tag) : wildcards;
     }
 
     private Bucket bucket(long context, long tag) {

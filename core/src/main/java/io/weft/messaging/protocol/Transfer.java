@@ -10,16 +10,16 @@ public abstract sealed class Transfer extends Envelope implements Condition perm
     public record Failure(ErrorClass errorClass, String message) {}
 
     // This also loads the class. The compiler inlines no method whose signature names one that is not loaded.
-private static final Failure GIVEN_UP = new Failure(ErrorClass.ABORTED, "it was given up");
+    private static final Failure GIVEN_UP = new Failure(ErrorClass.ABORTED, "it was given up");
 
-final Span data = new Span();
+    final Span data = new Span();
 
     /** How many bytes have moved, and how many are to move. */
     long position;
 
     long end;
 
-    /** The transfer's number in a rendezvous, or 0. */
+    /** The transfer's number in a rendezvous. */
     long id;
 
     @Nullable
@@ -31,7 +31,6 @@ final Span data = new Span();
     final void reset(Span buffer) {
         data.aimWithin(buffer, 0, buffer.bytes());
         position = 0;
-        id = 0;
         failure = null;
         done = false;
     }

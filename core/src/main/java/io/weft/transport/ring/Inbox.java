@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
 /** Reads a rank's rings, and keeps watch over the peers that it has links to. */
 public final class Inbox {
     /** Keeps one busy peer from starving the others. */
-private static final int LONGEST_RUN = 64;
+    private static final int LONGEST_RUN = 64;
 
-private final InboxMemory memory;
+    private final InboxMemory memory;
     private final Host host;
     private final RingReader common;
     private final LongMap<FrameSink> senders = new LongMap<>();
@@ -33,20 +33,28 @@ private final InboxMemory memory;
 
     /** Takes only as many frames from a ring as are wanted, so that a message stays there until its receive is posted. */
     public int poll() {
-        int work = 0; if (common.hasFrame()) { takeCommonFrame(); work++; } for (Lane lane : lanes) {
+        int work = 0;
+        if (common.hasFrame()) {
+            takeCommonFrame();
+            work++;
+        }
+        for (Lane lane : lanes) {
             if (lane.reader.hasFrame()) {
-                takeRun(lane.reader, lane.sink); work++;
+                takeRun(lane.reader, lane.sink);
+                work++;
             }
         }
         return work;
     }
 
     private void takeRun(RingReader reader, FrameSink sink) {
-int taken = 0;
-do { deliver(reader, sink); } while (++taken < LONGEST_RUN && sink.wantsMore() && reader.hasFrame());
-}
+        int taken = 0;
+        do {
+            deliver(reader, sink);
+        } while (++taken < LONGEST_RUN && sink.wantsMore() && reader.hasFrame());
+    }
 
-private void takeCommonFrame() {
+    private void takeCommonFrame() {
         FrameSink sink = senders.get(common.ticket());
         if (sink == null && common.kind() == RingLink.HELLO) {
             senders.put(common.ticket(), host.sinks().apply(common.firstWord()));

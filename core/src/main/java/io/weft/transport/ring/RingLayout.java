@@ -75,7 +75,8 @@ public record RingLayout(int slots, int dataBytes) {
         return pack(ticket, length << LENGTH_SHIFT | kind << KIND_SHIFT | lap(slot));
     }
 
-    static boolean isOfLap(long control, int lap) { return ((int) control & LAP_MASK) == lap;
+    static boolean isOfLap(long control, int lap) {
+        return ((int) control & LAP_MASK) == lap;
     }
 
     /** Starts at 1, so that zeroed memory is an empty ring. */

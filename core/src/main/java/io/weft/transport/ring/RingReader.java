@@ -14,8 +14,10 @@ public final class RingReader {
     private long control;
     private int slot;
 
-/** Where the slot lies, and its lap. They are kept since an idle rank asks for them all the time. */
-private long at; private int lap;
+    /** Where the slot lies, and its lap. They are kept since an idle rank asks for them all the time. */
+    private long at;
+
+    private int lap;
 
     private int position;
     private int releasedSlot;
@@ -23,11 +25,14 @@ private long at; private int lap;
 
     public RingReader(MemorySegment ring, RingLayout layout) {
         this.ring = ring;
-        this.layout = layout; this.at = layout.slotOffset(0); this.lap = layout.lap(0);
+        this.layout = layout;
+        this.at = layout.slotOffset(0);
+        this.lap = layout.lap(0);
     }
 
     public boolean hasFrame() {
-        control = Words.getAcquire(ring, at); return RingLayout.isOfLap(control, lap);
+        control = Words.getAcquire(ring, at);
+        return RingLayout.isOfLap(control, lap);
     }
 
     /** Returns the ticket of the frame's writer. */
@@ -50,7 +55,7 @@ private long at; private int lap;
 
     /** Hands a well-formed frame to a sink, and moves on. */
     public void deliver(FrameSink sink) {
-        
+
         int length = RingLayout.length(control);
         long payloadAt = length > RingLayout.INLINE_BYTES
                 ? layout.dataOffset(layout.place(position, length))
@@ -67,7 +72,9 @@ private long at; private int lap;
         if (length > RingLayout.INLINE_BYTES && isWellFormed()) {
             position = layout.place(position, length) + RingLayout.padded(length);
         }
-        slot++; at = layout.slotOffset(slot); lap = layout.lap(slot);
+        slot++;
+        at = layout.slotOffset(slot);
+        lap = layout.lap(slot);
         if (slot - releasedSlot > layout.slots() >> BATCH_SHIFT
                 || position - releasedPosition >= layout.dataBytes() >> BATCH_SHIFT) {
             releasedSlot = slot;

@@ -7,6 +7,7 @@ import java.lang.foreign.MemorySegment;
 /** One writer's side of a ring. Writers take turns by the ring's lock, or one of them keeps it. */
 public final class RingWriter {
     private static final int LOCK_ATTEMPTS = 32;
+    private static final int CLAIMED_SLOTS = 8;
 
     private final MemorySegment ring;
     private final RingLayout layout;
@@ -83,7 +84,22 @@ public final class RingWriter {
         Words.setRelease(ring, at, layout.control(slot, ticket, kind, length));
         slot++;
         position = end;
+        if ((slot & (CLAIMED_SLOTS - 1)) == 0) {
+            claimLines();
+        }
         return true;
+    }
+
+    /**
+     * Writes to free slots ahead, so that the processor fetches their lines all at once. Otherwise it fetches each only
+     * when the stores of the frame before have drained, and a stream pays the way to the other core for every frame.
+     */
+    private void claimLines() {
+        if (slot + 2 * CLAIMED_SLOTS - (int) knownHead <= layout.slots()) {
+            for (int ahead = CLAIMED_SLOTS; ahead < 2 * CLAIMED_SLOTS; ahead++) {
+                Words.set(ring, layout.slotOffset(slot + ahead) + RingLayout.WORD_A, 0);
+            }
+        }
     }
 
     private boolean fits(int end) {
