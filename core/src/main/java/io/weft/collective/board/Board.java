@@ -17,9 +17,9 @@ import java.lang.foreign.MemorySegment;
  *  header = signature:32 | size of the call:24 | step:8
  * </pre>
  *
- * Step s uses line and slot s mod 8, and its header is written last. A member reads the posts of a step before it makes
- * its next one. So once all have posted step s - 7, the place of step s - 8 is free, and a member that only writes can
- * run that far ahead. Before a post is overwritten, its owner has compared it with everyone's for that step.
+ * Step s uses line and slot s mod 8, and its header is written last. A slot is in use for its step and the next, and a member
+ * has finished with a step before it makes its next post. So once all have posted step s - 6, the place of step s - 8 is
+ * free, and a member that only writes can run that far ahead. Before a post is overwritten, its owner has compared it with everyone's for that step.
  */
 public final class Board {
     public static final int SLOT_BYTES = 32 * 1024;
@@ -77,7 +77,7 @@ public final class Board {
     /** Begins the next step, once this member's place for it is free. */
     void advance() {
         step++;
-        if (agreed < step - DEPTH + 1) {
+        if (agreed < step - DEPTH + 2) {
             awaitAll(step - DEPTH / 2);
         }
     }

@@ -82,7 +82,7 @@ public final class BoardCollectives {
 
     /**
      * Cuts the vector into chunks, and each chunk into one slice per member. In each step a member posts its operands
-     * for the others' slices of one chunk and, in the gap that its own slice leaves, its result for the chunk before.
+     * for the others' slices of one chunk, and its result for the chunk before.
      */
     private void reduceInSlices(int signature, Span input, Span output, boolean wanted) {
         long bytes = input.bytes();
@@ -122,7 +122,7 @@ public final class BoardCollectives {
                 Span operand = member == rank ? input : board.span();
                 take(member, operand, (member == rank ? start : board.slot(member, 1)) + within, length);
             }
-            reducer.store(board.span(), board.slot(rank, 0) + within);
+            reducer.store(board.span(), resultSlot(rank) + within);
             if (wanted) {
                 reducer.store(output, start + within);
             }
@@ -134,9 +134,17 @@ public final class BoardCollectives {
             long within = (long) member * slice;
             long length = Math.min(slice, bytes - start - within);
             if (member != rank && length > 0) {
-                output.write(start + within, board.memory(), board.slot(member, 0) + within, length);
+                output.write(start + within, board.memory(), resultSlot(member) + within, length);
             }
         }
+    }
+
+    /**
+     * A result overwrites the next member's operand, whose lines have just come to this core. In a slot of its own,
+     * each line would first have to be revoked from the cores that last read it.
+     */
+    private long resultSlot(int member) {
+        return board.slot(member == size - 1 ? 0 : member + 1, 1);
     }
 
     private void take(int member, Span operand, long position, int length) {

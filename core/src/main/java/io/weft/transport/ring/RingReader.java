@@ -70,7 +70,9 @@ public final class RingReader {
     public void skip() {
         int length = RingLayout.length(control);
         if (length > RingLayout.INLINE_BYTES && isWellFormed()) {
-            position = layout.place(position, length) + RingLayout.padded(length);
+            position = layout.place(position, length);
+            takeLines(layout.dataOffset(position), length);
+            position += RingLayout.padded(length);
         }
         slot++;
         at = layout.slotOffset(slot);
@@ -80,6 +82,16 @@ public final class RingReader {
             releasedSlot = slot;
             releasedPosition = position;
             Words.setRelease(ring, RingLayout.HEAD, RingLayout.pack(position, slot));
+        }
+    }
+
+    /**
+     * Writes to each line of a payload that has been read, so that this core alone holds it. The writer's next store
+     * then moves the line once. A line that both cores hold must be revoked first, which takes several times as long.
+     */
+    private void takeLines(long from, int length) {
+        for (int within = 0; within < length; within += Words.CACHE_LINE) {
+            Words.set(ring, from + within, 0);
         }
     }
 }
