@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>weft-cli</artifactId>
-  <description>The weft command: the launcher and the compiler wrapper</description>
+  <description>The weft command: the launcher, the compiler wrapper, info and perf</description>
 
   <dependencies>
     <dependency>
@@ -25,6 +25,11 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
+    </dependency>
+    <dependency>
+      <groupId>org.hdrhistogram</groupId>
+      <artifactId>HdrHistogram</artifactId>
+      <version>2.2.2</version>
     </dependency>
   </dependencies>
 

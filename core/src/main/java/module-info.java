@@ -4,5 +4,6 @@ module io.weft {
 
     exports io.weft;
     exports io.weft.memory;
+    exports io.weft.messaging;
     exports io.weft.mpi;
 }

@@ -35,5 +35,17 @@ public enum ErrorClass {
     /** The job is being ended. */
     ABORTED,
     /** The call is not allowed now: Weft is closed, or another thread is using the rank. */
-    STATE
+    STATE,
+    /** An address is malformed, or cannot be listened on. */
+    ADDRESS,
+    /** A listener turned the connection down. */
+    REJECTED,
+    /** A key to remote memory is malformed, wrong or revoked, or does not allow the access. */
+    KEY,
+    /** The operation was cancelled, or its endpoint or worker was closed by this side. */
+    CANCELLED,
+    /** A time limit has passed. */
+    TIMED_OUT,
+    /** The thread was interrupted while it waited. It still is, and the operation goes on. */
+    INTERRUPTED
 }

@@ -2,9 +2,11 @@ package io.weft.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.base.Version;
 import io.weft.cli.program.LaunchException;
+import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -19,7 +21,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
         mixinStandardHelpOptions = true,
         versionProvider = Weft.Release.class,
         scope = ScopeType.INHERIT,
-        subcommands = {RunCommand.class, JavacCommand.class, ClassPathCommand.class})
+        subcommands = {
+            RunCommand.class,
+            JavacCommand.class,
+            ClassPathCommand.class,
+            InfoCommand.class,
+            PerfCommand.class
+        })
 public final class Weft {
     private Weft() {}
 
@@ -28,6 +36,7 @@ public final class Weft {
                 .setExpandAtFiles(false)
                 .setPosixClusteredShortOptionsAllowed(false)
                 .setOverwrittenOptionsAllowed(true)
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler((problem, _) -> explain(problem))
                 .setExecutionExceptionHandler((problem, _, _) -> explain(problem));
         requireNonNull(command.getSubcommands().get("run")).setStopAtPositional(true);
@@ -45,10 +54,19 @@ public final class Weft {
         }
         if (problem instanceof LaunchException || problem instanceof WeftException) {
             System.err.println("weft: " + problem.getMessage());
-            return problem instanceof LaunchException launch ? launch.status() : LaunchException.USAGE;
+            return statusOf(problem);
         }
         problem.printStackTrace(System.err);
         return 1;
+    }
+
+    private static int statusOf(Exception problem) {
+        if (problem instanceof WeftException weft) {
+            return Set.of(ErrorClass.SETTING, ErrorClass.ARGUMENT).contains(weft.errorClass())
+                    ? LaunchException.USAGE
+                    : 1;
+        }
+        return ((LaunchException) problem).status();
     }
 
     static final class Release implements IVersionProvider {

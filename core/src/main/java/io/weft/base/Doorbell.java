@@ -49,7 +49,8 @@ public final class Doorbell {
     /** Sleeps until a ring, for at most the given time. An interrupt does not end a wait, and stays set. */
     public void sleep(long nanos) {
         SharedBell bell = shared;
-        if (bell != null && bell.isAudible()) {
+        // A virtual thread in a futex would hold on to its carrier.
+        if (bell != null && bell.isAudible() && !Thread.currentThread().isVirtual()) {
             bell.sleep(nanos);
             return;
         }

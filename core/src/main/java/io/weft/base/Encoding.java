@@ -1,5 +1,6 @@
 package io.weft.base;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -33,6 +34,10 @@ public final class Encoding {
         }
         out.writeShort(field.length);
         out.write(field);
+    }
+
+    public static DataInputStream reader(byte[] record) {
+        return new DataInputStream(new ByteArrayInputStream(record));
     }
 
     public static byte[] readField(DataInputStream in) throws IOException {

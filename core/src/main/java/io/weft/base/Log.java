@@ -1,5 +1,8 @@
 package io.weft.base;
 
+import java.io.PrintWriter;
+import java.io.StringWriter;
+
 /** Writes one party's notices to standard error. */
 public record Log(String party, Level threshold) {
     /** How much is written, from least to most. */
@@ -12,6 +15,12 @@ public record Log(String party, Level threshold) {
 
     public void warn(String message) {
         write(Level.WARN, message);
+    }
+
+    public void warn(String message, Throwable thrown) {
+        StringWriter trace = new StringWriter();
+        thrown.printStackTrace(new PrintWriter(trace));
+        warn(message + " " + trace.toString().stripTrailing());
     }
 
     public void info(String message) {

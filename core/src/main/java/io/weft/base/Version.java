@@ -27,7 +27,7 @@ public final class Version {
     public static void requireWire(int theirs, String party) throws ProtocolException {
         if (theirs != WIRE) {
             throw new ProtocolException(party + " speaks wire version " + theirs + " and this Weft speaks " + WIRE
-                    + "; use one release of Weft for the whole job");
+                    + "; use one release of Weft on both sides");
         }
     }
 }

@@ -17,7 +17,7 @@ public final class Rank implements Directory {
     public Rank(Job job, Settings settings) {
         this.job = job;
         Engine.Identity identity =
-                new Engine.Identity(identityOf(job.rank()), job.size() - 1, job.secret(), job.switchboard());
+                new Engine.Identity(identityOf(job.rank()), false, job.size() - 1, job.secret(), job.switchboard());
         this.engine = new Engine(identity, this, settings);
         job.publish(engine.address());
     }

@@ -13,6 +13,7 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -167,6 +168,18 @@ public final class Buf {
         }
     }
 
+    /**
+     * Views several buffers as one, for scatter and gather. Its type is theirs if they all have the same, and otherwise
+     * {@code byte}. Joins of joins may be 32 deep.
+     */
+    public static Buf join(Buf... parts) {
+        Parts joined = new Parts(Arrays.stream(present(parts)).map(Buf::present).toList());
+        ElementType first = parts.length == 0 ? ElementType.BYTE : parts[0].type;
+        boolean alike = joined.list().stream().allMatch(part -> part.type == first);
+        return new Buf(
+                joined, alike ? first : ElementType.BYTE, ByteOrder.nativeOrder(), 0, joined.start(parts.length));
+    }
+
     /** Views {@code count} of these elements, from {@code offset} on. */
     public Buf slice(long offset, long count) {
         if (offset < 0 || count < 0 || count > count() - offset) {
@@ -200,7 +213,7 @@ public final class Buf {
         return byteSize;
     }
 
-    /** Returns the memory that is viewed: a primitive array or a {@link MemorySegment}. */
+    /** Returns the memory that is viewed: a primitive array, a {@link MemorySegment}, or the {@link Parts} of a join. */
     public Object storage() {
         return storage;
     }

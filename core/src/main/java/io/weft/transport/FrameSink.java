@@ -10,6 +10,9 @@ public interface FrameSink {
     /** Learns that no more frames will come or go. The reason is a phrase that follows the peer's name. */
     void onFailure(String reason);
 
+    /** Learns, before any frame, that the peer has made a connection on which it can be answered. */
+    default void onCall(ConnectionManager.Call call) {}
+
     /** Tells whether the next frame is likely to be of use at once. If not, it is better left where it is. */
     default boolean wantsMore() {
         return false;

@@ -3,6 +3,7 @@ package io.weft.transport;
 import io.weft.base.Doorbell;
 import io.weft.base.Log;
 import io.weft.base.Secret;
+import io.weft.base.settings.Setting;
 import io.weft.base.settings.Settings;
 import java.util.function.LongFunction;
 
@@ -10,15 +11,32 @@ import java.util.function.LongFunction;
  * What a transport needs from the party that it serves.
  *
  * @param id the party's identity among its peers
+ * @param standalone whether it is a worker outside any job, which has a peer for each connection
  * @param neighbours how many peers are expected on this machine
  * @param sinks gives the sink for a peer's identity
  */
 public record Host(
         long id,
+        boolean standalone,
         int neighbours,
         Secret secret,
         Settings settings,
         Doorbell doorbell,
         Log log,
         Drops drops,
-        LongFunction<FrameSink> sinks) {}
+        LongFunction<FrameSink> sinks) {
+    /** Returns what a peer knows this party as. The two ends of a standalone connection differ in the last bit. */
+    public long selfFor(long peer) {
+        return standalone ? peer ^ 1 : id;
+    }
+
+    /** Returns how long a peer may be silent. A rank waits for ever, since its launcher watches the others. */
+    public long patienceNanos() {
+        return standalone ? settings.get(Setting.PEER_TIMEOUT) : Long.MAX_VALUE;
+    }
+
+    /** Returns the reason to give for a peer that has outlasted the patience. */
+    public String silence() {
+        return "was lost: it has been silent for longer than " + settings.assignment(Setting.PEER_TIMEOUT);
+    }
+}

@@ -1,11 +1,15 @@
 package io.weft.transport;
 
+import io.weft.base.Secret;
 import java.io.IOException;
 
 /** One way of reaching peers, open and working. One thread at a time uses it. */
 public interface Transport {
     /** Returns the name by which {@code UCX_TLS} selects it. */
     String name();
+
+    /** Says what it runs on, for the user. */
+    String device();
 
     /** Returns what a peer's transport of the same name needs to connect. */
     byte[] address();
@@ -15,7 +19,13 @@ public interface Transport {
      *
      * @throws IOException with the reason why this transport does not reach the peer
      */
-    Link connect(long peer, byte[] address) throws IOException;
+    Link connect(long peer, byte[] address, Secret secret) throws IOException;
+
+    /**
+     * Forgets a peer, if it knows it, and lets the peer know. Frames that the link has accepted are still delivered. The
+     * peer's sink may call this.
+     */
+    void disconnect(long peer);
 
     /** Hands some of the frames that have arrived to their sinks, and returns a positive number if it did any work. */
     int poll();

@@ -58,7 +58,7 @@ class ThreadJobTest {
 
     @MpiTest(
             ranks = 3,
-            settings = {"tls=tcp", "tcp_address=::1"})
+            settings = {"tls=tcp", "ip_address=::1"})
     void ranksMeetOverIpv6(Communicator world) {
         assertThat(world.allGatherObjects(world.rank())).containsExactly(0, 1, 2);
     }

@@ -32,7 +32,7 @@ class ProcessesTest {
         assertThat(jobs).isNotEmpty();
         jobs.forEach((shape, tests) -> {
             List<String> words = new ArrayList<>(List.of("-np", Integer.toString(shape.ranks)));
-            words.addAll(List.of("-x", "UCX_TLS=" + transport, "-x", "WEFT_TCP_ADDRESS=" + address));
+            words.addAll(List.of("-x", "UCX_TLS=" + transport, "-x", "WEFT_IP_ADDRESS=" + address));
             shape.settings.forEach(setting -> words.add("-J=-Dweft." + setting));
             words.addAll(List.of("-cp", System.getProperty("java.class.path"), SuiteMain.class.getName()));
             words.addAll(tests);

@@ -51,8 +51,36 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             ValueType.FOLDER,
             "auto",
             "Where shared memory is made. With auto, that is /dev/shm, or the temporary folder if there is none.");
-    public static final Setting<InetAddress> TCP_ADDRESS = new Setting<>(
-            "tcp_address", "", ValueType.IP_ADDRESS, "127.0.0.1", "The IPv4 or IPv6 address that a rank listens on.");
+    public static final Setting<InetAddress> IP_ADDRESS = new Setting<>(
+            "ip_address",
+            "",
+            ValueType.IP_ADDRESS,
+            "127.0.0.1",
+            "The IPv4 or IPv6 address of the tcp and ud transports.");
+    public static final Setting<List<String>> MANAGER_PRIORITY = new Setting<>(
+            "sockaddr_tls_priority",
+            "UCX_SOCKADDR_TLS_PRIORITY",
+            ValueType.MANAGERS,
+            "rdmacm,tcp",
+            "The connection managers of listeners and their clients, best first. One that is absent is skipped.");
+    public static final Setting<Long> HANDSHAKE_TIMEOUT = new Setting<>(
+            "handshake_timeout",
+            "",
+            ValueType.NANOSECONDS,
+            "30s",
+            "How long a connection may take to be made, including a listener's decision.");
+    public static final Setting<Long> MAX_PENDING_CONNECTIONS = new Setting<>(
+            "max_pending_connections",
+            "",
+            ValueType.NUMBER,
+            "2048",
+            "How many incoming connections may be under way at once.");
+    public static final Setting<Long> PEER_TIMEOUT = new Setting<>(
+            "peer_timeout",
+            "",
+            ValueType.NANOSECONDS,
+            "30s",
+            "How long an endpoint's peer may be silent on tcp or ud, and how long an orderly close may take.");
     public static final Setting<ObjectInputFilter> OBJECT_FILTER = new Setting<>(
             "object_filter",
             "",
@@ -83,7 +111,11 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             SINGLE_COPY,
             YIELD_MICROSECONDS,
             SHM_DIRECTORY,
-            TCP_ADDRESS,
+            IP_ADDRESS,
+            MANAGER_PRIORITY,
+            HANDSHAKE_TIMEOUT,
+            MAX_PENDING_CONNECTIONS,
+            PEER_TIMEOUT,
             OBJECT_FILTER,
             LOG_LEVEL,
             BARRIER,

@@ -23,12 +23,12 @@ public record TransportSelection(Set<String> named, boolean excludes) {
     /** Names that select nothing here are accepted, so that a job script written for UCX keeps working. */
     private static List<String> meaning(String word) {
         return switch (word) {
-            case "all" -> List.of("local", "shm", "tcp");
+            case "all" -> List.of("local", "shm", "tcp", "ud");
             case "local", "tcp" -> List.of(word);
             case "shm", "sm", "mm", "posix", "sysv" -> List.of("shm");
             case "self", "cma", "knem", "xpmem" -> List.of();
             case "ib", "rc", "rc_x", "rc_v", "rc_verbs", "rc_mlx5", "dc", "dc_x", "dc_mlx5" -> List.of();
-            case "ud", "ud_x", "ud_v", "ud_verbs", "ud_mlx5" -> List.of();
+            case "ud", "ud_x", "ud_v", "ud_verbs", "ud_mlx5" -> List.of("ud");
             case "cuda", "cuda_copy", "cuda_ipc", "gdr_copy", "rocm" -> List.of();
             default -> throw new IllegalArgumentException(word);
         };

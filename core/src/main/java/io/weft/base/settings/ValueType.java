@@ -5,8 +5,11 @@ import java.io.ObjectInputFilter;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,7 +24,9 @@ public interface ValueType<T> {
     ValueType<ObjectInputFilter> FILTER = new Parsed<>("a filter pattern", ObjectInputFilter.Config::createFilter);
     ValueType<Log.Level> LEVEL = new Parsed<>("error, warn, info or debug", ValueType::level);
     ValueType<TransportSelection> TRANSPORTS =
-            new Parsed<>("a list of local, shm, tcp or their UCX names, or all", TransportSelection::parse);
+            new Parsed<>("a list of local, shm, tcp, ud or their UCX names, or all", TransportSelection::parse);
+    ValueType<List<String>> MANAGERS = new Parsed<>("a list of rdmacm and tcp, or *", ValueType::managers);
+    ValueType<Long> NANOSECONDS = new Parsed<>("a time above zero such as 500ms, 30s or 5m, or inf", ValueType::nanos);
 
     /** Says what is valid, in words that follow "must be". */
     String description();
@@ -73,6 +78,35 @@ public interface ValueType<T> {
 
     private static long threshold(String text) {
         return text.equalsIgnoreCase("auto") ? 128 * 1024 + 1 : size(text);
+    }
+
+    private static long nanos(String text) {
+        if (text.equalsIgnoreCase("inf")) {
+            return Long.MAX_VALUE;
+        }
+        Matcher time = Pattern.compile("([1-9]\\d*) *(ms|s|m|)").matcher(text.toLowerCase(Locale.ROOT));
+        if (!time.matches()) {
+            throw new IllegalArgumentException(text);
+        }
+        TimeUnit unit = switch (time.group(2)) {
+            case "ms" -> TimeUnit.MILLISECONDS;
+            case "m" -> TimeUnit.MINUTES;
+            default -> TimeUnit.SECONDS;
+        };
+        return unit.toNanos(Long.parseLong(time.group(1)));
+    }
+
+    private static List<String> managers(String text) {
+        Set<String> names = new LinkedHashSet<>();
+        for (String word : text.toLowerCase(Locale.ROOT).split(",", -1)) {
+            switch (word.strip()) {
+                case "*" -> names.addAll(List.of("rdmacm", "tcp"));
+                case "tcp", "sockcm" -> names.add("tcp");
+                case "rdmacm" -> names.add("rdmacm");
+                default -> throw new IllegalArgumentException(word);
+            }
+        }
+        return List.copyOf(names);
     }
 
     private static Path sharedFolder(String text) {

@@ -1,8 +1,10 @@
 package io.weft.memory.access;
 
 import io.weft.memory.Buf;
+import io.weft.memory.Parts;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class Span {
     private static final int BOUNCE_BYTES = 16 * 1024;
 
-    /** A primitive array or a segment. */
+    /** A primitive array, a segment, or the parts of a join. */
     private Object storage = MemorySegment.NULL;
 
     private long offset;
@@ -84,24 +86,39 @@ public final class Span {
 
     /** Returns why the calling thread cannot use this memory, or null if it can. */
     public @Nullable String obstacle(boolean writing) {
+        return obstacle(writing, Thread.currentThread());
+    }
+
+    /** Returns why a thread cannot use this memory, or null if it can. */
+    public @Nullable String obstacle(boolean writing, Thread user) {
+        if (storage instanceof Parts parts) {
+            return parts.list().stream()
+                    .map(part -> of(part).obstacle(writing, user))
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElse(null);
+        }
         if (!(storage instanceof MemorySegment segment) || bytes == 0) {
             return null;
         }
         if (!segment.scope().isAlive()) {
             return "its arena is closed";
         }
-        if (!segment.isAccessibleBy(Thread.currentThread())) {
+        if (!segment.isAccessibleBy(user)) {
             return "its arena is confined to another thread";
         }
         return writing && segment.isReadOnly() ? "it is read-only" : null;
     }
 
+    /** A join is taken to overlap with anything. */
     public boolean overlaps(Span other) {
-        return bytes > 0
-                && other.bytes > 0
-                && mayShareMemory(other)
-                && start() < other.start() + other.bytes
-                && other.start() < start() + bytes;
+        return storage instanceof Parts
+                || other.storage instanceof Parts
+                || (bytes > 0
+                        && other.bytes > 0
+                        && mayShareMemory(other)
+                        && start() < other.start() + other.bytes
+                        && other.start() < start() + bytes);
     }
 
     private boolean mayShareMemory(Span other) {
@@ -161,6 +178,22 @@ public final class Span {
             long piece = Math.min(length - done, BOUNCE_BYTES);
             read(position + done, between, 0, piece);
             target.write(targetPosition + done, between, 0, piece);
+        }
+    }
+
+    /** Copies between a segment and the parts of a join, from a position among them. */
+    static void copyParts(Parts parts, long position, MemorySegment other, boolean writing) {
+        Span part = new Span();
+        long done = 0;
+        for (int index = parts.indexAt(position); done < other.byteSize(); index++) {
+            long within = position + done - parts.start(index);
+            long length = Math.min(part.aim(parts.list().get(index)).bytes - within, other.byteSize() - done);
+            if (writing) {
+                part.write(within, other, done, length);
+            } else {
+                part.read(within, other, done, length);
+            }
+            done += length;
         }
     }
 }

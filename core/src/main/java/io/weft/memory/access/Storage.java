@@ -9,10 +9,11 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import io.weft.base.Words;
+import io.weft.memory.Parts;
 import java.lang.foreign.MemorySegment;
 
 /**
- * Copies bytes between a segment and storage, which is a primitive array or another segment.
+ * Copies bytes between a segment and storage, which is a primitive array, another segment, or the parts of a join.
  *
  * <p>Whole elements of an array are copied without a segment view, since making one allocates. Each type has a call of
  * its own because the JDK's copy is fast only where the compiler knows the array's type and the layout.
@@ -63,6 +64,8 @@ final class Storage {
             for (int i = 0; i < length; i++) {
                 target.set(JAVA_BYTE, to + i, (byte) (array[(int) at + i] ? 1 : 0));
             }
+        } else if (storage instanceof Parts parts) {
+            Span.copyParts(parts, at, target.asSlice(to, length), false);
         } else {
             MemorySegment.copy(view(storage), at, target, to, length);
         }
@@ -88,6 +91,8 @@ final class Storage {
             for (int i = 0; i < length; i++) {
                 array[(int) at + i] = source.get(JAVA_BYTE, from + i) != 0;
             }
+        } else if (storage instanceof Parts parts) {
+            Span.copyParts(parts, at, source.asSlice(from, length), true);
         } else {
             MemorySegment.copy(source, from, view(storage), at, length);
         }
@@ -96,7 +101,9 @@ final class Storage {
     /** Copies whole elements between two arrays of one type. Returns false, having done nothing, in any other case. */
     static boolean copyAlike(Object source, long from, Object target, long to, long length) {
         int shift = elementShift(source);
-        if (source.getClass() != target.getClass() || ((from | to | length) & ((1L << shift) - 1)) != 0) {
+        if (source.getClass() != target.getClass()
+                || source instanceof Parts
+                || ((from | to | length) & ((1L << shift) - 1)) != 0) {
             return false;
         }
         System.arraycopy(source, (int) (from >> shift), target, (int) (to >> shift), (int) (length >> shift));

@@ -1,10 +1,13 @@
 package io.weft.messaging.protocol;
 
+import static java.util.Objects.requireNonNull;
+
+import io.weft.memory.access.Span;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** A message that came before its receive: the bytes of an eager one, or the announcement of a rendezvous. */
-final class Arrival extends Envelope {
+public final class Arrival extends Envelope {
     @Nullable
     Peer peer;
 
@@ -27,5 +30,19 @@ final class Arrival extends Envelope {
 
     Arrival(int capacity) {
         payload = capacity == 0 ? MemorySegment.NULL : MemorySegment.ofArray(new byte[capacity]);
+    }
+
+    /** Tells whether all its bytes are here. */
+    public boolean isWhole() {
+        return sendId == 0 && received == size;
+    }
+
+    public Peer sender() {
+        return requireNonNull(peer);
+    }
+
+    /** Copies a whole message to a buffer that holds it. */
+    public void copyTo(Span buffer) {
+        buffer.write(0, payload, 0, size);
     }
 }

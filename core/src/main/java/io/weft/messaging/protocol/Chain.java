@@ -1,5 +1,6 @@
 package io.weft.messaging.protocol;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A queue that links its members through themselves, and so allocates nothing. */
@@ -34,6 +35,12 @@ class Chain<T extends Envelope> {
             unlink(null, member);
         }
         return member;
+    }
+
+    void addAllTo(List<T> list) {
+        for (T member = head; member != null; member = after(member)) {
+            list.add(member);
+        }
     }
 
     boolean remove(T member) {

@@ -1,5 +1,7 @@
 package io.weft.messaging.protocol;
 
+import org.jspecify.annotations.Nullable;
+
 /** Tells an engine about the peers that it knows only by their identity. */
 public interface Directory {
     /** Returns what the peer's {@link Engine#address()} returned. It may wait for that, and may throw. */
@@ -7,4 +9,9 @@ public interface Directory {
 
     /** Returns the name by which errors speak of the peer, such as {@code rank 5}. */
     String nameOf(long peer);
+
+    /** Returns what is to be laid over a peer that the engine has just met, if anything. */
+    default @Nullable Overlay overlayFor(Peer peer) {
+        return null;
+    }
 }

@@ -40,7 +40,7 @@ final class Eager {
         if (receive == null) {
             Arrival arrival = unexpected.allocate(from, size);
             arrival.describe(context, tag, Frames.signature(description), size);
-            matcher.add(arrival);
+            from.keep(arrival);
             from.incoming = arrival;
             return onMore(from, memory, at, length);
         }

@@ -1,8 +1,5 @@
 package io.weft.messaging.protocol;
 
-import static java.util.Objects.requireNonNull;
-
-import io.weft.base.Backoff;
 import io.weft.base.Doorbell;
 import io.weft.base.Log;
 import io.weft.base.LongMap;
@@ -16,7 +13,6 @@ import io.weft.transport.Link;
 import io.weft.transport.local.Switchboard;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Nothing moves unless a thread calls in. Only {@link #abort} may be called by a second thread at the same time.
  */
-public final class Engine {
+public final class Engine implements Waiter.Work {
     /** The mask of a receive that has no wildcard. */
     public static final long EXACT = TagMatcher.EXACT;
 
@@ -47,7 +43,7 @@ public final class Engine {
     final Rendezvous rendezvous;
     final Transports transports;
 
-    private final Host host;
+    final Host host;
     private final Unexpected unexpected;
     private final Waiter waiter;
     private final LongMap<Peer> peers = new LongMap<>();
@@ -56,28 +52,40 @@ public final class Engine {
     /**
      * Who an engine is.
      *
+     * @param standalone whether it is a worker outside any job
      * @param neighbours how many peers are on this machine
      * @param switchboard where the peers in this JVM are
      */
-    public record Identity(long id, int neighbours, Secret secret, Switchboard switchboard) {}
+    public record Identity(long id, boolean standalone, int neighbours, Secret secret, Switchboard switchboard) {}
 
     public Engine(Identity identity, Directory directory, Settings settings) {
         Log log = new Log(directory.nameOf(identity.id), settings.get(Setting.LOG_LEVEL));
         Doorbell doorbell = new Doorbell();
         this.directory = directory;
         this.host = new Host(
-                identity.id, identity.neighbours, identity.secret, settings, doorbell, log, new Drops(log), this::peer);
+                identity.id,
+                identity.standalone,
+                identity.neighbours,
+                identity.secret,
+                settings,
+                doorbell,
+                log,
+                new Drops(log),
+                this::peer);
         this.unexpected = new Unexpected(settings.get(Setting.UNEXPECTED_BUDGET));
         this.eager = new Eager(matcher, unexpected, settings.get(Setting.RENDEZVOUS_THRESHOLD));
         this.rendezvous = new Rendezvous(matcher, unexpected);
-        long yieldNanos = TimeUnit.MICROSECONDS.toNanos(settings.get(Setting.YIELD_MICROSECONDS));
-        this.waiter = new Waiter(this, doorbell, Backoff.forRanks(identity.neighbours + 1, yieldNanos));
+        this.waiter = new Waiter(this, host);
         this.transports = new Transports(host, directory, identity.switchboard);
     }
 
     /** Returns what peers need to reach this engine. */
     public byte[] address() {
-        return transports.address();
+        return transports.addresses().encode();
+    }
+
+    public Host host() {
+        return host;
     }
 
     public Settings settings() {
@@ -124,21 +132,38 @@ public final class Engine {
         if (link != null
                 && !synchronous
                 && size <= link.chunkBytes()
-                && to.outbox.isEmpty()
+                && to.outbox.isClear()
                 && eager.admits(to, size)
                 && link.trySend(
                         Frames.EAGER, context, tag, Frames.describe(signature, (int) size), data, 0, (int) size)) {
             return null;
         }
-        return enqueue(to, context, tag, signature, data, synchronous);
+        return enqueue(to, context, tag, signature, data, synchronous, Send.Phase.START);
     }
 
-    private Send enqueue(Peer to, long context, long tag, int signature, Span data, boolean synchronous) {
+    /**
+     * Sends data as frames of an overlay, in order with all sends, and returns null if that is already done. Each frame
+     * has the words {@code a}, {@code b} plus the position of its piece, and the bytes that remain including that piece.
+     */
+    public @Nullable Send sendPieces(Peer to, int kind, long a, long b, Span data) {
+        Link link = to.link();
+        long size = data.bytes();
+        if (link != null
+                && size <= link.chunkBytes()
+                && to.outbox.isClear()
+                && link.trySend(kind, a, b, size, data, 0, (int) size)) {
+            return null;
+        }
+        return enqueue(to, a, b, kind, data, false, Send.Phase.PIECES);
+    }
+
+    private Send enqueue(
+            Peer to, long context, long tag, int signature, Span data, boolean synchronous, Send.Phase phase) {
         Send send = sends.take();
         send.reset(data);
         send.describe(context, tag, signature, data.bytes());
         send.peer = to;
-        send.phase = Send.Phase.START;
+        send.phase = phase;
         send.synchronous = synchronous;
         to.outbox.add(send);
         return send;
@@ -152,14 +177,57 @@ public final class Engine {
         if (arrival == null) {
             matcher.post(receive);
         } else {
+            matcher.remove(arrival);
             deliver(arrival, receive);
         }
         return receive;
     }
 
+    /** Takes out the message that such a receive would get now, for the caller to receive or discard. */
+    public @Nullable Arrival claim(long context, long tag, long mask) {
+        Arrival arrival = matcher.findArrival(context, tag, mask);
+        if (arrival != null) {
+            matcher.remove(arrival);
+        }
+        return arrival;
+    }
+
+    /** Starts to receive a message that was claimed, or taken by an overlay. The arrival must not be used again. */
+    public Receive receive(Arrival arrival, Span buffer) {
+        Receive receive = receives.take();
+        receive.prepare(arrival.context, arrival.tag, EXACT, buffer);
+        deliver(arrival, receive);
+        return receive;
+    }
+
+    /** Receives such a message into nothing. */
+    public void discard(Arrival arrival) {
+        receive(arrival, nothing).observe(Transfer::release);
+    }
+
+    /** Ends every receive that has no message yet. */
+    public void cancelReceives(Transfer.Failure cause) {
+        matcher.postedReceives().forEach(receive -> receive.cancel(cause));
+    }
+
+    /** The peer's whole messages can still be received, unless peers that came and went have left too many. */
+    void forget(Peer peer) {
+        if (peer.equals(peers.get(peer.id()))) {
+            peers.remove(peer.id());
+            transports.disconnect(peer.id());
+            unexpected.forget(peer);
+            boolean overrun = unexpected.isOverrun();
+            for (Arrival arrival : matcher.arrivalsFrom(peer)) {
+                if (overrun || !arrival.isWhole()) {
+                    matcher.remove(arrival);
+                    unexpected.free(arrival);
+                }
+            }
+        }
+    }
+
     private void deliver(Arrival arrival, Receive receive) {
-        matcher.remove(arrival);
-        Peer from = requireNonNull(arrival.peer);
+        Peer from = arrival.sender();
         if (arrival.sendId == 0) {
             eager.deliver(arrival, from, receive);
         } else {
@@ -173,8 +241,23 @@ public final class Engine {
         return matcher.findArrival(context, tag, mask);
     }
 
-    /** Does one round of work, and returns a positive number if there was any. */
-    int progress() {
+    @Override
+    public void arm() {
+        transports.arm();
+    }
+
+    @Override
+    public void audit() {
+        transports.audit();
+    }
+
+    @Override
+    public boolean hasBacklog() {
+        return !backlog.isEmpty();
+    }
+
+    @Override
+    public int progress() {
         int work = transports.poll();
         return backlog.isEmpty() ? work : work + pumpBacklog();
     }
@@ -184,7 +267,7 @@ public final class Engine {
         for (int i = backlog.size() - 1; i >= 0; i--) {
             Outbox outbox = backlog.get(i);
             work += outbox.pump();
-            if (outbox.isEmpty()) {
+            if (!outbox.isListed()) {
                 backlog.set(i, backlog.getLast());
                 backlog.removeLast();
             }
@@ -203,7 +286,10 @@ public final class Engine {
 
     /** Does the work that is ready and tells whether the condition holds, for a program that polls. */
     public boolean test(Condition condition) {
-        return waiter.test(condition);
+        if (!condition.isMet()) {
+            drain();
+        }
+        return waiter.noteTest(condition.isMet());
     }
 
     /** Works until the condition holds. */

@@ -34,4 +34,8 @@ public abstract class Envelope {
     public final long size() {
         return size;
     }
+
+    public final long context() {
+        return context;
+    }
 }

@@ -1,5 +1,6 @@
 package io.weft.messaging.protocol;
 
+import io.weft.memory.access.Span;
 import io.weft.transport.Link;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -14,22 +15,46 @@ final class Outbox {
     private final Chain<Send> sends = new Chain<>();
     private final Queue<Control> controls = new ArrayDeque<>(1);
     private boolean listed;
+    private boolean held;
 
-    private record Control(int kind, long a, long b, long c) {}
+    private record Control(int kind, long a, long b, long c, Span payload) {
+        boolean trySend(Link link) {
+            return link.trySend(kind, a, b, c, payload, 0, (int) payload.bytes());
+        }
+    }
 
     Outbox(Engine engine, Peer peer) {
         this.engine = engine;
         this.peer = peer;
     }
 
-    boolean isEmpty() {
-        return !listed;
+    /** Tells whether a send may go straight to the link. */
+    boolean isClear() {
+        return !(listed || held);
+    }
+
+    boolean isListed() {
+        return listed;
+    }
+
+    /** Keeps sends back, while control frames go on. */
+    void hold(boolean newHeld) {
+        held = newHeld;
+        if (!held && sends.first() != null) {
+            list();
+        }
+    }
+
+    boolean withdraw(Send send) {
+        return sends.remove(send);
     }
 
     void add(Send send) {
         Link link = peer.link();
         if (link == null) {
             send.fail(peer.failure());
+        } else if (held) {
+            sends.add(send);
         } else if (listed || !send.pump(peer, link)) {
             sends.add(send);
             list();
@@ -37,9 +62,14 @@ final class Outbox {
     }
 
     void control(int kind, long a, long b, long c) {
+        control(kind, a, b, c, engine.nothing);
+    }
+
+    /** The payload is kept until it has been sent, and fits in one frame. */
+    void control(int kind, long a, long b, long c, Span payload) {
         Link link = peer.link();
-        if (link != null && (!controls.isEmpty() || !link.trySend(kind, a, b, c, engine.nothing, 0, 0))) {
-            controls.add(new Control(kind, a, b, c));
+        if (link != null && (!controls.isEmpty() || !link.trySend(kind, a, b, c, payload, 0, (int) payload.bytes()))) {
+            controls.add(new Control(kind, a, b, c, payload));
             list();
         }
     }
@@ -54,15 +84,15 @@ final class Outbox {
     /** Sends what the link takes now, and returns a positive number if it took anything. */
     int pump() {
         Link link = peer.link();
-        int work = link == null ? 0 : pumpControls(link) + pumpSends(link);
-        listed = !controls.isEmpty() || sends.first() != null;
+        int work = link == null ? 0 : pumpControls(link) + (held ? 0 : pumpSends(link));
+        listed = !controls.isEmpty() || (!held && sends.first() != null);
         return work;
     }
 
     private int pumpControls(Link link) {
         int work = 0;
         for (Control next = controls.peek(); next != null; next = controls.peek()) {
-            if (!link.trySend(next.kind, next.a, next.b, next.c, engine.nothing, 0, 0)) {
+            if (!next.trySend(link)) {
                 break;
             }
             controls.remove();

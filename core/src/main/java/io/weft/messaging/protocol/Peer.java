@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.base.settings.Setting;
+import io.weft.memory.access.Span;
+import io.weft.transport.ConnectionManager;
 import io.weft.transport.FrameSink;
 import io.weft.transport.Link;
 import java.lang.foreign.MemorySegment;
@@ -19,6 +21,15 @@ public final class Peer implements FrameSink {
 
     final Outbox outbox;
     final CopyChoice copyChoice;
+    private final @Nullable Overlay overlay;
+
+    /** Until it is set, only the overlay gets the peer's frames. */
+    private boolean admitted;
+
+    int openRendezvous;
+
+    /** What its messages hold of the memory beyond the budget for unexpected ones. */
+    long excessBytes;
 
     /** The receive or the arrival that the next {@code MORE} frame belongs to. */
     @Nullable
@@ -34,6 +45,53 @@ public final class Peer implements FrameSink {
         this.id = id;
         this.outbox = new Outbox(engine, this);
         this.copyChoice = new CopyChoice(engine.settings().get(Setting.SINGLE_COPY));
+        this.admitted = !engine.host.standalone();
+        this.overlay = engine.directory.overlayFor(this);
+    }
+
+    public long id() {
+        return id;
+    }
+
+    public Overlay overlay() {
+        return requireNonNull(overlay);
+    }
+
+    /** Gives a standalone engine's peer its link. Sends are held back until {@link #releaseSends}. */
+    public void attach(Link newLink) {
+        link = newLink;
+        outbox.hold(true);
+    }
+
+    public void releaseSends() {
+        outbox.hold(false);
+    }
+
+    /** Starts to take the peer's messages. */
+    public void admit() {
+        admitted = true;
+    }
+
+    /** Sends a frame of the overlay ahead of all sends. The payload is kept, and has at most 16 KiB. */
+    public void signal(int kind, long word, Span payload) {
+        outbox.control(kind, word, 0, 0, payload);
+    }
+
+    /** Tells whether nothing waits for the link, and no message is half way in either direction. */
+    public boolean isQuiet() {
+        return outbox.isClear() && openRendezvous == 0 && incoming == null;
+    }
+
+    /** Tells whether the peer goes on sending far beyond what can have been under way when it was told to stop. */
+    public boolean isFlooding() {
+        return excessBytes > Unexpected.MOST_EXCESS_BYTES;
+    }
+
+    /** Keeps a message that no receive has taken. */
+    void keep(Arrival arrival) {
+        if (overlay == null || !overlay.take(arrival)) {
+            engine.matcher.add(arrival);
+        }
     }
 
     /** Wakes the peer if it sleeps. */
@@ -51,7 +109,7 @@ public final class Peer implements FrameSink {
     private @Nullable Link connect() {
         if (failure == null) {
             try {
-                link = engine.transports.connect(id);
+                link = engine.transports.connect(this);
             } catch (WeftException e) {
                 // What the peer has sent can still be read, so the message that it has under way is left alone.
                 failure = new Transfer.Failure(e.errorClass(), String.valueOf(e.getMessage()));
@@ -66,7 +124,7 @@ public final class Peer implements FrameSink {
 
     @Override
     public void onFrame(int kind, long a, long b, long c, MemorySegment memory, long offset, int length) {
-        boolean understood = kind == Frames.EAGER
+        boolean understood = (kind == Frames.EAGER && admitted)
                 ? engine.eager.onFirst(this, a, b, c, memory, offset, length)
                 : onOtherFrame(kind, a, b, c, memory, offset, length);
         if (!understood) {
@@ -75,6 +133,9 @@ public final class Peer implements FrameSink {
     }
 
     private boolean onOtherFrame(int kind, long a, long b, long c, MemorySegment memory, long offset, int length) {
+        if (kind >= Overlay.FIRST_KIND || !admitted) {
+            return overlay != null && overlay.onFrame(kind, a, b, c, memory, offset, length);
+        }
         return switch (kind) {
             case Frames.MORE -> engine.eager.onMore(this, memory, offset, length);
             case Frames.ANNOUNCE -> engine.rendezvous.onAnnounce(this, a, b, c, memory, offset, length);
@@ -106,17 +167,35 @@ public final class Peer implements FrameSink {
     }
 
     @Override
+    public void onCall(ConnectionManager.Call call) {
+        if (overlay != null) {
+            overlay.onCall(call);
+        }
+    }
+
+    @Override
     public void onFailure(String reason) {
-        Transfer.Failure cause = new Transfer.Failure(ErrorClass.PEER_FAILED, this + " " + reason);
+        fail(new Transfer.Failure(admitted ? ErrorClass.PEER_FAILED : ErrorClass.UNREACHABLE, this + " " + reason));
+    }
+
+    /** Ends all that is under way with the peer. A standalone engine then forgets it. */
+    public void fail(Transfer.Failure cause) {
         failure = cause;
         link = null;
         outbox.breakOff(cause);
         engine.eager.breakOff(this, cause);
         engine.rendezvous.breakOff(this, cause);
+        if (engine.host.standalone()) {
+            admitted = false;
+            engine.forget(this);
+        }
+        if (overlay != null) {
+            overlay.onFailure(cause);
+        }
     }
 
     @Override
     public String toString() {
-        return engine.directory.nameOf(id);
+        return overlay != null ? overlay.toString() : engine.directory.nameOf(id);
     }
 }

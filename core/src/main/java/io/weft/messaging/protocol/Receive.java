@@ -36,6 +36,15 @@ public final class Receive extends Transfer {
         engine.matcher.withdraw(this);
     }
 
+    @Override
+    public boolean cancel(Failure cause) {
+        boolean withdrawn = engine.matcher.withdraw(this);
+        if (withdrawn) {
+            fail(cause);
+        }
+        return withdrawn;
+    }
+
     void prepare(long newContext, long newTag, long newMask, Span buffer) {
         reset(buffer);
         context = newContext;

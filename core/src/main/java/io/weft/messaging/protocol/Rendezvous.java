@@ -65,7 +65,7 @@ final class Rendezvous {
         arrival.address = Words.get(memory, at + Frames.ANNOUNCE_ADDRESS);
         Receive receive = matcher.takeReceive(context, tag);
         if (receive == null) {
-            matcher.add(arrival);
+            from.keep(arrival);
         } else {
             fetch(arrival, from, receive);
             unexpected.free(arrival);
@@ -115,7 +115,7 @@ final class Rendezvous {
         if (!(find(from, sendId) instanceof Send send) || wanted <= 0 || wanted > send.size) {
             return false;
         }
-        open.remove(sendId);
+        unregister(send);
         send.phase = Send.Phase.DATA;
         send.receiveId = receiveId;
         send.end = wanted;
@@ -128,7 +128,7 @@ final class Rendezvous {
             return false;
         }
         if (receive.append(memory, at, length)) {
-            open.remove(receiveId);
+            unregister(receive);
             if (receive.askedAt != 0) {
                 from.copyChoice.record(false, receive.end, receive.askedAt, System.nanoTime());
             }
@@ -140,7 +140,7 @@ final class Rendezvous {
         if (!(find(from, sendId) instanceof Send send)) {
             return false;
         }
-        open.remove(sendId);
+        unregister(send);
         MemorySegment segment = send.data.segment();
         if (segment != null && !segment.scope().isAlive()) {
             send.spoil(ErrorClass.BUFFER, "the buffer was lost while it was in use: its arena is closed");
@@ -153,16 +153,19 @@ final class Rendezvous {
         if (!(find(from, receiveId) instanceof Receive receive)) {
             return false;
         }
-        open.remove(receiveId);
+        unregister(receive);
         receive.fail(failure);
         return true;
     }
 
     /** Ends every rendezvous with a peer. */
     void breakOff(Peer peer, Transfer.Failure failure) {
+        if (peer.openRendezvous == 0) {
+            return;
+        }
         for (Transfer transfer : open.values()) {
             if (peer.equals(transfer.peer)) {
-                open.remove(transfer.id);
+                unregister(transfer);
                 transfer.fail(failure);
             }
         }
@@ -175,6 +178,12 @@ final class Rendezvous {
     private void register(Transfer transfer) {
         transfer.id = ++lastId;
         open.put(transfer.id, transfer);
+        transfer.peer().openRendezvous++;
+    }
+
+    private void unregister(Transfer transfer) {
+        open.remove(transfer.id);
+        transfer.peer().openRendezvous--;
     }
 
     private @Nullable Transfer find(Peer from, long id) {

@@ -8,7 +8,9 @@ public final class Send extends Transfer {
     enum Phase {
         START,
         MORE,
-        DATA
+        DATA,
+        /** Frames of an overlay, with the context and the tag as their first words and the signature as their kind. */
+        PIECES
     }
 
     private final Engine engine;
@@ -25,9 +27,21 @@ public final class Send extends Transfer {
         engine.sends.give(this);
     }
 
+    @Override
+    public boolean cancel(Failure cause) {
+        boolean withdrawn = phase == Phase.START && peer().outbox.withdraw(this);
+        if (withdrawn) {
+            fail(cause);
+        }
+        return withdrawn;
+    }
+
     /** Puts as much on the link as it takes. Returns true when the send has nothing more to put there for now. */
     boolean pump(Peer to, Link link) {
         try {
+            if (phase == Phase.PIECES) {
+                return sendPieces(link);
+            }
             return phase == Phase.START ? start(to, link) : stream(link);
         } catch (IllegalStateException | WrongThreadException e) {
             loseBuffer(e);
@@ -65,6 +79,20 @@ public final class Send extends Transfer {
             }
             position = broken ? end : position + piece;
         }
+        complete();
+        return true;
+    }
+
+    private boolean sendPieces(Link link) {
+        do {
+            boolean broken = failure() != null;
+            int piece = broken ? 0 : (int) Math.min(size - position, link.chunkBytes());
+            long remaining = broken ? Overlay.BROKEN_OFF : size - position;
+            if (!link.trySend(signature, context, tag + position, remaining, data, position, piece)) {
+                return false;
+            }
+            position = broken ? size : position + piece;
+        } while (position < size);
         complete();
         return true;
     }

@@ -1,5 +1,7 @@
 package io.weft.messaging.protocol;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,6 +76,30 @@ final class TagMatcher {
         if (found != null) {
             exact.remove(found);
             posted--;
+        }
+        return found;
+    }
+
+    List<Receive> postedReceives() {
+        List<Receive> all = new ArrayList<>();
+        if (eldest != null) {
+            all.add(eldest);
+        }
+        wildcards.addAllTo(all);
+        for (Bucket bucket : buckets) {
+            if (bucket != null) {
+                bucket.addAllTo(all);
+            }
+        }
+        return all;
+    }
+
+    List<Arrival> arrivalsFrom(Peer peer) {
+        List<Arrival> found = new ArrayList<>();
+        for (Arrival arrival = oldest; arrival != null; arrival = arrival.later) {
+            if (peer.equals(arrival.peer)) {
+                found.add(arrival);
+            }
         }
         return found;
     }

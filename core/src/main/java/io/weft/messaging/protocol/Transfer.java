@@ -1,5 +1,7 @@
 package io.weft.messaging.protocol;
 
+import static java.util.Objects.requireNonNull;
+
 import io.weft.ErrorClass;
 import io.weft.memory.access.Span;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +10,12 @@ import org.jspecify.annotations.Nullable;
 public abstract sealed class Transfer extends Envelope implements Condition permits Send, Receive {
     /** Why a transfer did not succeed. */
     public record Failure(ErrorClass errorClass, String message) {}
+
+    /** Learns of a transfer's end in the middle of the engine's work. It may release the transfer, and starts none. */
+    @FunctionalInterface
+    public interface Observer {
+        void onEnd(Transfer transfer);
+    }
 
     // This also loads the class. The compiler inlines no method whose signature names one that is not loaded.
     private static final Failure GIVEN_UP = new Failure(ErrorClass.ABORTED, "it was given up");
@@ -27,6 +35,7 @@ public abstract sealed class Transfer extends Envelope implements Condition perm
 
     private @Nullable Failure failure;
     private boolean done;
+    private @Nullable Observer observer;
 
     final void reset(Span buffer) {
         data.aimWithin(buffer, 0, buffer.bytes());
@@ -52,9 +61,31 @@ public abstract sealed class Transfer extends Envelope implements Condition perm
         spoil(GIVEN_UP.errorClass, GIVEN_UP.message);
     }
 
+    /** Returns the other side, which a receive knows only once it has its message. */
+    public final Peer peer() {
+        return requireNonNull(peer);
+    }
+
+    /** Tells an observer of the end, at once if that has come. */
+    public final void observe(Observer newObserver) {
+        if (done) {
+            newObserver.onEnd(this);
+        } else {
+            observer = newObserver;
+        }
+    }
+
+    /** Ends the transfer with a failure if it has not begun, and tells whether it did. */
+    public abstract boolean cancel(Failure cause);
+
     final void complete() {
         data.forget();
         done = true;
+        Observer told = observer;
+        if (told != null) {
+            observer = null;
+            told.onEnd(this);
+        }
     }
 
     /** Records the first failure. The protocol goes on to its end without the buffer, to stay in step with the peer. */

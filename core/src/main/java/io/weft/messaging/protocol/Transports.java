@@ -2,8 +2,9 @@ package io.weft.messaging.protocol;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.base.Encoding;
+import io.weft.base.Secret;
 import io.weft.base.settings.Setting;
+import io.weft.transport.ConnectionManager;
 import io.weft.transport.Host;
 import io.weft.transport.Link;
 import io.weft.transport.Transport;
@@ -11,23 +12,34 @@ import io.weft.transport.local.LocalTransport;
 import io.weft.transport.local.Switchboard;
 import io.weft.transport.shm.ShmTransport;
 import io.weft.transport.tcp.TcpTransport;
-import java.io.ByteArrayInputStream;
-import java.io.DataInputStream;
+import io.weft.transport.ud.UdTransport;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** The transports of one engine, best first. Each is either open, or absent for a known reason. */
+/** The transports and connection managers of one engine, best first. Each is open, or absent for a known reason. */
 public final class Transports {
     private final Host host;
     private final Directory directory;
+
+    /** Those that may carry messages. */
+    private final List<Transport> usable = new ArrayList<>();
+
+    /** The same, and one that is excluded but serves as a connection manager. */
     private final Transport[] open;
+
     private final Map<String, String> absent = new LinkedHashMap<>();
+    private final List<ConnectionManager> managers = new ArrayList<>();
+    private final Map<String, String> absentManagers = new LinkedHashMap<>();
+
+    /** A link, and the name of its transport. */
+    public record Route(String transport, Link link) {}
 
     private interface Opener {
         Transport open() throws IOException;
@@ -36,13 +48,20 @@ public final class Transports {
     Transports(Host host, Directory directory, Switchboard switchboard) {
         this.host = host;
         this.directory = directory;
-        List<Transport> opened = new ArrayList<>();
         // A rank reaches itself whatever is excluded.
-        opened.add(new LocalTransport(host, isAllowed(LocalTransport.NAME) ? switchboard : new Switchboard(1)));
+        usable.add(new LocalTransport(host, isAllowed(LocalTransport.NAME) ? switchboard : new Switchboard(1)));
         boolean allInProcess = isAllowed(LocalTransport.NAME) && switchboard.capacity() > host.neighbours();
-        if (!allInProcess && host.neighbours() > 0) {
-            tryOpening(opened, ShmTransport.NAME, () -> new ShmTransport(host));
-            tryOpening(opened, TcpTransport.NAME, () -> new TcpTransport(host));
+        if (host.standalone() || (!allInProcess && host.neighbours() > 0)) {
+            tryOpening(ShmTransport.NAME, () -> new ShmTransport(host));
+            tryOpening(TcpTransport.NAME, () -> new TcpTransport(host));
+            // The ranks of a job have the same settings, so where TCP is open none would use datagrams.
+            if (host.standalone() || find(TcpTransport.NAME) == null) {
+                tryOpening(UdTransport.NAME, () -> new UdTransport(host));
+            }
+        }
+        Set<Transport> opened = new LinkedHashSet<>(usable);
+        if (host.standalone()) {
+            host.settings().get(Setting.MANAGER_PRIORITY).forEach(name -> tryOpeningManager(name, opened));
         }
         this.open = opened.toArray(new Transport[0]);
     }
@@ -51,72 +70,145 @@ public final class Transports {
         return host.settings().get(Setting.TLS).allows(name);
     }
 
-    private void tryOpening(List<Transport> opened, String name, Opener opener) {
+    private String exclusion() {
+        return "is excluded by " + host.settings().assignment(Setting.TLS);
+    }
+
+    private void tryOpening(String name, Opener opener) {
         if (!isAllowed(name)) {
-            absent.put(name, "is excluded by " + host.settings().assignment(Setting.TLS));
+            absent.put(name, exclusion());
             return;
         }
         try {
-            opened.add(opener.open());
+            usable.add(opener.open());
         } catch (IOException e) {
             absent.put(name, "is absent (" + reason(e) + ")");
             host.log().warn(name + " " + absent.get(name));
         }
     }
 
-    private static String reason(IOException e) {
-        return e instanceof FileSystemException ? e.toString() : String.valueOf(e.getMessage());
-    }
-
-    byte[] address() {
-        return Encoding.of(out -> {
-            for (Transport transport : open) {
-                out.writeUTF(transport.name());
-                Encoding.writeField(out, transport.address());
+    private void tryOpeningManager(String name, Set<Transport> opened) {
+        try {
+            if (!name.equals(TcpTransport.NAME)) {
+                throw new IOException("Weft has no RDMA transport");
             }
-        });
-    }
-
-    /** Connects by the best transport that reaches a peer, or throws with the reason of each. */
-    Link connect(long peer) {
-        Map<String, byte[]> addresses = decode(peer, directory.addressOf(peer));
-        StringJoiner reasons = new StringJoiner("; ");
-        for (Transport transport : open) {
-            byte[] address = addresses.get(transport.name());
-            try {
-                if (address == null) {
-                    throw new IOException("it has no " + transport.name());
-                }
-                Link link = transport.connect(peer, address);
-                host.log().info("reaches " + directory.nameOf(peer) + " by " + transport.name());
-                return link;
-            } catch (IOException e) {
-                reasons.add(transport.name()
-                        + (isAllowed(transport.name())
-                                ? " fails (" + reason(e) + ")"
-                                : " is excluded by " + host.settings().assignment(Setting.TLS)));
-            }
-        }
-        absent.forEach((name, reason) -> reasons.add(name + " " + reason));
-        throw new WeftException(
-                ErrorClass.UNREACHABLE, "no transport reaches " + directory.nameOf(peer) + ": " + reasons);
-    }
-
-    private Map<String, byte[]> decode(long peer, byte[] address) {
-        Map<String, byte[]> addresses = new HashMap<>();
-        try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(address))) {
-            while (in.available() > 0) {
-                addresses.put(in.readUTF(), Encoding.readField(in));
-            }
+            TcpTransport tcp = find(name) instanceof TcpTransport shared ? shared : new TcpTransport(host);
+            opened.add(tcp);
+            managers.add(tcp);
         } catch (IOException e) {
-            throw new WeftException(ErrorClass.UNREACHABLE, directory.nameOf(peer) + " has a malformed address", e);
+            absentManagers.put(name, "is absent (" + reason(e) + ")");
         }
-        return addresses;
     }
 
-    /** Returns the open transports, best first. */
+    private static String reason(IOException e) {
+        return e instanceof FileSystemException || e.getMessage() == null ? e.toString() : e.getMessage();
+    }
+
+    /** Returns the transports that may carry messages, best first. */
     public List<Transport> list() {
-        return List.of(open);
+        return List.copyOf(usable);
+    }
+
+    public @Nullable Transport find(String name) {
+        return usable.stream()
+                .filter(transport -> transport.name().equals(name))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Returns the open connection managers, best first, or throws with the reason of each if there is none. */
+    public List<ConnectionManager> managers() {
+        if (managers.isEmpty()) {
+            throw new WeftException(
+                    ErrorClass.UNREACHABLE,
+                    "no connection manager of " + host.settings().assignment(Setting.MANAGER_PRIORITY) + " is open: "
+                            + String.join("; ", lines(absentManagers)));
+        }
+        return List.copyOf(managers);
+    }
+
+    /** Returns a line for each transport and manager, with its device or the reason for its absence. */
+    public List<String> describe() {
+        List<String> lines = new ArrayList<>();
+        for (Transport transport : usable) {
+            lines.add("transport " + transport.name()
+                    + (isAllowed(transport.name()) ? " is open: " + transport.device() : " " + exclusion()));
+        }
+        lines(absent).forEach(line -> lines.add("transport " + line));
+        managers.forEach(
+                manager -> lines.add("connection manager " + manager.name() + " is open: any address of this machine"));
+        lines(absentManagers).forEach(line -> lines.add("connection manager " + line));
+        return lines;
+    }
+
+    private static List<String> lines(Map<String, String> reasons) {
+        return reasons.entrySet().stream()
+                .map(reason -> reason.getKey() + " " + reason.getValue())
+                .toList();
+    }
+
+    public Addresses addresses() {
+        Map<String, byte[]> addresses = new LinkedHashMap<>();
+        usable.forEach(transport -> addresses.put(transport.name(), transport.address()));
+        return new Addresses(addresses);
+    }
+
+    /** Connects to a member of the job. */
+    Link connect(Peer peer) {
+        try {
+            return connect(peer, Addresses.decode(directory.addressOf(peer.id())), host.secret(), null).link;
+        } catch (IOException e) {
+            throw new WeftException(ErrorClass.UNREACHABLE, peer + " has a malformed address", e);
+        }
+    }
+
+    /**
+     * Connects by the best transport that reaches a peer, or throws with the reason of each.
+     *
+     * @param existing a route that there is already, and that is returned if its transport is the best
+     */
+    public Route connect(Peer peer, Addresses addresses, Secret secret, @Nullable Route existing) {
+        List<String> reasons = new ArrayList<>();
+        for (Transport transport : usable) {
+            String name = transport.name();
+            try {
+                byte[] address = addresses.on(name);
+                Route route = existing != null && existing.transport.equals(name)
+                        ? existing
+                        : new Route(name, transport.connect(peer.id(), address, secret));
+                host.log().info("reaches " + peer + " by " + name);
+                return route;
+            } catch (IOException e) {
+                reasons.add(name + " " + (isAllowed(name) ? "fails (" + reason(e) + ")" : exclusion()));
+            }
+        }
+        reasons.addAll(lines(absent));
+        throw new WeftException(
+                ErrorClass.UNREACHABLE, "no transport reaches " + peer + ": " + String.join("; ", reasons));
+    }
+
+    /** Connects by the transport that the peer has chosen. */
+    public Route connectBy(String name, Peer peer, Addresses addresses, Secret secret) throws IOException {
+        Transport transport = find(name);
+        if (transport == null) {
+            throw new IOException(name + " " + absent.getOrDefault(name, "is unknown"));
+        }
+        return new Route(name, transport.connect(peer.id(), addresses.on(name), secret));
+    }
+
+    /** Leaves a peer with only the link of one transport. */
+    public void keepOnly(String name, Peer peer) {
+        for (Transport transport : open) {
+            if (!transport.name().equals(name)) {
+                transport.disconnect(peer.id());
+            }
+        }
+    }
+
+    void disconnect(long peer) {
+        for (Transport transport : open) {
+            transport.disconnect(peer);
+        }
     }
 
     // Each kind has a call of its own, which the compiler can inline. One call for all would be a virtual one.
@@ -146,7 +238,7 @@ public final class Transports {
         }
     }
 
-    void close() {
+    public void close() {
         for (Transport transport : open) {
             transport.close();
         }

@@ -1,5 +1,7 @@
 package io.weft.messaging.protocol;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
 
@@ -10,6 +12,9 @@ import java.util.List;
  * the budget is free. The rank keeps reading meanwhile, so a flood never hides the message that it is waiting for.
  */
 final class Unexpected {
+    /** Far more than sockets and rings hold, and enough for a million announcements. */
+    static final long MOST_EXCESS_BYTES = 256 * 1024 * 1024;
+
     /** About what an arrival takes on the heap beside its payload. */
     private static final int OVERHEAD_BYTES = 192;
 
@@ -40,21 +45,38 @@ final class Unexpected {
         arrival.sendId = 0;
         arrival.received = 0;
         arrival.failure = null;
-        used += arrival.payload.byteSize() + OVERHEAD_BYTES;
-        if (used > budget && !sender.toldToThrottle) {
-            throttled.add(sender);
-            tell(sender, true);
+        long cost = arrival.payload.byteSize() + OVERHEAD_BYTES;
+        used += cost;
+        if (used > budget) {
+            sender.excessBytes += cost;
+            if (!sender.toldToThrottle) {
+                throttled.add(sender);
+                tell(sender, true);
+            }
         }
         return arrival;
     }
 
     void free(Arrival arrival) {
+        long cost = arrival.payload.byteSize() + OVERHEAD_BYTES;
+        Peer sender = requireNonNull(arrival.peer);
+        sender.excessBytes = Math.max(0, sender.excessBytes - cost);
         arrival.peer = null;
-        used -= arrival.payload.byteSize() + OVERHEAD_BYTES;
+        used -= cost;
         pools.get(sizeClass(arrival.payload.byteSize())).give(arrival);
         while (used <= budget / 2 && !throttled.isEmpty()) {
             tell(throttled.removeLast(), false);
         }
+    }
+
+    void forget(Peer peer) {
+        if (peer.toldToThrottle) {
+            throttled.remove(peer);
+        }
+    }
+
+    boolean isOverrun() {
+        return used - budget > MOST_EXCESS_BYTES;
     }
 
     long bytes() {

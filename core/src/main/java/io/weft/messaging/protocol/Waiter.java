@@ -4,31 +4,58 @@ import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.base.Backoff;
 import io.weft.base.Doorbell;
+import io.weft.base.Log;
+import io.weft.base.settings.Setting;
+import io.weft.transport.Host;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Drives an engine until a condition holds, and idles in between as its {@link Backoff} says. */
+/** Does work until a condition holds, and idles in between as its {@link Backoff} says. */
 @SuppressWarnings("ThreadPriorityCheck") // Yielding is for speed; nothing depends on it.
-final class Waiter {
+public final class Waiter {
     private static final long AUDIT_PERIOD_NANOS = 100_000_000;
     private static final int TESTS_BEFORE_YIELD = 64;
 
-    private final Engine engine;
+    private final Work work;
+    private final Log log;
     private final Doorbell doorbell;
     private final Backoff backoff;
     private long lastAudit = System.nanoTime();
     private int failedTests;
     private volatile @Nullable String abortReason;
 
-    Waiter(Engine engine, Doorbell doorbell, Backoff backoff) {
-        this.engine = engine;
-        this.doorbell = doorbell;
-        this.backoff = backoff;
+    /** An engine, or what guards one. */
+    public interface Work {
+        /** Does one round of work, and returns a positive number if there was any. */
+        int progress();
+
+        /** Makes sure that whatever arrives from now on rings the doorbell. */
+        void arm();
+
+        /** Looks after what no frame announces, such as a death. Called a few times a second. */
+        void audit();
+
+        /** Tells whether something waits for room on a link. Nobody rings when there is room again. */
+        boolean hasBacklog();
     }
 
-    void await(Condition condition) {
+    public Waiter(Work work, Host host) {
+        long yieldNanos = TimeUnit.MICROSECONDS.toNanos(host.settings().get(Setting.YIELD_MICROSECONDS));
+        this.work = work;
+        this.log = host.log();
+        this.doorbell = host.doorbell();
+        this.backoff = Backoff.forRanks(host.standalone() ? 2 : host.neighbours() + 1, yieldNanos);
+    }
+
+    /** Returns for how many idle rounds a thread spins. */
+    public int spins() {
+        return backoff.spins();
+    }
+
+    public void await(Condition condition) {
         int idleRounds = 0;
         do {
-            if (engine.progress() > 0) {
+            if (work.progress() > 0) {
                 idleRounds = 0;
             } else if (++idleRounds > backoff.spins()) {
                 idle(condition);
@@ -37,11 +64,9 @@ final class Waiter {
         } while (!condition.isMet());
     }
 
-    boolean test(Condition condition) {
-        if (!condition.isMet()) {
-            engine.drain();
-        }
-        if (condition.isMet()) {
+    /** Learns the outcome of a poll by the program, and returns it. */
+    boolean noteTest(boolean met) {
+        if (met) {
             failedTests = 0;
             return true;
         }
@@ -61,7 +86,7 @@ final class Waiter {
         while (backoff.napNanos(now - since) == 0) {
             checkIn(now);
             Thread.yield();
-            if (engine.progress() > 0 || condition.isMet()) {
+            if (work.progress() > 0 || condition.isMet()) {
                 return;
             }
             now = System.nanoTime();
@@ -80,27 +105,28 @@ final class Waiter {
     private boolean nap(Condition condition, long nanos) {
         doorbell.arm();
         try {
-            engine.transports.arm();
+            work.arm();
             checkIn(System.nanoTime());
-            if (engine.progress() > 0 || condition.isMet()) {
+            if (work.progress() > 0 || condition.isMet()) {
                 return false;
             }
-            // Nobody rings when a full link has room again.
-            doorbell.sleep(engine.backlog.isEmpty() ? nanos : Math.min(nanos, Backoff.POLLING_NAP_NANOS));
+            long longest = work.hasBacklog() ? Backoff.POLLING_NAP_NANOS : Long.MAX_VALUE;
+            doorbell.sleep(Math.clamp(condition.nanosLeft(), 1, Math.min(nanos, longest)));
             return true;
         } finally {
             doorbell.disarm();
         }
     }
 
-    private void checkIn(long now) {
+    /** Throws if the work is aborted, and audits if that is due. */
+    public void checkIn(long now) {
         String reason = abortReason;
         if (reason != null) {
-            throw new WeftException(ErrorClass.ABORTED, engine.log().party() + ": " + reason);
+            throw new WeftException(ErrorClass.ABORTED, log.party() + ": " + reason);
         }
         if (now - lastAudit > AUDIT_PERIOD_NANOS) {
             lastAudit = now;
-            engine.transports.audit();
+            work.audit();
         }
     }
 

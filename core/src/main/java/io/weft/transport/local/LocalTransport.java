@@ -1,16 +1,18 @@
 package io.weft.transport.local;
 
 import io.weft.base.Doorbell;
+import io.weft.base.Encoding;
+import io.weft.base.Secret;
 import io.weft.transport.Host;
 import io.weft.transport.Link;
 import io.weft.transport.SharedMemory;
 import io.weft.transport.Transport;
 import io.weft.transport.ring.Inbox;
 import io.weft.transport.ring.RingLink;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.charset.StandardCharsets;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +30,7 @@ public final class LocalTransport implements Transport {
     public LocalTransport(Host host, Switchboard switchboard) {
         this.host = host;
         this.switchboard = switchboard;
-        this.mailbox = new Mailbox(host, switchboard.capacity() - 1);
+        this.mailbox = new Mailbox(host, Math.min(switchboard.capacity() - 1, host.neighbours()));
         switchboard.mailboxes().put(host.id(), mailbox);
     }
 
@@ -39,16 +41,28 @@ public final class LocalTransport implements Transport {
 
     @Override
     public byte[] address() {
-        return new byte[0];
+        return Encoding.of(out -> out.writeLong(host.id()));
     }
 
     @Override
-    public Link connect(long peer, byte[] address) throws IOException {
-        Mailbox target = switchboard.mailboxes().get(peer);
+    public String device() {
+        return "the memory of this JVM";
+    }
+
+    @Override
+    public Link connect(long peer, byte[] address, Secret secret) throws IOException {
+        Mailbox target = switchboard.mailboxes().get(Encoding.reader(address).readLong());
         if (target == null) {
             throw new IOException("it is not in this JVM");
         }
-        return inbox().watch(peer, new LocalLink(host.id(), target));
+        return inbox().watch(peer, new LocalLink(host.selfFor(peer), target));
+    }
+
+    @Override
+    public void disconnect(long peer) {
+        if (inbox != null) {
+            inbox.forget(peer);
+        }
     }
 
     private Inbox inbox() {
@@ -84,7 +98,8 @@ public final class LocalTransport implements Transport {
 
     @Override
     public SharedMemory attach(byte[] key) throws IOException {
-        UUID id = UUID.fromString(new String(key, StandardCharsets.US_ASCII));
+        DataInputStream in = Encoding.reader(key);
+        UUID id = new UUID(in.readLong(), in.readLong());
         MemorySegment segment = switchboard.shared().get(id);
         if (segment == null) {
             throw new IOException("it is not in this JVM");
@@ -95,13 +110,20 @@ public final class LocalTransport implements Transport {
     @Override
     public void close() {
         mailbox.close();
+        if (inbox != null) {
+            inbox.close();
+        }
+        // A rank stays listed, so that a peer that comes late learns that it has closed.
+        if (host.standalone()) {
+            switchboard.mailboxes().remove(host.id());
+        }
     }
 
     private static final class LocalLink extends RingLink {
         private final Doorbell doorbell;
 
         LocalLink(long sender, Mailbox target) {
-            super(sender, target.memory());
+            super(sender, 0, target.memory());
             this.doorbell = target.doorbell();
         }
 
@@ -109,6 +131,14 @@ public final class LocalTransport implements Transport {
         protected void ring() {
             doorbell.ring();
         }
+
+        @Override
+        protected boolean isPeerAlive() {
+            return true;
+        }
+
+        @Override
+        protected void detach() {}
     }
 
     private final class Region implements SharedMemory {
@@ -129,7 +159,10 @@ public final class LocalTransport implements Transport {
 
         @Override
         public byte[] key() {
-            return id.toString().getBytes(StandardCharsets.US_ASCII);
+            return Encoding.of(out -> {
+                out.writeLong(id.getMostSignificantBits());
+                out.writeLong(id.getLeastSignificantBits());
+            });
         }
 
         @Override

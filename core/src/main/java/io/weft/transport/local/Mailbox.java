@@ -31,8 +31,7 @@ final class Mailbox {
     synchronized InboxMemory memory() {
         InboxMemory made = memory;
         if (made == null) {
-            made = InboxMemory.create(
-                    Arena.ofAuto().allocate(InboxMemory.bytesFor(neighbours), Words.PADDING), owner.id());
+            made = InboxMemory.create(Arena.ofAuto().allocate(InboxMemory.bytesFor(neighbours), Words.PADDING));
             memory = made;
         }
         if (closed) {

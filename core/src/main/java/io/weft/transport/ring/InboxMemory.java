@@ -11,7 +11,7 @@ import java.lang.foreign.MemorySegment;
  *
  * <pre>
  *    0  version   the wire version
- *    8  owner     the identity of the rank
+ *    8  magic     tells an inbox from other shared memory
  *   16  closed    not 0 once the owner has left
  *  128  tickets   counts the links made to this inbox
  *  256  bell      the owner's doorbell
@@ -23,11 +23,12 @@ public record InboxMemory(MemorySegment segment) {
     static final int COMMON_RING = 0;
 
     private static final long VERSION = 0;
-    private static final long OWNER = 8;
+    private static final long MAGIC = 8;
     private static final long CLOSED = 16;
     private static final long TICKETS = Words.PADDING;
     private static final long BELL = 2 * Words.PADDING;
     private static final long RINGS = 3 * Words.PADDING;
+    private static final long MAGIC_VALUE = 0x57454654_494E4258L;
     private static final int MOST_LANES = 4;
 
     /** With more neighbours than any machine has cores, ranks wait for the scheduler and lanes gain nothing. */
@@ -39,15 +40,15 @@ public record InboxMemory(MemorySegment segment) {
     }
 
     /** Makes an inbox of zeroed memory. */
-    public static InboxMemory create(MemorySegment segment, long owner) {
-        Words.set(segment, OWNER, owner);
+    public static InboxMemory create(MemorySegment segment) {
+        Words.set(segment, MAGIC, MAGIC_VALUE);
         Words.setRelease(segment, VERSION, Version.WIRE);
         return new InboxMemory(segment);
     }
 
-    /** Checks that memory is the inbox of the expected peer. */
-    public static InboxMemory verify(MemorySegment segment, long owner) throws IOException {
-        if (segment.byteSize() < bytesFor(0) || Words.getAcquire(segment, OWNER) != owner) {
+    /** Checks that memory is an inbox of this wire version. */
+    public static InboxMemory verify(MemorySegment segment) throws IOException {
+        if (segment.byteSize() < bytesFor(0) || Words.getAcquire(segment, MAGIC) != MAGIC_VALUE) {
             throw new IOException("the memory at its address belongs to something else");
         }
         Version.requireWire((int) Words.getAcquire(segment, VERSION), "it");

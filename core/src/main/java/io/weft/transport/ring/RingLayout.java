@@ -6,7 +6,7 @@ import io.weft.base.Words;
  * The layout of one ring: a queue of slots of one cache line each, and a queue of bytes for longer payloads.
  *
  * <pre>
- *    0  lock      the ticket of the writer that holds the ring, or 0
+ *    0  lock      process:32 | ticket:32 of the writer that holds the ring, or 0
  *    8  tail      the writers' cursor, kept here only while they take turns
  *  128  head      the reader's cursor, published in batches
  *  256  slots     control | a | b | c | 32 bytes of payload

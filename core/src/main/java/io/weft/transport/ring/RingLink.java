@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  *  common ring:  HELLO(identity)  frames ...  LANE(index)
- *  lane:                                                   frames ...
+ *  lane:                                                   frames ...  BYE
  * </pre>
  *
  * A link that has sent enough takes a free lane, where it needs no atomic instruction. The reader looks at a lane only
@@ -19,12 +19,15 @@ public abstract class RingLink implements Link {
     static final int HELLO = FIRST_PRIVATE_KIND;
     static final int LANE = FIRST_PRIVATE_KIND + 1;
 
+    static final int BYE = FIRST_PRIVATE_KIND + 2;
+
     private static final int CHUNK_BYTES = 16 * 1024;
     private static final int FRAMES_BEFORE_LANE = 64;
+    private static final int FRAMES_BETWEEN_CLAIMS = 1024;
 
     private final long sender;
     private final InboxMemory inbox;
-    private final int ticket;
+    private final long holder;
     private final RingWriter common;
     private boolean introduced;
     private int framesInTurn;
@@ -32,15 +35,22 @@ public abstract class RingLink implements Link {
     private int claimedIndex;
     private @Nullable RingWriter lane;
 
-    protected RingLink(long sender, InboxMemory inbox) {
+    /** The process is that of the sender, or 0 if it is the peer's too. */
+    protected RingLink(long sender, long process, InboxMemory inbox) {
         this.sender = sender;
         this.inbox = inbox;
-        this.ticket = inbox.drawTicket();
+        this.holder = RingLayout.pack((int) process, inbox.drawTicket());
         this.common = writer(InboxMemory.COMMON_RING);
     }
 
     /** Wakes the peer if it sleeps. */
     protected abstract void ring();
+
+    /** Tells whether the peer's process is running, which may take a system call. */
+    protected abstract boolean isPeerAlive();
+
+    /** Lets go of the peer's inbox. */
+    protected abstract void detach();
 
     @Override
     public final int chunkBytes() {
@@ -64,7 +74,7 @@ public abstract class RingLink implements Link {
         if (!introduced || !common.tryWriteInTurn(kind, a, b, c, payload, position, length)) {
             return false;
         }
-        if (++framesInTurn == FRAMES_BEFORE_LANE) {
+        if (++framesInTurn % FRAMES_BETWEEN_CLAIMS == FRAMES_BEFORE_LANE) {
             claimLane();
         }
         if (claimed != null && common.tryWriteInTurn(LANE, claimedIndex, 0, 0, payload, 0, 0)) {
@@ -84,10 +94,23 @@ public abstract class RingLink implements Link {
     }
 
     private RingWriter writer(int ring) {
-        return new RingWriter(inbox.ring(ring), InboxMemory.LAYOUT, ticket);
+        return new RingWriter(inbox.ring(ring), InboxMemory.LAYOUT, holder);
     }
 
     final boolean isPeerClosed() {
         return inbox.isClosed();
+    }
+
+    /** Returns false if there is no room for that now. */
+    final boolean trySayingGoodbye() {
+        return trySend(BYE, 0, 0, 0, new Span(), 0, 0);
+    }
+
+    /** Leaves the lane to the next writer. The link must not be used again. */
+    final void close() {
+        if (claimed != null) {
+            claimed.unlock();
+        }
+        detach();
     }
 }

@@ -1,5 +1,6 @@
 package io.weft.transport.ring;
 
+import io.weft.base.Machine;
 import io.weft.base.Words;
 import io.weft.transport.FrameSink;
 import java.lang.foreign.MemorySegment;
@@ -79,9 +80,28 @@ public final class RingReader {
         lap = layout.lap(slot);
         if (slot - releasedSlot > layout.slots() >> BATCH_SHIFT
                 || position - releasedPosition >= layout.dataBytes() >> BATCH_SHIFT) {
-            releasedSlot = slot;
-            releasedPosition = position;
-            Words.setRelease(ring, RingLayout.HEAD, RingLayout.pack(position, slot));
+            release();
+        }
+    }
+
+    private void release() {
+        releasedSlot = slot;
+        releasedPosition = position;
+        Words.setRelease(ring, RingLayout.HEAD, RingLayout.pack(position, slot));
+    }
+
+    /** Frees the ring if a process has died while holding it, once all that it wrote has been read. */
+    void reclaimFromDead() {
+        long holder = Words.getAcquire(ring, RingLayout.LOCK);
+        int process = RingLayout.high(holder);
+        // The lock is read again since the process may have let go of it before it died.
+        if (process != 0
+                && !Machine.isAlive(process)
+                && Words.getAcquire(ring, RingLayout.LOCK) == holder
+                && !hasFrame()) {
+            release();
+            Words.set(ring, RingLayout.TAIL, RingLayout.pack(position, slot));
+            Words.setRelease(ring, RingLayout.LOCK, 0);
         }
     }
 

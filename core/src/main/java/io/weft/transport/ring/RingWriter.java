@@ -11,21 +11,23 @@ public final class RingWriter {
 
     private final MemorySegment ring;
     private final RingLayout layout;
+    private final long holder;
     private final int ticket;
     private int slot;
     private int position;
     private long knownHead;
 
-    /** The ticket tells the reader who wrote a frame, and is not 0. */
-    public RingWriter(MemorySegment ring, RingLayout layout, int ticket) {
+    /** The holder is the word for the lock. Its ticket tells the reader who wrote a frame, and is not 0. */
+    public RingWriter(MemorySegment ring, RingLayout layout, long holder) {
         this.ring = ring;
         this.layout = layout;
-        this.ticket = ticket;
+        this.holder = holder;
+        this.ticket = (int) holder;
     }
 
     /** Takes the ring for this writer alone, until {@link #unlock}. */
     public boolean tryLock() {
-        if (Words.getAcquire(ring, RingLayout.LOCK) != 0 || !Words.compareAndSet(ring, RingLayout.LOCK, 0, ticket)) {
+        if (Words.getAcquire(ring, RingLayout.LOCK) != 0 || !Words.compareAndSet(ring, RingLayout.LOCK, 0, holder)) {
             return false;
         }
         long tail = Words.get(ring, RingLayout.TAIL);

@@ -8,7 +8,6 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import io.weft.base.Encoding;
 import io.weft.base.Uninterrupted;
 import io.weft.transport.SharedMemory;
-import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,6 +18,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
@@ -37,6 +37,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class MappedFile implements SharedMemory {
     private static final Path OWN_DESCRIPTORS = Path.of("/proc/self/fd");
+    private static final String PREFIX = "weft-";
+    private static final String USER = "unix:uid";
     private static final int STAMP_BYTES = 2 * Long.BYTES;
     private static final int ZEROS_BYTES = 64 * 1024;
 
@@ -47,8 +49,25 @@ final class MappedFile implements SharedMemory {
 
     private record Key(long pid, long bytes, UUID stamp, Path path) {
         static Key decode(byte[] encoded) throws IOException {
-            DataInputStream in = new DataInputStream(new ByteArrayInputStream(encoded));
-            return new Key(in.readLong(), in.readLong(), new UUID(in.readLong(), in.readLong()), Path.of(in.readUTF()));
+            DataInputStream in = Encoding.reader(encoded);
+            try {
+                return new Key(
+                        in.readLong(), in.readLong(), new UUID(in.readLong(), in.readLong()), Path.of(in.readUTF()));
+            } catch (InvalidPathException e) {
+                throw new IOException("its key names no file", e);
+            }
+        }
+
+        /** A key may come from a stranger, who must not make this process open just any file. */
+        boolean leadsToOwnKind() throws IOException {
+            if (!Files.isDirectory(OWN_DESCRIPTORS)) {
+                return path.endsWith(PREFIX + stamp) && Files.isRegularFile(path);
+            }
+            Path descriptors = Path.of("/proc/" + pid + "/fd");
+            return descriptors.equals(path.getParent())
+                    && leadsTo(path, PREFIX + stamp)
+                    && Files.getAttribute(descriptors, USER).equals(Files.getAttribute(OWN_DESCRIPTORS, USER))
+                    && Files.isRegularFile(path);
         }
 
         byte[] encode() {
@@ -87,7 +106,7 @@ final class MappedFile implements SharedMemory {
         long pid = ProcessHandle.current().pid();
         // The stamp need only be unique, and starting a secure generator would slow every rank's start.
         UUID stamp = new UUID(pid, ThreadLocalRandom.current().nextLong());
-        Path file = folder.resolve("weft-" + stamp);
+        Path file = folder.resolve(PREFIX + stamp);
         boolean nameless = Files.isDirectory(OWN_DESCRIPTORS);
         FileChannel channel = FileChannel.open(
                 file,
@@ -110,12 +129,13 @@ final class MappedFile implements SharedMemory {
     }
 
     private static MappedFile attachOnce(Key key) throws IOException {
-        if (!Files.isRegularFile(key.path)) {
+        if (!key.leadsToOwnKind()) {
             throw new IOException("it has ended, or is on another machine, in another container or another user's");
         }
         try (FileChannel channel = FileChannel.open(key.path, READ, WRITE)) {
             ByteBuffer stamp = ByteBuffer.allocate(STAMP_BYTES);
             if (key.bytes < 0
+                    || key.bytes > channel.size()
                     || channel.read(stamp, key.bytes) < 0
                     || !stamp.flip().equals(key.stampBytes())) {
                 throw new IOException("it has ended, or is on another machine or in another container");

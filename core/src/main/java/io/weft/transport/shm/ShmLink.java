@@ -1,6 +1,7 @@
 package io.weft.transport.shm;
 
 import io.weft.base.Log;
+import io.weft.base.Machine;
 import io.weft.base.SharedBell;
 import io.weft.base.linux.CrossMemory;
 import io.weft.base.linux.Libc;
@@ -14,16 +15,30 @@ import org.jspecify.annotations.Nullable;
 /** A link to another process's inbox, which can also read that process's memory where the kernel allows it. */
 final class ShmLink extends RingLink {
     private final Log log;
+    private final MappedFile file;
     private final SharedBell bell;
     private final long pid;
     private @Nullable CrossMemory crossMemory;
-    private boolean readable = Libc.isAvailable();
+    private boolean readable;
 
-    ShmLink(Host host, InboxMemory inbox, long pid) {
-        super(host.id(), inbox);
+    ShmLink(Host host, long peer, MappedFile file, InboxMemory inbox) {
+        super(host.selfFor(peer), ProcessHandle.current().pid(), inbox);
         this.log = host.log();
+        this.file = file;
         this.bell = inbox.bell();
-        this.pid = pid;
+        this.pid = file.makerPid();
+        // An endpoint can be closed by force, which frees its buffers while the peer may still be reading them.
+        this.readable = Libc.isAvailable() && !host.standalone();
+    }
+
+    @Override
+    protected boolean isPeerAlive() {
+        return Machine.isAlive(pid);
+    }
+
+    @Override
+    protected void detach() {
+        file.close();
     }
 
     @Override

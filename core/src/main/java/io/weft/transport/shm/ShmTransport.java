@@ -1,5 +1,6 @@
 package io.weft.transport.shm;
 
+import io.weft.base.Secret;
 import io.weft.base.settings.Setting;
 import io.weft.transport.Host;
 import io.weft.transport.Link;
@@ -8,8 +9,6 @@ import io.weft.transport.Transport;
 import io.weft.transport.ring.Inbox;
 import io.weft.transport.ring.InboxMemory;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 
 /** Reaches the processes of one user on one machine. Each maps the inboxes of the peers that it sends to. */
 public final class ShmTransport implements Transport {
@@ -19,12 +18,11 @@ public final class ShmTransport implements Transport {
     private final MappedFile file;
     private final InboxMemory memory;
     private final Inbox inbox;
-    private final List<MappedFile> attached = new ArrayList<>();
 
     public ShmTransport(Host host) throws IOException {
         this.host = host;
         this.file = create(InboxMemory.bytesFor(host.neighbours()));
-        this.memory = InboxMemory.create(file.segment(), host.id());
+        this.memory = InboxMemory.create(file.segment());
         this.inbox = new Inbox(memory, host);
         host.doorbell().shareAs(memory.bell());
     }
@@ -44,10 +42,24 @@ public final class ShmTransport implements Transport {
     }
 
     @Override
-    public Link connect(long peer, byte[] address) throws IOException {
+    public String device() {
+        return host.settings().get(Setting.SHM_DIRECTORY).toString();
+    }
+
+    @Override
+    public Link connect(long peer, byte[] address, Secret secret) throws IOException {
         MappedFile theirs = MappedFile.attach(address);
-        attached.add(theirs);
-        return inbox.watch(peer, new ShmLink(host, InboxMemory.verify(theirs.segment(), peer), theirs.makerPid()));
+        try {
+            return inbox.watch(peer, new ShmLink(host, peer, theirs, InboxMemory.verify(theirs.segment())));
+        } catch (IOException e) {
+            theirs.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public void disconnect(long peer) {
+        inbox.forget(peer);
     }
 
     @Override
@@ -75,8 +87,6 @@ public final class ShmTransport implements Transport {
         host.doorbell().shareAs(null);
         memory.markClosed();
         file.close();
-        for (MappedFile theirs : attached) {
-            theirs.close();
-        }
+        inbox.close();
     }
 }

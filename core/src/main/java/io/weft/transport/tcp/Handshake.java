@@ -2,6 +2,7 @@ package io.weft.transport.tcp;
 
 import io.weft.base.Secret;
 import io.weft.base.Version;
+import io.weft.base.settings.Setting;
 import io.weft.transport.Host;
 import java.io.EOFException;
 import java.io.IOException;
@@ -10,11 +11,10 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.SocketChannel;
 import java.util.Arrays;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The first bytes of a connection, by which each side proves that it holds the job's secret.
+ * The first bytes of a connection, by which each side proves that it holds the secret.
  *
  * <pre>
  *  caller                                         listener
@@ -41,22 +41,40 @@ final class Handshake {
 
     private static final int GREETING_BYTES = 2 * Integer.BYTES + Secret.NONCE_BYTES;
     private static final int STATEMENT_BYTES = 1 + 2 * Long.BYTES;
-    private static final long TIME_LIMIT_NANOS = TimeUnit.SECONDS.toNanos(30);
 
     private final Host host;
     private final SocketChannel channel;
     private final @Nullable TcpLink calling;
-    private final long deadline = System.nanoTime() + TIME_LIMIT_NANOS;
+    private final Secret secret;
+    private final @Nullable TcpPort port;
+    private final long start = System.nanoTime();
     private final byte[] nonce = Secret.nonce();
     private final ByteBuffer greeting = ByteBuffer.allocate(GREETING_BYTES).order(ByteOrder.nativeOrder());
     private final ByteBuffer claim = ByteBuffer.allocate(STATEMENT_BYTES + Secret.PROOF_BYTES);
     private final byte[] theirNonce = new byte[Secret.NONCE_BYTES];
 
-    /** Starts a handshake as the caller for a link, or with null as the listener. */
-    Handshake(Host host, SocketChannel channel, @Nullable TcpLink calling) {
+    /** Starts a handshake as the caller for a link. */
+    Handshake(Host host, SocketChannel channel, TcpLink calling, Secret secret) {
+        this(host, channel, calling, null, secret);
+    }
+
+    /** Starts a handshake as the listener. */
+    Handshake(Host host, SocketChannel channel, TcpPort port) {
+        this(host, channel, null, port, port.secret());
+    }
+
+    private Handshake(
+            Host host, SocketChannel channel, @Nullable TcpLink calling, @Nullable TcpPort port, Secret secret) {
         this.host = host;
         this.channel = channel;
         this.calling = calling;
+        this.port = port;
+        this.secret = secret;
+    }
+
+    @Nullable
+    TcpPort port() {
+        return port;
     }
 
     SocketChannel channel() {
@@ -69,7 +87,7 @@ final class Handshake {
     }
 
     boolean isOverdue() {
-        return System.nanoTime() - deadline > 0;
+        return System.nanoTime() - start > host.settings().get(Setting.HANDSHAKE_TIMEOUT);
     }
 
     void greet() throws IOException {
@@ -90,8 +108,8 @@ final class Handshake {
     }
 
     void sendClaim(Verdict verdict, long to) throws IOException {
-        byte[] statement = statement(verdict, host.id(), to);
-        byte[] proof = host.secret().prove(theirNonce, statement);
+        byte[] statement = statement(verdict, host.selfFor(to), to);
+        byte[] proof = secret.prove(theirNonce, statement);
         send(ByteBuffer.allocate(claim.capacity()).put(statement).put(proof).flip());
     }
 
@@ -111,7 +129,7 @@ final class Handshake {
         byte[] proof = Arrays.copyOfRange(claim.array(), STATEMENT_BYTES, claim.capacity());
         for (Verdict verdict : Verdict.values()) {
             boolean expected = (verdict == Verdict.CALL) == (calling == null) && claim.get(0) == code(verdict);
-            if (expected && host.secret().verify(nonce, statement(verdict, from, host.id()), proof)) {
+            if (expected && secret.verify(nonce, statement(verdict, from, host.selfFor(from)), proof)) {
                 return new Claim(verdict, from);
             }
         }
@@ -136,7 +154,8 @@ final class Handshake {
 
     private boolean fill(ByteBuffer buffer) throws IOException {
         if (channel.read(buffer) < 0) {
-            throw new EOFException("the other side hung up during the handshake");
+            throw new EOFException("the other side hung up during the handshake"
+                    + (greeting.hasRemaining() ? "" : ", as it does when the keys differ"));
         }
         return !buffer.hasRemaining();
     }

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.weft.memory.access.Span;
 import io.weft.transport.FrameSink;
 import io.weft.transport.Link;
+import io.weft.transport.socket.FrameBuffer;
 import java.io.EOFException;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 import org.jspecify.annotations.Nullable;
@@ -17,17 +19,23 @@ import org.jspecify.annotations.Nullable;
  */
 final class TcpLink implements Link {
     private final long peer;
-    private final Watcher watcher;
+    private final Reactor reactor;
     private final FrameBuffer output = new FrameBuffer();
     private final FrameBuffer input = new FrameBuffer();
     private volatile @Nullable SelectionKey key;
     private volatile boolean backedUp;
     private boolean writable = true;
-    private boolean finishing;
+    private volatile boolean finishing;
+    private long finishedAt;
 
-    TcpLink(long peer, Watcher watcher) {
+    /** Whether anything has come since the last audit, and when an audit last found that. */
+    private boolean heard = true;
+
+    private long heardAt;
+
+    TcpLink(long peer, Reactor reactor) {
         this.peer = peer;
-        this.watcher = watcher;
+        this.reactor = reactor;
     }
 
     long peer() {
@@ -63,8 +71,34 @@ final class TcpLink implements Link {
 
     /** Ends the output once all of it is written. */
     synchronized void finish() {
+        if (!finishing) {
+            finishedAt = System.nanoTime();
+        }
         finishing = true;
         flush();
+    }
+
+    boolean isFinishing() {
+        return finishing;
+    }
+
+    synchronized boolean hasLingered(long nanos) {
+        return finishing && System.nanoTime() - finishedAt > nanos;
+    }
+
+    synchronized void beat() {
+        if (output.isEmpty() && !finishing) {
+            trySend(FrameBuffer.HEARTBEAT, 0, 0, 0, new Span(), 0, 0);
+        }
+    }
+
+    /** Returns for how long nothing has been read, as far as the calls of this method can tell. */
+    long silenceNanos(long now) {
+        if (heard) {
+            heard = false;
+            heardAt = now;
+        }
+        return now - heardAt;
     }
 
     synchronized void flush() {
@@ -87,7 +121,7 @@ final class TcpLink implements Link {
         }
         if (backedUp == output.isEmpty()) {
             backedUp = !backedUp;
-            watcher.setInterest(current, SelectionKey.OP_WRITE, backedUp);
+            reactor.setInterest(current, SelectionKey.OP_WRITE, backedUp);
         }
     }
 
@@ -100,15 +134,15 @@ final class TcpLink implements Link {
         if (count < 0) {
             throw new EOFException();
         }
-        input.deliver(sink);
-        return Math.min(count, 1);
+        heard |= count > 0;
+        // A heartbeat is no reason to stay awake.
+        return input.deliver(sink) || count > FrameBuffer.HEADER ? 1 : 0;
     }
 
     /** Throws away what has arrived, and tells whether the peer's side has ended. */
-    boolean discardInput() {
+    boolean discardInput(ByteBuffer sink) {
         try {
-            input.clear();
-            return input.readFrom(channel()) < 0;
+            return channel().read(sink.clear()) < 0;
         } catch (IOException e) {
             return true;
         }

@@ -1,59 +1,61 @@
 package io.weft.transport.tcp;
 
-import io.weft.base.Encoding;
+import io.weft.base.Secret;
 import io.weft.base.settings.Setting;
+import io.weft.collective.schedule.Call;
+import io.weft.transport.ConnectionManager;
 import io.weft.transport.FrameSink;
 import io.weft.transport.Host;
 import io.weft.transport.Link;
 import io.weft.transport.Transport;
-import java.io.ByteArrayInputStream;
-import java.io.DataInputStream;
+import io.weft.transport.socket.Linger;
+import io.weft.transport.socket.SocketAddresses;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.channels.CancelledKeyException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
-import java.nio.channels.ServerSocketChannel;
-import java.nio.channels.UnsupportedAddressTypeException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
 /** Reaches any peer that a TCP connection reaches. Two peers share one connection, made on first use. */
-public final class TcpTransport implements Transport {
+public final class TcpTransport implements Transport, ConnectionManager {
     public static final String NAME = "tcp";
 
     /** With this many connections, trying to read each is cheaper than asking which has data. */
     private static final int MOST_READ_BLINDLY = 2;
 
     private final Host host;
-    private final InetSocketAddress address;
+    private final Reactor reactor;
+    private final Connector connector;
+    private final TcpPort ownPort;
     private final Selector selector;
     private final Watcher watcher;
     private final Thread thread;
     private final List<Connection> connections = new ArrayList<>();
+    private int readWork;
 
     @SuppressWarnings("UnnecessaryLambda") // A method reference would be allocated on every poll.
-    private final Consumer<SelectionKey> reader = key -> read((Connection) key.attachment());
+    private final Consumer<SelectionKey> reader = key -> readWork += read((Connection) key.attachment());
 
     private record Connection(TcpLink link, FrameSink sink) {}
 
     public TcpTransport(Host host) throws IOException {
         this.host = host;
-        InetAddress own = host.settings().get(Setting.TCP_ADDRESS);
-        ServerSocketChannel listener = ServerSocketChannel.open();
+        this.reactor = new Reactor(host.log());
         try {
-            listener.bind(new InetSocketAddress(own, 0), Watcher.MOST_HANDSHAKES);
-            this.address = new InetSocketAddress(own, listener.socket().getLocalPort());
-            this.watcher = new Watcher(host, listener);
+            InetSocketAddress own = new InetSocketAddress(host.settings().get(Setting.IP_ADDRESS), 0);
+            this.ownPort = new TcpPort(host, reactor, own, host.secret());
             this.selector = Selector.open();
-        } catch (IOException | UnsupportedAddressTypeException e) {
-            listener.close();
-            throw new IOException("cannot listen on " + own.getHostAddress() + ": " + e.getMessage(), e);
+        } catch (IOException e) {
+            reactor.close();
+            throw e;
         }
+        this.connector = new Connector(host, reactor);
+        this.watcher = new Watcher(host, reactor, connector, ownPort);
         this.thread = Thread.ofPlatform().name("weft-tcp").daemon().start(watcher);
     }
 
@@ -63,23 +65,42 @@ public final class TcpTransport implements Transport {
     }
 
     @Override
-    public byte[] address() {
-        return Encoding.of(out -> {
-            Encoding.writeField(out, address.getAddress().getAddress());
-            out.writeShort(address.getPort());
-        });
+    public String device() {
+        return SocketAddresses.device(ownPort.address().getAddress());
     }
 
     @Override
-    public Link connect(long peer, byte[] encoded) throws IOException {
-        DataInputStream in = new DataInputStream(new ByteArrayInputStream(encoded));
-        InetAddress machine = InetAddress.getByAddress(Encoding.readField(in));
-        return watcher.call(peer, new InetSocketAddress(machine, in.readUnsignedShort()));
+    public byte[] address() {
+        return SocketAddresses.encode(ownPort.address());
+    }
+
+    @Override
+    public Link connect(long peer, byte[] address, Secret secret) throws IOException {
+        return dial(peer, SocketAddresses.decode(address), secret);
+    }
+
+    @Override
+    public Link dial(long peer, InetSocketAddress address, Secret key) {
+        return connector.call(peer, address, key);
+    }
+
+    @Override
+    public Port listen(InetSocketAddress address, Secret key) throws IOException {
+        return new TcpPort(host, reactor, address, key);
+    }
+
+    @Override
+    public void disconnect(long peer) {
+        TcpLink link = connector.find(peer);
+        if (link != null && !link.isFinishing()) {
+            stopReading(link);
+            watcher.dismiss(link);
+        }
     }
 
     @Override
     public int poll() {
-        Watcher.Event event = watcher.nextEvent();
+        Connector.Event event = connector.nextEvent();
         if (event != null) {
             adopt(event);
             return 1;
@@ -94,32 +115,54 @@ public final class TcpTransport implements Transport {
         return work;
     }
 
-    private void adopt(Watcher.Event event) {
-        Connection connection =
-                new Connection(event.link(), host.sinks().apply(event.link().peer()));
-        String failure = event.failure();
-        if (failure != null) {
-            connection.sink.onFailure(failure);
+    private void adopt(Connector.Event event) {
+        if (event.link().isFinishing()) {
             return;
         }
-        connections.add(connection);
-        if (connections.size() > MOST_READ_BLINDLY) {
-            List.copyOf(connections).forEach(this::select);
+        FrameSink sink = host.sinks().apply(event.link().peer());
+        switch (event) {
+            case Connector.Failed failed -> sink.onFailure(failed.reason());
+            case Connector.Established(TcpLink link, TcpPort port, InetSocketAddress remote) -> {
+                startReading(new Connection(link, sink));
+                if (port != null) {
+                    sink.onCall(new Call(NAME, link, port.equals(ownPort) ? null : port, remote));
+                }
+            }
         }
     }
 
     /** A socket in a selector makes each packet dearer, so the first few stay out of it. */
+    private void startReading(Connection connection) {
+        connections.add(connection);
+        if (connections.size() == MOST_READ_BLINDLY + 1) {
+            List.copyOf(connections).forEach(this::select);
+        } else if (connections.size() > MOST_READ_BLINDLY) {
+            select(connection);
+        }
+    }
+
     private void select(Connection connection) {
         try {
             connection.link.channel().register(selector, SelectionKey.OP_READ, connection);
         } catch (IOException | CancelledKeyException e) {
-            fail(connection, e);
+            fail(connection, "was lost: " + e.getMessage());
+        }
+    }
+
+    private void stopReading(TcpLink link) {
+        if (connections.removeIf(connection -> connection.link.equals(link))) {
+            SelectionKey key = link.channel().keyFor(selector);
+            if (key != null) {
+                key.cancel();
+            }
         }
     }
 
     private int readReady() {
         try {
-            return selector.selectNow(reader);
+            readWork = 0;
+            selector.selectNow(reader);
+            return readWork;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -129,20 +172,15 @@ public final class TcpTransport implements Transport {
         try {
             return connection.link.receive(connection.sink);
         } catch (IOException e) {
-            fail(connection, e);
+            fail(connection, e instanceof EOFException ? "has closed its connection" : "was lost: " + e.getMessage());
             return 1;
         }
     }
 
-    private void fail(Connection connection, Exception cause) {
-        connections.remove(connection);
-        SelectionKey key = connection.link.channel().keyFor(selector);
-        if (key != null) {
-            key.cancel();
-        }
+    private void fail(Connection connection, String reason) {
+        stopReading(connection.link);
         watcher.drop(connection.link);
-        connection.sink.onFailure(
-                cause instanceof EOFException ? "has closed its connection" : "was lost: " + cause.getMessage());
+        connection.sink.onFailure(reason);
     }
 
     @Override
@@ -150,23 +188,28 @@ public final class TcpTransport implements Transport {
         watcher.arm();
     }
 
-    /** A selector holds on to the descriptor of a cancelled key until it is next used. */
+    /** It reads first, which also frees the descriptors of the selector's cancelled keys. */
     @Override
     public void audit() {
         readReady();
+        long now = System.nanoTime();
+        long patience = host.patienceNanos();
+        for (Connection connection : List.copyOf(connections)) {
+            // After a pause of this side, what the peer has sent meanwhile may still lie in the socket.
+            if (connection.link.silenceNanos(now) > patience
+                    && read(connection) == 0
+                    && connection.link.silenceNanos(now) > patience) {
+                fail(connection, host.silence());
+            }
+        }
     }
 
     /** Returns at once. The watcher sees the connections out, and the JVM waits for that before it exits. */
     @Override
     public void close() {
-        try {
-            selector.close();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        } finally {
-            watcher.finish();
-        }
-        if (watcher.hasLinks()) {
+        reactor.close(selector);
+        watcher.finish();
+        if (!connector.links().isEmpty()) {
             Linger.untilEnded(thread);
         }
     }

@@ -65,7 +65,7 @@ class SettingsTest {
     @CsvSource({
         "UCX_TLS, tpc",
         "WEFT_RNDV_THRESH, -1",
-        "WEFT_TCP_ADDRESS, example",
+        "WEFT_IP_ADDRESS, example",
         "WEFT_ALLREDUCE_ALGORITHM, ring",
         "UCX_LOG_LEVEL, loud",
         "WEFT_OBJECT_FILTER, maxdepth=x"

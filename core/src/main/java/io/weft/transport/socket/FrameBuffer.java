@@ -1,10 +1,12 @@
-package io.weft.transport.tcp;
+package io.weft.transport.socket;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
 import io.weft.base.Words;
 import io.weft.memory.access.Span;
 import io.weft.transport.FrameSink;
+import io.weft.transport.Link;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.net.ProtocolException;
@@ -18,13 +20,18 @@ import java.nio.channels.SocketChannel;
  *  length:32 | kind:32 | a:64 | b:64 | c:64 | payload          in native byte order
  * </pre>
  */
-final class FrameBuffer {
-    static final int MAX_PAYLOAD = 64 * 1024;
+public final class FrameBuffer {
+    public static final int MAX_PAYLOAD = 64 * 1024;
+    /** A frame that only shows that its sender is alive. No sink gets it. */
+    public static final int HEARTBEAT = Link.FIRST_PRIVATE_KIND;
+
+    public static final int HEADER = 32;
+
     private static final int KIND = 4;
     private static final int WORD_A = 8;
     private static final int WORD_B = 16;
     private static final int WORD_C = 24;
-    private static final int HEADER = 32;
+
     private static final int FIRST_CAPACITY = 2048;
     private static final int LAST_CAPACITY = 4 * (HEADER + MAX_PAYLOAD);
 
@@ -33,16 +40,16 @@ final class FrameBuffer {
     private int start;
     private int end;
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return start == end;
     }
 
-    void clear() {
+    public void clear() {
         start = 0;
         end = 0;
     }
 
-    boolean tryAppend(int kind, long a, long b, long c, Span payload, long position, int length) {
+    public boolean tryAppend(int kind, long a, long b, long c, Span payload, long position, int length) {
         if (!makeRoom(HEADER + length)) {
             return false;
         }
@@ -56,12 +63,12 @@ final class FrameBuffer {
         return true;
     }
 
-    void writeTo(SocketChannel channel) throws IOException {
+    public void writeTo(SocketChannel channel) throws IOException {
         start += channel.write(bytes.limit(end).position(start));
     }
 
     /** Reads what the socket has, and returns the number of bytes, or -1 at its end. */
-    int readFrom(SocketChannel channel) throws IOException {
+    public int readFrom(SocketChannel channel) throws IOException {
         // A read that filled the buffer asks for a larger one, up to a few frames.
         makeRoom(end == bytes.capacity() ? Math.min(end + 1, LAST_CAPACITY - (end - start)) : 1);
         int count = channel.read(bytes.clear().position(end));
@@ -69,23 +76,44 @@ final class FrameBuffer {
         return count;
     }
 
-    /** Hands over every whole frame. */
-    void deliver(FrameSink sink) throws ProtocolException {
+    /** Removes and returns the first bytes, whatever frames they belong to. */
+    public byte[] take(int most) {
+        byte[] taken = new byte[Math.min(most, end - start)];
+        MemorySegment.copy(memory, JAVA_BYTE, start, taken, 0, taken.length);
+        start += taken.length;
+        return taken;
+    }
+
+    /** Adds at most {@link #MAX_PAYLOAD} bytes to a buffer that holds no whole frame. */
+    public void put(byte[] more) {
+        makeRoom(more.length);
+        MemorySegment.copy(more, 0, memory, JAVA_BYTE, end, more.length);
+        end += more.length;
+    }
+
+    /** Hands over every whole frame, and tells whether there was any. */
+    public boolean deliver(FrameSink sink) throws ProtocolException {
+        boolean any = false;
         while (end - start >= HEADER) {
             int at = start;
             int length = memory.get(JAVA_INT_UNALIGNED, at);
             if (length < 0 || length > MAX_PAYLOAD) {
-                throw new ProtocolException("a frame claims " + length + " bytes");
+                throw new ProtocolException("a frame claims " + length + " bytes, and the limit is " + MAX_PAYLOAD);
             }
             if (end - at < HEADER + length) {
-                return;
+                break;
             }
             start += HEADER + length;
             long a = Words.get(memory, at + WORD_A);
             long b = Words.get(memory, at + WORD_B);
             long c = Words.get(memory, at + WORD_C);
-            sink.onFrame(memory.get(JAVA_INT_UNALIGNED, at + KIND), a, b, c, memory, at + HEADER, length);
+            int kind = memory.get(JAVA_INT_UNALIGNED, at + KIND);
+            if (kind != HEARTBEAT) {
+                any = true;
+                sink.onFrame(kind, a, b, c, memory, at + HEADER, length);
+            }
         }
+        return any;
     }
 
     private boolean makeRoom(int room) {

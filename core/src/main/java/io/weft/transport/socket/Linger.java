@@ -1,10 +1,10 @@
-package io.weft.transport.tcp;
+package io.weft.transport.socket;
 
 /** Keeps the JVM from exiting, even by {@code System.exit}, while a daemon thread still has output to deliver. */
-final class Linger {
+public final class Linger {
     private Linger() {}
 
-    static void untilEnded(Thread worker) {
+    public static void untilEnded(Thread worker) {
         Thread hook = Thread.ofPlatform().name("weft-linger").unstarted(() -> join(worker));
         try {
             Runtime.getRuntime().addShutdownHook(hook);

@@ -1,0 +1,46 @@
+package io.weft.cli;
+
+import io.weft.base.settings.Setting;
+import io.weft.base.settings.Settings;
+import io.weft.messaging.Context;
+import io.weft.messaging.Threading;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code weft info}. */
+@Command(name = "info", description = "Shows what Weft can use on this machine, and its settings.")
+final class InfoCommand implements Runnable {
+    @Option(
+            names = {"-d", "--devices"},
+            description = "Lists the transports and connection managers. This is the default.")
+    private boolean devices;
+
+    @Option(
+            names = {"-c", "--config"},
+            description = "Lists every setting with its value and help.")
+    private boolean config;
+
+    @Override
+    public void run() {
+        Settings settings = Settings.read(Map.of());
+        if (devices || !config) {
+            // The list gives each reason, so a warning would only repeat it.
+            try (Context context = Context.open(Map.of(Setting.LOG_LEVEL.name(), "error"))) {
+                context.newWorker(Threading.SINGLE).describe().forEach(System.out::println);
+            }
+        }
+        if (config) {
+            Setting.ALL.forEach(setting -> print(setting, settings.assignment(setting)));
+        }
+    }
+
+    private static void print(Setting<?> setting, String assignment) {
+        String alias = setting.ucxName().isEmpty() ? "" : " Also read from " + setting.ucxName() + ".";
+        System.out.println();
+        System.out.println("# " + setting.help());
+        System.out.println(
+                "# It is " + setting.type().description() + ". The default is " + setting.defaultValue() + "." + alias);
+        System.out.println(setting.variable() + assignment.substring(assignment.indexOf('=')));
+    }
+}

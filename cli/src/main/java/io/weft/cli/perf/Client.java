@@ -1,0 +1,101 @@
+package io.weft.cli.perf;
+
+import io.weft.WeftException;
+import io.weft.messaging.Context;
+import io.weft.messaging.Endpoint;
+import io.weft.messaging.Operation;
+import io.weft.messaging.Threading;
+import io.weft.messaging.Worker;
+import java.net.InetSocketAddress;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.TimeUnit;
+import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a test in batches, and times the last. */
+public final class Client {
+    private static final long WARM_UP_NANOS = 2_000_000_000;
+    private static final long WARM_UP_BATCH_NANOS = 1_000_000;
+    private static final long LONGEST_SAMPLE_NANOS = TimeUnit.HOURS.toNanos(1);
+    private static final int SIGNIFICANT_DIGITS = 3;
+
+    private final Plan plan;
+    private final Side side;
+    private final Histogram samples = new Histogram(LONGEST_SAMPLE_NANOS, SIGNIFICANT_DIGITS);
+    private final Queue<Operation<?>> underWay = new ArrayDeque<>();
+    private long lastTick;
+
+    private Client(Plan plan, Side side) {
+        this.plan = plan;
+        this.side = side;
+    }
+
+    /** With no count for the warm-up, it lasts as long as the compiler needs. */
+    public static Report measure(Plan plan, InetSocketAddress address, @Nullable Long warmUp, long iterations) {
+        try (Context context = Context.open()) {
+            Worker worker = context.newWorker(Threading.SINGLE);
+            Endpoint server = worker.connect(address, plan.encode());
+            server.connected().await();
+            try {
+                Client client = new Client(plan, new Side(plan, worker, server));
+                client.warmUp(warmUp);
+                long nanos = client.run(iterations);
+                client.side.tell(0);
+                return new Report(plan, server.transport(), client.samples, nanos);
+            } catch (WeftException e) {
+                throw Side.explain(server, e);
+            }
+        }
+    }
+
+    private void warmUp(@Nullable Long iterations) {
+        if (iterations == null) {
+            long count = 1;
+            for (long spent = 0; spent < WARM_UP_NANOS; ) {
+                long nanos = run(count);
+                spent += nanos;
+                count *= nanos < WARM_UP_BATCH_NANOS ? 2 : 1;
+            }
+        } else if (iterations > 0) {
+            run(iterations);
+        }
+    }
+
+    /** Returns the time until the server has had the whole batch. */
+    private long run(long count) {
+        samples.reset();
+        side.tell(count);
+        long start = System.nanoTime();
+        lastTick = start;
+        for (long i = 0; i < count; i++) {
+            iterate(i > 0);
+        }
+        while (!underWay.isEmpty()) {
+            underWay.remove().await();
+        }
+        tick();
+        side.hear();
+        return System.nanoTime() - start;
+    }
+
+    /** The clock is read just after the start, when there is nothing else to do. */
+    private void iterate(boolean follows) {
+        Operation<?> operation = side.start();
+        if (follows) {
+            tick();
+        }
+        if (plan.exercise().rhythm != Exercise.Rhythm.ONE_WAY) {
+            operation.await();
+            side.take();
+        } else if (underWay.add(operation) && underWay.size() >= plan.window()) {
+            underWay.remove().await();
+        }
+    }
+
+    private void tick() {
+        long now = System.nanoTime();
+        samples.recordValue(Math.min(now - lastTick, LONGEST_SAMPLE_NANOS));
+        lastTick = now;
+    }
+}

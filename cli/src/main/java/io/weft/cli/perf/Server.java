@@ -1,0 +1,79 @@
+package io.weft.cli.perf;
+
+import io.weft.WeftException;
+import io.weft.messaging.ConnectionRequest;
+import io.weft.messaging.Context;
+import io.weft.messaging.Endpoint;
+import io.weft.messaging.Listener;
+import io.weft.messaging.Threading;
+import io.weft.messaging.Worker;
+import java.net.InetSocketAddress;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one client, and answers its batches. */
+public final class Server implements AutoCloseable {
+    private final Context context = Context.open();
+    private final Worker worker = context.newWorker(Threading.SINGLE);
+    private final Listener listener;
+    private @Nullable Visit visit;
+    private volatile boolean waiting = true;
+
+    private record Visit(Plan plan, Endpoint client) {}
+
+    public Server(InetSocketAddress address) {
+        this.listener = worker.listen(address, this::onRequest);
+    }
+
+    private void onRequest(ConnectionRequest request) {
+        if (visit != null) {
+            request.reject("it has a client already");
+            return;
+        }
+        try {
+            visit = new Visit(Plan.decode(request.privateData()), request.accept());
+        } catch (WeftException e) {
+            request.reject(String.valueOf(e.getMessage()));
+        }
+    }
+
+    public InetSocketAddress address() {
+        return listener.address();
+    }
+
+    /** Makes {@link #serve} return if it has no client yet. Any thread may call this. */
+    public void stopWaiting() {
+        waiting = false;
+        worker.wake();
+    }
+
+    public void serve() {
+        while (visit == null && waiting) {
+            worker.awaitWork();
+        }
+        if (visit instanceof Visit(Plan plan, Endpoint client)) {
+            try {
+                Side side = new Side(plan, worker, client);
+                for (long count = side.hear(); count > 0; count = side.hear()) {
+                    answer(side, count, plan.exercise().rhythm == Exercise.Rhythm.PING_PONG);
+                }
+            } catch (WeftException e) {
+                throw Side.explain(client, e);
+            }
+        }
+    }
+
+    private static void answer(Side side, long count, boolean replies) {
+        for (long i = 0; i < count; i++) {
+            side.take();
+            if (replies) {
+                side.start().await();
+            }
+        }
+        side.tell(count);
+    }
+
+    @Override
+    public void close() {
+        context.close();
+    }
+}

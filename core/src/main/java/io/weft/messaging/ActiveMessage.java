@@ -1,0 +1,123 @@
+package io.weft.messaging;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.memory.Buf;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a {@linkplain Worker#onActiveMessage handler} gets. The data of a short message comes with it. That of a long one
+ * stays with the sender until the handler has chosen a buffer, and is discarded if the handler returns without a call
+ * of {@link #receive} or {@link #keep}.
+ */
+public final class ActiveMessage {
+    /** The most bytes that a header may have. */
+    public static final int LARGEST_HEADER = 4096;
+
+    /** The most bytes of data that come with a message. */
+    public static final int LARGEST_INLINE = 64 * 1024;
+
+    private final Session session;
+    private final int id;
+
+    /** The header, and then the data unless that is still with the sender. */
+    private final byte[] bytes;
+
+    private final int headerBytes;
+    private final @Nullable Message rest;
+    private boolean kept;
+
+    ActiveMessage(Session session, int id, byte[] bytes, int headerBytes, @Nullable Message rest) {
+        this.session = session;
+        this.id = id;
+        this.bytes = bytes;
+        this.headerBytes = headerBytes;
+        this.rest = rest;
+    }
+
+    /** Returns the number that chose the handler. */
+    public int id() {
+        return id;
+    }
+
+    /** Returns the endpoint for a reply. */
+    public Endpoint source() {
+        return session.endpoint;
+    }
+
+    /** Returns the header, in native byte order. It is the program's to keep. */
+    public ByteBuffer header() {
+        return view(0, headerBytes);
+    }
+
+    /** Returns the size of the data in bytes. */
+    public long byteSize() {
+        return rest == null ? bytes.length - headerBytes : rest.info().byteSize();
+    }
+
+    /** Tells whether the data has come with the message, as it does up to {@link #LARGEST_INLINE} bytes. */
+    public boolean hasData() {
+        return rest == null;
+    }
+
+    /**
+     * Returns the data, in native byte order. It is the program's to keep.
+     *
+     * @throws WeftException unless {@link #hasData()}
+     */
+    public ByteBuffer data() {
+        if (rest != null) {
+            throw new WeftException(
+                    ErrorClass.STATE, "the data of " + byteSize() + " bytes is still with its sender; call receive");
+        }
+        return view(headerBytes, bytes.length - headerBytes);
+    }
+
+    /** Starts to bring the data into a buffer that holds it, whether it has come with the message or not. */
+    public Operation<Received> receive(Buf buffer) {
+        if (buffer != null && buffer.byteSize() < byteSize()) {
+            throw new WeftException(
+                    ErrorClass.COUNT,
+                    "receive of " + byteSize() + " bytes into a buffer that holds " + buffer.byteSize());
+        }
+        if (rest != null) {
+            return rest.receive(buffer);
+        }
+        Sessions sessions = session.sessions;
+        return sessions.driver.call(() -> {
+            sessions.aim("receive", buffer, true).write(0, MemorySegment.ofArray(bytes), headerBytes, byteSize());
+            return new Operation<Received>(sessions.driver, "receive")
+                    .end(new Received(source(), id, byteSize()), null);
+        });
+    }
+
+    /** Keeps the sender waiting after the handler has returned, until {@link #receive} or {@link #discard} is called. */
+    public void keep() {
+        kept = true;
+    }
+
+    /** Gives up data that has not been asked for. To its sender it counts as received. */
+    public void discard() {
+        if (rest != null) {
+            rest.discard();
+        }
+    }
+
+    private ByteBuffer view(int offset, int length) {
+        return ByteBuffer.wrap(bytes).slice(offset, length).order(ByteOrder.nativeOrder());
+    }
+
+    void handle(Consumer<ActiveMessage> handler) {
+        try {
+            handler.accept(this);
+        } finally {
+            if (!kept) {
+                discard();
+            }
+        }
+    }
+}

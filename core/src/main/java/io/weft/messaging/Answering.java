@@ -1,0 +1,121 @@
+package io.weft.messaging;
+
+import static java.util.Objects.requireNonNull;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.base.settings.Setting;
+import io.weft.messaging.protocol.Transfer;
+import io.weft.messaging.protocol.Transports;
+import io.weft.transport.ConnectionManager;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import org.jspecify.annotations.Nullable;
+
+/** The side of an {@link Opening} that was called. Until it accepts, the peer is a stranger. */
+final class Answering extends Opening {
+    private static final int LONGEST_REASON = 1000;
+
+    /** The link on which the peer came, if that is a connection. */
+    private Transports.@Nullable Route route;
+
+    private @Nullable Listener listener;
+    private @Nullable Greeting client;
+    private Transports.@Nullable Route proposed;
+
+    Answering(Session session) {
+        super(session);
+    }
+
+    void onCall(ConnectionManager.Call call) {
+        if (route != null || client != null) {
+            return;
+        }
+        route = new Transports.Route(call.transport(), call.link());
+        peer.attach(call.link());
+        if (call.port() != null) {
+            session.locate(call.from());
+            listener = session.sessions.listeners.get(call.port());
+            if (listener == null) {
+                reject("the listener has closed");
+            } else {
+                rejectIfCrowded();
+            }
+        }
+    }
+
+    private boolean rejectIfCrowded() {
+        boolean crowded = session.sessions.strangers.size() > host.settings().get(Setting.MAX_PENDING_CONNECTIONS);
+        if (crowded) {
+            reject("it has more connections under way than "
+                    + host.settings().assignment(Setting.MAX_PENDING_CONNECTIONS));
+        }
+        return crowded;
+    }
+
+    @Override
+    boolean onFrame(int kind, long word, byte[] payload) throws IOException {
+        if (kind == OPEN && client == null) {
+            client = Greeting.decode(payload);
+            if (listener == null) {
+                answerByAddress(client);
+            } else {
+                listener.ask(new ConnectionRequest(this, session.socketAddress().orElseThrow(), client.privateData()));
+            }
+            return true;
+        }
+        if (kind != READY || proposed == null) {
+            return false;
+        }
+        Transports.Route chosen = word == MOVE ? proposed : requireNonNull(route);
+        if (word != MOVE && !mayStay(chosen, requireNonNull(client))) {
+            throw new ProtocolException("it wants to stay on " + chosen.transport() + ", which is excluded");
+        }
+        finish(chosen, requireNonNull(client));
+        return true;
+    }
+
+    private void answerByAddress(Greeting caller) throws IOException {
+        if (!MessageDigest.isEqual(
+                caller.token().bytes(), proof(host.secret(), peer.id()).bytes())) {
+            throw new ProtocolException("it does not have this worker's address");
+        }
+        session.identify(caller.worker());
+        Transports.Route back = route != null
+                ? route
+                : transports.connectBy(caller.transport(), peer, caller.addresses(), host.secret());
+        peer.attach(back.link());
+        if (!rejectIfCrowded()) {
+            greet(ACCEPT, back.transport(), caller.token(), new byte[0]);
+            finish(back, caller);
+            session.sessions.announce(session.endpoint);
+        }
+    }
+
+    boolean isAt(Listener asked) {
+        return asked.equals(listener) && proposed == null;
+    }
+
+    /** Frames may come on the proposed link before {@code READY} does on the first, so the peer is admitted now. */
+    void accept() {
+        Greeting caller = requireNonNull(client);
+        try {
+            proposed = transports.connect(peer, caller.addresses(), caller.token(), route);
+        } catch (WeftException e) {
+            reject(String.valueOf(e.getMessage()));
+            return;
+        }
+        session.admit();
+        greet(ACCEPT, proposed.transport(), caller.token(), new byte[0]);
+    }
+
+    void reject(String reason) {
+        send(
+                REJECT,
+                0,
+                reason.substring(0, Math.min(reason.length(), LONGEST_REASON)).getBytes(StandardCharsets.UTF_8));
+        peer.fail(new Transfer.Failure(ErrorClass.REJECTED, session + " was refused: " + reason));
+    }
+}

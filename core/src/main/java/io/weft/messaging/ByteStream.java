@@ -1,0 +1,145 @@
+package io.weft.messaging;
+
+import io.weft.ErrorClass;
+import io.weft.memory.access.Span;
+import io.weft.messaging.protocol.Arrival;
+import io.weft.messaging.protocol.Transfer;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/** The stream of bytes to and from one peer. It travels in pieces, as messages of a context of their own. */
+final class ByteStream {
+    private static final int PIECE_BYTES = 64 * 1024;
+    private static final long END = -1;
+
+    private final Session session;
+    private final Sessions sessions;
+    private final Inlet inlet;
+    private final Queue<Read> reads = new ArrayDeque<>(1);
+
+    /** Pieces that have left the inlet and have not been read in full. */
+    private final Queue<ByteBuffer> unread = new ArrayDeque<>(1);
+
+    private final Span window = new Span();
+    private boolean ended;
+
+    /** Why it has ended, unless the peer closed in good order. */
+    private Transfer.@Nullable Failure failure;
+
+    private final class Read extends Operation<Long> {
+        final Span buffer;
+        final long least;
+        long filled;
+
+        Read(Span buffer, boolean fully) {
+            super(sessions.driver, "read");
+            this.buffer = new Span().aimWithin(buffer, 0, buffer.bytes());
+            this.least = fully ? buffer.bytes() : Math.min(1, buffer.bytes());
+        }
+
+        @Override
+        boolean tryCancelling() {
+            return filled == 0 && reads.remove(this) && end(null, CANCELLED).isDone();
+        }
+    }
+
+    ByteStream(Sessions sessions, Session session) {
+        this.session = session;
+        this.sessions = sessions;
+        this.inlet = new Inlet(sessions.engine, session, PIECE_BYTES);
+    }
+
+    Operation<Void> write(Span data) {
+        if (!session.takesSends()) {
+            return session.refusal("write");
+        }
+        Sending sending = new Sending(sessions.driver, "write", session, true);
+        for (long done = 0; done < data.bytes(); done += PIECE_BYTES) {
+            window.aimWithin(data, done, Math.min(PIECE_BYTES, data.bytes() - done));
+            sending.add(session.start(Session.STREAM, 0, window, false));
+        }
+        window.forget();
+        return sending.seal();
+    }
+
+    Operation<Long> read(Span buffer, boolean fully) {
+        Read read = new Read(buffer, fully);
+        reads.add(read);
+        if (advance()) {
+            session.attend();
+        }
+        return read;
+    }
+
+    void add(Arrival arrival) {
+        inlet.add(arrival);
+    }
+
+    /** Serves the reads, and tells whether one waits for a piece that is still coming in. */
+    boolean advance() {
+        for (Read read = reads.peek(); read != null; read = reads.peek()) {
+            try {
+                fill(read);
+            } catch (IllegalStateException | WrongThreadException e) {
+                read.end(
+                        null,
+                        new Transfer.Failure(
+                                ErrorClass.BUFFER, "the buffer was lost while it was in use: " + e.getMessage()));
+            }
+            if (read.filled >= read.least) {
+                read.end(read.filled, null);
+            } else if (ended) {
+                read.end(read.filled == 0 ? END : read.filled, failure);
+            }
+            if (!read.isDone()) {
+                return !inlet.isEmpty();
+            }
+            reads.remove();
+        }
+        return false;
+    }
+
+    private void fill(Read read) {
+        while (read.filled < read.buffer.bytes()) {
+            window.aimWithin(read.buffer, read.filled, read.buffer.bytes() - read.filled);
+            long moved = unread.isEmpty() ? inlet.tryMoving(window) : -1;
+            if (moved < 0 && unread.isEmpty() && !tryTakingPiece()) {
+                break;
+            }
+            read.filled += moved >= 0 ? moved : copyUnread();
+        }
+        window.forget();
+    }
+
+    private boolean tryTakingPiece() {
+        byte[] piece = inlet.next();
+        return piece != null && unread.add(ByteBuffer.wrap(piece));
+    }
+
+    private int copyUnread() {
+        ByteBuffer piece = unread.element();
+        int length = (int) Math.min(piece.remaining(), window.bytes());
+        window.write(0, MemorySegment.ofBuffer(piece), 0, length);
+        if (!piece.position(piece.position() + length).hasRemaining()) {
+            unread.remove();
+        }
+        return length;
+    }
+
+    /** What has come can still be read. It leaves the budget, since a program may never come back for it. */
+    void end(Transfer.@Nullable Failure cause) {
+        boolean more = true;
+        while (more) {
+            more = tryTakingPiece();
+        }
+        failure = cause != null || inlet.isEmpty()
+                ? cause
+                : new Transfer.Failure(ErrorClass.PEER_FAILED, session + " closed in the middle of a write");
+        ended = true;
+        inlet.discardRest();
+        advance();
+    }
+}

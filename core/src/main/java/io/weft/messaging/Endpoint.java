@@ -1,0 +1,192 @@
+package io.weft.messaging;
+
+import static java.util.Objects.requireNonNull;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.memory.Buf;
+import io.weft.messaging.remote.Key;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.channels.ByteChannel;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * One worker's end of a connection to another. Each kind of message keeps its order: tagged, active, and the stream.
+ *
+ * <p>A send ends when its buffer may be used again. One of more than 128 KiB waits for its receiver, and so does any
+ * while the receiver holds its budget of messages. When the endpoint ends, every operation on it does.
+ */
+public final class Endpoint implements AutoCloseable {
+    private final Session session;
+    private final Sessions sessions;
+    private final Driver driver;
+    private final StreamChannel channel = new StreamChannel(this);
+
+    Endpoint(Session session) {
+        this.session = session;
+        this.sessions = session.sessions;
+        this.driver = sessions.driver;
+    }
+
+    /** Returns the operation that ends when the connection is made, or with the reason why it is not. */
+    public Operation<Void> connected() {
+        return session.connected;
+    }
+
+    /** Returns the operation that ends with the endpoint: without an error if either side has closed it in good order. */
+    public Operation<Void> closed() {
+        return session.closed;
+    }
+
+    /**
+     * Adds a handler that is called once if the endpoint fails or has failed: if it is refused, or the peer dies, falls
+     * silent or closes by force. It is not called for what this side does.
+     */
+    public void onFailure(Consumer<WeftException> handler) {
+        requireNonNull(handler);
+        session.closed.whenDone((_, error) -> {
+            if (error != null && error.errorClass() != ErrorClass.CANCELLED) {
+                handler.accept(error);
+            }
+        });
+    }
+
+    /** Returns the name of the transport, or the empty string until the connection is made. */
+    public String transport() {
+        return session.transport();
+    }
+
+    /** Returns the listener's or the client's address, unless the connection was made by a worker's address. */
+    public Optional<InetSocketAddress> socketAddress() {
+        return session.socketAddress();
+    }
+
+    /** Starts to send a message to a {@linkplain Worker#receive receive} of the peer. */
+    public Operation<Void> send(Buf data, long tag) {
+        return sendTagged(data, tag, false);
+    }
+
+    /** Starts a send that ends only once the peer has a receive for it. */
+    public Operation<Void> sendSynchronous(Buf data, long tag) {
+        return sendTagged(data, tag, true);
+    }
+
+    private Operation<Void> sendTagged(Buf data, long tag, boolean synchronous) {
+        driver.enter();
+        try {
+            return session.send("send", Session.TAGGED, tag, sessions.aim("send", data, false), synchronous);
+        } finally {
+            driver.leave();
+        }
+    }
+
+    /**
+     * Starts to send a message to the peer's {@linkplain Worker#onActiveMessage handler} of an id.
+     *
+     * @param header at most {@link ActiveMessage#LARGEST_HEADER} bytes, or {@link Buf#EMPTY}
+     */
+    public Operation<Void> sendActive(int id, Buf header, Buf data) {
+        driver.enter();
+        try {
+            return session.active.send(id, header, data);
+        } finally {
+            driver.leave();
+        }
+    }
+
+    /** Starts to add bytes to the stream. */
+    public Operation<Void> write(Buf data) {
+        return driver.call(() -> session.stream.write(sessions.aim("write", data, false)));
+    }
+
+    /**
+     * Starts to read from the stream, and ends once there is a byte. The result is the number of bytes, or -1 if the peer
+     * has closed in good order and all has been read. What came before a failure can be read too.
+     */
+    public Operation<Long> read(Buf buffer) {
+        return driver.call(() -> session.stream.read(sessions.aim("read", buffer, true), false));
+    }
+
+    /** Is a {@link #read} that fills the buffer, unless the stream ends first. */
+    public Operation<Long> readFully(Buf buffer) {
+        return driver.call(() -> session.stream.read(sessions.aim("read", buffer, true), true));
+    }
+
+    /** Returns the stream as a blocking channel. Closing it closes the endpoint, and an interrupt aborts that. */
+    public ByteChannel channel() {
+        return channel;
+    }
+
+    /**
+     * Unpacks the {@linkplain RegisteredMemory#key() key} to memory of this endpoint's peer.
+     *
+     * @throws WeftException of class {@link ErrorClass#KEY} if the bytes are no key
+     */
+    public RemoteMemory remoteMemory(byte[] key) {
+        try {
+            return new RemoteMemory(session, Key.decode(key));
+        } catch (IOException e) {
+            throw new WeftException(ErrorClass.KEY, "the bytes are no key to remote memory: " + Sessions.flaw(e), e);
+        }
+    }
+
+    /** Makes the accesses to remote memory that were started so far take effect before any later one. It does not wait. */
+    public void fence() {
+        driver.run(session.origin::fence);
+    }
+
+    /**
+     * Starts to wait for all accesses to remote memory that were started so far. It fails with the first of them that has
+     * failed since the last flush, so a program need not look at each.
+     */
+    public Operation<Void> flush() {
+        return driver.call(() -> {
+            Operation<Void> flush = new Operation<>(driver, "flush");
+            if (session.hasEnded()) {
+                return session.refusal("flush");
+            }
+            session.origin.flush((_, failure) -> flush.end(null, failure));
+            return flush;
+        });
+    }
+
+    /**
+     * Starts to close in good order, and returns {@link #closed()}. No new send is taken. Those under way get the
+     * {@code peer_timeout} setting to end, after which the close is by force.
+     */
+    public Operation<Void> shutdown() {
+        driver.run(session::shutdown);
+        return session.closed;
+    }
+
+    /**
+     * Closes by force. Operations under way end at once with an error of class {@link ErrorClass#CANCELLED}, and the peer
+     * sees a failure.
+     */
+    public void abort() {
+        driver.run(session::abort);
+    }
+
+    /**
+     * Does {@link #shutdown} and waits for it, unless a callback calls it. An interrupt makes it {@link #abort}. It throws
+     * nothing: each operation that is cut short has its own error.
+     */
+    @Override
+    public void close() {
+        if (!shutdown().isDone() && !driver.isInCallback()) {
+            try {
+                session.closed.await();
+            } catch (WeftException e) {
+                abort();
+            }
+        }
+    }
+
+    /** Returns the name by which errors speak of the peer. */
+    @Override
+    public String toString() {
+        return session.toString();
+    }
+}

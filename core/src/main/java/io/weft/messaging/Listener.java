@@ -1,0 +1,63 @@
+package io.weft.messaging;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.transport.ConnectionManager;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** A socket address at which a worker takes clients, on every connection manager that is open. */
+public final class Listener implements AutoCloseable {
+    private final Sessions sessions;
+    private final Consumer<ConnectionRequest> handler;
+    private final List<ConnectionManager.Port> ports = new ArrayList<>();
+    private final InetSocketAddress address;
+
+    Listener(Sessions sessions, InetSocketAddress wanted, SharedKey key, Consumer<ConnectionRequest> handler) {
+        this.sessions = sessions;
+        this.handler = handler;
+        try {
+            for (ConnectionManager manager : sessions.engine.transports().managers()) {
+                // The first has chosen the port, if the program left that open.
+                ports.add(manager.listen(
+                        ports.isEmpty() ? wanted : ports.getFirst().address(), key.secret));
+            }
+        } catch (IOException e) {
+            ports.forEach(ConnectionManager.Port::close);
+            throw new WeftException(ErrorClass.ADDRESS, String.valueOf(e.getMessage()), e);
+        }
+        this.address = ports.getFirst().address();
+        ports.forEach(port -> sessions.listeners.put(port, this));
+    }
+
+    /** Returns the address, with the port that was chosen if 0 was asked for. */
+    public InetSocketAddress address() {
+        return address;
+    }
+
+    /** Frees the address, and refuses the clients that still wait for a decision. Accepted endpoints stay open. */
+    @Override
+    public void close() {
+        sessions.driver.run(this::stop);
+    }
+
+    void stop() {
+        for (ConnectionManager.Port port : ports) {
+            sessions.listeners.remove(port);
+            port.close();
+        }
+        ports.clear();
+        for (Session session : List.copyOf(sessions.strangers)) {
+            if (session.opening instanceof Answering answering && answering.isAt(this)) {
+                answering.reject("the listener has closed");
+            }
+        }
+    }
+
+    void ask(ConnectionRequest request) {
+        sessions.driver.post(() -> request.handle(handler));
+    }
+}

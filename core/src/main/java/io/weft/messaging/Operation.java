@@ -1,0 +1,176 @@
+package io.weft.messaging;
+
+import static java.util.Objects.requireNonNull;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.messaging.protocol.Transfer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that a worker has started. It ends exactly once, with a result or an error, and its buffer belongs to Weft
+ * until then. A program learns of the end in any of four ways: {@link #test}, {@link #await()}, {@link #whenDone} or
+ * {@link #future}.
+ *
+ * <p>A bad argument is thrown by the call that would start an operation, and nothing is sent. Every other error, such
+ * as an endpoint that has failed, is the operation's.
+ *
+ * @param <T> the result
+ */
+public class Operation<T> extends Signal {
+    static final Transfer.Failure CANCELLED = new Transfer.Failure(ErrorClass.CANCELLED, "it was cancelled");
+
+    private final Driver driver;
+    private final String name;
+    private @Nullable T result;
+    private Transfer.@Nullable Failure failure;
+    private @Nullable List<Runnable> callbacks;
+
+    Operation(Driver driver, String name) {
+        this.driver = driver;
+        this.name = name;
+    }
+
+    /** Tells whether it has ended. This does no work, and any thread may call it. */
+    public final boolean isDone() {
+        return isRaised();
+    }
+
+    /** Does the worker's work that is ready, and tells whether the operation has ended. */
+    public final boolean test() {
+        if (!isRaised()) {
+            driver.poll(this);
+        }
+        return isRaised();
+    }
+
+    /**
+     * Waits for the end, and returns the result. A virtual thread lets go of its carrier meanwhile.
+     *
+     * @throws WeftException with the operation's error; or of class {@link ErrorClass#INTERRUPTED}, after which the
+     *     operation goes on; or of class {@link ErrorClass#STATE} if a callback would have to wait
+     */
+    public final T await() {
+        if (!isRaised()) {
+            driver.await(this, Driver.FOREVER);
+        }
+        return outcome();
+    }
+
+    /**
+     * Is {@link #await()} with a time limit.
+     *
+     * @throws WeftException of class {@link ErrorClass#TIMED_OUT}, after which the operation goes on
+     */
+    public final T await(Duration limit) {
+        if (!isRaised() && !driver.await(this, Math.max(0, TimeUnit.NANOSECONDS.convert(limit)))) {
+            throw new WeftException(ErrorClass.TIMED_OUT, name + ": it has not ended within " + limit);
+        }
+        return outcome();
+    }
+
+    /**
+     * Calls back once, with the result or else the error. The callback runs on a thread that does the worker's work, also
+     * if the operation has ended already; only after the worker has closed does it run at once. It must not wait.
+     */
+    public final void whenDone(BiConsumer<? super @Nullable T, @Nullable WeftException> callback) {
+        requireNonNull(callback);
+        Runnable report = () -> callback.accept(result, error());
+        if (!driver.call(() -> tryQueueing(report))) {
+            report.run();
+        }
+    }
+
+    /**
+     * Returns a future that completes as a callback would be called. Cancelling it calls {@link #cancel}. Waiting for it
+     * does none of the worker's work, and so needs a progress thread or another thread that does.
+     */
+    public final CompletableFuture<T> future() {
+        CompletableFuture<T> future = new CompletableFuture<>() {
+            @Override
+            public boolean cancel(boolean mayInterruptIfRunning) {
+                return (!Operation.this.isDone() && Operation.this.cancel())
+                        ? super.cancel(false) || isCancelled()
+                        : isCancelled();
+            }
+        };
+        if (isRaised()) {
+            settle(future);
+        } else {
+            whenDone((_, _) -> settle(future));
+        }
+        return future;
+    }
+
+    /**
+     * Ends the operation with an error of class {@link ErrorClass#CANCELLED} if it has not begun to move data, and tells
+     * whether it did. Otherwise the operation goes on to its own end. What can be cancelled is a tagged send or receive,
+     * a claim, and a read of a stream.
+     */
+    public final boolean cancel() {
+        return driver.call(() -> !isRaised() && tryCancelling());
+    }
+
+    boolean tryCancelling() {
+        return false;
+    }
+
+    private boolean tryQueueing(Runnable report) {
+        if (driver.isClosed()) {
+            return false;
+        }
+        if (isRaised()) {
+            driver.post(report);
+        } else {
+            callbacks = callbacks == null ? new ArrayList<>(1) : callbacks;
+            callbacks.add(report);
+        }
+        return true;
+    }
+
+    private void settle(CompletableFuture<T> future) {
+        WeftException error = error();
+        if (error == null) {
+            future.complete(outcome());
+        } else if (error.errorClass() == ErrorClass.CANCELLED) {
+            future.completeExceptionally(new CancellationException(error.getMessage()).initCause(error));
+        } else {
+            future.completeExceptionally(error);
+        }
+    }
+
+    /** The result is null only where its type is {@link Void}. */
+    @SuppressWarnings("NullAway")
+    private T outcome() {
+        WeftException error = error();
+        if (error != null) {
+            throw error;
+        }
+        return result;
+    }
+
+    private @Nullable WeftException error() {
+        return failure == null ? null : new WeftException(failure.errorClass(), name + ": " + failure.message());
+    }
+
+    /** Ends it unless it has ended. Needs the lock. */
+    final Operation<T> end(@Nullable T value, Transfer.@Nullable Failure cause) {
+        if (!isRaised()) {
+            result = cause == null ? value : null;
+            failure = cause;
+            raise(driver);
+            if (callbacks != null) {
+                callbacks.forEach(driver::post);
+                callbacks = null;
+            }
+        }
+        return this;
+    }
+}

@@ -1,0 +1,202 @@
+package io.weft.messaging;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.memory.Buf;
+import io.weft.memory.access.Span;
+import io.weft.messaging.protocol.Transfer;
+import io.weft.messaging.remote.Atomic;
+import io.weft.messaging.remote.Key;
+import io.weft.messaging.remote.Mapping;
+import io.weft.messaging.remote.Origin;
+import io.weft.messaging.remote.Verdict;
+import io.weft.transport.local.LocalTransport;
+import io.weft.transport.shm.ShmTransport;
+import java.util.List;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A peer's registered memory. Offsets are in bytes, and an operation ends when it has taken effect there. Accesses that
+ * are under way together have no order unless a {@linkplain Endpoint#fence() fence} lies between them.
+ *
+ * <p>A range beyond the memory, a word that is not aligned to its size, or a write to read-only memory is thrown at
+ * once. A wrong or revoked key is the operation's error. Either way nothing is touched.
+ */
+public final class RemoteMemory implements AutoCloseable {
+    private final Session session;
+    private final Sessions sessions;
+    private final Driver driver;
+    private final Key key;
+    private @Nullable Mapping mapping;
+    private boolean triedMapping;
+    private boolean closed;
+
+    RemoteMemory(Session session, Key key) {
+        this.session = session;
+        this.sessions = session.sessions;
+        this.driver = sessions.driver;
+        this.key = key;
+    }
+
+    /** Returns the size of the memory in bytes. */
+    public long byteSize() {
+        return key.bytes();
+    }
+
+    /** Tells whether the memory is mapped, so that accesses are loads and stores. It is false until the endpoint is connected. */
+    public boolean isDirect() {
+        return driver.call(() -> !closed && direct() != null);
+    }
+
+    /** Starts to copy data to the memory. */
+    public Operation<Void> put(Buf data, long offset) {
+        return copy("put", data, offset, true);
+    }
+
+    /** Starts to fill a buffer from the memory. */
+    public Operation<Void> get(Buf buffer, long offset) {
+        return copy("get", buffer, offset, false);
+    }
+
+    /** Starts an atomic operation on a 64-bit word. The result is the word's old value. */
+    public Operation<Long> updateLong(long offset, AtomicOp op, long operand) {
+        return apply(op.atomic, offset, Long.BYTES, operand, 0, Long::valueOf);
+    }
+
+    /** Starts an atomic operation on a 32-bit word. The result is the word's old value. */
+    public Operation<Integer> updateInt(long offset, AtomicOp op, int operand) {
+        return apply(op.atomic, offset, Integer.BYTES, operand, 0, old -> (int) old);
+    }
+
+    /** Starts to replace a 64-bit word if it has the expected value. The result is the word's old value. */
+    public Operation<Long> compareAndSwapLong(long offset, long expected, long value) {
+        return apply(Atomic.COMPARE_AND_SWAP, offset, Long.BYTES, value, expected, Long::valueOf);
+    }
+
+    /** Starts to replace a 32-bit word if it has the expected value. The result is the word's old value. */
+    public Operation<Integer> compareAndSwapInt(long offset, int expected, int value) {
+        return apply(Atomic.COMPARE_AND_SWAP, offset, Integer.BYTES, value, expected, old -> (int) old);
+    }
+
+    /** Unmaps the memory, as the end of the endpoint does too. Operations under way go on. */
+    @Override
+    public void close() {
+        driver.run(() -> {
+            closed = true;
+            unmap();
+        });
+    }
+
+    private Operation<Void> copy(String call, Buf buffer, long offset, boolean putting) {
+        driver.enter();
+        try {
+            Span span = sessions.aim(call, buffer, !putting);
+            check(call, offset, span.bytes(), putting);
+            Mapping direct = direct();
+            if (direct == null || !direct.isValid() || !session.takesSends() || !session.origin.isClear()) {
+                return request(call, buffer, offset, putting);
+            }
+            if (putting) {
+                direct.put(span, offset);
+            } else {
+                direct.get(span, offset);
+            }
+            return sessions.done;
+        } finally {
+            driver.leave();
+        }
+    }
+
+    private Operation<Void> request(String call, Buf buffer, long offset, boolean putting) {
+        Operation<Void> operation = new Operation<>(driver, call);
+        Origin.Outcome outcome = (_, failure) -> operation.end(null, failure);
+        if (isRefused(outcome)) {
+            return operation;
+        }
+        if (putting) {
+            session.origin.put(key.region(), offset, Span.of(buffer), outcome);
+        } else {
+            session.origin.get(key.region(), offset, Span.of(buffer), outcome);
+        }
+        return operation;
+    }
+
+    private <T> Operation<T> apply(
+            Atomic atomic, long offset, int width, long operand, long expected, LongFunction<T> result) {
+        String call = "atomic";
+        driver.enter();
+        try {
+            check(call, offset, width, true);
+            if (offset % width != 0) {
+                throw new WeftException(
+                        ErrorClass.ARGUMENT, call + " at offset " + offset + ", which is no multiple of " + width);
+            }
+            Operation<T> operation = new Operation<>(driver, call);
+            Mapping direct = direct();
+            if (direct != null && direct.isValid() && session.takesSends() && session.origin.isClear()) {
+                return operation.end(result.apply(direct.apply(atomic, offset, width, operand, expected)), null);
+            }
+            Origin.Outcome outcome = (old, failure) -> operation.end(result.apply(old), failure);
+            if (!isRefused(outcome)) {
+                session.origin.apply(key.region(), offset, atomic, width, operand, expected, outcome);
+            }
+            return operation;
+        } finally {
+            driver.leave();
+        }
+    }
+
+    /** Ends an access that is known to fail without asking the peer. */
+    private boolean isRefused(Origin.Outcome outcome) {
+        boolean revoked = mapping != null && !mapping.isValid();
+        if (session.takesSends() && !revoked) {
+            return false;
+        }
+        Transfer.Failure failure = session.takesSends() ? Verdict.UNKNOWN_KEY.failure() : session.whyClosed();
+        session.origin.remember(failure);
+        outcome.onEnd(0, failure);
+        return true;
+    }
+
+    private void check(String call, long offset, long length, boolean writing) {
+        if (closed) {
+            throw new WeftException(ErrorClass.STATE, call + " on remote memory that is closed");
+        }
+        if (offset < 0 || length > key.bytes() - offset) {
+            throw new WeftException(
+                    ErrorClass.COUNT,
+                    call + " of " + length + " bytes at offset " + offset + " of remote memory that holds "
+                            + key.bytes());
+        }
+        if (writing && !key.writable()) {
+            throw new WeftException(ErrorClass.KEY, call + " on remote memory that is read-only");
+        }
+    }
+
+    private @Nullable Mapping direct() {
+        if (!triedMapping && !session.transport().isEmpty()) {
+            map();
+        }
+        return mapping;
+    }
+
+    private void map() {
+        triedMapping = true;
+        boolean near = List.of(LocalTransport.NAME, ShmTransport.NAME).contains(session.transport());
+        if (near && key.owner() == session.worker() && !session.hasEnded()) {
+            mapping = Mapping.attach(sessions.engine, key);
+        }
+        if (mapping != null) {
+            session.mapped.add(this);
+        }
+    }
+
+    void unmap() {
+        if (mapping != null) {
+            session.mapped.remove(this);
+            mapping.close();
+            mapping = null;
+        }
+    }
+}

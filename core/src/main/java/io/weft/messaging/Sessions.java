@@ -1,0 +1,203 @@
+package io.weft.messaging;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.base.LongMap;
+import io.weft.base.Secret;
+import io.weft.base.settings.Settings;
+import io.weft.memory.Buf;
+import io.weft.memory.access.Span;
+import io.weft.messaging.protocol.Directory;
+import io.weft.messaging.protocol.Engine;
+import io.weft.messaging.protocol.Overlay;
+import io.weft.messaging.protocol.Peer;
+import io.weft.messaging.protocol.Transfer;
+import io.weft.messaging.protocol.Waiter;
+import io.weft.messaging.remote.Regions;
+import io.weft.transport.ConnectionManager;
+import io.weft.transport.local.Switchboard;
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The state behind a {@link Worker}: its engine, and what its sessions share. Every method needs the lock. */
+final class Sessions implements Directory, Waiter.Work {
+    /** Gives a worker's inbox all the lanes that one can have. */
+    private static final int EXPECTED_NEIGHBOURS = 4;
+
+    private static final Transfer.Failure CLOSED =
+            new Transfer.Failure(ErrorClass.CANCELLED, "the worker has been closed");
+
+    final Engine engine;
+    final Driver driver;
+    final Regions regions;
+    final Claims claims = new Claims(this);
+    final LongMap<Consumer<ActiveMessage>> handlers = new LongMap<>();
+    final Map<ConnectionManager.Port, Listener> listeners = new HashMap<>();
+
+    /** What a send returns that is over at once. */
+    final Operation<Void> done;
+
+    /** The sessions that have called and are not accepted yet. */
+    final Set<Session> strangers = new HashSet<>();
+
+    /** The sessions that are opening or closing. */
+    final Set<Session> timed = new HashSet<>();
+
+    final Queue<Session> attended = new ArrayDeque<>();
+
+    @Nullable
+    Consumer<Endpoint> connectHandler;
+
+    private final Set<Session> all = new HashSet<>();
+    private final Span span = new Span();
+
+    /** Stands for whichever thread will do the work. It is never started. */
+    private final Thread anyThread = Thread.ofVirtual().unstarted(() -> {});
+
+    Sessions(Settings settings, Switchboard switchboard, Threading threading) {
+        Engine.Identity identity =
+                new Engine.Identity(Secret.randomLong(), true, EXPECTED_NEIGHBOURS, Secret.random(), switchboard);
+        this.engine = new Engine(identity, this, settings);
+        this.driver = new Driver(this, engine.host(), threading);
+        this.regions = new Regions(engine);
+        this.done = new Operation<Void>(driver, "send").end(null, null);
+        driver.start();
+    }
+
+    static String nameOfWorker(long id) {
+        return "worker " + HexFormat.of().toHexDigits((int) id);
+    }
+
+    /** Says what is wrong with bytes that could not be decoded. */
+    static String flaw(IOException e) {
+        return e instanceof EOFException ? "it is cut short" : String.valueOf(e.getMessage());
+    }
+
+    void requireOpen(String call) {
+        if (driver.isClosed()) {
+            throw new WeftException(ErrorClass.STATE, call + " on a worker that is closed");
+        }
+    }
+
+    /** Checks a buffer, and returns a span of it that is valid until the next call. */
+    Span aim(String call, @Nullable Buf buffer, boolean writing) {
+        if (buffer == null) {
+            throw new WeftException(ErrorClass.BUFFER, call + " with a buffer that is null");
+        }
+        span.aim(buffer);
+        if (!buffer.storage().getClass().isArray()) {
+            requireUsable(call, writing);
+        }
+        return span;
+    }
+
+    private void requireUsable(String call, boolean writing) {
+        String obstacle = span.obstacle(writing);
+        if (obstacle == null && driver.isShared() && span.obstacle(writing, anyThread) != null) {
+            obstacle =
+                    "its arena is confined, and other threads do this worker's work; use a shared arena or Threading.SINGLE";
+        }
+        if (obstacle != null) {
+            throw new WeftException(
+                    ErrorClass.BUFFER,
+                    call + (writing ? " cannot write to" : " cannot read") + " its buffer: " + obstacle);
+        }
+    }
+
+    /** Makes a session that this side opens. An error of the first step becomes that of the endpoint. */
+    Endpoint call(Function<Session, Calling> firstStep) {
+        requireOpen("connect");
+        Session session = Session.of(engine.peer(Secret.randomLong()));
+        strangers.remove(session);
+        try {
+            session.opening = firstStep.apply(session);
+        } catch (WeftException e) {
+            session.peer.fail(new Transfer.Failure(e.errorClass(), String.valueOf(e.getMessage())));
+        }
+        return session.endpoint;
+    }
+
+    void announce(Endpoint endpoint) {
+        Consumer<Endpoint> handler = connectHandler;
+        if (handler != null) {
+            driver.post(() -> handler.accept(endpoint));
+        }
+    }
+
+    void remove(Session session) {
+        all.remove(session);
+        strangers.remove(session);
+        timed.remove(session);
+    }
+
+    @Override
+    public Overlay overlayFor(Peer peer) {
+        Session session = new Session(this, peer);
+        all.add(session);
+        strangers.add(session);
+        timed.add(session);
+        return session;
+    }
+
+    @Override
+    public byte[] addressOf(long peer) {
+        throw new WeftException(ErrorClass.UNREACHABLE, "the peer has no link yet");
+    }
+
+    @Override
+    public String nameOf(long id) {
+        return nameOfWorker(id);
+    }
+
+    @Override
+    public int progress() {
+        int work = engine.progress();
+        for (int left = attended.size(); left > 0; left--) {
+            attended.remove().advance();
+        }
+        return work;
+    }
+
+    @Override
+    public void arm() {
+        engine.arm();
+    }
+
+    @Override
+    public void audit() {
+        engine.audit();
+        long now = System.nanoTime();
+        List.copyOf(timed).forEach(session -> session.audit(now));
+    }
+
+    @Override
+    public boolean hasBacklog() {
+        return engine.hasBacklog() || !attended.isEmpty();
+    }
+
+    /** Ends every operation. An endpoint with nothing half way closes in good order. */
+    void end() {
+        Set.copyOf(listeners.values()).forEach(Listener::stop);
+        for (Session session : List.copyOf(all)) {
+            session.shutdown();
+            if (!session.hasEnded()) {
+                session.peer.fail(CLOSED);
+            }
+        }
+        engine.cancelReceives(CLOSED);
+        claims.breakOff(CLOSED);
+        regions.close();
+        span.forget();
+    }
+}

@@ -1,0 +1,31 @@
+package io.weft.messaging;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.base.Secret;
+
+/**
+ * A key that a listener requires of its clients. Each side proves that it holds the key without sending it. What follows
+ * is not encrypted.
+ */
+public final class SharedKey {
+    /** Stands for no key. It is known to all. */
+    static final SharedKey NONE = new SharedKey(new byte[1]);
+
+    private static final int SHORTEST = 16;
+
+    final Secret secret;
+
+    private SharedKey(byte[] key) {
+        this.secret = Secret.of(key);
+    }
+
+    /** Makes a key of at least 16 bytes. They should be random, since an overheard proof lets anyone test guesses. */
+    public static SharedKey of(byte[] key) {
+        if (key.length < SHORTEST) {
+            throw new WeftException(
+                    ErrorClass.ARGUMENT, "a key of " + key.length + " bytes; it must have at least " + SHORTEST);
+        }
+        return new SharedKey(key);
+    }
+}

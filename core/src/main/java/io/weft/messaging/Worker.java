@@ -1,0 +1,268 @@
+package io.weft.messaging;
+
+import static java.util.Objects.requireNonNull;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.memory.Buf;
+import io.weft.messaging.protocol.Arrival;
+import io.weft.messaging.protocol.Engine;
+import io.weft.transport.socket.SocketAddresses;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * A party that sends and receives: it owns transports, endpoints, listeners and registered memory.
+ *
+ * <p>Its {@link Threading} says who may call it and when things move. Handlers and callbacks run one at a time and in
+ * order, on whichever thread does the worker's work. They may start operations and must not wait for one. What they
+ * throw is logged.
+ */
+public final class Worker implements AutoCloseable {
+    /** The mask with which every bit of a tag must match. */
+    public static final long EXACT_TAG = -1L;
+
+    /** The mask with which any tag matches. */
+    public static final long ANY_TAG = 0;
+
+    private final Sessions sessions;
+    private final Driver driver;
+    private final Engine engine;
+    private final Consumer<Worker> onClose;
+
+    Worker(Sessions sessions, Consumer<Worker> onClose) {
+        this.sessions = sessions;
+        this.driver = sessions.driver;
+        this.engine = sessions.engine;
+        this.onClose = onClose;
+    }
+
+    /** Returns the bytes by which others {@link #connect(byte[])}. Whoever has them may, so treat them as a secret. */
+    public byte[] address() {
+        return whileOpen(
+                "address",
+                () -> new WorkerAddress(
+                                engine.host().id(),
+                                engine.host().secret(),
+                                engine.transports().addresses())
+                        .encode());
+    }
+
+    /**
+     * Starts to connect to a worker by its {@link #address()}, over the best transport that reaches it.
+     *
+     * @return an endpoint that can be sent on at once
+     * @throws WeftException of class {@link ErrorClass#ADDRESS} if the bytes are no address
+     */
+    public Endpoint connect(byte[] address) {
+        WorkerAddress decoded;
+        try {
+            decoded = WorkerAddress.decode(address);
+        } catch (IOException e) {
+            throw new WeftException(
+                    ErrorClass.ADDRESS, "connect to bytes that are no worker's address: " + Sessions.flaw(e), e);
+        }
+        return driver.call(() -> sessions.call(session -> {
+            session.identify(decoded.worker());
+            return Calling.of(session, decoded);
+        }));
+    }
+
+    /**
+     * Starts to connect to a listener. Once accepted, the connection moves to the best transport that reaches the server,
+     * such as shared memory.
+     *
+     * @return an endpoint that can be sent on at once
+     */
+    public Endpoint connect(InetSocketAddress address) {
+        return connect(address, new byte[0]);
+    }
+
+    /** Connects to a listener, which sees up to 4,096 bytes of private data before it decides. */
+    public Endpoint connect(InetSocketAddress address, byte[] privateData) {
+        return connect(address, privateData, SharedKey.NONE);
+    }
+
+    /** Connects to a listener that requires a key. */
+    public Endpoint connect(InetSocketAddress address, byte[] privateData, SharedKey key) {
+        requireResolved("connect to ", address);
+        requireNonNull(key);
+        if (privateData.length > ConnectionRequest.LARGEST_PRIVATE_DATA) {
+            throw new WeftException(
+                    ErrorClass.COUNT,
+                    "connect with " + privateData.length + " bytes of private data; the limit is "
+                            + ConnectionRequest.LARGEST_PRIVATE_DATA);
+        }
+        return driver.call(() -> sessions.call(session -> {
+            session.locate(address);
+            return Calling.of(session, address, key, privateData);
+        }));
+    }
+
+    /**
+     * Listens for clients. Anyone who reaches the address may ask.
+     *
+     * @throws WeftException if the address is in use or not this machine's, or no connection manager is open
+     */
+    public Listener listen(InetSocketAddress address, Consumer<ConnectionRequest> handler) {
+        return listen(address, SharedKey.NONE, handler);
+    }
+
+    /** Listens for clients that hold a key. The handler never sees the others. */
+    public Listener listen(InetSocketAddress address, SharedKey key, Consumer<ConnectionRequest> handler) {
+        requireResolved("listen on ", address);
+        return whileOpen("listen", () -> new Listener(sessions, address, requireNonNull(key), requireNonNull(handler)));
+    }
+
+    /** Sets who is told of each endpoint that a peer makes by this worker's address. Such peers are always accepted. */
+    public void onConnect(Consumer<Endpoint> handler) {
+        whileOpen("onConnect", () -> sessions.connectHandler = requireNonNull(handler));
+    }
+
+    /** Sets the handler of the active messages with an id. One that comes while there is none is dropped, with a warning. */
+    public void onActiveMessage(int id, Consumer<ActiveMessage> handler) {
+        requireNonNull(handler);
+        driver.run(() -> {
+            sessions.requireOpen("onActiveMessage");
+            sessions.handlers.put(id, handler);
+        });
+    }
+
+    /** Starts to receive a message with a tag. */
+    public Operation<Received> receive(Buf buffer, long tag) {
+        return receive(buffer, tag, EXACT_TAG);
+    }
+
+    /**
+     * Starts to receive a message, from any endpoint, whose tag agrees with the given one in the bits of the mask. A
+     * longer message than the buffer is cut, and an error of class {@link ErrorClass#TRUNCATED}. A peer's failure ends a
+     * receive only if that has begun to take the peer's message.
+     */
+    public Operation<Received> receive(Buf buffer, long tag, long mask) {
+        driver.enter();
+        try {
+            sessions.requireOpen("receive");
+            return Receiving.of(
+                    driver, engine.receive(Session.TAGGED, tag, mask, sessions.aim("receive", buffer, true)));
+        } finally {
+            driver.leave();
+        }
+    }
+
+    /** Does the work that is ready, and describes the message that such a receive would get, if one has come. */
+    public Optional<Received> probe(long tag, long mask) {
+        driver.poll(null);
+        return whileOpen(
+                "probe",
+                () -> engine.peek(Session.TAGGED, tag, mask) instanceof Arrival found
+                        ? Optional.of(Received.of(found.sender(), found))
+                        : Optional.empty());
+    }
+
+    /**
+     * Starts to wait for a message that no receive takes, and reserves it. That lets a program choose the buffer when it
+     * knows the size.
+     */
+    public Operation<Message> claim(long tag, long mask) {
+        return whileOpen("claim", () -> sessions.claims.start(tag, mask));
+    }
+
+    /**
+     * Lets peers that get its key use memory, on or off the heap. They can only read a read-only segment. Their accesses
+     * are served as part of this worker's work.
+     */
+    public RegisteredMemory register(MemorySegment memory) {
+        return whileOpen("register", () -> {
+            sessions.aim("register", Buf.of(memory), false);
+            return new RegisteredMemory(sessions, sessions.regions.register(memory));
+        });
+    }
+
+    /**
+     * Makes zeroed, registered memory that peers on this machine map, so that their accesses are loads and stores. It is
+     * aligned to 128 bytes, and takes a descriptor and room in the {@code shm_directory}.
+     */
+    public RegisteredMemory allocate(long bytes) {
+        if (bytes < 0 || bytes > Long.MAX_VALUE / 2) {
+            throw new WeftException(ErrorClass.COUNT, "allocate of " + bytes + " bytes");
+        }
+        return whileOpen("allocate", () -> {
+            try {
+                return new RegisteredMemory(sessions, sessions.regions.allocate(bytes));
+            } catch (IOException e) {
+                throw new WeftException(ErrorClass.BUFFER, "allocate: " + e.getMessage(), e);
+            }
+        });
+    }
+
+    /** Does the work that is ready, without waiting, and tells whether there was any. */
+    public boolean progress() {
+        return driver.poll(null);
+    }
+
+    /**
+     * Sleeps until there is work and does it, or until {@link #wake} is called. It returns at once if either has happened
+     * since it last returned, so a thread that checks its state and then calls it misses nothing.
+     *
+     * @return false if the worker is closed
+     */
+    public boolean awaitWork() {
+        driver.awaitActivity(Driver.FOREVER);
+        return !driver.isClosed();
+    }
+
+    /**
+     * Is {@link #awaitWork()} with a time limit.
+     *
+     * @return false if the time is up or the worker is closed
+     */
+    public boolean awaitWork(Duration limit) {
+        return driver.awaitActivity(Math.max(0, TimeUnit.NANOSECONDS.convert(limit))) && !driver.isClosed();
+    }
+
+    /** Ends an {@link #awaitWork()}. Any thread may call this, whatever the threading. */
+    public void wake() {
+        driver.wake();
+    }
+
+    /** Returns a line for each transport and connection manager, with its device or the reason for its absence. */
+    public List<String> describe() {
+        return whileOpen("describe", () -> engine.transports().describe());
+    }
+
+    /**
+     * Closes the worker and all that it owns, without waiting for any peer. Sends that have ended are still delivered.
+     * Operations under way end with an error of class {@link ErrorClass#CANCELLED}.
+     */
+    @Override
+    public void close() {
+        driver.close(sessions::end, engine.transports()::close);
+        onClose.accept(this);
+    }
+
+    @Override
+    public String toString() {
+        return engine.log().party();
+    }
+
+    private <T> T whileOpen(String call, Supplier<T> action) {
+        return driver.call(() -> {
+            sessions.requireOpen(call);
+            return action.get();
+        });
+    }
+
+    private static void requireResolved(String use, InetSocketAddress address) {
+        if (address.isUnresolved()) {
+            throw new WeftException(
+                    ErrorClass.ADDRESS, use + SocketAddresses.text(address) + ", whose host is unknown");
+        }
+    }
+}

@@ -1,0 +1,8 @@
+/**
+ * Messaging without a launcher or a job, after UCX's UCP API: tagged and active messages, streams and remote memory.
+ * Start with {@link io.weft.messaging.Context}.
+ */
+@NullMarked
+package io.weft.messaging;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,49 @@
+package io.weft.messaging.remote;
+
+import io.weft.messaging.protocol.Transfer;
+import java.lang.foreign.MemorySegment;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Memory that peers may use. */
+public final class Region {
+    private final Key key;
+    private final MemorySegment memory;
+    private final @Nullable Mapping mapping;
+
+    /** The replies that have yet to be read from it. */
+    final Set<Transfer> replies = new HashSet<>();
+
+    Region(Key key, MemorySegment memory, @Nullable Mapping mapping) {
+        this.key = key;
+        this.memory = memory;
+        this.mapping = mapping;
+    }
+
+    public Key key() {
+        return key;
+    }
+
+    public MemorySegment memory() {
+        return memory;
+    }
+
+    Verdict check(long offset, long length, boolean writing) {
+        if (!memory.scope().isAlive()) {
+            return Verdict.UNKNOWN_KEY;
+        }
+        if (offset < 0 || length < 0 || length > memory.byteSize() - offset) {
+            return Verdict.OUT_OF_RANGE;
+        }
+        return writing && memory.isReadOnly() ? Verdict.READ_ONLY : Verdict.DONE;
+    }
+
+    void revoke() {
+        replies.forEach(Transfer::abandon);
+        if (mapping != null) {
+            mapping.revoke();
+            mapping.close();
+        }
+    }
+}

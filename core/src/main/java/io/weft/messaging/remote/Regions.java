@@ -1,0 +1,64 @@
+package io.weft.messaging.remote;
+
+import io.weft.base.LongMap;
+import io.weft.base.Secret;
+import io.weft.messaging.protocol.Engine;
+import io.weft.transport.SharedMemory;
+import io.weft.transport.Transport;
+import io.weft.transport.shm.ShmTransport;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The registered memory of one engine. */
+public final class Regions {
+    private final Engine engine;
+    private final LongMap<Region> byNumber = new LongMap<>();
+
+    public Regions(Engine engine) {
+        this.engine = engine;
+    }
+
+    public Region register(MemorySegment memory) {
+        Key key = new Key(engine.host().id(), newNumber(), memory.byteSize(), !memory.isReadOnly(), "", new byte[0]);
+        return add(new Region(key, memory, null));
+    }
+
+    /** Makes zeroed memory that the most peers can map: those on this machine if it can, or else those in this JVM. */
+    public Region allocate(long bytes) throws IOException {
+        Transport transport = Objects.requireNonNullElse(
+                engine.transports().find(ShmTransport.NAME),
+                engine.transports().list().getFirst());
+        SharedMemory shared = transport.share(Mapping.HEADER_BYTES + bytes, 1);
+        Key key = new Key(engine.host().id(), newNumber(), bytes, true, transport.name(), shared.key());
+        Mapping mapping = Mapping.create(shared, key.owner(), key.region());
+        return add(new Region(key, mapping.data(), mapping));
+    }
+
+    private static long newNumber() {
+        return Secret.randomLong() | 1;
+    }
+
+    private Region add(Region region) {
+        byNumber.put(region.key().region(), region);
+        return region;
+    }
+
+    @Nullable
+    Region find(long number) {
+        return byNumber.get(number);
+    }
+
+    /** After this, no frame touches the memory. */
+    public void revoke(Region region) {
+        if (find(region.key().region()) != null) {
+            byNumber.remove(region.key().region());
+            region.revoke();
+        }
+    }
+
+    public void close() {
+        byNumber.values().forEach(this::revoke);
+    }
+}

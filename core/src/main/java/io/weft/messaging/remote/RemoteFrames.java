@@ -1,0 +1,33 @@
+package io.weft.messaging.remote;
+
+import io.weft.messaging.protocol.Overlay;
+
+/**
+ * The frames of remote memory. The third word of each is the number of payload bytes that remain, including its own.
+ *
+ * <pre>
+ *  PUT     region   offset     a piece of the data
+ *  GET     region   offset     length:64
+ *  ATOMIC  region   offset     operation:64 | width:64 | operand:64 | expected:64
+ *  REPLY   verdict  old value  a piece of the data of a GET
+ * </pre>
+ *
+ * Each request gets one reply, in order, so none needs a number.
+ */
+public final class RemoteFrames {
+    static final int PUT = Overlay.FIRST_KIND + 16;
+    static final int GET = PUT + 1;
+    static final int ATOMIC = PUT + 2;
+    public static final int REPLY = PUT + 3;
+
+    static final int OPERATION = 0;
+    static final int WIDTH = 8;
+    static final int OPERAND = 16;
+    static final int EXPECTED = 24;
+    static final int ATOMIC_BYTES = 32;
+
+    /** How many requests an origin may have under way. It bounds the replies that a target must queue. */
+    static final int WINDOW = 256;
+
+    private RemoteFrames() {}
+}

@@ -1,0 +1,33 @@
+package io.weft.transport;
+
+import io.weft.base.Secret;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import org.jspecify.annotations.Nullable;
+
+/** One way of making connections by socket address, open and working. Its links belong to the transport of its name. */
+public interface ConnectionManager {
+    /** Returns the name by which {@code UCX_SOCKADDR_TLS_PRIORITY} selects it. */
+    String name();
+
+    /** Takes calls from those who hold the key. Each is reported to {@link FrameSink#onCall}. */
+    Port listen(InetSocketAddress address, Secret key) throws IOException;
+
+    /** Returns a link that can be sent on at once. A failure goes to the peer's sink. */
+    Link dial(long peer, InetSocketAddress address, Secret key);
+
+    /** An address that is listened on. */
+    interface Port {
+        InetSocketAddress address();
+
+        /** Returns when the address is free again. Connections that were made through it stay. */
+        void close();
+    }
+
+    /**
+     * A connection that a peer has made.
+     *
+     * @param port where it came in, or null if that was the transport's own address
+     */
+    record Call(String transport, Link link, @Nullable Port port, InetSocketAddress from) {}
+}

@@ -1,0 +1,23 @@
+package io.weft.transport.ud;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** Moves datagrams, and may lose, repeat or reorder them. No method waits. */
+interface Carrier {
+    /** The way to one other carrier. */
+    @FunctionalInterface
+    interface Route {
+        void send(ByteBuffer datagram);
+    }
+
+    /** Returns the size of the longest datagram to send, which is at most {@link Datagram#LONGEST}. */
+    int largest();
+
+    Route routeTo(byte[] address) throws IOException;
+
+    /** Puts the next datagram into the buffer and returns the way back, or returns null if none has come. */
+    @Nullable
+    Route receive(ByteBuffer buffer);
+}
