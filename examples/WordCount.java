@@ -3,7 +3,9 @@ import io.weft.mpi.Mpi;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.text.Normalizer;
@@ -95,11 +97,12 @@ public class WordCount {
         Map<String, Long> counts = new TreeMap<>();
         parts.forEach(part -> part.forEach((word, count) -> counts.merge(word, count, Long::sum)));
         long words = counts.values().stream().mapToLong(Long::longValue).sum();
-        System.out.println(words + " words, " + counts.size() + " different");
+        PrintStream out = new PrintStream(System.out, true, StandardCharsets.UTF_8);
+        out.println(words + " words, " + counts.size() + " different");
         counts.entrySet().stream()
                 .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
                 .limit(SHOWN)
-                .forEach(entry -> System.out.printf("%10d %s%n", entry.getValue(), entry.getKey()));
+                .forEach(entry -> out.printf("%10d %s%n", entry.getValue(), entry.getKey()));
     }
 
     /** A rank that exits with an error ends the whole job. */

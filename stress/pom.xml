@@ -9,12 +9,14 @@
   </parent>
 
   <artifactId>weft-stress</artifactId>
-  <description>jcstress tests of the structures that ranks share</description>
+  <description>jcstress tests of the structures that ranks share, and Jazzer on what arrives from outside</description>
 
   <properties>
     <jcstress.version>0.16</jcstress.version>
     <!-- The long campaign: ./build verify -pl stress -am -Dstress.options="-m default" -->
     <stress.options>-m quick -iters 1 -time 200</stress.options>
+    <!-- The long campaign: ./build verify -pl stress -am -Dfuzz.options=-max_total_time=600 -->
+    <fuzz.options>-seed=1 -runs=60000</fuzz.options>
     <skipTests>false</skipTests>
   </properties>
 
@@ -28,6 +30,12 @@
       <groupId>org.openjdk.jcstress</groupId>
       <artifactId>jcstress-core</artifactId>
       <version>${jcstress.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.code-intelligence</groupId>
+      <artifactId>jazzer</artifactId>
+      <version>0.30.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -50,19 +58,32 @@
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <version>3.6.4</version>
+        <configuration>
+          <skip>${skipTests}</skip>
+          <executable>${java.home}/bin/java</executable>
+          <classpathScope>test</classpathScope>
+          <workingDirectory>${project.build.directory}</workingDirectory>
+          <timeout>7200000</timeout>
+        </configuration>
         <executions>
           <execution>
+            <id>jcstress</id>
             <goals>
               <goal>exec</goal>
             </goals>
             <phase>verify</phase>
             <configuration>
-              <skip>${skipTests}</skip>
-              <executable>${java.home}/bin/java</executable>
-              <classpathScope>test</classpathScope>
-              <workingDirectory>${project.build.directory}</workingDirectory>
               <commandlineArgs>-cp %classpath org.openjdk.jcstress.Main ${stress.options}</commandlineArgs>
-              <timeout>7200000</timeout>
+            </configuration>
+          </execution>
+          <execution>
+            <id>jazzer</id>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <phase>verify</phase>
+            <configuration>
+              <commandlineArgs>-Xmx1g --enable-native-access=ALL-UNNAMED -XX:+EnableDynamicAgentLoading -cp %classpath com.code_intelligence.jazzer.Jazzer --target_class=io.weft.stress.Fuzz --instrumentation_includes=io.weft.** -max_len=2048 -len_control=0 -timeout=30 -rss_limit_mb=4096 -verbosity=0 -print_final_stats=1 ${fuzz.options}</commandlineArgs>
             </configuration>
           </execution>
         </executions>

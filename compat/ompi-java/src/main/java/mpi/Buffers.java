@@ -59,7 +59,9 @@ final class Buffers {
 
     private static View remember(String call, Object buffer, long count, Datatype type) {
         Buf typed = make(call, buffer, count, type);
-        View view = new View(buffer, count, type, typed, typed.as(ElementType.BYTE));
+        // Elements in another byte order stay elements, so that they keep their values as they do in a collective.
+Buf bytes = typed.order().equals(ByteOrder.nativeOrder()) ? typed.as(ElementType.BYTE) : typed;
+View view = new View(buffer, count, type, typed, bytes);
         System.arraycopy(RECENT, 0, RECENT, 1, RECENT.length - 1);
         RECENT[0] = new WeakReference<>(view);
         return view;
@@ -75,10 +77,8 @@ final class Buffers {
                     ErrorClass.BUFFER, call + " of " + count + " " + element + "s with a buffer that is null");
         }
         Buf whole = buffer == null ? Buf.EMPTY : whole(call, buffer);
-        if (whole.type() != element && whole.type() != ElementType.BYTE && element != ElementType.BYTE && count > 0) {
-            throw Session.error(ErrorClass.TYPE, call + " of " + element + "s with a buffer of " + whole.type() + "s");
-        }
-        Buf typed = whole.as(element);
+        // As in Open MPI, the datatype says how to read the memory, whatever the type of the array.
+Buf typed = whole.as(element);
         if (count > typed.count()) {
             throw Session.error(
                     ErrorClass.COUNT,

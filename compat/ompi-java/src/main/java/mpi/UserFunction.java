@@ -7,7 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
-/** A reduction that the program defines. Override one of the two methods. */
+/** A reduction that the program defines. Override one of the two methods. A long buffer comes in pieces. */
 public abstract class UserFunction {
     /** For subclasses. */
     public UserFunction() {}

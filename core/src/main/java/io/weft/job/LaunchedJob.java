@@ -39,13 +39,26 @@ final class LaunchedJob implements Job {
             throw lost(e);
         }
         ask(LaunchMessage.of(LaunchMessage.JOIN, ticket.rank(), ticket.secret().toHex()));
-        endJobIfThisThreadThrows();
+        endJobIfAThreadThrows();
     }
 
-    /** Otherwise any other thread of the program would keep the process, and so the whole job, waiting. */
-    private void endJobIfThisThreadThrows() {
-        Thread.UncaughtExceptionHandler printer = Thread.currentThread().getUncaughtExceptionHandler();
-        Thread.currentThread().setUncaughtExceptionHandler((thread, thrown) -> {
+    /**
+     * Otherwise any other thread of the program would keep the process, and so the whole job, waiting. A program with a
+     * default handler of its own decides for all threads but this one.
+     */
+    private void endJobIfAThreadThrows() {
+        Thread self = Thread.currentThread();
+        Thread.UncaughtExceptionHandler own = self.getUncaughtExceptionHandler();
+        boolean hasDefault = Thread.getDefaultUncaughtExceptionHandler() != null;
+        if (!hasDefault) {
+            Thread.setDefaultUncaughtExceptionHandler(endingJobAfter(LaunchedJob::printTrace));
+        }
+        self.setUncaughtExceptionHandler(
+                endingJobAfter(hasDefault || !own.equals(self.getThreadGroup()) ? own : LaunchedJob::printTrace));
+    }
+
+    private Thread.UncaughtExceptionHandler endingJobAfter(Thread.UncaughtExceptionHandler printer) {
+        return (thread, thrown) -> {
             try {
                 if (stemsFromPeer(thrown)) {
                     LockSupport.parkNanos(SECONDARY_DELAY_NANOS);
@@ -54,7 +67,12 @@ final class LaunchedJob implements Job {
             } finally {
                 end(1, "threw " + thrown);
             }
-        });
+        };
+    }
+
+    private static void printTrace(Thread thread, Throwable thrown) {
+        System.err.print("Exception in thread \"" + thread.getName() + "\" ");
+        thrown.printStackTrace(System.err);
     }
 
     private static boolean stemsFromPeer(Throwable thrown) {

@@ -10,7 +10,7 @@ import java.util.function.LongBinaryOperator;
  * A reduction: how two values become one. It must be associative. It need not commute, because Weft always combines
  * values in rank order, with those of lower ranks on the left.
  *
- * <p>Integers wrap as in Java. {@code MIN} and {@code MAX} treat NaN as {@link Math#min(double, double)} does.
+ * <p>A value that has nothing to be combined with, as on a single rank, stays as it is. Integers wrap as in Java. {@code MIN} and {@code MAX} treat NaN as {@link Math#min(double, double)} does.
  */
 public sealed interface Op {
     /** The sum of numbers. */
@@ -49,7 +49,7 @@ public sealed interface Op {
         return new OfDoubles(requireNonNull(function));
     }
 
-    /** Makes a reduction of any element type that works on many elements at a time. */
+    /** Makes a reduction of any element type. It gets a buffer in pieces that may end at any element. */
     static <A> Op ofArrays(Class<A> arrayType, ArrayFunction<A> function) {
         return new OfArrays<>(requireNonNull(arrayType), requireNonNull(function));
     }

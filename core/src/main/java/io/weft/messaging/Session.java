@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.net.InetSocketAddress;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -51,6 +52,7 @@ final class Session implements Overlay {
     final Origin origin;
     final Set<RemoteMemory> mapped = new HashSet<>();
     private final Responder responder;
+    private final List<Arrival> strays = new ArrayList<>();
 
     /** Null once the handshake is over. */
     @Nullable
@@ -201,12 +203,16 @@ final class Session implements Overlay {
         if (peer.isFlooding()) {
             condemn("went on sending long after it was told to wait");
         }
+        if (arrival.context() == TAGGED) {
+            return sessions.claims.offer(arrival);
+        }
         if (arrival.context() == ACTIVE) {
             active.add(arrival);
         } else if (arrival.context() == STREAM) {
             stream.add(arrival);
         } else {
-            return arrival.context() == TAGGED && sessions.claims.offer(arrival);
+            strays.add(arrival);
+            condemn("sent a message of no known kind");
         }
         attend();
         return true;
@@ -295,6 +301,7 @@ final class Session implements Overlay {
         sessions.remove(this);
         origin.breakOff(cause);
         List.copyOf(mapped).forEach(RemoteMemory::unmap);
+        strays.forEach(sessions.engine::discard);
         active.end();
         stream.end(closeReceived ? null : cause);
         connected.end(null, closeReceived ? null : cause);

@@ -159,6 +159,9 @@ abstract sealed class ReductionCalls extends CollectiveCalls permits BlockCalls 
 
     private void requireReducible(Call call, Argument input, Op op) {
         requireUsable(call, input, false);
+        if (op == null) {
+            throw error(ErrorClass.OPERATION, call + " with a reduction that is null");
+        }
         if (input.bytes() > 0 && !Reducer.supports(op, input.type)) {
             String name = op instanceof Op.Builtin ? op.toString() : "this reduction";
             throw error(ErrorClass.OPERATION, call + ": " + name + " is not defined for " + input.type + "s");

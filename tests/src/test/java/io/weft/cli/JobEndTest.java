@@ -24,7 +24,10 @@ class JobEndTest {
             value = {
                 "throw  | sm  | 1   | rank 1 threw java.lang.ArithmeticException: the matrix is singular",
                 "throw  | tcp | 1   | rank 1 threw java.lang.ArithmeticException: the matrix is singular",
-                "exit   | sm  | 3   | rank 1 exited with status 3",
+                "queued | sm  | 1   | rank 1 threw java.lang.ArithmeticException: the matrix is singular",
+"queued | tcp | 1   | rank 1 threw java.lang.ArithmeticException: the matrix is singular",
+"thread | sm  | 1   | rank 1 threw java.lang.ArithmeticException: the matrix is singular",
+"exit   | sm  | 3   | rank 1 exited with status 3",
                 "exit   | tcp | 3   | rank 1 exited with status 3",
                 "die    | sm  | 137 | rank 1 was killed by SIGKILL (status 137)",
                 "die    | tcp | 137 | rank 1 was killed by SIGKILL (status 137)",

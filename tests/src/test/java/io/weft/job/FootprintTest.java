@@ -121,7 +121,7 @@ class FootprintTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"sm", "tcp"})
+    @ValueSource(strings = {"sm", "tcp", "ud"})
     void anIdleRankUsesUnder2PercentOfACoreAndUnder100MiB(String transport) {
         assertThat(Command.job(4, Idling.class)
                         .with("UCX_TLS", transport)

@@ -25,7 +25,7 @@ class ProcessesTest {
     private record Shape(int ranks, List<String> settings) {}
 
     @ParameterizedTest
-    @CsvSource({"sm, 127.0.0.1", "tcp, 127.0.0.1", "tcp, ::1"})
+    @CsvSource({"sm, 127.0.0.1", "tcp, 127.0.0.1", "tcp, ::1", "ud, 127.0.0.1"})
     @Timeout(value = 6, unit = TimeUnit.MINUTES)
     void theSuitePasses(String transport, String address) {
         Map<Shape, List<String>> jobs = jobs();

@@ -7,7 +7,7 @@ import io.weft.mpi.Communicator;
  * A class of tests that must hold over every transport. Its ranks share no fields, so that {@link SuiteMain} can run
  * the same tests as processes.
  */
-@MpiTransports({"local", "shm", "tcp"})
+@MpiTransports({"local", "shm", "tcp", "ud"})
 abstract class Suite {
     static final int TAG = 7;
 

@@ -46,6 +46,21 @@ public final class Command {
         return of("bin/mpirun", words);
     }
 
+    /** Starts a class of the tests in a JVM of its own, with no launcher. */
+    public static Command java(Class<?> main, String... arguments) {
+        return java(main.getName(), arguments);
+    }
+
+    public static Command java(String classOrSource, String... arguments) {
+        List<String> words = new ArrayList<>(
+                List.of("--enable-native-access=ALL-UNNAMED", "-XX:+UseSerialGC", "-XX:+PerfDisableSharedMem"));
+ // Otherwise a full collection leaves some garbage, which a test of leaks would count.
+ words.add("-XX:MarkSweepDeadRatio=0");
+        words.addAll(List.of("-cp", System.getProperty("java.class.path"), classOrSource));
+        words.addAll(List.of(arguments));
+        return of(System.getProperty("java.home") + "/bin/java", words);
+    }
+
     public Command in(Path folder) {
         builder.directory(folder.toFile());
         return this;

@@ -1,6 +1,7 @@
 package io.weft.messaging.protocol;
 
 import io.weft.base.Doorbell;
+import io.weft.base.Linger;
 import io.weft.base.Log;
 import io.weft.base.LongMap;
 import io.weft.base.Secret;
@@ -26,6 +27,7 @@ public final class Engine implements Waiter.Work {
     public static final long EXACT = TagMatcher.EXACT;
 
     private static final int POOLED_TRANSFERS = 4096;
+    private static final long CLOSING_NANOS = 300_000_000;
     private static final int DRAIN_ROUNDS = 256;
 
     /** A rank that only sends still reads after this much, which is how it learns of a throttle. */
@@ -304,8 +306,25 @@ public final class Engine implements Waiter.Work {
         waiter.abort(reason);
     }
 
-    /** Hands over what needs only room on a link, and frees the transports. It waits for no receive. */
+    /**
+     * Hands over what needs only room on a link, and frees the transports. It waits for no receive. If a peer is slow to
+     * make room, another thread finishes the work and the JVM waits for that, so that an exception can get out meanwhile.
+     */
     public void close() {
+        long start = System.nanoTime();
+        try {
+            await(() -> !hasBacklog() || waiter.isAborted() || System.nanoTime() - start > CLOSING_NANOS);
+        } finally {
+            if (hasBacklog() && !waiter.isAborted()) {
+                Linger.untilEnded(
+                        Thread.ofPlatform().name("weft-closing").daemon().start(this::finishClosing));
+            } else {
+                finishClosing();
+            }
+        }
+    }
+
+    private void finishClosing() {
         try {
             if (!waiter.isAborted()) {
                 await(backlog::isEmpty);

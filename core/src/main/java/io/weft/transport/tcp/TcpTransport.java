@@ -1,5 +1,6 @@
 package io.weft.transport.tcp;
 
+import io.weft.base.Linger;
 import io.weft.base.Secret;
 import io.weft.base.settings.Setting;
 import io.weft.collective.schedule.Call;
@@ -8,7 +9,6 @@ import io.weft.transport.FrameSink;
 import io.weft.transport.Host;
 import io.weft.transport.Link;
 import io.weft.transport.Transport;
-import io.weft.transport.socket.Linger;
 import io.weft.transport.socket.SocketAddresses;
 import java.io.EOFException;
 import java.io.IOException;

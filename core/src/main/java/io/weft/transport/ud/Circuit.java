@@ -186,7 +186,7 @@ final class Circuit implements Link {
     /** Questions are counted and not time, since a long pause may have been this side's. */
     private boolean isOverdue(long now) {
         long patience = dismissed ? host.settings().get(Setting.PEER_TIMEOUT) : host.patienceNanos();
-        return askedInVainNanos > patience || (dismissed && now - dismissedAt > host.patienceNanos());
+        return askedInVainNanos >= patience || (dismissed && now - dismissedAt > host.patienceNanos());
     }
 
     /** Sends what may be sent, and tells the hub what is to be done next. */

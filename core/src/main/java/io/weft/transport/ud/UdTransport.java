@@ -1,11 +1,11 @@
 package io.weft.transport.ud;
 
+import io.weft.base.Linger;
 import io.weft.base.Secret;
 import io.weft.base.settings.Setting;
 import io.weft.transport.Host;
 import io.weft.transport.Link;
 import io.weft.transport.Transport;
-import io.weft.transport.socket.Linger;
 import io.weft.transport.socket.SocketAddresses;
 import java.io.IOException;
 import java.io.UncheckedIOException;

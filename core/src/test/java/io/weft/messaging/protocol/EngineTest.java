@@ -21,7 +21,7 @@ class EngineTest {
     private final Engines engines = new Engines();
 
     @ParameterizedTest
-    @ValueSource(strings = {"local", "shm", "tcp"})
+    @ValueSource(strings = {"local", "shm", "tcp", "ud"})
     void aFloodStaysNearTheBudget(String transport) throws InterruptedException {
         Map<String, String> settings = Map.of("tls", transport, "unexpected_budget", "1m");
         Engine sender = engines.add(settings);
@@ -81,5 +81,19 @@ class EngineTest {
         sender.send(sender.peer(1), 0, 0, 0, new Span(), false);
         engines.driveUntil(() -> receiver.peek(0, 0, Engine.EXACT) != null);
         assertThat(receiver.transports().list()).extracting(Transport::name).containsExactly("local", "tcp");
+    }
+
+    @Test
+    void sendsThatAreQueuedAtCloseReachAReceiverThatComesLater() throws InterruptedException {
+        Map<String, String> settings = Map.of("tls", "shm");
+        Engine receiver = engines.add(settings);
+        Engine sender = engines.add(settings);
+        for (int tag = 0; tag < 10; tag++) {
+            sender.send(sender.peer(0), 0, tag, 0, Span.of(Buf.of(new byte[100_000])), false);
+        }
+        engines.closeLast();
+        Receive last = receiver.receive(0, 9, Engine.EXACT, Span.of(Buf.of(new byte[100_000])));
+        engines.driveUntil(last);
+        assertThat(last.failure()).isNull();
     }
 }

@@ -26,6 +26,10 @@ public final class Engines implements Directory, AutoCloseable {
         return engines.getLast();
     }
 
+    public void closeLast() {
+        engines.removeLast().close();
+    }
+
     /** Has an engine's address changed before the others get it. */
     public void redirect(long peer, Consumer<byte[]> edit) {
         edits.put(peer, edit);

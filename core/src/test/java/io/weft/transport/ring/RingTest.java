@@ -7,6 +7,7 @@ import io.weft.base.Words;
 import io.weft.memory.Buf;
 import io.weft.memory.access.Span;
 import io.weft.transport.FrameSink;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -15,6 +16,8 @@ import java.util.List;
 import java.util.Queue;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 class RingTest {
     private static final RingLayout LAYOUT = new RingLayout(8, 1024);
@@ -74,5 +77,41 @@ class RingTest {
                 .isInstanceOf(IllegalStateException.class);
         assertThat(reader.hasFrame()).isFalse();
         assertThat(new RingWriter(memory, LAYOUT, 2).tryLock()).isTrue();
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aRingThatADeadProcessHeldIsFreedOnceItsFramesAreRead() throws IOException, InterruptedException {
+        Process process = new ProcessBuilder("cat").start();
+        RingWriter victim = new RingWriter(memory, LAYOUT, RingLayout.pack((int) process.pid(), 1));
+        RingWriter next = new RingWriter(memory, LAYOUT, 2);
+        Span payload = Span.of(Buf.of(new byte[100]));
+        assertThat(victim.tryLock() && victim.tryWrite(1, 0, 0, 0, payload, 0, 100))
+                .isTrue();
+        expected.add(List.of(1, 1, 0L, 0L, 0L, ByteBuffer.allocate(100)));
+        expected.add(List.of(2, 5, 0L, 0L, 0L, ByteBuffer.allocate(100)));
+        process.getOutputStream().close();
+        process.waitFor();
+
+        reader.reclaimFromDead();
+        assertThat(next.tryLock()).as("a frame is unread").isFalse();
+        assertThat(reader.hasFrame()).isTrue();
+        reader.deliver(sink);
+        reader.reclaimFromDead();
+        assertThat(next.tryWriteInTurn(5, 0, 0, 0, payload, 0, 100) && reader.hasFrame())
+                .isTrue();
+        reader.deliver(sink);
+    }
+
+    @Test
+    void aRingThatALiveProcessHoldsIsLeftAlone() {
+        assertThat(new RingWriter(
+                                memory,
+                                LAYOUT,
+                                RingLayout.pack((int) ProcessHandle.current().pid(), 1))
+                        .tryLock())
+                .isTrue();
+        reader.reclaimFromDead();
+        assertThat(new RingWriter(memory, LAYOUT, 2).tryLock()).isFalse();
     }
 }

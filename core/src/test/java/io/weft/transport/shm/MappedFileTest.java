@@ -3,8 +3,10 @@ package io.weft.transport.shm;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.weft.base.Encoding;
 import io.weft.base.Words;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -35,5 +37,17 @@ class MappedFileTest {
         try (MappedFile _ = MappedFile.create(folder, 4096)) {
             assertThatThrownBy(() -> MappedFile.attach(stale)).hasMessageContaining("it has ended");
         }
+    }
+
+    @Test
+    void aKeyCannotLeadToAFileThatWeftDidNotMake() throws IOException {
+        Path other = Files.write(folder.resolve("other"), new byte[4096 + 16]);
+        byte[] key = Encoding.of(out -> {
+            out.writeLong(ProcessHandle.current().pid());
+            out.writeLong(4096);
+            out.write(new byte[16]);
+            out.writeUTF(other.toString());
+        });
+        assertThatThrownBy(() -> MappedFile.attach(key)).isInstanceOf(IOException.class);
     }
 }

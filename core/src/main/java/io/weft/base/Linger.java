@@ -1,4 +1,4 @@
-package io.weft.transport.socket;
+package io.weft.base;
 
 /** Keeps the JVM from exiting, even by {@code System.exit}, while a daemon thread still has output to deliver. */
 public final class Linger {

@@ -1,0 +1,67 @@
+package io.weft.messaging;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.weft.base.settings.Settings;
+import io.weft.memory.Buf;
+import io.weft.transport.local.Switchboard;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Gives a worker the frames of a peer that ignores flow control, which no Weft does. */
+class FloodTest {
+    private static final int EAGER = 1;
+    private static final int GET = 33;
+
+    private final Sessions sessions = new Sessions(
+            new Settings(Map.of("unexpected_budget", "1m"), Map.of(), Map.of()),
+            new Switchboard(Integer.MAX_VALUE),
+            Threading.SINGLE);
+
+    @AutoClose
+    private final Worker worker = new Worker(sessions, _ -> {});
+
+    private final MemorySegment payload = Arena.ofAuto().allocate(65_536);
+    private Session session;
+
+    @BeforeEach
+    void connect() {
+        worker.connect(worker.address()).send(Buf.EMPTY, 1).await();
+        worker.progress();
+        session = Session.of(
+                sessions.engine.claim(Session.TAGGED, 1, Worker.EXACT_TAG).sender());
+    }
+
+    @Test
+    void aPeerThatIgnoresTheThrottleIsCutOffAndItsMessagesAreFreed() {
+        long mebibytes = 0;
+        for (int sent = 0; sent < 8000 && !session.hasEnded(); sent++) {
+            session.peer.onFrame(EAGER, Session.TAGGED, 2, 65_536, payload, 0, 65_536);
+            mebibytes = Math.max(mebibytes, sessions.engine.unexpectedBytes() >> 20);
+            worker.progress();
+        }
+        assertThat(mebibytes).isBetween(256L, 258L);
+        assertThatThrownBy(session.closed::await).hasMessageContaining("told to wait");
+        assertThat(sessions.engine.unexpectedBytes()).isLessThan(1000);
+    }
+
+    @Test
+    void aPeerThatAsksForMoreThanItsWindowIsCutOff() {
+        long region = ByteBuffer.wrap(worker.register(MemorySegment.ofArray(new byte[1_000_000]))
+                        .key())
+                .getLong(16);
+        payload.set(ValueLayout.JAVA_LONG, 0, 1_000_000);
+        for (int sent = 0; sent < 257; sent++) {
+            assertThat(session.hasEnded()).isFalse();
+            session.peer.onFrame(GET, region, 0, 8, payload, 0, 8);
+        }
+        assertThatThrownBy(session.closed::await).hasMessageContaining("more than 256 accesses");
+    }
+}

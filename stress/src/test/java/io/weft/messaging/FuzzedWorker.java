@@ -1,0 +1,190 @@
+package io.weft.messaging;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.code_intelligence.jazzer.api.FuzzedDataProvider;
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.base.Secret;
+import io.weft.base.settings.Settings;
+import io.weft.memory.Buf;
+import io.weft.stress.Fuzz;
+import io.weft.transport.Host;
+import io.weft.transport.local.Switchboard;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A worker that is given bad addresses, keys and frames, and that must go on serving a bystander. It has no transport
+ * that could send to an address that the fuzzer made up.
+ */
+public final class FuzzedWorker {
+    private static final long BYSTANDER_TAG = 0x5EED_0000_0000L;
+    private static final int EXPOSED_BYTES = 64;
+    private static final Settings SETTINGS = new Settings(
+            Map.of(
+                    "tls",
+                    "local,shm",
+                    "sockaddr_tls_priority",
+                    "rdmacm",
+                    "log_level",
+                    "error",
+                    "unexpected_budget",
+                    "1m"),
+            Map.of(),
+            Map.of());
+
+    private final Sessions sessions = new Sessions(SETTINGS, new Switchboard(Integer.MAX_VALUE), Threading.SINGLE);
+    private final Worker worker = new Worker(sessions, _ -> {});
+    private final Endpoint bystander = worker.connect(worker.address());
+    private final RegisteredMemory allocated = worker.allocate(EXPOSED_BYTES);
+
+    /** Only the middle third is registered. */
+    private final MemorySegment guarded = Arena.ofAuto().allocate(3 * EXPOSED_BYTES, 8);
+
+    private final RegisteredMemory exposed = worker.register(guarded.asSlice(EXPOSED_BYTES, EXPOSED_BYTES));
+    private final long region = ByteBuffer.wrap(exposed.key()).getLong(16);
+    private final MemorySegment payload = Arena.ofAuto().allocate(512);
+    private final List<Operation<?>> started = new ArrayList<>();
+
+    public FuzzedWorker() {
+        worker.onActiveMessage(
+                0,
+                message -> started.add(message.receive(Buf.of(new byte[(int) Math.min(message.byteSize(), 100_000)]))));
+    }
+
+    public void address(FuzzedDataProvider data) {
+        try {
+            end(worker.connect(Fuzz.damage(worker.address(), data)));
+        } catch (WeftException e) {
+            assertThat(e.errorClass()).isEqualTo(ErrorClass.ADDRESS);
+        }
+    }
+
+    public void key(FuzzedDataProvider data) {
+        try (RemoteMemory remote =
+                bystander.remoteMemory(Fuzz.damage((data.consumeBoolean() ? allocated : exposed).key(), data))) {
+            remote.put(Buf.of(new byte[] {1, 1}), data.consumeLong(-2, 200)).await();
+            remote.updateLong(data.consumeLong(-8, 200), AtomicOp.ADD, 1).await();
+        } catch (WeftException e) {
+            assertThat(e.errorClass()).isIn(ErrorClass.KEY, ErrorClass.COUNT, ErrorClass.ARGUMENT);
+        }
+        checkHealth();
+    }
+
+    /** Gives damaged greetings to the side that was called, or to one that is calling. */
+    public void handshake(FuzzedDataProvider data) {
+        Session session = data.consumeBoolean() ? call() : Session.of(sessions.engine.peer(Secret.randomLong()));
+        Host host = sessions.engine.host();
+        byte[] greeting = new Greeting(
+                        1,
+                        data.pickValue(List.of("local", "shm", "tcp")),
+                        sessions.engine.transports().addresses(),
+                        Opening.proof(host.secret(), session.peer.id()),
+                        new byte[3])
+                .encode();
+        for (int count = data.consumeInt(1, 4); count > 0; count--) {
+            inject(session, data.consumeInt(0, Opening.READY + 1), data, Fuzz.damage(greeting, data));
+        }
+        end(session.endpoint);
+    }
+
+    /** Mixes frames of every kind with the calls that give them something to refer to. */
+    public void frames(FuzzedDataProvider data) {
+        Session session = call();
+        Endpoint endpoint = session.endpoint;
+        endpoint.connected().await();
+        RemoteMemory remote = endpoint.remoteMemory(exposed.key());
+        while (data.remainingBytes() > 0) {
+            Buf buffer = Buf.of(new byte[data.consumeInt(0, EXPOSED_BYTES)]);
+            switch (data.consumeInt(0, 15)) {
+                case 0 -> started.add(worker.receive(buffer, data.consumeLong(0, 3)));
+                case 1 -> started.add(endpoint.sendSynchronous(buffer, data.consumeLong(0, 3)));
+                case 2 -> started.add(endpoint.readFully(buffer));
+                case 3 -> started.add(remote.get(buffer, 0));
+                case 4 -> started.add(endpoint.flush());
+                case 5 -> worker.progress();
+                default -> inject(session, data.consumeInt(0, 40), data, payloadOf(data));
+            }
+        }
+        end(endpoint);
+    }
+
+    private Session call() {
+        List<Session> made = new ArrayList<>();
+        Host host = sessions.engine.host();
+        sessions.call(session -> {
+            made.add(session);
+            return Calling.of(
+                    session,
+                    new WorkerAddress(
+                            host.id(),
+                            host.secret(),
+                            sessions.engine.transports().addresses()));
+        });
+        return made.getFirst();
+    }
+
+    private byte[] payloadOf(FuzzedDataProvider data) {
+        ByteBuffer words =
+                ByteBuffer.allocate(Long.BYTES * data.consumeInt(0, 4)).order(ByteOrder.nativeOrder());
+        while (words.hasRemaining()) {
+            words.putLong(word(data));
+        }
+        return data.consumeInt(0, 3) == 0 ? data.consumeBytes(data.consumeInt(0, 100)) : words.array();
+    }
+
+    private long word(FuzzedDataProvider data) {
+        return switch (data.consumeInt(0, 5)) {
+            case 0 -> data.consumeLong();
+            case 1 -> region;
+            case 2 -> data.consumeLong(-1, 200_000);
+            case 3 -> data.consumeLong(-1, 100);
+            default -> data.consumeLong(0, 8);
+        };
+    }
+
+    private void inject(Session session, int kind, FuzzedDataProvider data, byte[] bytes) {
+        payload.copyFrom(MemorySegment.ofArray(bytes));
+        session.peer.onFrame(kind, word(data), word(data), word(data), payload, 0, bytes.length);
+    }
+
+    /** Whatever came, every operation ends and no memory is left. */
+    private void end(Endpoint endpoint) {
+        worker.progress();
+        endpoint.abort();
+        while (worker.progress() || worker.probe(0, Worker.ANY_TAG).isPresent()) {
+            Operation<Message> claim = worker.claim(0, Worker.ANY_TAG);
+            if (!claim.cancel()) {
+                claim.await().discard();
+            }
+        }
+        started.forEach(Operation::cancel);
+        assertThat(started).allMatch(Operation::isDone);
+        started.clear();
+        assertThat(sessions.engine.unexpectedBytes()).isZero();
+        checkHealth();
+    }
+
+    private void checkHealth() {
+        long[] got = new long[1];
+        Operation<Received> receive = worker.receive(Buf.of(got), BYSTANDER_TAG);
+        bystander.send(Buf.of(new long[] {7}), BYSTANDER_TAG).await();
+        receive.await();
+        assertThat(got).containsExactly(7);
+        assertThat(guarded.asSlice(0, EXPOSED_BYTES).toArray(ValueLayout.JAVA_LONG))
+                .containsOnly(0);
+        assertThat(guarded.asSlice(2 * EXPOSED_BYTES).toArray(ValueLayout.JAVA_LONG))
+                .containsOnly(0);
+    }
+
+    public void close() {
+        worker.close();
+    }
+}

@@ -1,0 +1,97 @@
+package io.weft.library;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.weft.memory.Buf;
+import io.weft.messaging.Endpoint;
+import io.weft.messaging.Worker;
+import io.weft.testing.Command;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@EnabledOnOs(OS.LINUX)
+class LoadTest {
+    private static final int AT_ONCE = 1000;
+    private static final int CLIENT_WORKERS = 4;
+
+    @AutoClose
+    private final Workers workers = new Workers();
+
+    private record Figures(long clients, long heap, long offHeap, long mappings, long descriptors) {}
+
+    @ParameterizedTest
+    @ValueSource(strings = {"shm", "tcp", "ud"})
+    void aServerHoldsAThousandClientsAndIsAsBeforeAfterTenThousand(String transport)
+            throws IOException, InterruptedException {
+        try (Command.Running server = OtherProcess.start("all", "serve")) {
+            InetSocketAddress address =
+                    new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(server.nextLine()));
+            List<Worker> clients = Stream.generate(() -> workers.make("tls", transport))
+                    .limit(CLIENT_WORKERS)
+                    .toList();
+            Endpoint observer = workers.make("tls", "shm").connect(address);
+            Figures fresh = ask(observer);
+            // The first wave loads classes, and grows tables to their size.
+            visit(clients, address, observer);
+            Figures before = awaitCalm(observer, fresh);
+            for (int wave = 0; wave < 10; wave++) {
+                visit(clients, address, observer);
+            }
+            Figures after = awaitCalm(observer, fresh);
+            System.out.println(
+                    transport + ": at the start " + fresh + ", after 1,000 " + before + ", after 10,000 more " + after);
+            assertThat(after.heap - before.heap)
+                    .as("bytes of heap, which 30 for each client would exceed")
+                    .isLessThan(300_000);
+        }
+    }
+
+    /** Half of the clients close in good order, and half by force. */
+    private static void visit(List<Worker> clients, InetSocketAddress address, Endpoint observer) {
+        List<Endpoint> endpoints = IntStream.range(0, AT_ONCE)
+                .mapToObj(i -> clients.get(i % CLIENT_WORKERS).connect(address))
+                .toList();
+        for (int i = 0; i < AT_ONCE; i++) {
+            endpoints.get(i).sendActive(OtherProcess.ECHO, Buf.EMPTY, Buf.of(new int[] {i}));
+        }
+        int[] echo = new int[1];
+        for (int i = 0; i < AT_ONCE; i++) {
+            endpoints.get(i).readFully(Buf.of(echo)).await();
+            assertThat(echo).containsExactly(i);
+        }
+        assertThat(ask(observer).clients).isGreaterThan(AT_ONCE);
+        for (int i = 0; i < AT_ONCE; i += 2) {
+            endpoints.get(i).close();
+            endpoints.get(i + 1).abort();
+        }
+    }
+
+    /** Returns once the server has all but its heap as at the start. A leak makes the test run out of time. */
+    private static Figures awaitCalm(Endpoint observer, Figures fresh) throws InterruptedException {
+        Figures now = ask(observer);
+        while (now.clients > 1
+                || now.mappings > fresh.mappings
+                || now.descriptors > fresh.descriptors
+                || now.offHeap > fresh.offHeap + 100_000) {
+            Thread.sleep(200);
+            now = ask(observer);
+        }
+        return now;
+    }
+
+    private static Figures ask(Endpoint observer) {
+        long[] figures = new long[5];
+        observer.sendActive(OtherProcess.FIGURES, Buf.EMPTY, Buf.EMPTY);
+        observer.readFully(Buf.of(figures)).await();
+        return new Figures(figures[0], figures[1], figures[2], figures[3], figures[4]);
+    }
+}

@@ -1,0 +1,68 @@
+package io.weft.library;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.weft.messaging.Context;
+import io.weft.messaging.Endpoint;
+import io.weft.messaging.Listener;
+import io.weft.messaging.Threading;
+import io.weft.messaging.Worker;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
+/** Makes workers and connections for a test, and closes them. */
+final class Workers implements AutoCloseable {
+    static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+
+    private final Map<Map<String, String>, Context> contexts = new HashMap<>();
+
+    record Pair(Endpoint toServer, Endpoint toClient) {}
+
+    /** Takes names and values of settings in turn. Workers with the same settings share a context. */
+    Worker make(Threading threading, String... settings) {
+        Map<String, String> map = new HashMap<>();
+        for (int i = 0; i < settings.length; i += 2) {
+            map.put(settings[i], settings[i + 1]);
+        }
+        return contexts.computeIfAbsent(map, Context::open).newWorker(threading);
+    }
+
+    Worker make(String... settings) {
+        return make(Threading.PROGRESS_THREAD, settings);
+    }
+
+    /** Connects through a listener. It polls both workers, so it serves any threading. */
+    static Pair connect(Worker client, Worker server) {
+        CompletableFuture<Endpoint> accepted = new CompletableFuture<>();
+        try (Listener listener = server.listen(ANY_PORT, request -> accepted.complete(request.accept()))) {
+            Endpoint toServer = client.connect(listener.address());
+            pollUntil(toServer.connected()::isDone, client, server);
+            toServer.connected().await();
+            pollUntil(accepted.join().connected()::isDone, client, server);
+            return new Pair(toServer, accepted.join());
+        }
+    }
+
+    static void pollUntil(BooleanSupplier condition, Worker... workers) {
+        while (!condition.getAsBoolean()) {
+            assertThat(Thread.currentThread().isInterrupted())
+                    .as("the test's time is up")
+                    .isFalse();
+            boolean worked = false;
+            for (Worker worker : workers) {
+                worked |= worker.progress();
+            }
+            LockSupport.parkNanos(worked ? 0 : 100_000);
+        }
+    }
+
+    @Override
+    public void close() {
+        contexts.values().forEach(Context::close);
+    }
+}
