@@ -60,8 +60,8 @@ final class Buffers {
     private static View remember(String call, Object buffer, long count, Datatype type) {
         Buf typed = make(call, buffer, count, type);
         // Elements in another byte order stay elements, so that they keep their values as they do in a collective.
-Buf bytes = typed.order().equals(ByteOrder.nativeOrder()) ? typed.as(ElementType.BYTE) : typed;
-View view = new View(buffer, count, type, typed, bytes);
+        Buf bytes = typed.order().equals(ByteOrder.nativeOrder()) ? typed.as(ElementType.BYTE) : typed;
+        View view = new View(buffer, count, type, typed, bytes);
         System.arraycopy(RECENT, 0, RECENT, 1, RECENT.length - 1);
         RECENT[0] = new WeakReference<>(view);
         return view;
@@ -78,7 +78,7 @@ View view = new View(buffer, count, type, typed, bytes);
         }
         Buf whole = buffer == null ? Buf.EMPTY : whole(call, buffer);
         // As in Open MPI, the datatype says how to read the memory, whatever the type of the array.
-Buf typed = whole.as(element);
+        Buf typed = whole.as(element);
         if (count > typed.count()) {
             throw Session.error(
                     ErrorClass.COUNT,

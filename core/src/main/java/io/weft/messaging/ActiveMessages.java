@@ -5,6 +5,7 @@ import io.weft.WeftException;
 import io.weft.memory.Buf;
 import io.weft.memory.access.Span;
 import io.weft.messaging.protocol.Arrival;
+import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class ActiveMessages {
+    private static final String CALL = "sendActive";
     private static final long FOLLOWS = 1L << 48;
 
     private final Session session;
@@ -35,23 +37,31 @@ final class ActiveMessages {
     }
 
     Operation<Void> send(int id, Buf header, Buf data) {
-        String name = "sendActive";
-        long headerBytes = sessions.aim(name, header, false).bytes();
-        Span span = sessions.aim(name, data, false);
+        if (Buf.EMPTY.equals(header)) {
+            Span span = sessions.aim(CALL, data, false);
+            if (span.bytes() <= ActiveMessage.LARGEST_INLINE) {
+                return session.send(CALL, Session.ACTIVE, Integer.toUnsignedLong(id), span, false);
+            }
+        }
+        return sendInParts(id, header, data);
+    }
+
+    private Operation<Void> sendInParts(int id, Buf header, Buf data) {
+        long headerBytes = sessions.aim(CALL, header, false).bytes();
+        Span span = sessions.aim(CALL, data, false);
         if (headerBytes > ActiveMessage.LARGEST_HEADER) {
             throw new WeftException(
                     ErrorClass.COUNT,
-                    name + " with a header of " + headerBytes + " bytes; the limit is " + ActiveMessage.LARGEST_HEADER);
+                    CALL + " with a header of " + headerBytes + " bytes; the limit is " + ActiveMessage.LARGEST_HEADER);
         }
         long tag = headerBytes << Integer.SIZE | Integer.toUnsignedLong(id);
         if (span.bytes() <= ActiveMessage.LARGEST_INLINE) {
-            return session.send(
-                    name, Session.ACTIVE, tag, headerBytes == 0 ? span : span.aim(Buf.join(header, data)), false);
+            return session.send(CALL, Session.ACTIVE, tag, span.aim(Buf.join(header, data)), false);
         }
         if (!session.takesSends()) {
-            return session.refusal(name);
+            return session.refusal(CALL);
         }
-        return new Sending(sessions.driver, name, session, true)
+        return new Sending(sessions.driver, CALL, session, true)
                 .add(session.start(Session.ACTIVE, tag | FOLLOWS, Span.of(header), false))
                 .add(session.start(Session.ACTIVE, id, span, true))
                 .seal();
@@ -59,6 +69,17 @@ final class ActiveMessages {
 
     void add(Arrival arrival) {
         inlet.add(arrival);
+    }
+
+    /** Queues the handler of a short message straight from its frame, unless it would pass another. */
+    boolean tryPosting(long tag, MemorySegment memory, long offset, int length) {
+        if ((tag & FOLLOWS) != 0 || first != null || !inlet.isEmpty() || !sessions.driver.hasRoomForCallbacks()) {
+            return false;
+        }
+        byte[] bytes = new byte[length];
+        new Span().aim(bytes, 0, length).write(0, memory, offset, length);
+        post(tag, bytes, null);
+        return true;
     }
 
     /** Queues the handlers of the messages that are whole, and tells whether others are still coming in. */
@@ -74,26 +95,29 @@ final class ActiveMessages {
             if (first != null) {
                 break;
             }
-            post(bytes, rest);
+            post(inlet.tag(), bytes, rest);
         }
         return !inlet.isEmpty();
     }
 
-    private void post(byte[] bytes, @Nullable Arrival rest) {
-        int id = (int) inlet.tag();
-        int headerBytes = (char) (inlet.tag() >>> Integer.SIZE);
+    private void post(long tag, byte[] bytes, @Nullable Arrival rest) {
+        int id = (int) tag;
+        int headerBytes = (char) (tag >>> Integer.SIZE);
         Consumer<ActiveMessage> handler = sessions.handlers.get(id);
         if (handler != null && headerBytes <= bytes.length) {
             ActiveMessage message = new ActiveMessage(
                     session, id, bytes, headerBytes, rest == null ? null : new Message(sessions, rest));
             sessions.driver.post(() -> message.handle(handler));
-            return;
+        } else {
+            drop(rest, handler == null ? "there is no handler for id " + id : "it is malformed");
         }
+    }
+
+    private void drop(@Nullable Arrival rest, String reason) {
         if (rest != null) {
             sessions.engine.discard(rest);
         }
-        String what = "an active message from " + session
-                + (handler == null ? ": there is no handler for id " + id : " that is malformed");
+        String what = "an active message from " + session + ": " + reason;
         sessions.engine.drops().record(what);
         if (!warned) {
             warned = true;

@@ -199,6 +199,11 @@ final class Session implements Overlay {
     }
 
     @Override
+    public boolean takeWhole(long context, long tag, MemorySegment memory, long offset, int length) {
+        return context == ACTIVE && active.tryPosting(tag, memory, offset, length);
+    }
+
+    @Override
     public boolean take(Arrival arrival) {
         if (peer.isFlooding()) {
             condemn("went on sending long after it was told to wait");

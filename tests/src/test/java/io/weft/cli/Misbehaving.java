@@ -19,8 +19,10 @@ public final class Misbehaving {
                 System.out.println(new ProcessBuilder("sleep", "120").start().pid());
             }
             world.barrier();
-if (world.rank() == 0 && args[0].equals("queued")) { Thread.sleep(Duration.ofMinutes(5)); }
-if (world.rank() == 1) {
+            if (world.rank() == 0 && args[0].equals("queued")) {
+                Thread.sleep(Duration.ofMinutes(5));
+            }
+            if (world.rank() == 1) {
                 misbehave(world, args[0]);
             }
             world.barrier();
@@ -34,10 +36,16 @@ if (world.rank() == 1) {
                 throw new ArithmeticException("the matrix is singular");
             }
             case "queued" -> {
-for (int i = 0; i < 300; i++) { world.sendAsync(new byte[100_000], 0, 0); }
-throw new ArithmeticException("the matrix is singular"); }
-case "thread" -> Thread.ofPlatform().start(() -> { throw new ArithmeticException("the matrix is singular"); });
-case "exit" -> System.exit(3);
+                for (int i = 0; i < 300; i++) {
+                    world.sendAsync(new byte[100_000], 0, 0);
+                }
+                throw new ArithmeticException("the matrix is singular");
+            }
+            case "thread" ->
+                Thread.ofPlatform().start(() -> {
+                    throw new ArithmeticException("the matrix is singular");
+                });
+            case "exit" -> System.exit(3);
             case "forget" -> System.exit(0);
             case "abort" -> world.abort(256);
             case "die" -> {

@@ -1,11 +1,10 @@
 package io.weft.compat;
 
-import java.nio.ByteBuffer;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.IntBuffer;
 import java.util.Arrays;
@@ -145,11 +144,13 @@ public final class OmpiJavaProgram {
                 () -> WORLD.send(new int[8], 12, MPI.INT, next, 0),
                 "12 ints with a buffer that holds 8");
         assertError(
-                MPI.ERR_COUNT, () -> WORLD.send(new int[8], 5, MPI.DOUBLE, next, 0), "5 doubles with a buffer that holds 4");
-int[] value = new int[1];
-IntBuffer bigEndian = ByteBuffer.allocateDirect(4).asIntBuffer().put(0, 1);
-WORLD.sendRecv(bigEndian, 1, MPI.INT, next, 2, value, 2, MPI.SHORT, previous, 2);
-assertThat(value).containsExactly(1);
+                MPI.ERR_COUNT,
+                () -> WORLD.send(new int[8], 5, MPI.DOUBLE, next, 0),
+                "5 doubles with a buffer that holds 4");
+        int[] value = new int[1];
+        IntBuffer bigEndian = ByteBuffer.allocateDirect(4).asIntBuffer().put(0, 1);
+        WORLD.sendRecv(bigEndian, 1, MPI.INT, next, 2, value, 2, MPI.SHORT, previous, 2);
+        assertThat(value).containsExactly(1);
         assertError(MPI.ERR_RANK, () -> WORLD.send(null, 0, MPI.INT, size, 0), "send to rank " + size);
         WORLD.send(new int[2], 2, MPI.INT, next, 1);
         assertError(MPI.ERR_TRUNCATE, () -> WORLD.recv(new int[2], 1, MPI.INT, previous, MPI.ANY_TAG), "with tag 1");

@@ -54,8 +54,8 @@ public final class Command {
     public static Command java(String classOrSource, String... arguments) {
         List<String> words = new ArrayList<>(
                 List.of("--enable-native-access=ALL-UNNAMED", "-XX:+UseSerialGC", "-XX:+PerfDisableSharedMem"));
- // Otherwise a full collection leaves some garbage, which a test of leaks would count.
- words.add("-XX:MarkSweepDeadRatio=0");
+        // Otherwise a full collection leaves some garbage, which a test of leaks would count.
+        words.add("-XX:MarkSweepDeadRatio=0");
         words.addAll(List.of("-cp", System.getProperty("java.class.path"), classOrSource));
         words.addAll(List.of(arguments));
         return of(System.getProperty("java.home") + "/bin/java", words);

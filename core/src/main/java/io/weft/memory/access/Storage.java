@@ -11,6 +11,9 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 import io.weft.base.Words;
 import io.weft.memory.Parts;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 
 /**
  * Copies bytes between a segment and storage, which is a primitive array, another segment, or the parts of a join.
@@ -19,6 +22,9 @@ import java.lang.foreign.MemorySegment;
  * its own because the JDK's copy is fast only where the compiler knows the array's type and the layout.
  */
 final class Storage {
+    private static final VarHandle BYTES_AS_WORD =
+            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
+
     private Storage() {}
 
     // One number is the commonest short message, and for it the JDK's copy costs more than all the matching.
@@ -28,6 +34,8 @@ final class Storage {
             Words.set(target, to, Double.doubleToRawLongBits(array[(int) (at >> 3)]));
         } else if (word && storage instanceof long[] array) {
             Words.set(target, to, array[(int) (at >> 3)]);
+        } else if (word && storage instanceof byte[] array) {
+            Words.set(target, to, (long) BYTES_AS_WORD.get(array, (int) at));
         } else {
             readMany(storage, at, target, to, length);
         }
@@ -39,6 +47,8 @@ final class Storage {
             array[(int) (at >> 3)] = Double.longBitsToDouble(Words.get(source, from));
         } else if (word && storage instanceof long[] array) {
             array[(int) (at >> 3)] = Words.get(source, from);
+        } else if (word && storage instanceof byte[] array) {
+            BYTES_AS_WORD.set(array, (int) at, Words.get(source, from));
         } else {
             writeMany(storage, at, source, from, length);
         }

@@ -38,17 +38,24 @@ final class Eager {
         }
         Receive receive = matcher.takeReceive(context, tag);
         if (receive == null) {
-            Arrival arrival = unexpected.allocate(from, size);
-            arrival.describe(context, tag, Frames.signature(description), size);
-            from.keep(arrival);
-            from.incoming = arrival;
-            return onMore(from, memory, at, length);
+            return (length == size && from.tryPassingOn(context, tag, memory, at, length))
+                    || keep(from, context, tag, description, memory, at, length);
         }
         receive.match(from, tag, Frames.signature(description), size, size);
         if (!receive.append(memory, at, length)) {
             from.incoming = receive;
         }
         return true;
+    }
+
+    private boolean keep(
+            Peer from, long context, long tag, long description, MemorySegment memory, long at, int length) {
+        int size = (int) description;
+        Arrival arrival = unexpected.allocate(from, size);
+        arrival.describe(context, tag, Frames.signature(description), size);
+        from.keep(arrival);
+        from.incoming = arrival;
+        return onMore(from, memory, at, length);
     }
 
     boolean onMore(Peer from, MemorySegment memory, long at, int length) {

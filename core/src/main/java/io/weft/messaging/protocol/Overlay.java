@@ -14,6 +14,9 @@ public interface Overlay {
     /** Takes a frame of its own kinds, or any frame before the peer is admitted. Returns false if it makes no sense. */
     boolean onFrame(int kind, long a, long b, long c, MemorySegment memory, long offset, int length);
 
+    /** Is offered a message that no receive waits for, and that came in one frame. Returns true if it has copied it. */
+    boolean takeWhole(long context, long tag, MemorySegment memory, long offset, int length);
+
     /** Is offered a message that no receive waits for, whose bytes have yet to come. Returns true to keep it. */
     boolean take(Arrival arrival);
 

@@ -87,6 +87,10 @@ public final class Peer implements FrameSink {
         return excessBytes > Unexpected.MOST_EXCESS_BYTES;
     }
 
+    boolean tryPassingOn(long context, long tag, MemorySegment memory, long offset, int length) {
+        return overlay != null && overlay.takeWhole(context, tag, memory, offset, length);
+    }
+
     /** Keeps a message that no receive has taken. */
     void keep(Arrival arrival) {
         if (overlay == null || !overlay.take(arrival)) {

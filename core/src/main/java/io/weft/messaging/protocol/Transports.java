@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The transports and connection managers of one engine, best first. Each is open, or absent for a known reason. */
 public final class Transports {
+    private static final int BUSY_POLLS_PER_SOCKET_POLL = 16;
+
     private final Host host;
     private final Directory directory;
 
@@ -33,6 +35,13 @@ public final class Transports {
 
     /** The same, and one that is excluded but serves as a connection manager. */
     private final Transport[] open;
+
+    /** The same again, apart, so that the compiler can inline the rings' polls. */
+    private final LocalTransport local;
+
+    private final @Nullable ShmTransport shm;
+    private final Transport[] sockets;
+    private int busyPolls;
 
     private final Map<String, String> absent = new LinkedHashMap<>();
     private final List<ConnectionManager> managers = new ArrayList<>();
@@ -49,7 +58,8 @@ public final class Transports {
         this.host = host;
         this.directory = directory;
         // A rank reaches itself whatever is excluded.
-        usable.add(new LocalTransport(host, isAllowed(LocalTransport.NAME) ? switchboard : new Switchboard(1)));
+        this.local = new LocalTransport(host, isAllowed(LocalTransport.NAME) ? switchboard : new Switchboard(1));
+        usable.add(local);
         boolean allInProcess = isAllowed(LocalTransport.NAME) && switchboard.capacity() > host.neighbours();
         if (host.standalone() || (!allInProcess && host.neighbours() > 0)) {
             tryOpening(ShmTransport.NAME, () -> new ShmTransport(host));
@@ -64,6 +74,10 @@ public final class Transports {
             host.settings().get(Setting.MANAGER_PRIORITY).forEach(name -> tryOpeningManager(name, opened));
         }
         this.open = opened.toArray(new Transport[0]);
+        this.shm = (ShmTransport) find(ShmTransport.NAME);
+        opened.remove(local);
+        opened.remove(shm);
+        this.sockets = opened.toArray(new Transport[0]);
     }
 
     private boolean isAllowed(String name) {
@@ -211,17 +225,19 @@ public final class Transports {
         }
     }
 
-    // Each kind has a call of its own, which the compiler can inline. One call for all would be a virtual one.
+    /** Sockets cost a system call, so they are passed over while the rings have work, though not for long. */
     int poll() {
+        int work = shm == null ? local.poll() : shm.poll() + local.poll();
+        if (sockets.length > 0 && (work == 0 || ++busyPolls % BUSY_POLLS_PER_SOCKET_POLL == 0)) {
+            work += pollSockets();
+        }
+        return work;
+    }
+
+    private int pollSockets() {
         int work = 0;
-        for (Transport transport : open) {
-            if (transport instanceof LocalTransport local) {
-                work += local.poll();
-            } else if (transport instanceof ShmTransport shm) {
-                work += shm.poll();
-            } else {
-                work += transport.poll();
-            }
+        for (Transport transport : sockets) {
+            work += transport.poll();
         }
         return work;
     }
