@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -22,6 +23,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LoadTest {
     private static final int AT_ONCE = 1000;
     private static final int CLIENT_WORKERS = 4;
+    private static final int FIRST_WAVE_BYTES = 1_000_000;
+
+    /** Less than any object with an entry in a table. */
+    private static final int LEAK_BYTES_PER_CLIENT = 30;
 
     @AutoClose
     private final Workers workers = new Workers();
@@ -42,16 +47,14 @@ class LoadTest {
             Figures fresh = ask(observer);
             // The first wave loads classes, and grows tables to their size.
             visit(clients, address, observer);
-            Figures before = awaitCalm(observer, fresh);
+            Figures before = awaitCalm(observer, fresh, fresh.heap + FIRST_WAVE_BYTES);
             for (int wave = 0; wave < 10; wave++) {
                 visit(clients, address, observer);
             }
-            Figures after = awaitCalm(observer, fresh);
+            Figures after = awaitCalm(observer, fresh, before.heap + 10 * AT_ONCE * LEAK_BYTES_PER_CLIENT);
             System.out.println(
                     transport + ": at the start " + fresh + ", after 1,000 " + before + ", after 10,000 more " + after);
-            assertThat(after.heap - before.heap)
-                    .as("bytes of heap, which 30 for each client would exceed")
-                    .isLessThan(300_000);
+            assertThat(after.clients).as("clients, with the observer").isOne();
         }
     }
 
@@ -75,13 +78,18 @@ class LoadTest {
         }
     }
 
-    /** Returns once the server has all but its heap as at the start. A leak makes the test run out of time. */
-    private static Figures awaitCalm(Endpoint observer, Figures fresh) throws InterruptedException {
+    /** Returns once the server holds no more than at the start. That takes a while, since a closed circuit of ud stays for two seconds. */
+    private static Figures awaitCalm(Endpoint observer, Figures fresh, long mostHeap) throws InterruptedException {
+        long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(1);
         Figures now = ask(observer);
         while (now.clients > 1
                 || now.mappings > fresh.mappings
                 || now.descriptors > fresh.descriptors
-                || now.offHeap > fresh.offHeap + 100_000) {
+                || now.offHeap > fresh.offHeap + 100_000
+                || now.heap > mostHeap) {
+            assertThat(deadline - System.nanoTime())
+                    .as("time for %s to return to %s with a heap of %d", now, fresh, mostHeap)
+                    .isPositive();
             Thread.sleep(200);
             now = ask(observer);
         }
