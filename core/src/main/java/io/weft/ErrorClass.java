@@ -47,5 +47,47 @@ public enum ErrorClass {
     /** A time limit has passed. */
     TIMED_OUT,
     /** The thread was interrupted while it waited. It still is, and the operation goes on. */
-    INTERRUPTED
+    INTERRUPTED,
+    /** A request is active where it must not be, or the other way round. */
+    REQUEST,
+    /** A group does not fit the call. */
+    GROUP,
+    /** A communicator has no topology of the kind that the call needs, or a topology is malformed. */
+    TOPOLOGY,
+    /** The dimensions of a grid are malformed, or do not fit its ranks. */
+    DIMENSIONS,
+    /** Memory could not be allocated. */
+    NO_MEMORY,
+    /** Processes could not be started. */
+    SPAWN,
+    /** A port's name is malformed, or the port is closed. */
+    PORT,
+    /** No port is published under a name, or one is already. */
+    NAME,
+    /** A window is closed, or not of the kind that the call needs. */
+    WINDOW,
+    /** An access lies outside a window. */
+    WINDOW_RANGE,
+    /** A window was accessed outside an epoch, or its epochs were opened and closed in a wrong order. */
+    WINDOW_SYNC,
+    /** A file is closed. */
+    FILE,
+    /** The options for opening a file contradict each other. */
+    FILE_MODE,
+    /** A file's name is malformed, or does not name a file. */
+    BAD_FILE,
+    /** A file does not exist. */
+    NO_SUCH_FILE,
+    /** A file that was to be made exists. */
+    FILE_EXISTS,
+    /** Permission is denied, by the system or by the options that a file was opened with. */
+    ACCESS,
+    /** A file or its file system is read-only. */
+    READ_ONLY,
+    /** A disk is full, or a quota used up. */
+    NO_SPACE,
+    /** Reading or writing failed in some other way. */
+    IO,
+    /** Weft does not do what was asked. */
+    UNSUPPORTED
 }

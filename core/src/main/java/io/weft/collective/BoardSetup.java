@@ -5,7 +5,6 @@ import io.weft.collective.algorithm.Butterfly;
 import io.weft.collective.algorithm.Trees;
 import io.weft.collective.board.Board;
 import io.weft.collective.schedule.Call;
-import io.weft.collective.schedule.Schedule;
 import io.weft.collective.schedule.Team;
 import io.weft.memory.Buf;
 import io.weft.memory.ElementType;
@@ -37,8 +36,10 @@ final class BoardSetup {
     private final Team team;
     private final Workshop workshop;
     private final Engine engine;
+    private final Runner runner;
 
-    BoardSetup(Team team, Workshop workshop) {
+    BoardSetup(Team team, Workshop workshop, Runner runner) {
+        this.runner = runner;
         this.team = team;
         this.workshop = workshop;
         this.engine = team.self().engine();
@@ -54,7 +55,7 @@ final class BoardSetup {
         while (true) {
             byte[] offer = new byte[OFFER_BYTES];
             SharedMemory memory = team.rank() == 0 ? makeOffer(transports, offer) : null;
-            Trees.broadcast(begin(), 0, OFFER_BYTES);
+            Trees.broadcast(runner.begin(), 0, OFFER_BYTES);
             run(Buf.of(offer));
             if (Arrays.equals(offer, new byte[OFFER_BYTES])) {
                 return null;
@@ -110,18 +111,13 @@ final class BoardSetup {
 
     private boolean allAgree(boolean own) {
         boolean[] vote = {own};
-        workshop.reducer.select(Op.AND, ElementType.BOOLEAN);
-        Butterfly.doubling(begin(), vote.length);
+        Butterfly.doubling(runner.begin(Op.AND, ElementType.BOOLEAN), vote.length);
         run(Buf.of(vote));
         return vote[0];
     }
 
-    private Schedule begin() {
-        return workshop.schedule.begin(team.rank(), team.size());
-    }
-
     private void run(Buf buffer) {
         Span span = Span.of(buffer);
-        workshop.execution.run(team, Call.SETUP.signature(Call.NO_ROOT, 0), span, span);
+        runner.run(Call.SETUP.signature(Call.NO_ROOT, 0), span, span);
     }
 }

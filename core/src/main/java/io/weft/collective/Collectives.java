@@ -11,23 +11,26 @@ import io.weft.collective.algorithm.Trees;
 import io.weft.collective.board.Board;
 import io.weft.collective.board.BoardCollectives;
 import io.weft.collective.schedule.Call;
+import io.weft.collective.schedule.Neighbourhood;
 import io.weft.collective.schedule.Partition;
 import io.weft.collective.schedule.Schedule;
 import io.weft.collective.schedule.Team;
 import io.weft.memory.ElementType;
 import io.weft.memory.Op;
+import io.weft.memory.access.Reducer;
 import io.weft.memory.access.Span;
 import io.weft.transport.SharedMemory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The blocking collectives of one team. The caller has checked the arguments: each span has exactly the size that the
+ * The collectives of one team. The caller has checked the arguments: each span has exactly the size that the
  * call uses, and an input either is the output (or this member's block of it) or does not overlap it.
  */
 public final class Collectives {
     private final Team team;
     private final Workshop workshop;
     private final Choices choices;
+    private final Runner runner;
     private boolean negotiated;
     private @Nullable SharedMemory memory;
     private @Nullable BoardCollectives board;
@@ -36,6 +39,11 @@ public final class Collectives {
         this.team = team;
         this.workshop = workshop;
         this.choices = workshop.choices;
+        this.runner = new Runner(team, workshop);
+    }
+
+    public Runner runner() {
+        return runner;
     }
 
     public void barrier() {
@@ -67,32 +75,33 @@ public final class Collectives {
 
     public void reduce(Span input, Span output, Op op, ElementType type, int root) {
         long bytes = input.bytes();
-        BoardCollectives shared = board(choices.reduce);
-        int signature = prepareReduction(Call.REDUCE, root, bytes, op, type);
+        int signature = signature(Call.REDUCE, root, bytes, op, type);
+        BoardCollectives shared = board(choices.reduce, op);
         if (shared != null) {
-            shared.reduce(signature, input, output, root);
+            shared.reduce(signature, input, output, op, type, root);
             return;
         }
         if (choices.reducesPairwise(bytes, team.size())) {
-            Pairwise.reduce(begin(), root, workshop.partition.even(bytes, team.size(), type.size()));
+            Pairwise.reduce(
+                    runner.begin(op, type), root, workshop.partition.even(bytes, team.size(), Reducer.unit(op, type)));
         } else {
-            Trees.reduce(begin(), root, Schedule.OUTPUT, bytes);
+            Trees.reduce(runner.begin(op, type), root, Schedule.OUTPUT, bytes);
         }
         run(signature, input, output);
     }
 
     public void allReduce(Span input, Span output, Op op, ElementType type) {
         long bytes = input.bytes();
-        BoardCollectives shared = board(choices.allReduce);
-        int signature = prepareReduction(Call.ALL_REDUCE, Call.NO_ROOT, bytes, op, type);
+        int signature = signature(Call.ALL_REDUCE, Call.NO_ROOT, bytes, op, type);
+        BoardCollectives shared = board(choices.allReduce, op);
         if (shared != null) {
-            shared.reduce(signature, input, output, BoardCollectives.EVERYONE);
+            shared.reduce(signature, input, output, op, type, BoardCollectives.EVERYONE);
             return;
         }
         if (choices.allReducesByHalving(bytes)) {
-            Butterfly.halving(begin(), bytes, type.size());
+            Butterfly.halving(runner.begin(op, type), bytes, Reducer.unit(op, type));
         } else {
-            Butterfly.doubling(begin(), bytes);
+            Butterfly.doubling(runner.begin(op, type), bytes);
         }
         run(signature, input, output);
     }
@@ -100,8 +109,8 @@ public final class Collectives {
     /** The blocks follow each other. In place, the result goes to the start of the input. */
     public void reduceScatter(Span input, Span output, Partition blocks, Op op, ElementType type) {
         long bytes = input.bytes();
-        int signature = prepareReduction(Call.REDUCE_SCATTER, Call.NO_ROOT, bytes, op, type);
-        Schedule schedule = begin();
+        int signature = signature(Call.REDUCE_SCATTER, Call.NO_ROOT, bytes, op, type);
+        Schedule schedule = runner.begin(op, type);
         if (choices.reduceScattersPairwise(bytes, team.size())) {
             Pairwise.reduceScatter(schedule, blocks, Schedule.OUTPUT);
         } else {
@@ -115,8 +124,8 @@ public final class Collectives {
 
     public void scan(Span input, Span output, Op op, ElementType type, boolean exclusive) {
         Call call = exclusive ? Call.EXCLUSIVE_SCAN : Call.SCAN;
-        int signature = prepareReduction(call, Call.NO_ROOT, input.bytes(), op, type);
-        PrefixDoubling.scan(begin(), input.bytes(), exclusive);
+        int signature = signature(call, Call.NO_ROOT, input.bytes(), op, type);
+        PrefixDoubling.scan(runner.begin(op, type), input.bytes(), exclusive);
         run(signature, input, output);
     }
 
@@ -160,6 +169,13 @@ public final class Collectives {
         run(Call.ALL_TO_ALL.signature(Call.NO_ROOT, commonSize(sent)), input, output);
     }
 
+    /** Sends block i of the input to the i-th destination, and receives block i of the output from the i-th source. */
+    public void exchange(
+            Call call, Span input, Partition sent, Span output, Partition received, Neighbourhood neighbours) {
+        Linear.exchange(begin(), neighbours, sent, received);
+        run(call.signature(Call.NO_ROOT, 0), input, output);
+    }
+
     /** Frees this member's share. It waits for no other member. */
     public void close() {
         if (memory != null && workshop.boards.remove(memory)) {
@@ -171,17 +187,15 @@ public final class Collectives {
         return blocks.isRegular() ? blocks.bytes(0) : -1;
     }
 
-    /** Selects the reduction, and returns the call's signature. */
     @SuppressWarnings("EnumOrdinal")
-    private int prepareReduction(Call call, int root, long bytes, Op op, ElementType type) {
-        workshop.reducer.select(op, type);
+    private static int signature(Call call, int root, long bytes, Op op, ElementType type) {
         int opCode = op instanceof Op.Builtin builtin ? builtin.ordinal() + 1 : 0;
         return call.signature(root, (bytes << Byte.SIZE | opCode) << Byte.SIZE | type.ordinal());
     }
 
     /** The board is made at the first call that can use it, so that a team which has none of those pays nothing. */
     private @Nullable BoardCollectives board(Choices.Choice choice) {
-        if (!choice.mayShare()) {
+        if (!choice.mayShare() || runner.isDeferring()) {
             return null;
         }
         if (!negotiated) {
@@ -190,20 +204,25 @@ public final class Collectives {
         return board;
     }
 
+    /** The board cuts a vector anywhere, so it cannot reduce whole items. */
+    private @Nullable BoardCollectives board(Choices.Choice choice, Op op) {
+        return op instanceof Op.OfItems ? null : board(choice);
+    }
+
     private void negotiate() {
         negotiated = true;
-        memory = new BoardSetup(team, workshop).negotiate();
+        memory = new BoardSetup(team, workshop, runner).negotiate();
         if (memory != null) {
-            board = new BoardCollectives(new Board(team, memory.segment()), workshop.reducer);
+            board = new BoardCollectives(new Board(team, memory.segment()));
             team.self().engine().log().info("shares a board among " + team.size() + " ranks");
         }
     }
 
     private Schedule begin() {
-        return workshop.schedule.begin(team.rank(), team.size());
+        return runner.begin();
     }
 
     private void run(int signature, Span input, Span output) {
-        workshop.execution.run(team, signature, input, output);
+        runner.run(signature, input, output);
     }
 }

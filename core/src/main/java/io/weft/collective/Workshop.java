@@ -2,33 +2,51 @@ package io.weft.collective;
 
 import io.weft.collective.schedule.Execution;
 import io.weft.collective.schedule.Partition;
-import io.weft.collective.schedule.Schedule;
 import io.weft.memory.access.Reducer;
 import io.weft.memory.access.Span;
 import io.weft.messaging.protocol.Engine;
 import io.weft.transport.SharedMemory;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.Set;
 
-/** What all the teams of one rank share for their blocking collectives, of which only one runs at a time. */
+/** What all the teams of one rank share for their collectives. */
 public final class Workshop {
-    final Schedule schedule = new Schedule();
-    final Reducer reducer = new Reducer();
+    /** Only for use while a schedule is written. */
     final Partition partition = new Partition();
+
     final Span nothing = new Span();
-    final Execution execution;
     final Choices choices;
 
     /** The memory of this rank's boards. */
     final Set<SharedMemory> boards = new HashSet<>();
 
+    private final Engine engine;
+    private final Reducer reducer = new Reducer();
+
+    /** There are as many as threads have ever been in blocking collectives at once. */
+    private final Deque<Execution> idle = new ArrayDeque<>();
+
     public Workshop(Engine engine) {
-        this.execution = new Execution(engine, schedule, reducer);
+        this.engine = engine;
         this.choices = new Choices(engine.settings());
     }
 
+    Execution newExecution() {
+        return new Execution(engine, reducer);
+    }
+
+    Execution borrow() {
+        return idle.isEmpty() ? newExecution() : idle.pop();
+    }
+
+    void giveBack(Execution execution) {
+        idle.push(execution);
+    }
+
     public void close() {
-        execution.close();
+        idle.forEach(Execution::close);
         boards.forEach(SharedMemory::close);
         boards.clear();
     }

@@ -2,6 +2,12 @@ package io.weft.memory;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.memory.layout.Joined;
+import io.weft.memory.layout.Piece;
+import io.weft.memory.layout.RecordCodec;
+import io.weft.memory.layout.Records;
+import io.weft.memory.layout.Shape;
+import io.weft.memory.layout.Shaped;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import java.nio.Buffer;
@@ -20,12 +26,14 @@ import org.jspecify.annotations.Nullable;
  * A run of elements in a primitive array, an NIO buffer or a {@link MemorySegment}: what every call sends from and
  * receives into. It is an immutable view, copies nothing, and may be kept and used again.
  *
- * <p>Offsets and counts are in elements. A method that is given a range beyond the memory throws a
+ * <p>Offsets and counts are in elements or, once it has a {@link Datatype}, in items. A method that is given a range beyond the memory throws a
  * {@link WeftException}.
  */
 public final class Buf {
     /** No elements. */
     public static final Buf EMPTY = of(new byte[0]);
+
+    private static final int DEEPEST_JOIN = 32;
 
     private final Object storage;
     private final ElementType type;
@@ -33,7 +41,21 @@ public final class Buf {
     private final long byteOffset;
     private final long byteSize;
 
+    /** Null while the items are the elements. */
+    private final @Nullable Datatype items;
+
     private Buf(Object storage, ElementType type, ByteOrder order, long byteOffset, long byteSize) {
+        this(storage, type, order, byteOffset, byteSize, null);
+    }
+
+    private Buf(
+            Object storage,
+            ElementType type,
+            ByteOrder order,
+            long byteOffset,
+            long byteSize,
+            @Nullable Datatype items) {
+        this.items = items;
         this.storage = storage;
         this.type = type;
         this.order = order;
@@ -173,21 +195,110 @@ public final class Buf {
      * {@code byte}. Joins of joins may be 32 deep.
      */
     public static Buf join(Buf... parts) {
-        Parts joined = new Parts(Arrays.stream(present(parts)).map(Buf::present).toList());
+        Joined joined = new Joined(
+                Arrays.stream(present(parts)).map(part -> present(part).piece()).toList());
+        if (joined.depth() > DEEPEST_JOIN) {
+            throw new WeftException(
+                    ErrorClass.BUFFER,
+                    "joins of joins may be " + DEEPEST_JOIN + " deep; join all the parts in one call");
+        }
         ElementType first = parts.length == 0 ? ElementType.BYTE : parts[0].type;
-        boolean alike = joined.list().stream().allMatch(part -> part.type == first);
+        boolean alike = Arrays.stream(parts).allMatch(part -> part.type == first);
+        return new Buf(joined, alike ? first : ElementType.BYTE, ByteOrder.nativeOrder(), 0, joined.bytes());
+    }
+
+    /**
+     * Views an array of records whose components are primitives. Each is one item, and travels as its components with no
+     * serialization. One that is null is sent as zeros, and a receive makes new records.
+     */
+    public static <R extends Record> Buf ofRecords(@Nullable R[] array) {
+        RecordCodec codec = RecordCodec.of(present(array).getClass().getComponentType());
+        Datatype item = Datatype.of(codec.layout());
         return new Buf(
-                joined, alike ? first : ElementType.BYTE, ByteOrder.nativeOrder(), 0, joined.start(parts.length));
+                new Records(array, codec),
+                item.elementType(),
+                ByteOrder.nativeOrder(),
+                0,
+                array.length * item.size(),
+                item);
+    }
+
+    private Piece piece() {
+        return new Piece(
+                storage,
+                byteOffset,
+                byteSize,
+                order.equals(ByteOrder.nativeOrder()) || type.size() == 1 ? 0 : type.size());
+    }
+
+    /** Views {@code count} items of a datatype, of which the first has its origin at the start of this buffer. */
+    public Buf as(Datatype datatype, long count) {
+        return as(datatype, count, 0);
+    }
+
+    /**
+     * Views {@code count} items of a datatype, of which the first has its origin some bytes into this buffer. All their
+     * elements must lie in this buffer. They are read in its byte order if they have one type, and otherwise as they are.
+     */
+    public Buf as(Datatype datatype, long count, long origin) {
+        ElementType element = datatype.elementType();
+        if (count < 0) {
+            throw new WeftException(ErrorClass.COUNT, "a count of " + count + " items");
+        }
+        if (count == 0 || datatype.size() == 0) {
+            return new Buf(EMPTY.storage, element, ByteOrder.nativeOrder(), 0, 0, datatype);
+        }
+        requireRoom(datatype, count, origin);
+        Shape shape = Shape.repeat(count, datatype.extent(), datatype.map.shape());
+        if (shape instanceof Shape.Run(long offset, long size)) {
+            return new Buf(storage, element, order, byteOffset + origin + offset, size, datatype);
+        }
+        Piece base = new Buf(storage, element, order, byteOffset, byteSize).piece();
+        return new Buf(new Shaped(base, origin, shape), element, ByteOrder.nativeOrder(), 0, shape.size(), datatype);
+    }
+
+    private void requireRoom(Datatype datatype, long count, long origin) {
+        try {
+            long _ = Math.multiplyExact(count, datatype.size());
+            TypeMap.Range used = datatype.map.block(origin, count).cover(datatype.map.data());
+            if (used.lower() < 0 || used.upper() > byteSize) {
+                throw new WeftException(
+                        ErrorClass.COUNT,
+                        count + " items of " + datatype + " lie from byte " + used.lower() + " to " + used.upper()
+                                + " of a buffer that holds " + byteSize);
+            }
+        } catch (ArithmeticException e) {
+            throw new WeftException(
+                    ErrorClass.COUNT, count + " items of " + datatype + " are more than any buffer holds", e);
+        }
     }
 
     /** Views {@code count} of these elements, from {@code offset} on. */
     public Buf slice(long offset, long count) {
-        if (offset < 0 || count < 0 || count > count() - offset) {
+        if (offset < 0 || count < 0 || (count > count() - offset && unit() > 0)) {
             throw new WeftException(
                     ErrorClass.COUNT,
-                    count + " " + type + "s from offset " + offset + " do not lie in a buffer that holds " + count());
+                    count + " " + noun() + "s from offset " + offset + " do not lie in a buffer that holds " + count());
         }
-        return new Buf(storage, type, order, byteOffset + offset * type.size(), count * type.size());
+        return new Buf(storage, type, order, byteOffset + offset * unit(), count * unit(), items);
+    }
+
+    private long unit() {
+        return items == null ? type.size() : items.size();
+    }
+
+    private Object noun() {
+        return items == null ? type : "item";
+    }
+
+    /** Returns the type of the items, which are the elements unless the buffer was given a datatype. */
+    public Datatype datatype() {
+        return items == null ? Datatype.of(type) : items;
+    }
+
+    /** Tells whether the buffer was given a datatype. */
+    public boolean hasDatatype() {
+        return items != null;
     }
 
     /**
@@ -198,13 +309,16 @@ public final class Buf {
         return new Buf(storage, newType, order, byteOffset, byteSize - byteSize % newType.size());
     }
 
-    /** Returns the type of the elements. */
+    /** Returns the type of the elements, or {@code byte} if they have several. */
     public ElementType type() {
         return type;
     }
 
-    /** Returns the number of elements. */
+    /** Returns the number of elements or items. Items that have no size count as none. */
     public long count() {
+        if (items != null) {
+            return byteSize == 0 ? 0 : byteSize / items.size();
+        }
         return byteSize >> Integer.numberOfTrailingZeros(type.size());
     }
 
@@ -213,7 +327,7 @@ public final class Buf {
         return byteSize;
     }
 
-    /** Returns the memory that is viewed: a primitive array, a {@link MemorySegment}, or the {@link Parts} of a join. */
+    /** Returns the memory that is viewed: a primitive array, a {@link MemorySegment}, or else an object of Weft's own. */
     public Object storage() {
         return storage;
     }
@@ -231,6 +345,6 @@ public final class Buf {
     /** Returns the count and the type, such as {@code 12 ints}. */
     @Override
     public String toString() {
-        return count() + " " + type + (count() == 1 ? "" : "s");
+        return count() + " " + noun() + (count() == 1 ? "" : "s");
     }
 }

@@ -2,6 +2,7 @@ package io.weft.memory;
 
 import static java.util.Objects.requireNonNull;
 
+import java.lang.foreign.MemorySegment;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntBinaryOperator;
 import java.util.function.LongBinaryOperator;
@@ -33,6 +34,17 @@ public sealed interface Op {
     Op BIT_OR = Builtin.BIT_OR;
     /** Java's {@code ^} on integers or booleans. */
     Op BIT_XOR = Builtin.BIT_XOR;
+
+    /** Of pairs such as {@link Datatype#DOUBLE_INT}, the one with the smallest value, and then the smallest location. */
+    Op MIN_LOCATION = Located.MIN_LOCATION;
+
+    /** Of pairs such as {@link Datatype#DOUBLE_INT}, the one with the largest value, and then the smallest location. */
+    Op MAX_LOCATION = Located.MAX_LOCATION;
+
+    /** Makes a reduction of the items of a datatype. It gets a buffer in pieces of whole items. */
+    static Op ofItems(Datatype type, ItemFunction function) {
+        return new OfItems(requireNonNull(type), requireNonNull(function));
+    }
 
     /** Makes a reduction of ints. */
     static Op ofInts(IntBinaryOperator function) {
@@ -78,6 +90,22 @@ public sealed interface Op {
         BIT_OR,
         BIT_XOR
     }
+
+    /** The reductions of pairs; see the constants of {@link Op}. */
+    enum Located implements Op {
+        MIN_LOCATION,
+        MAX_LOCATION
+    }
+
+    /** Combines items whose elements lie one after another with no gap, in native byte order. */
+    @FunctionalInterface
+    interface ItemFunction {
+        /** Sets each of the first {@code count} items on the right to the combination of the left one and itself. */
+        void combine(MemorySegment left, MemorySegment right, long count);
+    }
+
+    /** What {@link #ofItems} makes. */
+    record OfItems(Datatype type, ItemFunction function) implements Op {}
 
     /** What {@link #ofInts} makes. */
     record OfInts(IntBinaryOperator function) implements Op {}

@@ -36,7 +36,7 @@ final class ByteStream {
 
         Read(Span buffer, boolean fully) {
             super(sessions.driver, "read");
-            this.buffer = new Span().aimWithin(buffer, 0, buffer.bytes());
+            this.buffer = buffer.snapshot();
             this.least = fully ? buffer.bytes() : Math.min(1, buffer.bytes());
         }
 

@@ -45,6 +45,12 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             ValueType.NUMBER,
             "2000",
             "How long a waiting rank stays awake, yielding its core, before it sleeps.");
+    public static final Setting<String> THREADS = new Setting<>(
+            "threads",
+            "",
+            ValueType.oneOf("serialized", "multiple"),
+            "serialized",
+            "Whether the threads of a rank make one call at a time, or any number at once.");
     public static final Setting<Path> SHM_DIRECTORY = new Setting<>(
             "shm_directory",
             "",
@@ -110,6 +116,7 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             UNEXPECTED_BUDGET,
             SINGLE_COPY,
             YIELD_MICROSECONDS,
+            THREADS,
             SHM_DIRECTORY,
             IP_ADDRESS,
             MANAGER_PRIORITY,

@@ -1,9 +1,10 @@
 package io.weft.collective.algorithm;
 
+import io.weft.collective.schedule.Neighbourhood;
 import io.weft.collective.schedule.Partition;
 import io.weft.collective.schedule.Schedule;
 
-/** Gather and scatter with one message between the root and each rank. Each byte moves once. */
+/** Gather, scatter and exchange with one message for each block. Each byte moves once. */
 public final class Linear {
     private Linear() {}
 
@@ -33,5 +34,20 @@ public final class Linear {
             }
         }
         schedule.copy(Schedule.INPUT + blocks.offset(root), Schedule.OUTPUT, bytes);
+    }
+
+    /** Exchanges blocks with any members. Empty blocks are not sent. */
+    public static void exchange(Schedule schedule, Neighbourhood neighbours, Partition sent, Partition received) {
+        for (int turn = 0; turn < neighbours.sources().length; turn++) {
+            int i = neighbours.opposed() ? turn ^ 1 : turn;
+            if (neighbours.sources()[i] >= 0 && received.bytes(i) > 0) {
+                schedule.receive(neighbours.sources()[i], Schedule.OUTPUT + received.offset(i), received.bytes(i));
+            }
+        }
+        for (int i = 0; i < neighbours.destinations().length; i++) {
+            if (neighbours.destinations()[i] >= 0 && sent.bytes(i) > 0) {
+                schedule.send(neighbours.destinations()[i], Schedule.INPUT + sent.offset(i), sent.bytes(i));
+            }
+        }
     }
 }

@@ -1,6 +1,8 @@
 package io.weft.collective.board;
 
 import io.weft.base.Words;
+import io.weft.memory.ElementType;
+import io.weft.memory.Op;
 import io.weft.memory.access.Reducer;
 import io.weft.memory.access.Span;
 
@@ -15,13 +17,12 @@ public final class BoardCollectives {
     private static final int DIRECT_TOTAL_BYTES = 8 * 1024;
 
     private final Board board;
-    private final Reducer reducer;
+    private final Reducer reducer = new Reducer();
     private final int rank;
     private final int size;
 
-    public BoardCollectives(Board board, Reducer reducer) {
+    public BoardCollectives(Board board) {
         this.board = board;
-        this.reducer = reducer;
         this.rank = board.rank();
         this.size = board.size();
     }
@@ -52,7 +53,8 @@ public final class BoardCollectives {
     }
 
     /** Reduces to a root, or to {@link #EVERYONE}. */
-    public void reduce(int signature, Span input, Span output, int root) {
+    public void reduce(int signature, Span input, Span output, Op op, ElementType type, int root) {
+        reducer.select(op, type);
         long bytes = input.bytes();
         boolean wanted = root == EVERYONE || root == rank;
         if (bytes <= Board.INLINE_BYTES || bytes * size <= DIRECT_TOTAL_BYTES) {

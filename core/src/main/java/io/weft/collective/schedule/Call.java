@@ -23,7 +23,9 @@ public enum Call {
     GATHER(8, "gather"),
     SCATTER(9, "scatter"),
     ALL_GATHER(10, "allGather"),
-    ALL_TO_ALL(11, "allToAll");
+    ALL_TO_ALL(11, "allToAll"),
+    NEIGHBOUR_ALL_GATHER(12, "neighbourAllGather"),
+    NEIGHBOUR_ALL_TO_ALL(13, "neighbourAllToAll");
 
     public static final int NO_ROOT = -1;
     private static final int DIGEST_BITS = 11;

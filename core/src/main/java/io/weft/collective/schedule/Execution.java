@@ -3,6 +3,8 @@ package io.weft.collective.schedule;
 import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
+import io.weft.memory.ElementType;
+import io.weft.memory.Op;
 import io.weft.memory.access.Reducer;
 import io.weft.memory.access.Span;
 import io.weft.messaging.protocol.Condition;
@@ -15,41 +17,68 @@ public final class Execution implements Condition {
     private static final long OFFSET_MASK = (1L << Schedule.BUFFER_SHIFT) - 1;
 
     private final Engine engine;
-    private final Schedule schedule;
+    private final Schedule schedule = new Schedule();
     private final Reducer reducer;
     private final Scratch scratch = new Scratch();
     private final Span[] buffers = {new Span(), new Span(), new Span()};
     private final Span piece = new Span();
+    private Op op = Op.SUM;
+    private ElementType type = ElementType.DOUBLE;
     private @Nullable Team team;
     private int signature;
     private int sequence;
     private int next;
     private int firstPending;
 
-    public Execution(Engine engine, Schedule schedule, Reducer reducer) {
+    /** The reducer may be shared, since no step waits while it uses that. */
+    public Execution(Engine engine, Reducer reducer) {
         this.engine = engine;
-        this.schedule = schedule;
         this.reducer = reducer;
+    }
+
+    public Schedule schedule() {
+        return schedule;
+    }
+
+    public void reduceBy(Op newOp, ElementType newType) {
+        op = newOp;
+        type = newType;
     }
 
     /** Runs the schedule to its end. If that throws, no step touches a buffer afterwards. */
     public void run(Team members, int callSignature, Span input, Span output) {
+        bind(members, callSignature, input, output, scratch.reserve(schedule.scratchBytes()));
+        rewind();
+        try {
+            engine.await(this);
+        } finally {
+            abandon();
+            piece.clear();
+            scratch.trim();
+        }
+    }
+
+    /**
+     * Readies the schedule to be run any number of times, by rewinding it and asking until it is met. Every run has the
+     * same number, so that the members may start their runs in any order.
+     */
+    public void prepare(Team members, int callSignature, Span input, Span output) {
+        bind(members, callSignature, input.snapshot(), output.snapshot(), Span.allocate(schedule.scratchBytes()));
+    }
+
+    private void bind(Team members, int callSignature, Span input, Span output, Span room) {
         schedule.await();
         team = members;
         signature = callSignature;
         sequence = members.nextSequence();
-        next = 0;
-        firstPending = 0;
         buffers[0] = input;
         buffers[1] = output;
-        buffers[2] = scratch.reserve(schedule.scratchBytes());
-        try {
-            engine.await(this);
-        } finally {
-            abandonPending();
-            piece.clear();
-            scratch.trim();
-        }
+        buffers[2] = room;
+    }
+
+    public void rewind() {
+        next = 0;
+        firstPending = 0;
     }
 
     @Override
@@ -80,14 +109,15 @@ public final class Execution implements Condition {
             }
             case COPY -> buffer(step.left).copyTo(at(step.left), buffer(step.target), at(step.target), step.bytes);
             default ->
-                reducer.combine(
-                        buffer(step.left),
-                        at(step.left),
-                        buffer(step.right),
-                        at(step.right),
-                        buffer(step.target),
-                        at(step.target),
-                        step.bytes);
+                reducer.select(op, type)
+                        .combine(
+                                buffer(step.left),
+                                at(step.left),
+                                buffer(step.right),
+                                at(step.right),
+                                buffer(step.target),
+                                at(step.target),
+                                step.bytes);
         }
     }
 
@@ -124,7 +154,8 @@ public final class Execution implements Condition {
         }
     }
 
-    private void abandonPending() {
+    /** Gives up the sends and receives under way. */
+    public void abandon() {
         for (; firstPending < next; firstPending++) {
             Schedule.Step step = schedule.step(firstPending);
             if (step.transfer != null) {

@@ -10,10 +10,18 @@ public final class Partition {
     private long each;
     private long longer;
     private long limit;
+    private boolean repeated;
 
     /** Blocks of one size, one after another. */
     public Partition uniform(long blockBytes) {
         return regular(blockBytes, 1, 0, Long.MAX_VALUE);
+    }
+
+    /** One block that stands for every member's. */
+    public Partition repeated(long blockBytes) {
+        uniform(blockBytes);
+        repeated = true;
+        return this;
     }
 
     /** Blocks of whole elements, one after another and as equal as can be. The very last element may be cut. */
@@ -26,6 +34,7 @@ public final class Partition {
     public Partition irregular(long[] blockCounts, long[] blockOffsets, long extent, int elementSize) {
         // An empty block may claim to lie anywhere.
         limit = extent;
+        repeated = false;
         counts = blockCounts;
         offsets = blockOffsets;
         unit = elementSize;
@@ -35,6 +44,7 @@ public final class Partition {
     private Partition regular(long unitBytes, long unitsEach, long withOneMore, long totalBytes) {
         counts = null;
         offsets = null;
+        repeated = false;
         unit = unitBytes;
         each = unitsEach;
         longer = withOneMore;
@@ -48,12 +58,18 @@ public final class Partition {
     }
 
     public long offset(int member) {
+        if (repeated) {
+            return 0;
+        }
         return offsets != null
                 ? unit * Math.min(offsets[member], limit)
                 : Math.min(unit * (each * member + Math.min(member, longer)), limit);
     }
 
     public long bytes(int member) {
+        if (repeated) {
+            return unit;
+        }
         return counts != null ? unit * counts[member] : offset(member + 1) - offset(member);
     }
 

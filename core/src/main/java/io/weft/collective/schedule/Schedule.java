@@ -44,14 +44,21 @@ public final class Schedule {
     private int length;
     private int rank;
     private int size;
+    private int first;
     private long scratchBytes;
 
     /** Empties the schedule, for the given member of a team of the given size. */
     public Schedule begin(int member, int teamSize) {
-        rank = member;
-        size = teamSize;
         length = 0;
         scratchBytes = 0;
+        return among(0, member, teamSize);
+    }
+
+    /** Makes the following steps those of a member of a part of the team, whose members are numbered from 0. */
+    public Schedule among(int firstMember, int member, int members) {
+        first = firstMember;
+        rank = member;
+        size = members;
         return this;
     }
 
@@ -126,7 +133,7 @@ public final class Schedule {
         }
         Step step = steps.get(length++);
         step.action = action;
-        step.member = member;
+        step.member = first + member;
         step.left = left;
         step.right = right;
         step.target = target;

@@ -6,6 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An ordered set of ranks with a context of its own, as seen by one of them. */
 public final class Team {
+    public static final int CONTEXTS = 4;
+
     private final Rank self;
     private final int[] members;
     private final int rank;
@@ -17,7 +19,7 @@ public final class Team {
      * Makes a team.
      *
      * @param members the ranks of the job, in the order of the team; the array is kept
-     * @param context an even number that no other team has; collectives use the odd one after it
+     * @param context the first of {@link #CONTEXTS} numbers that no other team has; collectives use the second
      */
     public Team(Rank self, int[] members, int rank, long context) {
         this.self = self;
@@ -46,6 +48,11 @@ public final class Team {
 
     public long context() {
         return context;
+    }
+
+    /** Returns the members, in an array that must not be changed. */
+    public int[] members() {
+        return members;
     }
 
     public int jobRankOf(int member) {

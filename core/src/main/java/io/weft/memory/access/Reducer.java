@@ -2,6 +2,7 @@ package io.weft.memory.access;
 
 import io.weft.memory.ElementType;
 import io.weft.memory.Op;
+import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import java.util.EnumMap;
 import java.util.Map;
@@ -17,6 +18,8 @@ import java.util.Map;
 public final class Reducer {
     /** The most that one tile holds. */
     public static final int TILE_BYTES = 4096;
+
+    private static final int ITEM_PIECE_BYTES = 16 * 1024;
 
     private final Map<ElementType, Tile> tiles = new EnumMap<>(ElementType.class);
     private Op op = Op.SUM;
@@ -47,7 +50,8 @@ public final class Reducer {
         if (op instanceof Op.OfArrays<?> arrays) {
             return arrays.arrayType().getComponentType() == type.javaType();
         }
-        return (op instanceof Op.OfInts && type == ElementType.INT)
+        return op instanceof Op.OfItems
+                || (op instanceof Op.OfInts && type == ElementType.INT)
                 || (op instanceof Op.OfLongs && type == ElementType.LONG)
                 || (op instanceof Op.OfDoubles && type == ElementType.DOUBLE);
     }
@@ -60,6 +64,11 @@ public final class Reducer {
             result = tile(newType);
         }
         return this;
+    }
+
+    /** Returns the bytes that a reduction must get in one piece. One of items has only {@link #combine}. */
+    public static int unit(Op op, ElementType type) {
+        return op instanceof Op.OfItems items ? Math.clamp(items.type().size(), 1, Integer.MAX_VALUE) : type.size();
     }
 
     /** Takes the leftmost operand, of at most {@link #TILE_BYTES}. */
@@ -81,11 +90,29 @@ public final class Reducer {
 
     /** Combines two operands of any length. The target may be either of them. */
     public void combine(Span left, long leftAt, Span right, long rightAt, Span target, long targetAt, long bytes) {
+        if (op instanceof Op.OfItems items) {
+            int unit = unit(op, type);
+            long piece = Math.min(bytes, Math.max(1, ITEM_PIECE_BYTES / unit) * (long) unit);
+            MemorySegment first = aligned(piece);
+            MemorySegment second = aligned(piece);
+            for (long done = 0; done < bytes; done += piece) {
+                long part = Math.min(piece, bytes - done);
+                left.read(leftAt + done, first, 0, part);
+                right.read(rightAt + done, second, 0, part);
+                items.function().combine(first.asSlice(0, part), second.asSlice(0, part), part / unit);
+                target.write(targetAt + done, second, 0, part);
+            }
+            return;
+        }
         for (long done = 0; done < bytes; done += TILE_BYTES) {
             begin(left, leftAt + done, (int) Math.min(TILE_BYTES, bytes - done));
             fold(right, rightAt + done);
             store(target, targetAt + done);
         }
+    }
+
+    private static MemorySegment aligned(long bytes) {
+        return MemorySegment.ofArray(new long[(int) Math.ceilDiv(bytes, Long.BYTES)]);
     }
 
     private void apply(Object left, Object right, int count) {

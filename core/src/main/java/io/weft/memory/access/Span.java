@@ -1,10 +1,15 @@
 package io.weft.memory.access;
 
 import io.weft.memory.Buf;
-import io.weft.memory.Parts;
+import io.weft.memory.layout.Composite;
+import io.weft.memory.layout.Piece;
+import io.weft.memory.layout.ReversedStorage;
+import io.weft.memory.layout.Storage;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
-import java.util.Objects;
+import java.util.Collections;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class Span {
     private static final int BOUNCE_BYTES = 16 * 1024;
 
-    /** A primitive array, a segment, or the parts of a join. */
+    /** A primitive array, a segment, or a composite. */
     private Object storage = MemorySegment.NULL;
 
     private long offset;
@@ -33,6 +38,11 @@ public final class Span {
 
     public static Span of(MemorySegment segment) {
         return new Span().aim(segment, 0, segment.byteSize());
+    }
+
+    /** Returns new memory on the heap. */
+    public static Span allocate(long bytes) {
+        return new Span().aim(new long[Math.toIntExact(Math.ceilDiv(bytes, Long.BYTES))], 0, bytes);
     }
 
     public Span aim(Buf buffer) {
@@ -91,34 +101,30 @@ public final class Span {
 
     /** Returns why a thread cannot use this memory, or null if it can. */
     public @Nullable String obstacle(boolean writing, Thread user) {
-        if (storage instanceof Parts parts) {
-            return parts.list().stream()
-                    .map(part -> of(part).obstacle(writing, user))
-                    .filter(Objects::nonNull)
-                    .findFirst()
-                    .orElse(null);
-        }
-        if (!(storage instanceof MemorySegment segment) || bytes == 0) {
-            return null;
-        }
-        if (!segment.scope().isAlive()) {
-            return "its arena is closed";
-        }
-        if (!segment.isAccessibleBy(user)) {
-            return "its arena is confined to another thread";
-        }
-        return writing && segment.isReadOnly() ? "it is read-only" : null;
+        return bytes == 0 ? null : Storage.obstacle(storage, writing, user);
     }
 
-    /** A join is taken to overlap with anything. */
+    /** Composites overlap with what begins where they or one of their parts do. Columns of one grid do not. */
     public boolean overlaps(Span other) {
-        return storage instanceof Parts
-                || other.storage instanceof Parts
-                || (bytes > 0
-                        && other.bytes > 0
-                        && mayShareMemory(other)
-                        && start() < other.start() + other.bytes
-                        && other.start() < start() + bytes);
+        if (bytes == 0 || other.bytes == 0) {
+            return false;
+        }
+        if (storage instanceof Composite || other.storage instanceof Composite) {
+            return storage == other.storage || !Collections.disjoint(anchors(), other.anchors());
+        }
+        return mayShareMemory(other) && start() < other.start() + other.bytes && other.start() < start() + bytes;
+    }
+
+    private Set<Object> anchors() {
+        return new Piece(storage, offset, bytes, reversed)
+                .anchors()
+                .map(Piece::place)
+                .collect(Collectors.toSet());
+    }
+
+    /** Returns a span of the same bytes that stays as it is when this one is aimed anew. */
+    public Span snapshot() {
+        return new Span().aimWithin(this, 0, bytes);
     }
 
     private boolean mayShareMemory(Span other) {
@@ -178,22 +184,6 @@ public final class Span {
             long piece = Math.min(length - done, BOUNCE_BYTES);
             read(position + done, between, 0, piece);
             target.write(targetPosition + done, between, 0, piece);
-        }
-    }
-
-    /** Copies between a segment and the parts of a join, from a position among them. */
-    static void copyParts(Parts parts, long position, MemorySegment other, boolean writing) {
-        Span part = new Span();
-        long done = 0;
-        for (int index = parts.indexAt(position); done < other.byteSize(); index++) {
-            long within = position + done - parts.start(index);
-            long length = Math.min(part.aim(parts.list().get(index)).bytes - within, other.byteSize() - done);
-            if (writing) {
-                part.write(within, other, done, length);
-            } else {
-                part.read(within, other, done, length);
-            }
-            done += length;
         }
     }
 }

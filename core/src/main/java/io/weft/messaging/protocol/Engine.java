@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * Sends and receives tagged messages for one rank. A message matches a receive of the same context whose tag agrees
  * with its own in the bits of the receive's mask. Messages from one peer match in the order that they were sent.
  *
- * <p>Nothing moves unless a thread calls in. Only {@link #abort} may be called by a second thread at the same time.
+ * <p>Nothing moves unless a thread calls in. Only {@link #abort} may be called by a second thread at the same time,
+ * unless the threads take {@link #turns}.
  */
 public final class Engine implements Waiter.Work {
     /** The mask of a receive that has no wildcard. */
@@ -50,6 +51,10 @@ public final class Engine implements Waiter.Work {
     private final Waiter waiter;
     private final LongMap<Peer> peers = new LongMap<>();
     private long sentSincePoll;
+    private final @Nullable Turns turns;
+    private final List<Condition> tasks = new ArrayList<>();
+    private boolean advancing;
+    private int keptSends;
 
     /**
      * Who an engine is.
@@ -77,7 +82,9 @@ public final class Engine implements Waiter.Work {
         this.unexpected = new Unexpected(settings.get(Setting.UNEXPECTED_BUDGET));
         this.eager = new Eager(matcher, unexpected, settings.get(Setting.RENDEZVOUS_THRESHOLD));
         this.rendezvous = new Rendezvous(matcher, unexpected);
-        this.waiter = new Waiter(this, host);
+        boolean shared = !identity.standalone && settings.get(Setting.THREADS).equals("multiple");
+        this.turns = shared ? new Turns(this, doorbell) : null;
+        this.waiter = new Waiter(turns == null ? this : turns, host);
         this.transports = new Transports(host, directory, identity.switchboard);
     }
 
@@ -100,6 +107,11 @@ public final class Engine implements Waiter.Work {
 
     public Drops drops() {
         return host.drops();
+    }
+
+    /** Returns how the threads of a rank share the engine, or null if they make one call at a time. */
+    public @Nullable Turns turns() {
+        return turns;
     }
 
     public Transports transports() {
@@ -127,7 +139,7 @@ public final class Engine implements Waiter.Work {
     public @Nullable Send send(Peer to, long context, long tag, int signature, Span data, boolean synchronous) {
         long size = data.bytes();
         sentSincePoll += size + CHARGE_PER_SEND;
-        if (sentSincePoll > BYTES_BETWEEN_POLLS) {
+        if (sentSincePoll > BYTES_BETWEEN_POLLS && !advancing) {
             drain();
         }
         Link link = to.link();
@@ -261,7 +273,42 @@ public final class Engine implements Waiter.Work {
     @Override
     public int progress() {
         int work = transports.poll();
-        return backlog.isEmpty() ? work : work + pumpBacklog();
+        if (!backlog.isEmpty()) {
+            work += pumpBacklog();
+        }
+        return tasks.isEmpty() ? work : work + advanceTasks();
+    }
+
+    /** Asks a condition, which works when it is asked and never throws, after each round of work until it is met. */
+    public void pursue(Condition task) {
+        if (!task.isMet()) {
+            tasks.add(task);
+        }
+    }
+
+    private int advanceTasks() {
+        int before = tasks.size();
+        advancing = true;
+        try {
+            tasks.removeIf(Condition::isMet);
+        } finally {
+            advancing = false;
+        }
+        return before - tasks.size();
+    }
+
+    /** Takes over a transfer that its owner will not wait for. The engine does not close before such a send has ended. */
+    public void keep(Transfer transfer) {
+        int sends = transfer instanceof Send ? 1 : 0;
+        keptSends += sends;
+        transfer.observe(ended -> {
+            keptSends -= sends;
+            ended.release();
+        });
+    }
+
+    public boolean keepsSends() {
+        return keptSends > 0;
     }
 
     private int pumpBacklog() {
@@ -296,7 +343,9 @@ public final class Engine implements Waiter.Work {
 
     /** Works until the condition holds. */
     public void await(Condition condition) {
-        if (!condition.isMet()) {
+        if (turns != null) {
+            turns.await(condition, waiter);
+        } else if (!condition.isMet()) {
             waiter.await(condition);
         }
     }
@@ -307,15 +356,15 @@ public final class Engine implements Waiter.Work {
     }
 
     /**
-     * Hands over what needs only room on a link, and frees the transports. It waits for no receive. If a peer is slow to
+     * Hands over what needs only room on a link and the sends that it keeps, and frees the transports. If a peer is slow to
      * make room, another thread finishes the work and the JVM waits for that, so that an exception can get out meanwhile.
      */
     public void close() {
         long start = System.nanoTime();
         try {
-            await(() -> !hasBacklog() || waiter.isAborted() || System.nanoTime() - start > CLOSING_NANOS);
+            await(() -> !owesPeers() || waiter.isAborted() || System.nanoTime() - start > CLOSING_NANOS);
         } finally {
-            if (hasBacklog() && !waiter.isAborted()) {
+            if (owesPeers() && !waiter.isAborted()) {
                 Linger.untilEnded(
                         Thread.ofPlatform().name("weft-closing").daemon().start(this::finishClosing));
             } else {
@@ -324,10 +373,14 @@ public final class Engine implements Waiter.Work {
         }
     }
 
+    private boolean owesPeers() {
+        return hasBacklog() || keepsSends();
+    }
+
     private void finishClosing() {
         try {
             if (!waiter.isAborted()) {
-                await(backlog::isEmpty);
+                await(() -> !owesPeers());
                 if (rendezvous.unfinished() > 0) {
                     log().warn("closed with " + rendezvous.unfinished() + " unfinished sends or receives");
                 }

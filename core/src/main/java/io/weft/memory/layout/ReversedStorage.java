@@ -1,4 +1,4 @@
-package io.weft.memory.access;
+package io.weft.memory.layout;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -8,23 +8,23 @@ import java.nio.ByteOrder;
  * Copies to and from storage whose elements are not in native byte order, such as the {@code DoubleBuffer} view of a
  * new {@code ByteBuffer}. The first element lies at {@code offset}, and {@code position} counts from there.
  */
-final class ReversedStorage {
+public final class ReversedStorage {
     private static final int BATCH_BYTES = 4096;
     private static final ByteOrder FOREIGN =
             ByteOrder.nativeOrder().equals(ByteOrder.BIG_ENDIAN) ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN;
 
     private ReversedStorage() {}
 
-    static void read(Object storage, long offset, int size, long position, MemorySegment target) {
+    public static void read(Object storage, long offset, int size, long position, MemorySegment target) {
         copy(storage, offset, size, position, target, false);
     }
 
-    static void write(Object storage, long offset, int size, long position, MemorySegment source) {
+    public static void write(Object storage, long offset, int size, long position, MemorySegment source) {
         copy(storage, offset, size, position, source, true);
     }
 
     /** Works on batches of whole elements, so that a range may begin and end inside one. */
-    private static void copy(Object storage, long offset, int size, long position, MemorySegment other, boolean write) {
+    static void copy(Object storage, long offset, int size, long position, MemorySegment other, boolean write) {
         long end = position + other.byteSize();
         long first = position - position % size;
         long last = Math.ceilDiv(end, size) * size;

@@ -1,4 +1,4 @@
-package io.weft.memory.access;
+package io.weft.memory.layout;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_CHAR_UNALIGNED;
@@ -9,26 +9,26 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import io.weft.base.Words;
-import io.weft.memory.Parts;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Copies bytes between a segment and storage, which is a primitive array, another segment, or the parts of a join.
+ * Copies bytes between a segment and storage, which is a primitive array, another segment, or a {@link Composite}.
  *
  * <p>Whole elements of an array are copied without a segment view, since making one allocates. Each type has a call of
  * its own because the JDK's copy is fast only where the compiler knows the array's type and the layout.
  */
-final class Storage {
+public final class Storage {
     private static final VarHandle BYTES_AS_WORD =
             MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
     private Storage() {}
 
     // One number is the commonest short message, and for it the JDK's copy costs more than all the matching.
-    static void read(Object storage, long at, MemorySegment target, long to, long length) {
+    public static void read(Object storage, long at, MemorySegment target, long to, long length) {
         boolean word = length == Long.BYTES && (at & 7) == 0 && Words.isOffHeap(target);
         if (word && storage instanceof double[] array) {
             Words.set(target, to, Double.doubleToRawLongBits(array[(int) (at >> 3)]));
@@ -41,7 +41,7 @@ final class Storage {
         }
     }
 
-    static void write(Object storage, long at, MemorySegment source, long from, long length) {
+    public static void write(Object storage, long at, MemorySegment source, long from, long length) {
         boolean word = length == Long.BYTES && (at & 7) == 0 && Words.isOffHeap(source);
         if (word && storage instanceof double[] array) {
             array[(int) (at >> 3)] = Double.longBitsToDouble(Words.get(source, from));
@@ -74,8 +74,8 @@ final class Storage {
             for (int i = 0; i < length; i++) {
                 target.set(JAVA_BYTE, to + i, (byte) (array[(int) at + i] ? 1 : 0));
             }
-        } else if (storage instanceof Parts parts) {
-            Span.copyParts(parts, at, target.asSlice(to, length), false);
+        } else if (storage instanceof Composite composite) {
+            composite.copy(at, target, to, length, false);
         } else {
             MemorySegment.copy(view(storage), at, target, to, length);
         }
@@ -101,23 +101,37 @@ final class Storage {
             for (int i = 0; i < length; i++) {
                 array[(int) at + i] = source.get(JAVA_BYTE, from + i) != 0;
             }
-        } else if (storage instanceof Parts parts) {
-            Span.copyParts(parts, at, source.asSlice(from, length), true);
+        } else if (storage instanceof Composite composite) {
+            composite.copy(at, source, from, length, true);
         } else {
             MemorySegment.copy(source, from, view(storage), at, length);
         }
     }
 
     /** Copies whole elements between two arrays of one type. Returns false, having done nothing, in any other case. */
-    static boolean copyAlike(Object source, long from, Object target, long to, long length) {
+    public static boolean copyAlike(Object source, long from, Object target, long to, long length) {
         int shift = elementShift(source);
         if (source.getClass() != target.getClass()
-                || source instanceof Parts
+                || source instanceof Composite
                 || ((from | to | length) & ((1L << shift) - 1)) != 0) {
             return false;
         }
         System.arraycopy(source, (int) (from >> shift), target, (int) (to >> shift), (int) (length >> shift));
         return true;
+    }
+
+    /** Returns why a thread cannot use storage, or null if it can. */
+    public static @Nullable String obstacle(Object storage, boolean writing, Thread user) {
+        if (!(storage instanceof MemorySegment segment)) {
+            return storage instanceof Composite composite ? composite.obstacle(writing, user) : null;
+        }
+        if (!segment.scope().isAlive()) {
+            return "its arena is closed";
+        }
+        if (!segment.isAccessibleBy(user)) {
+            return "its arena is confined to another thread";
+        }
+        return writing && segment.isReadOnly() ? "it is read-only" : null;
     }
 
     private static int elementShift(Object array) {

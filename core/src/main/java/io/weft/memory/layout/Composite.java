@@ -1,0 +1,19 @@
+package io.weft.memory.layout;
+
+import java.lang.foreign.MemorySegment;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Storage whose bytes, as they travel, do not lie side by side in one array or segment. */
+public interface Composite {
+    /** Copies between the bytes from a position on and a range of a segment: into this storage if {@code writing}. */
+    void copy(long position, MemorySegment other, long at, long length, boolean writing);
+
+    /** Returns why a thread cannot use the memory, or null if it can. */
+    default @Nullable String obstacle(boolean writing, Thread user) {
+        return null;
+    }
+
+    /** Returns the places in plain storage at which it begins. Two buffers that share one are taken to overlap. */
+    Stream<Piece> anchors();
+}
