@@ -21,6 +21,7 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -230,5 +231,26 @@ class ConnectionTest {
         ConnectionRequest request = requests.take();
         endpoint.abort();
         assertThatThrownBy(request.accept().connected()::await).hasMessageContaining("has closed its connection");
+    }
+
+    /** The client has left the socket by then, so an answer that went there would be lost. */
+    @ParameterizedTest
+    @ValueSource(strings = {"local", "shm", "ud"})
+    void messagesThatOvertakeTheEndOfTheHandshakeAreAnswered(String transport) {
+        Worker server = workers.make(Threading.SINGLE, "tls", transport);
+        Worker client = workers.make(Threading.SINGLE, "tls", transport);
+        Endpoint toServer =
+                client.connect(server.listen(Workers.ANY_PORT, requests::add).address());
+        Buf large = Buf.of(new byte[1_000_000]);
+        List<Operation<?>> operations = List.of(
+                server.receive(Buf.EMPTY, 1), server.receive(Buf.of(new byte[1_000_000]), 2),
+                toServer.sendSynchronous(Buf.EMPTY, 1), toServer.send(large, 2));
+        Workers.pollUntil(() -> !requests.isEmpty(), client, server);
+        requests.remove().accept();
+        toServer.connected().await();
+        client.progress();
+        Workers.pollUntil(() -> operations.stream().allMatch(Operation::isDone), client, server);
+        operations.forEach(Operation::await);
+        assertThat(toServer.transport()).isEqualTo(transport);
     }
 }

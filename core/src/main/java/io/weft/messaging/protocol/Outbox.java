@@ -3,6 +3,8 @@ package io.weft.messaging.protocol;
 import io.weft.memory.access.Span;
 import io.weft.transport.Link;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Queue;
 
 /** What waits for room on the link to one peer. Sends keep their order; control frames pass them. */
@@ -14,6 +16,10 @@ final class Outbox {
     private final Peer peer;
     private final Chain<Send> sends = new Chain<>();
     private final Queue<Control> controls = new ArrayDeque<>(1);
+
+    /** The engine's own control frames during a hold. The link may yet change, and the peer reads only the new one. */
+    private final List<Control> postponed = new ArrayList<>(0);
+
     private boolean listed;
     private boolean held;
 
@@ -37,11 +43,15 @@ final class Outbox {
         return listed;
     }
 
-    /** Keeps sends back, while control frames go on. */
+    /** Keeps all back but the frames of a handshake. */
     void hold(boolean newHeld) {
         held = newHeld;
-        if (!held && sends.first() != null) {
-            list();
+        if (!held) {
+            controls.addAll(postponed);
+            postponed.clear();
+            if (!controls.isEmpty() || sends.first() != null) {
+                list();
+            }
         }
     }
 
@@ -62,10 +72,14 @@ final class Outbox {
     }
 
     void control(int kind, long a, long b, long c) {
-        control(kind, a, b, c, engine.nothing);
+        if (held) {
+            postponed.add(new Control(kind, a, b, c, engine.nothing));
+        } else {
+            control(kind, a, b, c, engine.nothing);
+        }
     }
 
-    /** The payload is kept until it has been sent, and fits in one frame. */
+    /** Passes a hold too. The payload is kept until it has been sent, and fits in one frame. */
     void control(int kind, long a, long b, long c, Span payload) {
         Link link = peer.link();
         if (link != null && (!controls.isEmpty() || !link.trySend(kind, a, b, c, payload, 0, (int) payload.bytes()))) {
@@ -116,6 +130,7 @@ final class Outbox {
 
     void breakOff(Transfer.Failure failure) {
         controls.clear();
+        postponed.clear();
         for (Send send = sends.poll(); send != null; send = sends.poll()) {
             send.fail(failure);
         }
