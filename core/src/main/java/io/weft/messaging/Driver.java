@@ -7,7 +7,6 @@ import io.weft.base.Log;
 import io.weft.messaging.protocol.Condition;
 import io.weft.messaging.protocol.Waiter;
 import io.weft.transport.Host;
-import java.lang.invoke.VarHandle;
 import java.util.ArrayDeque;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -60,6 +59,9 @@ final class Driver implements Waiter.Work {
 
     private volatile boolean closed;
 
+    /** Keeps a {@link #wake()} that has no lock from being lost while {@link #activity} is lowered. */
+    private volatile boolean woken;
+
     Driver(Waiter.Work work, Host host, Threading threading) {
         this.work = work;
         this.log = host.log();
@@ -72,6 +74,7 @@ final class Driver implements Waiter.Work {
     }
 
     void start() {
+        activity.lower();
         if (progressThread != null) {
             progressThread.start();
         }
@@ -140,6 +143,11 @@ final class Driver implements Waiter.Work {
         callbacks.add(callback);
     }
 
+    /** Ends a wait for activity. Things happen outside a round of work too: in an audit, or in a send. Needs the lock. */
+    void stir() {
+        activity.raise(this);
+    }
+
     boolean hasRoomForCallbacks() {
         return callbacks.size() < MOST_QUEUED_CALLBACKS;
     }
@@ -165,7 +173,7 @@ final class Driver implements Waiter.Work {
                 done += dispatch();
             }
             if (done > 0) {
-                activity.raise(this);
+                stir();
             }
         } finally {
             unlock();
@@ -197,6 +205,9 @@ final class Driver implements Waiter.Work {
 
     @Override
     public void arm() {
+        if (woken) {
+            stir();
+        }
         runIfOpen(work::arm);
     }
 
@@ -256,6 +267,10 @@ final class Driver implements Waiter.Work {
             waiter.await(wait);
         } else if (progressThread == null || !trySpinning(wait)) {
             leadOrFollow(wait);
+        }
+        if (!signal.isRaised()) {
+            // A wait can be too short to become idle, and a loop of such waits has to notice the dead too.
+            waiter.checkIn(System.nanoTime());
         }
         if (!signal.isRaised() && Thread.currentThread().isInterrupted()) {
             throw new WeftException(ErrorClass.INTERRUPTED, "the thread was interrupted while it waited");
@@ -332,21 +347,33 @@ final class Driver implements Waiter.Work {
 
     /** Waits until work has been done or {@link #wake()} called since the last such wait. */
     boolean awaitActivity(long nanos) {
-        boolean happened = activity.isRaised() || await(activity, nanos);
-        if (happened && !closed) {
-            activity.lower();
+        if (woken || activity.isRaised()) {
+            progress();
+        } else if (!await(activity, nanos)) {
+            return false;
         }
-        return happened;
+        enter();
+        try {
+            if (woken) {
+                woken = false;
+            }
+            if (!closed) {
+                activity.lower();
+            }
+        } finally {
+            unlock();
+        }
+        return true;
     }
 
     /** Any thread may call this, even where there is no lock. */
     void wake() {
         if (lock == null) {
             activity.raise(this);
-            VarHandle.fullFence();
+            woken = true;
             doorbell.ring();
         } else {
-            run(() -> activity.raise(this));
+            run(this::stir);
         }
     }
 
@@ -360,7 +387,7 @@ final class Driver implements Waiter.Work {
             if (open) {
                 end.run();
                 closed = true;
-                activity.raise(this);
+                stir();
             }
             return open;
         });

@@ -166,6 +166,7 @@ public class Operation<T> extends Signal {
             result = cause == null ? value : null;
             failure = cause;
             raise(driver);
+            driver.stir();
             if (callbacks != null) {
                 callbacks.forEach(driver::post);
                 callbacks = null;

@@ -166,6 +166,7 @@ final class Session implements Overlay {
         if (ending != null) {
             return false;
         }
+        sessions.driver.stir();
         if (kind >= Opening.OPEN && kind <= Opening.READY) {
             return opening != null && shakeHands(opening, kind, a, memory.asSlice(offset, length));
         }
@@ -205,6 +206,7 @@ final class Session implements Overlay {
 
     @Override
     public boolean take(Arrival arrival) {
+        sessions.driver.stir();
         if (peer.isFlooding()) {
             condemn("went on sending long after it was told to wait");
         }

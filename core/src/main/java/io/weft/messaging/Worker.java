@@ -208,8 +208,9 @@ public final class Worker implements AutoCloseable {
     }
 
     /**
-     * Sleeps until there is work and does it, or until {@link #wake} is called. It returns at once if either has happened
-     * since it last returned, so a thread that checks its state and then calls it misses nothing.
+     * Sleeps until there is work and does it, until an operation ends, or until {@link #wake} is called. It returns at
+     * once if any of these has happened since it last returned, so a thread that checks its state and then calls it
+     * misses nothing, as long as no other thread calls it too.
      *
      * @return false if the worker is closed
      */

@@ -172,4 +172,40 @@ class CompletionTest extends Connected {
             return number;
         };
     }
+
+    @Test
+    void anEventLoopLearnsOfATimeLimitHoweverShortItsWaitsAre() {
+        for (Threading threading : Threading.values()) {
+            String[] settings = {"tls", transport, "handshake_timeout", "100ms"};
+            Worker caller = workers.make(threading, settings);
+            byte[] deaf = workers.make(Threading.SINGLE, settings).address();
+
+            Operation<Void> slept = caller.connect(deaf).connected();
+            while (!slept.isDone()) {
+                caller.awaitWork();
+            }
+            Operation<Void> polled = caller.connect(deaf).connected();
+            while (!polled.isDone()) {
+                caller.awaitWork(Duration.ZERO);
+            }
+
+            for (Operation<Void> connected : List.of(slept, polled)) {
+                assertThatThrownBy(connected::await).hasMessageContaining("handshake_timeout=100ms");
+            }
+        }
+    }
+
+    /** A worker that has sent a mebibyte reads its links in the next send. */
+    @Test
+    void anEventLoopLearnsOfAMessageThatASendHasTakenIn() {
+        reconnect(Threading.PROGRESS_THREAD, Threading.SINGLE);
+        assertThat(server.awaitWork()).isTrue();
+        Operation<Received> receive = server.receive(word(0), TAG);
+        toServer.send(word(1), TAG).await();
+        Buf large = Buf.of(new byte[2 << 20]);
+        while (!receive.isDone()) {
+            toClient.send(large, TAG);
+        }
+        assertThat(server.awaitWork(Duration.ZERO)).isTrue();
+    }
 }
