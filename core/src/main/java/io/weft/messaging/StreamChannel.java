@@ -28,13 +28,13 @@ final class StreamChannel implements ByteChannel {
         if (target.isReadOnly()) {
             throw new IllegalArgumentException("the buffer is read-only");
         }
-        return transfer(reading, target, buffer -> endpoint.read(buffer).await());
+        return transfer(reading, target, buffer -> finish(endpoint.read(buffer)));
     }
 
     @Override
     public int write(ByteBuffer source) throws IOException {
         return transfer(writing, source, data -> {
-            endpoint.write(data).await();
+            finish(endpoint.write(data));
             return data.byteSize();
         });
     }
@@ -52,6 +52,18 @@ final class StreamChannel implements ByteChannel {
             throw translate(e);
         } finally {
             turn.unlock();
+        }
+    }
+
+    /** A callback may not wait, and the call that it is refused must not leave its buffer in use. */
+    private <T> T finish(Operation<T> operation) {
+        try {
+            return operation.await();
+        } catch (WeftException e) {
+            if (e.errorClass() == ErrorClass.STATE && !operation.isDone() && !operation.cancel()) {
+                endpoint.abort();
+            }
+            throw e;
         }
     }
 

@@ -91,4 +91,16 @@ class StreamTest extends Connected {
         assertThat(Thread.interrupted()).isTrue();
         assertThat(toClient.channel().isOpen()).isFalse();
     }
+
+    @Test
+    void aChannelsReadThatACallbackIsRefusedLosesNoByte() {
+        FutureTask<Integer> read = new FutureTask<>(() -> toClient.channel().read(ByteBuffer.allocate(8)));
+        toClient.connected().whenDone((_, _) -> read.run());
+        assertThatThrownBy(read::get).hasMessageContaining("a callback must not wait");
+        toServer.write(word(9));
+        toServer.close();
+        long[] got = new long[1];
+        toClient.readFully(Buf.of(got)).await();
+        assertThat(got).containsExactly(9);
+    }
 }
