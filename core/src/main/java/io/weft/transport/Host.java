@@ -25,6 +25,9 @@ public record Host(
         Log log,
         Drops drops,
         LongFunction<FrameSink> sinks) {
+    /** A healthy peer shows that it is alive about once a second. */
+    private static final long LEAST_PATIENCE_NANOS = 3_000_000_000L;
+
     /** Returns what a peer knows this party as. The two ends of a standalone connection differ in the last bit. */
     public long selfFor(long peer) {
         return standalone ? peer ^ 1 : id;
@@ -32,7 +35,7 @@ public record Host(
 
     /** Returns how long a peer may be silent. A rank waits for ever, since its launcher watches the others. */
     public long patienceNanos() {
-        return standalone ? settings.get(Setting.PEER_TIMEOUT) : Long.MAX_VALUE;
+        return standalone ? Math.max(settings.get(Setting.PEER_TIMEOUT), LEAST_PATIENCE_NANOS) : Long.MAX_VALUE;
     }
 
     /** Returns the reason to give for a peer that has outlasted the patience. */

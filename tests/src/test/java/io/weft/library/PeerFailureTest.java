@@ -95,4 +95,12 @@ class PeerFailureTest {
             assertFails(ErrorClass.PEER_FAILED, endpoint.closed()::await, "silent for longer than peer_timeout=4s");
         }
     }
+
+    @Test
+    void aTimeLimitShorterThanTheKeepaliveDoesNotFailAHealthyPeer() {
+        String[] settings = {"tls", "tcp", "peer_timeout", "100ms"};
+        Endpoint idle =
+                Workers.connect(workers.make(settings), workers.make(settings)).toServer();
+        assertFails(ErrorClass.TIMED_OUT, () -> idle.closed().await(Duration.ofSeconds(1)), "has not ended");
+    }
 }
