@@ -203,4 +203,10 @@ class RemoteMemoryTest extends Connected {
         assertFails(ErrorClass.BUFFER, get::await, "revoked");
         assertThat(IntStream.range(0, got.length).anyMatch(i -> got[i] == 2)).isFalse();
     }
+
+    @Test
+    void moreMemoryThanThereIsIsRefusedAtOnce() {
+        assertFails(ErrorClass.BUFFER, () -> server.allocate(1L << 60), "annot reserve");
+        assertThat(server.allocate(8).segment().byteSize()).isEqualTo(8);
+    }
 }

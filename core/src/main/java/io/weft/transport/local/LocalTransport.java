@@ -90,10 +90,17 @@ public final class LocalTransport implements Transport {
             throw new IOException("they are not all in this JVM");
         }
         ThreadLocalRandom random = ThreadLocalRandom.current();
-        Region region = new Region(
-                new UUID(host.id(), random.nextLong()), Arena.ofAuto().allocate(bytes, PAGE), true);
+        Region region = new Region(new UUID(host.id(), random.nextLong()), allocate(bytes), true);
         switchboard.shared().put(region.id, region.segment);
         return region;
+    }
+
+    private static MemorySegment allocate(long bytes) throws IOException {
+        try {
+            return Arena.ofAuto().allocate(bytes, PAGE);
+        } catch (OutOfMemoryError e) {
+            throw new IOException(e.getMessage(), e);
+        }
     }
 
     @Override

@@ -9,6 +9,7 @@ import io.weft.base.Encoding;
 import io.weft.base.Uninterrupted;
 import io.weft.transport.SharedMemory;
 import java.io.DataInputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
@@ -103,6 +104,7 @@ final class MappedFile implements SharedMemory {
     }
 
     private static MappedFile createOnce(Path folder, long bytes) throws IOException {
+        requireRoom(folder.toFile(), bytes);
         long pid = ProcessHandle.current().pid();
         // The stamp need only be unique, and starting a secure generator would slow every rank's start.
         UUID stamp = new UUID(pid, ThreadLocalRandom.current().nextLong());
@@ -120,6 +122,14 @@ final class MappedFile implements SharedMemory {
             channel.close();
             Files.deleteIfExists(file);
             throw e;
+        }
+    }
+
+    /** Finding out by writing would first take all the room from everyone else. A total of 0 is unknown. */
+    private static void requireRoom(File folder, long bytes) throws IOException {
+        long room = folder.getUsableSpace();
+        if (bytes > room && folder.getTotalSpace() > 0) {
+            throw new IOException("it has room for " + room);
         }
     }
 
