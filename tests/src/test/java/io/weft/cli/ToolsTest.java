@@ -3,8 +3,14 @@ package io.weft.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.weft.base.settings.Setting;
+import io.weft.messaging.Context;
+import io.weft.messaging.Endpoint;
+import io.weft.messaging.Worker;
 import io.weft.testing.Command;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -90,6 +96,20 @@ class ToolsTest {
                         .run()
                         .failedWith(2))
                 .contains("-s 4 or -s 8");
+    }
+
+    @Test
+    void perfEndsWithAnErrorIfItsClientLeavesEarly() throws IOException {
+        try (Command.Running server = Command.of("bin/weft", "perf", "-p", "0").start();
+                Context context = Context.open()) {
+            int port = Integer.parseInt(server.nextLine().replaceAll(".*:", ""));
+            Worker client = context.newWorker();
+            byte[] plan = "TAG_LAT 8 1".getBytes(StandardCharsets.US_ASCII);
+            Endpoint endpoint = client.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), plan);
+            client.claim(0, Worker.ANY_TAG).await();
+            endpoint.close();
+            assertThat(server.finish().failedWith(1)).contains("left in the middle of the test");
+        }
     }
 
     @Test

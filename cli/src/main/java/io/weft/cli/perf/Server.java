@@ -58,6 +58,9 @@ public final class Server implements AutoCloseable {
                 }
             } catch (WeftException e) {
                 throw Side.explain(client, e);
+            } finally {
+                // A client in this process waits for that, whatever has gone wrong here.
+                worker.close();
             }
         }
     }

@@ -46,8 +46,8 @@ final class Side {
         this.outgoing = new byte[plan.size()];
         this.data = Buf.of(outgoing);
         this.buffer = Buf.of(new byte[plan.size()]);
-        // A receive does not belong to an endpoint, so this is what ends one when the other side dies.
-        peer.onFailure(_ -> worker.close());
+        // A receive does not belong to an endpoint, so this is what ends one when the other side leaves.
+        peer.closed().whenDone((_, _) -> worker.close());
         worker.onActiveMessage(DATA, this::onActiveMessage);
         boolean usesMemory = plan.exercise().compareTo(Exercise.UCP_PUT_LAT) >= 0;
         RegisteredMemory own = worker.allocate(usesMemory ? plan.size() : 0);
@@ -118,8 +118,12 @@ final class Side {
 
     private void requireOpen() {
         if (peer.closed().isDone()) {
-            throw new WeftException(ErrorClass.PEER_FAILED, peer + " left in the middle of the test");
+            throw departure(peer);
         }
+    }
+
+    private static WeftException departure(Endpoint peer) {
+        return new WeftException(ErrorClass.PEER_FAILED, peer + " left in the middle of the test");
     }
 
     /** Sends the size of the next batch or, from the server, the news that it is done. */
@@ -138,6 +142,7 @@ final class Side {
         try {
             if (peer.closed().isDone()) {
                 peer.closed().await();
+                return departure(peer);
             }
             return error;
         } catch (WeftException cause) {
