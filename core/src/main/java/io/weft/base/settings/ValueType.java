@@ -16,7 +16,8 @@ import java.util.regex.Pattern;
 
 /** The values that a setting takes, and how they are written. */
 public interface ValueType<T> {
-    ValueType<Long> NUMBER = new Parsed<>("a whole number", text -> (long) Integer.parseUnsignedInt(text));
+    ValueType<Long> NUMBER =
+            new Parsed<>("a whole number", text -> Integer.toUnsignedLong(Integer.parseUnsignedInt(text)));
     ValueType<Long> SIZE = new Parsed<>("a size such as 4096, 64k, 8m or inf", ValueType::size);
     ValueType<Long> THRESHOLD = new Parsed<>("auto, or a size such as 4096, 64k, 8m or inf", ValueType::threshold);
     ValueType<Path> FOLDER = new Parsed<>("auto, or a folder", ValueType::sharedFolder);

@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SettingsTest {
     private static Settings of(String variable, String value) {
@@ -45,6 +46,42 @@ class SettingsTest {
     }
 
     @ParameterizedTest
+    @CsvSource({
+        "500ms, 500000000",
+        "30s, 30000000000",
+        "7, 7000000000",
+        "' 5 M ', 300000000000",
+        "INF, 9223372036854775807",
+        "999999999999m, 9223372036854775807"
+    })
+    void aTimeIsInSecondsUnlessItHasAUnit(String text, long nanos) {
+        assertThat(of("WEFT_PEER_TIMEOUT", text).get(Setting.PEER_TIMEOUT)).isEqualTo(nanos);
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {0, 2048, 4_000_000_000L})
+    void aWholeNumberKeepsItsSign(long number) {
+        assertThat(of("WEFT_MAX_PENDING_CONNECTIONS", Long.toString(number)).get(Setting.MAX_PENDING_CONNECTIONS))
+                .isEqualTo(number);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "tcp | tcp",
+                "TCP, rdmacm | tcp rdmacm",
+                "sockcm,tcp | tcp",
+                "* | rdmacm tcp",
+                "tcp,* | tcp rdmacm",
+                "'' | rdmacm tcp"
+            })
+    void connectionManagersKeepTheirOrderAndAreListedOnce(String text, String expected) {
+        assertThat(of("UCX_SOCKADDR_TLS_PRIORITY", text).get(Setting.MANAGER_PRIORITY))
+                .containsExactly(expected.split(" ", -1));
+    }
+
+    @ParameterizedTest
     @CsvSource(
             delimiter = '|',
             value = {
@@ -68,6 +105,14 @@ class SettingsTest {
         "WEFT_IP_ADDRESS, example",
         "WEFT_ALLREDUCE_ALGORITHM, ring",
         "UCX_LOG_LEVEL, loud",
+        "WEFT_PEER_TIMEOUT, 0s",
+        "WEFT_PEER_TIMEOUT, -1",
+        "WEFT_PEER_TIMEOUT, 1.5s",
+        "WEFT_HANDSHAKE_TIMEOUT, 3h",
+        "WEFT_HANDSHAKE_TIMEOUT, 99999999999999999999s",
+        "WEFT_MAX_PENDING_CONNECTIONS, -1",
+        "UCX_SOCKADDR_TLS_PRIORITY, ud",
+        "UCX_SOCKADDR_TLS_PRIORITY, 'tcp,'",
         "WEFT_OBJECT_FILTER, maxdepth=x"
     })
     void aBadValueIsQuotedWithWhatIsValid(String variable, String value) {
