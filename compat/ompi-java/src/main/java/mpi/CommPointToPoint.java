@@ -5,6 +5,7 @@ import io.weft.WeftException;
 import io.weft.memory.Buf;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
+import io.weft.mpi.SendMode;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,7 @@ abstract class CommPointToPoint extends CommHandle {
     public void sSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
         Communicator ranks = communicator();
         try {
-            ranks.sendSynchronous(bytes("sSend", buf, count, type, dest), rank(dest), tag);
+            ranks.send(bytes("sSend", buf, count, type, dest), rank(dest), tag, SendMode.SYNCHRONOUS);
         } catch (WeftException e) {
             throw failure(e);
         }
@@ -55,7 +56,7 @@ abstract class CommPointToPoint extends CommHandle {
         Communicator ranks = communicator();
         try {
             Buf data = bytes("isSend", buf, count, type, dest);
-            return new Request(this, ranks.sendSynchronousAsync(data, rank(dest), tag));
+            return new Request(this, ranks.sendAsync(data, rank(dest), tag, SendMode.SYNCHRONOUS));
         } catch (WeftException e) {
             throw failure(e);
         }

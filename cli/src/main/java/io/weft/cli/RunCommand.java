@@ -2,14 +2,20 @@ package io.weft.cli;
 
 import io.weft.base.settings.Settings;
 import io.weft.cli.launch.Launch;
+import io.weft.cli.launch.Program;
+import io.weft.cli.program.ClassPath;
 import io.weft.cli.program.LaunchException;
 import io.weft.cli.program.RankCommand;
+import io.weft.job.SpawnRequest;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -28,7 +34,6 @@ import picocli.CommandLine.Parameters;
             "  weft run -np 4 -x UCX_TLS=tcp java -Xmx2g -cp . Main"
         })
 final class RunCommand implements Callable<Integer> {
-    private static final int MOST_RANKS = 4096;
 
     @Option(
             names = {"-np", "-n", "--np"},
@@ -65,16 +70,34 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        if (ranks < 1 || ranks > MOST_RANKS) {
-            throw new LaunchException(LaunchException.USAGE, "-np must be from 1 to " + MOST_RANKS + ", not " + ranks);
+        if (ranks < 1 || ranks > Launch.MOST_RANKS) {
+            throw new LaunchException(
+                    LaunchException.USAGE, "-np must be from 1 to " + Launch.MOST_RANKS + ", not " + ranks);
         }
         Map<String, String> environment = environment();
         // A bad setting is reported here once, and not by every rank.
         var _ = new Settings(Map.of(), Map.of(), environment);
-        try (Launch launch = new Launch(ranks)) {
+        try (Launch launch = new Launch(ranks, (part, path, folder) -> spawned(part, path, folder, environment))) {
             RankCommand command = new RankCommand(ranks, classPath, jvmOptions, environment);
-            return launch.run(command.of(program, arguments, launch::folder), command.environment());
+            return launch.run(List.of(new Program(
+                    ranks, command.of(program, arguments, launch::folder), command.environment(), Path.of("."))));
         }
+    }
+
+    private Program spawned(
+            SpawnRequest.Part part, String parentClassPath, Supplier<Path> folder, Map<String, String> environment)
+            throws IOException {
+        if (!Files.isDirectory(Path.of(part.folder()))) {
+            throw new IOException("there is no folder " + part.folder());
+        }
+        Map<String, String> inherited = new HashMap<>(environment);
+        inherited.put(ClassPath.VARIABLE, parentClassPath);
+        RankCommand command = new RankCommand(ranks + part.ranks(), null, jvmOptions, inherited);
+        List<String> words = command.of(
+                part.command().getFirst(),
+                part.command().subList(1, part.command().size()),
+                folder);
+        return new Program(part.ranks(), words, command.environment(), Path.of(part.folder()));
     }
 
     private Map<String, String> environment() {

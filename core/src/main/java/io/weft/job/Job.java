@@ -1,5 +1,6 @@
 package io.weft.job;
 
+import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.base.Secret;
 import io.weft.transport.local.Switchboard;
@@ -23,6 +24,21 @@ public interface Job {
 
     /** Returns another rank's address, waiting until it is published. */
     byte[] addressOf(int rank);
+
+    /** Returns the port of the job that spawned this one, or the empty string. */
+    default String parentPort() {
+        return "";
+    }
+
+    /** Returns which of the job's programs this rank runs. */
+    default int programNumber() {
+        return 0;
+    }
+
+    /** Starts another job, which ends the ranks of this one if it fails, and the other way round. */
+    default void spawn(SpawnRequest request) {
+        throw new WeftException(ErrorClass.SPAWN, "only a job that weft run has started can spawn another");
+    }
 
     /** Says that this rank has finished in good order. It waits for no other rank. */
     void leave();

@@ -18,6 +18,7 @@ import java.nio.charset.StandardCharsets;
  *  LOOKUP   rank                    OK with the address, once it is published
  *  LEAVE                            OK
  *  ABORT    status   the reason     OK
+ *  SPAWN             the request    OK, once its processes are started
  * </pre>
  *
  * Any request may get {@code REFUSED} with a reason instead.
@@ -31,6 +32,7 @@ public record LaunchMessage(int kind, int number, byte[] body) {
     public static final int ABORT = 5;
     public static final int OK = 6;
     public static final int REFUSED = 7;
+    public static final int SPAWN = 8;
     private static final int LONGEST_TEXT = 2000;
 
     public static LaunchMessage of(int kind, int number, String text) {

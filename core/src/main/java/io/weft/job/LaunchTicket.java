@@ -11,12 +11,14 @@ import java.util.Map;
  *
  * @param port where the launcher listens, on loopback
  */
-public record LaunchTicket(int id, int rank, int size, int port, Secret secret) {
+public record LaunchTicket(int id, int rank, int size, int port, Secret secret, int program, String parentPort) {
     public static final String ID = Settings.JOB_VARIABLE_PREFIX + "ID";
     private static final String RANK = Settings.JOB_VARIABLE_PREFIX + "RANK";
     private static final String SIZE = Settings.JOB_VARIABLE_PREFIX + "SIZE";
     private static final String PORT = Settings.JOB_VARIABLE_PREFIX + "PORT";
     private static final String SECRET = Settings.JOB_VARIABLE_PREFIX + "SECRET";
+    private static final String PROGRAM = Settings.JOB_VARIABLE_PREFIX + "PROGRAM";
+    private static final String PARENT = Settings.JOB_VARIABLE_PREFIX + "PARENT";
 
     static boolean isIn(Map<String, String> environment) {
         return environment.containsKey(ID);
@@ -29,7 +31,9 @@ public record LaunchTicket(int id, int rank, int size, int port, Secret secret) 
                     Integer.parseInt(environment.getOrDefault(RANK, "")),
                     Integer.parseInt(environment.getOrDefault(SIZE, "")),
                     Integer.parseInt(environment.getOrDefault(PORT, "")),
-                    Secret.fromHex(environment.getOrDefault(SECRET, "")));
+                    Secret.fromHex(environment.getOrDefault(SECRET, "")),
+                    Integer.parseInt(environment.getOrDefault(PROGRAM, "")),
+                    environment.getOrDefault(PARENT, ""));
         } catch (IllegalArgumentException e) {
             throw new WeftException(
                     ErrorClass.SETTING,
@@ -40,10 +44,19 @@ public record LaunchTicket(int id, int rank, int size, int port, Secret secret) 
 
     public Map<String, String> variables() {
         return Map.of(
-                ID, Integer.toString(id),
-                RANK, Integer.toString(rank),
-                SIZE, Integer.toString(size),
-                PORT, Integer.toString(port),
-                SECRET, secret.toHex());
+                ID,
+                Integer.toString(id),
+                RANK,
+                Integer.toString(rank),
+                SIZE,
+                Integer.toString(size),
+                PORT,
+                Integer.toString(port),
+                SECRET,
+                secret.toHex(),
+                PROGRAM,
+                Integer.toString(program),
+                PARENT,
+                parentPort);
     }
 }

@@ -8,6 +8,7 @@ import io.weft.transport.local.Switchboard;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
@@ -121,6 +122,26 @@ final class LaunchedJob implements Job {
     }
 
     @Override
+    public String parentPort() {
+        return ticket.parentPort();
+    }
+
+    @Override
+    public int programNumber() {
+        return ticket.program();
+    }
+
+    @Override
+    public void spawn(SpawnRequest request) {
+        try {
+            ask(new LaunchMessage(LaunchMessage.SPAWN, 0, request.encode()));
+        } catch (UncheckedIOException e) {
+            throw new WeftException(
+                    ErrorClass.SPAWN, "the commands and the class path of a spawn may have 65,535 bytes", e);
+        }
+    }
+
+    @Override
     public void leave() {
         ask(LaunchMessage.of(LaunchMessage.LEAVE, 0, ""));
     }
@@ -148,7 +169,9 @@ final class LaunchedJob implements Job {
                 return LaunchMessage.read(replies, "the launcher");
             });
             if (reply.kind() != LaunchMessage.OK) {
-                throw new WeftException(ErrorClass.STATE, "rank " + ticket.rank() + ": " + reply.text());
+                throw new WeftException(
+                        request.kind() == LaunchMessage.SPAWN ? ErrorClass.SPAWN : ErrorClass.STATE,
+                        "rank " + ticket.rank() + ": " + reply.text());
             }
             return reply.body();
         } catch (IOException e) {

@@ -1,7 +1,11 @@
 package io.weft.mpi;
 
 import io.weft.memory.Buf;
+import io.weft.memory.Datatype;
 import io.weft.memory.ElementType;
+import io.weft.memory.Op;
+import io.weft.memory.access.Reducer;
+import io.weft.memory.access.Reductions;
 import io.weft.memory.access.Span;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
@@ -12,6 +16,15 @@ final class Argument {
     final Span span = new Span();
     ElementType type = ElementType.BYTE;
     int signature;
+
+    /** Null while the items are the elements. */
+    @Nullable
+    Datatype items;
+
+    /** Does the copy of the last {@link #detach} again, for a collective that is started more than once. */
+    @Nullable
+    Runnable refresh;
+
     boolean missing;
 
     /** Whether it is known to be an array, which is always usable. */
@@ -25,10 +38,10 @@ final class Argument {
         return memory == null ? aim(Buf.EMPTY) : aimAtRaw(memory, views);
     }
 
-    private Argument aim(Buf buffer) {
+    Argument aim(Buf buffer) {
         span.aim(buffer);
         plain = !missing && buffer.storage().getClass().isArray();
-        return as(buffer.type());
+        return as(buffer.type(), buffer.hasDatatype() ? buffer.datatype() : null);
     }
 
     private Argument aimAtRaw(Object memory, BufferViews views) {
@@ -57,11 +70,15 @@ final class Argument {
     private Argument aim(Object storage, ElementType elements, long count) {
         span.aim(storage, 0, count * elements.size());
         plain = storage.getClass().isArray();
-        return as(elements);
+        return as(elements, null);
     }
 
     // A store of a reference is dear, and the type is mostly that of the call before.
-    private Argument as(ElementType elements) {
+    @SuppressWarnings("ReferenceEquality")
+    private Argument as(ElementType elements, @Nullable Datatype newItems) {
+        if (items != newItems) {
+            items = newItems;
+        }
         if (type != elements) {
             type = elements;
         }
@@ -73,15 +90,54 @@ final class Argument {
     void aimWithin(Argument other, long position, long bytes) {
         span.aimWithin(other.span, position, bytes);
         type = other.type;
+        items = other.items;
+        signature = other.signature;
         missing = other.missing;
         plain = other.plain;
     }
 
     /** Moves to a copy of the bytes, for when they are about to be overwritten. */
     void detach() {
-        MemorySegment copy = MemorySegment.ofArray(new long[Math.toIntExact(Math.ceilDiv(bytes(), Long.BYTES))]);
-        span.read(0, copy, 0, bytes());
-        span.aim(copy, 0, bytes());
+        Span original = span.snapshot();
+        Span copy = Span.allocate(bytes());
+        original.copyTo(0, copy, 0, bytes());
+        span.aimWithin(copy, 0, bytes());
+        refresh = () -> original.copyTo(0, copy, 0, copy.bytes());
+    }
+
+    /** Makes it safe to read this while the other is written. */
+    void separateFrom(Argument output) {
+        if (span.overlaps(output.span)) {
+            detach();
+        }
+    }
+
+    /** Returns what a reduction means for these items, or null if it is not defined for them. */
+    @Nullable
+    Op resolve(@Nullable Op op) {
+        if (op == null || bytes() == 0) {
+            return op instanceof Op.Located ? Op.SUM : op;
+        }
+        Op resolved = items == null ? op : Reductions.resolve(op, items);
+        boolean whole = !(resolved instanceof Op.OfItems) || bytes() % Reducer.unit(resolved, type) == 0;
+        return resolved != null && whole && Reducer.supports(resolved, type) ? resolved : null;
+    }
+
+    String whyNot(@Nullable Op op) {
+        if (op == null) {
+            return "the reduction is null";
+        }
+        String name = op instanceof Enum<?> ? op.toString() : "this reduction";
+        return name + " is not defined for " + (items == null ? type + "s" : "items of " + items);
+    }
+
+    /** Returns the bytes of what counts and offsets are in, which may be 0. */
+    long unit() {
+        return items == null ? type.size() : items.size();
+    }
+
+    String amount(long bytes) {
+        return items == null ? Signatures.amount(bytes, type) : bytes / Math.max(1, unit()) + " items";
     }
 
     long bytes() {
@@ -89,11 +145,11 @@ final class Argument {
     }
 
     long count() {
-        return span.bytes() / type.size();
+        return span.bytes() / Math.max(1, unit());
     }
 
     @Override
     public String toString() {
-        return Signatures.amount(bytes(), type);
+        return amount(bytes());
     }
 }

@@ -1,100 +1,106 @@
 package io.weft.mpi;
 
 import io.weft.ErrorClass;
+import io.weft.WeftException;
 import io.weft.collective.schedule.Call;
 import io.weft.collective.schedule.Partition;
-import io.weft.collective.schedule.Team;
 import io.weft.memory.Buf;
 import io.weft.memory.ElementType;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The layer of {@link Communicator} with the collectives that move one block per rank. */
-abstract sealed class BlockCalls extends ReductionCalls permits ObjectCalls {
+abstract sealed class BlockCalls extends ExchangeCalls permits ObjectCalls {
     /** Stands for blocks that only the root knows. */
     private static final Blocks UNKNOWN = Blocks.of();
 
-    BlockCalls(Caller caller, Team team) {
-        super(caller, team);
+    BlockCalls(Caller caller, Teams teams) {
+        super(caller, teams);
     }
 
-    /** Puts each rank's data, all of one size, into the root's buffer in rank order. The other ranks may give null. */
+    @Override
     public void gather(Buf data, @Nullable Buf all, int root) {
         collect(Call.GATHER, caller.input(data), caller.output(all), null, root);
     }
 
-    /** Gathers in place: the root gives the whole buffer with its own block in it, and the others their block. */
+    @Override
     public void gather(Buf buffer, int root) {
         gatherInPlace(buffer, null, root);
     }
 
-    /** Puts each rank's data into its block of the root's buffer. The other ranks may give null for both. */
+    @Override
     public void gather(Buf data, @Nullable Buf all, @Nullable Blocks blocks, int root) {
         collect(Call.GATHER, caller.input(data), caller.output(all), orUnknown(blocks), root);
     }
 
-    /** Gathers blocks in place: the root gives the whole buffer, and the others their block and any blocks. */
+    @Override
     public void gather(Buf buffer, @Nullable Blocks blocks, int root) {
         gatherInPlace(buffer, orUnknown(blocks), root);
     }
 
-    /** Puts each rank's data, all of one size, into every rank's buffer in rank order. */
+    @Override
     public void allGather(Buf data, Buf all) {
         collect(Call.ALL_GATHER, caller.input(data), caller.output(all), null, rank());
     }
 
-    /** Gathers equal blocks to every rank, in place: each gives the whole buffer with its own block in it. */
+    @Override
     public void allGather(Buf all) {
         collect(Call.ALL_GATHER, null, caller.output(all), null, rank());
     }
 
-    /** Puts each rank's data into its block of every rank's buffer. */
+    @Override
     public void allGather(Buf data, Buf all, Blocks blocks) {
         collect(Call.ALL_GATHER, caller.input(data), caller.output(all), orUnknown(blocks), rank());
     }
 
-    /** Gathers blocks to every rank, in place. */
+    @Override
     public void allGather(Buf all, Blocks blocks) {
         collect(Call.ALL_GATHER, null, caller.output(all), orUnknown(blocks), rank());
     }
 
-    /** Fills each rank's buffer, all of one size, from the root's data in rank order. The others may give null. */
+    @Override
     public void scatter(@Nullable Buf all, Buf buffer, int root) {
         distribute(caller.input(all), null, caller.output(buffer), root);
     }
 
-    /** Scatters in place: the root gives the whole buffer and keeps its block there, and the others their block. */
+    @Override
     public void scatter(Buf buffer, int root) {
         scatterInPlace(buffer, null, root);
     }
 
-    /** Fills each rank's buffer with its block of the root's data. The other ranks may give null for both. */
+    @Override
     public void scatter(@Nullable Buf all, @Nullable Blocks blocks, Buf buffer, int root) {
         distribute(caller.input(all), orUnknown(blocks), caller.output(buffer), root);
     }
 
-    /** Scatters blocks in place: the root gives the whole buffer, and the others their block and any blocks. */
+    @Override
     public void scatter(Buf buffer, @Nullable Blocks blocks, int root) {
         scatterInPlace(buffer, orUnknown(blocks), root);
     }
 
-    /** Sends the i-th of the equal blocks of the data to rank i, and puts what rank i sends into the i-th block. */
+    @Override
     public void allToAll(Buf data, Buf buffer) {
         exchange(caller.input(data), null, caller.output(buffer), null);
     }
 
-    /** Exchanges equal blocks in place, at the price of a copy. */
+    @Override
     public void allToAll(Buf buffer) {
         allToAll(buffer, buffer);
     }
 
-    /** Exchanges blocks of any size. What rank i sends to rank j must be as large as j's block for i. */
+    @Override
     public void allToAll(Buf data, Blocks sent, Buf buffer, Blocks received) {
         exchange(caller.input(data), orUnknown(sent), caller.output(buffer), orUnknown(received));
     }
 
-    /** Exchanges blocks in place, at the price of a copy. */
+    @Override
     public void allToAll(Buf buffer, Blocks blocks) {
         allToAll(buffer, blocks, buffer, blocks);
+    }
+
+    @Override
+    public void allToAll(List<Buf> data, List<Buf> buffers) {
+        allToAll(joined(data), Blocks.ofBytes(data), joined(buffers), Blocks.ofBytes(buffers));
     }
 
     private static Blocks orUnknown(@Nullable Blocks blocks) {
@@ -102,21 +108,25 @@ abstract sealed class BlockCalls extends ReductionCalls permits ObjectCalls {
     }
 
     private void gatherInPlace(Buf buffer, @Nullable Blocks blocks, int root) {
-        collect(Call.GATHER, root == rank() ? null : caller.input(buffer), caller.output(buffer), blocks, root);
+        collect(Call.GATHER, isRoot(root) ? null : caller.input(buffer), caller.output(buffer), blocks, root);
     }
 
     private void scatterInPlace(Buf buffer, @Nullable Blocks blocks, int root) {
-        distribute(caller.input(buffer), blocks, root == rank() ? null : caller.output(buffer), root);
+        distribute(caller.input(buffer), blocks, isRoot(root) ? null : caller.output(buffer), root);
     }
 
     /** Null blocks are equal ones, and with no data the rank's own block is in place. */
     private void collect(Call call, @Nullable Argument data, Argument all, @Nullable Blocks blocks, int root) {
+        if (bridge != null) {
+            exchange(call, data != null ? data : caller.input(null), null, all, blocks, root);
+            return;
+        }
         begin(call);
         try {
-            Argument own = caller.input;
+            Argument own = caller.frame().input;
             Partition partition = arrange(call, data, own, all, blocks, root);
             if (data != null && root == rank()) {
-                separate(own, all);
+                own.separateFrom(all);
             }
             if (call == Call.GATHER) {
                 start().gather(own.span, all.span, partition, root);
@@ -124,21 +134,29 @@ abstract sealed class BlockCalls extends ReductionCalls permits ObjectCalls {
                 start().allGather(own.span, all.span, partition);
             }
             succeed();
+        } catch (WeftException e) {
+            throw failed(e);
         } finally {
             caller.leave();
         }
     }
 
     private void distribute(Argument all, @Nullable Blocks blocks, @Nullable Argument buffer, int root) {
+        if (bridge != null) {
+            exchange(Call.SCATTER, all, blocks, buffer != null ? buffer : caller.output(null), null, root);
+            return;
+        }
         begin(Call.SCATTER);
         try {
-            Argument own = caller.output;
+            Argument own = caller.frame().output;
             Partition partition = arrange(Call.SCATTER, buffer, own, all, blocks, root);
             if (buffer != null && root == rank()) {
-                separate(all, own);
+                all.separateFrom(own);
             }
             start().scatter(all.span, own.span, partition, root);
             succeed();
+        } catch (WeftException e) {
+            throw failed(e);
         } finally {
             caller.leave();
         }
@@ -155,17 +173,17 @@ abstract sealed class BlockCalls extends ReductionCalls permits ObjectCalls {
         if (given != null) {
             requireUsable(call, given, scattering);
         }
-        Partition partition = caller.sentBlocks;
+        Partition partition = caller.frame().sentBlocks;
         if (root != rank()) {
             return blocks == null
                     ? partition.uniform(own.bytes())
                     : partition.irregular(UNKNOWN.counts, UNKNOWN.offsets, 0, 1);
         }
         if (blocks == null) {
-            partition.uniform(given == null ? blockOf(call, all) : own.bytes());
+            partition.uniform(given == null ? blockOf(call, all, size()) : own.bytes());
             fit(call, all, partition.bytes(0, size()), !scattering);
         } else {
-            fit(call, all, blocks, partition, !scattering);
+            fit(call, all, blocks, size(), partition, !scattering);
         }
         if (given == null) {
             own.aimWithin(all, partition.offset(root), partition.bytes(root));
@@ -177,22 +195,36 @@ abstract sealed class BlockCalls extends ReductionCalls permits ObjectCalls {
 
     private void exchange(Argument data, @Nullable Blocks sent, Argument buffer, @Nullable Blocks received) {
         Call call = Call.ALL_TO_ALL;
+        if (bridge != null) {
+            exchange(call, data, sent, buffer, received, 0);
+            return;
+        }
         begin(call);
         try {
             requireMatchingTypes(call, data, buffer);
             if (sent == null) {
                 requireUsable(call, data, false);
-                caller.receivedBlocks.uniform(
-                        caller.sentBlocks.uniform(blockOf(call, data)).bytes(0));
+                caller.frame()
+                        .receivedBlocks
+                        .uniform(caller.frame()
+                                .sentBlocks
+                                .uniform(blockOf(call, data, size()))
+                                .bytes(0));
                 fit(call, buffer, data.bytes(), true);
             } else {
-                fit(call, data, sent, caller.sentBlocks, false);
-                fit(call, buffer, received, caller.receivedBlocks, true);
+                fit(call, data, sent, size(), caller.frame().sentBlocks, false);
+                fit(call, buffer, received, size(), caller.frame().receivedBlocks, true);
             }
-            requireOwnBlock(call, caller.sentBlocks.bytes(rank()), caller.receivedBlocks.bytes(rank()), buffer.type);
-            separate(data, buffer);
-            start().allToAll(data.span, caller.sentBlocks, buffer.span, caller.receivedBlocks);
+            requireOwnBlock(
+                    call,
+                    caller.frame().sentBlocks.bytes(rank()),
+                    caller.frame().receivedBlocks.bytes(rank()),
+                    buffer.type);
+            data.separateFrom(buffer);
+            start().allToAll(data.span, caller.frame().sentBlocks, buffer.span, caller.frame().receivedBlocks);
             succeed();
+        } catch (WeftException e) {
+            throw failed(e);
         } finally {
             caller.leave();
         }

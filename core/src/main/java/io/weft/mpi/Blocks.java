@@ -2,11 +2,13 @@ package io.weft.mpi;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.memory.Buf;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * Where each rank's block lies in the buffer of a collective, when the blocks differ: what MPI's "v" forms take. Counts
- * and offsets are in the elements of that buffer. It is immutable.
+ * and offsets are in the elements of that buffer, or in its items if it has a datatype. It is immutable.
  */
 public final class Blocks {
     final long[] counts;
@@ -54,6 +56,11 @@ public final class Blocks {
         long[] counts = new long[ranks];
         Arrays.setAll(counts, rank -> Math.floorDiv(total, ranks) + (rank < Math.floorMod(total, ranks) ? 1 : 0));
         return of(counts);
+    }
+
+    /** Returns where the bytes of buffers lie once they are joined. */
+    static Blocks ofBytes(List<Buf> parts) {
+        return of(parts.stream().mapToLong(Buf::byteSize).toArray());
     }
 
     /** Returns the number of elements in a rank's block. */

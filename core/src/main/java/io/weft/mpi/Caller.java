@@ -2,103 +2,152 @@ package io.weft.mpi;
 
 import io.weft.ErrorClass;
 import io.weft.collective.Workshop;
-import io.weft.collective.schedule.Partition;
+import io.weft.collective.schedule.Team;
 import io.weft.job.Rank;
 import io.weft.messaging.protocol.Condition;
 import io.weft.messaging.protocol.Engine;
+import io.weft.messaging.protocol.Turns;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** What all the communicators of one rank share. Every call passes through {@link #enter} and {@link #leave}. */
 final class Caller {
     static final long WORLD_CONTEXT = 0;
 
-    /** A context is the minting rank, a count, and the bit that sets collectives apart. */
-    private static final int MINTER_SHIFT = 40;
+    /** A context is the minting rank and a count. That starts at a place given by the job, so that jobs can meet. */
+    private static final int MINTER_SHIFT = 42;
 
+    private static final int JOB_SHIFT = 9;
+
+    final Mpi mpi;
     final Rank rank;
     final Engine engine;
     final Workshop workshop;
-    final Argument input = new Argument();
-    final Argument output = new Argument();
-    final Partition sentBlocks = new Partition();
-    final Partition receivedBlocks = new Partition();
     final Outcomes outcomes;
     final ObjectCodec objects;
-    final int[] oneInt = new int[1];
-    final long[] oneLong = new long[1];
-    final double[] oneDouble = new double[1];
-    private final BufferViews views = new BufferViews();
-    private long minted;
 
-    // Plain, since an atomic instruction would cost every call. It catches misuse most of the time, and is no lock.
-    private boolean busy;
+    /** Stands for the threads that may move this thread's data, if there are such. It is never started. */
+    final @Nullable Thread otherThread;
+
+    private final @Nullable Turns turns;
+    private final Frame sole = new Frame();
+    private final ThreadLocal<Frame> frames;
+    private final AtomicLong minted;
     private boolean closed;
 
-    Caller(Rank rank) {
+    @SuppressWarnings("ThreadLocalUsage") // It belongs to the rank, of which a JVM may hold many.
+    Caller(Mpi mpi, Rank rank) {
+        this.mpi = mpi;
         this.rank = rank;
         this.engine = rank.engine();
         this.workshop = new Workshop(engine);
         this.outcomes = new Outcomes(rank);
         this.objects = new ObjectCodec(rank);
+        this.turns = engine.turns();
+        this.otherThread = turns == null ? null : Thread.ofPlatform().unstarted(() -> {});
+        this.frames = ThreadLocal.withInitial(Frame::new);
+        this.minted = new AtomicLong((long) rank.job().rank() << MINTER_SHIFT
+                | Integer.toUnsignedLong(rank.job().id()) << JOB_SHIFT);
     }
 
     /** Returns a context that no rank has used or will use. */
     long mintContext() {
-        return (long) rank.job().rank() << MINTER_SHIFT | ++minted << 1;
+        return minted.incrementAndGet() * Team.CONTEXTS;
+    }
+
+    Frame frame() {
+        return turns == null ? sole : frames.get();
     }
 
     /** Aims the input at a {@link Buf}, a primitive array, an NIO buffer or a segment. */
     Argument input(@Nullable Object memory) {
-        requireIdle();
-        return input.aim(memory, views);
+        Frame frame = idleFrame();
+        return frame.input.aim(memory, frame.views);
     }
 
     Argument output(@Nullable Object memory) {
-        requireIdle();
-        return output.aim(memory, views);
+        Frame frame = idleFrame();
+        return frame.output.aim(memory, frame.views);
     }
 
     void enter() {
-        requireIdle();
-        busy = true;
+        idleFrame().busy = true;
+        lock();
+    }
+
+    /** Ends the call, unless that has been done. */
+    void leave() {
+        Frame frame = frame();
+        if (frame.busy) {
+            frame.input.span.forget();
+            frame.input.refresh = null;
+            frame.output.span.forget();
+            frame.busy = false;
+            unlock();
+        }
+    }
+
+    /** Keeps other threads from the engine, for work that may also be done inside a call. */
+    void lock() {
+        if (turns != null) {
+            turns.take();
+        }
+    }
+
+    void unlock() {
+        if (turns != null) {
+            turns.pass();
+        }
     }
 
     /** Works as a call of its own until the condition holds or, if it may not block, tells whether it does. */
     boolean drive(Condition condition, boolean block) {
-        enter();
+        Frame frame = idleFrame();
+        frame.busy = true;
+        lock();
         try {
-            if (!block) {
-                return engine.test(condition);
-            }
-            engine.await(condition);
-            return true;
+            return work(condition, block);
         } finally {
-            busy = false;
+            frame.busy = false;
+            unlock();
         }
     }
 
-    void leave() {
-        input.span.forget();
-        output.span.forget();
-        busy = false;
+    /** Is {@link #drive} inside a call. */
+    boolean work(Condition condition, boolean block) {
+        if (!block) {
+            return engine.test(condition);
+        }
+        engine.await(condition);
+        return true;
     }
 
-    private void requireIdle() {
-        if (busy || closed) {
+    /** Makes the waiting threads look at their conditions again. Any thread may call it. */
+    void wake() {
+        lock();
+        unlock();
+        engine.host().doorbell().ring();
+    }
+
+    private Frame idleFrame() {
+        Frame frame = frame();
+        if (frame.busy || closed) {
             throw rank.error(
                     ErrorClass.STATE,
-                    closed ? "Weft is closed" : "another call of this rank is under way; make one call at a time");
+                    closed
+                            ? "Weft is closed"
+                            : "another call of this rank is under way; make one call at a time, or set threads=multiple");
         }
+        return frame;
     }
 
-    /** Returns false if it was closed already. */
-    boolean close() {
-        if (closed) {
-            return false;
-        }
-        requireIdle();
+    boolean isClosed() {
+        return closed;
+    }
+
+    void close() {
+        idleFrame();
         closed = true;
         workshop.close();
-        return true;
     }
 }

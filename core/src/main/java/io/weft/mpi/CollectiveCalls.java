@@ -1,37 +1,101 @@
 package io.weft.mpi;
 
 import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.collective.Bridge;
 import io.weft.collective.Collectives;
 import io.weft.collective.schedule.Call;
+import io.weft.collective.schedule.Execution;
 import io.weft.collective.schedule.Partition;
-import io.weft.collective.schedule.Team;
 import io.weft.memory.Buf;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The layer of {@link Communicator} with what all collectives share, and with barrier and broadcast. */
-abstract sealed class CollectiveCalls extends PointToPointCalls permits ReductionCalls {
+abstract sealed class CollectiveCalls extends RequestCalls implements CollectiveOperations permits ReductionCalls {
     final Collectives collectives;
+
+    /** Null unless there are two groups. */
+    final @Nullable Bridge bridge;
+
+    /** What the collective that is being prepared has to do before each start. */
+    private @Nullable Runnable refresh;
 
     /** Set from the first message of a collective to its end, and so for good if it throws. */
     private boolean outOfStep;
 
-    CollectiveCalls(Caller caller, Team team) {
-        super(caller, team);
-        this.collectives = new Collectives(team, caller.workshop);
+    CollectiveCalls(Caller caller, Teams teams) {
+        super(caller, teams);
+        this.collectives = new Collectives(teams.whole(), caller.workshop);
+        this.bridge =
+                teams.isInter() ? new Bridge(teams.whole(), collectives.runner(), team.size(), teams.isLow()) : null;
     }
 
-    /** Returns when every rank has called it. */
+    /**
+     * Starts a collective, such as {@code async(all -> all.allReduce(buffer, Op.SUM))}. It goes on whenever this rank is in a
+     * call, and its buffers belong to Weft until the request has ended.
+     *
+     * @param collective makes exactly one call, at once
+     */
+    public Request async(Consumer<CollectiveOperations> collective) {
+        Execution execution = deferred(collective);
+        refresh = null;
+        return call(() -> launch(execution));
+    }
+
+    /** Sets up a collective, as for {@link #async}, that can be started again and again. This is a collective call itself. */
+    public PersistentRequest prepare(Consumer<CollectiveOperations> collective) {
+        Execution execution = deferred(collective);
+        Runnable copy = refresh;
+        refresh = null;
+        return new PersistentRequest(this, () -> {
+            if (copy != null) {
+                copy.run();
+            }
+            return launch(execution);
+        });
+    }
+
+    private Request launch(Execution execution) {
+        execution.rewind();
+        return new Request(this, new Task(caller, execution, execution::abandon));
+    }
+
+    private Execution deferred(Consumer<CollectiveOperations> collective) {
+        check(() -> requireBlocking("async"));
+        Execution execution;
+        collectives.runner().defer();
+        try {
+            collective.accept(this);
+        } finally {
+            execution = collectives.runner().takeDeferred();
+        }
+        if (execution == null) {
+            throw refusal(ErrorClass.ARGUMENT, "async and prepare need a collective call on their argument");
+        }
+        return execution;
+    }
+
+    final void requireBlocking(String call) {
+        if (collectives.runner().isDeferring()) {
+            throw error(ErrorClass.ARGUMENT, call + " inside async or prepare, which take one collective on buffers");
+        }
+    }
+
+    @Override
     public void barrier() {
         begin(Call.BARRIER);
         try {
             start().barrier();
             succeed();
+        } catch (WeftException e) {
+            throw failed(e);
         } finally {
             caller.leave();
         }
     }
 
-    /** Copies the root's buffer to every other rank's, which must be of the same size. */
+    @Override
     public void broadcast(Buf buffer, int root) {
         broadcastIn(caller.output(buffer), root);
     }
@@ -40,23 +104,38 @@ abstract sealed class CollectiveCalls extends PointToPointCalls permits Reductio
         begin(Call.BROADCAST);
         try {
             requireRoot(Call.BROADCAST, root);
-            requireUsable(Call.BROADCAST, buffer, root != rank());
-            start().broadcast(buffer.span, root);
+            if (root != Mpi.PROC_NULL) {
+                requireUsable(Call.BROADCAST, buffer, !isRoot(root));
+            }
+            Collectives within = start();
+            if (bridge == null) {
+                within.broadcast(buffer.span, root);
+            } else {
+                bridge.broadcast(buffer.span, root);
+            }
             succeed();
+        } catch (WeftException e) {
+            throw failed(e);
         } finally {
             caller.leave();
         }
     }
 
     final void begin(Call call) {
-        requireOpen(call);
-        if (outOfStep) {
-            // Another thread's collective is the likelier cause, and entering says so.
-            caller.enter();
-            caller.leave();
-            throw error(ErrorClass.COMMUNICATOR, call + " on a communicator whose last collective failed half way");
-        }
         caller.enter();
+        if (closed || outOfStep || collectives.runner().hasDeferred()) {
+            throw failed(obstacle(call));
+        }
+    }
+
+    private WeftException obstacle(Call call) {
+        if (closed || outOfStep) {
+            return error(
+                    ErrorClass.COMMUNICATOR,
+                    call + " on a communicator "
+                            + (closed ? "that is closed" : "whose last collective failed half way"));
+        }
+        return error(ErrorClass.ARGUMENT, call + " as a second call inside async or prepare, which take one");
     }
 
     /** Ends the checks. */
@@ -67,10 +146,17 @@ abstract sealed class CollectiveCalls extends PointToPointCalls permits Reductio
 
     final void succeed() {
         outOfStep = false;
+        if (collectives.runner().isDeferring()) {
+            refresh = caller.frame().input.refresh;
+        }
     }
 
-    final void requireRoot(Call call, int root) {
-        if (!isMember(root)) {
+    final boolean isRoot(int root) {
+        return root == (bridge == null ? rank() : Mpi.ROOT);
+    }
+
+    final void requireRoot(Object call, int root) {
+        if (!isMember(root) && (bridge == null || (root != Mpi.ROOT && root != Mpi.PROC_NULL))) {
             throw noSuchRank(ErrorClass.ROOT, call + " with root", root);
         }
     }
@@ -87,35 +173,29 @@ abstract sealed class CollectiveCalls extends PointToPointCalls permits Reductio
         if (buffer.bytes() < bytes) {
             throw error(
                     ErrorClass.COUNT,
-                    call + " of " + Signatures.amount(bytes, buffer.type) + (writing ? " into" : " from")
-                            + " a buffer that holds " + buffer.count());
+                    call + " of " + buffer.amount(bytes) + (writing ? " into" : " from") + " a buffer that holds "
+                            + buffer.count());
         }
         buffer.aimWithin(buffer, 0, bytes);
     }
 
     /** Checks blocks against their buffer, and describes them in a partition. */
-    final Partition fit(Call call, Argument buffer, @Nullable Blocks blocks, Partition partition, boolean writing) {
-        if (blocks == null || blocks.counts.length != size()) {
+    final Partition fit(
+            Call call, Argument buffer, @Nullable Blocks blocks, int ranks, Partition partition, boolean writing) {
+        if (blocks == null || blocks.counts.length != ranks) {
             String given = blocks == null ? "no" : Integer.toString(blocks.counts.length);
-            throw error(ErrorClass.ARGUMENT, call + " among " + size() + " ranks with " + given + " blocks");
+            throw error(ErrorClass.ARGUMENT, call + " among " + ranks + " ranks with " + given + " blocks");
         }
-        long elements = Math.min(blocks.extent(), Long.MAX_VALUE / buffer.type.size());
-        fit(call, buffer, elements * buffer.type.size(), writing);
-        return partition.irregular(blocks.counts, blocks.offsets, elements, buffer.type.size());
+        long items = Math.min(blocks.extent(), Long.MAX_VALUE / Math.max(1, buffer.unit()));
+        fit(call, buffer, items * buffer.unit(), writing);
+        return partition.irregular(blocks.counts, blocks.offsets, items, buffer.unit());
     }
 
     /** Returns the size of one of the equal blocks that a buffer consists of. */
-    final long blockOf(Call call, Argument buffer) {
-        if (buffer.count() % size() != 0) {
-            throw error(ErrorClass.COUNT, call + " cannot share " + buffer + " equally among " + size() + " ranks");
+    final long blockOf(Call call, Argument buffer, int ranks) {
+        if (buffer.count() % ranks != 0) {
+            throw error(ErrorClass.COUNT, call + " cannot share " + buffer + " equally among " + ranks + " ranks");
         }
-        return buffer.bytes() / size();
-    }
-
-    /** Makes two buffers that the program gave separately safe to use together. */
-    static void separate(Argument input, Argument output) {
-        if (input.span.overlaps(output.span)) {
-            input.detach();
-        }
+        return buffer.bytes() / ranks;
     }
 }

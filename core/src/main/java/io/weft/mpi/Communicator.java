@@ -1,75 +1,83 @@
 package io.weft.mpi;
 
-import io.weft.collective.schedule.Team;
-import io.weft.memory.Buf;
-import java.util.Comparator;
-import java.util.List;
-import java.util.stream.IntStream;
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 /**
- * A group of ranks that exchange messages, which never mix with those of another communicator.
+ * A group of ranks that exchange messages, which never mix with those of another communicator. An intercommunicator has
+ * two groups, and each sends to the other.
  *
  * <p>Calls take their data as a {@link Buf}, which says the element type and the count. The commonest also take an
  * array, an NIO buffer or a segment as it is. A call that returns no {@link Request} has finished with its buffers when
- * it returns.
- *
- * <p>All ranks must make the same collective calls in the same order, with the same root and sizes. A form with one
- * buffer works in place. If two buffers overlap, the input is copied first. A bad argument leaves the communicator as
- * it was, but after a collective has failed half way, further collectives on it are refused.
+ * it returns. {@link CollectiveOperations} has the rules of the collectives.
  */
-public final class Communicator extends Shortcuts implements AutoCloseable {
-    private static final int COLOR = 0;
-    private static final int KEY = 1;
-    private static final int CONTEXT = 2;
-    private static final int FIELDS = 3;
+public final class Communicator extends MeetingCalls implements AutoCloseable {
+    private volatile String name = "";
+    private volatile Map<String, String> info = Map.of();
 
-    Communicator(Caller caller, Team team) {
-        super(caller, team);
+    Communicator(Caller caller, Teams teams) {
+        super(caller, teams);
     }
 
-    /** Makes a communicator of the same ranks. This is a collective call. */
-    public Communicator duplicate() {
-        long[] context = {caller.mintContext()};
-        broadcast(context, 0);
-        return new Communicator(caller, team.withContext(context[0]));
+    /** Returns the name that it was given on this rank, or the empty string. */
+    public String name() {
+        return name;
     }
 
-    /**
-     * Makes one communicator for each color, and returns this rank's. Its ranks are ordered by key, and then as they
-     * are here. This is a collective call; a rank that wants no part gives a color of its own and closes the result.
-     */
-    public Communicator split(int color, int key) {
-        long[] all = new long[FIELDS * size()];
-        allGather(Buf.of(new long[] {color, key, caller.mintContext()}), Buf.of(all));
-        List<Integer> chosen = IntStream.range(0, size())
-                .filter(member -> all[FIELDS * member + COLOR] == color)
-                .boxed()
-                .sorted(Comparator.comparingLong(member -> all[FIELDS * member + KEY]))
-                .toList();
-        int[] members = chosen.stream().mapToInt(team::jobRankOf).toArray();
-        long context = all[FIELDS * chosen.getFirst() + CONTEXT];
-        return new Communicator(caller, new Team(caller.rank, members, chosen.indexOf(rank()), context));
+    /** Names the communicator on this rank. */
+    public void setName(String newName) {
+        name = requireNonNull(newName);
     }
 
-    /**
-     * Ends the whole job, and never returns. The launcher exits with the given status; a job of threads throws instead.
-     */
+    /** Returns the hints that it was given. Weft keeps them, and needs none. */
+    public Map<String, String> info() {
+        return info;
+    }
+
+    /** Adds hints, which replace those of the same keys. */
+    public void setInfo(Map<String, String> hints) {
+        Map<String, String> merged = new LinkedHashMap<>(info);
+        merged.putAll(hints);
+        info = Collections.unmodifiableMap(merged);
+    }
+
+    /** Ends the whole job, and never returns. The launcher exits with the given status; a job of threads throws instead. */
     @SuppressWarnings("DoNotCallSuggester")
     public void abort(int status) {
         throw caller.rank.job().abort(status);
     }
 
+    /** Closes it once all its ranks have called this, and have delivered their buffered sends. */
+    public void disconnect() {
+        caller.mpi.flush();
+        barrier();
+        close();
+    }
+
     /** Frees the communicator on this rank, without waiting for the others. Requests under way still end. */
     @Override
     public void close() {
-        if (!closed) {
-            closed = true;
+        if (closed) {
+            return;
+        }
+        attributes.clear();
+        closed = true;
+        caller.lock();
+        try {
             collectives.close();
+        } finally {
+            caller.unlock();
+        }
+        if (union != null) {
+            union.close();
         }
     }
 
     @Override
     public String toString() {
-        return "rank " + rank() + " of " + size();
+        return "rank " + rank() + " of " + size() + (name.isEmpty() ? "" : " in " + name);
     }
 }

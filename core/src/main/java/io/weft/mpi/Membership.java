@@ -1,8 +1,12 @@
 package io.weft.mpi;
 
+import static java.util.Objects.requireNonNull;
+
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.collective.schedule.Team;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The first of the layers of {@link Communicator}, each of which adds one family of calls: the ranks, and the checks
@@ -10,12 +14,23 @@ import io.weft.collective.schedule.Team;
  */
 abstract sealed class Membership permits PointToPointCalls {
     final Caller caller;
+    final Teams teams;
     final Team team;
+
+    /** The ranks that a source or a destination counts in. */
+    final Team peers;
+
+    @Nullable
+    Topology topology;
+
+    volatile ErrorHandler errorHandler = ErrorHandler.NONE;
     boolean closed;
 
-    Membership(Caller caller, Team team) {
+    Membership(Caller caller, Teams teams) {
         this.caller = caller;
-        this.team = team;
+        this.teams = teams;
+        this.team = teams.local();
+        this.peers = teams.remote();
     }
 
     /** Returns this rank's number in the communicator, from 0. */
@@ -23,13 +38,85 @@ abstract sealed class Membership permits PointToPointCalls {
         return team.rank();
     }
 
-    /** Returns the number of ranks in the communicator. */
+    /** Returns the number of ranks in the communicator or, if it has two groups, in this rank's. */
     public int size() {
         return team.size();
     }
 
+    /** Tells whether it is an intercommunicator: two groups, each of which sends to the other. */
+    public boolean isInter() {
+        return teams.isInter();
+    }
+
+    /** Returns the number of ranks that can be sent to, which is {@link #size} unless there are two groups. */
+    public int remoteSize() {
+        return peers.size();
+    }
+
+    /** Returns the ranks that {@link #size} counts. */
+    public Group group() {
+        return new Group(team.members(), caller.rank.job().rank());
+    }
+
+    /** Returns the ranks that {@link #remoteSize} counts. */
+    public Group remoteGroup() {
+        return new Group(peers.members(), caller.rank.job().rank());
+    }
+
+    /** Returns the membership of the job that this communicator stems from. */
+    public Mpi mpi() {
+        return caller.mpi;
+    }
+
+    /** Returns who is told of an error before it is thrown. */
+    public ErrorHandler errorHandler() {
+        return errorHandler;
+    }
+
+    /** Sets who is told of an error before it is thrown. Communicators made from this one start with the same. */
+    public void setErrorHandler(ErrorHandler handler) {
+        errorHandler = requireNonNull(handler);
+    }
+
     final WeftException error(ErrorClass errorClass, String message) {
         return caller.rank.error(errorClass, message);
+    }
+
+    /** Ends the call that has failed, so that the handler may make calls of its own. */
+    final WeftException failed(WeftException error) {
+        caller.leave();
+        return handled(error);
+    }
+
+    /** Makes an error outside a call. */
+    final WeftException refusal(ErrorClass errorClass, String message) {
+        return handled(error(errorClass, message));
+    }
+
+    final WeftException handled(WeftException error) {
+        errorHandler.handle((Communicator) this, error);
+        return error;
+    }
+
+    /** Makes a call that is not on a fast path. */
+    final <T> T call(Supplier<T> body) {
+        caller.enter();
+        try {
+            return body.get();
+        } catch (WeftException e) {
+            throw failed(e);
+        } finally {
+            caller.leave();
+        }
+    }
+
+    /** Runs checks outside a call. */
+    final void check(Runnable checks) {
+        try {
+            checks.run();
+        } catch (WeftException e) {
+            throw handled(e);
+        }
     }
 
     final void requireOpen(Object call) {
@@ -38,12 +125,22 @@ abstract sealed class Membership permits PointToPointCalls {
         }
     }
 
+    final void requireOneGroup(Object call) {
+        requireOpen(call);
+        if (isInter()) {
+            throw error(ErrorClass.COMMUNICATOR, call + " is not defined on an intercommunicator");
+        }
+    }
+
     final boolean isMember(int rank) {
-        return rank >= 0 && rank < team.size();
+        return rank >= 0 && rank < peers.size();
     }
 
     final WeftException noSuchRank(ErrorClass errorClass, String use, int rank) {
-        return error(errorClass, use + " " + rank + ", but the communicator has ranks 0 to " + (team.size() - 1));
+        return error(
+                errorClass,
+                use + " " + rank + ", but the " + (isInter() ? "other group" : "communicator") + " has ranks 0 to "
+                        + (peers.size() - 1));
     }
 
     final void requireUsable(Object call, Argument buffer, boolean writing) {
@@ -51,6 +148,11 @@ abstract sealed class Membership permits PointToPointCalls {
             return;
         }
         String obstacle = buffer.missing ? "it is null" : buffer.span.obstacle(writing);
+        if (obstacle == null
+                && caller.otherThread != null
+                && buffer.span.obstacle(writing, caller.otherThread) != null) {
+            obstacle = "its arena is confined, and with threads=multiple any thread may move the data";
+        }
         if (obstacle != null) {
             String role = writing ? " cannot write to its buffer: " : " cannot read its buffer: ";
             throw error(ErrorClass.BUFFER, call + role + obstacle);

@@ -5,11 +5,15 @@ import io.weft.WeftException;
 import io.weft.base.Machine;
 import io.weft.base.Version;
 import io.weft.base.settings.Settings;
+import io.weft.collective.Bridge;
 import io.weft.collective.schedule.Team;
 import io.weft.job.Job;
+import io.weft.job.Names;
 import io.weft.job.Rank;
 import io.weft.job.ThreadJob;
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's membership of a job.
@@ -21,7 +25,7 @@ import java.util.Map;
  * }
  * }
  *
- * <p>Any thread may make a rank's calls, but only one at a time. An interrupt does not end a call, and stays set. Every
+ * <p>Any thread may make a rank's calls: one at a time, or with the setting {@code threads=multiple} any number at once. An interrupt does not end a call, and stays set. Every
  * error is a {@link WeftException}; after a bad argument, nothing has been sent.
  */
 public final class Mpi implements AutoCloseable {
@@ -34,11 +38,18 @@ public final class Mpi implements AutoCloseable {
     /** As a source or a destination: nobody. The call ends at once, and touches no buffer. */
     public static final int PROC_NULL = -3;
 
+    /** As the root of a collective on an intercommunicator: this rank. */
+    public static final int ROOT = Bridge.ROOT;
+
     private static final int MOST_THREAD_RANKS = 16_384;
 
     private final Caller caller;
     private final Communicator world;
     private final Communicator self;
+    private final Map<String, String> settings;
+    private final Names names;
+    private final boolean ownsRank;
+    private @Nullable Communicator parent;
 
     /** What each rank of {@link #run} does. */
     @FunctionalInterface
@@ -47,15 +58,20 @@ public final class Mpi implements AutoCloseable {
         void run(Communicator world) throws Exception;
     }
 
-    private Mpi(Rank rank) {
-        this.caller = new Caller(rank);
+    private Mpi(Rank rank, Map<String, String> settings, boolean ownsRank) {
+        this.settings = Map.copyOf(settings);
+        this.ownsRank = ownsRank;
+        this.names = new Names(rank.engine().settings());
+        this.caller = new Caller(this, rank);
         int own = rank.job().rank();
         int[] everyone = new int[rank.job().size()];
         for (int i = 0; i < everyone.length; i++) {
             everyone[i] = i;
         }
-        this.world = new Communicator(caller, new Team(rank, everyone, own, Caller.WORLD_CONTEXT));
-        this.self = new Communicator(caller, new Team(rank, new int[] {own}, 0, caller.mintContext()));
+        this.world = new Communicator(caller, Teams.of(new Team(rank, everyone, own, Caller.WORLD_CONTEXT)));
+        this.self = new Communicator(caller, Teams.of(new Team(rank, new int[] {own}, 0, caller.mintContext())));
+        world.setName("world");
+        self.setName("self");
     }
 
     /** Joins the job that started this process. A process that no launcher started is a job of one rank. */
@@ -66,7 +82,12 @@ public final class Mpi implements AutoCloseable {
     /** Joins the job, with settings that win over system properties and the environment. */
     public static Mpi init(Map<String, String> settings) {
         Settings values = Settings.read(settings);
-        return new Mpi(new Rank(Job.ofThisProcess(), values));
+        Job job = Job.ofThisProcess();
+        Mpi mpi = new Mpi(new Rank(job, values), settings, true);
+        if (!job.parentPort().isEmpty()) {
+            mpi.parent = mpi.world.connect(job.parentPort(), 0);
+        }
+        return mpi;
     }
 
     /**
@@ -87,11 +108,8 @@ public final class Mpi implements AutoCloseable {
                     ErrorClass.ARGUMENT, "a job of threads has 1 to " + MOST_THREAD_RANKS + " ranks, not " + ranks);
         }
         ThreadJob.run(ranks, Settings.read(settings), rank -> {
-            Mpi mpi = new Mpi(rank);
-            try {
+            try (Mpi mpi = new Mpi(rank, settings, false)) {
                 program.run(mpi.world);
-            } finally {
-                mpi.caller.close();
             }
         });
     }
@@ -116,8 +134,58 @@ public final class Mpi implements AutoCloseable {
         return self;
     }
 
+    /** Returns the intercommunicator with the ranks that {@linkplain Communicator#spawn spawned} this job, until it is closed. */
+    public Optional<Communicator> parent() {
+        return Optional.ofNullable(parent).filter(communicator -> !communicator.closed);
+    }
+
+    /** Returns which of the job's programs this rank runs, from 0. */
+    public int programNumber() {
+        return caller.rank.job().programNumber();
+    }
+
+    /** Returns the settings that were given in code. */
+    public Map<String, String> settings() {
+        return settings;
+    }
+
+    /** Tells whether threads may make calls at once, which the {@code threads} setting decides. */
+    public boolean allowsConcurrentCalls() {
+        return caller.engine.turns() != null;
+    }
+
+    /** Opens a session. It needs no other rank. */
+    public Session openSession() {
+        return new Session(self, world.group());
+    }
+
+    /** Opens a port on which this rank can be the root of {@link Communicator#accept}. */
+    public Port openPort() {
+        return new Port(caller);
+    }
+
+    /** Lets all jobs of this user {@link #lookUp} a port's name, until it is withdrawn or this rank ends. */
+    public void publish(String service, String portName) {
+        names.publish(service, portName);
+    }
+
+    /** Returns the port's name that is published for a service, or throws if there is none. */
+    public String lookUp(String service) {
+        return names.lookUp(service);
+    }
+
+    /** Undoes this rank's {@link #publish}. */
+    public void withdraw(String service) {
+        names.withdraw(service);
+    }
+
+    /** Waits until this rank's buffered and freed sends have left it. */
+    public void flush() {
+        caller.drive(() -> !caller.engine.keepsSends(), true);
+    }
+
     /**
-     * Leaves the job and closes all communicators. What this rank has sent is still delivered, except for a long or
+     * Disposes of the attributes of {@link #self}, leaves the job and closes all communicators. What this rank has sent is still delivered, except for a long or
      * synchronous send that was never awaited.
      *
      * <p>It is not a barrier. So when a rank throws inside try-with-resources, the exception gets out and ends the job,
@@ -125,8 +193,18 @@ public final class Mpi implements AutoCloseable {
      */
     @Override
     public void close() {
-        if (caller.close()) {
-            caller.rank.close();
+        if (caller.isClosed()) {
+            return;
+        }
+        try {
+            self.attributes().clear();
+            world.attributes().clear();
+            names.withdrawAll();
+        } finally {
+            caller.close();
+            if (ownsRank) {
+                caller.rank.close();
+            }
         }
     }
 }

@@ -1,28 +1,30 @@
 package io.weft.mpi;
 
+import static java.util.Objects.requireNonNull;
+
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.collective.schedule.Team;
 import io.weft.memory.Buf;
 import io.weft.memory.ElementType;
+import io.weft.memory.layout.Growing;
+import io.weft.messaging.protocol.Envelope;
 import java.io.ByteArrayOutputStream;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The layer of {@link Communicator} whose calls make what they return: objects, and arrays sized by the message. */
 abstract sealed class ObjectCalls extends BlockCalls permits Shortcuts {
-    /** The longest array that every JVM can make. */
-    private static final long LONGEST_ARRAY = Integer.MAX_VALUE - 8;
 
     /** As a length: the rank could not serialize its object, and is about to throw. */
     private static final long FAILED = -1;
 
-    ObjectCalls(Caller caller, Team team) {
-        super(caller, team);
+    ObjectCalls(Caller caller, Teams teams) {
+        super(caller, teams);
     }
 
     /** Receives a message into a new array of its size. */
@@ -52,12 +54,12 @@ abstract sealed class ObjectCalls extends BlockCalls permits Shortcuts {
 
     /** Sends a copy of a serializable object, or null. It waits for its receive as a {@link #send} of that size does. */
     public void sendObject(@Nullable Object value, int destination, int tag) {
-        sendFrom(serialized(value), destination, tag, false);
+        sendFrom(serialized(value), destination, tag, SendMode.STANDARD);
     }
 
     /** Starts a {@link #sendObject}. The object has been copied when this returns. */
     public Request sendObjectAsync(@Nullable Object value, int destination, int tag) {
-        return sendAsyncFrom(serialized(value), destination, tag, false);
+        return sendAsyncFrom(serialized(value), destination, tag, SendMode.STANDARD);
     }
 
     /**
@@ -67,15 +69,29 @@ abstract sealed class ObjectCalls extends BlockCalls permits Shortcuts {
      * @throws WeftException if the message is no object, in which case it stays to be received, or not of the type
      */
     public <T> T receiveObject(Class<T> type, int source, int tag) {
-        Status found = probe(source, tag);
-        Object value = null;
-        if (source != Mpi.PROC_NULL) {
-            if (signatureOf(found) != Signatures.OBJECT) {
-                throw error(ErrorClass.TYPE, "receiveObject found " + found + ", which is not an object");
-            }
-            byte[] bytes = receiveBytes(found.source(), found.tag());
-            value = caller.objects.decode(bytes, 0, bytes.length);
-        }
+        ClaimedMessage found = claim(
+                source,
+                tag,
+                message -> message.signature() == Signatures.OBJECT
+                        ? null
+                        : "receiveObject found " + caller.outcomes.ofProbe(message) + ", which is not an object");
+        byte[] bytes = (byte[]) receiveAll(found, ElementType.BYTE);
+        return decoded(type, source, bytes, bytes.length);
+    }
+
+    /** Starts a {@link #receiveObject}, of any size. The status tells the source and the tag. */
+    public <T> ResultRequest<T> receiveObjectAsync(Class<T> type, int source, int tag) {
+        Growing room = new Growing();
+        Argument buffer = caller.output(Buf.EMPTY);
+        buffer.span.aim(room, 0, Growing.CAPACITY);
+
+        return new ResultRequest<>(
+                receiveAsyncInto(buffer, source, tag),
+                status -> decoded(type, source, room.bytes(), (int) status.byteSize()));
+    }
+
+    private <T> T decoded(Class<T> type, int source, byte[] bytes, int length) {
+        Object value = source == Mpi.PROC_NULL ? null : caller.objects.decode(bytes, 0, length);
         Class<?> boxed = MethodType.methodType(type).wrap().returnType();
         if (value != null && !boxed.isInstance(value)) {
             throw error(
@@ -88,6 +104,7 @@ abstract sealed class ObjectCalls extends BlockCalls permits Shortcuts {
 
     /** Returns the root's object at the root, and a copy of it on the other ranks, whose argument is ignored. */
     public <T> T broadcastObject(@Nullable T value, int root) {
+        requireObjectCollective("broadcastObject");
         Encoded own = root == rank() ? encode(value) : Encoded.NOTHING;
         long[] length = {own.length()};
         broadcast(Buf.of(length), root);
@@ -99,6 +116,7 @@ abstract sealed class ObjectCalls extends BlockCalls permits Shortcuts {
 
     /** Returns copies of all the ranks' objects in rank order at the root, and an empty list on the other ranks. */
     public <T extends @Nullable Object> List<T> gatherObjects(T value, int root) {
+        requireObjectCollective("gatherObjects");
         Encoded own = encode(value);
         Blocks blocks = shareLengths(own);
         byte[] all = new byte[root == rank() ? arrayLength(blocks.extent()) : 0];
@@ -108,6 +126,7 @@ abstract sealed class ObjectCalls extends BlockCalls permits Shortcuts {
 
     /** Returns copies of all the ranks' objects in rank order. */
     public <T extends @Nullable Object> List<T> allGatherObjects(T value) {
+        requireObjectCollective("allGatherObjects");
         Encoded own = encode(value);
         Blocks blocks = shareLengths(own);
         byte[] all = new byte[arrayLength(blocks.extent())];
@@ -117,6 +136,7 @@ abstract sealed class ObjectCalls extends BlockCalls permits Shortcuts {
 
     /** Returns on rank i a copy of the i-th of the root's objects. The other ranks' argument is ignored. */
     public <T> T scatterObjects(@Nullable List<? extends T> values, int root) {
+        requireObjectCollective("scatterObjects");
         long[] lengths = new long[size()];
         Encoded all = root == rank() ? encodeAll(values, lengths) : Encoded.NOTHING;
         long[] length = new long[1];
@@ -210,18 +230,45 @@ abstract sealed class ObjectCalls extends BlockCalls permits Shortcuts {
     }
 
     private Object receiveArray(ElementType type, int source, int tag) {
-        Status found = probe(source, tag);
-        boolean fits = Signatures.match(found.type(), type) && found.byteSize() % type.size() == 0;
-        if (!fits && found.byteSize() > 0) {
-            throw error(ErrorClass.TYPE, "a receive of " + type + "s found " + found);
-        }
-        Object array = Array.newInstance(type.javaType(), arrayLength(found.byteSize() / type.size()));
-        receiveInto(caller.output(array), found.source(), found.tag());
+        return receiveAll(
+                claim(source, tag, message -> {
+                    boolean fits = Signatures.match(Signatures.typeOf(message.signature()), type)
+                            && message.size() % type.size() == 0;
+                    int _ = arrayLength(message.size() / type.size());
+                    return fits || message.size() == 0
+                            ? null
+                            : "a receive of " + type + "s found " + caller.outcomes.ofProbe(message);
+                }),
+                type);
+    }
+
+    /** A message to which there is an objection stays to be received. */
+    private ClaimedMessage claim(int source, int tag, Function<Envelope, @Nullable String> objector) {
+        return requireNonNull(look(source, tag, true, message -> {
+            String objection = objector.apply(message);
+            if (objection != null) {
+                throw error(ErrorClass.TYPE, objection);
+            }
+            return true;
+        }));
+    }
+
+    private Object receiveAll(ClaimedMessage message, ElementType type) {
+        Object array =
+                Array.newInstance(type.javaType(), arrayLength(message.status().byteSize() / type.size()));
+        message.receiveInto(caller.output(array)).await();
         return array;
     }
 
+    private void requireObjectCollective(String call) {
+        check(() -> {
+            requireOneGroup(call);
+            requireBlocking(call);
+        });
+    }
+
     private int arrayLength(long count) {
-        if (count < 0 || count > LONGEST_ARRAY) {
+        if (count < 0 || count > Growing.CAPACITY) {
             throw error(ErrorClass.COUNT, count + " elements do not fit in an array");
         }
         return (int) count;

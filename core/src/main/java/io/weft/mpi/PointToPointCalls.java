@@ -6,21 +6,23 @@ import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.collective.schedule.Team;
 import io.weft.memory.Buf;
+import io.weft.memory.ElementType;
 import io.weft.messaging.protocol.Engine;
 import io.weft.messaging.protocol.Envelope;
 import io.weft.messaging.protocol.Receive;
 import io.weft.messaging.protocol.Send;
 import io.weft.messaging.protocol.Transfer;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The layer of {@link Communicator} that sends and receives between two ranks. */
-abstract sealed class PointToPointCalls extends Membership permits CollectiveCalls {
+abstract sealed class PointToPointCalls extends Membership permits RequestCalls {
     private static final long SOURCE_BITS = -1L << Integer.SIZE;
 
-    PointToPointCalls(Caller caller, Team team) {
-        super(caller, team);
+    PointToPointCalls(Caller caller, Teams teams) {
+        super(caller, teams);
     }
 
     /**
@@ -32,22 +34,22 @@ abstract sealed class PointToPointCalls extends Membership permits CollectiveCal
      * @param tag any number from 0 up
      */
     public void send(Buf data, int destination, int tag) {
-        sendFrom(caller.input(data), destination, tag, false);
+        sendFrom(caller.input(data), destination, tag, SendMode.STANDARD);
     }
 
-    /** Sends a message, and returns when its receive has begun and the buffer may be used again. */
-    public void sendSynchronous(Buf data, int destination, int tag) {
-        sendFrom(caller.input(data), destination, tag, true);
+    /** Sends a message, and returns as the mode says. */
+    public void send(Buf data, int destination, int tag, SendMode mode) {
+        sendFrom(caller.input(data), destination, tag, requireNonNull(mode));
     }
 
     /** Starts a {@link #send}. The buffer must not change until the request has ended. */
     public Request sendAsync(Buf data, int destination, int tag) {
-        return sendAsyncFrom(caller.input(data), destination, tag, false);
+        return sendAsyncFrom(caller.input(data), destination, tag, SendMode.STANDARD);
     }
 
-    /** Starts a {@link #sendSynchronous}. The buffer must not change until the request has ended. */
-    public Request sendSynchronousAsync(Buf data, int destination, int tag) {
-        return sendAsyncFrom(caller.input(data), destination, tag, true);
+    /** Starts a send in a mode. The buffer must not change until the request has ended. */
+    public Request sendAsync(Buf data, int destination, int tag, SendMode mode) {
+        return sendAsyncFrom(caller.input(data), destination, tag, requireNonNull(mode));
     }
 
     /**
@@ -77,10 +79,13 @@ abstract sealed class PointToPointCalls extends Membership permits CollectiveCal
         try {
             checkSend(input, destination, sendTag);
             checkReceive(output, source, receiveTag);
-            if (input.span.overlaps(output.span)) {
-                input.detach();
-            }
-            return exchange(startSend(input, destination, sendTag, false), startReceive(output, source, receiveTag));
+            input.separateFrom(output);
+            return exchange(
+                    startSend(team.context(), input, destination, sendTag, SendMode.STANDARD),
+                    startReceive(team.context(), output, source, receiveTag),
+                    output.type);
+        } catch (WeftException e) {
+            throw failed(e);
         } finally {
             caller.leave();
         }
@@ -88,32 +93,46 @@ abstract sealed class PointToPointCalls extends Membership permits CollectiveCal
 
     /** Waits for a message that {@link #receive} would get, and describes it without receiving it. */
     public Status probe(int source, int tag) {
-        return requireNonNull(look(source, tag, true));
+        return requireNonNull(look(source, tag, true, _ -> false)).status();
     }
 
     /** Describes a message that {@link #receive} would get, if one has come. */
     public Optional<Status> tryProbe(int source, int tag) {
-        return Optional.ofNullable(look(source, tag, false));
+        return Optional.ofNullable(look(source, tag, false, _ -> false)).map(ClaimedMessage::status);
     }
 
-    final void sendFrom(Argument data, int destination, int tag, boolean synchronous) {
+    /** Is a {@link #probe} that reserves the message, so that no other thread receives it: MPI's matched probe. */
+    public ClaimedMessage claim(int source, int tag) {
+        return requireNonNull(look(source, tag, true, _ -> true));
+    }
+
+    /** Is a {@link #tryProbe} that reserves the message. */
+    public Optional<ClaimedMessage> tryClaim(int source, int tag) {
+        return Optional.ofNullable(look(source, tag, false, _ -> true));
+    }
+
+    final void sendFrom(Argument data, int destination, int tag, SendMode mode) {
         caller.enter();
         try {
             checkSend(data, destination, tag);
-            Send send = startSend(data, destination, tag, synchronous);
+            Send send = startSend(team.context(), data, destination, tag, mode);
             if (send != null) {
-                finish(send);
+                finish(send, data.type);
             }
+        } catch (WeftException e) {
+            throw failed(e);
         } finally {
             caller.leave();
         }
     }
 
-    final Request sendAsyncFrom(Argument data, int destination, int tag, boolean synchronous) {
+    final Request sendAsyncFrom(Argument data, int destination, int tag, SendMode mode) {
         caller.enter();
         try {
             checkSend(data, destination, tag);
-            return new Request(caller, startSend(data, destination, tag, synchronous), data.type, Status.EMPTY);
+            return launchSend(team.context(), data, destination, tag, mode);
+        } catch (WeftException e) {
+            throw failed(e);
         } finally {
             caller.leave();
         }
@@ -123,8 +142,10 @@ abstract sealed class PointToPointCalls extends Membership permits CollectiveCal
         caller.enter();
         try {
             checkReceive(buffer, source, tag);
-            Receive receive = startReceive(buffer, source, tag);
-            return receive == null ? Status.FROM_NOBODY : finish(receive);
+            Receive receive = startReceive(team.context(), buffer, source, tag);
+            return receive == null ? Status.FROM_NOBODY : finish(receive, buffer.type);
+        } catch (WeftException e) {
+            throw failed(e);
         } finally {
             caller.leave();
         }
@@ -134,48 +155,66 @@ abstract sealed class PointToPointCalls extends Membership permits CollectiveCal
         caller.enter();
         try {
             checkReceive(buffer, source, tag);
-            return new Request(caller, startReceive(buffer, source, tag), buffer.type, Status.FROM_NOBODY);
+            return launchReceive(team.context(), buffer, source, tag);
+        } catch (WeftException e) {
+            throw failed(e);
         } finally {
             caller.leave();
         }
     }
 
-    /** Returns the signature of a message that a probe has found. */
-    final int signatureOf(Status found) {
-        long tag = Team.tag(found.source(), found.tag());
-        return requireNonNull(caller.engine.peek(team.context(), tag, Engine.EXACT))
-                .signature();
+    /** Starts a send that has been checked, inside a call. */
+    final Request launchSend(long context, Argument data, int destination, int tag, SendMode mode) {
+        return new Request(this, startSend(context, data, destination, tag, mode), data.type, Status.EMPTY);
     }
 
-    private @Nullable Send startSend(Argument data, int destination, int tag, boolean synchronous) {
+    final Request launchReceive(long context, Argument buffer, int source, int tag) {
+        return new Request(this, startReceive(context, buffer, source, tag), buffer.type, Status.FROM_NOBODY);
+    }
+
+    private @Nullable Send startSend(long context, Argument data, int destination, int tag, SendMode mode) {
         if (destination == Mpi.PROC_NULL) {
             return null;
         }
+        if (mode == SendMode.BUFFERED) {
+            return sendCopy(context, data, destination, tag);
+        }
         long fullTag = Team.tag(team.rank(), tag);
         return caller.engine.send(
-                team.peer(destination), team.context(), fullTag, data.signature, data.span, synchronous);
+                peers.peer(destination), context, fullTag, data.signature, data.span, mode == SendMode.SYNCHRONOUS);
     }
 
-    private @Nullable Receive startReceive(Argument buffer, int source, int tag) {
+    /** Returns the send only if it has ended, which may be a failure. */
+    private @Nullable Send sendCopy(long context, Argument data, int destination, int tag) {
+        data.detach();
+        Send send = startSend(context, data, destination, tag, SendMode.STANDARD);
+        if (send == null || send.isMet()) {
+            return send;
+        }
+        caller.engine.keep(send);
+        return null;
+    }
+
+    private @Nullable Receive startReceive(long context, Argument buffer, int source, int tag) {
         if (source == Mpi.PROC_NULL) {
             return null;
         }
-        return caller.engine.receive(team.context(), Team.tag(source, tag), mask(source, tag), buffer.span);
+        return caller.engine.receive(context, Team.tag(source, tag), mask(source, tag), buffer.span);
     }
 
     private static long mask(int source, int tag) {
         return (source == Mpi.ANY_SOURCE ? 0 : SOURCE_BITS) | (tag == Mpi.ANY_TAG ? 0 : ~SOURCE_BITS);
     }
 
-    private Status finish(Transfer transfer) {
+    private Status finish(Transfer transfer, ElementType type) {
         caller.engine.await(transfer);
-        return caller.outcomes.of(transfer, caller.output.type);
+        return caller.outcomes.of(transfer, type);
     }
 
-    private Status exchange(@Nullable Send send, @Nullable Receive receive) {
+    private Status exchange(@Nullable Send send, @Nullable Receive receive, ElementType type) {
         try {
             if (send != null) {
-                finish(send);
+                finish(send, type);
             }
         } catch (WeftException e) {
             if (receive != null) {
@@ -183,21 +222,36 @@ abstract sealed class PointToPointCalls extends Membership permits CollectiveCal
             }
             throw e;
         }
-        return receive == null ? Status.FROM_NOBODY : finish(receive);
+        return receive == null ? Status.FROM_NOBODY : finish(receive, type);
     }
 
-    private @Nullable Status look(int source, int tag, boolean block) {
-        checkSource("probe", source, tag);
-        if (source == Mpi.PROC_NULL) {
-            return Status.FROM_NOBODY;
+    /** Finds a message, and reserves it if the test, which may throw, says so. */
+    final @Nullable ClaimedMessage look(int source, int tag, boolean block, Predicate<Envelope> claims) {
+        caller.enter();
+        try {
+            checkSource("probe", source, tag);
+            if (source == Mpi.PROC_NULL) {
+                return new ClaimedMessage(this, Status.FROM_NOBODY, null);
+            }
+            Supplier<@Nullable Envelope> search =
+                    () -> caller.engine.peek(team.context(), Team.tag(source, tag), mask(source, tag));
+            if (!caller.work(() -> search.get() != null, block)) {
+                return null;
+            }
+            Envelope found = requireNonNull(search.get());
+            Status status = caller.outcomes.ofProbe(found);
+            return new ClaimedMessage(
+                    this,
+                    status,
+                    claims.test(found) ? caller.engine.claim(team.context(), found.tag(), Engine.EXACT) : null);
+        } catch (WeftException e) {
+            throw failed(e);
+        } finally {
+            caller.leave();
         }
-        Supplier<@Nullable Envelope> search =
-                () -> caller.engine.peek(team.context(), Team.tag(source, tag), mask(source, tag));
-        boolean found = caller.drive(() -> search.get() != null, block);
-        return found ? caller.outcomes.ofProbe(requireNonNull(search.get())) : null;
     }
 
-    private void checkSend(Argument data, int destination, int tag) {
+    final void checkSend(Argument data, int destination, int tag) {
         requireOpen("send");
         if (!isMember(destination) && destination != Mpi.PROC_NULL) {
             throw noSuchRank(ErrorClass.RANK, "send to rank", destination);
@@ -208,7 +262,7 @@ abstract sealed class PointToPointCalls extends Membership permits CollectiveCal
         requireUsable("send", data, false);
     }
 
-    private void checkReceive(Argument buffer, int source, int tag) {
+    final void checkReceive(Argument buffer, int source, int tag) {
         checkSource("receive", source, tag);
         requireUsable("receive", buffer, true);
     }

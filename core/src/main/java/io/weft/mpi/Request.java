@@ -1,29 +1,39 @@
 package io.weft.mpi;
 
+import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.memory.ElementType;
+import io.weft.messaging.protocol.Condition;
 import io.weft.messaging.protocol.Receive;
 import io.weft.messaging.protocol.Transfer;
 import java.util.Collection;
+import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A send or a receive that is under way. Its buffer belongs to Weft until a wait or a test has reported its end.
+ * An operation that is under way. Its buffer belongs to Weft until a wait or a test has reported its end.
  *
  * <p>A request is <em>active</em> until then. The calls for several requests skip those that are null or not active,
  * and the others must belong to one rank. If a request has failed, the call that would report it throws; waiting for it
  * again throws again.
  */
-public final class Request {
+public sealed class Request permits PersistentRequest, ResultRequest {
     /** What {@link #awaitAny} and {@link #testAny} return when no request is active. */
     public static final int NONE = -1;
 
-    final Caller caller;
-    private final ElementType type;
+    private static final Transfer.Failure CANCELLED = new Transfer.Failure(ErrorClass.CANCELLED, "it was cancelled");
+
+    final Membership owner;
+    private ElementType type;
+
+    /** At most one of the two is set, and neither once the outcome is known. */
     private @Nullable Transfer transfer;
+
+    private @Nullable Activity activity;
+
     /** Null for a receive, whose status is made from the tag and the size only if it is asked for. */
-    private final @Nullable Status fixed;
+    private @Nullable Status fixed;
 
     private long tag;
     private long size;
@@ -31,50 +41,106 @@ public final class Request {
     private boolean active = true;
 
     /** The status holds unless the transfer is a receive. */
-    Request(Caller caller, @Nullable Transfer transfer, ElementType type, Status status) {
-        this.caller = caller;
+    Request(Membership owner, @Nullable Transfer transfer, ElementType type, Status status) {
+        this.owner = owner;
         this.transfer = transfer;
         this.type = type;
         this.fixed = transfer instanceof Receive ? null : status;
     }
 
+    Request(Membership owner, Activity activity) {
+        this(owner, null, ElementType.BYTE, Status.EMPTY);
+        this.activity = activity;
+    }
+
+    /** Makes one that is not active. */
+    Request(Membership owner) {
+        this(owner, null, ElementType.BYTE, Status.EMPTY);
+        this.active = false;
+    }
+
+    /** Takes the place of a request that has just been made. */
+    final void adopt(Request fresh) {
+        type = fresh.type;
+        transfer = fresh.transfer;
+        activity = fresh.activity;
+        fixed = fresh.fixed;
+        failure = null;
+        active = true;
+    }
+
     /** Waits for the end, and returns the status. It may be called again. */
-    public Status await() {
-        if (transfer != null) {
-            caller.drive(transfer, true);
-        }
+    public final Status await() {
+        reach(true);
         report();
-        return fixed != null ? fixed : caller.outcomes.status(tag, size, type);
+        return status();
     }
 
     /** Reports the end if it has come, and tells whether it has. {@link #await} then returns the status at once. */
-    public boolean test() {
-        if (transfer != null && !caller.drive(transfer, false)) {
-            return false;
+    public final boolean test() {
+        boolean ended = reach(false);
+        if (ended) {
+            report();
         }
-        report();
-        return true;
+        return ended;
+    }
+
+    /** Returns the status if the end has come, and leaves the request active. */
+    public final Optional<Status> peek() {
+        return reach(false) ? Optional.of(outcome()) : Optional.empty();
     }
 
     /** Tells whether the end has yet to be reported. */
-    public boolean isActive() {
+    public final boolean isActive() {
         return active;
+    }
+
+    /**
+     * Ends a send or a receive that has not begun to move, and tells whether it did. Either way the request still has to be
+     * awaited. A send has mostly begun, and a collective is never cancelled.
+     */
+    public final boolean cancel() {
+        owner.caller.lock();
+        try {
+            if (transfer == null || transfer.isMet() || !transfer.cancel(CANCELLED)) {
+                return activity != null && activity.cancel();
+            }
+            return true;
+        } finally {
+            owner.caller.unlock();
+        }
+    }
+
+    /** Lets the operation go on unwatched. Its errors are lost. The rank does not close before such a send is delivered. */
+    public void free() {
+        owner.caller.lock();
+        try {
+            if (transfer != null) {
+                owner.caller.engine.keep(transfer);
+            }
+            transfer = null;
+            activity = null;
+            fixed = Status.EMPTY;
+            active = false;
+        } finally {
+            owner.caller.unlock();
+        }
     }
 
     /** Waits for the end of all the requests. If some fail, it throws the first failure once all have ended. */
     public static void awaitAll(@Nullable Request... requests) {
-        WeftException first = null;
+        Request first = null;
         for (Request request : requests) {
             if (request != null && request.active) {
-                if (request.transfer != null && !request.transfer.isMet()) {
-                    request.caller.drive(request.transfer, true);
+                if (!request.hasEnded()) {
+                    request.reach(true);
                 }
                 request.settle();
-                first = first == null ? request.failure : first;
+                first = first == null && request.failure != null ? request : first;
             }
         }
         if (first != null) {
-            throw first;
+            first.report();
         }
     }
 
@@ -112,20 +178,43 @@ public final class Request {
         return new RequestSet(requests).some(false);
     }
 
-    boolean hasEnded() {
-        return transfer == null || transfer.isMet();
+    final boolean hasEnded() {
+        Condition pending = pending();
+        return pending == null || pending.isMet();
     }
 
-    boolean hasFailed() {
+    final boolean hasFailed() {
         resolve();
         return failure != null;
     }
 
-    void report() {
-        settle();
+    /** Returns the status of a request that has ended, or throws its error. */
+    final Status outcome() {
+        resolve();
         if (failure != null) {
             throw failure;
         }
+        return status();
+    }
+
+    final void report() {
+        settle();
+        if (failure != null) {
+            throw owner.handled(failure);
+        }
+    }
+
+    private Status status() {
+        return fixed != null ? fixed : owner.caller.outcomes.status(tag, size, type);
+    }
+
+    private @Nullable Condition pending() {
+        return transfer != null ? transfer : activity;
+    }
+
+    private boolean reach(boolean block) {
+        Condition pending = pending();
+        return pending == null || owner.caller.drive(pending, block);
     }
 
     private void settle() {
@@ -133,17 +222,28 @@ public final class Request {
         active = false;
     }
 
-    private void resolve() {
-        Transfer ended = transfer;
-        if (ended != null) {
+    /** Learns the outcome of a request that has ended. */
+    final void resolve() {
+        owner.caller.lock();
+        try {
+            Transfer ended = transfer;
+            Activity finished = activity;
             transfer = null;
-            tag = ended.tag();
-            size = ended.size();
-            try {
-                caller.outcomes.settle(ended, type);
-            } catch (WeftException e) {
-                failure = e;
+            activity = null;
+            if (ended != null && CANCELLED.equals(ended.failure())) {
+                ended.release();
+                fixed = Status.CANCELLED;
+            } else if (ended != null) {
+                tag = ended.tag();
+                size = ended.size();
+                owner.caller.outcomes.settle(ended, type);
+            } else if (finished != null) {
+                fixed = finished.finish();
             }
+        } catch (WeftException e) {
+            failure = e;
+        } finally {
+            owner.caller.unlock();
         }
     }
 }

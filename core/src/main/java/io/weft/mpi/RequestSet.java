@@ -19,10 +19,10 @@ final class RequestSet implements Condition {
         Caller owner = null;
         for (int i = 0; i < requests.length; i++) {
             Request request = active(i);
-            if (request != null && owner != null && !owner.equals(request.caller)) {
+            if (request != null && owner != null && !owner.equals(request.owner.caller)) {
                 throw owner.rank.error(ErrorClass.ARGUMENT, "the requests belong to different ranks");
             }
-            owner = request == null ? owner : request.caller;
+            owner = request == null ? owner : request.owner.caller;
         }
         this.caller = owner;
     }

@@ -1,114 +1,113 @@
 package io.weft.mpi;
 
-import io.weft.collective.schedule.Team;
 import io.weft.memory.Op;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 
 /** The layer of {@link Communicator} that lets the commonest calls do without {@code Buf.of}. */
-abstract sealed class Shortcuts extends ObjectCalls permits Communicator {
-    Shortcuts(Caller caller, Team team) {
-        super(caller, team);
+abstract sealed class Shortcuts extends ObjectCalls permits ConstructorCalls {
+    Shortcuts(Caller caller, Teams teams) {
+        super(caller, teams);
     }
 
     /** Does {@link #send(Buf, int, int)} on a whole array. */
     public void send(byte[] data, int destination, int tag) {
-        sendFrom(caller.input(data), destination, tag, false);
+        sendFrom(caller.input(data), destination, tag, SendMode.STANDARD);
     }
 
     /** Does {@link #send(Buf, int, int)} on a whole array. */
     public void send(boolean[] data, int destination, int tag) {
-        sendFrom(caller.input(data), destination, tag, false);
+        sendFrom(caller.input(data), destination, tag, SendMode.STANDARD);
     }
 
     /** Does {@link #send(Buf, int, int)} on a whole array. */
     public void send(char[] data, int destination, int tag) {
-        sendFrom(caller.input(data), destination, tag, false);
+        sendFrom(caller.input(data), destination, tag, SendMode.STANDARD);
     }
 
     /** Does {@link #send(Buf, int, int)} on a whole array. */
     public void send(short[] data, int destination, int tag) {
-        sendFrom(caller.input(data), destination, tag, false);
+        sendFrom(caller.input(data), destination, tag, SendMode.STANDARD);
     }
 
     /** Does {@link #send(Buf, int, int)} on a whole array. */
     public void send(int[] data, int destination, int tag) {
-        sendFrom(caller.input(data), destination, tag, false);
+        sendFrom(caller.input(data), destination, tag, SendMode.STANDARD);
     }
 
     /** Does {@link #send(Buf, int, int)} on a whole array. */
     public void send(long[] data, int destination, int tag) {
-        sendFrom(caller.input(data), destination, tag, false);
+        sendFrom(caller.input(data), destination, tag, SendMode.STANDARD);
     }
 
     /** Does {@link #send(Buf, int, int)} on a whole array. */
     public void send(float[] data, int destination, int tag) {
-        sendFrom(caller.input(data), destination, tag, false);
+        sendFrom(caller.input(data), destination, tag, SendMode.STANDARD);
     }
 
     /** Does {@link #send(Buf, int, int)} on a whole array. */
     public void send(double[] data, int destination, int tag) {
-        sendFrom(caller.input(data), destination, tag, false);
+        sendFrom(caller.input(data), destination, tag, SendMode.STANDARD);
     }
 
     /** Does {@link #send(Buf, int, int)} from a buffer's position to its limit. */
     public void send(Buffer data, int destination, int tag) {
-        sendFrom(caller.input(data), destination, tag, false);
+        sendFrom(caller.input(data), destination, tag, SendMode.STANDARD);
     }
 
     /** Does {@link #send(Buf, int, int)} on a segment's bytes. */
     public void send(MemorySegment data, int destination, int tag) {
-        sendFrom(caller.input(data), destination, tag, false);
+        sendFrom(caller.input(data), destination, tag, SendMode.STANDARD);
     }
 
     /** Does {@link #sendAsync(Buf, int, int)} on a whole array. */
     public Request sendAsync(byte[] data, int destination, int tag) {
-        return sendAsyncFrom(caller.input(data), destination, tag, false);
+        return sendAsyncFrom(caller.input(data), destination, tag, SendMode.STANDARD);
     }
 
     /** Does {@link #sendAsync(Buf, int, int)} on a whole array. */
     public Request sendAsync(boolean[] data, int destination, int tag) {
-        return sendAsyncFrom(caller.input(data), destination, tag, false);
+        return sendAsyncFrom(caller.input(data), destination, tag, SendMode.STANDARD);
     }
 
     /** Does {@link #sendAsync(Buf, int, int)} on a whole array. */
     public Request sendAsync(char[] data, int destination, int tag) {
-        return sendAsyncFrom(caller.input(data), destination, tag, false);
+        return sendAsyncFrom(caller.input(data), destination, tag, SendMode.STANDARD);
     }
 
     /** Does {@link #sendAsync(Buf, int, int)} on a whole array. */
     public Request sendAsync(short[] data, int destination, int tag) {
-        return sendAsyncFrom(caller.input(data), destination, tag, false);
+        return sendAsyncFrom(caller.input(data), destination, tag, SendMode.STANDARD);
     }
 
     /** Does {@link #sendAsync(Buf, int, int)} on a whole array. */
     public Request sendAsync(int[] data, int destination, int tag) {
-        return sendAsyncFrom(caller.input(data), destination, tag, false);
+        return sendAsyncFrom(caller.input(data), destination, tag, SendMode.STANDARD);
     }
 
     /** Does {@link #sendAsync(Buf, int, int)} on a whole array. */
     public Request sendAsync(long[] data, int destination, int tag) {
-        return sendAsyncFrom(caller.input(data), destination, tag, false);
+        return sendAsyncFrom(caller.input(data), destination, tag, SendMode.STANDARD);
     }
 
     /** Does {@link #sendAsync(Buf, int, int)} on a whole array. */
     public Request sendAsync(float[] data, int destination, int tag) {
-        return sendAsyncFrom(caller.input(data), destination, tag, false);
+        return sendAsyncFrom(caller.input(data), destination, tag, SendMode.STANDARD);
     }
 
     /** Does {@link #sendAsync(Buf, int, int)} on a whole array. */
     public Request sendAsync(double[] data, int destination, int tag) {
-        return sendAsyncFrom(caller.input(data), destination, tag, false);
+        return sendAsyncFrom(caller.input(data), destination, tag, SendMode.STANDARD);
     }
 
     /** Does {@link #sendAsync(Buf, int, int)} from a buffer's position to its limit. */
     public Request sendAsync(Buffer data, int destination, int tag) {
-        return sendAsyncFrom(caller.input(data), destination, tag, false);
+        return sendAsyncFrom(caller.input(data), destination, tag, SendMode.STANDARD);
     }
 
     /** Does {@link #sendAsync(Buf, int, int)} on a segment's bytes. */
     public Request sendAsync(MemorySegment data, int destination, int tag) {
-        return sendAsyncFrom(caller.input(data), destination, tag, false);
+        return sendAsyncFrom(caller.input(data), destination, tag, SendMode.STANDARD);
     }
 
     /** Does {@link #receive(Buf, int, int)} on a whole array. */

@@ -1,11 +1,16 @@
 package io.weft.mpi;
 
+import static java.util.Objects.requireNonNull;
+
+import io.weft.memory.Datatype;
 import io.weft.memory.ElementType;
+import java.util.OptionalLong;
 
 /** What a receive got, or what a probe found. */
 public final class Status {
     static final Status EMPTY = new Status(Mpi.ANY_SOURCE, Mpi.ANY_TAG, ElementType.BYTE, 0);
     static final Status FROM_NOBODY = new Status(Mpi.PROC_NULL, Mpi.ANY_TAG, ElementType.BYTE, 0);
+    static final Status CANCELLED = new Status(Mpi.ANY_SOURCE, Mpi.ANY_TAG, ElementType.BYTE, 0);
 
     private final int source;
     private final int tag;
@@ -17,6 +22,16 @@ public final class Status {
         this.tag = tag;
         this.type = type;
         this.byteSize = byteSize;
+    }
+
+    /** Makes a status, such as for {@link Communicator#requestOf}. */
+    public static Status of(int source, int tag, ElementType type, long byteSize) {
+        return new Status(source, tag, requireNonNull(type), byteSize);
+    }
+
+    /** Tells whether the request was cancelled, and so moved nothing. */
+    public boolean isCancelled() {
+        return equals(CANCELLED);
     }
 
     /** Returns the sender's rank in the communicator. The status of a send has {@link Mpi#ANY_SOURCE}. */
@@ -37,6 +52,16 @@ public final class Status {
     /** Returns the number of whole elements in the message. */
     public long count() {
         return byteSize / type.size();
+    }
+
+    /** Returns the number of items of a datatype in the message, unless it ends inside one. {@link Datatype#elementsIn} counts elements. */
+    public OptionalLong count(Datatype items) {
+        if (byteSize == 0) {
+            return OptionalLong.of(0);
+        }
+        return items.size() > 0 && byteSize % items.size() == 0
+                ? OptionalLong.of(byteSize / items.size())
+                : OptionalLong.empty();
     }
 
     /** Returns the size of the message in bytes. */

@@ -7,6 +7,7 @@ import io.weft.memory.Buf;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
 import io.weft.mpi.Request;
+import io.weft.mpi.SendMode;
 import io.weft.mpi.Status;
 import io.weft.testing.Data;
 import java.util.ArrayList;
@@ -50,7 +51,7 @@ class MessageOrderTest extends Suite {
                     Buf data = Buf.of(Data.bytes(message.content, message.size));
                     sends.add(
                             message.synchronous
-                                    ? world.sendSynchronousAsync(data, other, message.tag)
+                                    ? world.sendAsync(data, other, message.tag, SendMode.SYNCHRONOUS)
                                     : world.sendAsync(data, other, message.tag));
                 }
                 expected.addAll(plan(seed, other, world.rank()));

@@ -9,6 +9,7 @@ import io.weft.memory.Op;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
 import io.weft.mpi.Request;
+import io.weft.mpi.SendMode;
 import io.weft.mpi.Status;
 import io.weft.testing.Data;
 import java.util.HashSet;
@@ -78,12 +79,12 @@ class PointToPointTest extends Suite {
     @MpiTest
     void aSynchronousSendEndsOnlyOnceItsReceiveHasBegun(Communicator world) {
         if (world.rank() == 0) {
-            Request send = world.sendSynchronousAsync(Buf.of(new int[] {3}), 1, TAG);
+            Request send = world.sendAsync(Buf.of(new int[] {3}), 1, TAG, SendMode.SYNCHRONOUS);
             world.receive(Buf.EMPTY, 1, 0);
             assertThat(send.test()).isFalse();
             world.send(Buf.EMPTY, 1, 0);
             send.await();
-            world.sendSynchronous(Buf.EMPTY, 1, TAG);
+            world.send(Buf.EMPTY, 1, TAG, SendMode.SYNCHRONOUS);
         } else {
             world.probe(0, TAG);
             world.send(Buf.EMPTY, 0, 0);

@@ -7,6 +7,7 @@ import io.weft.memory.Op;
 import io.weft.mpi.Blocks;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Request;
+import io.weft.mpi.SendMode;
 import io.weft.testing.Data;
 import java.util.Arrays;
 import java.util.List;
@@ -61,7 +62,7 @@ final class Trial {
             LockSupport.parkNanos(200_000);
             IntStream.range(0, size)
                     .filter(other -> other != root)
-                    .forEach(other -> world.sendSynchronous(Buf.EMPTY, other, 0));
+                    .forEach(other -> world.send(Buf.EMPTY, other, 0, SendMode.SYNCHRONOUS));
         }
         world.barrier();
         assertThat(note == null || note.test()).as("%s", this).isTrue();

@@ -23,4 +23,8 @@ record Failure(int status, String message) {
     static Failure ofAbort(int rank, int status, String reason) {
         return new Failure(status != 0 && (status & 0xFF) == 0 ? 1 : status & 0xFF, "rank " + rank + " " + reason);
     }
+
+    Failure ofSpawnedJob() {
+        return message.isEmpty() ? this : new Failure(status, "in a spawned job, " + message);
+    }
 }

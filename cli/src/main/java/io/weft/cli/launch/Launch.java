@@ -3,6 +3,7 @@ package io.weft.cli.launch;
 import io.weft.base.Secret;
 import io.weft.cli.program.LaunchException;
 import io.weft.job.LaunchTicket;
+import io.weft.job.SpawnRequest;
 import java.io.Console;
 import java.io.File;
 import java.io.FileDescriptor;
@@ -14,14 +15,16 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** One job on this machine, from its first process to the removal of its last trace. */
 public final class Launch implements AutoCloseable {
     /** How long ranks have between SIGTERM and SIGKILL. */
     private static final long GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(700);
+
+    public static final int MOST_RANKS = 4096;
 
     private final int size;
     private final int id = new SecureRandom().nextInt(Integer.MAX_VALUE);
@@ -30,22 +33,35 @@ public final class Launch implements AutoCloseable {
     private final Roster roster;
     private final Watchdog watchdog;
     private final RankServer server;
-    private final Object outputLock = new Object();
-    private final Outlet output = new Outlet(FileDescriptor.out, outputLock);
-    private final Outlet errors = new Outlet(FileDescriptor.err, outputLock);
+    private final Outlet output;
+    private final Outlet errors;
+    private final Program.Resolver resolver;
+    private final String parentPort;
+    private final List<Launch> spawned = new ArrayList<>();
     private final List<Process> processes = new ArrayList<>();
     private final List<LineRelay> relays = new ArrayList<>();
     private boolean closed;
 
-    public Launch(int size) throws IOException {
+    public Launch(int size, Program.Resolver resolver) throws IOException {
+        this(size, resolver, null, "");
+    }
+
+    private Launch(int size, Program.Resolver resolver, @Nullable Launch parent, String parentPort) throws IOException {
+        Object outputLock = new Object();
+        this.output = parent == null ? new Outlet(FileDescriptor.out, outputLock) : parent.output;
+        this.errors = parent == null ? new Outlet(FileDescriptor.err, outputLock) : parent.errors;
+        this.resolver = resolver;
+        this.parentPort = parentPort;
         this.size = size;
-        this.roster = new Roster(size);
+        this.roster = new Roster(size, parent != null);
         this.folder = Path.of(
                 System.getenv().getOrDefault("TMPDIR", System.getProperty("java.io.tmpdir")),
                 "weft-job-" + UUID.randomUUID());
         this.watchdog = new Watchdog(folder, LaunchTicket.ID + "=" + id);
-        this.server = new RankServer(roster, secret, size);
-        Runtime.getRuntime().addShutdownHook(new Thread(this::interrupt));
+        this.server = new RankServer(roster, secret, size, this::spawn);
+        if (parent == null) {
+            Runtime.getRuntime().addShutdownHook(new Thread(this::interrupt));
+        }
     }
 
     /** Returns a folder that only this user can read, and that is removed with the job. */
@@ -59,11 +75,9 @@ public final class Launch implements AutoCloseable {
         }
     }
 
-    /** Runs a command as every rank, and returns the job's exit status. */
-    public int run(List<String> command, Map<String, String> environment) throws IOException, InterruptedException {
-        for (int rank = 0; rank < size && !roster.hasFailed(); rank++) {
-            start(rank, command, environment);
-        }
+    /** Runs the programs, and returns the job's exit status. */
+    public int run(List<Program> programs) throws IOException, InterruptedException {
+        start(programs);
         Failure failure = roster.awaitOutcome();
         close();
         if (failure == null) {
@@ -76,20 +90,70 @@ public final class Launch implements AutoCloseable {
         return failure.status();
     }
 
-    private synchronized void start(int rank, List<String> command, Map<String, String> environment) {
+    /** Starts a job that lives and fails with this one, and throws with the reason if it cannot. */
+    private synchronized void spawn(SpawnRequest request) throws IOException {
+        long ranks =
+                request.parts().stream().mapToLong(SpawnRequest.Part::ranks).sum();
+        if (closed || ranks > MOST_RANKS) {
+            throw new IOException(
+                    closed ? "the job is ending" : "a job has at most " + MOST_RANKS + " ranks, not " + ranks);
+        }
+        Launch child = new Launch((int) ranks, resolver, this, request.port());
+        try {
+            List<Program> programs = new ArrayList<>();
+            for (SpawnRequest.Part part : request.parts()) {
+                programs.add(resolver.resolve(
+                        part, request.classPath(), () -> child.folder().resolve("program-" + programs.size())));
+            }
+            child.start(programs);
+        } catch (IOException | LaunchException e) {
+            child.close();
+            throw new IOException(e.getMessage(), e);
+        }
+        spawned.add(child);
+        roster.adopt();
+        Thread.ofPlatform().name("weft-spawned").daemon().start(() -> {
+            try {
+                Failure failure = child.roster.awaitOutcome();
+                if (failure != null) {
+                    roster.fail(failure.ofSpawnedJob());
+                }
+                child.close();
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            } finally {
+                roster.release();
+            }
+        });
+    }
+
+    private void start(List<Program> programs) {
+        int rank = 0;
+        for (int number = 0; number < programs.size(); number++) {
+            for (int i = 0; i < programs.get(number).ranks() && !roster.hasFailed(); i++) {
+                start(rank++, programs.get(number), number);
+            }
+        }
+    }
+
+    private synchronized void start(int rank, Program program, int number) {
         if (closed) {
             return;
         }
-        ProcessBuilder builder = new ProcessBuilder(command);
+        ProcessBuilder builder = new ProcessBuilder(program.command())
+                .directory(program.workingFolder().toFile());
         // Inherited values that are put back would be encoded anew, which damages those that are not valid text.
-        environment.forEach((name, value) -> {
+        program.environment().forEach((name, value) -> {
             if (!value.equals(System.getenv(name))) {
                 builder.environment().put(name, value);
             }
         });
-        builder.environment().putAll(new LaunchTicket(id, rank, size, server.port(), secret).variables());
+        builder.environment()
+                .putAll(new LaunchTicket(id, rank, size, server.port(), secret, number, parentPort).variables());
         builder.redirectInput(
-                rank == 0 ? ProcessBuilder.Redirect.INHERIT : ProcessBuilder.Redirect.from(new File("/dev/null")));
+                rank == 0 && parentPort.isEmpty()
+                        ? ProcessBuilder.Redirect.INHERIT
+                        : ProcessBuilder.Redirect.from(new File("/dev/null")));
         try {
             watch(rank, builder.start());
         } catch (IOException e) {
@@ -131,6 +195,7 @@ public final class Launch implements AutoCloseable {
         closed = true;
         try {
             terminate();
+            spawned.forEach(Launch::close);
             server.close();
             watchdog.finish();
             for (LineRelay relay : relays) {

@@ -2,6 +2,7 @@ package io.weft.cli.launch;
 
 import io.weft.base.Secret;
 import io.weft.job.LaunchMessage;
+import io.weft.job.SpawnRequest;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -25,13 +26,19 @@ final class RankServer implements AutoCloseable {
     private static final int SPARE_CONNECTIONS = 64;
 
     private final Roster roster;
+    private final Spawner spawner;
     private final byte[] secret;
     private final int mostWaiting;
     private final ServerSocket listener;
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final Queue<Socket> waiting = new LinkedBlockingQueue<>();
 
-    RankServer(Roster roster, Secret secret, int ranks) throws IOException {
+    interface Spawner {
+        void spawn(SpawnRequest request) throws IOException;
+    }
+
+    RankServer(Roster roster, Secret secret, int ranks, Spawner spawner) throws IOException {
+        this.spawner = spawner;
         this.roster = roster;
         this.secret = secret.toHex().getBytes(StandardCharsets.UTF_8);
         this.mostWaiting = ranks + SPARE_CONNECTIONS;
@@ -111,6 +118,13 @@ final class RankServer implements AutoCloseable {
                 return address != null
                         ? ok(address)
                         : LaunchMessage.of(LaunchMessage.REFUSED, 0, "rank " + request.number() + " has no address");
+            }
+            case LaunchMessage.SPAWN -> {
+                try {
+                    spawner.spawn(SpawnRequest.decode(request.body()));
+                } catch (IOException e) {
+                    return LaunchMessage.of(LaunchMessage.REFUSED, 0, "cannot spawn: " + e.getMessage());
+                }
             }
             default -> throw new ProtocolException("a request of kind " + request.kind());
         }

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 /** What the launcher knows of each rank, and so of the job's outcome. Any thread may use it. */
 final class Roster {
     private final int size;
+    private final boolean spawned;
+    private int children;
     private final BitSet joined = new BitSet();
     private final BitSet left = new BitSet();
     private final BitSet ended = new BitSet();
@@ -15,8 +17,20 @@ final class Roster {
     private @Nullable Failure failure;
     private boolean closed;
 
-    Roster(int size) {
+    /** The ranks of a spawned job must join, since its parent waits for them. */
+    Roster(int size, boolean spawned) {
         this.size = size;
+        this.spawned = spawned;
+    }
+
+    /** Makes the job wait for one that it has spawned, until that is released. */
+    synchronized void adopt() {
+        children++;
+    }
+
+    synchronized void release() {
+        children--;
+        notifyAll();
     }
 
     /** Returns false if there is no such rank, or it has joined before. */
@@ -61,7 +75,7 @@ final class Roster {
     private void checkForAbsentee() {
         BitSet absent = (BitSet) ended.clone();
         absent.andNot(joined);
-        if (!joined.isEmpty() && !absent.isEmpty()) {
+        if ((spawned || !joined.isEmpty()) && !absent.isEmpty()) {
             fail(new Failure(1, "rank " + absent.nextSetBit(0) + " exited without calling Mpi.init() or MPI.Init()"));
         }
     }
@@ -80,7 +94,7 @@ final class Roster {
 
     /** Waits until the job fails, or returns null when all its ranks have ended well. */
     synchronized @Nullable Failure awaitOutcome() throws InterruptedException {
-        while (failure == null && ended.cardinality() < size) {
+        while (failure == null && (ended.cardinality() < size || children > 0)) {
             wait();
         }
         return failure;

@@ -11,7 +11,7 @@ import java.util.Set;
 
 /** Puts Weft on a program's class path. */
 public final class ClassPath {
-    static final String VARIABLE = "CLASSPATH";
+    public static final String VARIABLE = "CLASSPATH";
     static final Set<String> OPTIONS = Set.of("-cp", "-classpath", "--class-path");
     private static final String JOINED_OPTION = "--class-path=";
 

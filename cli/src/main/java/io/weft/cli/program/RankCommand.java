@@ -75,7 +75,7 @@ public final class RankCommand {
             String main = SourceCompiler.compile(existing(program), ClassPath.withWeft(libraries), classes);
             words.addAll(0, List.of("-cp", classes + File.pathSeparator + libraries, main));
         } else if (program.endsWith(".jar")) {
-            words.addAll(0, List.of("-jar", program));
+            words.addAll(0, List.of("-jar", existing(program).toAbsolutePath().toString()));
         } else if (classPath != null && !program.contains(File.separator)) {
             words.addFirst(program);
         } else {
@@ -161,7 +161,7 @@ public final class RankCommand {
     /** Looks on the ranks' PATH, and then in the current folder as Open MPI does. */
     private String executable(String program) {
         if (program.contains(File.separator)) {
-            return existing(program).toString();
+            return existing(program).toAbsolutePath().toString();
         }
         for (String folder : (environment().get("PATH") + File.pathSeparator + ".").split(File.pathSeparator, -1)) {
             Path file = Path.of(folder, program).toAbsolutePath();

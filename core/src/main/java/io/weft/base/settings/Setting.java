@@ -57,6 +57,12 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             ValueType.FOLDER,
             "auto",
             "Where shared memory is made. With auto, that is /dev/shm, or the temporary folder if there is none.");
+    public static final Setting<Path> NAME_DIRECTORY = new Setting<>(
+            "name_directory",
+            "",
+            ValueType.NAME_FOLDER,
+            "auto",
+            "Where the names of ports are published. With auto, that is .weft/names in the home folder.");
     public static final Setting<InetAddress> IP_ADDRESS = new Setting<>(
             "ip_address",
             "",
@@ -118,6 +124,7 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             YIELD_MICROSECONDS,
             THREADS,
             SHM_DIRECTORY,
+            NAME_DIRECTORY,
             IP_ADDRESS,
             MANAGER_PRIORITY,
             HANDSHAKE_TIMEOUT,

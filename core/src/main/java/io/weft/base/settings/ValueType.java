@@ -21,6 +21,9 @@ public interface ValueType<T> {
     ValueType<Long> SIZE = new Parsed<>("a size such as 4096, 64k, 8m or inf", ValueType::size);
     ValueType<Long> THRESHOLD = new Parsed<>("auto, or a size such as 4096, 64k, 8m or inf", ValueType::threshold);
     ValueType<Path> FOLDER = new Parsed<>("auto, or a folder", ValueType::sharedFolder);
+    ValueType<Path> NAME_FOLDER = new Parsed<>(
+            "auto, or a folder",
+            text -> text.equals("auto") ? Path.of(System.getProperty("user.home"), ".weft", "names") : Path.of(text));
     ValueType<InetAddress> IP_ADDRESS = new Parsed<>("an address such as 127.0.0.1 or ::1", InetAddress::ofLiteral);
     ValueType<ObjectInputFilter> FILTER = new Parsed<>("a filter pattern", ObjectInputFilter.Config::createFilter);
     ValueType<Log.Level> LEVEL = new Parsed<>("error, warn, info or debug", ValueType::level);

@@ -31,7 +31,7 @@ public final class Partition {
     }
 
     /** Blocks of any size and place, given in elements. The arrays are kept. */
-    public Partition irregular(long[] blockCounts, long[] blockOffsets, long extent, int elementSize) {
+    public Partition irregular(long[] blockCounts, long[] blockOffsets, long extent, long elementSize) {
         // An empty block may claim to lie anywhere.
         limit = extent;
         repeated = false;

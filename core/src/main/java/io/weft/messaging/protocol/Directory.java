@@ -1,11 +1,17 @@
 package io.weft.messaging.protocol;
 
+import io.weft.base.Secret;
 import org.jspecify.annotations.Nullable;
 
 /** Tells an engine about the peers that it knows only by their identity. */
 public interface Directory {
     /** Returns what the peer's {@link Engine#address()} returned. It may wait for that, and may throw. */
     byte[] addressOf(long peer);
+
+    /** Returns the secret that the peer asks for, which mostly is this engine's own. */
+    default Secret secretOf(long peer, Secret own) {
+        return own;
+    }
 
     /** Returns the name by which errors speak of the peer, such as {@code rank 5}. */
     String nameOf(long peer);

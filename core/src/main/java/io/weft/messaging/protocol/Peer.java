@@ -98,6 +98,18 @@ public final class Peer implements FrameSink {
         }
     }
 
+    public boolean isLost() {
+        return failure != null;
+    }
+
+    /** Forgets that it could not be reached, now that the directory knows it. */
+    public void retry() {
+        failure = null;
+        if (toldToThrottle) {
+            outbox.control(Frames.THROTTLE, 1, 0, 0);
+        }
+    }
+
     /** Wakes the peer if it sleeps. */
     public void nudge() {
         outbox.control(Frames.NUDGE, 0, 0, 0);

@@ -34,13 +34,14 @@ public final class Transports {
     private final List<Transport> usable = new ArrayList<>();
 
     /** The same, and one that is excluded but serves as a connection manager. */
-    private final Transport[] open;
+    private Transport[] open = {};
 
     /** The same again, apart, so that the compiler can inline the rings' polls. */
     private final LocalTransport local;
 
-    private final @Nullable ShmTransport shm;
-    private final Transport[] sockets;
+    private @Nullable ShmTransport shm;
+    private Transport[] sockets = {};
+    private boolean reachesProcesses;
     private int busyPolls;
 
     private final Map<String, String> absent = new LinkedHashMap<>();
@@ -62,22 +63,33 @@ public final class Transports {
         usable.add(local);
         boolean allInProcess = isAllowed(LocalTransport.NAME) && switchboard.capacity() > host.neighbours();
         if (host.standalone() || (!allInProcess && host.neighbours() > 0)) {
-            tryOpening(ShmTransport.NAME, () -> new ShmTransport(host));
-            tryOpening(TcpTransport.NAME, () -> new TcpTransport(host));
-            // The ranks of a job have the same settings, so where TCP is open none would use datagrams.
-            if (host.standalone() || find(TcpTransport.NAME) == null) {
-                tryOpening(UdTransport.NAME, () -> new UdTransport(host));
-            }
+            openForOtherProcesses();
+        } else {
+            open = new Transport[] {local};
+        }
+    }
+
+    /** A job within one JVM needs these only once it meets another. */
+    public void openForOtherProcesses() {
+        if (reachesProcesses) {
+            return;
+        }
+        reachesProcesses = true;
+        tryOpening(ShmTransport.NAME, () -> new ShmTransport(host));
+        tryOpening(TcpTransport.NAME, () -> new TcpTransport(host));
+        // The ranks of a job have the same settings, so where TCP is open none would use datagrams.
+        if (host.standalone() || find(TcpTransport.NAME) == null) {
+            tryOpening(UdTransport.NAME, () -> new UdTransport(host));
         }
         Set<Transport> opened = new LinkedHashSet<>(usable);
         if (host.standalone()) {
             host.settings().get(Setting.MANAGER_PRIORITY).forEach(name -> tryOpeningManager(name, opened));
         }
-        this.open = opened.toArray(new Transport[0]);
-        this.shm = (ShmTransport) find(ShmTransport.NAME);
+        open = opened.toArray(new Transport[0]);
+        shm = (ShmTransport) find(ShmTransport.NAME);
         opened.remove(local);
         opened.remove(shm);
-        this.sockets = opened.toArray(new Transport[0]);
+        sockets = opened.toArray(new Transport[0]);
     }
 
     private boolean isAllowed(String name) {
@@ -170,7 +182,12 @@ public final class Transports {
     /** Connects to a member of the job. */
     Link connect(Peer peer) {
         try {
-            return connect(peer, Addresses.decode(directory.addressOf(peer.id())), host.secret(), null).link;
+            return connect(
+                            peer,
+                            Addresses.decode(directory.addressOf(peer.id())),
+                            directory.secretOf(peer.id(), host.secret()),
+                            null)
+                    .link;
         } catch (IOException e) {
             throw new WeftException(ErrorClass.UNREACHABLE, peer + " has a malformed address", e);
         }

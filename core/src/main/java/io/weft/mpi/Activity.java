@@ -1,0 +1,13 @@
+package io.weft.mpi;
+
+import io.weft.messaging.protocol.Condition;
+
+/** What a request waits for if that is not one transfer. Asking whether it is met changes nothing. */
+interface Activity extends Condition {
+    /** Is called once, after the end. It throws if the activity has failed. */
+    Status finish();
+
+    default boolean cancel() {
+        return false;
+    }
+}

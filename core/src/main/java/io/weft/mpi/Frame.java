@@ -1,0 +1,18 @@
+package io.weft.mpi;
+
+import io.weft.collective.schedule.Partition;
+
+/** The arguments of the call that a thread is making. They are used again and again, so that a call allocates nothing. */
+final class Frame {
+    final Argument input = new Argument();
+    final Argument output = new Argument();
+    final Partition sentBlocks = new Partition();
+    final Partition receivedBlocks = new Partition();
+    final int[] oneInt = new int[1];
+    final long[] oneLong = new long[1];
+    final double[] oneDouble = new double[1];
+    final BufferViews views = new BufferViews();
+
+    // Plain, since an atomic instruction would cost every call. It catches misuse most of the time, and is no lock.
+    boolean busy;
+}

@@ -1,0 +1,17 @@
+package io.weft.mpi;
+
+import java.util.List;
+
+/** Several requests as one, which has the status of the last. */
+record Joint(List<Request> parts) implements Activity {
+    @Override
+    public boolean isMet() {
+        return parts.stream().allMatch(Request::hasEnded);
+    }
+
+    @Override
+    public Status finish() {
+        parts.forEach(Request::resolve);
+        return parts.stream().map(Request::outcome).reduce(Status.EMPTY, (_, later) -> later);
+    }
+}

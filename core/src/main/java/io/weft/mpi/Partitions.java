@@ -1,0 +1,146 @@
+package io.weft.mpi;
+
+import io.weft.ErrorClass;
+import io.weft.memory.Buf;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+
+/**
+ * One side of a partitioned message. The sender's greeting pairs the two sides, in the order that they were set up.
+ *
+ * <pre>
+ *  sender                                                  receiver
+ *    once:        context of its own, partitions, bytes  ------&gt;
+ *    each round:  one message per partition in that context, with its number as the tag
+ * </pre>
+ */
+abstract sealed class Partitions {
+    private static final int CONTEXT = 0;
+    private static final int COUNT = 1;
+    private static final int BYTES = 2;
+
+    final PointToPointCalls owner;
+    final Argument whole = new Argument();
+    final int count;
+    final int other;
+    final int tag;
+    final long[] greeting = new long[BYTES + 1];
+    final Request greeted;
+
+    /** The messages of this round, by the sender's partitions. */
+    final Map<Integer, Request> messages = new ConcurrentHashMap<>();
+
+    private final Argument piece = new Argument();
+
+    private Partitions(PointToPointCalls owner, Argument buffer, int count, int other, int tag, boolean sending) {
+        if (count < 1 || buffer.count() % count != 0) {
+            throw owner.error(ErrorClass.COUNT, "cannot cut " + buffer + " into " + count + " equal partitions");
+        }
+        this.owner = owner;
+        this.count = count;
+        this.other = other;
+        this.tag = tag;
+        whole.aimWithin(buffer, 0, buffer.bytes());
+        long context = owner.team.context() + Teams.PARTITIONED;
+        piece.aim(Buf.of(greeting));
+        if (sending) {
+            greeting[CONTEXT] = owner.caller.mintContext();
+            greeting[COUNT] = count;
+            greeting[BYTES] = whole.bytes();
+        }
+        this.greeted = sending
+                ? owner.launchSend(context, piece, other, tag, SendMode.BUFFERED)
+                : owner.launchReceive(context, piece, other, tag);
+    }
+
+    /** Begins a round. */
+    abstract Activity start();
+
+    final Argument piece(int partition) {
+        long bytes = whole.bytes() / greeting[COUNT];
+        piece.aimWithin(whole, partition * bytes, bytes);
+        return piece;
+    }
+
+    /** A round, which ends when all its messages have been started and have ended. */
+    final Activity round(Activity starting, Status status) {
+        return new Activity() {
+            @Override
+            public boolean isMet() {
+                return starting.isMet() && messages.values().stream().allMatch(Request::hasEnded);
+            }
+
+            @Override
+            public Status finish() {
+                var _ = starting.finish();
+                var _ = new Joint(List.copyOf(messages.values())).finish();
+                return status;
+            }
+        };
+    }
+
+    static final class Outgoing extends Partitions {
+        Outgoing(PointToPointCalls owner, Argument data, int count, int destination, int tag) {
+            super(owner, data, count, destination, tag, true);
+        }
+
+        @Override
+        Activity start() {
+            messages.clear();
+            return round(new Task(owner.caller, () -> messages.size() == count, () -> {}), Status.EMPTY);
+        }
+
+        void send(int partition) {
+            if (messages.containsKey(partition)) {
+                throw owner.error(ErrorClass.REQUEST, "partition " + partition + " is ready already");
+            }
+            messages.put(
+                    partition,
+                    owner.launchSend(greeting[CONTEXT], piece(partition), other, partition, SendMode.STANDARD));
+            owner.caller.engine.drain();
+        }
+    }
+
+    static final class Incoming extends Partitions {
+        Incoming(PointToPointCalls owner, Argument buffer, int count, int source, int tag) {
+            super(owner, buffer, count, source, tag, false);
+        }
+
+        @Override
+        Activity start() {
+            messages.clear();
+            Status status =
+                    other == Mpi.PROC_NULL ? Status.FROM_NOBODY : Status.of(other, tag, whole.type, whole.bytes());
+            return round(new Task(owner.caller, this::tryReceiving, () -> {}), status);
+        }
+
+        private boolean tryReceiving() {
+            if (!greeted.hasEnded()) {
+                return false;
+            }
+            var _ = greeted.outcome();
+            if (other != Mpi.PROC_NULL && greeting[BYTES] != whole.bytes()) {
+                throw owner.error(
+                        ErrorClass.COUNT,
+                        "a partitioned receive of " + whole.bytes() + " bytes met a send of " + greeting[BYTES]);
+            }
+            for (int partition = 0; partition < greeting[COUNT]; partition++) {
+                messages.put(partition, owner.launchReceive(greeting[CONTEXT], piece(partition), other, partition));
+            }
+            return true;
+        }
+
+        boolean has(int partition) {
+            if (messages.isEmpty()) {
+                return other == Mpi.PROC_NULL;
+            }
+            int first = (int) (partition * greeting[COUNT] / count);
+            int end = (int) Math.ceilDiv((partition + 1) * greeting[COUNT], count);
+            return IntStream.range(first, end)
+                    .mapToObj(messages::get)
+                    .allMatch(message -> message.hasEnded() && !message.hasFailed());
+        }
+    }
+}
