@@ -22,7 +22,8 @@ import java.util.concurrent.ConcurrentHashMap;
  * }
  * }
  *
- * <p>Any thread may use it. Every error of this package is a {@link WeftException}.
+ * <p>Any thread may use it. Every error of this package is a {@link WeftException}, except for a null argument
+ * and the channel of a stream.
  */
 public final class Context implements AutoCloseable {
     private final Settings settings;

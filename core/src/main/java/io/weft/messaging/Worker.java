@@ -239,7 +239,8 @@ public final class Worker implements AutoCloseable {
     }
 
     /**
-     * Closes the worker and all that it owns, without waiting for any peer. Sends that have ended are still delivered.
+     * Closes the worker and all that it owns, without waiting for any peer. Sends that have ended are still delivered,
+     * on a socket for as long as the {@code peer_timeout} setting.
      * Operations under way end with an error of class {@link ErrorClass#CANCELLED}.
      */
     @Override
