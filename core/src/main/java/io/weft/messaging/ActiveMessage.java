@@ -3,6 +3,7 @@ package io.weft.messaging;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.memory.Buf;
+import io.weft.memory.access.Span;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -89,9 +90,14 @@ public final class ActiveMessage {
         }
         Sessions sessions = session.sessions;
         return sessions.driver.call(() -> {
-            sessions.aim("receive", buffer, true).write(0, MemorySegment.ofArray(bytes), headerBytes, byteSize());
-            return new Operation<Received>(sessions.driver, "receive")
-                    .end(new Received(source(), id, byteSize()), null);
+            Span target = sessions.aim("receive", buffer, true);
+            Operation<Received> receive = new Operation<>(sessions.driver, "receive");
+            try {
+                target.write(0, MemorySegment.ofArray(bytes), headerBytes, byteSize());
+            } catch (IllegalStateException e) {
+                return receive.end(null, Operation.lostBuffer(e));
+            }
+            return receive.end(new Received(source(), id, byteSize()), null);
         });
     }
 

@@ -84,10 +84,7 @@ final class ByteStream {
             try {
                 fill(read);
             } catch (IllegalStateException | WrongThreadException e) {
-                read.end(
-                        null,
-                        new Transfer.Failure(
-                                ErrorClass.BUFFER, "the buffer was lost while it was in use: " + e.getMessage()));
+                read.end(null, Operation.lostBuffer(e));
             }
             if (read.filled >= read.least) {
                 read.end(read.filled, null);

@@ -118,6 +118,11 @@ public class Operation<T> extends Signal {
         return driver.call(() -> !isRaised() && tryCancelling());
     }
 
+    static Transfer.Failure lostBuffer(RuntimeException cause) {
+        return new Transfer.Failure(
+                ErrorClass.BUFFER, "the buffer was lost while it was in use: " + cause.getMessage());
+    }
+
     boolean tryCancelling() {
         return false;
     }

@@ -103,6 +103,10 @@ public final class RemoteMemory implements AutoCloseable {
                 direct.get(span, offset);
             }
             return sessions.done;
+        } catch (IllegalStateException e) {
+            Transfer.Failure failure = Operation.lostBuffer(e);
+            session.origin.remember(failure);
+            return new Operation<Void>(driver, call).end(null, failure);
         } finally {
             driver.leave();
         }

@@ -103,4 +103,12 @@ class ActiveMessageTest extends Connected {
         });
         return messages;
     }
+
+    @Test
+    void aBufferThatRefusesItsDataIsTheErrorOfTheReceive() {
+        CompletableFuture<ActiveMessage> message = new CompletableFuture<>();
+        server.onActiveMessage(1, message::complete);
+        toServer.sendActive(1, Buf.EMPTY, word(0));
+        assertFails(ErrorClass.BUFFER, message.join().receive(choosy())::await, "it is not positive");
+    }
 }

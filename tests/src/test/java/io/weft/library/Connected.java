@@ -58,6 +58,19 @@ abstract class Connected {
         server.receive(Buf.EMPTY, Long.MIN_VALUE).await();
     }
 
+    /** Returns a buffer that cannot take the value 0. */
+    static Buf choosy() {
+        return Buf.ofRecords(new Positive[1]);
+    }
+
+    record Positive(long value) {
+        Positive {
+            if (value <= 0) {
+                throw new IllegalArgumentException("it is not positive");
+            }
+        }
+    }
+
     static Buf word(long value) {
         return Buf.of(new long[] {value});
     }

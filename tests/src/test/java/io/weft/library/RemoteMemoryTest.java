@@ -209,4 +209,11 @@ class RemoteMemoryTest extends Connected {
         assertFails(ErrorClass.BUFFER, () -> server.allocate(1L << 60), "annot reserve");
         assertThat(server.allocate(8).segment().byteSize()).isEqualTo(8);
     }
+
+    @Test
+    void aBufferThatRefusesItsDataIsTheErrorOfTheGetAndOfTheFlush() {
+        Operation<Void> get = toServer.remoteMemory(server.allocate(8).key()).get(choosy(), 0);
+        assertFails(ErrorClass.BUFFER, get::await, "while it was in use");
+        assertFails(ErrorClass.BUFFER, toServer.flush()::await, "while it was in use");
+    }
 }
