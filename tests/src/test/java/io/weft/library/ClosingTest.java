@@ -14,6 +14,7 @@ import io.weft.messaging.RemoteMemory;
 import io.weft.messaging.Threading;
 import io.weft.messaging.Worker;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.FutureTask;
@@ -132,5 +133,25 @@ class ClosingTest extends Connected {
             server.receive(Buf.of(got), i / 400).await();
             assertThat(got[0]).isEqualTo(i % 400);
         }
+    }
+
+    @Test
+    void aWorkerKeepsNothingOfAnEndpointThatHasEnded() throws InterruptedException {
+        List<WeakReference<Endpoint>> ends = talkAndClose();
+        while (!ends.stream().allMatch(end -> end.refersTo(null))) {
+            System.gc();
+            Thread.sleep(20);
+        }
+        catchUp();
+    }
+
+    private List<WeakReference<Endpoint>> talkAndClose() {
+        Endpoint endpoint = client.connect(server.address());
+        endpoint.send(LARGE, TAG);
+        Endpoint other =
+                server.receive(Buf.of(new byte[1_000_000]), TAG).await().source();
+        endpoint.close();
+        other.closed().await();
+        return List.of(new WeakReference<>(endpoint), new WeakReference<>(other));
     }
 }

@@ -27,6 +27,7 @@ public final class Receive extends Transfer {
 
     @Override
     public void release() {
+        forgetPeer(engine);
         engine.receives.give(this);
     }
 

@@ -115,7 +115,7 @@ final class Rendezvous {
         if (!(find(from, sendId) instanceof Send send) || wanted <= 0 || wanted > send.size) {
             return false;
         }
-        unregister(send);
+        unregister(from, send);
         send.phase = Send.Phase.DATA;
         send.receiveId = receiveId;
         send.end = wanted;
@@ -128,7 +128,7 @@ final class Rendezvous {
             return false;
         }
         if (receive.append(memory, at, length)) {
-            unregister(receive);
+            unregister(from, receive);
             if (receive.askedAt != 0) {
                 from.copyChoice.record(false, receive.end, receive.askedAt, System.nanoTime());
             }
@@ -140,7 +140,7 @@ final class Rendezvous {
         if (!(find(from, sendId) instanceof Send send)) {
             return false;
         }
-        unregister(send);
+        unregister(from, send);
         MemorySegment segment = send.data.segment();
         if (segment != null && !segment.scope().isAlive()) {
             send.spoil(ErrorClass.BUFFER, "the buffer was lost while it was in use: its arena is closed");
@@ -153,7 +153,7 @@ final class Rendezvous {
         if (!(find(from, receiveId) instanceof Receive receive)) {
             return false;
         }
-        unregister(receive);
+        unregister(from, receive);
         receive.fail(failure);
         return true;
     }
@@ -165,7 +165,7 @@ final class Rendezvous {
         }
         for (Transfer transfer : open.values()) {
             if (peer.equals(transfer.peer)) {
-                unregister(transfer);
+                unregister(peer, transfer);
                 transfer.fail(failure);
             }
         }
@@ -181,9 +181,10 @@ final class Rendezvous {
         transfer.peer().openRendezvous++;
     }
 
-    private void unregister(Transfer transfer) {
+    /** A transfer that has just ended may have been released, and no longer knows its peer. */
+    private void unregister(Peer peer, Transfer transfer) {
         open.remove(transfer.id);
-        transfer.peer().openRendezvous--;
+        peer.openRendezvous--;
     }
 
     private @Nullable Transfer find(Peer from, long id) {

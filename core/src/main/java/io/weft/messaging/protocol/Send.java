@@ -24,6 +24,7 @@ public final class Send extends Transfer {
 
     @Override
     public void release() {
+        forgetPeer(engine);
         engine.sends.give(this);
     }
 

@@ -78,6 +78,13 @@ public abstract sealed class Transfer extends Envelope implements Condition perm
     /** Ends the transfer with a failure if it has not begun, and tells whether it did. */
     public abstract boolean cancel(Failure cause);
 
+    /** A pool would keep a standalone engine's peers, which come and go, and all that their endpoints hold. */
+    final void forgetPeer(Engine engine) {
+        if (engine.host.standalone()) {
+            peer = null;
+        }
+    }
+
     final void complete() {
         data.forget();
         done = true;
