@@ -27,7 +27,9 @@ final class Outcomes {
     /** The type is that of the buffer, if the transfer is a receive. */
     Status of(Transfer transfer, ElementType type) {
         settle(transfer, type);
-        return transfer instanceof Receive ? status(transfer.tag(), transfer.size(), type) : Status.EMPTY;
+        return transfer instanceof Receive
+                ? status(transfer.tag(), transfer.size(), type, transfer.signature())
+                : Status.EMPTY;
     }
 
     /** Releases a transfer, and throws if it failed. Its envelope stays valid until the engine's next call. */
@@ -64,20 +66,24 @@ final class Outcomes {
     }
 
     Status ofProbe(Envelope message) {
-        return status(message.tag(), message.size(), Signatures.typeOf(message.signature()));
+        return status(message.tag(), message.size(), Signatures.typeOf(message.signature()), message.signature());
     }
 
-    Status status(long fullTag, long size, ElementType type) {
+    Status status(long fullTag, long size, ElementType type, int signature) {
         int source = (int) (fullTag >> Integer.SIZE);
         int tag = (int) fullTag;
         int first = 2 * (int) (((fullTag * GOLDEN_RATIO + size) * GOLDEN_RATIO) >>> (Long.SIZE - CACHE_BITS));
         for (int index = first; index < first + 2; index++) {
             Status known = cache[index];
-            if (known.source() == source && known.tag() == tag && known.byteSize() == size && known.type() == type) {
+            if (known.source() == source
+                    && known.tag() == tag
+                    && known.byteSize() == size
+                    && known.type() == type
+                    && known.signature == signature) {
                 return known;
             }
         }
-        Status made = new Status(source, tag, type, size);
+        Status made = new Status(source, tag, type, size, signature);
         cache[first + 1] = cache[first];
         cache[first] = made;
         return made;

@@ -37,6 +37,7 @@ public sealed class Request permits PersistentRequest, ResultRequest {
 
     private long tag;
     private long size;
+    private int signature;
     private @Nullable WeftException failure;
     private boolean active = true;
 
@@ -205,7 +206,7 @@ public sealed class Request permits PersistentRequest, ResultRequest {
     }
 
     private Status status() {
-        return fixed != null ? fixed : owner.caller.outcomes.status(tag, size, type);
+        return fixed != null ? fixed : owner.caller.outcomes.status(tag, size, type, signature);
     }
 
     private @Nullable Condition pending() {
@@ -236,6 +237,7 @@ public sealed class Request permits PersistentRequest, ResultRequest {
             } else if (ended != null) {
                 tag = ended.tag();
                 size = ended.size();
+                signature = ended.signature();
                 owner.caller.outcomes.settle(ended, type);
             } else if (finished != null) {
                 fixed = finished.finish();

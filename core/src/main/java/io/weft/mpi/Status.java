@@ -16,8 +16,14 @@ public final class Status {
     private final int tag;
     private final ElementType type;
     private final long byteSize;
+    final int signature;
 
     Status(int source, int tag, ElementType type, long byteSize) {
+        this(source, tag, type, byteSize, Signatures.of(type));
+    }
+
+    Status(int source, int tag, ElementType type, long byteSize, int signature) {
+        this.signature = signature;
         this.source = source;
         this.tag = tag;
         this.type = type;
@@ -47,6 +53,11 @@ public final class Status {
     /** Returns the type that {@link #count()} is in: the receive buffer's, or after a probe the sender's. */
     public ElementType type() {
         return type;
+    }
+
+    /** Returns the type that the sender gave, which differs from {@link #type()} only if one of the two is {@code byte}. */
+    public ElementType sentType() {
+        return Signatures.typeOf(signature);
     }
 
     /** Returns the number of whole elements in the message. */

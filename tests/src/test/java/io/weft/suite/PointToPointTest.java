@@ -177,4 +177,13 @@ class PointToPointTest extends Suite {
         assertThat(world.allReduce(1, Op.SUM)).isEqualTo(2);
         assertThat(Thread.interrupted()).isTrue();
     }
+
+    @MpiTest
+    void aReceiveOfBytesLearnsTheSendersType(Communicator world) {
+        world.send(new long[1], next(world), TAG);
+        world.send(new double[1], next(world), TAG);
+        assertThat(world.receive(new byte[8], previous(world), TAG).sentType()).isEqualTo(ElementType.LONG);
+        assertThat(world.receiveAsync(new byte[8], previous(world), TAG).await().sentType())
+                .isEqualTo(ElementType.DOUBLE);
+    }
 }
