@@ -6,4 +6,6 @@ module io.weft {
     exports io.weft.memory;
     exports io.weft.messaging;
     exports io.weft.mpi;
+    exports io.weft.mpi.io;
+    exports io.weft.mpi.window;
 }

@@ -3,7 +3,9 @@ package io.weft.job;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.base.Secret;
+import io.weft.messaging.Context;
 import io.weft.transport.local.Switchboard;
+import java.util.Map;
 
 /** One rank's view of its job, and of whatever started it. */
 public interface Job {
@@ -18,6 +20,11 @@ public interface Job {
 
     /** Returns where the job's ranks in this JVM find each other. */
     Switchboard switchboard();
+
+    /** Returns a context whose workers reach those of the job's other ranks in this JVM. */
+    default Context context(Map<String, String> settings) {
+        return Context.open(settings);
+    }
 
     /** Makes this rank's address known. */
     void publish(byte[] address);

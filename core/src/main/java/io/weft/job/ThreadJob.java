@@ -5,10 +5,12 @@ import io.weft.RankFailedException;
 import io.weft.WeftException;
 import io.weft.base.Secret;
 import io.weft.base.settings.Settings;
+import io.weft.messaging.Context;
 import io.weft.messaging.protocol.Engine;
 import io.weft.transport.local.Switchboard;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ThreadLocalRandom;
@@ -27,6 +29,7 @@ public final class ThreadJob {
     private final List<Thread> threads = new ArrayList<>();
     private final List<Engine> engines = new ArrayList<>();
     private int running;
+    private @Nullable Context context;
     private @Nullable WeftException failure;
 
     /** What each rank does. */
@@ -154,6 +157,14 @@ public final class ThreadJob {
 
         Member(int rank) {
             this.rank = rank;
+        }
+
+        @Override
+        public Context context(Map<String, String> settings) {
+            synchronized (ThreadJob.this) {
+                context = context == null ? Context.open(settings) : context;
+                return context;
+            }
         }
 
         @Override

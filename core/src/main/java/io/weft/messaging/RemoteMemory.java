@@ -12,7 +12,9 @@ import io.weft.messaging.remote.Origin;
 import io.weft.messaging.remote.Verdict;
 import io.weft.transport.local.LocalTransport;
 import io.weft.transport.shm.ShmTransport;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +49,11 @@ public final class RemoteMemory implements AutoCloseable {
     /** Tells whether the memory is mapped, so that accesses are loads and stores. It is false until the endpoint is connected. */
     public boolean isDirect() {
         return driver.call(() -> !closed && direct() != null);
+    }
+
+    /** Returns the memory itself while it {@linkplain #isDirect is mapped}. The segment dies with this object or its endpoint. */
+    public Optional<MemorySegment> segment() {
+        return driver.call(() -> Optional.ofNullable(closed ? null : direct()).map(Mapping::data));
     }
 
     /** Starts to copy data to the memory. */

@@ -11,6 +11,7 @@ import io.weft.job.Job;
 import io.weft.job.Names;
 import io.weft.job.Rank;
 import io.weft.job.ThreadJob;
+import io.weft.messaging.Worker;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -152,6 +153,11 @@ public final class Mpi implements AutoCloseable {
     /** Tells whether threads may make calls at once, which the {@code threads} setting decides. */
     public boolean allowsConcurrentCalls() {
         return caller.engine.turns() != null;
+    }
+
+    /** Makes a worker of the messaging library, with this rank's settings and a progress thread. The caller closes it. */
+    public Worker newWorker() {
+        return caller.rank.job().context(settings).newWorker();
     }
 
     /** Opens a session. It needs no other rank. */

@@ -64,7 +64,7 @@ public final class Mapping {
         return null;
     }
 
-    MemorySegment data() {
+    public MemorySegment data() {
         return data;
     }
 

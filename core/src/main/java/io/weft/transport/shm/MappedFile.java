@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Its last bytes are a random stamp that is also in the key. That tells it from whatever else the same path leads to
  * on another machine, in another container, or after the descriptor was used again.
  */
-final class MappedFile implements SharedMemory {
+public final class MappedFile implements SharedMemory {
     private static final Path OWN_DESCRIPTORS = Path.of("/proc/self/fd");
     private static final String PREFIX = "weft-";
     private static final String USER = "unix:uid";
@@ -94,7 +94,7 @@ final class MappedFile implements SharedMemory {
         this.kept = keep ? channel : null;
     }
 
-    static MappedFile create(Path folder, long bytes) throws IOException {
+    public static MappedFile create(Path folder, long bytes) throws IOException {
         try {
             return Uninterrupted.run(() -> createOnce(folder, bytes));
         } catch (IOException e) {
@@ -133,7 +133,7 @@ final class MappedFile implements SharedMemory {
         }
     }
 
-    static MappedFile attach(byte[] encodedKey) throws IOException {
+    public static MappedFile attach(byte[] encodedKey) throws IOException {
         Key key = Key.decode(encodedKey);
         return Uninterrupted.run(() -> attachOnce(key));
     }

@@ -1,0 +1,47 @@
+package io.weft.mpi.common;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.memory.Buf;
+import io.weft.memory.access.Span;
+import io.weft.mpi.Communicator;
+import io.weft.mpi.Request;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Work that a thread of Weft's does while the program goes on. */
+public final class Background {
+    /** Stands for such a thread. It is never started. */
+    private static final Thread OTHER_THREAD = Thread.ofVirtual().unstarted(() -> {});
+
+    private Background() {}
+
+    /** Returns a request that ends with the work, and cannot be cancelled. */
+    public static Request request(Communicator ranks, CompletableFuture<?> work) {
+        CompletableFuture<@Nullable Object> end = new CompletableFuture<>() {
+            @Override
+            public boolean cancel(boolean mayInterruptIfRunning) {
+                return false;
+            }
+        };
+        var _ = work.handle((result, error) -> error == null ? end.complete(result) : end.completeExceptionally(error));
+        return ranks.requestOf(end);
+    }
+
+    /** Throws unless this thread can use a buffer and, if the work is in the background, any other can too. */
+    public static void requireUsable(String user, Buf buffer, boolean writing, boolean inBackground) {
+        if (buffer.storage().getClass().isArray()) {
+            return;
+        }
+        Span span = Span.of(buffer);
+        String obstacle = span.obstacle(writing);
+        if (obstacle == null && inBackground && span.obstacle(writing, OTHER_THREAD) != null) {
+            obstacle = "its arena is confined, and another thread moves the data; use a shared arena";
+        }
+        if (obstacle != null) {
+            throw new WeftException(
+                    ErrorClass.BUFFER,
+                    user + " cannot " + (writing ? "write to" : "read") + " its buffer: " + obstacle);
+        }
+    }
+}

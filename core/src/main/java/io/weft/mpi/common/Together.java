@@ -1,0 +1,54 @@
+package io.weft.mpi.common;
+
+import static java.util.Objects.requireNonNull;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.memory.Op;
+import io.weft.mpi.Communicator;
+import io.weft.mpi.ErrorHandler;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Collective steps that fail on every rank if they fail on one, so that no rank waits for another that has given up. */
+public final class Together {
+    private Together() {}
+
+    /** Makes a communicator of the same ranks that has neither their attributes nor their error handler. */
+    public static Communicator privateCopy(Communicator parent, String user) {
+        if (parent.isInter()) {
+            throw new WeftException(ErrorClass.COMMUNICATOR, user + " is not defined on an intercommunicator");
+        }
+        Communicator copy = parent.split(0, parent.rank());
+        copy.setErrorHandler(ErrorHandler.NONE);
+        return copy;
+    }
+
+    /** Takes a step on each rank, and returns when all have. */
+    public static void run(Communicator ranks, Runnable step) {
+        WeftException own = null;
+        try {
+            step.run();
+        } catch (WeftException e) {
+            own = e;
+        }
+        int first = ranks.allReduce(own == null ? ranks.size() : ranks.rank(), Op.MIN);
+        if (first == ranks.size()) {
+            return;
+        }
+        String errorClass = requireNonNull(
+                ranks.broadcastObject(own == null ? "" : own.errorClass().name(), first));
+        String message = ranks.broadcastObject(own == null ? "" : own.getMessage(), first);
+        throw own != null
+                ? own
+                : new WeftException(ErrorClass.valueOf(errorClass), "rank " + first + " failed: " + message);
+    }
+
+    /** Takes a step on each rank, and returns all the results. */
+    public static List<byte[]> gather(Communicator ranks, Supplier<byte[]> step) {
+        List<byte[]> own = new ArrayList<>();
+        run(ranks, () -> own.add(step.get()));
+        return ranks.allGatherObjects(own.getFirst());
+    }
+}

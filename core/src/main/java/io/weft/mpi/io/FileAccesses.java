@@ -1,0 +1,166 @@
+package io.weft.mpi.io;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.memory.Buf;
+import io.weft.mpi.Communicator;
+import io.weft.mpi.Request;
+import io.weft.mpi.Status;
+import io.weft.mpi.common.Background;
+import io.weft.mpi.common.Together;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/** The layer of {@link ParallelFile} that reads and writes. */
+abstract sealed class FileAccesses permits ParallelFile {
+    final Communicator ranks;
+    final Path path;
+    final Set<FileMode> modes;
+    final Disk disk;
+    final Pointers pointers;
+    volatile Geometry geometry = new Geometry(View.BYTES);
+    volatile boolean atomic;
+    volatile boolean closed;
+    private final Queue<CompletableFuture<Status>> underWay = new ConcurrentLinkedQueue<>();
+
+    FileAccesses(Communicator ranks, Path path, Set<FileMode> modes, Disk disk) {
+        this.ranks = ranks;
+        this.path = path;
+        this.modes = modes;
+        this.disk = disk;
+        this.pointers = new Pointers(ranks);
+    }
+
+    /** Fills a buffer. The status counts what was read, which is less at the end of the file. */
+    public Status read(Buf buffer, Place place) {
+        return alone(plan(buffer, place, false, false));
+    }
+
+    /** Writes data. */
+    public Status write(Buf data, Place place) {
+        return alone(plan(data, place, true, false));
+    }
+
+    /** Starts a {@link #read}. The buffer belongs to Weft until the request has ended. */
+    public Request readAsync(Buf buffer, Place place) {
+        return start(plan(buffer, place, false, true));
+    }
+
+    /** Starts a {@link #write}. The data belongs to Weft until the request has ended. */
+    public Request writeAsync(Buf data, Place place) {
+        return start(plan(data, place, true, true));
+    }
+
+    /** Is {@link #read} as a collective call, which is much faster when the ranks' bytes interleave. */
+    public Status readAll(Buf buffer, Place place) {
+        return together(planTogether(buffer, place, false, false));
+    }
+
+    /** Is {@link #write} as a collective call, which is much faster when the ranks' bytes interleave. */
+    public Status writeAll(Buf data, Place place) {
+        return together(planTogether(data, place, true, false));
+    }
+
+    /** Starts a {@link #readAll}. Each rank reads its own bytes. It waits for the others only to move the shared pointer. */
+    public Request readAllAsync(Buf buffer, Place place) {
+        return place.equals(Place.SHARED) ? start(planTogether(buffer, place, false, true)) : readAsync(buffer, place);
+    }
+
+    /** Starts a {@link #writeAll}. Each rank writes its own bytes. It waits for the others only to move the shared pointer. */
+    public Request writeAllAsync(Buf data, Place place) {
+        return place.equals(Place.SHARED) ? start(planTogether(data, place, true, true)) : writeAsync(data, place);
+    }
+
+    private Movement plan(Buf buffer, Place place, boolean writing, boolean inBackground) {
+        check(buffer, place, writing, inBackground);
+        return movement(buffer, pointers.advance(place, items(buffer)), writing);
+    }
+
+    private Movement planTogether(Buf buffer, Place place, boolean writing, boolean inBackground) {
+        requireOpen();
+        Together.run(ranks, () -> check(buffer, place, writing, inBackground));
+        return movement(buffer, pointers.advanceTogether(place, items(buffer)), writing);
+    }
+
+    private Movement movement(Buf buffer, long offset, boolean writing) {
+        return new Movement(disk, geometry, geometry.position(offset, buffer.byteSize()), buffer, writing);
+    }
+
+    private long items(Buf buffer) {
+        return buffer.byteSize() / geometry.view.item().size();
+    }
+
+    private void check(Buf buffer, Place place, boolean writing, boolean inBackground) {
+        String call = writing ? "write" : "read";
+        requireMode(call, writing ? FileMode.WRITE : FileMode.READ);
+        if (!place.equals(Place.SHARED)) {
+            requireRandomAccess(call + " without the shared pointer");
+        }
+        Background.requireUsable(call, buffer, !writing, inBackground);
+        if (buffer.byteSize() % geometry.view.item().size() != 0) {
+            throw new WeftException(
+                    ErrorClass.TYPE,
+                    call + " of " + buffer + " through a view whose items have "
+                            + geometry.view.item().size() + " bytes");
+        }
+        long _ = geometry.position(place instanceof Place.Offset(long offset) ? offset : 0, buffer.byteSize());
+    }
+
+    private Status alone(Movement movement) {
+        return atomic
+                ? pointers.exclusively(() -> movement.make(Movement::carryAlone))
+                : movement.make(Movement::carryAlone);
+    }
+
+    private Status together(Movement movement) {
+        if (!atomic) {
+            return movement.make((_, memory, bytes) -> TwoPhase.carry(ranks, movement, memory, bytes));
+        }
+        List<Status> status = new ArrayList<>();
+        Together.run(ranks, () -> status.add(alone(movement)));
+        return status.getFirst();
+    }
+
+    /** An atomic access takes a lock, which only a thread of the program may wait for. */
+    private Request start(Movement movement) {
+        CompletableFuture<Status> work = CompletableFuture.supplyAsync(
+                () -> alone(movement), atomic ? Runnable::run : Thread::startVirtualThread);
+        underWay.removeIf(CompletableFuture::isDone);
+        underWay.add(work);
+        return Background.request(ranks, work);
+    }
+
+    /** Waits for the accesses in the background. Their errors are their requests'. */
+    final void settle() {
+        requireOpen();
+        underWay.forEach(
+                work -> Background.request(ranks, work.exceptionally(_ -> null)).await());
+    }
+
+    final void requireOpen() {
+        if (closed) {
+            throw new WeftException(ErrorClass.FILE, path + " is closed");
+        }
+    }
+
+    final void requireMode(String call, FileMode needed) {
+        requireOpen();
+        if (!modes.contains(needed)) {
+            throw new WeftException(
+                    needed == FileMode.WRITE ? ErrorClass.READ_ONLY : ErrorClass.ACCESS,
+                    call + " on " + path + ", which was opened without " + needed);
+        }
+    }
+
+    final void requireRandomAccess(String call) {
+        requireOpen();
+        if (modes.contains(FileMode.SEQUENTIAL)) {
+            throw new WeftException(ErrorClass.UNSUPPORTED, call + " on " + path + ", which was opened as SEQUENTIAL");
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package io.weft.mpi.window;
+
+import io.weft.memory.Datatype;
+import io.weft.memory.Op;
+import io.weft.memory.access.Reducer;
+import io.weft.memory.access.Reductions;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an access does to the target's elements.
+ *
+ * @param op for {@link Kind#COMBINE}: one of {@link #OPS}
+ * @param item what is read and written in one step: one of {@link #ITEMS}
+ * @param fetches whether the origin gets the old elements
+ */
+record Effect(Kind kind, Op op, Datatype item, boolean fetches) {
+    static final int BYTES = 4;
+    static final Effect PUT = new Effect(Kind.PUT, Op.SUM, Datatype.BYTE, false);
+    static final Effect GET = new Effect(Kind.GET, Op.SUM, Datatype.BYTE, true);
+
+    /** A request carries the indices in these three lists. */
+    static final List<Op> OPS = Stream.<Op>concat(Stream.of(Op.Builtin.values()), Stream.of(Op.Located.values()))
+            .toList();
+
+    private static final List<Kind> KINDS = List.of(Kind.values());
+    private static final List<Datatype> ITEMS = List.of(
+            Datatype.BYTE,
+            Datatype.BOOLEAN,
+            Datatype.CHAR,
+            Datatype.SHORT,
+            Datatype.INT,
+            Datatype.LONG,
+            Datatype.FLOAT,
+            Datatype.DOUBLE,
+            Datatype.UNSIGNED_BYTE,
+            Datatype.UNSIGNED_SHORT,
+            Datatype.UNSIGNED_INT,
+            Datatype.UNSIGNED_LONG,
+            Datatype.FLOAT_COMPLEX,
+            Datatype.DOUBLE_COMPLEX,
+            Datatype.SHORT_INT,
+            Datatype.INT_INT,
+            Datatype.LONG_INT,
+            Datatype.FLOAT_INT,
+            Datatype.DOUBLE_INT,
+            Datatype.SHORT_SHORT,
+            Datatype.LONG_LONG,
+            Datatype.FLOAT_FLOAT,
+            Datatype.DOUBLE_DOUBLE);
+
+    enum Kind {
+        PUT,
+        GET,
+        COMBINE,
+        REPLACE,
+        FETCH,
+        /** Its operand is the new item and then the expected one. */
+        COMPARE_AND_SWAP;
+
+        boolean isAtomic() {
+            return this != PUT && this != GET;
+        }
+
+        /** Returns the bytes of the operand for so many of the target's. */
+        long operandBytes(long bytes) {
+            return this == GET || this == FETCH ? 0 : this == COMPARE_AND_SWAP ? 2 * bytes : bytes;
+        }
+    }
+
+    static Effect read(ByteBuffer in) {
+        return new Effect(KINDS.get(in.get()), OPS.get(in.get()), ITEMS.get(in.get()), in.get() != 0);
+    }
+
+    void write(ByteBuffer out) {
+        out.put((byte) KINDS.indexOf(kind))
+                .put((byte) OPS.indexOf(op))
+                .put((byte) ITEMS.indexOf(item))
+                .put((byte) (fetches ? 1 : 0));
+    }
+
+    /** Returns the reduction in the form that a {@link Reducer} takes, or null if it is not defined for the item. */
+    @Nullable
+    Op reduction() {
+        Op resolved = op instanceof Op.Builtin && item.equals(Datatype.of(item.elementType()))
+                ? op
+                : Reductions.resolve(op, item);
+        return resolved != null && Reducer.supports(resolved, item.elementType()) ? resolved : null;
+    }
+}

@@ -1,0 +1,46 @@
+package io.weft.mpi.window;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.memory.Buf;
+import io.weft.memory.access.Span;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** The bytes of one rank's part of a window: one buffer at address 0, or those that a dynamic window has attached. */
+final class Memory {
+    /** Leaves a gap after each buffer, so that an access beyond one never lies in the next. */
+    private static final long SPACING = 1L << 20;
+
+    private final NavigableMap<Long, Buf> buffers = new ConcurrentSkipListMap<>();
+    private final @Nullable Buf sole;
+    private final AtomicLong nextAddress = new AtomicLong(SPACING);
+
+    Memory(@Nullable Buf sole) {
+        this.sole = sole;
+    }
+
+    long attach(Buf buffer) {
+        long address = nextAddress.getAndAdd((buffer.byteSize() / SPACING + 2) * SPACING);
+        buffers.put(address, buffer);
+        return address;
+    }
+
+    boolean detach(long address) {
+        return buffers.remove(address) != null;
+    }
+
+    /** Aims a span at a range of addresses, or throws if they do not lie in one buffer. */
+    Span aim(Span span, long address, long bytes) {
+        Map.Entry<Long, Buf> holder = sole != null ? Map.entry(0L, sole) : buffers.floorEntry(address);
+        if (holder == null || address < 0 || bytes > holder.getValue().byteSize() - (address - holder.getKey())) {
+            throw new WeftException(
+                    ErrorClass.WINDOW_RANGE,
+                    "the target has attached no memory that holds " + bytes + " bytes at address " + address);
+        }
+        return span.aimWithin(span.aim(holder.getValue()), address - holder.getKey(), bytes);
+    }
+}

@@ -1,0 +1,121 @@
+package io.weft.mpi.window;
+
+import static java.util.Objects.requireNonNull;
+
+import io.weft.base.Words;
+import io.weft.memory.access.Reducer;
+import io.weft.memory.access.Span;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.CompletableFuture;
+
+/** A part whose memory this process has: the rank's own, or one that it maps. An access has ended when its call returns. */
+final class NearPart implements Part {
+    private static final CompletableFuture<?> DONE = CompletableFuture.completedFuture(null);
+
+    final Memory memory;
+    private final MemorySegment words;
+
+    /** The mutex among the words guards these two. */
+    private final Reducer reducer = new Reducer();
+
+    private Span scratch = new Span();
+
+    NearPart(MemorySegment words, Memory memory) {
+        this.words = words;
+        this.memory = memory;
+    }
+
+    @Override
+    public void start(Access access) {
+        if (access.effect().kind().isAtomic() || !access.isContiguous()) {
+            access.forEachSlice(this::carryOut);
+            return;
+        }
+        Span place = memory.aim(new Span(), access.origin(), access.bytes());
+        if (access.effect().fetches()) {
+            place.copyTo(0, Span.of(access.result()), 0, access.bytes());
+        } else {
+            Span.of(access.data()).copyTo(0, place, 0, access.bytes());
+        }
+    }
+
+    @Override
+    public CompletableFuture<?> completion() {
+        VarHandle.fullFence();
+        return DONE;
+    }
+
+    @Override
+    public CompletableFuture<Long> add(long word, long amount) {
+        return CompletableFuture.completedFuture(
+                amount == 0 ? Words.getAcquire(words, word) : Words.getAndAdd(words, word, amount));
+    }
+
+    void carryOut(Slice slice) {
+        if (!slice.effect().kind().isAtomic()) {
+            move(slice);
+            return;
+        }
+        ControlWords.enter(words);
+        try {
+            switch (slice.effect().kind()) {
+                case COMBINE -> combine(slice);
+                case COMPARE_AND_SWAP -> compareAndSwap(slice);
+                default -> move(slice);
+            }
+        } finally {
+            ControlWords.leave(words);
+        }
+    }
+
+    private void move(Slice slice) {
+        if (slice.effect().fetches()) {
+            copy(slice, slice.result(), false);
+        }
+        if (slice.operand().bytes() > 0) {
+            copy(slice, slice.operand(), true);
+        }
+    }
+
+    private void combine(Slice slice) {
+        if (scratch.bytes() < slice.bytes()) {
+            scratch = Span.allocate(slice.bytes());
+        }
+        copy(slice, scratch, false);
+        if (slice.effect().fetches()) {
+            scratch.copyTo(0, slice.result(), 0, slice.bytes());
+        }
+        reducer.select(
+                        requireNonNull(slice.effect().reduction()),
+                        slice.effect().item().elementType())
+                .combine(scratch, 0, slice.operand(), 0, scratch, 0, slice.bytes());
+        copy(slice, scratch, true);
+    }
+
+    private void compareAndSwap(Slice slice) {
+        MemorySegment old = MemorySegment.ofArray(new byte[slice.bytes()]);
+        MemorySegment expected = MemorySegment.ofArray(new byte[slice.bytes()]);
+        slice.operand().read(slice.bytes(), expected, 0, slice.bytes());
+        copy(slice, Span.of(old), false);
+        if (old.mismatch(expected) < 0) {
+            copy(slice, slice.operand(), true);
+        }
+        slice.result().write(0, old, 0, slice.bytes());
+    }
+
+    private void copy(Slice slice, Span packed, boolean toMemory) {
+        long[] runs = slice.runs();
+        Span place = new Span();
+        long position = 0;
+        for (int i = 0; i < runs.length; i += 2) {
+            memory.aim(place, runs[i], runs[i + 1]);
+            if (toMemory) {
+                packed.copyTo(position, place, 0, place.bytes());
+            } else {
+                place.copyTo(0, packed, position, place.bytes());
+            }
+            position += place.bytes();
+        }
+    }
+}

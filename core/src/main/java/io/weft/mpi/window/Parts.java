@@ -1,0 +1,198 @@
+package io.weft.mpi.window;
+
+import static java.util.Objects.requireNonNull;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.base.Encoding;
+import io.weft.base.Words;
+import io.weft.memory.Buf;
+import io.weft.messaging.Endpoint;
+import io.weft.messaging.RegisteredMemory;
+import io.weft.messaging.RemoteMemory;
+import io.weft.mpi.Communicator;
+import io.weft.mpi.common.Background;
+import io.weft.mpi.common.Together;
+import io.weft.transport.SharedMemory;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The parts of a window: what each rank has said of its own, and the way to it, which is found on first use. */
+final class Parts {
+    final Communicator ranks;
+    final Waiting waiting;
+    final Window.Flavour flavour;
+    private final AtomicReferenceArray<@Nullable Part> reached;
+    private final Deque<Runnable> cleanups = new ConcurrentLinkedDeque<>();
+    private final List<MemorySegment> shared = new ArrayList<>();
+    private List<Card> cards = List.of();
+    private Buf own = Buf.EMPTY;
+
+    /**
+     * What a rank says of its part.
+     *
+     * @param key that of its control words, which allocated memory follows
+     */
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Card(long bytes, int unit, byte[] address, byte[] key, long service) {
+        static Card decode(byte[] encoded) {
+            try {
+                DataInputStream in = Encoding.reader(encoded);
+                return new Card(
+                        in.readLong(), in.readInt(), Encoding.readField(in), Encoding.readField(in), in.readLong());
+            } catch (IOException e) {
+                throw new WeftException(ErrorClass.MISMATCH, "another rank is not making this window", e);
+            }
+        }
+
+        byte[] encode() {
+            return Encoding.of(out -> {
+                out.writeLong(bytes);
+                out.writeInt(unit);
+                Encoding.writeField(out, address);
+                Encoding.writeField(out, key);
+                out.writeLong(service);
+            });
+        }
+    }
+
+    private Parts(Communicator parent, Window.Flavour flavour) {
+        this.ranks = Together.privateCopy(parent, "a window");
+        this.waiting = new Waiting(ranks);
+        this.flavour = flavour;
+        this.reached = new AtomicReferenceArray<>(ranks.size());
+
+        cleanups.push(ranks::close);
+    }
+
+    /** Is a collective call that succeeds on all ranks or on none. The buffer is that of a created window. */
+    static Parts open(Communicator parent, Window.Flavour flavour, Buf buffer, long bytes, int unit) {
+        Parts parts = new Parts(parent, flavour);
+        try {
+            parts.cards = Together.gather(parts.ranks, () -> {
+                        if (bytes < 0 || unit < 1) {
+                            throw new WeftException(
+                                    ErrorClass.ARGUMENT,
+                                    "a window of " + bytes + " bytes with a displacement unit of " + unit);
+                        }
+                        Card own = flavour == Window.Flavour.SHARED
+                                ? new Card(bytes, unit, new byte[0], new byte[0], 0)
+                                : parts.expose(buffer, bytes, unit);
+                        return own.encode();
+                    })
+                    .stream()
+                    .map(Card::decode)
+                    .toList();
+            if (flavour == Window.Flavour.SHARED) {
+                parts.share();
+            }
+            return parts;
+        } catch (WeftException e) {
+            parts.close();
+            throw e;
+        }
+    }
+
+    private Card expose(Buf buffer, long bytes, int unit) {
+        Background.requireUsable("a window", buffer, true, true);
+        Agent agent = Agent.of(ranks.mpi());
+        RegisteredMemory registered = flavour == Window.Flavour.ALLOCATED
+                ? allocate(agent, bytes)
+                : agent.worker.register(Arena.ofAuto().allocate(ControlWords.BYTES, Words.PADDING));
+        cleanups.push(registered::close);
+        own = flavour == Window.Flavour.ALLOCATED ? Buf.of(registered.segment().asSlice(ControlWords.BYTES)) : buffer;
+        NearPart part = new NearPart(registered.segment(), new Memory(flavour == Window.Flavour.DYNAMIC ? null : own));
+        reached.set(ranks.rank(), part);
+        long service = agent.serve(question -> Slice.answer(question, part::carryOut));
+        cleanups.push(() -> agent.withdraw(service));
+        return new Card(bytes, unit, agent.worker.address(), registered.key(), service);
+    }
+
+    private static RegisteredMemory allocate(Agent agent, long bytes) {
+        try {
+            return agent.worker.allocate(ControlWords.BYTES + bytes);
+        } catch (WeftException e) {
+            throw new WeftException(
+                    ErrorClass.NO_MEMORY, "no memory for a window of " + bytes + " bytes: " + e.getMessage(), e);
+        }
+    }
+
+    /** All the ranks' control words come first, so that their memory is contiguous. */
+    private void share() {
+        long position = ControlWords.BYTES * cards.size();
+        SharedMemory file = SharedFile.open(
+                ranks, position + cards.stream().mapToLong(Card::bytes).sum());
+        cleanups.push(file::close);
+        for (int rank = 0; rank < cards.size(); rank++) {
+            MemorySegment segment = file.segment().asSlice(position, bytes(rank));
+            shared.add(segment);
+            reached.set(
+                    rank, new NearPart(file.segment().asSlice(rank * ControlWords.BYTES), new Memory(Buf.of(segment))));
+            position += segment.byteSize();
+        }
+        own = Buf.of(shared.get(ranks.rank()));
+    }
+
+    Buf own() {
+        return own;
+    }
+
+    /** Is empty unless the window is shared. */
+    List<MemorySegment> shared() {
+        return shared;
+    }
+
+    Memory ownMemory() {
+        return ((NearPart) of(ranks.rank())).memory;
+    }
+
+    long bytes(int rank) {
+        return cards.get(rank).bytes;
+    }
+
+    int unit(int rank) {
+        return cards.get(rank).unit;
+    }
+
+    Part of(int rank) {
+        if (reached.get(rank) == null) {
+            reached.compareAndSet(rank, null, reach(cards.get(rank)));
+        }
+        return requireNonNull(reached.get(rank));
+    }
+
+    private Part reach(Card card) {
+        Agent agent = Agent.of(ranks.mpi());
+        Endpoint endpoint = agent.endpoint(card.address);
+        waiting.await(endpoint.connected().future());
+        RemoteMemory remote = endpoint.remoteMemory(card.key);
+        cleanups.push(remote::close);
+        return remote.segment()
+                .<Part>map(mapped -> new NearPart(mapped, new Memory(Buf.of(mapped.asSlice(ControlWords.BYTES)))))
+                .orElseGet(() -> new FarPart(agent, endpoint, card.service, remote, waiting));
+    }
+
+    /** Is {@link Part#completion} of all the parts. */
+    CompletableFuture<?> completion() {
+        return CompletableFuture.allOf(IntStream.range(0, reached.length())
+                .mapToObj(reached::get)
+                .filter(Objects::nonNull)
+                .map(Part::completion)
+                .toArray(CompletableFuture<?>[]::new));
+    }
+
+    void close() {
+        cleanups.forEach(Runnable::run);
+    }
+}
