@@ -3,7 +3,6 @@ package mpi;
 import io.weft.ErrorClass;
 import io.weft.memory.Buf;
 import io.weft.memory.ElementType;
-import io.weft.mpi.Blocks;
 import java.lang.ref.WeakReference;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -32,10 +31,6 @@ final class Buffers {
     }
 
     /** Returns the blocks that a pair of arrays describes. The arrays may be longer than there are ranks. */
-    static Blocks blocks(int ranks, int[] counts, int[] displacements) {
-        return Blocks.of(perRank(ranks, counts), perRank(ranks, displacements));
-    }
-
     static long[] perRank(int ranks, int @Nullable [] values) {
         if (values == null || values.length < ranks) {
             int given = values == null ? 0 : values.length;
@@ -50,7 +45,8 @@ final class Buffers {
             if (recent.get() instanceof View view
                     && view.buffer == buffer
                     && view.count == count
-                    && view.type == type) {
+                    && view.type == type
+                    && !type.isNull()) {
                 return view;
             }
         }
@@ -68,26 +64,35 @@ final class Buffers {
     }
 
     private static Buf make(String call, @Nullable Object buffer, long count, Datatype type) {
-        ElementType element = Datatype.elementOf(type);
+        return placed(call, buffer, count, type, 0);
+    }
+
+    /** As in Open MPI, the datatype says how to read the memory, whatever the type of the array. The origin counts bytes. */
+    static Buf placed(String call, @Nullable Object buffer, long count, Datatype type, long origin) {
+        io.weft.memory.Datatype layout = Datatype.layoutOf(type);
         if (count < 0) {
             throw Session.error(ErrorClass.COUNT, call + " with a count of " + count);
         }
-        if (buffer == null && count > 0) {
+        boolean plain = origin == 0 && layout.equals(io.weft.memory.Datatype.of(type.base));
+        if (buffer == null && count > 0 && layout.size() > 0) {
             throw Session.error(
-                    ErrorClass.BUFFER, call + " of " + count + " " + element + "s with a buffer that is null");
+                    ErrorClass.BUFFER,
+                    call + " of " + count + " " + (plain ? type.base : "item") + "s with a buffer that is null");
         }
         Buf whole = buffer == null ? Buf.EMPTY : whole(call, buffer);
-        // As in Open MPI, the datatype says how to read the memory, whatever the type of the array.
-        Buf typed = whole.as(element);
+        if (!plain) {
+            return whole.as(layout, count, origin);
+        }
+        Buf typed = whole.as(type.base);
         if (count > typed.count()) {
             throw Session.error(
                     ErrorClass.COUNT,
-                    call + " of " + count + " " + element + "s with a buffer that holds " + typed.count());
+                    call + " of " + count + " " + type.base + "s with a buffer that holds " + typed.count());
         }
         return typed.slice(0, count);
     }
 
-    private static Buf whole(String call, Object buffer) {
+    static Buf whole(String call, Object buffer) {
         return switch (buffer) {
             case byte[] array -> Buf.of(array);
             case boolean[] array -> Buf.of(array);

@@ -1,45 +1,86 @@
 package mpi;
 
-import io.weft.WeftException;
+import io.weft.mpi.Cartesian;
 import io.weft.mpi.Communicator;
+import io.weft.mpi.DistributedGraph;
+import io.weft.mpi.Graph;
+import io.weft.mpi.ResultRequest;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator. The methods have the meaning of the MPI functions of the same names. */
-public class Comm extends CommCollectives implements Cloneable {
+public class Comm extends CommReductions implements Cloneable {
+    /** For {@link Intracomm#splitType}: the ranks of one host. */
+    public static final int TYPE_SHARED = 0;
+
+    private @Nullable Request request;
+
     Comm() {}
 
     /** Makes a communicator of the same ranks. This is a collective call. */
     public Comm dup() throws MPIException {
-        return duplicate();
+        return child(blank(), get(() -> communicator().duplicate()));
+    }
+
+    /** Starts a {@link #dup}. The result can be used once its {@link #getRequest} has ended. */
+    public Comm iDup() throws MPIException {
+        ResultRequest<Communicator> duplicate = get(() -> communicator().duplicateAsync());
+        Comm child = child(blank(), null);
+        child.expect(duplicate);
+        child.request = new Request(this, duplicate, null);
+        return child;
+    }
+
+    /** Is {@link #dup} with hints. */
+    public Comm dupWithInfo(Info info) throws MPIException {
+        Comm child = dup();
+        child.setInfo(info);
+        return child;
     }
 
     /** Is {@link #dup}, with an unchecked exception. */
     @Override
     public Comm clone() {
-        try {
-            return dup();
-        } catch (MPIException e) {
-            throw new IllegalStateException(e.getMessage(), e);
-        }
+        return Session.unchecked(this::dup);
     }
 
-    /** Tells whether this communicator joins two groups. */
-    public final boolean isInter() throws MPIException {
-        return !(this instanceof Intracomm);
+    /** Returns the request of the {@link #iDup} that made it, or null. */
+    public final @Nullable Request getRequest() {
+        return request;
     }
 
-    final Intracomm duplicate() throws MPIException {
-        try {
-            return child(communicator().duplicate());
-        } catch (WeftException e) {
-            throw failure(e);
-        }
+    /** Returns {@link MPI#IDENT}, {@link MPI#CONGRUENT}, {@link MPI#SIMILAR} or {@link MPI#UNEQUAL}. */
+    public static int compare(Comm comm1, Comm comm2) throws MPIException {
+        return Group.code(comm1.communicator().compare(comm2.communicator()));
     }
 
-    final Intracomm child(@Nullable Communicator made) throws MPIException {
-        Intracomm child = new Intracomm();
-        child.attach(made);
-        child.setErrhandler(getErrhandler());
-        return child;
+    /** Joins two groups, whose leaders both belong to this communicator. This is a collective call of both groups. */
+    public final Intercomm createIntercomm(Comm localComm, int localLeader, int remoteLeader, int tag)
+            throws MPIException {
+        return localComm.child(
+                new Intercomm(),
+                localComm.get(() -> localComm
+                        .communicator()
+                        .link(localLeader, isNull() ? null : communicator(), remoteLeader, tag)));
+    }
+
+    /** Returns {@link MPI#CART}, {@link MPI#GRAPH}, {@link MPI#DIST_GRAPH} or {@link MPI#UNDEFINED}. */
+    public final int getTopology() throws MPIException {
+        return switch (communicator().topology().orElse(null)) {
+            case Cartesian _ -> MPI.CART;
+            case Graph _ -> MPI.GRAPH;
+            case DistributedGraph _ -> MPI.DIST_GRAPH;
+            case null -> MPI.UNDEFINED;
+        };
+    }
+
+    /** Returns a null communicator of this one's class. */
+    Comm blank() {
+        return new Comm();
+    }
+
+    final <T extends Comm> T child(T blank, @Nullable Communicator made) throws MPIException {
+        blank.attach(made);
+        blank.setErrhandler(getErrhandler());
+        return blank;
     }
 }

@@ -1,19 +1,24 @@
 package mpi;
 
-import static java.util.Objects.requireNonNull;
-
 import io.weft.ErrorClass;
-import io.weft.WeftException;
 import io.weft.mpi.Communicator;
+import io.weft.mpi.ResultRequest;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The first of the layers of {@link Comm}, each of which adds one family of calls: the handle and its errors. */
-abstract class CommHandle implements Freeable {
+/** The first of the layers of {@link Comm}, each of which adds one family of calls: the handle and what is kept on it. */
+abstract class CommHandle extends Handle implements Freeable {
+    private static final Keyvals KEYVALS = new Keyvals();
+
     private @Nullable Communicator communicator;
-    private Errhandler errhandler = MPI.ERRORS_RETURN;
+    private @Nullable ResultRequest<Communicator> coming;
 
     final void attach(@Nullable Communicator attached) {
         communicator = attached;
+    }
+
+    final void expect(ResultRequest<Communicator> duplicate) {
+        coming = duplicate;
     }
 
     /** Returns the number of ranks. */
@@ -21,23 +26,34 @@ abstract class CommHandle implements Freeable {
         return communicator().size();
     }
 
-    /** Returns this process's rank. */
+    /** Returns this rank's number. */
     public int getRank() throws MPIException {
         return communicator().rank();
     }
 
-    /** Tells whether this is no communicator: it has been freed, or a split left this process out. */
+    /** Returns the ranks. */
+    public Group getGroup() throws MPIException {
+        return new Group(communicator().group());
+    }
+
+    /** Tells whether it has two groups. */
+    public boolean isInter() throws MPIException {
+        return communicator().isInter();
+    }
+
+    /** Tells whether it has been freed, or never had this rank. */
     public boolean isNull() {
-        return communicator == null;
+        return communicator == null && coming == null;
     }
 
     @Override
     public void free() throws MPIException {
-        if (equals(MPI.COMM_WORLD) || equals(MPI.COMM_SELF)) {
-            throw failure(Session.error(ErrorClass.COMMUNICATOR, "COMM_WORLD and COMM_SELF cannot be freed"));
-        }
-        communicator().close();
-        communicator = null;
+        end(Communicator::close);
+    }
+
+    /** Frees it once all its ranks have called this. */
+    public void disconnect() throws MPIException {
+        end(Communicator::disconnect);
     }
 
     /** Ends the whole job with a status. */
@@ -46,31 +62,82 @@ abstract class CommHandle implements Freeable {
         Session.abort(errorcode);
     }
 
-    /** Sets what an error does. At first it is thrown, which ends the job unless the program catches it. */
-    public void setErrhandler(Errhandler errhandler) throws MPIException {
-        this.errhandler = requireNonNull(errhandler);
+    /** Names it on this rank. */
+    public void setName(String name) throws MPIException {
+        communicator().setName(name);
     }
 
-    /** Returns what an error does. */
-    public Errhandler getErrhandler() throws MPIException {
-        return errhandler;
+    /** Returns its name, or the empty string. */
+    public String getName() throws MPIException {
+        return communicator().name();
+    }
+
+    /** Adds hints. */
+    public void setInfo(Info info) throws MPIException {
+        communicator().setInfo(Info.hints(info));
+    }
+
+    /** Returns a copy of its hints. */
+    public Info getInfo() throws MPIException {
+        return new Info(communicator().info());
+    }
+
+    /** Makes an attribute key. */
+    public static int createKeyval() throws MPIException {
+        return KEYVALS.create();
+    }
+
+    /** Frees an attribute key. */
+    public static void freeKeyval(int keyval) throws MPIException {
+        KEYVALS.free(keyval);
+    }
+
+    /** Keeps a value under a key. */
+    public void setAttr(int keyval, @Nullable Object value) throws MPIException {
+        KEYVALS.set(communicator().attributes(), keyval, value);
+    }
+
+    /** Returns the value of a key, or null. */
+    public @Nullable Object getAttr(int keyval) throws MPIException {
+        return switch (keyval) {
+            case MPI.TAG_UB -> Integer.MAX_VALUE;
+            case MPI.HOST -> MPI.PROC_NULL;
+            case MPI.IO -> MPI.ANY_SOURCE;
+            case MPI.WTIME_IS_GLOBAL -> false;
+            case MPI.APPNUM -> communicator().mpi().programNumber();
+            case MPI.LASTUSEDCODE -> MPI.ERR_LASTCODE;
+            case MPI.UNIVERSE_SIZE ->
+                Math.max(MPI.COMM_WORLD.getSize(), Runtime.getRuntime().availableProcessors());
+            default -> KEYVALS.get(communicator().attributes(), keyval);
+        };
+    }
+
+    /** Removes the value of a key. */
+    public void deleteAttr(int keyval) throws MPIException {
+        KEYVALS.delete(communicator().attributes(), keyval);
     }
 
     final Communicator communicator() throws MPIException {
         Session.require();
-        if (communicator == null) {
+        Communicator known = communicator;
+        return known != null ? known : arrived();
+    }
+
+    private Communicator arrived() throws MPIException {
+        ResultRequest<Communicator> duplicate = coming;
+        if (duplicate == null) {
             throw failure(Session.error(ErrorClass.COMMUNICATOR, "the communicator is null or has been freed"));
         }
+        communicator = get(duplicate::result);
+        coming = null;
         return communicator;
     }
 
-    /** Applies the error handler, and returns the exception to throw. */
-    final MPIException failure(WeftException cause) {
-        MPIException failure = new MPIException(cause);
-        if (errhandler.endsJob) {
-            failure.printStackTrace(System.err);
-            Session.abort(failure.getErrorClass());
+    private void end(Consumer<Communicator> how) throws MPIException {
+        if (equals(MPI.COMM_WORLD) || equals(MPI.COMM_SELF)) {
+            throw failure(Session.error(ErrorClass.COMMUNICATOR, "COMM_WORLD and COMM_SELF cannot be freed"));
         }
-        return failure;
+        run(() -> how.accept(communicator()));
+        communicator = null;
     }
 }

@@ -5,6 +5,7 @@ import io.weft.WeftException;
 import io.weft.memory.Buf;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
+import io.weft.mpi.Packing;
 import io.weft.mpi.SendMode;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
@@ -13,64 +14,91 @@ import org.jspecify.annotations.Nullable;
 abstract class CommPointToPoint extends CommHandle {
     /** Sends a message, and returns when the buffer may be used again. */
     public void send(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        Communicator ranks = communicator();
-        try {
-            ranks.send(bytes("send", buf, count, type, dest), rank(dest), tag);
-        } catch (WeftException e) {
-            throw failure(e);
-        }
+        sendIn("send", buf, count, type, dest, tag, SendMode.STANDARD);
     }
 
-    /** Sends a message, and returns once its receive has begun. */
+    /** Starts a {@link #send}. */
+    public Request iSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        return startIn("iSend", buf, count, type, dest, tag, SendMode.STANDARD);
+    }
+
+    /** Sets up a {@link #send} that can be started again and again. */
+    public Prequest sendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        return prepareIn("sendInit", buf, count, type, dest, tag, SendMode.STANDARD);
+    }
+
+    /** Sends a message, and returns once it has met its receive. */
     public void sSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        Communicator ranks = communicator();
-        try {
-            ranks.send(bytes("sSend", buf, count, type, dest), rank(dest), tag, SendMode.SYNCHRONOUS);
-        } catch (WeftException e) {
-            throw failure(e);
-        }
+        sendIn("sSend", buf, count, type, dest, tag, SendMode.SYNCHRONOUS);
     }
 
-    /** Receives a message of at most {@code count} items. The rest of the buffer stays as it was. */
+    /** Starts a {@link #sSend}. */
+    public Request isSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        return startIn("isSend", buf, count, type, dest, tag, SendMode.SYNCHRONOUS);
+    }
+
+    /** Sets up a {@link #sSend} that can be started again and again. */
+    public Prequest sSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        return prepareIn("sSendInit", buf, count, type, dest, tag, SendMode.SYNCHRONOUS);
+    }
+
+    /** Sends a message, and never waits for its receive. */
+    public void bSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        sendIn("bSend", buf, count, type, dest, tag, SendMode.BUFFERED);
+    }
+
+    /** Starts a {@link #bSend}. */
+    public Request ibSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        return startIn("ibSend", buf, count, type, dest, tag, SendMode.BUFFERED);
+    }
+
+    /** Sets up a {@link #bSend} that can be started again and again. */
+    public Prequest bSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        return prepareIn("bSendInit", buf, count, type, dest, tag, SendMode.BUFFERED);
+    }
+
+    /** Sends a message, and promises that its receive has been posted. */
+    public void rSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        sendIn("rSend", buf, count, type, dest, tag, SendMode.READY);
+    }
+
+    /** Starts a {@link #rSend}. */
+    public Request irSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        return startIn("irSend", buf, count, type, dest, tag, SendMode.READY);
+    }
+
+    /** Sets up a {@link #rSend} that can be started again and again. */
+    public Prequest rSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+        return prepareIn("rSendInit", buf, count, type, dest, tag, SendMode.READY);
+    }
+
+    /** Receives a message of at most {@code count} items. The rest of the buffer stays as it is. */
     public Status recv(@Nullable Object buf, int count, Datatype type, int source, int tag) throws MPIException {
         Communicator ranks = communicator();
         try {
-            return Status.of(ranks.receive(bytes("recv", buf, count, type, source), rank(source), tag(tag)));
+            return Status.received(ranks.receive(room("recv", buf, count, type, source), rank(source), tag(tag)), type);
         } catch (WeftException e) {
             throw failure(e);
         }
     }
 
-    /** Starts a {@link #send}. The buffer must not change until the request has ended. */
-    public Request iSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        Communicator ranks = communicator();
-        try {
-            return new Request(this, ranks.sendAsync(bytes("iSend", buf, count, type, dest), rank(dest), tag));
-        } catch (WeftException e) {
-            throw failure(e);
-        }
-    }
-
-    /** Starts an {@link #sSend}. The buffer must not change until the request has ended. */
-    public Request isSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        Communicator ranks = communicator();
-        try {
-            Buf data = bytes("isSend", buf, count, type, dest);
-            return new Request(this, ranks.sendAsync(data, rank(dest), tag, SendMode.SYNCHRONOUS));
-        } catch (WeftException e) {
-            throw failure(e);
-        }
-    }
-
-    /** Starts a {@link #recv}. The buffer must not be used until the request has ended. */
+    /** Starts a {@link #recv}. */
     public Request iRecv(@Nullable Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
         Communicator ranks = communicator();
         try {
-            Buf buffer = bytes("iRecv", buf, count, type, source);
-            return new Request(this, ranks.receiveAsync(buffer, rank(source), tag(tag)));
+            return new Request(
+                    this, ranks.receiveAsync(room("iRecv", buf, count, type, source), rank(source), tag(tag)), type);
         } catch (WeftException e) {
             throw failure(e);
         }
+    }
+
+    /** Sets up a {@link #recv} that can be started again and again. */
+    public Prequest recvInit(@Nullable Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
+        return get(() -> new Prequest(
+                this,
+                communicator().prepareReceive(room("recvInit", buf, count, type, source), rank(source), tag(tag)),
+                type));
     }
 
     /** Sends and receives at once. */
@@ -86,56 +114,102 @@ abstract class CommPointToPoint extends CommHandle {
             int source,
             int recvtag)
             throws MPIException {
-        Communicator ranks = communicator();
-        try {
-            Buf data = bytes("sendRecv", sendbuf, sendcount, sendtype, dest);
-            Buf buffer = bytes("sendRecv", recvbuf, recvcount, recvtype, source);
-            return Status.of(ranks.sendReceive(data, rank(dest), sendtag, buffer, rank(source), tag(recvtag)));
-        } catch (WeftException e) {
-            throw failure(e);
-        }
+        return get(() -> {
+            Buf data = data("sendRecv", sendbuf, sendcount, sendtype, dest);
+            Buf buffer = room("sendRecv", recvbuf, recvcount, recvtype, source);
+            return Status.received(
+                    communicator().sendReceive(data, rank(dest), sendtag, buffer, rank(source), tag(recvtag)),
+                    recvtype);
+        });
     }
 
-    /** Sends the buffer, and receives into it. */
+    /** Sends a buffer and receives into it. */
     public Status sendRecvReplace(
             @Nullable Object buf, int count, Datatype type, int dest, int sendtag, int source, int recvtag)
             throws MPIException {
         return sendRecv(buf, count, type, dest, sendtag, buf, count, type, source, recvtag);
     }
 
-    /** Waits for a message, and describes it without receiving it. */
+    /** Waits for a message, and describes it. */
     public Status probe(int source, int tag) throws MPIException {
-        Communicator ranks = communicator();
-        try {
-            return Status.of(ranks.probe(rank(source), tag(tag)));
-        } catch (WeftException e) {
-            throw failure(e);
-        }
+        return get(() -> Status.of(communicator().probe(rank(source), tag(tag))));
     }
 
     /** Describes a message that has come, or returns null. */
     public @Nullable Status iProbe(int source, int tag) throws MPIException {
+        return get(() -> communicator().tryProbe(rank(source), tag(tag)))
+                .map(Status::of)
+                .orElse(null);
+    }
+
+    /** Copies items into an array from a position on, and returns the position after them. */
+    public int pack(@Nullable Object inbuf, int incount, Datatype type, byte[] outbuf, int position)
+            throws MPIException {
+        return position
+                + get(() -> (int) Packing.pack(
+                        Buffers.typed("pack", inbuf, incount, type),
+                        Buf.of(outbuf, position, outbuf.length - position)));
+    }
+
+    /** Undoes {@link #pack}. */
+    public int unpack(byte[] inbuf, int position, @Nullable Object outbuf, int outcount, Datatype type)
+            throws MPIException {
+        return position
+                + get(() -> (int) Packing.unpack(
+                        Buf.of(inbuf, position, inbuf.length - position),
+                        Buffers.typed("unpack", outbuf, outcount, type)));
+    }
+
+    /** Returns the bytes that {@link #pack} takes. */
+    public int packSize(int incount, Datatype type) throws MPIException {
+        return get(() -> MPI.toInt(Datatype.layoutOf(type).contiguous(incount).size()));
+    }
+
+    private void sendIn(String call, @Nullable Object buf, int count, Datatype type, int dest, int tag, SendMode mode)
+            throws MPIException {
         Communicator ranks = communicator();
         try {
-            return ranks.tryProbe(rank(source), tag(tag)).map(Status::of).orElse(null);
+            ranks.send(data(call, buf, count, type, dest), rank(dest), tag, mode);
         } catch (WeftException e) {
             throw failure(e);
         }
     }
 
-    /** Programs pass anything as the buffer for a neighbour that does not exist. */
-    private static Buf bytes(String call, @Nullable Object buf, int count, Datatype type, int peer) {
+    private Request startIn(
+            String call, @Nullable Object buf, int count, Datatype type, int dest, int tag, SendMode mode)
+            throws MPIException {
+        Communicator ranks = communicator();
+        try {
+            return new Request(this, ranks.sendAsync(data(call, buf, count, type, dest), rank(dest), tag, mode), null);
+        } catch (WeftException e) {
+            throw failure(e);
+        }
+    }
+
+    private Prequest prepareIn(
+            String call, @Nullable Object buf, int count, Datatype type, int dest, int tag, SendMode mode)
+            throws MPIException {
+        return get(() -> new Prequest(
+                this, communicator().prepareSend(data(call, buf, count, type, dest), rank(dest), tag, mode), null));
+    }
+
+    private static Buf data(String call, @Nullable Object buf, int count, Datatype type, int peer) {
+        return peer == MPI.PROC_NULL ? Buf.EMPTY : Buffers.typed(call, buf, count, type);
+    }
+
+    /** A receive takes bytes, since programs rely on a message of any type matching. */
+    static Buf room(String call, @Nullable Object buf, int count, Datatype type, int peer) {
         return peer == MPI.PROC_NULL ? Buf.EMPTY : Buffers.bytes(call, buf, count, type);
     }
 
-    private static int rank(int rank) {
+    static int rank(int rank) {
         if (rank == Mpi.PROC_NULL) {
             throw Session.error(ErrorClass.RANK, "there is no rank " + rank);
         }
         return rank == MPI.PROC_NULL ? Mpi.PROC_NULL : rank;
     }
 
-    private static int tag(int tag) {
+    static int tag(int tag) {
         if (tag == Mpi.ANY_TAG) {
             throw Session.error(ErrorClass.TAG, "a receive with tag " + tag + ", but a tag must not be negative");
         }

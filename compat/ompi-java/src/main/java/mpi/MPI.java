@@ -10,6 +10,8 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The start and the end of MPI, its constants, and helpers for buffers. The constants have Open MPI's values. */
 public final class MPI {
@@ -26,7 +28,76 @@ public final class MPI {
     public static final Intracomm COMM_SELF = new Intracomm();
 
     /** A request that has nothing to wait for. */
-    public static final Request REQUEST_NULL = new Request(null, null);
+    public static final Request REQUEST_NULL = new Request(null, null, null);
+
+    /** The group of no ranks. */
+    public static final Group GROUP_EMPTY = new Group(io.weft.mpi.Group.EMPTY);
+
+    /** No hints, and what is known of how the job was started. */
+    public static final Info INFO_NULL = new Info(null), INFO_ENV = new Info(Map.of());
+
+    /** As the root of a collective on an intercommunicator: this rank. */
+    public static final int ROOT = -4;
+
+    /** The kinds of topology. */
+    public static final int CART = 1, GRAPH = 2, DIST_GRAPH = 3;
+
+    /** How alike two groups or communicators are. */
+    public static final int IDENT = 0, CONGRUENT = 1, SIMILAR = 2, UNEQUAL = 3;
+
+    /** The predefined attribute keys, and one that is no key. */
+    public static final int TAG_UB = 0,
+            HOST = 1,
+            IO = 2,
+            WTIME_IS_GLOBAL = 3,
+            APPNUM = 4,
+            LASTUSEDCODE = 5,
+            UNIVERSE_SIZE = 6,
+            WIN_BASE = 7,
+            WIN_SIZE = 8,
+            WIN_DISP_UNIT = 9,
+            KEYVAL_INVALID = -1;
+
+    /** What a program adds for each message when it sizes a buffer for {@link #attachBuffer}. */
+    public static final int BSEND_OVERHEAD = 128;
+
+    /** The lengths of strings that a portable program keeps to. */
+    public static final int MAX_OBJECT_NAME = 64,
+            MAX_PORT_NAME = 1024,
+            MAX_DATAREP_STRING = 128,
+            MAX_INFO_KEY = 36,
+            MAX_INFO_VAL = 256;
+
+    /** How arrays are ordered and distributed. */
+    public static final int ORDER_C = 0,
+            ORDER_FORTRAN = 1,
+            DISTRIBUTE_BLOCK = 0,
+            DISTRIBUTE_CYCLIC = 1,
+            DISTRIBUTE_NONE = 2,
+            DISTRIBUTE_DFLT_DARG = -1;
+
+    /** How a {@link File} is opened. */
+    public static final int MODE_CREATE = 1,
+            MODE_RDONLY = 2,
+            MODE_WRONLY = 4,
+            MODE_RDWR = 8,
+            MODE_DELETE_ON_CLOSE = 16,
+            MODE_UNIQUE_OPEN = 32,
+            MODE_EXCL = 64,
+            MODE_APPEND = 128,
+            MODE_SEQUENTIAL = 256;
+
+    /** As the displacement of a view: where the shared pointer is. */
+    public static final int DISPLACEMENT_CURRENT = -54278278;
+
+    /** What a seek counts from. */
+    public static final int SEEK_SET = 600, SEEK_CUR = 602, SEEK_END = 604;
+
+    /** The assertions of a {@link Win}. */
+    public static final int MODE_NOCHECK = 1, MODE_NOPRECEDE = 2, MODE_NOPUT = 4, MODE_NOSTORE = 8, MODE_NOSUCCEED = 16;
+
+    /** The locks of a {@link Win}. */
+    public static final int LOCK_EXCLUSIVE = 1, LOCK_SHARED = 2;
 
     /** A wildcard for a receive or a probe. */
     public static final int ANY_SOURCE = -1, ANY_TAG = -1;
@@ -53,7 +124,36 @@ public final class MPI {
             FLOAT = new Datatype("MPI_FLOAT", ElementType.FLOAT),
             DOUBLE = new Datatype("MPI_DOUBLE", ElementType.DOUBLE),
             PACKED = new Datatype("MPI_PACKED", ElementType.BYTE),
-            DATATYPE_NULL = new Datatype("MPI_DATATYPE_NULL", null);
+            DATATYPE_NULL = new Datatype("MPI_DATATYPE_NULL", null, ElementType.BYTE);
+
+    /** A real and an imaginary part. */
+    public static final Datatype
+            FLOAT_COMPLEX =
+                    new Datatype("MPI_C_FLOAT_COMPLEX", io.weft.memory.Datatype.FLOAT_COMPLEX, ElementType.FLOAT),
+            DOUBLE_COMPLEX =
+                    new Datatype("MPI_C_DOUBLE_COMPLEX", io.weft.memory.Datatype.DOUBLE_COMPLEX, ElementType.DOUBLE);
+
+    /** A value and its location, for {@link #MINLOC} and {@link #MAXLOC}. */
+    public static final Datatype INT2 = new Datatype("MPI_2INT", io.weft.memory.Datatype.INT_INT, ElementType.BYTE),
+            SHORT_INT = new Datatype("MPI_SHORT_INT", io.weft.memory.Datatype.SHORT_INT, ElementType.BYTE),
+            LONG_INT = new Datatype("MPI_LONG_INT", io.weft.memory.Datatype.LONG_INT, ElementType.BYTE),
+            FLOAT_INT = new Datatype("MPI_FLOAT_INT", io.weft.memory.Datatype.FLOAT_INT, ElementType.BYTE),
+            DOUBLE_INT = new Datatype("MPI_DOUBLE_INT", io.weft.memory.Datatype.DOUBLE_INT, ElementType.BYTE);
+
+    /** The layout of {@link #INT2}. */
+    public static final Int2 int2 = new Int2();
+
+    /** The layout of {@link #SHORT_INT}. */
+    public static final ShortInt shortInt = new ShortInt();
+
+    /** The layout of {@link #LONG_INT}. */
+    public static final LongInt longInt = new LongInt();
+
+    /** The layout of {@link #FLOAT_INT}. */
+    public static final FloatInt floatInt = new FloatInt();
+
+    /** The layout of {@link #DOUBLE_INT}. */
+    public static final DoubleInt doubleInt = new DoubleInt();
 
     /** A predefined reduction. */
     public static final Op MAX = new Op(io.weft.memory.Op.MAX),
@@ -65,7 +165,12 @@ public final class MPI {
             LXOR = new Op(io.weft.memory.Op.XOR),
             BAND = new Op(io.weft.memory.Op.BIT_AND),
             BOR = new Op(io.weft.memory.Op.BIT_OR),
-            BXOR = new Op(io.weft.memory.Op.BIT_XOR);
+            BXOR = new Op(io.weft.memory.Op.BIT_XOR),
+            MINLOC = new Op(io.weft.memory.Op.MIN_LOCATION),
+            MAXLOC = new Op(io.weft.memory.Op.MAX_LOCATION);
+
+    /** For a {@link Win} alone: the origin's items, and the target's. */
+    public static final Op REPLACE = new Op(null), NO_OP = new Op(null);
 
     /** An error class, as {@link MPIException#getErrorClass} returns it. */
     public static final int SUCCESS = 0,
@@ -126,10 +231,16 @@ public final class MPI {
             ERR_LASTCODE = 92,
             ERR_SYSRESOURCE = -2;
 
+    /** The class of an access beyond a window, for which Open MPI has no constant in Java. */
+    static final int ERR_RMA_RANGE = 68;
+
     private static final double SECONDS_PER_TICK = 1e-9;
     private static final long CLOCK_ORIGIN = System.nanoTime();
 
-    private MPI() {}
+    private static byte @Nullable [] attached;
+
+    /** Has no use, but programs may call it. */
+    public MPI() {}
 
     /** Joins the job, and returns the arguments. A process that no launcher started is a job of one rank. */
     public static String[] Init(String[] args) throws MPIException {
@@ -137,9 +248,9 @@ public final class MPI {
         return args;
     }
 
-    /** Joins the job, and returns the level of support for threads, which is at most {@link #THREAD_SERIALIZED}. */
+    /** Joins the job, and returns the level of support for threads, which is the one that is asked for. */
     public static int InitThread(String[] args, int required) throws MPIException {
-        Session.start(Math.clamp(required, THREAD_SINGLE, THREAD_SERIALIZED));
+        Session.start(Math.clamp(required, THREAD_SINGLE, THREAD_MULTIPLE));
         return queryThread();
     }
 
@@ -298,5 +409,29 @@ public final class MPI {
     /** Views an array from an offset on. */
     public static DoubleBuffer slice(double[] buf, int offset) {
         return slice(DoubleBuffer.wrap(buf), offset);
+    }
+
+    /** Keeps a buffer for {@link #detachBuffer}. Weft finds the room for buffered sends itself. */
+    public static synchronized void attachBuffer(byte[] buffer) throws MPIException {
+        Session.require();
+        attached = buffer;
+    }
+
+    /** Waits until the buffered sends have left this rank, and returns the buffer that was attached, or null. */
+    public static byte @Nullable [] detachBuffer() throws MPIException {
+        Session.run(() -> Session.mpi().flush());
+        synchronized (MPI.class) {
+            byte[] buffer = attached;
+            attached = null;
+            return buffer;
+        }
+    }
+
+    /** Is for profiling tools, and does nothing, as the standard says. */
+    public static void pControl(int level, @Nullable Object obj) {}
+
+    /** The standard's answer for what does not fit is {@link #UNDEFINED}. */
+    static int toInt(long value) {
+        return value == (int) value ? (int) value : UNDEFINED;
     }
 }

@@ -41,6 +41,27 @@ public final class MPIException extends Exception {
             case TRUNCATED -> MPI.ERR_TRUNCATE;
             case MISMATCH -> MPI.ERR_NOT_SAME;
             case PEER_FAILED, ABORTED -> MPI.ERR_PROC_ABORTED;
+            case REQUEST -> MPI.ERR_REQUEST;
+            case GROUP -> MPI.ERR_GROUP;
+            case TOPOLOGY -> MPI.ERR_TOPOLOGY;
+            case DIMENSIONS -> MPI.ERR_DIMS;
+            case NO_MEMORY -> MPI.ERR_NO_MEM;
+            case SPAWN -> MPI.ERR_SPAWN;
+            case PORT -> MPI.ERR_PORT;
+            case NAME -> MPI.ERR_NAME;
+            case WINDOW -> MPI.ERR_WIN;
+            case WINDOW_RANGE -> MPI.ERR_RMA_RANGE;
+            case WINDOW_SYNC -> MPI.ERR_RMA_SYNC;
+            case FILE -> MPI.ERR_FILE;
+            case FILE_MODE -> MPI.ERR_AMODE;
+            case BAD_FILE -> MPI.ERR_BAD_FILE;
+            case NO_SUCH_FILE -> MPI.ERR_NO_SUCH_FILE;
+            case FILE_EXISTS -> MPI.ERR_FILE_EXISTS;
+            case ACCESS -> MPI.ERR_ACCESS;
+            case READ_ONLY -> MPI.ERR_READ_ONLY;
+            case NO_SPACE -> MPI.ERR_NO_SPACE;
+            case IO -> MPI.ERR_IO;
+            case UNSUPPORTED -> MPI.ERR_UNSUPPORTED_OPERATION;
             default -> MPI.ERR_OTHER;
         };
     }

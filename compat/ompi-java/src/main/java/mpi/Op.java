@@ -6,11 +6,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A reduction: one of the constants of {@link MPI}, or a {@link UserFunction}. It may be used any number of times. */
 public final class Op implements Freeable {
+    /** Is null for a function of the program, and for the operations that only windows take. */
     private final io.weft.memory.@Nullable Op builtin;
+
+    private final boolean predefined;
     private final boolean commute;
     private @Nullable UserFunction function;
 
-    Op(io.weft.memory.Op builtin) {
+    Op(io.weft.memory.@Nullable Op builtin) {
+        this.predefined = true;
         this.builtin = builtin;
         this.commute = true;
     }
@@ -18,6 +22,7 @@ public final class Op implements Freeable {
     /** Makes a reduction of a function, which must be associative. Operands come in rank order either way. */
     public Op(UserFunction function, boolean commute) {
         this.builtin = null;
+        this.predefined = false;
         this.function = function;
         this.commute = commute;
     }
@@ -29,7 +34,7 @@ public final class Op implements Freeable {
 
     @Override
     public void free() throws MPIException {
-        if (builtin != null) {
+        if (predefined) {
             throw new MPIException(MPI.ERR_OP, "a predefined operation cannot be freed");
         }
         function = null;
@@ -37,7 +42,7 @@ public final class Op implements Freeable {
 
     /** Tells whether it has been freed. */
     public boolean isNull() {
-        return builtin == null && function == null;
+        return !predefined && function == null;
     }
 
     static io.weft.memory.Op resolve(@Nullable Op op, Datatype type) {
@@ -46,11 +51,11 @@ public final class Op implements Freeable {
         }
         UserFunction user = op == null ? null : op.function;
         if (user == null) {
-            throw Session.error(ErrorClass.OPERATION, "the operation is null or has been freed");
+            throw Session.error(ErrorClass.OPERATION, "the operation is null, has been freed, or is only for windows");
         }
-        return io.weft.memory.Op.ofArrays(Datatype.elementOf(type).javaType().arrayType(), (left, right, count) -> {
+        return io.weft.memory.Op.ofItems(Datatype.layoutOf(type), (left, right, count) -> {
             try {
-                user.combine(left, right, count, type);
+                user.combine(left, right, (int) count, type);
             } catch (MPIException e) {
                 throw new WeftException(ErrorClass.OPERATION, "the user's operation failed: " + e.getMessage(), e);
             }

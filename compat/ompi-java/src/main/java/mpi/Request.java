@@ -10,29 +10,55 @@ import org.jspecify.annotations.Nullable;
 
 /** A send or a receive under way. Once a wait or a test has reported its end, it is null. */
 public class Request implements Freeable {
-    private final @Nullable CommHandle owner;
+    private final @Nullable Handle owner;
+
+    /** The type of the buffer, if it is a receive. */
+    private final @Nullable Datatype received;
+
     private io.weft.mpi.@Nullable Request pending;
 
-    Request(@Nullable CommHandle owner, io.weft.mpi.@Nullable Request pending) {
+    Request(@Nullable Handle owner, io.weft.mpi.@Nullable Request pending, @Nullable Datatype received) {
         this.owner = owner;
         this.pending = pending;
+        this.received = received;
     }
 
     /** Lets the operation go on without the program ever learning of its end. */
     @Override
     public void free() throws MPIException {
+        if (pending != null) {
+            pending.free();
+        }
         pending = null;
+    }
+
+    /** Ends the operation if it has not begun. It still has to be waited for, and its status says whether it was cancelled. */
+    public final void cancel() throws MPIException {
+        if (!isIdle()) {
+            requireNonNull(pending).cancel();
+        }
+    }
+
+    /** Returns the status if the operation has ended, and otherwise null. The request stays as it is. */
+    public final @Nullable Status getStatus() throws MPIException {
+        try {
+            return isIdle()
+                    ? Status.empty()
+                    : requireNonNull(pending).peek().map(Status::of).orElse(null);
+        } catch (WeftException e) {
+            throw failure(e, this);
+        }
     }
 
     /** Tells whether there is nothing left to wait for. */
     public final boolean isNull() {
-        return pending == null || !pending.isActive();
+        return this instanceof Prequest ? pending == null : isIdle();
     }
 
     /** Waits for the end, and returns the status. */
     public final Status waitStatus() throws MPIException {
         try {
-            return isNull() ? Status.empty() : status();
+            return isIdle() ? Status.empty() : status();
         } catch (WeftException e) {
             throw failure(e, this);
         }
@@ -52,7 +78,7 @@ public class Request implements Freeable {
     /** Tells whether the end has come. */
     public final boolean test() throws MPIException {
         try {
-            return isNull() || requireNonNull(pending).test();
+            return isIdle() || (requireNonNull(pending).test() && checked());
         } catch (WeftException e) {
             throw failure(e, this);
         }
@@ -92,7 +118,7 @@ public class Request implements Freeable {
         for (Request request : requests) {
             try {
                 if (request != null) {
-                    io.weft.mpi.Request.awaitAll(request.pending);
+                    request.awaitQuietly();
                 }
             } catch (WeftException e) {
                 first = first == null ? e : first;
@@ -135,7 +161,22 @@ public class Request implements Freeable {
     }
 
     private Status status() {
-        return Status.of(requireNonNull(pending).await());
+        return Status.received(requireNonNull(pending).await(), received);
+    }
+
+    private boolean isIdle() {
+        return pending == null || !pending.isActive();
+    }
+
+    private void awaitQuietly() {
+        if (!isIdle()) {
+            Status.check(requireNonNull(pending).await(), received);
+        }
+    }
+
+    private boolean checked() {
+        Status.check(requireNonNull(pending).await(), received);
+        return true;
     }
 
     private static Status[] statusesOf(io.weft.mpi.@Nullable Request[] ended) {
@@ -168,7 +209,7 @@ public class Request implements Freeable {
     private static io.weft.mpi.@Nullable Request[] pendings(Request[] requests) {
         io.weft.mpi.@Nullable Request[] pendings = new io.weft.mpi.Request[requests.length];
         for (int i = 0; i < requests.length; i++) {
-            pendings[i] = requests[i] == null || requests[i].isNull() ? null : requests[i].pending;
+            pendings[i] = requests[i] == null || requests[i].isIdle() ? null : requests[i].pending;
         }
         return pendings;
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.mpi.Mpi;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The one rank of this class loader, and what all its communicators share. */
@@ -14,14 +15,57 @@ final class Session {
     private static volatile boolean finalized;
     private static volatile int threadLevel;
 
+    /** A call of Weft's own API. */
+    interface Call<T extends @Nullable Object> {
+        T make() throws MPIException;
+    }
+
+    /** A call that returns nothing. */
+    interface Action {
+        void take() throws MPIException;
+    }
+
     private Session() {}
+
+    /** Makes a call that has no error handler of its own. */
+    static <T> T get(Call<T> call) throws MPIException {
+        try {
+            return call.make();
+        } catch (WeftException e) {
+            throw new MPIException(e);
+        }
+    }
+
+    static void run(Action action) throws MPIException {
+        get(() -> {
+            action.take();
+            return action;
+        });
+    }
+
+    static <T> T unchecked(Call<T> call) {
+        try {
+            return call.make();
+        } catch (MPIException e) {
+            throw new IllegalStateException(e.getMessage(), e);
+        }
+    }
+
+    static Mpi mpi() throws MPIException {
+        require();
+        return requireNonNull(mpi);
+    }
 
     static synchronized void start(int level) throws MPIException {
         if (mpi != null) {
             throw new MPIException(MPI.ERR_OTHER, "MPI is already initialized");
         }
         try {
-            Mpi started = Mpi.init();
+            Mpi started = Mpi.init(level == MPI.THREAD_MULTIPLE ? Map.of("threads", "multiple") : Map.of());
+            started.world().setName("MPI_COMM_WORLD");
+            started.self().setName("MPI_COMM_SELF");
+            MPI.INFO_ENV.set("maxprocs", Integer.toString(started.world().size()));
+            MPI.INFO_ENV.set("host", Mpi.hostName());
             MPI.COMM_WORLD.attach(started.world());
             MPI.COMM_SELF.attach(started.self());
             mainThread = Thread.currentThread();
@@ -67,10 +111,12 @@ final class Session {
     }
 
     static WeftException error(ErrorClass errorClass, String message) {
+        return new WeftException(errorClass, describe(message));
+    }
+
+    static String describe(String message) {
         Mpi started = mpi;
-        return new WeftException(
-                errorClass,
-                started == null ? message : "rank " + started.world().rank() + ": " + message);
+        return started == null ? message : "rank " + started.world().rank() + ": " + message;
     }
 
     static void abort(int status) {

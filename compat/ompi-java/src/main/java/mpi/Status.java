@@ -1,62 +1,110 @@
 package mpi;
 
-import io.weft.WeftException;
+import io.weft.memory.ElementType;
 import io.weft.mpi.Mpi;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** What a receive got, or what a probe found. */
 public final class Status {
-    private static final int RECENT_MASK = 63;
-
-    /** A program gets the same few statuses again and again. They are immutable, and so safe to race on. */
-    private static final @Nullable Status[] RECENT = new Status[RECENT_MASK + 1];
+    private static final AtomicBoolean WARNED = new AtomicBoolean();
 
     private final int source;
     private final int tag;
-    private final long bytes;
-    private final int index;
+    private long bytes;
+    private boolean cancelled;
+    private int index;
 
-    private Status(int source, int tag, long bytes, int index) {
+    private Status(int source, int tag, long bytes, boolean cancelled) {
         this.source = source;
         this.tag = tag;
         this.bytes = bytes;
-        this.index = index;
+        this.cancelled = cancelled;
     }
 
     static Status of(io.weft.mpi.Status status) {
-        int source = status.source() == Mpi.PROC_NULL ? MPI.PROC_NULL : status.source();
-        int tag = status.tag() == Mpi.ANY_TAG ? MPI.ANY_TAG : status.tag();
-        int slot = (source * 7 + tag) & RECENT_MASK;
-        Status known = RECENT[slot];
-        if (known == null || known.source != source || known.tag != tag || known.bytes != status.byteSize()) {
-            known = new Status(source, tag, status.byteSize(), 0);
-            RECENT[slot] = known;
-        }
-        return known;
+        return new Status(
+                rank(status.source()),
+                status.tag() == Mpi.ANY_TAG ? MPI.ANY_TAG : status.tag(),
+                status.byteSize(),
+                status.isCancelled());
     }
 
-    /** Returns the status of a request that is null. */
+    static Status received(io.weft.mpi.Status status, @Nullable Datatype type) {
+        check(status, type);
+        return of(status);
+    }
+
+    /** Warns of the first message whose elements are read as another type. */
+    static void check(io.weft.mpi.Status status, @Nullable Datatype type) {
+        ElementType sent = status.sentType();
+        if (type != null
+                && sent != type.base
+                && sent != ElementType.BYTE
+                && type.base != ElementType.BYTE
+                && status.byteSize() > 0
+                && !WARNED.getAndSet(true)) {
+            System.err.println("weft: "
+                    + Session.describe("warning: rank " + status.source() + " sent " + sent + "s with tag "
+                            + status.tag() + ", and their bits are received as " + type.base + "s"));
+        }
+    }
+
     static Status empty() {
-        return new Status(MPI.ANY_SOURCE, MPI.ANY_TAG, 0, 0);
+        return new Status(MPI.ANY_SOURCE, MPI.ANY_TAG, 0, false);
+    }
+
+    static int rank(int rank) {
+        return rank == Mpi.PROC_NULL ? MPI.PROC_NULL : rank;
     }
 
     Status withIndex(int position) {
-        return new Status(source, tag, bytes, position);
+        index = position;
+        return this;
     }
 
-    /** Returns how many items of a type the message holds, or {@link MPI#UNDEFINED} if that is no whole int. */
+    /** Returns the number of items, or {@link MPI#UNDEFINED} if the message is not made of whole ones. */
     public int getCount(Datatype datatype) throws MPIException {
-        try {
-            int size = Datatype.elementOf(datatype).size();
-            return bytes % size == 0 && bytes / size <= Integer.MAX_VALUE ? (int) (bytes / size) : MPI.UNDEFINED;
-        } catch (WeftException e) {
-            throw new MPIException(e);
-        }
+        long size = datatype.layout().size();
+        return size == 0 ? 0 : bytes % size == 0 ? MPI.toInt(bytes / size) : MPI.UNDEFINED;
     }
 
-    /** Returns how many basic elements the message holds. */
+    /** Returns the number of elements, or {@link MPI#UNDEFINED}. */
     public int getElements(Datatype datatype) throws MPIException {
-        return getCount(datatype);
+        return MPI.toInt(getElementsX(datatype).getCount());
+    }
+
+    /** Is {@link #getElements} for any size. */
+    public Count getElementsX(Datatype datatype) throws MPIException {
+        return new Count(datatype.layout().elementsIn(bytes).orElse(MPI.UNDEFINED));
+    }
+
+    /** Sets what {@link #getElements} returns. */
+    public void setElements(Datatype datatype, int count) throws MPIException {
+        setElementsX(datatype, new Count(count));
+    }
+
+    /** Sets what {@link #getElementsX} returns. */
+    public void setElementsX(Datatype datatype, Count count) throws MPIException {
+        io.weft.memory.Datatype layout = datatype.layout();
+        long perItem = Math.max(1, layout.elementsIn(layout.size()).orElse(0));
+        long[] left = {count.getCount() % perItem};
+        bytes = count.getCount() / perItem * layout.size();
+        layout.forEachElementRun(1, (element, run) -> {
+            long taken = Math.min(run, left[0]);
+            bytes += taken * element.size();
+            left[0] -= taken;
+        });
+    }
+
+    /** Tells whether the operation was cancelled. */
+    public boolean isCancelled() throws MPIException {
+        return cancelled;
+    }
+
+    /** Sets what {@link #isCancelled} returns. */
+    public void setCancelled(boolean flag) throws MPIException {
+        cancelled = flag;
     }
 
     /** Returns the sender's rank. */
@@ -69,12 +117,12 @@ public final class Status {
         return tag;
     }
 
-    /** Returns {@link MPI#SUCCESS}, since a call that fails throws and returns no status. */
+    /** Returns {@link MPI#SUCCESS}, since an error is thrown. */
     public int getError() {
         return MPI.SUCCESS;
     }
 
-    /** Returns the position of the request in the array that was waited for or tested. */
+    /** Returns the request's index, if the call was for several. */
     public int getIndex() {
         return index;
     }

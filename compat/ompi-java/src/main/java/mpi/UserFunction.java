@@ -1,66 +1,55 @@
 package mpi;
 
+import io.weft.memory.Buf;
+import io.weft.memory.ElementType;
+import io.weft.mpi.Packing;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.Arrays;
 
-/** A reduction that the program defines. Override one of the two methods. A long buffer comes in pieces. */
+/** A reduction that the program defines. Override one of the two methods. A long buffer comes in pieces of whole items. */
 public abstract class UserFunction {
     /** For subclasses. */
     public UserFunction() {}
 
-    /** Sets {@code inOutVec[i]} to {@code inVec[i]} combined with {@code inOutVec[i]}. Both are primitive arrays. */
+    /** Sets each item of {@code inOutVec} to that of {@code inVec} combined with itself. Both are arrays of the base type. */
     public void call(Object inVec, Object inOutVec, int count, Datatype datatype) throws MPIException {
         throw new MPIException(
                 MPI.ERR_OP, getClass().getName() + " overrides no call method for " + datatype.getName());
     }
 
-    /** The same on buffers in native byte order. Unless overridden, it calls the method for arrays. */
+    /** Is the other method on buffers in native byte order. Unless it is overridden, it calls that one. */
     public void call(ByteBuffer in, ByteBuffer inOut, int count, Datatype datatype) throws MPIException {
-        Class<?> element = Datatype.elementOf(datatype).javaType();
-        Object inVec = Array.newInstance(element, count);
-        Object inOutVec = Array.newInstance(element, count);
-        copy(in, inVec, count, true);
-        copy(inOut, inOutVec, count, true);
-        call(inVec, inOutVec, count, datatype);
-        copy(inOut, inOutVec, count, false);
+        callOnArrays(in, inOut, count, datatype);
     }
 
-    /** Combines the first elements of two arrays, through whichever method the program has overridden. */
-    final void combine(Object left, Object right, int count, Datatype datatype) throws MPIException {
-        if (right instanceof boolean[] flags) {
-            boolean[] result = Arrays.copyOf(flags, count);
-            call(Arrays.copyOf((boolean[]) left, count), result, count, datatype);
-            System.arraycopy(result, 0, flags, 0, count);
-            return;
-        }
-        int bytes = count * Datatype.elementOf(datatype).size();
-        ByteBuffer in = ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder());
-        ByteBuffer inOut = ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder());
-        copy(in, left, count, false);
-        copy(inOut, right, count, false);
-        call(in, inOut, count, datatype);
-        copy(inOut, right, count, true);
-    }
-
-    private static void copy(ByteBuffer buffer, Object array, int count, boolean toArray) {
-        MemorySegment memory = MemorySegment.ofBuffer(buffer.duplicate().clear());
-        ValueLayout layout = switch (array) {
-            case char[] _ -> ValueLayout.JAVA_CHAR_UNALIGNED;
-            case short[] _ -> ValueLayout.JAVA_SHORT_UNALIGNED;
-            case int[] _ -> ValueLayout.JAVA_INT_UNALIGNED;
-            case long[] _ -> ValueLayout.JAVA_LONG_UNALIGNED;
-            case float[] _ -> ValueLayout.JAVA_FLOAT_UNALIGNED;
-            case double[] _ -> ValueLayout.JAVA_DOUBLE_UNALIGNED;
-            default -> ValueLayout.JAVA_BYTE;
-        };
-        if (toArray) {
-            MemorySegment.copy(memory, layout, 0, array, 0, count);
+    /** The operands come with no gaps, and the program expects them as the datatype lays them out. */
+    final void combine(MemorySegment left, MemorySegment right, int count, Datatype datatype) throws MPIException {
+        io.weft.memory.Datatype layout = datatype.layout();
+        int bytes = Math.toIntExact((count - 1) * layout.extent()
+                + Math.max(layout.lowerBound() + layout.extent(), layout.trueLowerBound() + layout.trueExtent()));
+        ByteBuffer in = MPI.slice(new byte[bytes], 0);
+        ByteBuffer inOut = MPI.slice(new byte[bytes], 0);
+        Buf result = Buf.of(inOut).as(layout, count);
+        Packing.unpack(Buf.of(left), Buf.of(in).as(layout, count));
+        Packing.unpack(Buf.of(right), result);
+        if (datatype.base == ElementType.BOOLEAN) {
+            callOnArrays(in, inOut, count, datatype);
         } else {
-            MemorySegment.copy(array, 0, memory, layout, 0, count);
+            call(in, inOut, count, datatype);
         }
+        Packing.pack(result, Buf.of(right));
+    }
+
+    private void callOnArrays(ByteBuffer in, ByteBuffer inOut, int count, Datatype datatype) throws MPIException {
+        Object inOutVec = toArray(inOut, datatype.base);
+        call(toArray(in, datatype.base), inOutVec, count, datatype);
+        Packing.pack(Buffers.whole("call", inOutVec), Buffers.whole("call", inOut));
+    }
+
+    private static Object toArray(ByteBuffer buffer, ElementType base) {
+        Object array = Array.newInstance(base.javaType(), buffer.capacity() / base.size());
+        Packing.unpack(Buffers.whole("call", buffer), Buffers.whole("call", array));
+        return array;
     }
 }

@@ -13,6 +13,7 @@ import io.weft.mpi.common.Together;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
@@ -97,7 +98,7 @@ abstract sealed class Epochs permits Accesses {
         if (rank != Mpi.PROC_NULL) {
             requireRank("lock", rank);
             require(started == null, "lock", "this rank has called start and not complete");
-            require(!locks.containsKey(rank), "lock", "this rank holds the lock on that part already");
+            require(!lockedAll && !locks.containsKey(rank), "lock", "this rank holds the lock on that part already");
             ControlWords.lock(parts.of(rank), requireNonNull(mode), parts.waiting);
             locks.put(rank, mode);
             fenced = false;
@@ -117,11 +118,13 @@ abstract sealed class Epochs permits Accesses {
         }
     }
 
-    /** Takes the shared lock on every rank's part. */
+    /** Takes the shared lock on every rank's part: now if this rank can load from it, and otherwise with the first access. */
     public void lockAll() {
         require(locks.isEmpty(), "lockAll", "this rank holds a lock already");
         for (int rank = 0; rank < ranks.size(); rank++) {
-            lock(rank, LockMode.SHARED);
+            if (rank == ranks.rank() || parts.flavour == Window.Flavour.SHARED) {
+                lock(rank, LockMode.SHARED);
+            }
         }
         lockedAll = true;
     }
@@ -133,7 +136,7 @@ abstract sealed class Epochs permits Accesses {
             flushAll();
         } finally {
             lockedAll = false;
-            IntStream.range(0, ranks.size()).forEach(this::release);
+            List.copyOf(locks.keySet()).forEach(this::release);
         }
     }
 
@@ -159,7 +162,7 @@ abstract sealed class Epochs permits Accesses {
     final void requireAccessible(String call, int rank) {
         requireRank(call, rank);
         BitSet targets = started;
-        if (!fenced && !lockedAll && !(targets != null ? targets.get(rank) : locks.containsKey(rank))) {
+        if (!fenced && !(targets != null ? targets.get(rank) : holds(rank))) {
             throw error(
                     ErrorClass.WINDOW_SYNC, call + " with target " + rank + " needs a fence, a start or a lock first");
         }
@@ -190,13 +193,26 @@ abstract sealed class Epochs permits Accesses {
         return new WeftException(errorClass, "rank " + ranks.mpi().world().rank() + ": " + message);
     }
 
+    /** Takes a lock that {@link #lockAll} has put off. */
+    private boolean holds(int rank) {
+        if (lockedAll && !locks.containsKey(rank)) {
+            synchronized (locks) {
+                if (!locks.containsKey(rank)) {
+                    ControlWords.lock(parts.of(rank), LockMode.SHARED, parts.waiting);
+                    locks.put(rank, LockMode.SHARED);
+                }
+            }
+        }
+        return locks.containsKey(rank);
+    }
+
     private void release(int rank) {
         ControlWords.unlock(parts.of(rank), requireNonNull(locks.remove(rank)), parts.waiting);
     }
 
     private Part lockedPart(String call, int rank) {
         requireRank(call, rank);
-        require(locks.containsKey(rank), call, "this rank holds no lock on that part");
+        require(holds(rank), call, "this rank holds no lock on that part");
         return parts.of(rank);
     }
 

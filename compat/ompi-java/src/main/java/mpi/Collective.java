@@ -1,0 +1,216 @@
+package mpi;
+
+import io.weft.ErrorClass;
+import io.weft.memory.Buf;
+import io.weft.mpi.Blocks;
+import io.weft.mpi.CollectiveOperations;
+import io.weft.mpi.Communicator;
+import io.weft.mpi.Mpi;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns the arguments of one collective into those of Weft's own. It looks only at those that count on this rank.
+ *
+ * @param on the communicator itself, or what makes the call non-blocking
+ */
+record Collective(String call, Communicator ranks, CollectiveOperations on) {
+    void barrier() {
+        on.barrier();
+    }
+
+    void broadcast(Items buffer, int root) {
+        on.broadcast(root == MPI.PROC_NULL ? Buf.EMPTY : one(buffer), root(root));
+    }
+
+    void gather(Items data, Items all, int root) {
+        on.gather(own(data, root), isRoot(root) ? each(all) : null, root(root));
+    }
+
+    void gather(Items buffer, int root) {
+        on.gather(isRoot(root) ? each(buffer) : own(buffer, root), root(root));
+    }
+
+    void gather(Items data, Spread all, int root) {
+        Blocks blocks = isRoot(root) ? all.blocks(ranks.remoteSize()) : null;
+        on.gather(own(data, root), blocks == null ? null : whole(all, blocks), blocks, root(root));
+    }
+
+    void gather(Spread all, int root) {
+        Blocks blocks = all.blocks(ranks.remoteSize());
+        on.gather(whole(all, blocks), blocks, root(root));
+    }
+
+    void scatter(Items all, Items buffer, int root) {
+        on.scatter(isRoot(root) ? each(all) : null, own(buffer, root), root(root));
+    }
+
+    void scatter(Items buffer, int root) {
+        on.scatter(isRoot(root) ? each(buffer) : own(buffer, root), root(root));
+    }
+
+    void scatter(Spread all, Items buffer, int root) {
+        Blocks blocks = isRoot(root) ? all.blocks(ranks.remoteSize()) : null;
+        on.scatter(blocks == null ? null : whole(all, blocks), blocks, own(buffer, root), root(root));
+    }
+
+    void scatter(Spread all, int root) {
+        Blocks blocks = all.blocks(ranks.remoteSize());
+        on.scatter(whole(all, blocks), blocks, root(root));
+    }
+
+    void allGather(Items data, Items all) {
+        on.allGather(one(data), each(all));
+    }
+
+    void allGather(Items all) {
+        on.allGather(each(all));
+    }
+
+    void allGather(Items data, Spread all) {
+        Blocks blocks = all.blocks(ranks.remoteSize());
+        on.allGather(one(data), whole(all, blocks), blocks);
+    }
+
+    void allGather(Spread all) {
+        Blocks blocks = all.blocks(ranks.remoteSize());
+        on.allGather(whole(all, blocks), blocks);
+    }
+
+    void allToAll(Items data, Items buffer) {
+        on.allToAll(each(data), each(buffer));
+    }
+
+    void allToAll(Spread data, Spread buffer) {
+        Blocks sent = data.blocks(ranks.remoteSize());
+        Blocks received = buffer.blocks(ranks.remoteSize());
+        on.allToAll(whole(data, sent), sent, whole(buffer, received), received);
+    }
+
+    void allToAll(List<Buf> data, List<Buf> buffers) {
+        on.allToAll(data, buffers);
+    }
+
+    List<Buf> parts(@Nullable Object buffer, int[] counts, int[] displacements, Datatype[] types) {
+        long[] lengths = Buffers.perRank(ranks.remoteSize(), counts);
+        long[] origins = Buffers.perRank(ranks.remoteSize(), displacements);
+        return IntStream.range(0, lengths.length)
+                .mapToObj(i -> Buffers.placed(
+                        call, buffer, lengths[i], i < types.length ? types[i] : MPI.DATATYPE_NULL, origins[i]))
+                .toList();
+    }
+
+    void neighbourAllGather(Items data, Items all) {
+        on.neighbourAllGather(one(data), times(all, sources()));
+    }
+
+    void neighbourAllGather(Items data, Spread all) {
+        Blocks blocks = all.blocks(sources());
+        on.neighbourAllGather(one(data), whole(all, blocks), blocks);
+    }
+
+    void neighbourAllToAll(Items data, Items buffer) {
+        on.neighbourAllToAll(times(data, destinations()), times(buffer, sources()));
+    }
+
+    void neighbourAllToAll(Spread data, Spread buffer) {
+        Blocks sent = data.blocks(destinations());
+        Blocks received = buffer.blocks(sources());
+        on.neighbourAllToAll(whole(data, sent), sent, whole(buffer, received), received);
+    }
+
+    void reduce(Items data, Items result, Op op, int root) {
+        on.reduce(own(data, root), isRoot(root) ? one(result) : null, Op.resolve(op, data.type()), root(root));
+    }
+
+    void reduce(Items buffer, Op op, int root) {
+        on.reduce(one(buffer), Op.resolve(op, buffer.type()), root(root));
+    }
+
+    void allReduce(Items data, Items result, Op op) {
+        on.allReduce(one(data), one(result), Op.resolve(op, data.type()));
+    }
+
+    void allReduce(Items buffer, Op op) {
+        on.allReduce(one(buffer), Op.resolve(op, buffer.type()));
+    }
+
+    void reduceScatter(Items data, Items result, Op op) {
+        on.reduceScatter(times(data, ranks.size()), one(result), Op.resolve(op, data.type()));
+    }
+
+    void reduceScatter(Items buffer, Op op) {
+        on.reduceScatter(times(buffer, ranks.size()), Op.resolve(op, buffer.type()));
+    }
+
+    void reduceScatter(@Nullable Object data, @Nullable Object result, int[] counts, Datatype type, Op op) {
+        Blocks blocks = Blocks.of(Buffers.perRank(ranks.size(), counts));
+        on.reduceScatter(
+                Buffers.typed(call, data, blocks.extent(), type),
+                blocks,
+                Buffers.typed(call, result, blocks.count(ranks.rank()), type),
+                Op.resolve(op, type));
+    }
+
+    void reduceScatter(@Nullable Object buffer, int[] counts, Datatype type, Op op) {
+        Blocks blocks = Blocks.of(Buffers.perRank(ranks.size(), counts));
+        on.reduceScatter(Buffers.typed(call, buffer, blocks.extent(), type), blocks, Op.resolve(op, type));
+    }
+
+    void scan(Items data, Items result, Op op, boolean inclusive) {
+        if (inclusive) {
+            on.scan(one(data), one(result), Op.resolve(op, data.type()));
+        } else {
+            on.exclusiveScan(one(data), one(result), Op.resolve(op, data.type()));
+        }
+    }
+
+    void scan(Items buffer, Op op, boolean inclusive) {
+        if (inclusive) {
+            on.scan(one(buffer), Op.resolve(op, buffer.type()));
+        } else {
+            on.exclusiveScan(one(buffer), Op.resolve(op, buffer.type()));
+        }
+    }
+
+    private Buf one(Items items) {
+        return times(items, 1);
+    }
+
+    private Buf each(Items items) {
+        return times(items, ranks.remoteSize());
+    }
+
+    private Buf times(Items items, long blocks) {
+        return Buffers.typed(call, items.buffer(), items.count() * blocks, items.type());
+    }
+
+    /** The root's group of an intercommunicator has no blocks of its own. */
+    private Buf own(Items items, int root) {
+        return root == MPI.ROOT || root == MPI.PROC_NULL ? Buf.EMPTY : one(items);
+    }
+
+    private Buf whole(Spread spread, Blocks blocks) {
+        return Buffers.typed(call, spread.buffer(), blocks.extent(), spread.type());
+    }
+
+    private boolean isRoot(int root) {
+        return root == (ranks.isInter() ? MPI.ROOT : ranks.rank());
+    }
+
+    private static int root(int root) {
+        if (root < 0 && root != MPI.ROOT && root != MPI.PROC_NULL) {
+            throw Session.error(ErrorClass.ROOT, "there is no root " + root);
+        }
+        return root == MPI.ROOT ? Mpi.ROOT : root == MPI.PROC_NULL ? Mpi.PROC_NULL : root;
+    }
+
+    private int sources() {
+        return ranks.topology().map(topology -> topology.sources().length).orElse(0);
+    }
+
+    private int destinations() {
+        return ranks.topology().map(topology -> topology.destinations().length).orElse(0);
+    }
+}

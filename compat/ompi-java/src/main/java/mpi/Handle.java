@@ -1,0 +1,54 @@
+package mpi;
+
+import static java.util.Objects.requireNonNull;
+
+import io.weft.WeftException;
+import org.jspecify.annotations.Nullable;
+
+/** What communicators, windows and files share: an error handler. */
+abstract class Handle {
+    private Errhandler errhandler = MPI.ERRORS_RETURN;
+
+    /** Sets what an error does. */
+    public void setErrhandler(Errhandler errhandler) throws MPIException {
+        this.errhandler = requireNonNull(errhandler);
+    }
+
+    /** Returns what an error does. */
+    public Errhandler getErrhandler() throws MPIException {
+        return errhandler;
+    }
+
+    /** Ends the job if the error handler says so, and otherwise returns. */
+    public void callErrhandler(int errorCode) throws MPIException {
+        var _ = handled(new MPIException(errorCode, "the program reported error " + errorCode));
+    }
+
+    final <T extends @Nullable Object> T get(Session.Call<T> call) throws MPIException {
+        Session.require();
+        try {
+            return call.make();
+        } catch (WeftException e) {
+            throw failure(e);
+        }
+    }
+
+    final void run(Session.Action action) throws MPIException {
+        get(() -> {
+            action.take();
+            return this;
+        });
+    }
+
+    final MPIException failure(WeftException cause) {
+        return handled(new MPIException(cause));
+    }
+
+    final MPIException handled(MPIException failure) {
+        if (errhandler.endsJob) {
+            failure.printStackTrace(System.err);
+            Session.abort(failure.getErrorClass());
+        }
+        return failure;
+    }
+}

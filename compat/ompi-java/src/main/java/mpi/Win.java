@@ -1,0 +1,218 @@
+package mpi;
+
+import io.weft.memory.Buf;
+import io.weft.mpi.Communicator;
+import io.weft.mpi.window.LockMode;
+import io.weft.mpi.window.Window;
+import java.lang.foreign.MemorySegment;
+import java.nio.Buffer;
+import java.util.IdentityHashMap;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Memory that the ranks of a communicator access without a call of its owner. Sizes and units count the buffer's elements. Assertions are hints, and are ignored. */
+public final class Win extends WinAccesses implements Freeable {
+    /** Stands for no window. */
+    public static final int WIN_NULL = 0;
+
+    /** Whether allocated memory is each rank's own, or lies side by side on one host. */
+    public static final int FLAVOR_PRIVATE = 0, FLAVOR_SHARED = 1;
+
+    private static final Keyvals KEYVALS = new Keyvals();
+
+    private final IdentityHashMap<Buffer, Long> attached = new IdentityHashMap<>();
+
+    /** Makes a window of the first {@code size} elements of a buffer, direct or not. This is a collective call. */
+    public Win(Buffer base, int size, int dispUnit, Info info, Comm comm) throws MPIException {
+        open(comm, info, ranks -> Window.create(ranks, first(base, size), dispUnit * elementSize(base)));
+    }
+
+    /** Makes a window of new memory. The buffer only says what an element is. This is a collective call. */
+    public Win(int size, int dispUnit, Info info, Comm comm, Buffer base, int flavor) throws MPIException {
+        open(comm, info, ranks -> {
+            long bytes = (long) size * elementSize(base);
+            int unit = dispUnit * elementSize(base);
+            return flavor == FLAVOR_SHARED
+                    ? Window.allocateShared(ranks, bytes, unit)
+                    : Window.allocate(ranks, bytes, unit);
+        });
+    }
+
+    /** Makes a window to which memory can be attached. This is a collective call. */
+    public Win(Info info, Comm comm) throws MPIException {
+        open(comm, info, Window::dynamic);
+    }
+
+    /** Adds memory to a dynamic window. */
+    public void attach(Buffer base, int size) throws MPIException {
+        run(() -> attached.put(base, window().attach(first(base, size))));
+    }
+
+    /** Undoes {@link #attach}. */
+    public void detach(Buffer base) throws MPIException {
+        run(() -> window().detach(Objects.requireNonNullElse(attached.remove(base), -1L)));
+    }
+
+    /** Returns the ranks. */
+    public Group getGroup() throws MPIException {
+        return get(() -> new Group(window().group()));
+    }
+
+    /** Ends all accesses, and allows more. This is a collective call. */
+    public void fence(int assertion) throws MPIException {
+        run(() -> window().fence());
+    }
+
+    /** Waits until a group has posted, and allows accesses to it. */
+    public void start(Group group, int assertion) throws MPIException {
+        run(() -> window().start(Group.of(group)));
+    }
+
+    /** Ends the accesses since {@link #start}. */
+    public void complete() throws MPIException {
+        run(() -> window().complete());
+    }
+
+    /** Lets a group start. */
+    public void post(Group group, int assertion) throws MPIException {
+        run(() -> window().post(Group.of(group)));
+    }
+
+    /** Waits until the group of {@link #post} has completed. */
+    public void waitFor() throws MPIException {
+        run(() -> window().await());
+    }
+
+    /** Is {@link #waitFor} if that would return at once, and tells whether it was. */
+    public boolean test() throws MPIException {
+        return get(() -> window().test());
+    }
+
+    /** Waits for the lock on a rank's memory. */
+    public void lock(int lockType, int rank, int assertion) throws MPIException {
+        if (lockType != MPI.LOCK_EXCLUSIVE && lockType != MPI.LOCK_SHARED) {
+            throw handled(new MPIException(MPI.ERR_LOCKTYPE, "there is no lock type " + lockType));
+        }
+        run(() -> window().lock(
+                        CommPointToPoint.rank(rank),
+                        lockType == MPI.LOCK_SHARED ? LockMode.SHARED : LockMode.EXCLUSIVE));
+    }
+
+    /** Ends the accesses to a rank, and lets go of its lock. */
+    public void unlock(int rank) throws MPIException {
+        run(() -> window().unlock(CommPointToPoint.rank(rank)));
+    }
+
+    /** Takes every rank's shared lock. */
+    public void lockAll(int assertion) throws MPIException {
+        run(() -> window().lockAll());
+    }
+
+    /** Ends all accesses, and undoes {@link #lockAll}. */
+    public void unlockAll() throws MPIException {
+        run(() -> window().unlockAll());
+    }
+
+    /** Orders this rank's own loads and stores of the memory. */
+    public void sync() throws MPIException {
+        run(() -> window().sync());
+    }
+
+    /** Ends the accesses to a locked rank. */
+    public void flush(int rank) throws MPIException {
+        run(() -> window().flush(CommPointToPoint.rank(rank)));
+    }
+
+    /** Ends the accesses to all locked ranks. */
+    public void flushAll() throws MPIException {
+        run(() -> window().flushAll());
+    }
+
+    /** Is {@link #flush}. */
+    public void flushLocal(int rank) throws MPIException {
+        flush(rank);
+    }
+
+    /** Is {@link #flushAll}. */
+    public void flushLocalAll() throws MPIException {
+        flushAll();
+    }
+
+    /** Returns its name, or the empty string. */
+    public String getName() throws MPIException {
+        return get(() -> window().name());
+    }
+
+    /** Names it on this rank. */
+    public void setName(String name) throws MPIException {
+        run(() -> window().setName(name));
+    }
+
+    /** Returns a copy of its hints. */
+    public Info getInfo() throws MPIException {
+        return get(() -> new Info(window().info()));
+    }
+
+    /** Adds hints. */
+    public void setInfo(Info info) throws MPIException {
+        run(() -> window().setInfo(Info.hints(info)));
+    }
+
+    /** Makes an attribute key. */
+    public static int createKeyval() throws MPIException {
+        return KEYVALS.create();
+    }
+
+    /** Frees an attribute key. */
+    public static void freeKeyval(int keyval) throws MPIException {
+        KEYVALS.free(keyval);
+    }
+
+    /** Keeps a value under a key. */
+    public void setAttr(int keyval, @Nullable Object value) throws MPIException {
+        KEYVALS.set(window().attributes(), keyval, value);
+    }
+
+    /** Returns the value of a key, or null. */
+    public @Nullable Object getAttr(int keyval) throws MPIException {
+        return switch (keyval) {
+            case MPI.WIN_SIZE -> MPI.toInt(window().buffer().byteSize());
+            case MPI.WIN_DISP_UNIT -> window().unit(window().group().rank().orElseThrow());
+            case MPI.WIN_BASE -> address(window().buffer());
+            default -> KEYVALS.get(window().attributes(), keyval);
+        };
+    }
+
+    /** Removes the value of a key. */
+    public void deleteAttr(int keyval) throws MPIException {
+        KEYVALS.delete(window().attributes(), keyval);
+    }
+
+    /** Frees it once every rank has called this. */
+    @Override
+    public void free() throws MPIException {
+        run(() -> window().close());
+        window = null;
+    }
+
+    private void open(Comm comm, Info info, Function<Communicator, Window> maker) throws MPIException {
+        window = comm.get(() -> maker.apply(comm.communicator()));
+        setInfo(info);
+    }
+
+    /** Memory on the heap has none, and gives 0. */
+    private static long address(Buf memory) {
+        return memory.storage() instanceof MemorySegment segment && segment.isNative()
+                ? segment.address() + memory.byteOffset()
+                : 0;
+    }
+
+    private static Buf first(Buffer base, int size) {
+        return Buffers.whole("Win", base).slice(0, size);
+    }
+
+    private static int elementSize(Buffer base) {
+        return Buffers.whole("Win", base).type().size();
+    }
+}
