@@ -81,7 +81,11 @@ final class Buffers {
         }
         Buf whole = buffer == null ? Buf.EMPTY : whole(call, buffer);
         if (!plain) {
-            return whole.as(layout, count, origin);
+            // A type may reach back from the start of a slice.
+            boolean reachesBack = Math.min(0, (count - 1) * layout.extent()) + layout.trueLowerBound() + origin < 0;
+            return reachesBack && buffer instanceof Buffer slice
+                    ? Allocations.around(slice, whole, (memory, start) -> memory.as(layout, count, start + origin))
+                    : whole.as(layout, count, origin);
         }
         Buf typed = whole.as(type.base);
         if (count > typed.count()) {

@@ -42,6 +42,7 @@ public final class File extends FileAccesses {
     public File(Comm comm, String filename, int amode, Info info) throws MPIException {
         super(Session.get(() -> ParallelFile.open(comm.communicator(), path(filename), modes(amode))));
         this.amode = amode;
+        setErrhandler(MPI.ERRORS_RETURN);
         setInfo(info);
     }
 

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What communicators, windows and files share: an error handler. */
 abstract class Handle {
-    private Errhandler errhandler = MPI.ERRORS_RETURN;
+    private Errhandler errhandler = Errhandler.INITIAL;
 
     /** Sets what an error does. */
     public void setErrhandler(Errhandler errhandler) throws MPIException {
@@ -19,9 +19,11 @@ abstract class Handle {
         return errhandler;
     }
 
-    /** Ends the job if the error handler says so, and otherwise returns. */
+    /** Ends the job, unless the error handler is {@link MPI#ERRORS_RETURN}. */
     public void callErrhandler(int errorCode) throws MPIException {
-        var _ = handled(new MPIException(errorCode, "the program reported error " + errorCode));
+        if (!errhandler.equals(MPI.ERRORS_RETURN)) {
+            endJob(new MPIException(errorCode, Session.describe("the program reported error " + errorCode)));
+        }
     }
 
     final <T extends @Nullable Object> T get(Session.Call<T> call) throws MPIException {
@@ -46,9 +48,13 @@ abstract class Handle {
 
     final MPIException handled(MPIException failure) {
         if (errhandler.endsJob) {
-            failure.printStackTrace(System.err);
-            Session.abort(failure.getErrorClass());
+            endJob(failure);
         }
         return failure;
+    }
+
+    private static void endJob(MPIException failure) {
+        failure.printStackTrace(System.err);
+        Session.abort(failure.getErrorClass());
     }
 }

@@ -1,5 +1,7 @@
 package mpi;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -74,6 +76,11 @@ public final class Info implements Freeable, Cloneable {
     /** Tells whether it is {@link MPI#INFO_NULL} or has been freed. */
     public boolean isNull() {
         return entries == null;
+    }
+
+    /** Adds values of any length. */
+    void setAll(Map<String, String> values) {
+        requireNonNull(entries).putAll(values);
     }
 
     static Map<String, String> hints(@Nullable Info info) {

@@ -47,8 +47,10 @@ final class Keyvals {
     private AttributeKey<Object> key(int keyval) throws MPIException {
         AttributeKey<Object> key = keys.get(keyval);
         if (key == null) {
+            // Programs expect the class that Open MPI gives, which for a freed key is not ERR_KEYVAL.
             throw new MPIException(
-                    MPI.ERR_KEYVAL, keyval + " is no attribute key that the program has made for this kind of handle");
+                    keyval == MPI.KEYVAL_INVALID ? MPI.ERR_KEYVAL : MPI.ERR_OTHER,
+                    keyval + " is no attribute key that the program has made for this kind of handle");
         }
         return key;
     }

@@ -308,7 +308,7 @@ public final class MPI {
 
     /** Makes a direct buffer in native byte order. */
     public static ByteBuffer newByteBuffer(int capacity) {
-        return ByteBuffer.allocateDirect(capacity).order(ByteOrder.nativeOrder());
+        return Allocations.make(capacity);
     }
 
     /** Makes a direct buffer in native byte order. */

@@ -64,8 +64,7 @@ final class Session {
             Mpi started = Mpi.init(level == MPI.THREAD_MULTIPLE ? Map.of("threads", "multiple") : Map.of());
             started.world().setName("MPI_COMM_WORLD");
             started.self().setName("MPI_COMM_SELF");
-            MPI.INFO_ENV.set("maxprocs", Integer.toString(started.world().size()));
-            MPI.INFO_ENV.set("host", Mpi.hostName());
+            Environment.describe(started, MPI.INFO_ENV);
             MPI.COMM_WORLD.attach(started.world());
             MPI.COMM_SELF.attach(started.self());
             mainThread = Thread.currentThread();

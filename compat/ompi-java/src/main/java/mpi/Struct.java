@@ -340,19 +340,18 @@ public abstract class Struct {
         }
 
         /** Views a field that is a record. */
-        protected final <S extends Struct, D extends Struct.Data> D getData(S struct, int field) throws MPIException {
+        protected final <S extends Struct, D extends Struct.Data> D getData(S struct, int field) {
             return getData(struct, field, 0);
         }
 
         /** Views an element that is a record. */
-        protected final <S extends Struct, D extends Struct.Data> D getData(S struct, int field, int index)
-                throws MPIException {
-            return ((Struct) struct).view(buffer, start + field + index * struct.getExtent());
+        protected final <S extends Struct, D extends Struct.Data> D getData(S struct, int field, int index) {
+            return ((Struct) struct).view(buffer, start + field + index * Session.unchecked(struct::getExtent));
         }
 
         /** Returns the buffer from a field on. */
-        protected final ByteBuffer getBuffer(Datatype type, int field) throws MPIException {
-            return getBuffer(type, field, 0);
+        protected final ByteBuffer getBuffer(Datatype type, int field) {
+            return MPI.slice(buffer, start + field);
         }
 
         /** Returns the buffer from an element on. */

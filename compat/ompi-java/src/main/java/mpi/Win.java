@@ -1,5 +1,6 @@
 package mpi;
 
+import io.weft.ErrorClass;
 import io.weft.memory.Buf;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.window.LockMode;
@@ -94,9 +95,8 @@ public final class Win extends WinAccesses implements Freeable {
         if (lockType != MPI.LOCK_EXCLUSIVE && lockType != MPI.LOCK_SHARED) {
             throw handled(new MPIException(MPI.ERR_LOCKTYPE, "there is no lock type " + lockType));
         }
-        run(() -> window().lock(
-                        CommPointToPoint.rank(rank),
-                        lockType == MPI.LOCK_SHARED ? LockMode.SHARED : LockMode.EXCLUSIVE));
+        run(() -> lockable()
+                .lock(CommPointToPoint.rank(rank), lockType == MPI.LOCK_SHARED ? LockMode.SHARED : LockMode.EXCLUSIVE));
     }
 
     /** Ends the accesses to a rank, and lets go of its lock. */
@@ -106,7 +106,7 @@ public final class Win extends WinAccesses implements Freeable {
 
     /** Takes every rank's shared lock. */
     public void lockAll(int assertion) throws MPIException {
-        run(() -> window().lockAll());
+        run(() -> lockable().lockAll());
     }
 
     /** Ends all accesses, and undoes {@link #lockAll}. */
@@ -196,6 +196,13 @@ public final class Win extends WinAccesses implements Freeable {
         window = null;
     }
 
+    private Window lockable() throws MPIException {
+        if (Boolean.parseBoolean(window().info().get("no_locks"))) {
+            throw Session.error(ErrorClass.WINDOW_SYNC, "a lock on a window that has the hint no_locks");
+        }
+        return window();
+    }
+
     private void open(Comm comm, Info info, Function<Communicator, Window> maker) throws MPIException {
         window = comm.get(() -> maker.apply(comm.communicator()));
         setInfo(info);
@@ -208,8 +215,9 @@ public final class Win extends WinAccesses implements Freeable {
                 : 0;
     }
 
+    /** Programs name more than a buffer holds on ranks that nobody accesses. An access beyond it is still an error. */
     private static Buf first(Buffer base, int size) {
-        return Buffers.whole("Win", base).slice(0, size);
+        return Buffers.whole("Win", base).slice(0, Math.min(size, base.capacity()));
     }
 
     private static int elementSize(Buffer base) {

@@ -1,0 +1,56 @@
+package mpi;
+
+import io.weft.memory.Buf;
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
+import java.lang.ref.ReferenceQueue;
+import java.lang.ref.WeakReference;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.BiFunction;
+
+/** The direct buffers that {@link MPI} has made, by address, since a direct slice does not tell what it is a slice of. */
+final class Allocations {
+    private static final NavigableMap<Long, Allocation> BY_ADDRESS = new ConcurrentSkipListMap<>();
+    private static final ReferenceQueue<ByteBuffer> GONE = new ReferenceQueue<>();
+
+    private static final class Allocation extends WeakReference<ByteBuffer> {
+        final long address;
+
+        Allocation(ByteBuffer buffer) {
+            super(buffer, GONE);
+            this.address = MemorySegment.ofBuffer(buffer).address();
+        }
+    }
+
+    private Allocations() {}
+
+    static ByteBuffer make(int capacity) {
+        for (Reference<?> gone; (gone = GONE.poll()) != null; ) {
+            BY_ADDRESS.remove(((Allocation) gone).address, gone);
+        }
+        ByteBuffer buffer = ByteBuffer.allocateDirect(capacity).order(ByteOrder.nativeOrder());
+        Allocation allocation = new Allocation(buffer);
+        BY_ADDRESS.put(allocation.address, allocation);
+        return buffer;
+    }
+
+    /** Shows a function all the memory that a slice is known to lie in, and where in that it begins. */
+    static Buf around(Buffer slice, Buf own, BiFunction<Buf, Long, Buf> function) {
+        if (slice.hasArray()) {
+            return function.apply(Buffers.whole("slice", slice.array()), own.byteOffset());
+        }
+        long address = MemorySegment.ofBuffer(slice.duplicate().clear()).address();
+        Map.Entry<Long, Allocation> before =
+                slice.isDirect() && !slice.isReadOnly() ? BY_ADDRESS.floorEntry(address) : null;
+        ByteBuffer whole = before == null ? null : before.getValue().get();
+        long start = before == null ? 0 : address - before.getKey();
+        return whole != null && start + own.byteSize() <= whole.capacity()
+                ? function.apply(Buffers.whole("slice", whole), start)
+                : function.apply(own, 0L);
+    }
+}
