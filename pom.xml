@@ -12,6 +12,7 @@
     <module>core</module>
     <module>junit</module>
     <module>compat/ompi-java</module>
+    <module>compat/mpijava</module>
     <module>cli</module>
     <module>tests</module>
     <module>stress</module>

@@ -22,6 +22,14 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>io.weft</groupId>
+      <artifactId>weft-mpijava</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+      <!-- Its package has the name of the other face's, so no class path should get both. -->
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

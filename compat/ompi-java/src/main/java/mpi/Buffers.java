@@ -98,14 +98,7 @@ final class Buffers {
 
     static Buf whole(String call, Object buffer) {
         return switch (buffer) {
-            case byte[] array -> Buf.of(array);
-            case boolean[] array -> Buf.of(array);
-            case char[] array -> Buf.of(array);
-            case short[] array -> Buf.of(array);
-            case int[] array -> Buf.of(array);
-            case long[] array -> Buf.of(array);
-            case float[] array -> Buf.of(array);
-            case double[] array -> Buf.of(array);
+            case Object array when array.getClass().isArray() && !(array instanceof Object[]) -> Buf.ofArray(array);
             case ByteBuffer bytes -> Buf.of(bytes.duplicate().clear().order(ByteOrder.nativeOrder()));
             case Buffer elements -> Buf.of(elements.duplicate().clear());
             default ->

@@ -1,9 +1,6 @@
 package mpi;
 
-import io.weft.ErrorClass;
 import io.weft.mpi.Graph;
-import java.util.Arrays;
-import java.util.stream.IntStream;
 
 /** A graph as one list of edges. */
 public final class GraphParms {
@@ -11,13 +8,8 @@ public final class GraphParms {
     private final int[] edges;
 
     GraphParms(Graph graph) {
-        this.index = IntStream.range(0, graph.size())
-                .map(node -> graph.neighboursOf(node).length)
-                .toArray();
-        this.edges = IntStream.range(0, graph.size())
-                .flatMap(node -> Arrays.stream(graph.neighboursOf(node)))
-                .toArray();
-        Arrays.parallelPrefix(index, Integer::sum);
+        this.index = graph.ends();
+        this.edges = graph.edges();
     }
 
     /** Returns the number of nodes. */
@@ -38,19 +30,5 @@ public final class GraphParms {
     /** Returns the node that an edge leads to. */
     public int getEdge(int i) {
         return edges[i];
-    }
-
-    static int[][] neighbours(int[] index, int[] edges) {
-        int[][] neighbours = new int[index.length][];
-        for (int node = 0, start = 0; node < index.length; start = index[node++]) {
-            if (index[node] < start || index[node] > edges.length) {
-                throw Session.error(
-                        ErrorClass.ARGUMENT,
-                        "the edges of node " + node + " would lie from " + start + " to " + index[node] + " of "
-                                + edges.length);
-            }
-            neighbours[node] = Arrays.copyOfRange(edges, start, index[node]);
-        }
-        return neighbours;
     }
 }

@@ -3,6 +3,7 @@ package mpi;
 import io.weft.ErrorClass;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.DistributedGraph;
+import io.weft.mpi.Graph;
 import io.weft.mpi.Port;
 import io.weft.mpi.Spawn;
 import java.nio.Buffer;
@@ -86,7 +87,7 @@ public class Intracomm extends Comm {
 
     /** Lays the first ranks out on a graph. {@code index[i]} is where the edges of node i end. */
     public final GraphComm createGraph(int[] index, int[] edges, boolean reorder) throws MPIException {
-        return among(new GraphComm(), ranks -> ranks.withGraph(GraphParms.neighbours(index, edges)));
+        return among(new GraphComm(), ranks -> ranks.withGraph(Graph.neighbours(index, edges)));
     }
 
     /** Makes a graph of the edges that all the ranks give. */

@@ -1,11 +1,13 @@
 package io.weft.cli;
 
 import io.weft.cli.program.ClassPath;
+import io.weft.cli.program.Face;
 import io.weft.cli.program.SourceCompiler;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code weft javac}, also known as {@code mpijavac}. */
@@ -14,8 +16,12 @@ final class JavacCommand implements Callable<Integer> {
     @Parameters(paramLabel = "ARGUMENT", arity = "1..*", description = "Options and files, as for javac.")
     private List<String> arguments = new ArrayList<>();
 
+    @Option(names = "--mpj", description = "Takes the package mpi of MPJ Express, and not that of Open MPI.")
+    private boolean mpj;
+
     @Override
     public Integer call() {
-        return SourceCompiler.runJavac(ClassPath.addTo(arguments, arguments.size(), System.getenv()));
+        return SourceCompiler.runJavac(
+                ClassPath.addTo(mpj ? Face.MPJ_EXPRESS : Face.OPEN_MPI, arguments, arguments.size(), System.getenv()));
     }
 }

@@ -4,6 +4,7 @@ import io.weft.base.settings.Settings;
 import io.weft.cli.launch.Launch;
 import io.weft.cli.launch.Program;
 import io.weft.cli.program.ClassPath;
+import io.weft.cli.program.Face;
 import io.weft.cli.program.LaunchException;
 import io.weft.cli.program.RankCommand;
 import io.weft.job.SpawnRequest;
@@ -70,15 +71,10 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        if (ranks < 1 || ranks > Launch.MOST_RANKS) {
-            throw new LaunchException(
-                    LaunchException.USAGE, "-np must be from 1 to " + Launch.MOST_RANKS + ", not " + ranks);
-        }
         Map<String, String> environment = environment();
-        // A bad setting is reported here once, and not by every rank.
-        var _ = new Settings(Map.of(), Map.of(), environment);
+        check(ranks, environment);
         try (Launch launch = new Launch(ranks, (part, path, folder) -> spawned(part, path, folder, environment))) {
-            RankCommand command = new RankCommand(ranks, classPath, jvmOptions, environment);
+            RankCommand command = new RankCommand(Face.OPEN_MPI, ranks, classPath, jvmOptions, environment);
             return launch.run(List.of(new Program(
                     ranks, command.of(program, arguments, launch::folder), command.environment(), Path.of("."))));
         }
@@ -92,12 +88,21 @@ final class RunCommand implements Callable<Integer> {
         }
         Map<String, String> inherited = new HashMap<>(environment);
         inherited.put(ClassPath.VARIABLE, parentClassPath);
-        RankCommand command = new RankCommand(ranks + part.ranks(), null, jvmOptions, inherited);
+        RankCommand command = new RankCommand(Face.OPEN_MPI, ranks + part.ranks(), null, jvmOptions, inherited);
         List<String> words = command.of(
                 part.command().getFirst(),
                 part.command().subList(1, part.command().size()),
                 folder);
         return new Program(part.ranks(), words, command.environment(), Path.of(part.folder()));
+    }
+
+    /** A bad setting is reported once here, and not by every rank. */
+    static void check(int ranks, Map<String, String> environment) {
+        if (ranks < 1 || ranks > Launch.MOST_RANKS) {
+            throw new LaunchException(
+                    LaunchException.USAGE, "-np must be from 1 to " + Launch.MOST_RANKS + ", not " + ranks);
+        }
+        var _ = new Settings(Map.of(), Map.of(), environment);
     }
 
     private Map<String, String> environment() {

@@ -23,6 +23,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         scope = ScopeType.INHERIT,
         subcommands = {
             RunCommand.class,
+            MpjRunCommand.class,
             JavacCommand.class,
             ClassPathCommand.class,
             InfoCommand.class,
@@ -40,6 +41,7 @@ public final class Weft {
                 .setParameterExceptionHandler((problem, _) -> explain(problem))
                 .setExecutionExceptionHandler((problem, _, _) -> explain(problem));
         requireNonNull(command.getSubcommands().get("run")).setStopAtPositional(true);
+        requireNonNull(command.getSubcommands().get("mpjrun")).setStopAtPositional(true);
         requireNonNull(command.getSubcommands().get("javac")).setUnmatchedOptionsArePositionalParams(true);
         System.exit(command.execute(arguments));
     }

@@ -34,6 +34,7 @@ public final class Buf {
     public static final Buf EMPTY = of(new byte[0]);
 
     private static final int DEEPEST_JOIN = 32;
+    private static final ElementType[] TYPES = ElementType.values();
 
     private final Object storage;
     private final ElementType type;
@@ -153,6 +154,19 @@ public final class Buf {
     /** Views {@code count} elements of an array, from {@code offset} on. */
     public static Buf of(double[] array, long offset, long count) {
         return of(array).slice(offset, count);
+    }
+
+    /** Views a whole array whose primitive type is not known until now. */
+    public static Buf ofArray(@Nullable Object array) {
+        Class<?> component = present(array).getClass().getComponentType();
+        for (ElementType type : TYPES) {
+            if (type.javaType() == component) {
+                return whole(present(array), type);
+            }
+        }
+        throw new WeftException(
+                ErrorClass.BUFFER,
+                "a " + present(array).getClass().getTypeName() + " is no one-dimensional primitive array");
     }
 
     /** Views a segment as bytes. {@link #as} gives it another element type. */

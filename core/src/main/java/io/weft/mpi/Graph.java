@@ -40,6 +40,33 @@ public final class Graph implements Topology {
         return sources();
     }
 
+    /** Returns where each node's neighbours end among {@link #edges}: MPI's index. */
+    public int[] ends() {
+        int[] ends = Arrays.stream(neighbours).mapToInt(list -> list.length).toArray();
+        Arrays.parallelPrefix(ends, Integer::sum);
+        return ends;
+    }
+
+    /** Returns all the nodes' neighbours, one node after another. */
+    public int[] edges() {
+        return Arrays.stream(neighbours).flatMapToInt(Arrays::stream).toArray();
+    }
+
+    /** Turns {@link #ends} and {@link #edges} into the lists that {@link Communicator#withGraph} takes. */
+    public static int[][] neighbours(int[] ends, int[] edges) {
+        int[][] neighbours = new int[ends.length][];
+        for (int node = 0, start = 0; node < ends.length; start = ends[node++]) {
+            if (ends[node] < start || ends[node] > edges.length) {
+                throw new WeftException(
+                        ErrorClass.ARGUMENT,
+                        "the edges of node " + node + " would lie from " + start + " to " + ends[node] + " of "
+                                + edges.length);
+            }
+            neighbours[node] = Arrays.copyOfRange(edges, start, ends[node]);
+        }
+        return neighbours;
+    }
+
     private void requireNode(int node) {
         if (node < 0 || node >= neighbours.length) {
             throw new WeftException(

@@ -11,6 +11,7 @@ import io.weft.job.Job;
 import io.weft.job.Names;
 import io.weft.job.Rank;
 import io.weft.job.ThreadJob;
+import io.weft.memory.Buf;
 import io.weft.messaging.Worker;
 import java.util.Map;
 import java.util.Optional;
@@ -158,6 +159,18 @@ public final class Mpi implements AutoCloseable {
     /** Makes a worker of the messaging library, with this rank's settings and a progress thread. The caller closes it. */
     public Worker newWorker() {
         return caller.rank.job().context(settings).newWorker();
+    }
+
+    /** Returns an object as the bytes that {@link Communicator#sendObject} would send. */
+    public byte[] serialize(@Nullable Object value) {
+        return caller.objects.encode(value);
+    }
+
+    /** Undoes {@link #serialize}, for objects that pass the {@code object_filter} setting. */
+    public @Nullable Object deserialize(Buf serialized) {
+        byte[] bytes = new byte[Math.toIntExact(serialized.byteSize())];
+        Packing.pack(serialized, Buf.of(bytes));
+        return caller.objects.decode(bytes, 0, bytes.length);
     }
 
     /** Opens a session. It needs no other rank. */

@@ -138,13 +138,26 @@ abstract sealed class ObjectCalls extends BlockCalls permits Shortcuts {
     public <T> T scatterObjects(@Nullable List<? extends T> values, int root) {
         requireObjectCollective("scatterObjects");
         long[] lengths = new long[size()];
-        Encoded all = root == rank() ? encodeAll(values, lengths) : Encoded.NOTHING;
+        Encoded all = root == rank() ? encodeAll("scatterObjects", values, lengths) : Encoded.NOTHING;
         long[] length = new long[1];
         scatter(Buf.of(lengths), Buf.of(length), root);
         requireEncoded(all, length[0], root);
         byte[] bytes = new byte[arrayLength(length[0])];
         scatter(Buf.of(all.bytes), Blocks.of(lengths), Buf.of(bytes), root);
         return unchecked(caller.objects.decode(bytes, 0, bytes.length));
+    }
+
+    /** Sends each rank the object at its index, and returns what each has sent this one. This is a collective call. */
+    public <T extends @Nullable Object> List<T> allToAllObjects(List<? extends T> values) {
+        requireObjectCollective("allToAllObjects");
+        long[] sent = new long[size()];
+        Encoded own = encodeAll("allToAllObjects", values, sent);
+        long[] lengths = new long[size()];
+        allToAll(Buf.of(sent), Buf.of(lengths));
+        Blocks blocks = blocksOf(own, lengths);
+        byte[] all = new byte[arrayLength(blocks.extent())];
+        allToAll(Buf.of(own.bytes), Blocks.of(sent), Buf.of(all), blocks);
+        return decodeAll(all, blocks);
     }
 
     /** A collective goes on after a failure to serialize until every rank knows, so that none is left waiting. */
@@ -172,10 +185,10 @@ abstract sealed class ObjectCalls extends BlockCalls permits Shortcuts {
         }
     }
 
-    private Encoded encodeAll(@Nullable List<?> values, long[] lengths) {
+    private Encoded encodeAll(String call, @Nullable List<?> values, long[] lengths) {
         if (values == null || values.size() != size()) {
             int given = values == null ? 0 : values.size();
-            throw error(ErrorClass.COUNT, "scatterObjects of " + given + " objects among " + size() + " ranks");
+            throw error(ErrorClass.COUNT, call + " of " + given + " objects among " + size() + " ranks");
         }
         ByteArrayOutputStream all = new ByteArrayOutputStream();
         for (int member = 0; member < size(); member++) {
@@ -194,6 +207,10 @@ abstract sealed class ObjectCalls extends BlockCalls permits Shortcuts {
         long[] lengths = new long[size()];
         lengths[rank()] = own.length();
         allGather(Buf.of(lengths));
+        return blocksOf(own, lengths);
+    }
+
+    private Blocks blocksOf(Encoded own, long[] lengths) {
         for (int member = 0; member < size(); member++) {
             requireEncoded(own, lengths[member], member);
         }

@@ -18,41 +18,41 @@ public final class ClassPath {
     private ClassPath() {}
 
     /** Returns the core and the package {@code mpi}, which lies beside it. */
-    public static String ofWeft() {
+    public static String ofWeft(Face face) {
         try {
             Path core = Path.of(Mpi.class
                     .getProtectionDomain()
                     .getCodeSource()
                     .getLocation()
                     .toURI());
-            return core + File.pathSeparator + core.resolveSibling("weft-ompi-java.jar");
+            return core + File.pathSeparator + core.resolveSibling(face.jar);
         } catch (URISyntaxException e) {
             throw new IllegalStateException(e);
         }
     }
 
     /** Weft comes first, so that it wins over an mpi.jar that an old script still names. */
-    static String withWeft(String classPath) {
-        return ofWeft() + File.pathSeparator + classPath;
+    static String withWeft(Face face, String classPath) {
+        return ofWeft(face) + File.pathSeparator + classPath;
     }
 
-    static String inherited(Map<String, String> environment) {
+    public static String inherited(Map<String, String> environment) {
         return environment.getOrDefault(VARIABLE, ".");
     }
 
     /** Adds Weft to the arguments of {@code java} or {@code javac}, of which the first few are the tool's options. */
-    public static List<String> addTo(List<String> arguments, int options, Map<String, String> environment) {
+    public static List<String> addTo(Face face, List<String> arguments, int options, Map<String, String> environment) {
         List<String> result = new ArrayList<>(arguments);
         for (int i = 0; i < options; i++) {
             String argument = arguments.get(i);
             if (OPTIONS.contains(argument) && i + 1 < arguments.size()) {
-                result.set(i + 1, withWeft(arguments.get(i + 1)));
+                result.set(i + 1, withWeft(face, arguments.get(i + 1)));
             } else if (argument.startsWith(JOINED_OPTION)) {
-                result.set(i, JOINED_OPTION + withWeft(argument.substring(JOINED_OPTION.length())));
+                result.set(i, JOINED_OPTION + withWeft(face, argument.substring(JOINED_OPTION.length())));
             }
         }
         // The last class path wins, so this one holds only if the user gave none.
-        result.addAll(0, List.of("-cp", withWeft(inherited(environment))));
+        result.addAll(0, List.of("-cp", withWeft(face, inherited(environment))));
         return result;
     }
 }

@@ -38,13 +38,19 @@ public final class RankCommand {
             "--enable-native-access",
             "--source");
 
+    private final Face face;
     private final int ranks;
     private final @Nullable String classPath;
     private final List<String> jvmOptions;
     private final Map<String, String> environment;
 
     public RankCommand(
-            int ranks, @Nullable String classPath, List<String> jvmOptions, Map<String, String> environment) {
+            Face face,
+            int ranks,
+            @Nullable String classPath,
+            List<String> jvmOptions,
+            Map<String, String> environment) {
+        this.face = face;
         this.ranks = ranks;
         this.classPath = classPath;
         this.jvmOptions = jvmOptions;
@@ -58,7 +64,7 @@ public final class RankCommand {
     public Map<String, String> environment() {
         Map<String, String> result = new HashMap<>(environment);
         result.merge("PATH", JDK_TOOLS.toString(), (path, tools) -> tools + File.pathSeparator + path);
-        result.put(ClassPath.VARIABLE, ClassPath.withWeft(ClassPath.inherited(environment)));
+        result.put(ClassPath.VARIABLE, ClassPath.withWeft(face, ClassPath.inherited(environment)));
         return result;
     }
 
@@ -72,10 +78,10 @@ public final class RankCommand {
         if (program.endsWith(".java")) {
             String libraries = ClassPath.inherited(environment);
             Path classes = folder.get().resolve("classes");
-            String main = SourceCompiler.compile(existing(program), ClassPath.withWeft(libraries), classes);
+            String main = SourceCompiler.compile(existing(program), ClassPath.withWeft(face, libraries), classes);
             words.addAll(0, List.of("-cp", classes + File.pathSeparator + libraries, main));
         } else if (program.endsWith(".jar")) {
-            words.addAll(0, List.of("-jar", existing(program).toAbsolutePath().toString()));
+            return ofJar(program, arguments);
         } else if (classPath != null && !program.contains(File.separator)) {
             words.addFirst(program);
         } else {
@@ -83,6 +89,14 @@ public final class RankCommand {
             return words;
         }
         return java(java, words);
+    }
+
+    /** Is {@link #of} for a jar of any name. */
+    public List<String> ofJar(String jar, List<String> arguments) {
+        List<String> words =
+                new ArrayList<>(List.of("-jar", existing(jar).toAbsolutePath().toString()));
+        words.addAll(arguments);
+        return java(JDK_TOOLS.resolve("java").toString(), words);
     }
 
     private List<String> java(String executable, List<String> given) {
@@ -106,7 +120,7 @@ public final class RankCommand {
         if (suitsSerialCollector(arguments.subList(0, options))) {
             command.add("-XX:+UseSerialGC");
         }
-        command.addAll(ClassPath.addTo(arguments, options, environment));
+        command.addAll(ClassPath.addTo(face, arguments, options, environment));
         return command;
     }
 

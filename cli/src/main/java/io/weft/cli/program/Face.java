@@ -1,0 +1,15 @@
+package io.weft.cli.program;
+
+/** Which of the two packages that are named {@code mpi} a program gets. */
+public enum Face {
+    /** Open MPI's Java API. */
+    OPEN_MPI("weft-ompi-java.jar"),
+    /** The mpiJava 1.2 API of MPJ Express. */
+    MPJ_EXPRESS("weft-mpijava.jar");
+
+    final String jar;
+
+    Face(String jar) {
+        this.jar = jar;
+    }
+}

@@ -1,0 +1,6 @@
+package mpi;
+
+/** What an error does: one of the {@code ERRORS_} constants of {@link MPI}. */
+public final class Errhandler {
+    Errhandler() {}
+}

@@ -1,0 +1,88 @@
+package mpi;
+
+import io.weft.WeftException;
+import io.weft.mpi.Mpi;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The one rank of this class loader. */
+final class Session {
+    private static volatile @Nullable Mpi mpi;
+    private static volatile @Nullable Thread mainThread;
+    private static volatile boolean finalized;
+
+    private Session() {}
+
+    /** Programs for MPJ Express call from several threads without asking, so that is allowed unless the user has chosen. */
+    static synchronized Mpi start() {
+        if (mpi != null) {
+            throw new MPIException("MPI.Init has been called before");
+        }
+        boolean chosen = System.getenv("WEFT_THREADS") != null || System.getProperty("weft.threads") != null;
+        mainThread = Thread.currentThread();
+        mpi = get(() -> Mpi.init(chosen ? Map.of() : Map.of("threads", "multiple")));
+        return mpi;
+    }
+
+    static synchronized void stop() {
+        Mpi started = mpi();
+        run(() -> {
+            started.flush();
+            started.world().barrier();
+            finalized = true;
+            started.close();
+        });
+    }
+
+    static Mpi mpi() {
+        Mpi started = mpi;
+        if (started == null || finalized) {
+            throw new MPIException(finalized ? "MPI.Finalize has been called" : "MPI.Init has not been called");
+        }
+        return started;
+    }
+
+    static boolean isStarted() {
+        return mpi != null;
+    }
+
+    static boolean isMainThread() {
+        return Thread.currentThread().equals(mainThread);
+    }
+
+    static <T extends @Nullable Object> T get(Supplier<T> call) {
+        try {
+            return call.get();
+        } catch (WeftException e) {
+            throw failure(e);
+        }
+    }
+
+    static void run(Runnable call) {
+        try {
+            call.run();
+        } catch (WeftException e) {
+            throw failure(e);
+        }
+    }
+
+    static MPIException failure(WeftException cause) {
+        MPIException failure = new MPIException(cause);
+        if (MPI.Errorhandler_get().equals(MPI.ERRORS_ARE_FATAL)) {
+            failure.printStackTrace(System.err);
+            abort(1);
+        }
+        return failure;
+    }
+
+    static void abort(int status) {
+        try {
+            mpi().world().abort(status);
+        } catch (WeftException e) {
+            // No launcher started this process, so it has to end itself.
+            System.err.println(e.getMessage());
+            System.exit(status);
+        }
+    }
+}

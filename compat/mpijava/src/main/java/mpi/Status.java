@@ -1,0 +1,96 @@
+package mpi;
+
+import io.weft.memory.ElementType;
+import io.weft.mpi.Mpi;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** What a receive got, or what a probe found. */
+public class Status implements Freeable {
+    private static final AtomicBoolean WARNED = new AtomicBoolean();
+
+    /** The sender's rank, and the message's tag. */
+    public int source = MPI.ANY_SOURCE, tag = MPI.ANY_TAG;
+
+    /** The request's index, if the call was for several. */
+    public int index = MPI.UNDEFINED;
+
+    /** The items that were received, and the elements and the bytes of the message. */
+    public int count, numEls, countInBytes;
+
+    private long bytes;
+    private int objects = MPI.UNDEFINED;
+    private boolean cancelled;
+
+    /** Makes the status of no message. */
+    public Status() {
+        this.objects = 0;
+    }
+
+    Status(io.weft.mpi.Status status) {
+        this.source = status.source() == Mpi.ANY_SOURCE ? MPI.ANY_SOURCE : status.source();
+        this.tag = status.tag();
+        this.bytes = status.byteSize();
+        this.cancelled = status.isCancelled();
+        this.countInBytes = (int) Math.min(bytes, Integer.MAX_VALUE);
+        this.numEls = (int) (bytes / status.sentType().size());
+        this.count = numEls;
+    }
+
+    /** Warns of the first message whose elements are read as another type. */
+    static Status ofElements(io.weft.mpi.Status received, Datatype type) {
+        ElementType sent = received.sentType();
+        ElementType wanted = type.base.element;
+        if (sent != wanted
+                && sent != ElementType.BYTE
+                && wanted != ElementType.BYTE
+                && received.byteSize() > 0
+                && !WARNED.getAndSet(true)) {
+            System.err.println("weft: rank " + MPI.COMM_WORLD.Rank() + ": warning: the " + wanted
+                    + "s that were received with tag " + received.tag() + " are the bits of rank " + received.source()
+                    + "'s " + sent + "s");
+        }
+        return new Status(received).countedAs(type);
+    }
+
+    static Status ofObjects(io.weft.mpi.Status received, int objects, Datatype type) {
+        Status status = new Status(received);
+        status.objects = objects;
+        status.numEls = objects;
+        return status.countedAs(type);
+    }
+
+    /** Returns the number of items, or {@link MPI#UNDEFINED} if the message is not made of whole ones. */
+    public int Get_count(Datatype datatype) {
+        int size = datatype.Size();
+        return size == 0 ? 0 : Get_elements(datatype) % size == 0 ? Get_elements(datatype) / size : MPI.UNDEFINED;
+    }
+
+    /** Returns the number of elements. That of objects is known only once they have been received. */
+    public int Get_elements(Datatype datatype) {
+        if (datatype.base != Base.OBJECT) {
+            return (int) (bytes / datatype.bytes(1));
+        }
+        if (objects == MPI.UNDEFINED && bytes > 0) {
+            throw new MPIException("the objects of a message are counted by the status of its receive, not of a probe");
+        }
+        return Math.max(0, objects);
+    }
+
+    /** Tells whether the operation was cancelled. */
+    public boolean Test_cancelled() {
+        return cancelled;
+    }
+
+    @Override
+    public void free() {}
+
+    final Status at(int position) {
+        index = position;
+        return this;
+    }
+
+    private Status countedAs(Datatype type) {
+        count = Get_count(type);
+        return this;
+    }
+}
