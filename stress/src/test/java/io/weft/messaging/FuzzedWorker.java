@@ -27,6 +27,8 @@ import java.util.Map;
 public final class FuzzedWorker {
     private static final long BYSTANDER_TAG = 0x5EED_0000_0000L;
     private static final int EXPOSED_BYTES = 64;
+    private static final long PATIENCE_NANOS = 3_000_000_000L;
+
     private static final Settings SETTINGS = new Settings(
             Map.of(
                     "tls",
@@ -159,20 +161,30 @@ public final class FuzzedWorker {
     private void end(Endpoint endpoint) {
         worker.progress();
         endpoint.abort();
+                // A goodbye that found no room in the ring waits for the next audit, and so does a receive at the other end.
+        long start = System.nanoTime();
+        do {
+            discardMessages();
+            started.forEach(Operation::cancel);
+        } while (!started.stream().allMatch(Operation::isDone) && System.nanoTime() - start < PATIENCE_NANOS);
+        assertThat(started).allMatch(Operation::isDone);
+
+        started.clear();
+        assertThat(sessions.engine.unexpectedBytes()).isZero();
+        checkHealth();
+    }
+
+        private void discardMessages() {
         while (worker.progress() || worker.probe(0, Worker.ANY_TAG).isPresent()) {
             Operation<Message> claim = worker.claim(0, Worker.ANY_TAG);
             if (!claim.cancel()) {
                 claim.await().discard();
             }
         }
-        started.forEach(Operation::cancel);
-        assertThat(started).allMatch(Operation::isDone);
-        started.clear();
-        assertThat(sessions.engine.unexpectedBytes()).isZero();
-        checkHealth();
     }
 
-    private void checkHealth() {
+
+private void checkHealth() {
         long[] got = new long[1];
         Operation<Received> receive = worker.receive(Buf.of(got), BYSTANDER_TAG);
         bystander.send(Buf.of(new long[] {7}), BYSTANDER_TAG).await();
