@@ -15,7 +15,6 @@ import io.weft.mpi.window.LockMode;
 import io.weft.mpi.window.Target;
 import io.weft.mpi.window.Window;
 import io.weft.testing.Data;
-import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
@@ -276,10 +275,9 @@ class WindowTest extends Suite {
         assertFails(ErrorClass.WINDOW_SYNC, () -> window.put(Buf.of(new byte[1]), Target.at(1, 0)), "target 1 needs");
         assertFails(ErrorClass.WINDOW_SYNC, window::close, "holds a lock");
         window.unlock(0);
-        
+
         window.close();
         assertFails(ErrorClass.WINDOW, window::fence, "closed");
-        
     }
 
     /** Each run of the suite excludes all transports but one. */
