@@ -110,6 +110,8 @@ public class MPI {
         Mpi mpi = Session.start();
         COMM_WORLD.attach(mpi.world());
         COMM_SELF.attach(mpi.self());
+        // Programs start their clocks here, since the ranks of MPJ Express leave this call together.
+        COMM_WORLD.Barrier();
         boolean launched = argv.length >= LAUNCHER_ARGUMENTS
                 && argv[0].equals(Integer.toString(mpi.world().rank()))
                 && argv[2].matches("\\w+dev|native");

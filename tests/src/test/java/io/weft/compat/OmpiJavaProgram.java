@@ -156,7 +156,7 @@ public final class OmpiJavaProgram {
         assertError(MPI.ERR_TRUNCATE, () -> WORLD.recv(new int[2], 1, MPI.INT, previous, MPI.ANY_TAG), "with tag 1");
     }
 
-    private static void assertError(int errorClass, ThrowingCallable call, String phrase) {
+    static void assertError(int errorClass, ThrowingCallable call, String phrase) {
         MPIException error = catchThrowableOfType(MPIException.class, call);
         assertThat(error).hasMessageContaining(phrase);
         assertThat(error.getErrorClass()).isEqualTo(errorClass);
