@@ -25,6 +25,8 @@ final class Compare {
             new Results.Row("ping-pong 1 KiB", Setup.SHARED_MEMORY, "pingpong:1024", 1.3),
             new Results.Row("ping-pong 64 KiB", Setup.SHARED_MEMORY, "pingpong:65536", 1.6),
             new Results.Row("ping-pong 1 MiB", Setup.SHARED_MEMORY, "pingpong:1048576", 0.8),
+            new Results.Row("column of 100 doubles", Setup.SHARED_MEMORY, "column:80000", 1.0),
+            new Results.Row("column of 10,000 doubles", Setup.SHARED_MEMORY, "column:8000000", 1.0),
             new Results.Row("stream 8 B", Setup.SHARED_MEMORY, "stream:8", 1.2),
             new Results.Row("allreduce 8 B", Setup.SHARED_MEMORY, "allreduce:8", 1.0),
             new Results.Row("allreduce 1 MiB", Setup.SHARED_MEMORY, "allreduce:1048576", 1.0),
@@ -34,6 +36,10 @@ final class Compare {
                     4 * CORES + " ranks on " + CORES + " cores, allreduce 8 B", Setup.CROWDED, "allreduce:8", 1.5));
 
     private final Path peers;
+
+    /** Only the rows that have this in their title are measured. */
+    private final String word;
+
     private final List<Stack> stacks = List.of(
             new Stack("Open MPI", false, setup -> openMpi(setup, false)),
             new Stack("Weft", true, setup -> weft(setup, "NativeApi")),
@@ -42,12 +48,13 @@ final class Compare {
             new Stack("MPICH", false, this::mpich));
     private final Results results = new Results();
 
-    private Compare(Path peers) {
+    private Compare(Path peers, String word) {
         this.peers = peers;
+        this.word = word;
     }
 
     public static void main(String[] args) throws IOException, InterruptedException {
-        Compare compare = new Compare(Path.of(args[0]));
+        Compare compare = new Compare(Path.of(args[0]), args.length > 2 ? args[2] : "");
         int rounds = args.length > 1 ? Integer.parseInt(args[1]) : 7;
         for (int round = 1; round <= rounds; round++) {
             System.err.println("round " + round + " of " + rounds);
@@ -62,11 +69,12 @@ final class Compare {
 
     private void measure(Setup setup, Stack stack) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(stack.command.apply(setup));
-        if (command.isEmpty()) {
+        List<Results.Row> rows = ROWS.stream()
+                .filter(row -> row.setup() == setup && row.title().contains(word))
+                .toList();
+        if (command.isEmpty() || rows.isEmpty()) {
             return;
         }
-        List<Results.Row> rows =
-                ROWS.stream().filter(row -> row.setup() == setup).toList();
         command.add(Files.write(Path.of("target/cache-line"), new byte[4096]).toString());
         rows.forEach(row -> command.add(row.argument()));
         for (String line : run(command)) {

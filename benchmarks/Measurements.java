@@ -10,6 +10,10 @@ import java.util.function.DoubleSupplier;
  */
 abstract class Measurements {
     static final int WINDOW = 64;
+
+    /** The doubles in a row of the matrix whose first column travels. */
+    static final int WIDTH = 100;
+
     private static final int BATCHES = 21;
     private static final double BATCH_SECONDS = 0.01;
 
@@ -33,6 +37,8 @@ abstract class Measurements {
 
     abstract void pingPong(int rounds) throws Exception;
 
+    abstract void columnPingPong(int rounds) throws Exception;
+
     abstract void stream(int rounds) throws Exception;
 
     abstract void allReduce(int rounds) throws Exception;
@@ -52,12 +58,13 @@ abstract class Measurements {
             Arrays.fill(output, -1);
             switch (parts[0]) {
                 case "pingpong" -> report(name, this::pingPong, 2);
+                case "column" -> report(name, this::columnPingPong, 2);
                 case "stream" -> report(name, this::stream, WINDOW);
                 case "allreduce" -> report(name, this::allReduce, 1);
                 case "barrier" -> report(name, this::barrier, 1);
                 default -> throw new IllegalArgumentException(name);
             }
-            verify(name, parts[0].equals("allreduce"));
+            verify(name, parts[0].equals("allreduce"), parts[0].equals("column") ? WIDTH : 1);
         }
     }
 
@@ -89,9 +96,10 @@ abstract class Measurements {
         return largest((System.nanoTime() - start) * 1e-9);
     }
 
-    private void verify(String name, boolean reduces) {
+    private void verify(String name, boolean reduces, int stride) {
         for (int i = 0; i < output.length; i++) {
-            if (output[i] != (reduces ? (double) size * i + size * (size - 1) / 2.0 : 1 - rank + i)) {
+            double arrived = reduces ? (double) size * i + size * (size - 1) / 2.0 : 1 - rank + i;
+            if (output[i] != (i % stride == 0 ? arrived : -1)) {
                 throw new IllegalStateException(name + ": wrong data at " + i);
             }
         }

@@ -1,4 +1,5 @@
 import io.weft.memory.Buf;
+import io.weft.memory.Datatype;
 import io.weft.memory.Op;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
@@ -28,6 +29,22 @@ final class NativeApi extends Measurements {
             } else {
                 world.receive(output, 0, 0);
                 world.send(input, 0, 0);
+            }
+        }
+    }
+
+    @Override
+    void columnPingPong(int rounds) {
+        Datatype column = Datatype.DOUBLE.vector(input.length / WIDTH, 1, WIDTH);
+        Buf data = Buf.of(input).as(column, 1);
+        Buf buffer = Buf.of(output).as(column, 1);
+        for (int i = 0; i < rounds; i++) {
+            if (rank == 0) {
+                world.send(data, 1, 0);
+                world.receive(buffer, 1, 0);
+            } else {
+                world.receive(buffer, 0, 0);
+                world.send(data, 0, 0);
             }
         }
     }

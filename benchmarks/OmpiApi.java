@@ -1,4 +1,5 @@
 import java.nio.DoubleBuffer;
+import mpi.Datatype;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
@@ -29,6 +30,22 @@ final class OmpiApi extends Measurements {
                 world.send(input, input.length, MPI.DOUBLE, 0, 0);
             }
         }
+    }
+
+    @Override
+    void columnPingPong(int rounds) throws MPIException {
+        Datatype column = Datatype.createVector(input.length / WIDTH, 1, WIDTH, MPI.DOUBLE);
+        column.commit();
+        for (int i = 0; i < rounds; i++) {
+            if (rank == 0) {
+                world.send(input, 1, column, 1, 0);
+                world.recv(output, 1, column, 1, 0);
+            } else {
+                world.recv(output, 1, column, 0, 0);
+                world.send(input, 1, column, 0, 0);
+            }
+        }
+        column.free();
     }
 
     @Override

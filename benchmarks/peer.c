@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { WINDOW = 64, BATCHES = 21, LINE_ROUNDS = 2000, LINE_DISTANCE = 128 / sizeof(long) };
+enum { WINDOW = 64, WIDTH = 100, BATCHES = 21, LINE_ROUNDS = 2000, LINE_DISTANCE = 128 / sizeof(long) };
 static const double BATCH_SECONDS = 0.01;
 static const double WARM_UP_SECONDS = 0.3;
 
@@ -25,6 +25,22 @@ static void ping_pong(int rounds) {
             MPI_Send(input, count, MPI_DOUBLE, 0, 0, MPI_COMM_WORLD);
         }
     }
+}
+
+static void column_ping_pong(int rounds) {
+    MPI_Datatype column;
+    MPI_Type_vector(count / WIDTH, 1, WIDTH, MPI_DOUBLE, &column);
+    MPI_Type_commit(&column);
+    for (int i = 0; i < rounds; i++) {
+        if (rank == 0) {
+            MPI_Send(input, 1, column, 1, 0, MPI_COMM_WORLD);
+            MPI_Recv(output, 1, column, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        } else {
+            MPI_Recv(output, 1, column, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+            MPI_Send(input, 1, column, 0, 0, MPI_COMM_WORLD);
+        }
+    }
+    MPI_Type_free(&column);
 }
 
 static void stream(int rounds) {
@@ -125,15 +141,19 @@ static void measure(const char *name) {
         output[i] = -1;
     }
     int reduces = strcmp(kind, "allreduce") == 0;
+    int stride = strcmp(kind, "column") == 0 ? WIDTH : 1;
     if (strcmp(kind, "pingpong") == 0) {
         report(name, ping_pong, 2);
+    } else if (stride > 1) {
+        report(name, column_ping_pong, 2);
     } else if (strcmp(kind, "stream") == 0) {
         report(name, stream, WINDOW);
     } else {
         report(name, reduces ? all_reduce : barrier, 1);
     }
     for (int i = 0; i < count; i++) {
-        if (output[i] != (reduces ? (double) size * i + size * (size - 1) / 2 : 1 - rank + i)) {
+        double arrived = reduces ? (double) size * i + size * (size - 1) / 2 : 1 - rank + i;
+        if (output[i] != (i % stride == 0 ? arrived : -1)) {
             fprintf(stderr, "%s: wrong data at %d\n", name, i);
             MPI_Abort(MPI_COMM_WORLD, 1);
         }
