@@ -14,7 +14,8 @@ final class Compare {
     enum Setup {
         SHARED_MEMORY,
         TCP,
-        CROWDED
+        CROWDED,
+        SHMEM
     }
 
     record Stack(String name, boolean isWeft, Function<Setup, List<String>> command) {}
@@ -33,7 +34,12 @@ final class Compare {
             new Results.Row("barrier", Setup.SHARED_MEMORY, "barrier:0", 1.0),
             new Results.Row("TCP ping-pong 8 B", Setup.TCP, "pingpong:8", 1.15),
             new Results.Row(
-                    4 * CORES + " ranks on " + CORES + " cores, allreduce 8 B", Setup.CROWDED, "allreduce:8", 1.5));
+                    4 * CORES + " ranks on " + CORES + " cores, allreduce 8 B", Setup.CROWDED, "allreduce:8", 1.5),
+            new Results.Row("SHMEM put and quiet 8 B", Setup.SHMEM, "put:8", 1.0),
+            new Results.Row("SHMEM put and quiet 1 MiB", Setup.SHMEM, "put:1048576", 1.0),
+            new Results.Row("SHMEM get 8 B", Setup.SHMEM, "get:8", 1.0),
+            new Results.Row("SHMEM fetch-add", Setup.SHMEM, "fetchadd:8", 1.0),
+            new Results.Row("SHMEM barrier", Setup.SHMEM, "barrier:0", 1.0));
 
     private final Path peers;
 
@@ -42,9 +48,9 @@ final class Compare {
 
     private final List<Stack> stacks = List.of(
             new Stack("Open MPI", false, setup -> openMpi(setup, false)),
-            new Stack("Weft", true, setup -> weft(setup, "NativeApi")),
+            new Stack("Weft", true, setup -> weft(setup, setup == Setup.SHMEM ? "ShmemApi" : "NativeApi")),
             new Stack("Open MPI on UCX", false, setup -> openMpi(setup, true)),
-            new Stack("Weft mpi.*", true, setup -> weft(setup, "OmpiApi")),
+            new Stack("Weft mpi.*", true, setup -> setup == Setup.SHMEM ? List.of() : weft(setup, "OmpiApi")),
             new Stack("MPICH", false, this::mpich));
     private final Results results = new Results();
 
@@ -99,19 +105,20 @@ final class Compare {
         return List.of("../bin/mpirun", "-np", ranks(setup), "-x", transports, "-cp", "target/classes", main);
     }
 
-    /** UCX spins, and so has no time worth comparing with more ranks than cores. */
+    /** UCX spins, and so has no time worth comparing with more ranks than cores. OpenSHMEM runs only on UCX. */
     private List<String> openMpi(Setup setup, boolean onUcx) {
         String options = switch (setup) {
             case SHARED_MEMORY -> onUcx ? "-x UCX_TLS=sm,self" : "--mca btl self,sm";
             case TCP ->
                 onUcx ? "-x UCX_TLS=tcp,self -x UCX_NET_DEVICES=lo" : "--mca btl self,tcp --mca btl_tcp_if_include lo";
             case CROWDED -> onUcx ? "" : "--mca btl self,sm --oversubscribe --mca mpi_yield_when_idle 1";
+            case SHMEM -> onUcx ? "-x UCX_TLS=sm,self" : "";
         };
         String layer = onUcx ? "--mca pml ucx --mca pml_ucx_tls any --mca pml_ucx_devices any" : "--mca pml ob1";
         return options.isEmpty() ? List.of() : peer("openmpi", setup, "--allow-run-as-root " + layer + " " + options);
     }
 
-    /** So does MPICH. */
+    /** MPICH spins too. */
     private List<String> mpich(Setup setup) {
         return switch (setup) {
             case SHARED_MEMORY -> peer("mpich", setup, "-bind-to core -genv UCX_TLS sm,self");
@@ -120,7 +127,7 @@ final class Compare {
                         "mpich",
                         setup,
                         "-bind-to core -genv UCX_TLS tcp,self -genv UCX_NET_DEVICES lo -genv MPIR_CVAR_NOLOCAL 1");
-            case CROWDED -> List.of();
+            case CROWDED, SHMEM -> List.of();
         };
     }
 
@@ -128,7 +135,7 @@ final class Compare {
         List<String> command =
                 new ArrayList<>(List.of(peers.resolve(name + "/bin/mpiexec").toString(), "-n", ranks(setup)));
         command.addAll(List.of(options.split(" ", -1)));
-        command.add("target/" + name);
+        command.add("target/" + (setup == Setup.SHMEM ? "shmem" : name));
         return command;
     }
 

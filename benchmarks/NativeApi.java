@@ -16,7 +16,7 @@ final class NativeApi extends Measurements {
 
     public static void main(String[] args) throws Exception {
         try (Mpi mpi = Mpi.init()) {
-            new NativeApi(mpi.world()).measure(args);
+            new NativeApi(mpi.world()).measureAll(args);
         }
     }
 

@@ -15,7 +15,7 @@ final class OmpiApi extends Measurements {
 
     public static void main(String[] args) throws Exception {
         MPI.Init(args);
-        new OmpiApi().measure(args);
+        new OmpiApi().measureAll(args);
         MPI.Finalize();
     }
 

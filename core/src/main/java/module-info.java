@@ -8,4 +8,5 @@ module io.weft {
     exports io.weft.mpi;
     exports io.weft.mpi.io;
     exports io.weft.mpi.window;
+    exports io.weft.shmem;
 }

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     /** From the ground up. */
     private static final List<String> FLOORS = Stream.of(
-                    "base", "memory", "transport", "messaging", "job", "collective", "mpi")
+                    "base", "memory", "transport", "messaging", "job", "collective", "mpi", "shmem")
             .map(floor -> "io.weft." + floor + "..")
             .toList();
 

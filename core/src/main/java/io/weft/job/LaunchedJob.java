@@ -13,13 +13,18 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
-import java.util.concurrent.TimeUnit;
+import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 
 /** A job of processes that Weft's launcher started. */
 final class LaunchedJob implements Job {
-    /** A rank that fails because a peer did holds back this long, so that the launcher names the peer. */
-    private static final long SECONDARY_DELAY_NANOS = TimeUnit.SECONDS.toNanos(1);
+    /**
+     * How long a rank holds back an error that a peer's failure may have caused, so that the launcher names the peer. A
+     * peer that throws makes a collective call as it closes its resources, which shows here as a mismatch.
+     */
+    private static final Map<ErrorClass, Duration> SECONDARY_DELAYS =
+            Map.of(ErrorClass.PEER_FAILED, Duration.ofSeconds(1), ErrorClass.MISMATCH, Duration.ofMillis(700));
 
     private static final int MOST_CAUSES = 16;
 
@@ -61,9 +66,7 @@ final class LaunchedJob implements Job {
     private Thread.UncaughtExceptionHandler endingJobAfter(Thread.UncaughtExceptionHandler printer) {
         return (thread, thrown) -> {
             try {
-                if (stemsFromPeer(thrown)) {
-                    LockSupport.parkNanos(SECONDARY_DELAY_NANOS);
-                }
+                LockSupport.parkNanos(delayOf(thrown).toNanos());
                 printer.uncaughtException(thread, thrown);
             } finally {
                 end(1, "threw " + thrown);
@@ -76,14 +79,14 @@ final class LaunchedJob implements Job {
         thrown.printStackTrace(System.err);
     }
 
-    private static boolean stemsFromPeer(Throwable thrown) {
+    private static Duration delayOf(Throwable thrown) {
         Throwable cause = thrown;
         for (int depth = 0; cause != null && depth < MOST_CAUSES; depth++, cause = cause.getCause()) {
-            if (cause instanceof WeftException weft && weft.errorClass() == ErrorClass.PEER_FAILED) {
-                return true;
+            if (cause instanceof WeftException weft && SECONDARY_DELAYS.containsKey(weft.errorClass())) {
+                return SECONDARY_DELAYS.get(weft.errorClass());
             }
         }
-        return false;
+        return Duration.ZERO;
     }
 
     @Override

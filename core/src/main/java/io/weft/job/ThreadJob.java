@@ -8,13 +8,17 @@ import io.weft.base.settings.Settings;
 import io.weft.messaging.Context;
 import io.weft.messaging.protocol.Engine;
 import io.weft.transport.local.Switchboard;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A job whose ranks are threads of this JVM. */
@@ -34,8 +38,8 @@ public final class ThreadJob {
 
     /** What each rank does. */
     @FunctionalInterface
-    public interface Body {
-        void run(Rank rank) throws Throwable;
+    public interface Body<T> {
+        void run(T face) throws Throwable;
     }
 
     ThreadJob(int size) {
@@ -45,19 +49,25 @@ public final class ThreadJob {
         }
     }
 
-    /** Runs a job to its end, and throws its first failure. An interrupt ends the job. */
-    public static void run(int size, Settings settings, Body body) {
-        new ThreadJob(size).supervise(settings, body);
+    /**
+     * Runs a job to its end, and throws its first failure. An interrupt ends the job.
+     *
+     * @param opener makes what the body works with, which is closed after it
+     */
+    public static <T extends AutoCloseable> void run(
+            int size, Settings settings, Function<Rank, T> opener, Body<T> body) {
+        ThreadJob job = new ThreadJob(size);
+        job.supervise(member -> job.live(member, settings, opener, body));
     }
 
     Job member(int rank) {
         return new Member(rank);
     }
 
-    private synchronized void supervise(Settings settings, Body body) {
+    private synchronized void supervise(Consumer<Job> life) {
         for (int rank = 0; rank < addresses.size(); rank++) {
             Job member = member(rank);
-            threads.add(Thread.ofPlatform().name("rank-" + rank).daemon().start(() -> live(member, settings, body)));
+            threads.add(Thread.ofPlatform().name("rank-" + rank).daemon().start(() -> life.accept(member)));
             running++;
         }
         boolean interrupted = false;
@@ -91,25 +101,27 @@ public final class ThreadJob {
         }
     }
 
-    private void live(Job member, Settings settings, Body body) {
-        Rank rank = null;
+    private <T extends AutoCloseable> void live(Job member, Settings settings, Function<Rank, T> opener, Body<T> body) {
+        Deque<AutoCloseable> opened = new ArrayDeque<>();
         try {
-            rank = new Rank(member, settings);
+            Rank rank = new Rank(member, settings);
+            opened.push(rank::close);
             enrol(rank.engine());
-            body.run(rank);
+            T face = opener.apply(rank);
+            opened.push(face);
+            body.run(face);
         } catch (Throwable e) {
             fail(new RankFailedException(member.rank(), e));
         }
         // Closing comes after failing, or a peer that notices could be the first to report.
-        try {
-            if (rank != null) {
-                rank.close();
+        for (AutoCloseable each : opened) {
+            try {
+                each.close();
+            } catch (Throwable e) {
+                fail(new RankFailedException(member.rank(), e));
             }
-        } catch (RuntimeException e) {
-            fail(new RankFailedException(member.rank(), e));
-        } finally {
-            retire();
         }
+        retire();
     }
 
     private synchronized void enrol(Engine engine) {

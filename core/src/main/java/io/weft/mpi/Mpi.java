@@ -109,11 +109,8 @@ public final class Mpi implements AutoCloseable {
             throw new WeftException(
                     ErrorClass.ARGUMENT, "a job of threads has 1 to " + MOST_THREAD_RANKS + " ranks, not " + ranks);
         }
-        ThreadJob.run(ranks, Settings.read(settings), rank -> {
-            try (Mpi mpi = new Mpi(rank, settings, false)) {
-                program.run(mpi.world);
-            }
-        });
+        ThreadJob.run(
+                ranks, Settings.read(settings), rank -> new Mpi(rank, settings, false), mpi -> program.run(mpi.world));
     }
 
     /** Returns the version of Weft, such as {@code 1.2.0}. */

@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import io.weft.RankFailedException;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
+import io.weft.shmem.Shmem;
 import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeoutException;
@@ -38,11 +40,12 @@ record JobInvocation(int ranks, Map<String, String> settings, int timeoutSeconds
 
     @Override
     public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
-        return parameter.getParameter().getType() == Communicator.class
+        return Set.of(Communicator.class, Shmem.class)
+                        .contains(parameter.getParameter().getType())
                 && parameter.getDeclaringExecutable().equals(context.getRequiredTestMethod());
     }
 
-    /** Each rank puts its own world here. */
+    /** Each rank puts its own here. */
     @Override
     public @Nullable Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
         return null;
@@ -71,12 +74,20 @@ record JobInvocation(int ranks, Map<String, String> settings, int timeoutSeconds
     private static void invoke(ReflectiveInvocationContext<Method> call, Communicator world) {
         Method method = call.getExecutable();
         @Nullable Object[] arguments = call.getArguments().toArray();
+        List<Class<?>> types = List.of(method.getParameterTypes());
+        Shmem shmem = types.contains(Shmem.class) ? Shmem.init(world) : null;
         for (int i = 0; i < arguments.length; i++) {
-            if (method.getParameterTypes()[i] == Communicator.class) {
+            if (types.get(i) == Communicator.class) {
                 arguments[i] = world;
+            } else if (types.get(i) == Shmem.class) {
+                arguments[i] = shmem;
             }
         }
         ReflectionSupport.invokeMethod(method, call.getTarget().orElse(null), arguments);
+        // After a failure this would wait for the other ranks.
+        if (shmem != null) {
+            shmem.close();
+        }
     }
 
     private Throwable explain(Throwable failure, boolean inTime) {

@@ -10,7 +10,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 /**
  * Marks a test that runs as a job, once for each number of ranks. Every rank calls the method on the same test instance,
- * and gets its world as the {@link io.weft.mpi.Communicator} parameter.
+ * and gets its world as the {@link io.weft.mpi.Communicator} parameter, or its PE as the {@link io.weft.shmem.Shmem}
+ * parameter, or both.
  *
  * {@snippet :
  * @MpiTest(ranks = {1, 3, 4})

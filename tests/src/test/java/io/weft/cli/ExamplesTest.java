@@ -15,6 +15,8 @@ import java.util.List;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ExamplesTest {
     @TempDir
@@ -64,5 +66,34 @@ class ExamplesTest {
     void aFileThatIsNotUtf8IsNamed() throws IOException {
         Files.writeString(folder.resolve("old.txt"), "caf\u00e9", StandardCharsets.ISO_8859_1);
         assertThat(run(2, "WordCount.java", "old.txt").failedWith(2)).contains("old.txt is not UTF-8");
+    }
+
+    @Test
+    void shmemHelloNamesEachPe() {
+        assertThat(Command.of(
+                                "bin/oshrun",
+                                "-n",
+                                "2",
+                                Command.ROOT.resolve("examples/ShmemHello.java").toString())
+                        .run()
+                        .succeeded()
+                        .lines())
+                .containsExactlyInAnyOrder("PE 0 of 2", "PE 1 of 2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sm", "tcp", "ud"})
+    void gupsVerifiesItsTable(String transport) {
+        assertThat(Command.of(
+                                "bin/oshrun",
+                                "-n",
+                                "3",
+                                Command.ROOT.resolve("examples/Gups.java").toString(),
+                                "100",
+                                "20000")
+                        .with("UCX_TLS", transport)
+                        .run()
+                        .succeeded())
+                .contains("60000 updates of 300 words", "the table is right");
     }
 }

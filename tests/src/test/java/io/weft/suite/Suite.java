@@ -2,6 +2,7 @@ package io.weft.suite;
 
 import io.weft.junit.MpiTransports;
 import io.weft.mpi.Communicator;
+import io.weft.shmem.Shmem;
 
 /**
  * A class of tests that must hold over every transport. Its ranks share no fields, so that {@link SuiteMain} can run
@@ -18,7 +19,15 @@ abstract class Suite {
         return (world.rank() + 1) % world.size();
     }
 
+    static int next(Shmem shmem) {
+        return (shmem.pe() + 1) % shmem.size();
+    }
+
     static int previous(Communicator world) {
         return (world.rank() + world.size() - 1) % world.size();
+    }
+
+    static int previous(Shmem shmem) {
+        return (shmem.pe() + shmem.size() - 1) % shmem.size();
     }
 }

@@ -96,7 +96,8 @@ final class RankServer implements AutoCloseable {
             if (join.kind() != LaunchMessage.JOIN || !MessageDigest.isEqual(join.body(), secret)) {
                 refusal = "the launcher on this port runs another job";
             } else if (!roster.join(join.number())) {
-                refusal = "this rank has joined its job before, and can do so only once";
+                refusal =
+                        "this rank has joined its job before, and can do so only once; for both MPI and OpenSHMEM, call Shmem.init(mpi.world())";
             } else {
                 ok(new byte[0]).writeTo(out);
                 return join.number();

@@ -57,6 +57,12 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             ValueType.FOLDER,
             "auto",
             "Where shared memory is made. With auto, that is /dev/shm, or the temporary folder if there is none.");
+    public static final Setting<Long> SYMMETRIC_SIZE = new Setting<>(
+            "symmetric_size",
+            "SHMEM_SYMMETRIC_SIZE",
+            ValueType.HEAP_SIZE,
+            "inf",
+            "How many bytes the symmetric objects of a PE may take together. Memory is reserved as they are allocated.");
     public static final Setting<Path> NAME_DIRECTORY = new Setting<>(
             "name_directory",
             "",
@@ -124,6 +130,7 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             YIELD_MICROSECONDS,
             THREADS,
             SHM_DIRECTORY,
+            SYMMETRIC_SIZE,
             NAME_DIRECTORY,
             IP_ADDRESS,
             MANAGER_PRIORITY,

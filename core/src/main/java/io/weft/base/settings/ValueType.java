@@ -13,6 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The values that a setting takes, and how they are written. */
 public interface ValueType<T> {
@@ -20,6 +21,7 @@ public interface ValueType<T> {
             new Parsed<>("a whole number", text -> Integer.toUnsignedLong(Integer.parseUnsignedInt(text)));
     ValueType<Long> SIZE = new Parsed<>("a size such as 4096, 64k, 8m or inf", ValueType::size);
     ValueType<Long> THRESHOLD = new Parsed<>("auto, or a size such as 4096, 64k, 8m or inf", ValueType::threshold);
+    ValueType<Long> HEAP_SIZE = new Parsed<>("a size such as 4096, 20m, 1.5G or inf", ValueType::heapSize);
     ValueType<Path> FOLDER = new Parsed<>("auto, or a folder", ValueType::sharedFolder);
     ValueType<Path> NAME_FOLDER = new Parsed<>(
             "auto, or a folder",
@@ -76,8 +78,22 @@ public interface ValueType<T> {
             throw new IllegalArgumentException(text);
         }
         long number = Long.parseLong(size.group(1));
-        int shift = size.group(2) == null ? 0 : 10 * ("kmgt".indexOf(size.group(2)) + 1);
+        int shift = shiftOf(size.group(2));
         return number > Long.MAX_VALUE >> shift ? Long.MAX_VALUE : number << shift;
+    }
+
+    /** OpenSHMEM allows a fraction, and ignores what follows the suffix. */
+    private static long heapSize(String text) {
+        Matcher size = Pattern.compile("(\\d*\\.?\\d+(?:e[+-]?\\d+)?|\\d+\\.)(?:([kmgt]).*)?")
+                .matcher(text.toLowerCase(Locale.ROOT));
+        if (!size.matches()) {
+            return size(text);
+        }
+        return (long) Math.ceil(Math.scalb(Double.parseDouble(size.group(1)), shiftOf(size.group(2))));
+    }
+
+    private static int shiftOf(@Nullable String suffix) {
+        return suffix == null ? 0 : 10 * ("kmgt".indexOf(suffix) + 1);
     }
 
     private static long threshold(String text) {

@@ -17,7 +17,7 @@ public enum Atomic {
     private static final VarHandle LONG = ValueLayout.JAVA_LONG.varHandle();
 
     /** Throws {@link IllegalArgumentException} if the word is not aligned. */
-    long apply(MemorySegment memory, long offset, int width, long operand, long expected) {
+    public long apply(MemorySegment memory, long offset, int width, long operand, long expected) {
         return width == Long.BYTES
                 ? applyToLong(memory, offset, operand, expected)
                 : applyToInt(memory, offset, (int) operand, (int) expected);

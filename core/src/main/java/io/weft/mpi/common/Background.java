@@ -28,6 +28,11 @@ public final class Background {
         return ranks.requestOf(end);
     }
 
+    /** Tells whether a thread of Weft's could read a span. */
+    public static boolean isShareable(Span span) {
+        return span.obstacle(false, OTHER_THREAD) == null;
+    }
+
     /** Throws unless this thread can use a buffer and, if the work is in the background, any other can too. */
     public static void requireUsable(String user, Buf buffer, boolean writing, boolean inBackground) {
         if (buffer.storage().getClass().isArray()) {

@@ -1,6 +1,7 @@
 package io.weft.mpi.window;
 
 import io.weft.base.Words;
+import io.weft.mpi.common.Waiting;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.CompletableFuture;
 

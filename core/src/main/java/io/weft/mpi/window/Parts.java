@@ -13,6 +13,7 @@ import io.weft.messaging.RemoteMemory;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.common.Background;
 import io.weft.mpi.common.Together;
+import io.weft.mpi.common.Waiting;
 import io.weft.transport.SharedMemory;
 import java.io.DataInputStream;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package io.weft.mpi.window;
+package io.weft.mpi.common;
 
 import io.weft.base.Backoff;
 import io.weft.mpi.Communicator;
@@ -8,19 +8,27 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /** Waits in a way that keeps the rank's messages moving, and that ends if the job does. */
-record Waiting(Communicator ranks) {
+public record Waiting(Communicator ranks) {
     private static final Backoff BACKOFF = new Backoff(0, 1_000_000);
     private static final long LONGEST_NAP_NANOS = 500_000;
 
-    <T> T await(CompletableFuture<T> future) {
+    public <T> T await(CompletableFuture<T> future) {
         if (!future.isDone() || future.isCompletedExceptionally()) {
             ranks.requestOf(future).await();
         }
         return future.resultNow();
     }
 
+    /** Returns the outcome of a poll by the program, and after a failed one keeps the rank's messages moving. */
+    public boolean test(boolean met) {
+        if (!met) {
+            boolean _ = ranks.requestOf(new CompletableFuture<>()).test();
+        }
+        return met;
+    }
+
     /** Polls for something of which nobody will tell this rank. */
-    void until(BooleanSupplier condition) {
+    public void until(BooleanSupplier condition) {
         if (condition.getAsBoolean()) {
             return;
         }

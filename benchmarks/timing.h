@@ -1,0 +1,93 @@
+/* Times loops in batches. Timing.java is the same in Java. */
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+
+enum { BATCHES = 21, LINE_ROUNDS = 2000, LINE_DISTANCE = 128 / sizeof(long) };
+static const double BATCH_SECONDS = 0.01;
+static const double WARM_UP_SECONDS = 0.3;
+
+static int rank, size;
+static atomic_long *lines;
+
+/* The program has these three. A measurement's name is KIND:BYTES. */
+static void barrier(int rounds);
+static double largest(double value);
+static void measure(const char *name, const char *kind, int bytes);
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec + time.tv_nsec * 1e-9;
+}
+
+/* Returns the slowest rank's time. */
+static double timed(void (*loop)(int), int rounds) {
+    barrier(1);
+    double start = now();
+    loop(rounds);
+    return largest(now() - start);
+}
+
+static void bounce(void) {
+    static long round;
+    round++;
+    if (rank == 0) {
+        atomic_store_explicit(&lines[0], round, memory_order_release);
+    }
+    while (atomic_load_explicit(&lines[rank == 0 ? LINE_DISTANCE : 0], memory_order_acquire) != round) {
+    }
+    if (rank == 1) {
+        atomic_store_explicit(&lines[LINE_DISTANCE], round, memory_order_release);
+    }
+}
+
+/* Returns the seconds that one cache line takes from rank to rank, or 0 unless there are two ranks. */
+static double cache_line(void) {
+    if (size != 2) {
+        return 0;
+    }
+    bounce();
+    double start = now();
+    for (int i = 0; i < LINE_ROUNDS; i++) {
+        bounce();
+    }
+    return (now() - start) / LINE_ROUNDS / 2;
+}
+
+static void report(const char *name, void (*loop)(int), int operations) {
+    int rounds = 1;
+    for (double warmed = 0; warmed < WARM_UP_SECONDS;) {
+        double seconds = timed(loop, rounds);
+        warmed += seconds;
+        rounds = seconds < BATCH_SECONDS ? 2 * rounds : rounds;
+    }
+    double times[BATCHES], line[BATCHES + 1] = {cache_line()};
+    for (int i = 0; i < BATCHES; i++) {
+        times[i] = timed(loop, rounds) / rounds / operations;
+        line[i + 1] = cache_line();
+    }
+    for (int i = 0; i < BATCHES && rank == 0; i++) {
+        printf("%s %.4f %.4f %.4f\n", name, times[i] * 1e6, line[i] * 1e6, line[i + 1] * 1e6);
+    }
+}
+
+static void measure_all(int argc, char **argv) {
+    lines = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_SHARED, open(argv[1], O_RDWR), 0);
+    if (lines == MAP_FAILED) {
+        perror(argv[1]);
+        exit(2);
+    }
+    for (int i = 2; i < argc; i++) {
+        char kind[32];
+        int bytes;
+        if (sscanf(argv[i], "%31[a-z]:%d", kind, &bytes) != 2) {
+            exit(2);
+        }
+        measure(argv[i], kind, bytes);
+    }
+}

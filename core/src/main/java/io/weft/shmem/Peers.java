@@ -1,0 +1,93 @@
+package io.weft.shmem;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.memory.Buf;
+import io.weft.memory.Op;
+import io.weft.messaging.Endpoint;
+import io.weft.messaging.Operation;
+import io.weft.messaging.Worker;
+import io.weft.mpi.AttributeKey;
+import io.weft.mpi.Communicator;
+import io.weft.mpi.common.Together;
+import io.weft.mpi.common.Waiting;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** All the PEs: a communicator to meet on, and a worker whose progress thread serves them while the program computes. */
+final class Peers {
+    final Communicator ranks;
+    final Waiting waiting;
+    final Worker worker;
+
+    /** Has the worker end with the rank at the latest. */
+    private final AttributeKey<Worker> keeper = new AttributeKey<>(_ -> Optional.empty(), Worker::close);
+
+    private final List<byte[]> addresses;
+    private final Map<Integer, Endpoint> endpoints = new ConcurrentHashMap<>();
+
+    /** Is a collective call. */
+    Peers(Communicator parent) {
+        this.ranks = Together.privateCopy(parent, "OpenSHMEM");
+        this.waiting = new Waiting(ranks);
+        this.worker = ranks.mpi().newWorker();
+        ranks.mpi().self().attributes().put(keeper, worker);
+        this.addresses = ranks.allGatherObjects(worker.address());
+    }
+
+    /** Connects on first use. */
+    Endpoint endpoint(int pe) {
+        Endpoint endpoint = endpoints.computeIfAbsent(pe, _ -> worker.connect(addresses.get(pe)));
+        await(endpoint.connected());
+        return endpoint;
+    }
+
+    /** Waits in spite of an interrupt. An access needs no call by its target, so the rank's messages can rest meanwhile. */
+    static <T> T await(Operation<T> operation) {
+        boolean interrupted = false;
+        try {
+            while (true) {
+                try {
+                    return operation.await();
+                } catch (WeftException e) {
+                    if (e.errorClass() != ErrorClass.INTERRUPTED) {
+                        throw e;
+                    }
+                    interrupted |= Thread.interrupted();
+                }
+            }
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** Is a barrier that throws on all PEs unless they all give the same words. */
+    void agree(Communicator among, String call) {
+        long hash = call.hashCode();
+        long[] extremes = {hash, -hash};
+        among.allReduce(Buf.of(extremes), Op.MAX);
+        if (extremes[0] != -extremes[1]) {
+            List<String> calls = among.allGatherObjects(call);
+            String other = calls.stream()
+                    .filter(each -> !each.equals(call))
+                    .findFirst()
+                    .orElseThrow();
+            throw error(
+                    ErrorClass.MISMATCH,
+                    "asked to " + call + ", but PE " + calls.indexOf(other) + " asked to " + other);
+        }
+    }
+
+    WeftException error(ErrorClass errorClass, String message) {
+        return new WeftException(errorClass, "PE " + ranks.rank() + ": " + message);
+    }
+
+    void close() {
+        ranks.mpi().self().attributes().remove(keeper);
+        ranks.close();
+    }
+}

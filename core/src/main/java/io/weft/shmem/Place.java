@@ -1,0 +1,62 @@
+package io.weft.shmem;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.memory.ElementType;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run of elements in the symmetric heap as a context sees it. It checks each access.
+ *
+ * @param start where the first element lies in the block's chunk
+ */
+record Place(Heap.Block block, Context context, ElementType type, long start, long length) {
+    static Place of(Heap.Block block, Context context, ElementType type) {
+        return new Place(block, context, type, block.offset, block.bytes / type.size());
+    }
+
+    Peers peers() {
+        return context.team.peers;
+    }
+
+    Place slice(long index, long count) {
+        return new Place(block, context, type, offsetOf("slice", index, count), count);
+    }
+
+    /** Returns where a run of elements begins in the chunk. */
+    long offsetOf(String call, long index, long count) {
+        if (index < 0 || count < 0 || index > length - count || !block.isLive()) {
+            throw refusal(call, index, count);
+        }
+        return start + index * type.size();
+    }
+
+    private WeftException refusal(String call, long index, long count) {
+        return block.isLive()
+                ? peers().error(
+                                ErrorClass.COUNT,
+                                call + " of " + amount(count) + " at index " + index
+                                        + " of a symmetric array that holds " + length)
+                : peers().error(ErrorClass.STATE, call + " on a symmetric array that has been freed");
+    }
+
+    String amount(long count) {
+        return count + " " + type + (count == 1 ? "" : "s");
+    }
+
+    /** Returns the elements at a PE of the world, or null if this process cannot map them. */
+    @Nullable
+    MemorySegment segmentAt(int worldPe) {
+        long offset = offsetOf("a view", 0, length);
+        MemorySegment near = block.chunk.near(worldPe);
+        return near == null ? null : near.asSlice(offset, length * type.size());
+    }
+
+    /** Explains why a mapping has gone. */
+    WeftException lost(int worldPe, IllegalStateException cause) {
+        WeftException error = peers().error(ErrorClass.PEER_FAILED, "the memory of PE " + worldPe + " is gone");
+        error.addSuppressed(cause);
+        return error;
+    }
+}

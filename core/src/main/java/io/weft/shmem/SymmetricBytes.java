@@ -1,0 +1,33 @@
+package io.weft.shmem;
+
+/** A symmetric array of bytes. */
+public final class SymmetricBytes extends SymmetricIntegers<SymmetricBytes> {
+    SymmetricBytes(Place place) {
+        super(place);
+    }
+
+    @Override
+    SymmetricBytes at(Place other) {
+        return new SymmetricBytes(other);
+    }
+
+    /** Returns an element of this PE's copy. */
+    public byte get(long index) {
+        return (byte) Elements.getOwn(place, index, Byte.BYTES);
+    }
+
+    /** Sets an element of this PE's copy. */
+    public void set(long index, byte value) {
+        Elements.setOwn(place, index, Byte.BYTES, value);
+    }
+
+    /** Returns an element of a PE's copy. */
+    public byte get(long index, int pe) {
+        return (byte) Elements.get(place, index, Byte.BYTES, pe);
+    }
+
+    /** Sets an element of a PE's copy. */
+    public void put(long index, byte value, int pe) {
+        Elements.put(place, index, Byte.BYTES, value, pe);
+    }
+}

@@ -1,0 +1,59 @@
+package io.weft.shmem;
+
+import io.weft.messaging.remote.Atomic;
+import java.util.concurrent.CompletableFuture;
+
+/** A symmetric array of doubles. Its atomics are atomic among each other, and one that returns a value returns the old one. */
+public final class SymmetricDoubles extends SymmetricArray<SymmetricDoubles> {
+    SymmetricDoubles(Place place) {
+        super(place);
+    }
+
+    @Override
+    SymmetricDoubles at(Place other) {
+        return new SymmetricDoubles(other);
+    }
+
+    /** Returns an element of this PE's copy. */
+    public double get(long index) {
+        return Double.longBitsToDouble(Elements.getOwn(place, index, Double.BYTES));
+    }
+
+    /** Sets an element of this PE's copy. */
+    public void set(long index, double value) {
+        Elements.setOwn(place, index, Double.BYTES, Double.doubleToRawLongBits(value));
+    }
+
+    /** Returns an element of a PE's copy. */
+    public double get(long index, int pe) {
+        return Double.longBitsToDouble(Elements.get(place, index, Double.BYTES, pe));
+    }
+
+    /** Sets an element of a PE's copy, atomically. */
+    public void put(long index, double value, int pe) {
+        Elements.put(place, index, Double.BYTES, Double.doubleToRawLongBits(value), pe);
+    }
+
+    /** Reads an element atomically. */
+    public double getAtomic(long index, int pe) {
+        return Double.longBitsToDouble(Elements.apply(place, index, Double.BYTES, Atomic.OR, 0, 0, pe, true));
+    }
+
+    /** Is {@link #getAtomic} that does not wait. It has taken effect by the next quiet. */
+    public CompletableFuture<Double> getAtomicAsync(long index, int pe) {
+        return Elements.applyAsync(place, index, Double.BYTES, Atomic.OR, 0, 0, pe)
+                .thenApply(Double::longBitsToDouble);
+    }
+
+    /** Replaces an element atomically. */
+    public double swap(long index, double value, int pe) {
+        return Double.longBitsToDouble(Elements.apply(
+                place, index, Double.BYTES, Atomic.SWAP, Double.doubleToRawLongBits(value), 0, pe, true));
+    }
+
+    /** Is {@link #swap} that does not wait. It has taken effect by the next quiet. */
+    public CompletableFuture<Double> swapAsync(long index, double value, int pe) {
+        return Elements.applyAsync(place, index, Double.BYTES, Atomic.SWAP, Double.doubleToRawLongBits(value), 0, pe)
+                .thenApply(Double::longBitsToDouble);
+    }
+}

@@ -1,0 +1,85 @@
+package io.weft.shmem;
+
+import io.weft.messaging.AtomicOp;
+import io.weft.messaging.remote.Atomic;
+import java.util.concurrent.CompletableFuture;
+
+/** A symmetric array of ints. Its atomics are atomic among each other, and one that returns a value returns the old one. */
+public final class SymmetricInts extends SymmetricIntegers<SymmetricInts> {
+    SymmetricInts(Place place) {
+        super(place);
+    }
+
+    @Override
+    SymmetricInts at(Place other) {
+        return new SymmetricInts(other);
+    }
+
+    /** Returns an element of this PE's copy. */
+    public int get(long index) {
+        return (int) Elements.getOwn(place, index, Integer.BYTES);
+    }
+
+    /** Sets an element of this PE's copy. */
+    public void set(long index, int value) {
+        Elements.setOwn(place, index, Integer.BYTES, value);
+    }
+
+    /** Returns an element of a PE's copy. */
+    public int get(long index, int pe) {
+        return (int) Elements.get(place, index, Integer.BYTES, pe);
+    }
+
+    /** Sets an element of a PE's copy, atomically. */
+    public void put(long index, int value, int pe) {
+        Elements.put(place, index, Integer.BYTES, value, pe);
+    }
+
+    /** Reads an element atomically. */
+    public int getAtomic(long index, int pe) {
+        return (int) Elements.apply(place, index, Integer.BYTES, Atomic.OR, 0, 0, pe, true);
+    }
+
+    /** Is {@link #getAtomic} that does not wait. It has taken effect by the next quiet. */
+    public CompletableFuture<Integer> getAtomicAsync(long index, int pe) {
+        return Elements.applyAsync(place, index, Integer.BYTES, Atomic.OR, 0, 0, pe)
+                .thenApply(Long::intValue);
+    }
+
+    /** Changes an element atomically, by the next quiet. */
+    public void update(long index, AtomicOp op, int operand, int pe) {
+        long _ = Elements.apply(place, index, Integer.BYTES, Elements.atomicOf(op), operand, 0, pe, false);
+    }
+
+    /** Changes an element atomically. */
+    public int getAndUpdate(long index, AtomicOp op, int operand, int pe) {
+        return (int) Elements.apply(place, index, Integer.BYTES, Elements.atomicOf(op), operand, 0, pe, true);
+    }
+
+    /** Is {@link #getAndUpdate} that does not wait. It has taken effect by the next quiet. */
+    public CompletableFuture<Integer> getAndUpdateAsync(long index, AtomicOp op, int operand, int pe) {
+        return Elements.applyAsync(place, index, Integer.BYTES, Elements.atomicOf(op), operand, 0, pe)
+                .thenApply(Long::intValue);
+    }
+
+    /** Replaces an element atomically if it has the expected value. */
+    public int compareAndSwap(long index, int expected, int value, int pe) {
+        return (int) Elements.apply(place, index, Integer.BYTES, Atomic.COMPARE_AND_SWAP, value, expected, pe, true);
+    }
+
+    /** Is {@link #compareAndSwap} that does not wait. It has taken effect by the next quiet. */
+    public CompletableFuture<Integer> compareAndSwapAsync(long index, int expected, int value, int pe) {
+        return Elements.applyAsync(place, index, Integer.BYTES, Atomic.COMPARE_AND_SWAP, value, expected, pe)
+                .thenApply(Long::intValue);
+    }
+
+    /** Is {@link #update} with {@link AtomicOp#ADD}. */
+    public void add(long index, int amount, int pe) {
+        update(index, AtomicOp.ADD, amount, pe);
+    }
+
+    /** Is {@link #getAndUpdate} with {@link AtomicOp#ADD}. */
+    public int getAndAdd(long index, int amount, int pe) {
+        return getAndUpdate(index, AtomicOp.ADD, amount, pe);
+    }
+}

@@ -1,0 +1,104 @@
+package io.weft.shmem;
+
+import io.weft.ErrorClass;
+import io.weft.messaging.AtomicOp;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Locks that all PEs share. Each is granted in the order of asking, and is not reentrant.
+ *
+ * <p>The waiters form a queue, as Mellor-Crummey and Scott describe, so each polls only its own memory.
+ */
+public final class SymmetricLocks implements AutoCloseable {
+    /*
+     * The ints of one lock. A PE is written as its number plus one, and nobody as 0.
+     *
+     *   0  last     on the lock's home PE: who asked last
+     *   1  next     on each PE: who asked after it
+     *   2  granted  on each PE: 1 once the one before it has let go
+     */
+    static final int INTS = 4;
+    private static final int LAST = 0;
+    private static final int NEXT = 1;
+    private static final int GRANTED = 2;
+    private static final int NOBODY = 0;
+
+    private final SymmetricInts words;
+    private final Shmem shmem;
+    private final Peers peers;
+    private final int self;
+
+    /** The threads of a PE share its place in the queue, and so take turns first. */
+    private final Map<Long, Thread> holders = new ConcurrentHashMap<>();
+
+    SymmetricLocks(SymmetricInts words, Shmem shmem) {
+        this.words = words;
+        this.shmem = shmem;
+        this.peers = words.place.peers();
+        this.self = shmem.pe() + 1;
+    }
+
+    /** Returns the number of locks. */
+    public long length() {
+        return words.length() / INTS;
+    }
+
+    /** Waits for a lock. */
+    public void lock(long index) {
+        SymmetricInts lock = wordsOf("lock", index, false);
+        peers.waiting.until(() -> holders.putIfAbsent(index, Thread.currentThread()) == null);
+        int before = lock.getAndUpdate(LAST, AtomicOp.SWAP, self, home(index));
+        if (before != NOBODY) {
+            lock.put(NEXT, self, before - 1);
+            lock.await(GRANTED, Comparison.EQUAL, 1);
+            lock.set(GRANTED, 0);
+        }
+    }
+
+    /** Takes a lock if it is free, and tells whether it did. */
+    public boolean tryLock(long index) {
+        SymmetricInts lock = wordsOf("tryLock", index, false);
+        if (holders.putIfAbsent(index, Thread.currentThread()) == null) {
+            if (lock.compareAndSwap(LAST, NOBODY, self, home(index)) == NOBODY) {
+                return true;
+            }
+            holders.remove(index);
+        }
+        return peers.waiting.test(false);
+    }
+
+    /** Completes the accesses of the default context, and lets go of a lock that this thread holds. */
+    public void unlock(long index) {
+        SymmetricInts lock = wordsOf("unlock", index, true);
+        shmem.quiet();
+        if (lock.get(NEXT) != NOBODY || lock.compareAndSwap(LAST, self, NOBODY, home(index)) != self) {
+            int next = (int) lock.await(NEXT, Comparison.NOT_EQUAL, NOBODY);
+            lock.set(NEXT, NOBODY);
+            lock.put(GRANTED, 1, next - 1);
+        }
+        holders.remove(index);
+    }
+
+    /** Frees the locks. This is a collective call of all PEs. */
+    @Override
+    public void close() {
+        words.close();
+    }
+
+    private SymmetricInts wordsOf(String call, long index, boolean held) {
+        if (index < 0 || index >= length()) {
+            throw peers.error(ErrorClass.COUNT, call + " at index " + index + ", but there are " + length() + " locks");
+        }
+        if (Thread.currentThread().equals(holders.get(index)) != held) {
+            throw peers.error(
+                    ErrorClass.STATE,
+                    call + " of a lock that this thread " + (held ? "does not hold" : "holds already"));
+        }
+        return words.slice(index * INTS, INTS);
+    }
+
+    private int home(long index) {
+        return (int) (index % shmem.size());
+    }
+}

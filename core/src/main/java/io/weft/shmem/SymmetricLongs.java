@@ -1,0 +1,82 @@
+package io.weft.shmem;
+
+import io.weft.messaging.AtomicOp;
+import io.weft.messaging.remote.Atomic;
+import java.util.concurrent.CompletableFuture;
+
+/** A symmetric array of longs. Its atomics are atomic among each other, and one that returns a value returns the old one. */
+public final class SymmetricLongs extends SymmetricIntegers<SymmetricLongs> {
+    SymmetricLongs(Place place) {
+        super(place);
+    }
+
+    @Override
+    SymmetricLongs at(Place other) {
+        return new SymmetricLongs(other);
+    }
+
+    /** Returns an element of this PE's copy. */
+    public long get(long index) {
+        return Elements.getOwn(place, index, Long.BYTES);
+    }
+
+    /** Sets an element of this PE's copy. */
+    public void set(long index, long value) {
+        Elements.setOwn(place, index, Long.BYTES, value);
+    }
+
+    /** Returns an element of a PE's copy. */
+    public long get(long index, int pe) {
+        return Elements.get(place, index, Long.BYTES, pe);
+    }
+
+    /** Sets an element of a PE's copy, atomically. */
+    public void put(long index, long value, int pe) {
+        Elements.put(place, index, Long.BYTES, value, pe);
+    }
+
+    /** Reads an element atomically. */
+    public long getAtomic(long index, int pe) {
+        return Elements.apply(place, index, Long.BYTES, Atomic.OR, 0, 0, pe, true);
+    }
+
+    /** Is {@link #getAtomic} that does not wait. It has taken effect by the next quiet. */
+    public CompletableFuture<Long> getAtomicAsync(long index, int pe) {
+        return Elements.applyAsync(place, index, Long.BYTES, Atomic.OR, 0, 0, pe);
+    }
+
+    /** Changes an element atomically, by the next quiet. */
+    public void update(long index, AtomicOp op, long operand, int pe) {
+        long _ = Elements.apply(place, index, Long.BYTES, Elements.atomicOf(op), operand, 0, pe, false);
+    }
+
+    /** Changes an element atomically. */
+    public long getAndUpdate(long index, AtomicOp op, long operand, int pe) {
+        return Elements.apply(place, index, Long.BYTES, Elements.atomicOf(op), operand, 0, pe, true);
+    }
+
+    /** Is {@link #getAndUpdate} that does not wait. It has taken effect by the next quiet. */
+    public CompletableFuture<Long> getAndUpdateAsync(long index, AtomicOp op, long operand, int pe) {
+        return Elements.applyAsync(place, index, Long.BYTES, Elements.atomicOf(op), operand, 0, pe);
+    }
+
+    /** Replaces an element atomically if it has the expected value. */
+    public long compareAndSwap(long index, long expected, long value, int pe) {
+        return Elements.apply(place, index, Long.BYTES, Atomic.COMPARE_AND_SWAP, value, expected, pe, true);
+    }
+
+    /** Is {@link #compareAndSwap} that does not wait. It has taken effect by the next quiet. */
+    public CompletableFuture<Long> compareAndSwapAsync(long index, long expected, long value, int pe) {
+        return Elements.applyAsync(place, index, Long.BYTES, Atomic.COMPARE_AND_SWAP, value, expected, pe);
+    }
+
+    /** Is {@link #update} with {@link AtomicOp#ADD}. */
+    public void add(long index, long amount, int pe) {
+        update(index, AtomicOp.ADD, amount, pe);
+    }
+
+    /** Is {@link #getAndUpdate} with {@link AtomicOp#ADD}. */
+    public long getAndAdd(long index, long amount, int pe) {
+        return getAndUpdate(index, AtomicOp.ADD, amount, pe);
+    }
+}

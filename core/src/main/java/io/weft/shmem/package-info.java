@@ -1,0 +1,8 @@
+/**
+ * OpenSHMEM 1.6: start with {@link io.weft.shmem.Shmem}. Accesses use the messaging library's remote memory, and teams
+ * use the collectives of {@code io.weft.mpi}.
+ */
+@NullMarked
+package io.weft.shmem;
+
+import org.jspecify.annotations.NullMarked;
