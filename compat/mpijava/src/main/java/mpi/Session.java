@@ -14,15 +14,18 @@ final class Session {
 
     private Session() {}
 
-    /** Programs for MPJ Express call from several threads without asking, so that is allowed unless the user has chosen. */
+    /** Programs for MPJ Express may start again after they have stopped, so the rank leaves its job only as the JVM ends. */
     static synchronized Mpi start() {
-        if (mpi != null) {
-            throw new MPIException("MPI.Init has been called before");
+        if (mpi == null) {
+            // They also call from several threads without asking.
+            boolean chosen = System.getenv("WEFT_THREADS") != null || System.getProperty("weft.threads") != null;
+            mpi = get(() -> Mpi.init(chosen ? Map.of() : Map.of("threads", "multiple")));
+            Runtime.getRuntime()
+                    .addShutdownHook(Thread.ofPlatform().name("weft-leave").unstarted(Session::leave));
         }
-        boolean chosen = System.getenv("WEFT_THREADS") != null || System.getProperty("weft.threads") != null;
         mainThread = Thread.currentThread();
-        mpi = get(() -> Mpi.init(chosen ? Map.of() : Map.of("threads", "multiple")));
-        return mpi;
+        finalized = false;
+        return mpi();
     }
 
     static synchronized void stop() {
@@ -30,9 +33,15 @@ final class Session {
         run(() -> {
             started.flush();
             started.world().barrier();
-            finalized = true;
-            started.close();
         });
+        finalized = true;
+    }
+
+    private static void leave() {
+        Mpi started = mpi;
+        if (started != null && finalized) {
+            started.close();
+        }
     }
 
     static Mpi mpi() {

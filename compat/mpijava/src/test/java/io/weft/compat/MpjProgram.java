@@ -41,6 +41,10 @@ public final class MpjProgram {
         program.aGridAndAGroupMakeCommunicators();
         program.badInputIsAnUncheckedException();
         MPI.Finalize();
+        assertThatThrownBy(() -> MPI.Buffer_detach()).hasMessage("MPI.Finalize has been called");
+        MPI.Init(args);
+        program.offsetsCountElementsAndAStatusHasFields();
+        MPI.Finalize();
         System.out.println("passed");
     }
 
