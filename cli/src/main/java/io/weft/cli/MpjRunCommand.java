@@ -2,25 +2,25 @@ package io.weft.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import io.weft.cli.hosts.Host;
+import io.weft.cli.hosts.Mapper;
 import io.weft.cli.launch.Launch;
-import io.weft.cli.launch.Program;
+import io.weft.cli.launch.Manner;
+import io.weft.cli.launch.Output;
 import io.weft.cli.program.ClassPath;
 import io.weft.cli.program.Face;
 import io.weft.cli.program.LaunchException;
-import io.weft.cli.program.RankCommand;
+import io.weft.cli.program.Program;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -83,27 +83,32 @@ final class MpjRunCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         check();
-        List<String> given =
-                new ArrayList<>(List.of("0", Integer.toString(ranks), requireNonNull(DEVICES.get(device))));
-        given.addAll(arguments);
-        try (Launch launch = new Launch(ranks, (_, _, _) -> {
-            throw new IOException("mpjrun starts no further jobs");
-        })) {
-            RankCommand command =
-                    new RankCommand(Face.MPJ_EXPRESS, ranks, absoluteClassPath(), jvmOptions, System.getenv());
-            List<String> words = jar ? command.ofJar(program, given) : command.of(program, given, launch::folder);
-            List<Program> programs = new ArrayList<>();
+        List<String> hosts = new Mapper("slot").map(ranks, List.of(Host.here()), _ -> 1);
+        List<String> words = jar ? List.of("java", "-jar", program) : List.of(program);
+        String path = ClassPath.absolute(classPath + File.pathSeparator + folder);
+        try (Launch launch = new Launch(new Output(false, false, null))) {
+            Program prepared = launch.prepare(new Program(
+                    Face.MPJ_EXPRESS,
+                    words,
+                    path,
+                    jvmOptions,
+                    Map.of(),
+                    Path.of("").toAbsolutePath().toString(),
+                    folder.toAbsolutePath().toString(),
+                    null));
+            List<Launch.Part> parts = new ArrayList<>();
             for (int rank = 0; rank < ranks; rank++) {
-                List<String> own = new ArrayList<>(words);
-                own.set(words.size() - given.size(), Integer.toString(rank));
-                programs.add(new Program(1, own, command.environment(), folder));
+                List<String> own = new ArrayList<>(
+                        List.of(Integer.toString(rank), Integer.toString(ranks), requireNonNull(DEVICES.get(device))));
+                own.addAll(arguments);
+                parts.add(new Launch.Part(prepared.withMoreArguments(own), hosts.subList(rank, rank + 1)));
             }
-            return launch.run(programs);
+            return launch.run(parts, Manner.PLAIN);
         }
     }
 
     private void check() {
-        RunCommand.check(ranks, System.getenv());
+        var _ = RunCommand.check(System.getenv());
         if (!DEVICES.containsKey(device)) {
             throw new LaunchException(
                     LaunchException.USAGE,
@@ -119,12 +124,5 @@ final class MpjRunCommand implements Callable<Integer> {
                     throw new LaunchException(
                             LaunchException.USAGE, option + " is an option of neither mpjrun nor the JVM");
                 });
-    }
-
-    /** Its entries count from here, and classes are also found in the working folder. */
-    private String absoluteClassPath() {
-        return Stream.concat(Arrays.stream(classPath.split(File.pathSeparator)).map(Path::of), Stream.of(folder))
-                .map(entry -> entry.toAbsolutePath().toString())
-                .collect(Collectors.joining(File.pathSeparator));
     }
 }

@@ -1,123 +1,238 @@
 package io.weft.cli;
 
+import io.weft.base.settings.McaParameters;
 import io.weft.base.settings.Settings;
+import io.weft.cli.hosts.Host;
+import io.weft.cli.hosts.Mapper;
+import io.weft.cli.hosts.Slurm;
 import io.weft.cli.launch.Launch;
-import io.weft.cli.launch.Program;
-import io.weft.cli.program.ClassPath;
-import io.weft.cli.program.Face;
+import io.weft.cli.launch.Manner;
+import io.weft.cli.launch.Output;
+import io.weft.cli.launch.Remote;
 import io.weft.cli.program.LaunchException;
-import io.weft.cli.program.RankCommand;
-import io.weft.job.SpawnRequest;
+import io.weft.cli.program.Program;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
-/** {@code weft run}, also known as {@code mpirun} and {@code mpiexec}. */
+/** {@code weft run}, also known as {@code mpirun}, {@code mpiexec} and {@code oshrun}. */
 @Command(
         name = "run",
-        description = "Starts the ranks of a job on this machine, and waits for them.",
+        description = "Starts the ranks of a job, here or on other hosts, and waits for them.",
         sortOptions = false,
         footerHeading = "%nExamples:%n",
         footer = {
             "  weft run -np 4 Heat.java",
             "  weft run -np 4 solver.jar input.dat",
             "  weft run -np 4 -cp classes com.example.Main",
-            "  weft run -np 4 -x UCX_TLS=tcp java -Xmx2g -cp . Main"
+            "  weft run -np 4 -x UCX_TLS=tcp java -Xmx2g -cp . Main",
+            "  weft run --hostfile hosts --map-by node solver.jar",
+            "  weft run -np 1 Master.java : -np 7 Worker.java"
         })
 final class RunCommand implements Callable<Integer> {
+    /** The variables that reach other hosts without {@code -x}. */
+    private static final Pattern PASSED_ON =
+            Pattern.compile("(WEFT_(?!JOB_|JAVA_HOME)|UCX_|SHMEM_|OMPI_MCA_).*|CLASSPATH");
+
+    enum Binding {
+        CORE,
+        NONE
+    }
+
+    @Spec
+    @SuppressWarnings("NullAway.Init")
+    private CommandSpec spec;
+
+    @Mixin
+    private ProgramOptions first = new ProgramOptions();
 
     @Option(
-            names = {"-np", "-n", "--np"},
+            names = {"--map-by", "-map-by"},
+            paramLabel = "POLICY",
+            description =
+                    "slot or core fills one host after another, node takes them in turn, and ppr:N:node gives each N ranks.")
+    private String policy = "slot";
+
+    @Option(
+            names = {"-N", "-npernode", "--npernode", "-ppn"},
             paramLabel = "N",
-            description = "The number of ranks. The default is one per core.")
-    private int ranks = Runtime.getRuntime().availableProcessors();
-
-    @Option(names = "-x", paramLabel = "NAME[=VALUE]", description = "Sets a variable in the ranks' environment.")
-    private List<String> variables = new ArrayList<>();
+            description = "Is --map-by ppr:N:node.")
+    private @Nullable Integer ranksPerNode;
 
     @Option(
-            names = {"-cp", "-classpath", "--class-path"},
-            paramLabel = "PATH",
-            description = "The program's class path. Weft adds itself.")
-    private @Nullable String classPath;
+            names = "--ranks-per-jvm",
+            paramLabel = "K",
+            description = "Runs K ranks in each JVM, each with static fields of its own.")
+    private int ranksPerJvm = 1;
 
     @Option(
-            names = {"-J", "--jvm-option"},
-            paramLabel = "OPTION",
-            description = "An option for each rank's JVM, as in -J=-Xmx2g.")
-    private List<String> jvmOptions = new ArrayList<>();
+            names = {"--bind-to", "-bind-to"},
+            paramLabel = "core|none",
+            description = "Binds each rank's thread to a core. The default is none.")
+    private Binding binding = Binding.NONE;
 
-    @Option(names = "--oversubscribe", description = "Has no effect: more ranks than cores is always allowed.")
-    boolean oversubscribe;
+    @Option(
+            names = {"--report-bindings", "-report-bindings"},
+            description = "Says where each rank is bound.")
+    private boolean reportsBindings;
 
-    @Parameters(
-            index = "0",
-            paramLabel = "PROGRAM",
-            description = "A .java file, a jar, a main class (with -cp), or any command.")
-    private String program = "";
+    @Option(
+            names = {"--display-map", "-display-map"},
+            description = "Prints the ranks of each host before the start.")
+    private boolean displaysMap;
 
-    @Parameters(index = "1..*", paramLabel = "ARGUMENT", description = "The program's arguments.")
-    private List<String> arguments = new ArrayList<>();
+    @Option(
+            names = {"--tag-output", "-tag-output"},
+            description = "Puts the rank before each line.")
+    private boolean tags;
+
+    @Option(
+            names = {"--timestamp-output", "-timestamp-output"},
+            description = "Puts the time before each line.")
+    private boolean timestamps;
+
+    @Option(
+            names = {"--output-filename", "-output-filename"},
+            paramLabel = "NAME[:nocopy]",
+            description = "Also writes each rank's output to NAME.RANK.")
+    private @Nullable String outputName;
+
+    @Option(
+            names = {"--stdin", "-stdin"},
+            paramLabel = "RANK|none",
+            description = "Who gets the standard input. The default is 0.")
+    private String input = "0";
+
+    @Option(
+            names = {"--timeout", "-timeout"},
+            paramLabel = "SECONDS",
+            defaultValue = "${env:MPIEXEC_TIMEOUT:-0}",
+            description = "Ends the job after this long.")
+    private int timeoutSeconds;
+
+    @Option(
+            names = {"--mca", "-mca", "--gmca", "--prtemca"},
+            arity = "2",
+            paramLabel = "NAME VALUE",
+            hideParamSyntax = true,
+            description = "A parameter of Open MPI. Those that mean something here become settings.")
+    private List<String> parameters = new ArrayList<>();
+
+    @Option(
+            names = {"--oversubscribe", "-oversubscribe", "--allow-run-as-root", "-allow-run-as-root"},
+            description = "Have no effect: both are always allowed.")
+    boolean allowed;
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Map<String, String> environment = environment();
-        check(ranks, environment);
-        try (Launch launch = new Launch(ranks, (part, path, folder) -> spawned(part, path, folder, environment))) {
-            RankCommand command = new RankCommand(Face.OPEN_MPI, ranks, classPath, jvmOptions, environment);
-            return launch.run(List.of(new Program(
-                    ranks, command.of(program, arguments, launch::folder), command.environment(), Path.of("."))));
+        List<ProgramOptions> programs = first.andFollowers(spec.commandLine());
+        Map<String, String> variables = first.variables(variablesOfJob());
+        Remote remote = Remote.of(check(variables), System.getenv());
+        List<String> ignored = McaParameters.ignored(variables);
+        if (!ignored.isEmpty()) {
+            System.err.println("weft: these MCA parameters have no effect here: " + String.join(", ", ignored));
+        }
+        if (ranksPerJvm < 1 || timeoutSeconds < 0) {
+            throw new LaunchException(
+                    LaunchException.USAGE,
+                    ranksPerJvm < 1 ? "--ranks-per-jvm must be at least 1" : "--timeout must not be negative");
+        }
+        List<Host> common = first.hosts(List.of());
+        if (common.isEmpty()) {
+            common = Slurm.isAround(System.getenv()) ? Slurm.hosts(System.getenv()) : List.of(Host.here());
+        }
+        try (Launch launch = new Launch(new Output(tags, timestamps, outputName))) {
+            if (timeoutSeconds > 0) {
+                launch.limit(Duration.ofSeconds(timeoutSeconds));
+            }
+            List<Request> requests = new ArrayList<>();
+            for (ProgramOptions each : programs) {
+                Map<String, String> own = each.equals(first) ? variables : each.variables(variables);
+                var _ = check(own);
+                requests.add(new Request(
+                        launch.prepare(each.program(own)),
+                        each.ranks,
+                        each.equals(first) ? common : each.hosts(common)));
+            }
+            List<Launch.Part> parts = place(requests, launch, remote);
+            List<String> hosts =
+                    parts.stream().flatMap(part -> part.hosts().stream()).toList();
+            Manner manner = new Manner(ranksPerJvm, inputRank(hosts.size()), binding == Binding.CORE, reportsBindings);
+            if (displaysMap) {
+                display(hosts);
+            }
+            return launch.run(parts, manner);
         }
     }
 
-    private Program spawned(
-            SpawnRequest.Part part, String parentClassPath, Supplier<Path> folder, Map<String, String> environment)
-            throws IOException {
-        if (!Files.isDirectory(Path.of(part.folder()))) {
-            throw new IOException("there is no folder " + part.folder());
+    private record Request(Program program, @Nullable Integer ranks, List<Host> hosts) {}
+
+    /** Hosts that get no rank are left alone, unless the mapping has to know their cores. */
+    private List<Launch.Part> place(List<Request> requests, Launch launch, Remote remote) throws InterruptedException {
+        Mapper mapper = new Mapper(ranksPerNode == null ? policy : "ppr:" + ranksPerNode + ":node");
+        List<Host> all =
+                requests.stream().flatMap(request -> request.hosts.stream()).toList();
+        boolean asksFirst = mapper.needsSlots() && all.stream().anyMatch(host -> host.slots() == Host.ITS_CORES);
+        Map<String, Integer> cores =
+                asksFirst ? launch.reach(all.stream().map(Host::name).toList(), remote) : Map.of();
+        List<Launch.Part> parts = new ArrayList<>();
+        for (Request request : requests) {
+            parts.add(new Launch.Part(
+                    request.program, mapper.map(request.ranks, request.hosts, host -> cores.getOrDefault(host, 1))));
         }
-        Map<String, String> inherited = new HashMap<>(environment);
-        inherited.put(ClassPath.VARIABLE, parentClassPath);
-        RankCommand command = new RankCommand(Face.OPEN_MPI, ranks + part.ranks(), null, jvmOptions, inherited);
-        List<String> words = command.of(
-                part.command().getFirst(),
-                part.command().subList(1, part.command().size()),
-                folder);
-        return new Program(part.ranks(), words, command.environment(), Path.of(part.folder()));
+        if (!asksFirst) {
+            var _ = launch.reach(
+                    parts.stream().flatMap(part -> part.hosts().stream()).toList(), remote);
+        }
+        return parts;
+    }
+
+    private Map<String, String> variablesOfJob() {
+        Map<String, String> variables = new HashMap<>(System.getenv());
+        variables.keySet().removeIf(PASSED_ON.asMatchPredicate().negate());
+        for (int i = 0; i < parameters.size(); i += 2) {
+            if (!parameters.get(i).matches("\\w+")) {
+                throw new LaunchException(
+                        LaunchException.USAGE, "'" + parameters.get(i) + "' is no name of an MCA parameter");
+            }
+            variables.put(McaParameters.PREFIX + parameters.get(i), parameters.get(i + 1));
+        }
+        return variables;
     }
 
     /** A bad setting is reported once here, and not by every rank. */
-    static void check(int ranks, Map<String, String> environment) {
-        if (ranks < 1 || ranks > Launch.MOST_RANKS) {
-            throw new LaunchException(
-                    LaunchException.USAGE, "-np must be from 1 to " + Launch.MOST_RANKS + ", not " + ranks);
-        }
-        var _ = new Settings(Map.of(), Map.of(), environment);
+    static Settings check(Map<String, String> variables) {
+        return new Settings(Map.of(), Map.of(), variables);
     }
 
-    private Map<String, String> environment() {
-        Map<String, String> environment = new HashMap<>(System.getenv());
-        for (String variable : variables) {
-            int equals = variable.indexOf('=');
-            if (equals == 0) {
-                throw new LaunchException(LaunchException.USAGE, "-x " + variable + " names no variable");
-            }
-            if (equals > 0) {
-                environment.put(variable.substring(0, equals), variable.substring(equals + 1));
-            } else if (!environment.containsKey(variable)) {
-                System.err.println("weft: -x " + variable + " has no effect, since that variable is not set");
-            }
+    private int inputRank(int ranks) {
+        if (input.equals("none")) {
+            return Manner.NOBODY;
         }
-        return environment;
+        if (!input.matches("\\d{1,9}") || Integer.parseInt(input) >= ranks) {
+            throw new LaunchException(
+                    LaunchException.USAGE, "--stdin is none or a rank from 0 to " + (ranks - 1) + ", not " + input);
+        }
+        return Integer.parseInt(input);
+    }
+
+    private static void display(List<String> hostOfRank) {
+        Map<String, List<String>> ranks = new LinkedHashMap<>();
+        for (int rank = 0; rank < hostOfRank.size(); rank++) {
+            ranks.computeIfAbsent(hostOfRank.get(rank), _ -> new ArrayList<>()).add(Integer.toString(rank));
+        }
+        ranks.forEach((host, own) -> System.out.println("host " + host + ": ranks " + String.join(" ", own)));
     }
 }

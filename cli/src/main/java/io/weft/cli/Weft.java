@@ -27,7 +27,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             JavacCommand.class,
             ClassPathCommand.class,
             InfoCommand.class,
-            PerfCommand.class
+            PerfCommand.class,
+            AgentCommand.class
         })
 public final class Weft {
     private Weft() {}

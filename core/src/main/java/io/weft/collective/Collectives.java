@@ -1,25 +1,22 @@
 package io.weft.collective;
 
-import io.weft.collective.algorithm.Bruck;
-import io.weft.collective.algorithm.Butterfly;
-import io.weft.collective.algorithm.Dissemination;
 import io.weft.collective.algorithm.Linear;
-import io.weft.collective.algorithm.Pairwise;
 import io.weft.collective.algorithm.PrefixDoubling;
-import io.weft.collective.algorithm.Ring;
-import io.weft.collective.algorithm.Trees;
 import io.weft.collective.board.Board;
 import io.weft.collective.board.BoardCollectives;
 import io.weft.collective.schedule.Call;
+import io.weft.collective.schedule.Islands;
 import io.weft.collective.schedule.Neighbourhood;
 import io.weft.collective.schedule.Partition;
 import io.weft.collective.schedule.Schedule;
 import io.weft.collective.schedule.Team;
+import io.weft.job.Rank;
 import io.weft.memory.ElementType;
 import io.weft.memory.Op;
 import io.weft.memory.access.Reducer;
 import io.weft.memory.access.Span;
 import io.weft.transport.SharedMemory;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +27,8 @@ public final class Collectives {
     private final Team team;
     private final Workshop workshop;
     private final Choices choices;
+    private final Planner planner;
+    private final @Nullable Islands islands;
     private final Runner runner;
     private boolean negotiated;
     private @Nullable SharedMemory memory;
@@ -38,8 +37,30 @@ public final class Collectives {
     public Collectives(Team team, Workshop workshop) {
         this.team = team;
         this.workshop = workshop;
-        this.choices = workshop.choices;
+        this.planner = workshop.planner;
+        this.choices = planner.choices;
+        this.islands = islandsOf(team);
+        this.negotiated = islands != null && islands.count() > 1;
         this.runner = new Runner(team, workshop);
+    }
+
+    /** Returns null if all members are known to be on one island, or if some are of another job. */
+    private static @Nullable Islands islandsOf(Team team) {
+        Rank self = team.self();
+        return self.isOneIsland()
+                        || Arrays.stream(team.members())
+                                .anyMatch(rank -> rank >= self.job().size())
+                ? null
+                : new Islands(Arrays.stream(team.members()).map(self::islandOf).toArray(), team.rank());
+    }
+
+    /** Returns the islands if a call goes in two levels. Where they are no runs, that changes the order of the members. */
+    private @Nullable Islands levels(boolean inOrder) {
+        return islands != null && islands.makeLevels() && (!inOrder || islands.areRuns()) ? islands : null;
+    }
+
+    private @Nullable Islands levels(Op op) {
+        return levels(!(op instanceof Op.Builtin));
     }
 
     public Runner runner() {
@@ -53,7 +74,7 @@ public final class Collectives {
             shared.barrier(signature);
             return;
         }
-        Dissemination.barrier(begin());
+        planner.barrier(begin(), levels(false));
         run(signature, workshop.nothing, workshop.nothing);
     }
 
@@ -65,11 +86,7 @@ public final class Collectives {
             shared.broadcast(signature, buffer, root);
             return;
         }
-        if (choices.broadcastsByRing(bytes, team.size())) {
-            Ring.broadcast(begin(), root, workshop.partition.even(bytes, team.size(), Long.BYTES));
-        } else {
-            Trees.broadcast(begin(), root, bytes);
-        }
+        planner.broadcast(begin(), levels(false), root, bytes);
         run(signature, buffer, buffer);
     }
 
@@ -81,12 +98,7 @@ public final class Collectives {
             shared.reduce(signature, input, output, op, type, root);
             return;
         }
-        if (choices.reducesPairwise(bytes, team.size())) {
-            Pairwise.reduce(
-                    runner.begin(op, type), root, workshop.partition.even(bytes, team.size(), Reducer.unit(op, type)));
-        } else {
-            Trees.reduce(runner.begin(op, type), root, Schedule.OUTPUT, bytes);
-        }
+        planner.reduce(runner.begin(op, type), levels(op), root, bytes, Reducer.unit(op, type));
         run(signature, input, output);
     }
 
@@ -98,11 +110,7 @@ public final class Collectives {
             shared.reduce(signature, input, output, op, type, BoardCollectives.EVERYONE);
             return;
         }
-        if (choices.allReducesByHalving(bytes)) {
-            Butterfly.halving(runner.begin(op, type), bytes, Reducer.unit(op, type));
-        } else {
-            Butterfly.doubling(runner.begin(op, type), bytes);
-        }
+        planner.allReduce(runner.begin(op, type), levels(op), bytes, Reducer.unit(op, type));
         run(signature, input, output);
     }
 
@@ -110,15 +118,7 @@ public final class Collectives {
     public void reduceScatter(Span input, Span output, Partition blocks, Op op, ElementType type) {
         long bytes = input.bytes();
         int signature = signature(Call.REDUCE_SCATTER, Call.NO_ROOT, bytes, op, type);
-        Schedule schedule = runner.begin(op, type);
-        if (choices.reduceScattersPairwise(bytes, team.size())) {
-            Pairwise.reduceScatter(schedule, blocks, Schedule.OUTPUT);
-        } else {
-            long whole = schedule.scratch(team.rank() == 0 ? bytes : 0);
-            Trees.reduce(schedule, 0, whole, bytes);
-            schedule.await();
-            Trees.scatter(schedule, 0, whole, blocks);
-        }
+        planner.reduceScatter(runner.begin(op, type), blocks, bytes);
         run(signature, input, output);
     }
 
@@ -131,41 +131,25 @@ public final class Collectives {
 
     /** Irregular blocks need to be right at the root only. */
     public void gather(Span input, Span output, Partition blocks, int root) {
-        if (!blocks.isRegular() || choices.gathersLinearly(input.bytes(), team.size())) {
-            Linear.gather(begin(), root, Schedule.INPUT, input.bytes(), blocks);
-        } else {
-            Trees.gather(begin(), root, blocks);
-        }
+        planner.gather(begin(), root, blocks, input.bytes());
         run(Call.GATHER.signature(root, commonSize(blocks)), input, output);
     }
 
     /** Irregular blocks need to be right at the root only. */
     public void scatter(Span input, Span output, Partition blocks, int root) {
-        if (!blocks.isRegular() || choices.scattersLinearly(output.bytes(), team.size())) {
-            Linear.scatter(begin(), root, output.bytes(), blocks);
-        } else {
-            Trees.scatter(begin(), root, Schedule.INPUT, blocks);
-        }
+        planner.scatter(begin(), root, blocks, output.bytes());
         run(Call.SCATTER.signature(root, commonSize(blocks)), input, output);
     }
 
     public void allGather(Span input, Span output, Partition blocks) {
         long bytes = blocks.bytes(0, team.size());
-        if (choices.allGathersByRing(bytes, team.size())) {
-            Ring.allGather(begin(), blocks);
-        } else {
-            Bruck.allGather(begin(), blocks);
-        }
+        planner.allGather(begin(), blocks.isRegular() ? levels(true) : null, blocks);
         run(Call.ALL_GATHER.signature(Call.NO_ROOT, bytes), input, output);
     }
 
     /** There is no in-place form here: the input must not overlap the output. */
     public void allToAll(Span input, Partition sent, Span output, Partition received) {
-        if (!sent.isRegular() || choices.exchangesPairwise(sent.bytes(0), team.size())) {
-            Pairwise.allToAll(begin(), sent, received);
-        } else {
-            Bruck.allToAll(begin(), sent.bytes(0));
-        }
+        planner.allToAll(begin(), sent, received);
         run(Call.ALL_TO_ALL.signature(Call.NO_ROOT, commonSize(sent)), input, output);
     }
 

@@ -1,7 +1,6 @@
 package io.weft.collective;
 
 import io.weft.collective.schedule.Execution;
-import io.weft.collective.schedule.Partition;
 import io.weft.memory.access.Reducer;
 import io.weft.memory.access.Span;
 import io.weft.messaging.protocol.Engine;
@@ -13,11 +12,9 @@ import java.util.Set;
 
 /** What all the teams of one rank share for their collectives. */
 public final class Workshop {
-    /** Only for use while a schedule is written. */
-    final Partition partition = new Partition();
 
     final Span nothing = new Span();
-    final Choices choices;
+    final Planner planner;
 
     /** The memory of this rank's boards. */
     final Set<SharedMemory> boards = new HashSet<>();
@@ -30,7 +27,7 @@ public final class Workshop {
 
     public Workshop(Engine engine) {
         this.engine = engine;
-        this.choices = new Choices(engine.settings());
+        this.planner = new Planner(engine.settings());
     }
 
     Execution newExecution() {

@@ -3,9 +3,12 @@ package io.weft.job;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.base.Secret;
+import io.weft.base.settings.Settings;
 import io.weft.messaging.Context;
 import io.weft.transport.local.Switchboard;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** One rank's view of its job, and of whatever started it. */
 public interface Job {
@@ -17,6 +20,26 @@ public interface Job {
     int id();
 
     Secret secret();
+
+    /** Returns which ranks share a host. */
+    default Placement hosts() {
+        return Placement.together();
+    }
+
+    /** Returns which ranks share a process. */
+    default Placement processes() {
+        return Placement.together();
+    }
+
+    /** Tells whether this rank must be in reach of other hosts. */
+    default boolean isNetworked() {
+        return !hosts().isOnePlace();
+    }
+
+    /** Returns the processors to bind this rank's thread to, or none. */
+    default List<Integer> processors() {
+        return List.of();
+    }
 
     /** Returns where the job's ranks in this JVM find each other. */
     Switchboard switchboard();
@@ -54,9 +77,15 @@ public interface Job {
     WeftException abort(int status);
 
     /** Returns the job that the environment describes, or else a job of one rank. */
-    static Job ofThisProcess() {
-        return LaunchTicket.isIn(System.getenv())
-                ? new LaunchedJob(LaunchTicket.read(System.getenv()))
-                : new ThreadJob(1).member(0);
+    static Job ofThisProcess(Settings settings) {
+        Optional<RankLoader> shared = RankLoader.of(Thread.currentThread());
+        if (shared.isPresent()) {
+            return shared.get().join();
+        }
+        Optional<ProcessJob> job = LaunchTicket.isIn(System.getenv())
+                ? Optional.of(LaunchedJob.alone(LaunchTicket.read(System.getenv())))
+                : ForeignJob.join(System.getenv(), settings);
+        job.ifPresent(ProcessJob::endJobIfAThreadThrows);
+        return job.isPresent() ? job.get() : new ThreadJob(1).member(0);
     }
 }

@@ -4,36 +4,56 @@ import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.base.Secret;
 import io.weft.base.settings.Settings;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /**
- * What Weft's launcher tells a rank through its environment, which only the same user can read.
+ * What Weft's launcher tells a process through its environment, which only the same user can read.
  *
- * @param port where the launcher listens, on loopback
+ * @param ranks those that the process runs
+ * @param processors for each of them the processors to bind it to, or the empty list
+ * @param port where the launcher or its agent listens, on loopback
+ * @param networked whether the job, or one that it was spawned by, has several hosts
  */
-public record LaunchTicket(int id, int rank, int size, int port, Secret secret, int program, String parentPort) {
+public record LaunchTicket(
+        int id,
+        List<Integer> ranks,
+        List<List<Integer>> processors,
+        int size,
+        Placement hosts,
+        Placement processes,
+        boolean networked,
+        int port,
+        Secret secret,
+        int program,
+        String parentPort) {
     public static final String ID = Settings.JOB_VARIABLE_PREFIX + "ID";
-    private static final String RANK = Settings.JOB_VARIABLE_PREFIX + "RANK";
-    private static final String SIZE = Settings.JOB_VARIABLE_PREFIX + "SIZE";
-    private static final String PORT = Settings.JOB_VARIABLE_PREFIX + "PORT";
-    private static final String SECRET = Settings.JOB_VARIABLE_PREFIX + "SECRET";
-    private static final String PROGRAM = Settings.JOB_VARIABLE_PREFIX + "PROGRAM";
-    private static final String PARENT = Settings.JOB_VARIABLE_PREFIX + "PARENT";
 
     static boolean isIn(Map<String, String> environment) {
         return environment.containsKey(ID);
     }
 
     static LaunchTicket read(Map<String, String> environment) {
+        UnaryOperator<String> field = name -> environment.getOrDefault(Settings.JOB_VARIABLE_PREFIX + name, "");
         try {
             return new LaunchTicket(
-                    Integer.parseInt(environment.getOrDefault(ID, "")),
-                    Integer.parseInt(environment.getOrDefault(RANK, "")),
-                    Integer.parseInt(environment.getOrDefault(SIZE, "")),
-                    Integer.parseInt(environment.getOrDefault(PORT, "")),
-                    Secret.fromHex(environment.getOrDefault(SECRET, "")),
-                    Integer.parseInt(environment.getOrDefault(PROGRAM, "")),
-                    environment.getOrDefault(PARENT, ""));
+                    Integer.parseInt(field.apply("ID")),
+                    numbers(field.apply("RANK")),
+                    Arrays.stream(field.apply("PROCESSORS").split(";", -1))
+                            .map(list -> list.isEmpty() ? List.<Integer>of() : numbers(list))
+                            .toList(),
+                    Integer.parseInt(field.apply("SIZE")),
+                    Placement.parse(field.apply("HOSTS")),
+                    Placement.parse(field.apply("PROCESSES")),
+                    Boolean.parseBoolean(field.apply("NETWORKED")),
+                    Integer.parseInt(field.apply("PORT")),
+                    Secret.fromHex(field.apply("SECRET")),
+                    Integer.parseInt(field.apply("PROGRAM")),
+                    field.apply("PARENT"));
         } catch (IllegalArgumentException e) {
             throw new WeftException(
                     ErrorClass.SETTING,
@@ -43,20 +63,30 @@ public record LaunchTicket(int id, int rank, int size, int port, Secret secret, 
     }
 
     public Map<String, String> variables() {
-        return Map.of(
-                ID,
-                Integer.toString(id),
-                RANK,
-                Integer.toString(rank),
-                SIZE,
-                Integer.toString(size),
-                PORT,
-                Integer.toString(port),
-                SECRET,
-                secret.toHex(),
-                PROGRAM,
-                Integer.toString(program),
-                PARENT,
-                parentPort);
+        Map<String, String> variables = new HashMap<>();
+        Map.<String, Object>ofEntries(
+                        Map.entry("ID", id),
+                        Map.entry("RANK", text(ranks)),
+                        Map.entry(
+                                "PROCESSORS",
+                                processors.stream().map(LaunchTicket::text).collect(Collectors.joining(";"))),
+                        Map.entry("SIZE", size),
+                        Map.entry("HOSTS", hosts),
+                        Map.entry("PROCESSES", processes),
+                        Map.entry("NETWORKED", networked),
+                        Map.entry("PORT", port),
+                        Map.entry("SECRET", secret.toHex()),
+                        Map.entry("PROGRAM", program),
+                        Map.entry("PARENT", parentPort))
+                .forEach((name, value) -> variables.put(Settings.JOB_VARIABLE_PREFIX + name, value.toString()));
+        return variables;
+    }
+
+    private static List<Integer> numbers(String list) {
+        return Arrays.stream(list.split(",", -1)).map(Integer::valueOf).toList();
+    }
+
+    public static String text(List<Integer> numbers) {
+        return numbers.stream().map(String::valueOf).collect(Collectors.joining(","));
     }
 }

@@ -13,29 +13,21 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
-import java.time.Duration;
-import java.util.Map;
-import java.util.concurrent.locks.LockSupport;
+import java.util.List;
 
 /** A job of processes that Weft's launcher started. */
-final class LaunchedJob implements Job {
-    /**
-     * How long a rank holds back an error that a peer's failure may have caused, so that the launcher names the peer. A
-     * peer that throws makes a collective call as it closes its resources, which shows here as a mismatch.
-     */
-    private static final Map<ErrorClass, Duration> SECONDARY_DELAYS =
-            Map.of(ErrorClass.PEER_FAILED, Duration.ofSeconds(1), ErrorClass.MISMATCH, Duration.ofMillis(700));
-
-    private static final int MOST_CAUSES = 16;
-
+final class LaunchedJob extends ProcessJob {
     private final LaunchTicket ticket;
-    private final Switchboard switchboard = new Switchboard(1);
+    private final int rank;
+    private final Switchboard switchboard;
 
     // It stays open after leaving: try-with-resources closes Weft before the exception comes to the handler.
     private final Socket socket = new Socket(Proxy.NO_PROXY);
     private final DataInputStream replies;
 
-    LaunchedJob(LaunchTicket ticket) {
+    LaunchedJob(LaunchTicket ticket, int rank, Switchboard switchboard) {
+        this.rank = rank;
+        this.switchboard = switchboard;
         this.ticket = ticket;
         try {
             socket.setTcpNoDelay(true);
@@ -44,54 +36,40 @@ final class LaunchedJob implements Job {
         } catch (IOException e) {
             throw lost(e);
         }
-        ask(LaunchMessage.of(LaunchMessage.JOIN, ticket.rank(), ticket.secret().toHex()));
-        endJobIfAThreadThrows();
+        ask(LaunchMessage.of(LaunchMessage.JOIN, rank, ticket.secret().toHex()));
     }
 
-    /**
-     * Otherwise any other thread of the program would keep the process, and so the whole job, waiting. A program with a
-     * default handler of its own decides for all threads but this one.
-     */
-    private void endJobIfAThreadThrows() {
-        Thread self = Thread.currentThread();
-        Thread.UncaughtExceptionHandler own = self.getUncaughtExceptionHandler();
-        boolean hasDefault = Thread.getDefaultUncaughtExceptionHandler() != null;
-        if (!hasDefault) {
-            Thread.setDefaultUncaughtExceptionHandler(endingJobAfter(LaunchedJob::printTrace));
+    static LaunchedJob alone(LaunchTicket ticket) {
+        if (ticket.ranks().size() != 1) {
+            throw new WeftException(
+                    ErrorClass.STATE, "in a JVM of several ranks, a rank must join from a thread that it has started");
         }
-        self.setUncaughtExceptionHandler(
-                endingJobAfter(hasDefault || !own.equals(self.getThreadGroup()) ? own : LaunchedJob::printTrace));
+        return new LaunchedJob(ticket, ticket.ranks().getFirst(), new Switchboard(1));
     }
 
-    private Thread.UncaughtExceptionHandler endingJobAfter(Thread.UncaughtExceptionHandler printer) {
-        return (thread, thrown) -> {
-            try {
-                LockSupport.parkNanos(delayOf(thrown).toNanos());
-                printer.uncaughtException(thread, thrown);
-            } finally {
-                end(1, "threw " + thrown);
-            }
-        };
+    @Override
+    public Placement hosts() {
+        return ticket.hosts();
     }
 
-    private static void printTrace(Thread thread, Throwable thrown) {
-        System.err.print("Exception in thread \"" + thread.getName() + "\" ");
-        thrown.printStackTrace(System.err);
+    @Override
+    public Placement processes() {
+        return ticket.processes();
     }
 
-    private static Duration delayOf(Throwable thrown) {
-        Throwable cause = thrown;
-        for (int depth = 0; cause != null && depth < MOST_CAUSES; depth++, cause = cause.getCause()) {
-            if (cause instanceof WeftException weft && SECONDARY_DELAYS.containsKey(weft.errorClass())) {
-                return SECONDARY_DELAYS.get(weft.errorClass());
-            }
-        }
-        return Duration.ZERO;
+    @Override
+    public boolean isNetworked() {
+        return ticket.networked();
+    }
+
+    @Override
+    public List<Integer> processors() {
+        return ticket.processors().get(ticket.ranks().indexOf(rank));
     }
 
     @Override
     public int rank() {
-        return ticket.rank();
+        return rank;
     }
 
     @Override
@@ -120,8 +98,8 @@ final class LaunchedJob implements Job {
     }
 
     @Override
-    public byte[] addressOf(int rank) {
-        return ask(LaunchMessage.of(LaunchMessage.LOOKUP, rank, ""));
+    public byte[] addressOf(int other) {
+        return ask(LaunchMessage.of(LaunchMessage.LOOKUP, other, ""));
     }
 
     @Override
@@ -150,19 +128,8 @@ final class LaunchedJob implements Job {
     }
 
     @Override
-    public WeftException abort(int status) {
-        end(status, "aborted the job with status " + status);
-        return new WeftException(ErrorClass.ABORTED, "the process is ending");
-    }
-
-    private void end(int status, String reason) {
-        try {
-            System.out.flush();
-            System.err.flush();
-            ask(LaunchMessage.of(LaunchMessage.ABORT, status, reason));
-        } finally {
-            System.exit(status);
-        }
+    void reportEnd(int status, String reason) {
+        ask(LaunchMessage.of(LaunchMessage.ABORT, status, reason));
     }
 
     private synchronized byte[] ask(LaunchMessage request) {
@@ -174,7 +141,7 @@ final class LaunchedJob implements Job {
             if (reply.kind() != LaunchMessage.OK) {
                 throw new WeftException(
                         request.kind() == LaunchMessage.SPAWN ? ErrorClass.SPAWN : ErrorClass.STATE,
-                        "rank " + ticket.rank() + ": " + reply.text());
+                        "rank " + rank + ": " + reply.text());
             }
             return reply.body();
         } catch (IOException e) {
@@ -183,7 +150,6 @@ final class LaunchedJob implements Job {
     }
 
     private WeftException lost(IOException cause) {
-        return new WeftException(
-                ErrorClass.ABORTED, "rank " + ticket.rank() + " cannot talk to its launcher: " + cause, cause);
+        return new WeftException(ErrorClass.ABORTED, "rank " + rank + " cannot talk to its launcher: " + cause, cause);
     }
 }

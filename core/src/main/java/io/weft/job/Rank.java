@@ -3,12 +3,19 @@ package io.weft.job;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.base.Secret;
+import io.weft.base.linux.Affinity;
+import io.weft.base.linux.Libc;
+import io.weft.base.settings.Setting;
 import io.weft.base.settings.Settings;
+import io.weft.messaging.Worker;
 import io.weft.messaging.protocol.Directory;
 import io.weft.messaging.protocol.Engine;
 import io.weft.messaging.protocol.Peer;
+import io.weft.transport.shm.ShmTransport;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A member of a job, with the engine through which it reaches the others. */
@@ -16,14 +23,23 @@ public final class Rank implements Directory {
     private final Job job;
     private final Engine engine;
     private final Guests guests;
+    private final Map<String, String> overrides;
+    private int @Nullable [] islands;
 
     /** Opens the transports and publishes their address. It waits for no other rank. */
     public Rank(Job job, Settings settings) {
         this.job = job;
         this.guests = new Guests(job.size());
-        Engine.Identity identity =
-                new Engine.Identity(identityOf(job.rank()), false, job.size() - 1, job.secret(), job.switchboard());
-        this.engine = new Engine(identity, this, settings);
+        this.overrides = Network.overrides(job, settings);
+        int neighbours = job.hosts().countWith(job.rank(), job.size()) - 1;
+        Engine.Identity identity = new Engine.Identity(
+                identityOf(job.rank()), false, job.size() - 1, neighbours, job.secret(), job.switchboard());
+        this.engine = new Engine(identity, this, settings.with(overrides));
+        Network.check(job, engine, settings);
+        // The transports' threads have started, and so stay free. Those of the JVM need somewhere to run too.
+        if (!job.processors().isEmpty() && !(Libc.isAvailable() && Affinity.bind(job.processors()))) {
+            engine.log().warn("cannot bind to the processors " + job.processors());
+        }
         job.publish(engine.address());
     }
 
@@ -33,6 +49,33 @@ public final class Rank implements Directory {
 
     public Engine engine() {
         return engine;
+    }
+
+    /** Makes a worker that is in reach of the same hosts as this rank. */
+    public Worker newWorker(Map<String, String> settings) {
+        Map<String, String> all = new HashMap<>(settings);
+        all.putAll(overrides);
+        return job.context(all).newWorker();
+    }
+
+    /** Tells whether all ranks of the job are on one {@linkplain #islandOf island}. */
+    public boolean isOneIsland() {
+        return islandPlacement().isOnePlace();
+    }
+
+    /** Returns a number that ranks of this job have in common if their messages to each other are cheap. */
+    public int islandOf(int rank) {
+        if (islands == null) {
+            islands = islandPlacement().places(job.size());
+        }
+        return islands[rank];
+    }
+
+    private Placement islandPlacement() {
+        boolean byProcess = !job.processes().isOnePlace()
+                && !job.processes().isApart(job.size())
+                && !engine.settings().get(Setting.TLS).allows(ShmTransport.NAME);
+        return byProcess ? job.processes() : job.hosts();
     }
 
     public Peer peer(int rank) {

@@ -66,8 +66,8 @@ final class Sessions implements Directory, Waiter.Work {
     private final Thread anyThread = Thread.ofVirtual().unstarted(() -> {});
 
     Sessions(Settings settings, Switchboard switchboard, Threading threading) {
-        Engine.Identity identity =
-                new Engine.Identity(Secret.randomLong(), true, EXPECTED_NEIGHBOURS, Secret.random(), switchboard);
+        Engine.Identity identity = new Engine.Identity(
+                Secret.randomLong(), true, EXPECTED_NEIGHBOURS, EXPECTED_NEIGHBOURS, Secret.random(), switchboard);
         this.engine = new Engine(identity, this, settings);
         this.driver = new Driver(this, engine.host(), threading);
         this.regions = new Regions(engine);

@@ -84,7 +84,7 @@ public final class Mpi implements AutoCloseable {
     /** Joins the job, with settings that win over system properties and the environment. */
     public static Mpi init(Map<String, String> settings) {
         Settings values = Settings.read(settings);
-        Job job = Job.ofThisProcess();
+        Job job = Job.ofThisProcess(values);
         Mpi mpi = new Mpi(new Rank(job, values), settings, true);
         if (!job.parentPort().isEmpty()) {
             mpi.parent = mpi.world.connect(job.parentPort(), 0);
@@ -155,7 +155,7 @@ public final class Mpi implements AutoCloseable {
 
     /** Makes a worker of the messaging library, with this rank's settings and a progress thread. The caller closes it. */
     public Worker newWorker() {
-        return caller.rank.job().context(settings).newWorker();
+        return caller.rank.newWorker(settings);
     }
 
     /** Returns an object as the bytes that {@link Communicator#sendObject} would send. */

@@ -161,7 +161,7 @@ public final class FuzzedWorker {
     private void end(Endpoint endpoint) {
         worker.progress();
         endpoint.abort();
-                // A goodbye that found no room in the ring waits for the next audit, and so does a receive at the other end.
+        // A goodbye that found no room in the ring waits for the next audit, and so does a receive at the other end.
         long start = System.nanoTime();
         do {
             discardMessages();
@@ -174,7 +174,7 @@ public final class FuzzedWorker {
         checkHealth();
     }
 
-        private void discardMessages() {
+    private void discardMessages() {
         while (worker.progress() || worker.probe(0, Worker.ANY_TAG).isPresent()) {
             Operation<Message> claim = worker.claim(0, Worker.ANY_TAG);
             if (!claim.cancel()) {
@@ -183,8 +183,7 @@ public final class FuzzedWorker {
         }
     }
 
-
-private void checkHealth() {
+    private void checkHealth() {
         long[] got = new long[1];
         Operation<Received> receive = worker.receive(Buf.of(got), BYSTANDER_TAG);
         bystander.send(Buf.of(new long[] {7}), BYSTANDER_TAG).await();

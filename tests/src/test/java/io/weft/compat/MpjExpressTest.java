@@ -100,7 +100,7 @@ class MpjExpressTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"-dev, fast, 'multicore, mxdev'", "-wdir, nowhere, nowhere is no folder", "-np, 0, 4096"})
+    @CsvSource({"-dev, fast, 'multicore, mxdev'", "-wdir, nowhere, nowhere is no folder", "-np, 0, 65536"})
     void aBadOptionIsNamed(String option, String value, String phrase) {
         assertThat(mpjrun(option, value, "Echo.java").run().failedWith(2)).contains(phrase);
     }

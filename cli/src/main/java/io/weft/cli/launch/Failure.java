@@ -1,9 +1,10 @@
 package io.weft.cli.launch;
 
+import java.io.Serializable;
 import java.util.Map;
 
 /** Why a job ends early. The message is empty if there is nothing to tell. */
-record Failure(int status, String message) {
+record Failure(int status, String message) implements Serializable {
     private static final int SIGNAL_BASE = 128;
     private static final Map<Integer, String> SIGNALS =
             Map.of(1, "HUP", 2, "INT", 3, "QUIT", 4, "ILL", 6, "ABRT", 8, "FPE", 9, "KILL", 11, "SEGV", 15, "TERM");
@@ -11,12 +12,12 @@ record Failure(int status, String message) {
     /** Whoever read the job's output has gone. A shell reports the same for SIGPIPE. */
     static final Failure OUTPUT_CLOSED = new Failure(SIGNAL_BASE + 13, "");
 
-    static Failure ofExit(int rank, int status) {
+    static Failure ofExit(int rank, String host, int status) {
         String signal = SIGNALS.get(status - SIGNAL_BASE);
         String how = signal == null
                 ? "exited with status " + status
                 : "was killed by SIG" + signal + " (status " + status + ")";
-        return new Failure(status, "rank " + rank + " " + how);
+        return new Failure(status, "rank " + rank + (host.isEmpty() ? "" : " on " + host) + " " + how);
     }
 
     /** An exit status has eight bits, and a failure must not turn into 0 by losing the others. */

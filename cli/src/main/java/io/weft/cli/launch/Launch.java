@@ -1,183 +1,248 @@
 package io.weft.cli.launch;
 
+import static java.util.Objects.requireNonNull;
+
+import io.weft.base.Machine;
 import io.weft.base.Secret;
+import io.weft.cli.hosts.Mapper;
+import io.weft.cli.perf.Report;
+import io.weft.cli.program.ClassPath;
 import io.weft.cli.program.LaunchException;
-import io.weft.job.LaunchTicket;
+import io.weft.cli.program.Program;
+import io.weft.cli.program.SourceCompiler;
 import io.weft.job.SpawnRequest;
+import io.weft.mpi.Spawn;
 import java.io.Console;
-import java.io.File;
-import java.io.FileDescriptor;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
-import java.util.UUID;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** One job on this machine, from its first process to the removal of its last trace. */
-public final class Launch implements AutoCloseable {
-    /** How long ranks have between SIGTERM and SIGKILL. */
-    private static final long GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(700);
+/** One job on all its hosts, as the launcher sees it. */
+public final class Launch implements Supervisor, AutoCloseable {
+    /** What Open MPI's launcher exits with: ETIMEDOUT. */
+    private static final int TIMED_OUT = 110;
 
-    public static final int MOST_RANKS = 4096;
+    private static final int INPUT_BYTES = 32 * 1024;
 
-    private final int size;
     private final int id = new SecureRandom().nextInt(Integer.MAX_VALUE);
-    private final Secret secret = Secret.random();
-    private final Path folder;
+    private final Output output;
+    private final AtomicInteger jobs;
+    private final int number;
     private final Roster roster;
-    private final Watchdog watchdog;
-    private final RankServer server;
-    private final Outlet output;
-    private final Outlet errors;
-    private final Program.Resolver resolver;
-    private final String parentPort;
+    private final Site site;
+    private final List<Branch> branches = new CopyOnWriteArrayList<>();
     private final List<Launch> spawned = new ArrayList<>();
-    private final List<Process> processes = new ArrayList<>();
-    private final List<LineRelay> relays = new ArrayList<>();
+    private boolean startsOwnRanks = true;
+    private volatile @Nullable Plan plan;
     private boolean closed;
 
-    public Launch(int size, Program.Resolver resolver) throws IOException {
-        this(size, resolver, null, "");
+    /** The ranks of one program, by their hosts. */
+    public record Part(Program program, List<String> hosts) {}
+
+    public Launch(Output output) throws IOException {
+        this(output, new AtomicInteger());
+        Runtime.getRuntime().addShutdownHook(new Thread(this::interrupt));
     }
 
-    private Launch(int size, Program.Resolver resolver, @Nullable Launch parent, String parentPort) throws IOException {
-        Object outputLock = new Object();
-        this.output = parent == null ? new Outlet(FileDescriptor.out, outputLock) : parent.output;
-        this.errors = parent == null ? new Outlet(FileDescriptor.err, outputLock) : parent.errors;
-        this.resolver = resolver;
-        this.parentPort = parentPort;
-        this.size = size;
-        this.roster = new Roster(size, parent != null);
-        this.folder = Path.of(
-                System.getenv().getOrDefault("TMPDIR", System.getProperty("java.io.tmpdir")),
-                "weft-job-" + UUID.randomUUID());
-        this.watchdog = new Watchdog(folder, LaunchTicket.ID + "=" + id);
-        this.server = new RankServer(roster, secret, size, this::spawn);
-        if (parent == null) {
-            Runtime.getRuntime().addShutdownHook(new Thread(this::interrupt));
-        }
+    private Launch(Output output, AtomicInteger jobs) throws IOException {
+        this.output = output;
+        this.jobs = jobs;
+        this.number = jobs.incrementAndGet();
+        this.roster = new Roster(number > 1);
+        this.site = new Site(id, this);
     }
 
-    /** Returns a folder that only this user can read, and that is removed with the job. */
-    public Path folder() {
-        try {
-            return Files.createDirectories(
-                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-        } catch (IOException e) {
-            throw new LaunchException(
-                    1, "cannot make the temporary folder " + folder + "; set TMPDIR to another place");
-        }
+    /** Compiles a program if it is a source file. */
+    public Program prepare(Program program) throws IOException {
+        return SourceCompiler.prepare(program, site::newFolder);
+    }
+
+    public void limit(Duration time) {
+        CompletableFuture.delayedExecutor(time.toSeconds(), TimeUnit.SECONDS)
+                .execute(() -> roster.fail(
+                        new Failure(TIMED_OUT, "the job has reached its time limit of " + time.toSeconds() + " s")));
+    }
+
+    /** Starts an agent on each of the hosts that needs one, and returns the cores of all. It is called once at most. */
+    public Map<String, Integer> reach(Collection<String> hosts, Remote remote) throws InterruptedException {
+        startsOwnRanks = !remote.isSlurm();
+        List<String> others = hosts.stream()
+                .distinct()
+                .filter(host -> remote.isSlurm() || !host.equals(Machine.name()))
+                .toList();
+        branches.addAll(Branch.start(others, remote, this));
+        Map<String, Integer> cores = new HashMap<>(roster.awaitHosts(others.size()));
+        cores.putIfAbsent(Machine.name(), Runtime.getRuntime().availableProcessors());
+        return cores;
     }
 
     /** Runs the programs, and returns the job's exit status. */
-    public int run(List<Program> programs) throws IOException, InterruptedException {
-        start(programs);
+    public int run(List<Part> parts, Manner manner) throws IOException, InterruptedException {
+        start(parts, manner, false, "");
         Failure failure = roster.awaitOutcome();
         close();
-        if (failure == null) {
-            return 0;
+        failure = failure != null ? failure : roster.failureOfOutput();
+        if (failure != null && !failure.message().isEmpty()) {
+            output.say(failure.message());
         }
-        if (!failure.message().isEmpty()) {
-            byte[] line = ("weft: " + failure.message() + "\n").getBytes(System.err.charset());
-            errors.write(this, line, line.length);
-        }
-        return failure.status();
+        return failure == null ? 0 : failure.status();
     }
 
-    /** Starts a job that lives and fails with this one, and throws with the reason if it cannot. */
-    private synchronized void spawn(SpawnRequest request) throws IOException {
-        long ranks =
-                request.parts().stream().mapToLong(SpawnRequest.Part::ranks).sum();
-        if (closed || ranks > MOST_RANKS) {
-            throw new IOException(
-                    closed ? "the job is ending" : "a job has at most " + MOST_RANKS + " ranks, not " + ranks);
+    private void start(List<Part> parts, Manner manner, boolean parentIsNetworked, String parentPort)
+            throws IOException {
+        List<Plan.Seat> seats = seat(parts, manner.ranksPerJvm());
+        boolean networked = parentIsNetworked || seats.stream().anyMatch(seat -> seat.host() > 0);
+        List<Program> programs = parts.stream().map(Part::program).toList();
+        Plan made =
+                new Plan(id, Secret.random().toHex(), programs, seats, manner, networked, isInteractive(), parentPort);
+        plan = made;
+        output.begin(number, seats.size());
+        roster.expect(seats.stream()
+                .map(seat -> seat.hostName().equals(Machine.name()) ? "" : seat.hostName())
+                .toList());
+        branches.forEach(branch -> branch.send(made));
+        if (startsOwnRanks) {
+            site.start(made, Machine.name(), true);
         }
-        Launch child = new Launch((int) ranks, resolver, this, request.port());
-        try {
-            List<Program> programs = new ArrayList<>();
-            for (SpawnRequest.Part part : request.parts()) {
-                programs.add(resolver.resolve(
-                        part, request.classPath(), () -> child.folder().resolve("program-" + programs.size())));
-            }
-            child.start(programs);
-        } catch (IOException | LaunchException e) {
-            child.close();
-            throw new IOException(e.getMessage(), e);
-        }
-        spawned.add(child);
-        roster.adopt();
-        Thread.ofPlatform().name("weft-spawned").daemon().start(() -> {
-            try {
-                Failure failure = child.roster.awaitOutcome();
-                if (failure != null) {
-                    roster.fail(failure.ofSpawnedJob());
+    }
+
+    /** A JVM holds ranks of one program that follow each other on their host. */
+    private static List<Plan.Seat> seat(List<Part> parts, int ranksPerJvm) {
+        List<Plan.Seat> seats = new ArrayList<>();
+        Map<String, Integer> hostNumbers = new HashMap<>();
+        int processes = 0;
+        for (int program = 0; program < parts.size(); program++) {
+            Map<String, Integer> seated = new HashMap<>();
+            Map<String, Integer> latest = new HashMap<>();
+            for (String host : parts.get(program).hosts) {
+                hostNumbers.putIfAbsent(host, hostNumbers.size());
+                if ((seated.merge(host, 1, Integer::sum) - 1) % ranksPerJvm == 0) {
+                    latest.put(host, processes++);
                 }
-                child.close();
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-            } finally {
-                roster.release();
-            }
-        });
-    }
-
-    private void start(List<Program> programs) {
-        int rank = 0;
-        for (int number = 0; number < programs.size(); number++) {
-            for (int i = 0; i < programs.get(number).ranks() && !roster.hasFailed(); i++) {
-                start(rank++, programs.get(number), number);
+                seats.add(
+                        new Plan.Seat(host, hostNumbers.getOrDefault(host, 0), latest.getOrDefault(host, 0), program));
             }
         }
-    }
-
-    private synchronized void start(int rank, Program program, int number) {
-        if (closed) {
-            return;
-        }
-        ProcessBuilder builder = new ProcessBuilder(program.command())
-                .directory(program.workingFolder().toFile());
-        // Inherited values that are put back would be encoded anew, which damages those that are not valid text.
-        program.environment().forEach((name, value) -> {
-            if (!value.equals(System.getenv(name))) {
-                builder.environment().put(name, value);
-            }
-        });
-        builder.environment()
-                .putAll(new LaunchTicket(id, rank, size, server.port(), secret, number, parentPort).variables());
-        builder.redirectInput(
-                rank == 0 && parentPort.isEmpty()
-                        ? ProcessBuilder.Redirect.INHERIT
-                        : ProcessBuilder.Redirect.from(new File("/dev/null")));
-        try {
-            watch(rank, builder.start());
-        } catch (IOException e) {
-            roster.fail(new Failure(LaunchException.NOT_FOUND, "cannot start rank " + rank + ": " + e.getMessage()));
-        }
-    }
-
-    private void watch(int rank, Process process) {
-        watchdog.started(process);
-        processes.add(process);
-        boolean showsPrompts = size == 1 || (rank == 0 && isInteractive());
-        Runnable broken = () -> roster.fail(Failure.OUTPUT_CLOSED);
-        relays.add(new LineRelay(process.getInputStream(), output, showsPrompts, broken));
-        relays.add(new LineRelay(process.getErrorStream(), errors, showsPrompts, broken));
-        var _ = process.onExit().thenRun(() -> {
-            watchdog.ended(process);
-            roster.end(rank, process.exitValue());
-        });
+        return seats;
     }
 
     @SuppressWarnings("SystemConsoleNull")
     private static boolean isInteractive() {
         Console console = System.console();
         return console != null && console.isTerminal();
+    }
+
+    @Override
+    public void tell(Report report) {
+        try {
+            switch (report) {
+                case Ready(String host, int cores) -> roster.ready(host, cores);
+                case Published(int rank, byte[] address) -> roster.publish(rank, address);
+                case Left(int rank) -> roster.leave(rank);
+                case Ended(int rank, int status) -> roster.end(rank, status);
+                case Failed(Failure failure) -> roster.fail(failure);
+                case Noticed(String line) -> output.say(line);
+                case Wrote(int rank, boolean toErrors, byte[] bytes) ->
+                    output.write(
+                            new Output.Source(number, plan().seats().size(), rank, toErrors),
+                            bytes,
+                            plan().manner().ranksPerJvm() > 1);
+            }
+        } catch (IOException e) {
+            roster.loseOutput(Failure.OUTPUT_CLOSED);
+        } catch (LaunchException e) {
+            roster.loseOutput(new Failure(e.status(), String.valueOf(e.getMessage())));
+        }
+    }
+
+    @Override
+    public byte[] ask(Question question) throws IOException, InterruptedException {
+        switch (question) {
+            case AddressOf(int rank) -> {
+                return roster.awaitAddress(rank);
+            }
+            case MoreInput _ -> {
+                byte[] bytes = new byte[INPUT_BYTES];
+                return Arrays.copyOf(bytes, Math.max(0, System.in.read(bytes)));
+            }
+            case Join(int rank) -> roster.join(rank);
+            case Spawn(byte[] request) -> spawn(SpawnRequest.decode(request));
+        }
+        return new byte[0];
+    }
+
+    private Plan plan() {
+        return requireNonNull(plan);
+    }
+
+    /** Starts a job on the launcher's host that lives and fails with this one, and throws with the reason if it cannot. */
+    private synchronized void spawn(SpawnRequest request) throws IOException {
+        long ranks =
+                request.parts().stream().mapToLong(SpawnRequest.Part::ranks).sum();
+        if (closed || ranks > Mapper.MOST_RANKS) {
+            throw new IOException("cannot spawn: "
+                    + (closed
+                            ? "the job is ending"
+                            : "a job has at most " + Mapper.MOST_RANKS + " ranks, not " + ranks));
+        }
+        Launch child = new Launch(output, jobs);
+        try {
+            List<Part> parts = new ArrayList<>();
+            for (SpawnRequest.Part part : request.parts()) {
+                parts.add(new Part(
+                        child.prepare(programOf(part, request.classPath())),
+                        Collections.nCopies(part.ranks(), Machine.name())));
+            }
+            child.start(parts, new Manner(1, Manner.NOBODY, false, false), plan().networked(), request.port());
+        } catch (IOException | LaunchException e) {
+            child.close();
+            throw new IOException("cannot spawn: " + e.getMessage(), e);
+        }
+        spawned.add(child);
+        roster.adopt();
+        Thread.ofPlatform().name("weft-spawned").daemon().start(() -> seeOut(child));
+    }
+
+    private Program programOf(SpawnRequest.Part part, String classPath) {
+        Program parent = plan().programs().getFirst();
+        Map<String, String> variables = new HashMap<>(parent.variables());
+        variables.put(ClassPath.VARIABLE, classPath);
+        return new Program(
+                parent.face(),
+                part.command(),
+                null,
+                parent.jvmOptions(),
+                variables,
+                parent.origin(),
+                part.folder(),
+                null);
+    }
+
+    private void seeOut(Launch child) {
+        try {
+            Failure failure = child.roster.awaitOutcome();
+            if (failure != null) {
+                roster.fail(failure.ofSpawnedJob());
+            }
+            child.close();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            roster.release();
+        }
     }
 
     /** The launcher has got a signal, so the ranks' deaths are no news. */
@@ -194,35 +259,17 @@ public final class Launch implements AutoCloseable {
         }
         closed = true;
         try {
-            terminate();
+            branches.forEach(Branch::stop);
+            site.close();
             spawned.forEach(Launch::close);
-            server.close();
-            watchdog.finish();
-            for (LineRelay relay : relays) {
-                relay.finish();
+            for (Branch branch : branches) {
+                branch.finish();
             }
+            roster.close();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-        }
-    }
-
-    // Signals go through the handles: Process.destroy would also close the pipes, and lose the output in them.
-    private void terminate() throws InterruptedException {
-        List<Process> alive = processes.stream().filter(Process::isAlive).toList();
-        for (Process process : alive) {
-            List<ProcessHandle> descendants = process.descendants().toList();
-            process.toHandle().destroy();
-            descendants.forEach(ProcessHandle::destroy);
-        }
-        long deadline = System.nanoTime() + GRACE_NANOS;
-        for (Process process : alive) {
-            process.waitFor(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
-        }
-        alive.forEach(process -> process.toHandle().destroyForcibly());
-        for (Process process : alive) {
-            process.waitFor(GRACE_NANOS, TimeUnit.NANOSECONDS);
         }
     }
 }

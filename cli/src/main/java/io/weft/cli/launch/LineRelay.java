@@ -3,6 +3,7 @@ package io.weft.cli.launch;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.function.Consumer;
 
 /** Passes one stream of one rank on in whole lines. The bytes are not decoded or changed. */
 final class LineRelay {
@@ -14,7 +15,7 @@ final class LineRelay {
     private static final long QUIET_MILLIS = 300;
 
     private final InputStream source;
-    private final Outlet outlet;
+    private final Consumer<byte[]> outlet;
     private final boolean showsPrompts;
     private final Thread thread;
     private byte[] buffer = new byte[FIRST_CAPACITY];
@@ -23,7 +24,7 @@ final class LineRelay {
     private volatile boolean writing;
 
     /** With {@code showsPrompts}, a line that the rank leaves unfinished for a moment is passed on as it is. */
-    LineRelay(InputStream source, Outlet outlet, boolean showsPrompts, Runnable onBrokenOutlet) {
+    LineRelay(InputStream source, boolean showsPrompts, Consumer<byte[]> outlet) {
         this.source = source;
         this.outlet = outlet;
         this.showsPrompts = showsPrompts;
@@ -31,8 +32,7 @@ final class LineRelay {
             try {
                 relay();
             } catch (IOException | InterruptedException e) {
-                writing = false;
-                onBrokenOutlet.run();
+                // The pipe has been closed from this side, as the job ends.
             }
         });
     }
@@ -69,9 +69,11 @@ final class LineRelay {
     }
 
     @SuppressWarnings("NonAtomicVolatileUpdate") // Only the relay's thread writes it.
-    private void pass(int length) throws IOException {
+    private void pass(int length) {
         writing = true;
-        outlet.write(this, buffer, length);
+        if (length > 0) {
+            outlet.accept(Arrays.copyOf(buffer, length));
+        }
         writes++;
         writing = false;
         held -= length;

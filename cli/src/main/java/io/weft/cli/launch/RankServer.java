@@ -2,7 +2,6 @@ package io.weft.cli.launch;
 
 import io.weft.base.Secret;
 import io.weft.job.LaunchMessage;
-import io.weft.job.SpawnRequest;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -17,6 +16,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
+import org.jspecify.annotations.Nullable;
 
 /** Answers the ranks' {@link LaunchMessage}s, on loopback, with a thread for each. */
 final class RankServer implements AutoCloseable {
@@ -25,21 +25,15 @@ final class RankServer implements AutoCloseable {
     /** Connections beyond the ranks' own. When they are used up, the oldest that has not joined is dropped. */
     private static final int SPARE_CONNECTIONS = 64;
 
-    private final Roster roster;
-    private final Spawner spawner;
+    private final Supervisor supervisor;
     private final byte[] secret;
     private final int mostWaiting;
     private final ServerSocket listener;
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final Queue<Socket> waiting = new LinkedBlockingQueue<>();
 
-    interface Spawner {
-        void spawn(SpawnRequest request) throws IOException;
-    }
-
-    RankServer(Roster roster, Secret secret, int ranks, Spawner spawner) throws IOException {
-        this.spawner = spawner;
-        this.roster = roster;
+    RankServer(Supervisor supervisor, Secret secret, int ranks) throws IOException {
+        this.supervisor = supervisor;
         this.secret = secret.toHex().getBytes(StandardCharsets.UTF_8);
         this.mostWaiting = ranks + SPARE_CONNECTIONS;
         this.listener = new ServerSocket(0, mostWaiting, InetAddress.ofLiteral("127.0.0.1"));
@@ -60,11 +54,12 @@ final class RankServer implements AutoCloseable {
                 if (oldest != null) {
                     oldest.close();
                 }
-                Thread.ofPlatform().name("weft-serve").daemon().start(() -> serve(socket));
+                Thread.ofVirtual().start(() -> serve(socket));
             }
         } catch (IOException e) {
             if (!listener.isClosed()) {
-                roster.fail(new Failure(1, "the launcher cannot accept its ranks' connections: " + e.getMessage()));
+                supervisor.tell(new Supervisor.Failed(
+                        new Failure(1, "the launcher cannot accept its ranks' connections: " + e.getMessage())));
             }
         }
     }
@@ -89,47 +84,49 @@ final class RankServer implements AutoCloseable {
     }
 
     /** Returns the rank that has joined, or -1. */
-    private int admit(DataInputStream in, OutputStream out) throws IOException {
-        String refusal;
+    private int admit(DataInputStream in, OutputStream out) throws IOException, InterruptedException {
+        LaunchMessage reply;
+        int rank = -1;
         try {
             LaunchMessage join = LaunchMessage.read(in, "the rank");
-            if (join.kind() != LaunchMessage.JOIN || !MessageDigest.isEqual(join.body(), secret)) {
-                refusal = "the launcher on this port runs another job";
-            } else if (!roster.join(join.number())) {
-                refusal =
-                        "this rank has joined its job before, and can do so only once; for both MPI and OpenSHMEM, call Shmem.init(mpi.world())";
-            } else {
-                ok(new byte[0]).writeTo(out);
-                return join.number();
-            }
+            rank = join.number();
+            reply = join.kind() == LaunchMessage.JOIN && MessageDigest.isEqual(join.body(), secret)
+                    ? ask(new Supervisor.Join(rank))
+                    : refusal("the launcher on this port runs another job");
         } catch (ProtocolException e) {
-            refusal = String.valueOf(e.getMessage());
+            reply = refusal(e.getMessage());
         }
-        LaunchMessage.of(LaunchMessage.REFUSED, 0, refusal).writeTo(out);
-        return -1;
+        reply.writeTo(out);
+        return reply.kind() == LaunchMessage.OK ? rank : -1;
     }
 
     private LaunchMessage answer(int rank, LaunchMessage request) throws InterruptedException, ProtocolException {
-        switch (request.kind()) {
-            case LaunchMessage.PUBLISH -> roster.publish(rank, request.body());
-            case LaunchMessage.LEAVE -> roster.leave(rank);
-            case LaunchMessage.ABORT -> roster.fail(Failure.ofAbort(rank, request.number(), request.text()));
-            case LaunchMessage.LOOKUP -> {
-                byte[] address = roster.awaitAddress(request.number());
-                return address != null
-                        ? ok(address)
-                        : LaunchMessage.of(LaunchMessage.REFUSED, 0, "rank " + request.number() + " has no address");
-            }
-            case LaunchMessage.SPAWN -> {
-                try {
-                    spawner.spawn(SpawnRequest.decode(request.body()));
-                } catch (IOException e) {
-                    return LaunchMessage.of(LaunchMessage.REFUSED, 0, "cannot spawn: " + e.getMessage());
-                }
-            }
+        return switch (request.kind()) {
+            case LaunchMessage.PUBLISH -> tell(new Supervisor.Published(rank, request.body()));
+            case LaunchMessage.LEAVE -> tell(new Supervisor.Left(rank));
+            case LaunchMessage.ABORT ->
+                tell(new Supervisor.Failed(Failure.ofAbort(rank, request.number(), request.text())));
+            case LaunchMessage.LOOKUP -> ask(new Supervisor.AddressOf(request.number()));
+            case LaunchMessage.SPAWN -> ask(new Supervisor.Spawn(request.body()));
             default -> throw new ProtocolException("a request of kind " + request.kind());
-        }
+        };
+    }
+
+    private LaunchMessage tell(Supervisor.Report report) {
+        supervisor.tell(report);
         return ok(new byte[0]);
+    }
+
+    private LaunchMessage ask(Supervisor.Question question) throws InterruptedException {
+        try {
+            return ok(supervisor.ask(question));
+        } catch (IOException e) {
+            return refusal(e.getMessage());
+        }
+    }
+
+    private static LaunchMessage refusal(@Nullable String reason) {
+        return LaunchMessage.of(LaunchMessage.REFUSED, 0, String.valueOf(reason));
     }
 
     private static LaunchMessage ok(byte[] body) {
@@ -138,7 +135,7 @@ final class RankServer implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        roster.close();
+
         listener.close();
         for (Socket socket : sockets) {
             socket.close();

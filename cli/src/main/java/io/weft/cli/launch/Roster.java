@@ -1,13 +1,22 @@
 package io.weft.cli.launch;
 
+import io.weft.cli.program.LaunchException;
+import java.io.IOException;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What the launcher knows of each rank, and so of the job's outcome. Any thread may use it. */
 final class Roster {
-    private final int size;
+    private final Map<String, Integer> cores = new HashMap<>();
+
+    /** For each rank its host, or the empty string if that is the launcher's. */
+    private List<String> hosts = List.of();
+
+    private int size;
+    private @Nullable Failure lostOutput;
     private final boolean spawned;
     private int children;
     private final BitSet joined = new BitSet();
@@ -18,9 +27,30 @@ final class Roster {
     private boolean closed;
 
     /** The ranks of a spawned job must join, since its parent waits for them. */
-    Roster(int size, boolean spawned) {
-        this.size = size;
+    Roster(boolean spawned) {
         this.spawned = spawned;
+    }
+
+    synchronized void ready(String host, int itsCores) {
+        cores.put(host, itsCores);
+        notifyAll();
+    }
+
+    /** Waits until so many hosts are ready and returns their cores, or throws the job's failure. */
+    synchronized Map<String, Integer> awaitHosts(int count) throws InterruptedException {
+        while (failure == null && cores.size() < count) {
+            wait();
+        }
+        if (failure != null) {
+            throw new LaunchException(
+                    failure.status(), failure.message().isEmpty() ? "the start was interrupted" : failure.message());
+        }
+        return Map.copyOf(cores);
+    }
+
+    synchronized void expect(List<String> hostOfRank) {
+        hosts = hostOfRank;
+        size = hosts.size();
     }
 
     /** Makes the job wait for one that it has spawned, until that is released. */
@@ -33,14 +63,13 @@ final class Roster {
         notifyAll();
     }
 
-    /** Returns false if there is no such rank, or it has joined before. */
-    synchronized boolean join(int rank) {
+    synchronized void join(int rank) throws IOException {
         if (rank < 0 || rank >= size || joined.get(rank)) {
-            return false;
+            throw new IOException(
+                    "this rank has joined its job before, and can do so only once; for both MPI and OpenSHMEM, call Shmem.init(mpi.world())");
         }
         joined.set(rank);
         checkForAbsentee();
-        return true;
     }
 
     synchronized void publish(int rank, byte[] address) {
@@ -49,11 +78,15 @@ final class Roster {
     }
 
     /** Waits until a rank has published. If the job ends first, it waits on until the asker has been killed. */
-    synchronized byte @Nullable [] awaitAddress(int rank) throws InterruptedException {
+    synchronized byte[] awaitAddress(int rank) throws IOException, InterruptedException {
         while (rank >= 0 && rank < size && !addresses.containsKey(rank) && !closed) {
             wait();
         }
-        return addresses.get(rank);
+        byte[] address = addresses.get(rank);
+        if (address == null) {
+            throw new IOException("rank " + rank + " has no address");
+        }
+        return address;
     }
 
     synchronized void leave(int rank) {
@@ -63,7 +96,7 @@ final class Roster {
     synchronized void end(int rank, int status) {
         ended.set(rank);
         if (status != 0) {
-            fail(Failure.ofExit(rank, status));
+            fail(Failure.ofExit(rank, hosts.get(rank), status));
         } else if (joined.get(rank) && !left.get(rank)) {
             fail(new Failure(1, "rank " + rank + " exited without calling Mpi.close() or MPI.Finalize()"));
         }
@@ -88,8 +121,14 @@ final class Roster {
         }
     }
 
-    synchronized boolean hasFailed() {
-        return failure != null;
+    /** Output may be lost after the last rank has ended well, and the job has then failed all the same. */
+    synchronized void loseOutput(Failure cause) {
+        lostOutput = lostOutput == null ? cause : lostOutput;
+        fail(cause);
+    }
+
+    synchronized @Nullable Failure failureOfOutput() {
+        return lostOutput;
     }
 
     /** Waits until the job fails, or returns null when all its ranks have ended well. */

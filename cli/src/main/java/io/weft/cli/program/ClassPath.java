@@ -5,9 +5,11 @@ import java.io.File;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Puts Weft on a program's class path. */
 public final class ClassPath {
@@ -19,16 +21,39 @@ public final class ClassPath {
 
     /** Returns the core and the package {@code mpi}, which lies beside it. */
     public static String ofWeft(Face face) {
+        return core() + File.pathSeparator + core().resolveSibling(face.jar);
+    }
+
+    static Path core() {
         try {
-            Path core = Path.of(Mpi.class
+            return Path.of(Mpi.class
                     .getProtectionDomain()
                     .getCodeSource()
                     .getLocation()
                     .toURI());
-            return core + File.pathSeparator + core.resolveSibling(face.jar);
         } catch (URISyntaxException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    /** Makes the entries of a class path count from the launcher's folder, whatever the ranks' is. */
+    public static String absolute(String classPath) {
+        return Arrays.stream(classPath.split(File.pathSeparator, -1))
+                .map(entry -> Path.of(entry).toAbsolutePath().toString())
+                .collect(Collectors.joining(File.pathSeparator));
+    }
+
+    /** Returns the class path that counts among the options of {@code java}, which is the last. */
+    static String lastOf(List<String> options) {
+        String last = "";
+        for (int i = 0; i < options.size(); i++) {
+            if (OPTIONS.contains(options.get(i))) {
+                last = options.get(i + 1);
+            } else if (options.get(i).startsWith(JOINED_OPTION)) {
+                last = options.get(i).substring(JOINED_OPTION.length());
+            }
+        }
+        return last;
     }
 
     /** Weft comes first, so that it wins over an mpi.jar that an old script still names. */

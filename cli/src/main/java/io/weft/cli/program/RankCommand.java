@@ -1,5 +1,7 @@
 package io.weft.cli.program;
 
+import io.weft.job.LaunchTicket;
+import io.weft.job.SharedJvm;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -8,13 +10,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** Builds the command line and the environment of the ranks, so that any JVM among them finds JDK 25 and Weft. */
 public final class RankCommand {
@@ -38,74 +41,117 @@ public final class RankCommand {
             "--enable-native-access",
             "--source");
 
-    private final Face face;
+    private final Program program;
     private final int ranks;
-    private final @Nullable String classPath;
-    private final List<String> jvmOptions;
     private final Map<String, String> environment;
 
-    public RankCommand(
-            Face face,
-            int ranks,
-            @Nullable String classPath,
-            List<String> jvmOptions,
-            Map<String, String> environment) {
-        this.face = face;
-        this.ranks = ranks;
-        this.classPath = classPath;
-        this.jvmOptions = jvmOptions;
-        this.environment = new HashMap<>(environment);
-        if (classPath != null) {
-            this.environment.put(ClassPath.VARIABLE, classPath);
+    /**
+     * How to start a rank on this host.
+     *
+     * @param variables those to set. The others are inherited as they are, since that keeps values that are not valid text.
+     */
+    public record Line(List<String> words, boolean isJava, Map<String, String> variables, Path folder) {
+        /** Returns the line of a JVM that runs the same main class as several ranks. */
+        public Line shared(int inputRank) {
+            int main = isJava ? 1 + countOptions(words.subList(1, words.size())) : words.size();
+            if (main == words.size()
+                    || words.get(main).startsWith("-")
+                    || words.get(main).endsWith(".java")) {
+                throw new LaunchException(
+                        LaunchException.USAGE,
+                        "--ranks-per-jvm needs a .java file, a jar or a main class as the program");
+            }
+            List<String> all = new ArrayList<>(words);
+            all.addAll(
+                    main,
+                    List.of(
+                            "-cp",
+                            ClassPath.core().toString(),
+                            SharedJvm.class.getName(),
+                            Integer.toString(inputRank),
+                            ClassPath.lastOf(words.subList(1, main))));
+            return new Line(all, true, variables, folder);
+        }
+
+        /** A Java rank binds its own thread. Any other command is bound as a whole. */
+        public List<String> boundTo(List<Integer> processors) {
+            return isJava || processors.isEmpty()
+                    ? words
+                    : Stream.concat(Stream.of("taskset", "-c", LaunchTicket.text(processors)), words.stream())
+                            .toList();
         }
     }
 
-    /** Returns the environment, in which a script that runs {@code java} gets the right one. */
-    public Map<String, String> environment() {
-        Map<String, String> result = new HashMap<>(environment);
-        result.merge("PATH", JDK_TOOLS.toString(), (path, tools) -> tools + File.pathSeparator + path);
-        result.put(ClassPath.VARIABLE, ClassPath.withWeft(face, ClassPath.inherited(environment)));
+    /** The ranks are those of this host. */
+    public RankCommand(Program program, int ranks) {
+        this.program = program;
+        this.ranks = ranks;
+        this.environment = new HashMap<>(System.getenv());
+        environment.putAll(program.variables());
+        if (program.classPath() != null) {
+            environment.put(ClassPath.VARIABLE, program.classPath());
+        }
+    }
+
+    String libraries() {
+        return ClassPath.inherited(environment);
+    }
+
+    /** The function puts compiled classes into a folder of this host. */
+    public Line line(Function<Program.Compiled, Path> unpacker) {
+        Path folder = folder();
+        String name = program.words().getFirst();
+        String java = JDK_TOOLS.resolve("java").toString();
+        List<String> words =
+                new ArrayList<>(program.words().subList(1, program.words().size()));
+        Program.Compiled compiled = program.compiled();
+        if (name.equals("java") || name.endsWith(File.separator + "java")) {
+            java = name.equals("java") ? java : name;
+        } else if (compiled != null) {
+            words.addAll(
+                    0,
+                    List.of("-cp", unpacker.apply(compiled) + File.pathSeparator + libraries(), compiled.mainClass()));
+        } else if (name.endsWith(".jar")) {
+            words.addAll(0, List.of("-jar", existing(name).toString()));
+        } else if (program.classPath() != null && !name.contains(File.separator)) {
+            words.addFirst(name);
+        } else {
+            words.addFirst(executable(name));
+            return new Line(words, false, variables(), folder);
+        }
+        return new Line(java(java, words), true, variables(), folder);
+    }
+
+    /** A host that lacks the launcher's folder stays in its own, as with Open MPI. */
+    private Path folder() {
+        Path folder = Path.of(Objects.requireNonNullElse(program.folder(), program.origin()));
+        if (program.folder() != null && !Files.isDirectory(folder)) {
+            throw new LaunchException(LaunchException.USAGE, "there is no folder " + folder);
+        }
+        return Files.isDirectory(folder) ? folder : Path.of(".");
+    }
+
+    /** With these, a script that runs {@code java} gets the right one. */
+    private Map<String, String> variables() {
+        Map<String, String> result = new HashMap<>(program.variables());
+        result.entrySet().removeIf(variable -> variable.getValue().equals(System.getenv(variable.getKey())));
+        result.put("PATH", path());
+        result.put(ClassPath.VARIABLE, ClassPath.withWeft(program.face(), libraries()));
         return result;
     }
 
-    /** Returns the command line. A source file is compiled into the folder. */
-    public List<String> of(String program, List<String> arguments, Supplier<Path> folder) throws IOException {
-        String java = JDK_TOOLS.resolve("java").toString();
-        if (program.equals("java") || program.endsWith(File.separator + "java")) {
-            return java(program.equals("java") ? java : program, arguments);
-        }
-        List<String> words = new ArrayList<>(arguments);
-        if (program.endsWith(".java")) {
-            String libraries = ClassPath.inherited(environment);
-            Path classes = folder.get().resolve("classes");
-            String main = SourceCompiler.compile(existing(program), ClassPath.withWeft(face, libraries), classes);
-            words.addAll(0, List.of("-cp", classes + File.pathSeparator + libraries, main));
-        } else if (program.endsWith(".jar")) {
-            return ofJar(program, arguments);
-        } else if (classPath != null && !program.contains(File.separator)) {
-            words.addFirst(program);
-        } else {
-            words.addFirst(executable(program));
-            return words;
-        }
-        return java(java, words);
-    }
-
-    /** Is {@link #of} for a jar of any name. */
-    public List<String> ofJar(String jar, List<String> arguments) {
-        List<String> words =
-                new ArrayList<>(List.of("-jar", existing(jar).toAbsolutePath().toString()));
-        words.addAll(arguments);
-        return java(JDK_TOOLS.resolve("java").toString(), words);
+    private String path() {
+        return JDK_TOOLS + (environment.containsKey("PATH") ? File.pathSeparator + environment.get("PATH") : "");
     }
 
     private List<String> java(String executable, List<String> given) {
-        List<String> arguments = new ArrayList<>(jvmOptions);
+        List<String> arguments = new ArrayList<>(program.jvmOptions());
         arguments.addAll(given);
         int options = countOptions(arguments);
         if (options + 1 < arguments.size() && arguments.get(options).equals("-jar")) {
             // With -jar, java would ignore the class path, and so Weft.
-            String jar = arguments.get(options + 1);
+            String jar = existing(arguments.get(options + 1)).toString();
+            String classPath = program.classPath();
             arguments.subList(options, options + 2).clear();
             arguments.addAll(
                     options,
@@ -120,7 +166,7 @@ public final class RankCommand {
         if (suitsSerialCollector(arguments.subList(0, options))) {
             command.add("-XX:+UseSerialGC");
         }
-        command.addAll(ClassPath.addTo(face, arguments, options, environment));
+        command.addAll(ClassPath.addTo(program.face(), arguments, options, environment));
         return command;
     }
 
@@ -151,7 +197,7 @@ public final class RankCommand {
     }
 
     private static String mainClass(String jar) {
-        try (JarFile file = new JarFile(existing(jar).toFile())) {
+        try (JarFile file = new JarFile(jar)) {
             Manifest manifest = file.getManifest();
             String main = manifest == null ? null : manifest.getMainAttributes().getValue(Attributes.Name.MAIN_CLASS);
             if (main == null) {
@@ -164,27 +210,28 @@ public final class RankCommand {
         }
     }
 
-    private static Path existing(String name) {
-        Path file = Path.of(name);
-        if (!Files.isRegularFile(file)) {
-            throw new LaunchException(LaunchException.NOT_FOUND, "there is no file " + name);
-        }
-        return file;
+    /** Looks in the launcher's folder, and then in the ranks'. */
+    Path existing(String name) {
+        return Stream.of(Path.of(program.origin()), folder())
+                .map(folder -> folder.resolve(name).toAbsolutePath())
+                .filter(Files::isRegularFile)
+                .findFirst()
+                .orElseThrow(() -> new LaunchException(LaunchException.NOT_FOUND, "there is no file " + name));
     }
 
-    /** Looks on the ranks' PATH, and then in the current folder as Open MPI does. */
-    private String executable(String program) {
-        if (program.contains(File.separator)) {
-            return existing(program).toAbsolutePath().toString();
+    /** Looks on the ranks' PATH, and then in their folder as Open MPI does. */
+    private String executable(String name) {
+        if (name.contains(File.separator)) {
+            return existing(name).toString();
         }
-        for (String folder : (environment().get("PATH") + File.pathSeparator + ".").split(File.pathSeparator, -1)) {
-            Path file = Path.of(folder, program).toAbsolutePath();
+        for (String folder : (path() + File.pathSeparator + ".").split(File.pathSeparator, -1)) {
+            Path file = folder().resolve(folder).resolve(name).toAbsolutePath();
             if (Files.isRegularFile(file) && Files.isExecutable(file)) {
                 return file.toString();
             }
         }
         throw new LaunchException(
                 LaunchException.NOT_FOUND,
-                "there is no command " + program + "; to run a class, give its class path, as in -cp . " + program);
+                "there is no command " + name + "; to run a class, give its class path, as in -cp . " + name);
     }
 }

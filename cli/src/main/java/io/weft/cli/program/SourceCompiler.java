@@ -11,7 +11,11 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javax.tools.JavaCompiler;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
@@ -25,8 +29,31 @@ public final class SourceCompiler {
         return ToolProvider.getSystemJavaCompiler().run(null, System.out, System.err, arguments.toArray(new String[0]));
     }
 
+    /** Returns a program with its classes if it is a source file, and otherwise as it is. */
+    public static Program prepare(Program program, Supplier<Path> folder) throws IOException {
+        if (!program.words().getFirst().endsWith(".java")) {
+            return program;
+        }
+        RankCommand command = new RankCommand(program, 1);
+        Path source = command.existing(program.words().getFirst());
+        Path classes = folder.get();
+        String main = compile(
+                Path.of(program.origin()).relativize(source).startsWith("..")
+                        ? source
+                        : Path.of(program.origin()).relativize(source),
+                ClassPath.withWeft(program.face(), command.libraries()),
+                classes);
+        Map<String, byte[]> files = new HashMap<>();
+        try (Stream<Path> made = Files.walk(classes)) {
+            for (Path file : made.filter(Files::isRegularFile).toList()) {
+                files.put(classes.relativize(file).toString(), Files.readAllBytes(file));
+            }
+        }
+        return program.with(new Program.Compiled(main, files));
+    }
+
     /** Compiles into a folder, and returns the name of the main class. */
-    static String compile(Path source, String classPath, Path classes) throws IOException {
+    private static String compile(Path source, String classPath, Path classes) throws IOException {
         CompilationUnitTree unit = parse(source);
         String packageName =
                 unit.getPackageName() == null ? "" : unit.getPackageName().toString();

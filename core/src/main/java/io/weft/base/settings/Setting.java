@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /**
  * One row of the table of settings.
@@ -69,12 +70,48 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             ValueType.NAME_FOLDER,
             "auto",
             "Where the names of ports are published. With auto, that is .weft/names in the home folder.");
-    public static final Setting<InetAddress> IP_ADDRESS = new Setting<>(
+    public static final Setting<DeviceSelection> NET_DEVICES = new Setting<>(
+            "net_devices",
+            "UCX_NET_DEVICES",
+            ValueType.DEVICES,
+            "auto",
+            "The devices or subnets of tcp and ud, or after ^ those not to use. With auto, that is all for a job on several hosts, and otherwise loopback.");
+    public static final Setting<Optional<InetAddress>> IP_ADDRESS = new Setting<>(
             "ip_address",
             "",
             ValueType.IP_ADDRESS,
-            "127.0.0.1",
-            "The IPv4 or IPv6 address of the tcp and ud transports.");
+            "auto",
+            "The one IPv4 or IPv6 address of tcp and ud. With auto, net_devices decides.");
+    public static final Setting<Long> UD_FAULTS = new Setting<>(
+            "ud_faults_percent",
+            "",
+            ValueType.NUMBER,
+            "0",
+            "For tests: how many of a hundred datagrams ud loses. It repeats and delays as many.");
+    public static final Setting<String> LAUNCH_AGENT = new Setting<>(
+            "launch_agent",
+            "",
+            ValueType.TEXT,
+            "auto",
+            "The words that start a command on another host. With auto, that is srun in a Slurm allocation, and otherwise ssh.");
+    public static final Setting<Long> LAUNCH_TIMEOUT = new Setting<>(
+            "launch_timeout",
+            "",
+            ValueType.NANOSECONDS,
+            "30s",
+            "How long another host may take to answer the launcher.");
+    public static final Setting<Long> LAUNCH_FANOUT = new Setting<>(
+            "launch_fanout",
+            "",
+            ValueType.NUMBER,
+            "32",
+            "How many hosts one host starts. Beyond that they start each other in a tree.");
+    public static final Setting<String> PMIX_LIBRARY = new Setting<>(
+            "pmix_library",
+            "",
+            ValueType.TEXT,
+            "libpmix.so.2",
+            "The library by which a rank joins a launcher that speaks PMIx.");
     public static final Setting<List<String>> MANAGER_PRIORITY = new Setting<>(
             "sockaddr_tls_priority",
             "UCX_SOCKADDR_TLS_PRIORITY",
@@ -132,7 +169,13 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             SHM_DIRECTORY,
             SYMMETRIC_SIZE,
             NAME_DIRECTORY,
+            NET_DEVICES,
             IP_ADDRESS,
+            UD_FAULTS,
+            LAUNCH_AGENT,
+            LAUNCH_TIMEOUT,
+            LAUNCH_FANOUT,
+            PMIX_LIBRARY,
             MANAGER_PRIORITY,
             HANDSHAKE_TIMEOUT,
             MAX_PENDING_CONNECTIONS,

@@ -24,6 +24,8 @@ public final class Settings {
 
     private static final String JDK_VARIABLE = "WEFT_JAVA_HOME";
 
+    private static final String OLD_DEVICES_VARIABLE = "UCX_DEVICES";
+
     private record Value(Object parsed, String assignment) {}
 
     private final Map<String, Value> values = new HashMap<>();
@@ -42,13 +44,28 @@ public final class Settings {
         refuseUnknown(code, "", Setting::name);
         refuseUnknown(properties, PROPERTY_PREFIX, Setting::property);
         refuseUnknown(environment, VARIABLE_PREFIX, Setting::variable);
+        Setting.ALL.forEach(setting -> assign(setting, setting.name(), setting.defaultValue()));
+        for (McaParameters.Meaning meaning : McaParameters.read(environment)) {
+            assign(meaning.setting(), meaning.variable(), meaning.value(), environment.get(meaning.variable()));
+        }
+        assign(Setting.NET_DEVICES, OLD_DEVICES_VARIABLE, environment.get(OLD_DEVICES_VARIABLE));
         for (Setting<?> setting : Setting.ALL) {
-            assign(setting, setting.name(), setting.defaultValue());
             assign(setting, setting.ucxName(), environment.get(setting.ucxName()));
             assign(setting, setting.variable(), environment.get(setting.variable()));
             assign(setting, setting.property(), properties.get(setting.property()));
             assign(setting, setting.name(), code.get(setting.name()));
         }
+    }
+
+    private Settings(Settings other) {
+        values.putAll(other.values);
+    }
+
+    /** Returns these settings with some others, by their names. */
+    public Settings with(Map<String, String> changes) {
+        Settings changed = new Settings(this);
+        Setting.ALL.forEach(setting -> changed.assign(setting, setting.name(), changes.get(setting.name())));
+        return changed;
     }
 
     @SuppressWarnings("unchecked")
@@ -62,10 +79,14 @@ public final class Settings {
     }
 
     private void assign(Setting<?> setting, String spelling, @Nullable String text) {
+        assign(setting, spelling, text, text);
+    }
+
+    private void assign(Setting<?> setting, String spelling, @Nullable String text, @Nullable String written) {
         if (text == null || text.isBlank()) {
             return;
         }
-        String assignment = spelling + "=" + text;
+        String assignment = spelling + "=" + written;
         try {
             values.put(setting.name(), new Value(setting.type().parse(text.strip()), assignment));
         } catch (IllegalArgumentException e) {

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -26,7 +27,12 @@ public interface ValueType<T> {
     ValueType<Path> NAME_FOLDER = new Parsed<>(
             "auto, or a folder",
             text -> text.equals("auto") ? Path.of(System.getProperty("user.home"), ".weft", "names") : Path.of(text));
-    ValueType<InetAddress> IP_ADDRESS = new Parsed<>("an address such as 127.0.0.1 or ::1", InetAddress::ofLiteral);
+    ValueType<Optional<InetAddress>> IP_ADDRESS = new Parsed<>(
+            "auto, or an address such as 127.0.0.1 or ::1",
+            text -> text.equals("auto") ? Optional.empty() : Optional.of(InetAddress.ofLiteral(text)));
+    ValueType<DeviceSelection> DEVICES =
+            new Parsed<>("auto, all, or a list such as eth0,10.1.0.0/16", DeviceSelection::parse);
+    ValueType<String> TEXT = new Parsed<>("any text", text -> text);
     ValueType<ObjectInputFilter> FILTER = new Parsed<>("a filter pattern", ObjectInputFilter.Config::createFilter);
     ValueType<Log.Level> LEVEL = new Parsed<>("error, warn, info or debug", ValueType::level);
     ValueType<TransportSelection> TRANSPORTS =

@@ -4,6 +4,7 @@ import io.weft.base.Words;
 import io.weft.messaging.protocol.Transfer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,21 +46,35 @@ public final class Schedule {
     private int rank;
     private int size;
     private int first;
+    private int @Nullable [] part;
+    private long input;
     private long scratchBytes;
 
     /** Empties the schedule, for the given member of a team of the given size. */
     public Schedule begin(int member, int teamSize) {
         length = 0;
         scratchBytes = 0;
+        input = INPUT;
         return among(0, member, teamSize);
     }
 
     /** Makes the following steps those of a member of a part of the team, whose members are numbered from 0. */
     public Schedule among(int firstMember, int member, int members) {
         first = firstMember;
+        part = null;
         rank = member;
         size = members;
         return this;
+    }
+
+    /** Is the other form for any members. The array is kept. */
+    void among(int[] members, int member) {
+        among(0, member, members.length).part = members;
+    }
+
+    /** Makes {@link #INPUT} stand for another place in the following steps. */
+    public void takeInputFrom(long place) {
+        input = place;
     }
 
     public int rank() {
@@ -101,7 +116,7 @@ public final class Schedule {
     }
 
     public void copy(long from, long to, long bytes) {
-        if (from != to) {
+        if (resolve(from) != to) {
             add(Action.COPY, 0, from, 0, to, bytes);
         }
     }
@@ -120,10 +135,10 @@ public final class Schedule {
         }
     }
 
-    /** Counts the messages that this member sends. */
-    public long messages() {
+    /** Counts the messages that this member sends to some others. */
+    public long messages(IntPredicate receivers) {
         return steps.subList(0, length).stream()
-                .filter(step -> step.action == Action.SEND)
+                .filter(step -> step.action == Action.SEND && receivers.test(step.member))
                 .count();
     }
 
@@ -133,11 +148,15 @@ public final class Schedule {
         }
         Step step = steps.get(length++);
         step.action = action;
-        step.member = first + member;
-        step.left = left;
-        step.right = right;
+        step.member = part == null ? first + member : part[member];
+        step.left = resolve(left);
+        step.right = resolve(right);
         step.target = target;
         step.bytes = bytes;
+    }
+
+    private long resolve(long place) {
+        return place < OUTPUT ? input + place : place;
     }
 
     int length() {

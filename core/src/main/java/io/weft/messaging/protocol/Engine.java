@@ -60,10 +60,12 @@ public final class Engine implements Waiter.Work {
      * Who an engine is.
      *
      * @param standalone whether it is a worker outside any job
-     * @param neighbours how many peers are on this machine
+     * @param peers how many peers are expected
+     * @param neighbours how many of them are on this machine
      * @param switchboard where the peers in this JVM are
      */
-    public record Identity(long id, boolean standalone, int neighbours, Secret secret, Switchboard switchboard) {}
+    public record Identity(
+            long id, boolean standalone, int peers, int neighbours, Secret secret, Switchboard switchboard) {}
 
     public Engine(Identity identity, Directory directory, Settings settings) {
         Log log = new Log(directory.nameOf(identity.id), settings.get(Setting.LOG_LEVEL));
@@ -85,7 +87,7 @@ public final class Engine implements Waiter.Work {
         boolean shared = !identity.standalone && settings.get(Setting.THREADS).equals("multiple");
         this.turns = shared ? new Turns(this, doorbell) : null;
         this.waiter = new Waiter(turns == null ? this : turns, host);
-        this.transports = new Transports(host, directory, identity.switchboard);
+        this.transports = new Transports(host, directory, identity.switchboard, identity.peers);
     }
 
     /** Returns what peers need to reach this engine. */

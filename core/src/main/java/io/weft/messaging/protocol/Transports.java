@@ -11,6 +11,7 @@ import io.weft.transport.Transport;
 import io.weft.transport.local.LocalTransport;
 import io.weft.transport.local.Switchboard;
 import io.weft.transport.shm.ShmTransport;
+import io.weft.transport.socket.Interfaces;
 import io.weft.transport.tcp.TcpTransport;
 import io.weft.transport.ud.UdTransport;
 import java.io.IOException;
@@ -29,6 +30,7 @@ public final class Transports {
 
     private final Host host;
     private final Directory directory;
+    private final boolean compulsory;
 
     /** Those that may carry messages. */
     private final List<Transport> usable = new ArrayList<>();
@@ -55,14 +57,15 @@ public final class Transports {
         Transport open() throws IOException;
     }
 
-    Transports(Host host, Directory directory, Switchboard switchboard) {
+    Transports(Host host, Directory directory, Switchboard switchboard, int peers) {
+        this.compulsory = switchboard.isCompulsory();
         this.host = host;
         this.directory = directory;
         // A rank reaches itself whatever is excluded.
         this.local = new LocalTransport(host, isAllowed(LocalTransport.NAME) ? switchboard : new Switchboard(1));
         usable.add(local);
-        boolean allInProcess = isAllowed(LocalTransport.NAME) && switchboard.capacity() > host.neighbours();
-        if (host.standalone() || (!allInProcess && host.neighbours() > 0)) {
+        boolean allInProcess = isAllowed(LocalTransport.NAME) && switchboard.capacity() > peers;
+        if (host.standalone() || (!allInProcess && peers > 0)) {
             openForOtherProcesses();
         } else {
             open = new Transport[] {local};
@@ -75,6 +78,10 @@ public final class Transports {
             return;
         }
         reachesProcesses = true;
+        host.settings()
+                .get(Setting.TLS)
+                .unbuilt()
+                .forEach(name -> absent.put(name, "is absent (Weft has no RDMA transport)"));
         tryOpening(ShmTransport.NAME, () -> new ShmTransport(host));
         tryOpening(TcpTransport.NAME, () -> new TcpTransport(host));
         // The ranks of a job have the same settings, so where TCP is open none would use datagrams.
@@ -93,7 +100,7 @@ public final class Transports {
     }
 
     private boolean isAllowed(String name) {
-        return host.settings().get(Setting.TLS).allows(name);
+        return host.settings().get(Setting.TLS).allows(name) || (compulsory && name.equals(LocalTransport.NAME));
     }
 
     private String exclusion() {
@@ -109,7 +116,10 @@ public final class Transports {
             usable.add(opener.open());
         } catch (IOException e) {
             absent.put(name, "is absent (" + reason(e) + ")");
-            host.log().warn(name + " " + absent.get(name));
+            // Settings that rule out every device are the same on all ranks, and are reported once for the job.
+            if (!(e instanceof Interfaces.NoneAllowedException)) {
+                host.log().warn(name + " " + absent.get(name));
+            }
         }
     }
 

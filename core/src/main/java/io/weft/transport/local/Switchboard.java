@@ -8,12 +8,23 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Where the ranks of one JVM find each other. Any thread may use it. */
 public final class Switchboard {
     private final int capacity;
+    private final boolean compulsory;
     private final Map<Long, Mailbox> mailboxes = new ConcurrentHashMap<>();
     private final Map<UUID, MemorySegment> shared = new ConcurrentHashMap<>();
 
     /** Makes a switchboard for the given number of ranks. */
     public Switchboard(int capacity) {
+        this(capacity, false);
+    }
+
+    /** A compulsory one is used whatever the setting {@code tls} says, which then speaks of the way between processes. */
+    public Switchboard(int capacity, boolean compulsory) {
         this.capacity = capacity;
+        this.compulsory = compulsory;
+    }
+
+    public boolean isCompulsory() {
+        return compulsory;
     }
 
     public int capacity() {

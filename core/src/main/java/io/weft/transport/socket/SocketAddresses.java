@@ -1,28 +1,13 @@
 package io.weft.transport.socket;
 
-import io.weft.base.Encoding;
-import java.io.DataInputStream;
-import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
 
-/** Turns a socket address into bytes and back. Neither way asks a name server. */
+/** Names socket addresses for the user, without asking a name server. */
 public final class SocketAddresses {
     private SocketAddresses() {}
-
-    public static byte[] encode(InetSocketAddress address) {
-        return Encoding.of(out -> {
-            Encoding.writeField(out, address.getAddress().getAddress());
-            out.writeShort(address.getPort());
-        });
-    }
-
-    public static InetSocketAddress decode(byte[] encoded) throws IOException {
-        DataInputStream in = Encoding.reader(encoded);
-        return new InetSocketAddress(InetAddress.getByAddress(Encoding.readField(in)), in.readUnsignedShort());
-    }
 
     /** Returns an address as users write it, such as {@code 127.0.0.1:80} or {@code [::1]:80}. */
     public static String text(InetSocketAddress address) {

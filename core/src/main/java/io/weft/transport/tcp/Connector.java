@@ -1,21 +1,27 @@
 package io.weft.transport.tcp;
 
+import static java.util.Objects.requireNonNull;
+
 import io.weft.base.Secret;
 import io.weft.base.settings.Setting;
 import io.weft.transport.Host;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 import java.nio.channels.UnsupportedAddressTypeException;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.SequencedSet;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
@@ -49,6 +55,7 @@ final class Connector {
     /** Links that this side has called, and that wait for their socket. The call's time limit holds for them. */
     private final Map<TcpLink, Handshake> calls = new HashMap<>();
 
+    private final Set<InetAddress> proven = new HashSet<>();
     private boolean warned;
 
     Connector(Host host, Reactor reactor) {
@@ -57,9 +64,15 @@ final class Connector {
     }
 
     /** Any thread may call this, and the next three methods. */
-    TcpLink call(long peer, InetSocketAddress address, Secret secret) {
+    TcpLink call(long peer, List<InetSocketAddress> addresses, Secret secret) {
         TcpLink link = linkTo(peer);
-        reactor.submit(() -> dial(link, address, secret));
+        // The other ranks of a host are mostly reached as the first was.
+        reactor.submit(() -> dial(new Attempts(
+                link,
+                addresses.stream()
+                        .sorted(Comparator.comparing(address -> !proven.contains(address.getAddress())))
+                        .toList(),
+                secret)));
         return link;
     }
 
@@ -104,16 +117,16 @@ final class Connector {
         }
     }
 
-    private void dial(TcpLink link, InetSocketAddress address, Secret secret) {
-        if (link.key() != null) {
+    private void dial(Attempts attempts) {
+        if (attempts.link.key() != null) {
             return;
         }
         try {
-            Handshake handshake = new Handshake(host, SocketChannel.open(), link, secret);
-            calls.put(link, handshake);
-            begin(handshake, address);
+            Handshake handshake = new Handshake(host, SocketChannel.open(), attempts);
+            calls.put(attempts.link, handshake);
+            begin(handshake, attempts.current());
         } catch (IOException e) {
-            fail(link, e.getMessage());
+            fail(attempts.link, e.getMessage());
         }
     }
 
@@ -160,6 +173,9 @@ final class Connector {
             handshake.sendClaim(accepted ? Handshake.Verdict.ACCEPT : Handshake.Verdict.CROSSED, peer);
         }
         answered.remove(handshake);
+        if (handshake.calling() != null && !host.standalone()) {
+            proven.add(remote.getAddress());
+        }
         if (!accepted) {
             reactor.close(handshake.channel());
             return;
@@ -180,8 +196,12 @@ final class Connector {
             fail(answered.getFirst(), reason);
         }
         for (Handshake call : List.copyOf(calls.values())) {
+            Attempts attempts = requireNonNull(call.calling());
             if (call.isOverdue()) {
                 fail(call, reason);
+            } else if (attempts.tryPassingOver(call.silentNanos())) {
+                reactor.close(call.channel());
+                dial(attempts);
             }
         }
     }
@@ -189,11 +209,15 @@ final class Connector {
     private void fail(Handshake handshake, @Nullable String reason) {
         answered.remove(handshake);
         reactor.close(handshake.channel());
-        TcpLink link = handshake.calling();
-        if (link == null) {
+        Attempts attempts = handshake.calling();
+        if (attempts == null) {
             host.drops().record("a connection: " + reason);
-        } else if (link.key() == null) {
-            fail(link, reason);
+        } else if (attempts.link.key() == null) {
+            if (attempts.giveUp(reason) && !handshake.isOverdue()) {
+                dial(attempts);
+            } else {
+                fail(attempts.link, attempts.reasons());
+            }
         }
     }
 

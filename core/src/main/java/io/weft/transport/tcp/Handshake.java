@@ -44,7 +44,7 @@ final class Handshake {
 
     private final Host host;
     private final SocketChannel channel;
-    private final @Nullable TcpLink calling;
+    private final @Nullable Attempts calling;
     private final Secret secret;
     private final @Nullable TcpPort port;
     private final long start = System.nanoTime();
@@ -54,8 +54,8 @@ final class Handshake {
     private final byte[] theirNonce = new byte[Secret.NONCE_BYTES];
 
     /** Starts a handshake as the caller for a link. */
-    Handshake(Host host, SocketChannel channel, TcpLink calling, Secret secret) {
-        this(host, channel, calling, null, secret);
+    Handshake(Host host, SocketChannel channel, Attempts calling) {
+        this(host, channel, calling, null, calling.secret);
     }
 
     /** Starts a handshake as the listener. */
@@ -64,7 +64,7 @@ final class Handshake {
     }
 
     private Handshake(
-            Host host, SocketChannel channel, @Nullable TcpLink calling, @Nullable TcpPort port, Secret secret) {
+            Host host, SocketChannel channel, @Nullable Attempts calling, @Nullable TcpPort port, Secret secret) {
         this.host = host;
         this.channel = channel;
         this.calling = calling;
@@ -82,12 +82,18 @@ final class Handshake {
     }
 
     @Nullable
-    TcpLink calling() {
+    Attempts calling() {
         return calling;
     }
 
+    /** Returns for how long the other side has not even taken the connection. */
+    long silentNanos() {
+        return channel.isConnectionPending() ? System.nanoTime() - start : 0;
+    }
+
     boolean isOverdue() {
-        return System.nanoTime() - start > host.settings().get(Setting.HANDSHAKE_TIMEOUT);
+        return System.nanoTime() - (calling == null ? start : calling.start)
+                > host.settings().get(Setting.HANDSHAKE_TIMEOUT);
     }
 
     void greet() throws IOException {
@@ -120,12 +126,12 @@ final class Handshake {
         Version.requireWire(greeting.getInt(Integer.BYTES), "the other side");
         greeting.get(2 * Integer.BYTES, theirNonce);
         if (calling != null) {
-            sendClaim(Verdict.CALL, calling.peer());
+            sendClaim(Verdict.CALL, calling.link.peer());
         }
     }
 
     private Claim readClaim() throws ProtocolException {
-        long from = calling == null ? claim.getLong(1) : calling.peer();
+        long from = calling == null ? claim.getLong(1) : calling.link.peer();
         byte[] proof = Arrays.copyOfRange(claim.array(), STATEMENT_BYTES, claim.capacity());
         for (Verdict verdict : Verdict.values()) {
             boolean expected = (verdict == Verdict.CALL) == (calling == null) && claim.get(0) == code(verdict);

@@ -2,14 +2,14 @@ package io.weft.transport.tcp;
 
 import io.weft.base.Linger;
 import io.weft.base.Secret;
-import io.weft.base.settings.Setting;
 import io.weft.collective.schedule.Call;
+import io.weft.mpi.Port;
 import io.weft.transport.ConnectionManager;
 import io.weft.transport.FrameSink;
 import io.weft.transport.Host;
 import io.weft.transport.Link;
 import io.weft.transport.Transport;
-import io.weft.transport.socket.SocketAddresses;
+import io.weft.transport.socket.Interfaces;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -29,6 +29,7 @@ public final class TcpTransport implements Transport, ConnectionManager {
     private static final int MOST_READ_BLINDLY = 2;
 
     private final Host host;
+    private final Interfaces interfaces;
     private final Reactor reactor;
     private final Connector connector;
     private final TcpPort ownPort;
@@ -45,10 +46,11 @@ public final class TcpTransport implements Transport, ConnectionManager {
 
     public TcpTransport(Host host) throws IOException {
         this.host = host;
+        this.interfaces = Interfaces.choose(host.settings());
         this.reactor = new Reactor(host.log());
         try {
-            InetSocketAddress own = new InetSocketAddress(host.settings().get(Setting.IP_ADDRESS), 0);
-            this.ownPort = new TcpPort(host, reactor, own, host.secret());
+
+            this.ownPort = new TcpPort(host, reactor, interfaces.binding(), host.secret());
             this.selector = Selector.open();
         } catch (IOException e) {
             reactor.close();
@@ -66,22 +68,22 @@ public final class TcpTransport implements Transport, ConnectionManager {
 
     @Override
     public String device() {
-        return SocketAddresses.device(ownPort.address().getAddress());
+        return interfaces.toString();
     }
 
     @Override
     public byte[] address() {
-        return SocketAddresses.encode(ownPort.address());
+        return interfaces.encode(ownPort.address().getPort());
     }
 
     @Override
     public Link connect(long peer, byte[] address, Secret secret) throws IOException {
-        return dial(peer, SocketAddresses.decode(address), secret);
+        return connector.call(peer, Interfaces.candidates(address), secret);
     }
 
     @Override
     public Link dial(long peer, InetSocketAddress address, Secret key) {
-        return connector.call(peer, address, key);
+        return connector.call(peer, List.of(address), key);
     }
 
     @Override

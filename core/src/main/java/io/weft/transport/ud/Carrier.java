@@ -15,6 +15,7 @@ interface Carrier {
     /** Returns the size of the longest datagram to send, which is at most {@link Datagram#LONGEST}. */
     int largest();
 
+    /** The route may lead to each of a peer's addresses, so it is for use until the peer has answered. */
     Route routeTo(byte[] address) throws IOException;
 
     /** Puts the next datagram into the buffer and returns the way back, or returns null if none has come. */

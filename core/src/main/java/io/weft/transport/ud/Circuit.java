@@ -40,12 +40,17 @@ final class Circuit implements Link {
     private final Hub hub;
     private final Host host;
     private final long peer;
-    private final Carrier.Route route;
+
     private final Mac mac;
     private final FrameBuffer output = new FrameBuffer();
     private final FrameBuffer input = new FrameBuffer();
     private final SendWindow sent;
     private final ReceiveWindow received;
+    private Carrier.Route route;
+
+    /** Whether the route is the way by which the peer has been heard. */
+    private boolean settled;
+
     private long heardAt;
     private long askedAt;
     private long askedInVainNanos;
@@ -100,7 +105,11 @@ final class Circuit implements Link {
         }
     }
 
-    void onDatagram(Datagram datagram, long now) {
+    void onDatagram(Datagram datagram, Carrier.Route back, long now) {
+        if (!settled) {
+            settled = true;
+            route = back;
+        }
         if (failure == null && !sent.acknowledge(datagram, now)) {
             host.drops().record("a datagram that acknowledges what was never sent");
             return;
@@ -172,6 +181,10 @@ final class Circuit implements Link {
         if (failure == null && isOverdue(now)) {
             failure = host.silence();
         }
+        if (failure == null && isOutOfReach(now)) {
+            failure = "cannot be reached over ud: it has not answered within "
+                    + host.settings().assignment(Setting.HANDSHAKE_TIMEOUT);
+        }
         if (failure == null) {
             sent.onTick(now);
             if (untilAsking(now) <= 0) {
@@ -181,6 +194,13 @@ final class Circuit implements Link {
             }
         }
         advance(now);
+    }
+
+    /** On loopback there is always a way, and silence only means that the machine is busy. */
+    private boolean isOutOfReach(long now) {
+        return !settled
+                && !host.settings().get(Setting.NET_DEVICES).isAuto()
+                && now - heardAt > host.settings().get(Setting.HANDSHAKE_TIMEOUT);
     }
 
     /** Questions are counted and not time, since a long pause may have been this side's. */

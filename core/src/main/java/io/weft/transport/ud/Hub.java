@@ -105,7 +105,7 @@ final class Hub {
             return false;
         }
         circuit = circuit == null ? open(datagram.from(), back, ownMac()) : circuit;
-        circuit.onDatagram(datagram, now());
+        circuit.onDatagram(datagram, back, now());
         if (closing && circuits.containsKey(circuit.peer())) {
             circuit.dismiss();
         }

@@ -6,7 +6,7 @@ import io.weft.base.settings.Setting;
 import io.weft.transport.Host;
 import io.weft.transport.Link;
 import io.weft.transport.Transport;
-import io.weft.transport.socket.SocketAddresses;
+import io.weft.transport.socket.Interfaces;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.DatagramChannel;
@@ -24,6 +24,7 @@ public final class UdTransport implements Transport {
     private static final long MILLISECOND = 1_000_000;
 
     private final Host host;
+    private final Interfaces interfaces;
     private final UdpCarrier carrier;
     private final Selector selector;
     private final Hub hub;
@@ -34,7 +35,8 @@ public final class UdTransport implements Transport {
 
     public UdTransport(Host host) throws IOException {
         this.host = host;
-        this.carrier = new UdpCarrier(host.settings().get(Setting.IP_ADDRESS), host.log());
+        this.interfaces = Interfaces.choose(host.settings());
+        this.carrier = new UdpCarrier(interfaces, host.log());
         try {
             this.selector = Selector.open();
             carrier.channel().register(selector, SelectionKey.OP_READ);
@@ -42,7 +44,12 @@ public final class UdTransport implements Transport {
             carrier.channel().close();
             throw e;
         }
-        this.hub = new Hub(host, carrier, System::nanoTime, selector::wakeup);
+        long faults = host.settings().get(Setting.UD_FAULTS);
+        this.hub = new Hub(
+                host,
+                faults == 0 ? carrier : new LossyCarrier(carrier, faults, host.id()),
+                System::nanoTime,
+                selector::wakeup);
         this.thread = Thread.ofPlatform().name("weft-ud").daemon().start(this::serve);
     }
 
@@ -81,13 +88,12 @@ public final class UdTransport implements Transport {
 
     @Override
     public String device() {
-        return "UDP on " + SocketAddresses.device(carrier.address().getAddress()) + ", datagrams of "
-                + carrier.largest() + " bytes";
+        return "UDP on " + interfaces + ", datagrams of " + carrier.largest() + " bytes";
     }
 
     @Override
     public byte[] address() {
-        return SocketAddresses.encode(carrier.address());
+        return interfaces.encode(carrier.channel().socket().getLocalPort());
     }
 
     @Override

@@ -21,7 +21,7 @@ public final class Engines implements Directory, AutoCloseable {
     }
 
     public Engine add(Secret held, Map<String, String> settings) {
-        Engine.Identity identity = new Engine.Identity(engines.size(), false, 1, held, switchboard);
+        Engine.Identity identity = new Engine.Identity(engines.size(), false, 1, 1, held, switchboard);
         engines.add(new Engine(identity, this, new Settings(settings, Map.of(), Map.of())));
         return engines.getLast();
     }

@@ -1,0 +1,26 @@
+package io.weft.cli.launch;
+
+import io.weft.cli.program.Program;
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * All that a host needs to start its ranks.
+ *
+ * @param seats one for each rank
+ * @param networked whether the ranks must be in reach of other hosts
+ * @param interactive whether a person types the input
+ */
+record Plan(
+        int id,
+        String secret,
+        List<Program> programs,
+        List<Seat> seats,
+        Manner manner,
+        boolean networked,
+        boolean interactive,
+        String parentPort)
+        implements Serializable {
+    /** Where a rank runs, and what. Hosts and processes are numbered from 0 through the job. */
+    record Seat(String hostName, int host, int process, int program) implements Serializable {}
+}

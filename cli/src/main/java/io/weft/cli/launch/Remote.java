@@ -1,0 +1,75 @@
+package io.weft.cli.launch;
+
+import io.weft.base.settings.Setting;
+import io.weft.base.settings.Settings;
+import io.weft.cli.hosts.Slurm;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * How an agent is started on another host, where Weft must lie at the same path.
+ *
+ * @param shell the words before the host's name, or none for srun
+ * @param agent the words to run there
+ * @param timeout the setting of the time limit, as the user wrote it
+ */
+public record Remote(List<String> shell, List<String> agent, int fanout, long timeoutNanos, String timeout)
+        implements Serializable {
+    /** Is set by {@code bin/weft}. */
+    private static final String HOME = "io.weft.home";
+
+    public static Remote of(Settings settings, Map<String, String> environment) {
+        String chosen = settings.get(Setting.LAUNCH_AGENT);
+        List<String> shell = !chosen.equals("auto")
+                ? List.of(chosen.split("\\s+", -1))
+                : Slurm.isAround(environment) ? List.of() : List.of("ssh", "-T", "-o", "BatchMode=yes");
+        // The JDK is only a first guess. The locale decides how a JVM encodes the ranks' arguments.
+        List<String> agent = new ArrayList<>(List.of("env", "JAVA_HOME=" + System.getProperty("java.home")));
+        for (String name : List.of("LANG", "LC_ALL", "LC_CTYPE")) {
+            if (environment.containsKey(name)) {
+                agent.add(name + "=" + environment.get(name));
+            }
+        }
+        agent.addAll(
+                List.of(Path.of(System.getProperty(HOME, ""), "bin", "weft").toString(), "agent"));
+        return new Remote(
+                shell,
+                agent,
+                Math.clamp(settings.get(Setting.LAUNCH_FANOUT), 1, Integer.MAX_VALUE),
+                settings.get(Setting.LAUNCH_TIMEOUT),
+                settings.assignment(Setting.LAUNCH_TIMEOUT));
+    }
+
+    /** Slurm accounts only for what srun starts, so there even this host gets an agent. */
+    boolean isSlurm() {
+        return shell.isEmpty();
+    }
+
+    List<String> command(String host) {
+        List<String> words = new ArrayList<>(shell);
+        if (isSlurm()) {
+            words.addAll(List.of(
+                    "srun",
+                    "--nodes=1",
+                    "--ntasks=1",
+                    "--ntasks-per-node=1",
+                    "--nodelist=" + host,
+                    "--overlap",
+                    "--whole",
+                    "--mpi=none",
+                    "--cpu-bind=none",
+                    "--export=ALL"));
+            words.addAll(agent);
+        } else {
+            words.add(host);
+            words.add(agent.stream()
+                    .map(word -> "'" + word.replace("'", "'\\''") + "'")
+                    .collect(Collectors.joining(" ")));
+        }
+        return words;
+    }
+}

@@ -1,0 +1,250 @@
+package io.weft.cli.launch;
+
+import static java.util.Objects.requireNonNull;
+
+import io.weft.base.Secret;
+import io.weft.cli.hosts.Cores;
+import io.weft.cli.program.LaunchException;
+import io.weft.cli.program.Program;
+import io.weft.cli.program.RankCommand;
+import io.weft.job.LaunchTicket;
+import io.weft.job.Placement;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A job's part on this host, from its first process to the removal of its last trace. */
+final class Site implements AutoCloseable {
+    /** How long ranks have between SIGTERM and SIGKILL. */
+    private static final long GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(700);
+
+    private final Supervisor supervisor;
+    private final Path folder;
+    private final Watchdog watchdog;
+    private final List<Process> processes = new ArrayList<>();
+    private final List<LineRelay> relays = new ArrayList<>();
+    private @Nullable RankServer server;
+    private volatile boolean failed;
+    private boolean closed;
+
+    Site(int id, Supervisor supervisor) throws IOException {
+        this.supervisor = supervisor;
+        this.folder = Path.of(
+                System.getenv().getOrDefault("TMPDIR", System.getProperty("java.io.tmpdir")),
+                "weft-job-" + UUID.randomUUID());
+        this.watchdog = new Watchdog(folder, LaunchTicket.ID + "=" + id);
+    }
+
+    /** Returns a new folder that only this user can read, and that is removed with the job. */
+    Path newFolder() {
+        try {
+            Files.createDirectories(
+                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            return Files.createTempDirectory(folder, "classes");
+        } catch (IOException e) {
+            throw new LaunchException(
+                    1, "cannot make the temporary folder " + folder + "; set TMPDIR to another place");
+        }
+    }
+
+    /** Starts the ranks of a host. Only the launcher itself has the standard input. */
+    void start(Plan plan, String host, boolean hasInput) throws IOException {
+        List<Integer> ranks = IntStream.range(0, plan.seats().size())
+                .filter(rank -> plan.seats().get(rank).hostName().equals(host))
+                .boxed()
+                .toList();
+        Map<Integer, RankCommand.Line> commands = commands(plan, ranks);
+        Map<Integer, List<Integer>> bindings = bind(plan.manner(), ranks, host);
+        Placement hosts =
+                Placement.of(plan.seats().stream().mapToInt(Plan.Seat::host).toArray());
+        Placement jvms =
+                Placement.of(plan.seats().stream().mapToInt(Plan.Seat::process).toArray());
+        Secret secret = Secret.fromHex(plan.secret());
+        int port = listen(secret, ranks.size());
+        for (List<Integer> together : ranks.stream()
+                .collect(Collectors.groupingBy(
+                        rank -> plan.seats().get(rank).process(), TreeMap::new, Collectors.toList()))
+                .values()) {
+            int program = plan.seats().get(together.getFirst()).program();
+            LaunchTicket ticket = new LaunchTicket(
+                    plan.id(),
+                    together,
+                    together.stream()
+                            .map(rank -> bindings.getOrDefault(rank, List.of()))
+                            .toList(),
+                    plan.seats().size(),
+                    hosts,
+                    jvms,
+                    plan.networked(),
+                    port,
+                    secret,
+                    program,
+                    plan.parentPort());
+            start(plan, ticket, requireNonNull(commands.get(program)), hasInput);
+        }
+    }
+
+    private Map<Integer, RankCommand.Line> commands(Plan plan, List<Integer> ranks) {
+        Map<Program.Compiled, Path> unpacked = new HashMap<>();
+        Map<Integer, RankCommand.Line> commands = new HashMap<>();
+        for (int rank : ranks) {
+            commands.computeIfAbsent(plan.seats().get(rank).program(), program -> {
+                RankCommand command = new RankCommand(plan.programs().get(program), ranks.size());
+                RankCommand.Line line = command.line(compiled -> unpacked.computeIfAbsent(compiled, this::unpack));
+                return plan.manner().ranksPerJvm() > 1
+                        ? line.shared(plan.manner().inputRank())
+                        : line;
+            });
+        }
+        return commands;
+    }
+
+    private Path unpack(Program.Compiled compiled) {
+        Path classes = newFolder();
+        compiled.files().forEach((name, bytes) -> {
+            try {
+                Files.createDirectories(classes.resolve(name).resolveSibling("."));
+                Files.write(classes.resolve(name), bytes);
+            } catch (IOException e) {
+                throw new LaunchException(1, "cannot write to " + folder + ": " + e.getMessage());
+            }
+        });
+        return classes;
+    }
+
+    /** With more ranks than cores, the cores are given out again. */
+    private Map<Integer, List<Integer>> bind(Manner manner, List<Integer> ranks, String host) throws IOException {
+        Map<Integer, List<Integer>> bindings = new HashMap<>();
+        List<List<Integer>> cores = manner.bindsToCores() ? Cores.list() : List.of(List.of());
+        for (int i = 0; i < ranks.size(); i++) {
+            List<Integer> core = cores.get(i % cores.size());
+            bindings.put(ranks.get(i), core);
+            if (manner.reportsBindings()) {
+                String how = core.isEmpty()
+                        ? "is not bound"
+                        : "is bound to core " + i % cores.size() + " (processors " + LaunchTicket.text(core) + ")";
+                supervisor.tell(new Supervisor.Noticed("rank " + ranks.get(i) + " on " + host + " " + how));
+            }
+        }
+        return bindings;
+    }
+
+    private synchronized int listen(Secret secret, int ranks) throws IOException {
+        server = new RankServer(supervisor, secret, ranks);
+        return server.port();
+    }
+
+    private synchronized void start(Plan plan, LaunchTicket ticket, RankCommand.Line line, boolean hasInput) {
+        if (closed || failed) {
+            return;
+        }
+        ProcessBuilder builder = new ProcessBuilder(
+                        line.boundTo(ticket.processors().getFirst()))
+                .directory(line.folder().toFile());
+        builder.environment().putAll(line.variables());
+        builder.environment().putAll(ticket.variables());
+        boolean reads = ticket.ranks().contains(plan.manner().inputRank());
+        builder.redirectInput(
+                !reads
+                        ? ProcessBuilder.Redirect.from(new File("/dev/null"))
+                        : hasInput ? ProcessBuilder.Redirect.INHERIT : ProcessBuilder.Redirect.PIPE);
+        try {
+            Process process = builder.start();
+            watch(ticket.ranks(), process, ticket.size() == 1 || (reads && plan.interactive()));
+            if (reads && !hasInput) {
+                Thread.ofPlatform().name("weft-input").daemon().start(() -> feed(process));
+            }
+        } catch (IOException e) {
+            failed = true;
+            supervisor.tell(new Supervisor.Failed(new Failure(
+                    LaunchException.NOT_FOUND,
+                    "cannot start rank " + ticket.ranks().getFirst() + ": " + e.getMessage())));
+        }
+    }
+
+    /** Input is fetched as the rank takes it, so that one which reads none holds nothing up. */
+    private void feed(Process process) {
+        try (OutputStream in = process.getOutputStream()) {
+            byte[] bytes;
+            do {
+                bytes = supervisor.ask(new Supervisor.MoreInput());
+                in.write(bytes);
+                in.flush();
+            } while (bytes.length > 0);
+        } catch (IOException | InterruptedException e) {
+            // The rank has closed its input, or has ended.
+        }
+    }
+
+    private void watch(List<Integer> ranks, Process process, boolean showsPrompts) {
+        watchdog.started(process);
+        processes.add(process);
+        relays.add(new LineRelay(
+                process.getInputStream(),
+                showsPrompts,
+                bytes -> supervisor.tell(new Supervisor.Wrote(ranks.getFirst(), false, bytes))));
+        relays.add(new LineRelay(
+                process.getErrorStream(),
+                showsPrompts,
+                bytes -> supervisor.tell(new Supervisor.Wrote(ranks.getFirst(), true, bytes))));
+        var _ = process.onExit().thenRun(() -> {
+            watchdog.ended(process);
+            if (process.exitValue() != 0) {
+                failed = true;
+            }
+            ranks.forEach(rank -> supervisor.tell(new Supervisor.Ended(rank, process.exitValue())));
+        });
+    }
+
+    /** Ends the ranks that still run, and passes on the last of their output. */
+    @Override
+    public synchronized void close() throws IOException {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        try {
+            terminate();
+            if (server != null) {
+                server.close();
+            }
+            watchdog.finish();
+            for (LineRelay relay : relays) {
+                relay.finish();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    // Signals go through the handles: Process.destroy would also close the pipes, and lose the output in them.
+    private void terminate() throws InterruptedException {
+        List<Process> alive = processes.stream().filter(Process::isAlive).toList();
+        for (Process process : alive) {
+            List<ProcessHandle> descendants = process.descendants().toList();
+            process.toHandle().destroy();
+            descendants.forEach(ProcessHandle::destroy);
+        }
+        long deadline = System.nanoTime() + GRACE_NANOS;
+        for (Process process : alive) {
+            process.waitFor(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+        }
+        alive.forEach(process -> process.toHandle().destroyForcibly());
+        for (Process process : alive) {
+            process.waitFor(GRACE_NANOS, TimeUnit.NANOSECONDS);
+        }
+    }
+}

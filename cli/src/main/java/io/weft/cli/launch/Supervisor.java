@@ -1,0 +1,42 @@
+package io.weft.cli.launch;
+
+import java.io.IOException;
+import java.io.Serializable;
+
+/** Whom a host's ranks answer to: the launcher, or the way to it. Any thread may use it. */
+@SuppressWarnings("ArrayRecordComponent")
+interface Supervisor {
+    /** Reports from one host arrive in their order. */
+    void tell(Report report);
+
+    /** Waits for the answer, or throws with the reason for a refusal. */
+    byte[] ask(Question question) throws IOException, InterruptedException;
+
+    sealed interface Report extends Serializable {}
+
+    record Ready(String host, int cores) implements Report {}
+
+    record Published(int rank, byte[] address) implements Report {}
+
+    record Left(int rank) implements Report {}
+
+    record Ended(int rank, int status) implements Report {}
+
+    record Failed(Failure failure) implements Report {}
+
+    /** The rank is the first of its process. */
+    record Wrote(int rank, boolean toErrors, byte[] bytes) implements Report {}
+
+    record Noticed(String line) implements Report {}
+
+    sealed interface Question extends Serializable {}
+
+    record Join(int rank) implements Question {}
+
+    record AddressOf(int rank) implements Question {}
+
+    record Spawn(byte[] request) implements Question {}
+
+    /** The answer is the next bytes of the launcher's standard input, or none at its end. */
+    record MoreInput() implements Question {}
+}

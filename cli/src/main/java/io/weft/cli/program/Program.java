@@ -1,0 +1,41 @@
+package io.weft.cli.program;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What some ranks run, as the user gave it. Each host makes its own command line of that, since its JDK and its PATH may
+ * differ from the launcher's.
+ *
+ * @param words the program and its arguments
+ * @param variables those to set, on top of each host's own
+ * @param origin the launcher's working folder
+ * @param folder the ranks' working folder, if the user chose one
+ * @param compiled the classes, if the program is a source file
+ */
+public record Program(
+        Face face,
+        List<String> words,
+        @Nullable String classPath,
+        List<String> jvmOptions,
+        Map<String, String> variables,
+        String origin,
+        @Nullable String folder,
+        @Nullable Compiled compiled)
+        implements Serializable {
+    /** The files that the compiler has made, by their relative names. */
+    public record Compiled(String mainClass, Map<String, byte[]> files) implements Serializable {}
+
+    public Program withMoreArguments(List<String> arguments) {
+        List<String> all = new ArrayList<>(words);
+        all.addAll(arguments);
+        return new Program(face, all, classPath, jvmOptions, variables, origin, folder, compiled);
+    }
+
+    Program with(Compiled classes) {
+        return new Program(face, words, classPath, jvmOptions, variables, origin, folder, classes);
+    }
+}

@@ -1,0 +1,149 @@
+package io.weft.job;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.base.Secret;
+import io.weft.base.Version;
+import io.weft.base.settings.Settings;
+import io.weft.transport.local.Switchboard;
+import java.io.IOException;
+import java.util.Base64;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A rank that another launcher has started, such as {@code srun} or the {@code mpiexec} of another MPI. */
+final class ForeignJob extends ProcessJob {
+    private static final String JOB_KEY = "weft-job";
+    private static final String ADDRESS_KEY = "weft-address";
+
+    private final Exchange exchange;
+    private final Switchboard switchboard = new Switchboard(1);
+    private final Placement hosts;
+    private final int id;
+    private final Secret secret;
+
+    private interface Call<T> {
+        T run() throws IOException;
+    }
+
+    private ForeignJob(Exchange exchange) throws IOException {
+        this.exchange = exchange;
+        this.hosts = exchange.hosts();
+        String made = Version.WIRE + "-" + ((int) Secret.randomLong() & Integer.MAX_VALUE) + "-"
+                + Secret.random().toHex();
+        exchange.share(JOB_KEY, exchange.rank() == 0 ? made : "0");
+        String[] fields = exchange.get(0, JOB_KEY).split("-", -1);
+        Version.requireWire(Integer.parseInt(fields[0]), "rank 0");
+        this.id = Integer.parseInt(fields[1]);
+        this.secret = Secret.fromHex(fields[2]);
+    }
+
+    /** Joins the job that an environment describes, if any. It throws rather than make one job of each process. */
+    static Optional<ProcessJob> join(Map<String, String> environment, Settings settings) {
+        Optional<String> sign = Stream.of(
+                        Pmi.DESCRIPTOR, Pmix.NAMESPACE, "PMI_RANK", "PMI_PORT", "OMPI_COMM_WORLD_RANK")
+                .filter(environment::containsKey)
+                .findFirst()
+                .or(() -> Optional.of("SLURM_STEP_NUM_TASKS")
+                        .filter(name -> !environment.getOrDefault(name, "1").equals("1")));
+        try {
+            return sign.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(new ForeignJob(
+                            switch (sign.get()) {
+                                case Pmi.DESCRIPTOR -> new Pmi(environment);
+                                case Pmix.NAMESPACE -> new Pmix(settings);
+                                default ->
+                                    throw new IOException(
+                                            "it offers neither PMI_FD nor PMIx; give srun --mpi=pmi2 or --mpi=pmix");
+                            }));
+        } catch (IOException | IllegalArgumentException | IllegalCallerException e) {
+            throw new WeftException(
+                    ErrorClass.UNREACHABLE,
+                    sign.orElseThrow() + " is set, but this process cannot join its launcher's job: " + e.getMessage(),
+                    e);
+        }
+    }
+
+    @Override
+    public int rank() {
+        return exchange.rank();
+    }
+
+    @Override
+    public int size() {
+        return exchange.size();
+    }
+
+    @Override
+    public int id() {
+        return id;
+    }
+
+    @Override
+    public Secret secret() {
+        return secret;
+    }
+
+    @Override
+    public Placement hosts() {
+        return hosts;
+    }
+
+    @Override
+    public Placement processes() {
+        return Placement.apart(size());
+    }
+
+    @Override
+    public int programNumber() {
+        return exchange.program();
+    }
+
+    @Override
+    public Switchboard switchboard() {
+        return switchboard;
+    }
+
+    @Override
+    public void publish(byte[] address) {
+        ask(() -> {
+            exchange.share(ADDRESS_KEY, Base64.getUrlEncoder().withoutPadding().encodeToString(address));
+            return true;
+        });
+    }
+
+    @Override
+    public byte[] addressOf(int rank) {
+        return Base64.getUrlDecoder().decode(ask(() -> exchange.get(rank, ADDRESS_KEY)));
+    }
+
+    @Override
+    public void leave() {
+        ask(() -> {
+            exchange.finish();
+            return true;
+        });
+    }
+
+    @Override
+    void reportEnd(int status, String reason) {
+        System.err.println("weft: rank " + rank() + " " + reason);
+        ask(() -> {
+            exchange.abort(status, "rank " + rank() + " " + reason);
+            return true;
+        });
+    }
+
+    private synchronized <T> T ask(Call<T> call) {
+        try {
+            return call.run();
+        } catch (IOException e) {
+            throw new WeftException(
+                    ErrorClass.ABORTED,
+                    "rank " + rank() + " cannot talk to its launcher by " + exchange.name() + ": " + e.getMessage(),
+                    e);
+        }
+    }
+}

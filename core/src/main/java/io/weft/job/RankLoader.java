@@ -1,0 +1,91 @@
+package io.weft.job;
+
+import io.weft.transport.local.Switchboard;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassHierarchyResolver;
+import java.lang.classfile.ClassModel;
+import java.lang.classfile.ClassTransform;
+import java.lang.classfile.constantpool.MemberRefEntry;
+import java.lang.classfile.instruction.InvokeInstruction;
+import java.lang.constant.ClassDesc;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Loads the program of one rank in a {@link SharedJvm}. As their context class loader, it tells threads which rank they are of. */
+final class RankLoader extends URLClassLoader {
+    final int rank;
+
+    /** Ends when the main method has: with true if by a call of {@code exit}. */
+    final CompletableFuture<Boolean> exited = new CompletableFuture<>();
+
+    private final LaunchTicket ticket;
+    private final Switchboard switchboard;
+    private volatile @Nullable LaunchedJob job;
+
+    RankLoader(URL[] classPath, LaunchTicket ticket, int rank, Switchboard switchboard) {
+        super(classPath, RankLoader.class.getClassLoader());
+        this.ticket = ticket;
+        this.rank = rank;
+        this.switchboard = switchboard;
+    }
+
+    static Optional<RankLoader> of(Thread thread) {
+        for (ClassLoader loader = thread.getContextClassLoader(); loader != null; loader = loader.getParent()) {
+            if (loader instanceof RankLoader own) {
+                return Optional.of(own);
+            }
+        }
+        return Optional.empty();
+    }
+
+    LaunchedJob join() {
+        LaunchedJob joined = new LaunchedJob(ticket, rank, switchboard);
+        job = joined;
+        return joined;
+    }
+
+    /** Returns the way to the launcher, also for a rank that fails before it has joined. */
+    LaunchedJob job() {
+        LaunchedJob joined = job;
+        return joined != null ? joined : join();
+    }
+
+    @Override
+    protected Class<?> findClass(String name) throws ClassNotFoundException {
+        try (InputStream in = getResourceAsStream(name.replace('.', '/') + ".class")) {
+            ClassModel model = in == null ? null : ClassFile.of().parse(in.readAllBytes());
+            if (model == null
+                    || StreamSupport.stream(model.constantPool().spliterator(), false)
+                            .noneMatch(entry -> entry instanceof MemberRefEntry member && isExit(member))) {
+                return super.findClass(name);
+            }
+            byte[] bytes = withOwnExit(model);
+            return defineClass(name, bytes, 0, bytes.length);
+        } catch (IOException e) {
+            throw new ClassNotFoundException(name, e);
+        }
+    }
+
+    private byte[] withOwnExit(ClassModel model) {
+        ClassHierarchyResolver hierarchy = ClassHierarchyResolver.ofResourceParsing(this);
+        return ClassFile.of(ClassFile.ClassHierarchyResolverOption.of(hierarchy))
+                .transformClass(model, ClassTransform.transformingMethodBodies((code, element) -> {
+                    if (element instanceof InvokeInstruction call && isExit(call.method())) {
+                        code.invokestatic(ClassDesc.of(SharedJvm.class.getName()), "exit", call.typeSymbol());
+                    } else {
+                        code.with(element);
+                    }
+                }));
+    }
+
+    private static boolean isExit(MemberRefEntry member) {
+        return member.owner().asInternalName().equals("java/lang/System")
+                && member.name().equalsString("exit");
+    }
+}
