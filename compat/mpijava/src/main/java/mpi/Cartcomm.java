@@ -41,7 +41,10 @@ public class Cartcomm extends Intracomm {
 
     /** Cuts the grid into grids of the dimensions that remain. This is a collective call. */
     public Cartcomm Sub(boolean[] remainDims) {
-        return new Cartcomm(Session.get(() -> communicator().sliceGrid(remainDims)));
+        return new Cartcomm(Session.get(() -> communicator()
+                .sliceGrid(Arrays.copyOf(
+                        remainDims,
+                        Math.min(remainDims.length, communicator().cartesian().dimensions().length)))));
     }
 
     /** Returns the rank that this one would have on a grid, or {@link MPI#UNDEFINED}. */

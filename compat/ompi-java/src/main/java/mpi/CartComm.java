@@ -56,7 +56,14 @@ public final class CartComm extends Intracomm {
 
     /** Cuts the grid into grids of the dimensions that remain. This is a collective call. */
     public CartComm sub(boolean[] remainDims) throws MPIException {
-        return child(new CartComm(), get(() -> communicator().sliceGrid(remainDims)));
+        return child(
+                new CartComm(),
+                get(() -> communicator()
+                        .sliceGrid(Arrays.copyOf(
+                                remainDims,
+                                Math.min(
+                                        remainDims.length,
+                                        communicator().cartesian().dimensions().length)))));
     }
 
     /** Returns the rank that this one would have on a grid, or {@link MPI#UNDEFINED}. */

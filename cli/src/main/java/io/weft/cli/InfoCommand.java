@@ -31,16 +31,16 @@ final class InfoCommand implements Runnable {
             }
         }
         if (config) {
-            Setting.ALL.forEach(setting -> print(setting, settings.assignment(setting)));
+            Setting.ALL.forEach(setting -> print(setting, settings.text(setting)));
         }
     }
 
-    private static void print(Setting<?> setting, String assignment) {
+    private static void print(Setting<?> setting, String value) {
         String alias = setting.ucxName().isEmpty() ? "" : " Also read from " + setting.ucxName() + ".";
         System.out.println();
         System.out.println("# " + setting.help());
         System.out.println(
                 "# It is " + setting.type().description() + ". The default is " + setting.defaultValue() + "." + alias);
-        System.out.println(setting.variable() + assignment.substring(assignment.indexOf('=')));
+        System.out.println(setting.variable() + "=" + value);
     }
 }

@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.util.Base64;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** A rank that another launcher has started, such as {@code srun} or the {@code mpiexec} of another MPI. */
@@ -22,6 +24,8 @@ final class ForeignJob extends ProcessJob {
     private final Placement hosts;
     private final int id;
     private final Secret secret;
+    private final CompletableFuture<Boolean> left = new CompletableFuture<>();
+    private volatile boolean aborted;
 
     private interface Call<T> {
         T run() throws IOException;
@@ -37,6 +41,7 @@ final class ForeignJob extends ProcessJob {
         Version.requireWire(Integer.parseInt(fields[0]), "rank 0");
         this.id = Integer.parseInt(fields[1]);
         this.secret = Secret.fromHex(fields[2]);
+        Runtime.getRuntime().addShutdownHook(new Thread(this::sayGoodbye, "weft-leave"));
     }
 
     /** Joins the job that an environment describes, if any. It throws rather than make one job of each process. */
@@ -119,16 +124,31 @@ final class ForeignJob extends ProcessJob {
         return Base64.getUrlDecoder().decode(ask(() -> exchange.get(rank, ADDRESS_KEY)));
     }
 
+    /** The launcher is told only as the JVM ends. It heeds no abort after that, and a rank that throws closes Weft first. */
     @Override
     public void leave() {
-        ask(() -> {
-            exchange.finish();
-            return true;
-        });
+        left.complete(true);
+    }
+
+    /** Slurm lets a job run on when a task exits, so there the job is aborted. The other launchers do that themselves. */
+    private void sayGoodbye() {
+        if (aborted) {
+            return;
+        }
+        // Another shutdown hook may be closing Weft just now.
+        if (left.completeOnTimeout(false, 1, TimeUnit.SECONDS).join()) {
+            ask(() -> {
+                exchange.finish();
+                return true;
+            });
+        } else if (System.getenv("SLURM_STEP_ID") != null) {
+            reportEnd(1, "exited without calling Mpi.close() or MPI.Finalize()");
+        }
     }
 
     @Override
     void reportEnd(int status, String reason) {
+        aborted = true;
         System.err.println("weft: rank " + rank() + " " + reason);
         ask(() -> {
             exchange.abort(status, "rank " + rank() + " " + reason);

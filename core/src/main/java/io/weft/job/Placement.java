@@ -1,7 +1,9 @@
 package io.weft.job;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -12,7 +14,10 @@ import java.util.stream.Collectors;
  * (vector,(0,4,2))} gives two ranks to each of four places from 0 on, and the list starts again while ranks are left.
  */
 public final class Placement {
-    private static final Pattern RUN = Pattern.compile("\\((\\d{1,9}),([1-9]\\d{0,8}),([1-9]\\d{0,8})\\)");
+    private static final Pattern ITEM = Pattern.compile(
+            "\\G,?(?:(\\[)|(?:(])|\\((\\d{1,9}),([1-9]\\d{0,8}),([1-9]\\d{0,8})\\)|(\\d{1,9}))(?:x(\\d{1,6}))?)");
+    private static final String OPENING = "(vector";
+    private static final int MOST_RUNS = 1 << 20;
 
     private final List<Run> runs;
 
@@ -55,17 +60,46 @@ public final class Placement {
         return new Placement(runs.stream().distinct().count() == 1 ? List.of(runs.getFirst()) : runs);
     }
 
-    /** Throws {@link IllegalArgumentException} for a text that has no run. */
+    /**
+     * Also reads what Hydra adds to the form: a lone number is one rank's place, and {@code x2} repeats an item or a list
+     * in brackets. It throws {@link IllegalArgumentException} for any other text.
+     */
     public static Placement parse(String text) {
-        List<Run> runs = new ArrayList<>();
-        for (Matcher run = RUN.matcher(text); run.find(); ) {
-            runs.add(new Run(
-                    Integer.parseInt(run.group(1)), Integer.parseInt(run.group(2)), Integer.parseInt(run.group(3))));
+        if (!text.startsWith(OPENING) || !text.endsWith(")")) {
+            throw new IllegalArgumentException("the process mapping " + text + " is no vector");
         }
-        if (runs.isEmpty()) {
-            throw new IllegalArgumentException(text);
+        String items = text.substring(OPENING.length(), text.length() - 1);
+        List<Run> runs = new ArrayList<>();
+        Deque<Integer> brackets = new ArrayDeque<>();
+        int end = 0;
+        for (Matcher item = ITEM.matcher(items);
+                item.find() && (item.group(2) == null || !brackets.isEmpty());
+                end = item.end()) {
+            if (item.group(1) != null) {
+                brackets.push(runs.size());
+            } else {
+                add(runs, item, item.group(2) == null ? runs.size() : brackets.pop());
+            }
+        }
+        if (runs.isEmpty() || end < items.length() || !brackets.isEmpty()) {
+            throw new IllegalArgumentException("the process mapping " + text + " cannot be read");
         }
         return new Placement(runs);
+    }
+
+    private static void add(List<Run> runs, Matcher item, int start) {
+        if (item.group(3) != null) {
+            runs.add(new Run(
+                    Integer.parseInt(item.group(3)), Integer.parseInt(item.group(4)), Integer.parseInt(item.group(5))));
+        } else if (item.group(6) != null) {
+            runs.add(new Run(Integer.parseInt(item.group(6)), 1, 1));
+        }
+        List<Run> repeated = List.copyOf(runs.subList(start, runs.size()));
+        for (int times = item.group(7) == null ? 1 : Integer.parseInt(item.group(7));
+                times > 1 && runs.size() < MOST_RUNS;
+                times--) {
+            runs.addAll(repeated);
+        }
     }
 
     /** Returns the place of each of a job's first ranks. */

@@ -27,11 +27,13 @@ import java.util.function.Function;
 final class Pmix implements Exchange {
     static final String NAMESPACE = "PMIX_NAMESPACE";
 
-    /* From pmix_common.h: the layouts of pmix_proc_t and pmix_value_t, and constants. */
+    /* From pmix_common.h: the layouts of pmix_proc_t, pmix_value_t and pmix_info_t, and constants. */
     static final int PROC_BYTES = 260;
     static final int PROC_RANK = 256;
     static final int VALUE_BYTES = 32;
     static final int VALUE_DATA = 8;
+    static final int INFO_VALUE = 520;
+    static final short BOOL = 1;
     static final short STRING = 3;
     static final short UINT32 = 14;
     static final byte GLOBAL = 3;
@@ -86,17 +88,21 @@ final class Pmix implements Exchange {
         return program;
     }
 
-    /** The server has given these to the library at the start, so they cost no message. */
+    /** Slurm gives PMI's mapping, and Open MPI a number for each rank. The library has both from the start. */
     @Override
     public Placement hosts() throws IOException {
-        int[] hosts = new int[size];
-        for (int rank = 0; rank < size; rank++) {
-            hosts[rank] = number(rank, "pmix.nodeid");
+        try {
+            return Placement.parse(get(WHOLE_JOB, "pmix.anlmap"));
+        } catch (IOException | IllegalArgumentException notServed) {
+            int[] hosts = new int[size];
+            for (int rank = 0; rank < size; rank++) {
+                hosts[rank] = number(rank, "pmix.nodeid");
+            }
+            return Placement.of(hosts);
         }
-        return Placement.of(hosts);
     }
 
-    /** The fence collects nothing. A text travels when a rank asks for it. */
+    /** The fence brings the texts to each host. Slurm's fetching on demand would keep a rank's first texts and miss later ones. */
     @Override
     public void share(String key, String text) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
@@ -104,9 +110,13 @@ final class Pmix implements Exchange {
             value.set(JAVA_SHORT, 0, STRING);
             value.set(ADDRESS, VALUE_DATA, arena.allocateFrom(text));
             require("PMIx_Put", GLOBAL, arena.allocateFrom(key), value);
+            require("PMIx_Commit");
+            MemorySegment collect = arena.allocate(INFO_VALUE + VALUE_BYTES, Long.BYTES);
+            collect.setString(0, "pmix.collect");
+            collect.set(JAVA_SHORT, INFO_VALUE, BOOL);
+            collect.set(JAVA_BYTE, INFO_VALUE + VALUE_DATA, (byte) 1);
+            require("PMIx_Fence", NULL, 0L, collect, 1L);
         }
-        require("PMIx_Commit");
-        require("PMIx_Fence", NULL, 0L, NULL, 0L);
     }
 
     @Override

@@ -199,7 +199,12 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
         if (source == Mpi.PROC_NULL) {
             return null;
         }
-        return caller.engine.receive(context, Team.tag(source, tag), mask(source, tag), buffer.span);
+        return caller.engine.receive(
+                source == Mpi.ANY_SOURCE ? null : peers.peer(source),
+                context,
+                Team.tag(source, tag),
+                mask(source, tag),
+                buffer.span);
     }
 
     private static long mask(int source, int tag) {

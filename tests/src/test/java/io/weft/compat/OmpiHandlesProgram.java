@@ -152,6 +152,9 @@ public final class OmpiHandlesProgram {
         });
         assertThat(sum).containsExactly(size * (size - 1) / 2);
         assertThat(neighbours).containsExactly(previous, next);
+        assertThat(ring.sub(new boolean[] {false, true, true}).getSize())
+                .as("with more choices than dimensions")
+                .isOne();
         ring.free();
     }
 

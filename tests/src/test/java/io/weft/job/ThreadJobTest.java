@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.weft.ErrorClass;
 import io.weft.RankFailedException;
 import io.weft.junit.MpiTest;
+import io.weft.memory.Buf;
 import io.weft.memory.Op;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
+import io.weft.testing.Failures;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
@@ -88,5 +90,16 @@ class ThreadJobTest {
             assertThat(mpi.self().allReduce(5, Op.SUM)).isEqualTo(5);
         }
         assertFails(ErrorClass.STATE, world::barrier, "Weft is closed");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"local", "shm", "tcp", "ud"})
+    void aReceiveFromAKnownRankThatHasClosedFails(String transport) {
+        Mpi.run(2, Map.of("tls", transport), world -> {
+            world.sendReceive(Buf.EMPTY, 1 - world.rank(), 0, Buf.EMPTY, 1 - world.rank(), 0);
+            if (world.rank() == 0) {
+                Failures.assertFails(ErrorClass.PEER_FAILED, () -> world.receive(Buf.EMPTY, 1, 0), "rank 1 has closed");
+            }
+        });
     }
 }

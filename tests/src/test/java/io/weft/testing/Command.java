@@ -71,6 +71,11 @@ public final class Command {
         return this;
     }
 
+    public Command without(String variable) {
+        builder.environment().remove(variable);
+        return this;
+    }
+
     public Command reading(String text) {
         input = text;
         return this;

@@ -26,7 +26,7 @@ public final class Settings {
 
     private static final String OLD_DEVICES_VARIABLE = "UCX_DEVICES";
 
-    private record Value(Object parsed, String assignment) {}
+    private record Value(Object parsed, String text, String assignment) {}
 
     private final Map<String, Value> values = new HashMap<>();
 
@@ -78,6 +78,11 @@ public final class Settings {
         return requireNonNull(values.get(setting.name())).assignment();
     }
 
+    /** Returns the value as the setting's own variable would give it. */
+    public String text(Setting<?> setting) {
+        return requireNonNull(values.get(setting.name())).text();
+    }
+
     private void assign(Setting<?> setting, String spelling, @Nullable String text) {
         assign(setting, spelling, text, text);
     }
@@ -88,7 +93,7 @@ public final class Settings {
         }
         String assignment = spelling + "=" + written;
         try {
-            values.put(setting.name(), new Value(setting.type().parse(text.strip()), assignment));
+            values.put(setting.name(), new Value(setting.type().parse(text.strip()), text, assignment));
         } catch (IllegalArgumentException e) {
             throw new WeftException(
                     ErrorClass.SETTING,

@@ -105,7 +105,8 @@ public final class Execution implements Condition {
             }
             case RECEIVE -> {
                 long tag = Team.tag(step.member, sequence);
-                step.transfer = engine.receive(context, tag, Engine.EXACT, piece(step.target, step.bytes));
+                step.transfer = engine.receive(
+                        members.peer(step.member), context, tag, Engine.EXACT, piece(step.target, step.bytes));
             }
             case COPY -> buffer(step.left).copyTo(at(step.left), buffer(step.target), at(step.target), step.bytes);
             default ->

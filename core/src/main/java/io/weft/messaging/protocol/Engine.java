@@ -55,6 +55,7 @@ public final class Engine implements Waiter.Work {
     private final List<Condition> tasks = new ArrayList<>();
     private boolean advancing;
     private int keptSends;
+    boolean hasLostPeers;
 
     /**
      * Who an engine is.
@@ -185,10 +186,16 @@ public final class Engine implements Waiter.Work {
         return send;
     }
 
-    /** Starts a receive. The span is not kept. */
+    /** Starts a receive from any peer. The span is not kept. */
     public Receive receive(long context, long tag, long mask, Span buffer) {
+        return receive(null, context, tag, mask, buffer);
+    }
+
+    /** Starts a receive whose message only one peer can send, if that is given. It fails if that peer is lost. */
+    public Receive receive(@Nullable Peer from, long context, long tag, long mask, Span buffer) {
         Receive receive = receives.take();
         receive.prepare(context, tag, mask, buffer);
+        receive.expect(from);
         Arrival arrival = matcher.findArrival(context, tag, mask);
         if (arrival == null) {
             matcher.post(receive);
@@ -264,6 +271,15 @@ public final class Engine implements Waiter.Work {
 
     @Override
     public void audit() {
+        // A peer that was lost before this audit has had the time to deliver what was on another way.
+        if (hasLostPeers) {
+            for (Receive receive : matcher.postedReceives()) {
+                Peer from = receive.peer;
+                if (from != null && from.hasFailed) {
+                    boolean _ = receive.cancel(from.failure());
+                }
+            }
+        }
         transports.audit();
     }
 

@@ -26,6 +26,9 @@ public final class Peer implements FrameSink {
     /** Until it is set, only the overlay gets the peer's frames. */
     private boolean admitted;
 
+    /** Whether it has gone. One that merely cannot be reached from here may still send. */
+    boolean hasFailed;
+
     int openRendezvous;
 
     /** What its messages hold of the memory beyond the budget for unexpected ones. */
@@ -105,6 +108,7 @@ public final class Peer implements FrameSink {
     /** Forgets that it could not be reached, now that the directory knows it. */
     public void retry() {
         failure = null;
+        hasFailed = false;
         if (toldToThrottle) {
             outbox.control(Frames.THROTTLE, 1, 0, 0);
         }
@@ -198,6 +202,8 @@ public final class Peer implements FrameSink {
     public void fail(Transfer.Failure cause) {
         failure = cause;
         link = null;
+        hasFailed = true;
+        engine.hasLostPeers |= !engine.host.standalone();
         outbox.breakOff(cause);
         engine.eager.breakOff(this, cause);
         engine.rendezvous.breakOff(this, cause);

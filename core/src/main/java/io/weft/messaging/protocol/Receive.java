@@ -2,6 +2,7 @@ package io.weft.messaging.protocol;
 
 import io.weft.memory.access.Span;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** A buffer that waits for a message. Once it is done, its envelope is that of the message. */
 public final class Receive extends Transfer {
@@ -51,6 +52,13 @@ public final class Receive extends Transfer {
         context = newContext;
         tag = newTag;
         mask = newMask;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Storing a reference costs a write barrier, and it is mostly the same.
+    void expect(@Nullable Peer from) {
+        if (peer != from) {
+            peer = from;
+        }
     }
 
     boolean accepts(long messageContext, long messageTag) {

@@ -6,12 +6,8 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -23,27 +19,28 @@ class SystemHeadersTest {
     @Test
     void constantsAndLayoutsAreThoseOfTheHeaders(@TempDir Path folder) throws IOException, InterruptedException {
         Map<String, Long> facts = Map.of(
-                "SYS_futex", Futex.NUMBER,
-                "FUTEX_WAIT", Futex.WAIT,
-                "FUTEX_WAKE", Futex.WAKE,
-                "sizeof(struct timespec)", Futex.TIMESPEC_BYTES,
-                "offsetof(struct timespec, tv_nsec)", Futex.TIMESPEC_NANOSECONDS,
-                "SYS_process_vm_readv", CrossMemory.NUMBER,
-                "sizeof(struct iovec)", CrossMemory.IOVEC_BYTES,
-                "offsetof(struct iovec, iov_len)", CrossMemory.IOVEC_LENGTH,
-                "sizeof(long)", (long) Long.BYTES);
-        List<String> lines = new ArrayList<>();
-        Stream.of("linux/futex.h", "stddef.h", "sys/syscall.h", "sys/uio.h", "time.h")
-                .forEach(header -> lines.add("#include <" + header + ">"));
-        facts.forEach((name, value) -> lines.add("_Static_assert(%s == %d, \"%s\");".formatted(name, value, name)));
-        Process compiler = new ProcessBuilder(
-                        "cc",
-                        "-fsyntax-only",
-                        Files.write(folder.resolve("facts.c"), lines).toString())
-                .redirectErrorStream(true)
-                .start();
-        assertThat(compiler.inputReader().readAllAsString()).isEmpty();
-        assertThat(compiler.waitFor()).isZero();
+                "SYS_futex",
+                Futex.NUMBER,
+                "FUTEX_WAIT",
+                Futex.WAIT,
+                "FUTEX_WAKE",
+                Futex.WAKE,
+                "sizeof(struct timespec)",
+                Futex.TIMESPEC_BYTES,
+                "offsetof(struct timespec, tv_nsec)",
+                Futex.TIMESPEC_NANOSECONDS,
+                "SYS_process_vm_readv",
+                CrossMemory.NUMBER,
+                "sizeof(struct iovec)",
+                CrossMemory.IOVEC_BYTES,
+                "offsetof(struct iovec, iov_len)",
+                CrossMemory.IOVEC_LENGTH,
+                "sizeof(long)",
+                (long) Long.BYTES,
+                "SYS_sched_setaffinity",
+                Affinity.NUMBER);
+        Headers.assertFacts(folder, facts, "linux/futex.h", "sys/syscall.h", "sys/uio.h", "time.h");
+        Headers.assertFacts(folder, Map.of("EINTR", Descriptor.INTERRUPTED), "errno.h");
     }
 
     @Test

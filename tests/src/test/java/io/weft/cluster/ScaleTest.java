@@ -1,0 +1,29 @@
+package io.weft.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.weft.testing.Command;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * Three workloads that have broken UCX's datagram transport, 20 ranks to a JVM. They run at a tenth of their ranks unless
+ * the property {@code scale.percent} says otherwise.
+ */
+class ScaleTest {
+    @ParameterizedTest
+    @CsvSource({"split, 1280, 0", "idup, 896, 0", "ordered, 128, 0", "split, 1280, 5", "idup, 896, 5", "ordered, 128, 5"
+    })
+    @Timeout(600)
+    void itPassesOverDatagrams(String workload, int fullRanks, int faults) {
+        int ranks = Math.max(41, fullRanks * Integer.getInteger("scale.percent", 10) / 100);
+        List<String> words = new ArrayList<>(List.of("-np", Integer.toString(ranks), "--ranks-per-jvm", "20"));
+        words.addAll(List.of("-x", "UCX_TLS=ud", "-x", "WEFT_UD_FAULTS_PERCENT=" + faults));
+        words.addAll(List.of("-cp", System.getProperty("java.class.path"), Workloads.class.getName(), workload));
+        assertThat(Command.of("bin/mpirun", words).run().succeeded().lines())
+                .containsExactly(workload + " passed on " + ranks);
+    }
+}
