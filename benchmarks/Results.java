@@ -63,8 +63,18 @@ final class Results {
                 chosen.size(),
                 batches.size());
         System.out.println("| | " + columns.stream().map(Compare.Stack::name).collect(Collectors.joining(" | "))
-                + " | ratio | ratio mpi.* | goal |");
-        System.out.println("|---".repeat(columns.size() + 4) + "|");
+                + columns.stream()
+                        .filter(Compare.Stack::isWeft)
+                        .map(stack -> " | " + stack.name().replace("Weft", "ratio"))
+                        .collect(Collectors.joining())
+                + " | goal |");
+        System.out.println("|---"
+                        .repeat(columns.size()
+                                + 2
+                                + (int) columns.stream()
+                                        .filter(Compare.Stack::isWeft)
+                                        .count())
+                + "|");
         batches.stream().map(Batch::row).distinct().forEach(row -> printRow(row, columns, chosen));
         System.out.println();
     }
@@ -77,9 +87,9 @@ final class Results {
             OptionalDouble time = median(chosen.stream()
                     .filter(batch -> batch.row.equals(row) && batch.stack.equals(stack))
                     .mapToDouble(Batch::time));
-            line.add(time.isEmpty() ? "" : String.format(Locale.ROOT, "%.3g", time.getAsDouble()));
+            line.add(time.isEmpty() ? "-" : String.format(Locale.ROOT, "%.3g", time.getAsDouble()));
             if (stack.isWeft()) {
-                ratios.add(time.isEmpty() || Double.isInfinite(best) ? "" : verdict(time.getAsDouble() / best, row));
+                ratios.add(time.isEmpty() || Double.isInfinite(best) ? "-" : verdict(time.getAsDouble() / best, row));
             } else {
                 best = Math.min(best, time.orElse(best));
             }
