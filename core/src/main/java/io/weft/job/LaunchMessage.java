@@ -14,6 +14,7 @@ import java.nio.charset.StandardCharsets;
  *  wire version:32 | kind:8 | number:32 | length:16 | body
  *
  *  JOIN     rank     the secret     OK
+ *  RETURNED rank     the secret     OK; in place of JOIN, for a rank that has ended in a shared JVM
  *  PUBLISH           the address    OK
  *  LOOKUP   rank                    OK with the address, once it is published
  *  LEAVE                            OK
@@ -33,6 +34,7 @@ public record LaunchMessage(int kind, int number, byte[] body) {
     public static final int OK = 6;
     public static final int REFUSED = 7;
     public static final int SPAWN = 8;
+    public static final int RETURNED = 9;
     private static final int LONGEST_TEXT = 2000;
 
     public static LaunchMessage of(int kind, int number, String text) {

@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
  * @param ranks those that the process runs
  * @param processors for each of them the processors to bind it to, or the empty list
  * @param port where the launcher or its agent listens, on loopback
- * @param networked whether the job, or one that it was spawned by, has several hosts
+ * @param networked whether the job, or one that it was spawned by, has ranks on another host than the launcher's
  */
 public record LaunchTicket(
         int id,

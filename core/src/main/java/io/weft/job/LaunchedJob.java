@@ -26,6 +26,10 @@ final class LaunchedJob extends ProcessJob {
     private final DataInputStream replies;
 
     LaunchedJob(LaunchTicket ticket, int rank, Switchboard switchboard) {
+        this(ticket, rank, switchboard, LaunchMessage.JOIN);
+    }
+
+    private LaunchedJob(LaunchTicket ticket, int rank, Switchboard switchboard, int greeting) {
         this.rank = rank;
         this.switchboard = switchboard;
         this.ticket = ticket;
@@ -36,7 +40,17 @@ final class LaunchedJob extends ProcessJob {
         } catch (IOException e) {
             throw lost(e);
         }
-        ask(LaunchMessage.of(LaunchMessage.JOIN, rank, ticket.secret().toHex()));
+        ask(LaunchMessage.of(greeting, rank, ticket.secret().toHex()));
+    }
+
+    /** Says that a rank has ended while its process lives on, whether it has joined or not. */
+    static void reportReturn(LaunchTicket ticket, int rank) {
+        LaunchedJob call = new LaunchedJob(ticket, rank, new Switchboard(1), LaunchMessage.RETURNED);
+        try {
+            call.socket.close();
+        } catch (IOException e) {
+            throw call.lost(e);
+        }
     }
 
     static LaunchedJob alone(LaunchTicket ticket) {

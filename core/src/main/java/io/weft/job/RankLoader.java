@@ -7,12 +7,15 @@ import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassHierarchyResolver;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.ClassTransform;
+import java.lang.classfile.Opcode;
 import java.lang.classfile.constantpool.MemberRefEntry;
 import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class RankLoader extends URLClassLoader {
     final int rank;
 
-    /** Ends when the main method has: with true if by a call of {@code exit}. */
+    /** Ends when the rank has: with true if by a call of {@code exit}. */
     final CompletableFuture<Boolean> exited = new CompletableFuture<>();
 
     private final LaunchTicket ticket;
@@ -48,6 +51,14 @@ final class RankLoader extends URLClassLoader {
         LaunchedJob joined = new LaunchedJob(ticket, rank, switchboard);
         job = joined;
         return joined;
+    }
+
+    /** Tells the launcher, which would otherwise learn of it only when the whole JVM ends. */
+    void end(boolean byExit) {
+        if (!exited.isDone()) {
+            LaunchedJob.reportReturn(ticket, rank);
+            exited.complete(byExit);
+        }
     }
 
     /** Returns the way to the launcher, also for a rank that fails before it has joined. */
@@ -77,7 +88,11 @@ final class RankLoader extends URLClassLoader {
         return ClassFile.of(ClassFile.ClassHierarchyResolverOption.of(hierarchy))
                 .transformClass(model, ClassTransform.transformingMethodBodies((code, element) -> {
                     if (element instanceof InvokeInstruction call && isExit(call.method())) {
-                        code.invokestatic(ClassDesc.of(SharedJvm.class.getName()), "exit", call.typeSymbol());
+                        MethodTypeDesc type = call.opcode() == Opcode.INVOKESTATIC
+                                ? call.typeSymbol()
+                                : call.typeSymbol()
+                                        .insertParameterTypes(0, call.owner().asSymbol());
+                        code.invokestatic(ClassDesc.of(SharedJvm.class.getName()), "exit", type);
                     } else {
                         code.with(element);
                     }
@@ -85,7 +100,8 @@ final class RankLoader extends URLClassLoader {
     }
 
     private static boolean isExit(MemberRefEntry member) {
-        return member.owner().asInternalName().equals("java/lang/System")
+        return Set.of("java/lang/System", "java/lang/Runtime")
+                        .contains(member.owner().asInternalName())
                 && member.name().equalsString("exit");
     }
 }

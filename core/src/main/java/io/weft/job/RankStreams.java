@@ -22,8 +22,8 @@ public final class RankStreams {
 
     static void install(List<RankLoader> ranks, int inputRank) {
         int first = ranks.getFirst().rank;
-        System.setOut(new PrintStream(new Lines(System.out, first), true, System.out.charset()));
-        System.setErr(new PrintStream(new Lines(System.err, first), true, System.err.charset()));
+        System.setOut(shared(System.out, first));
+        System.setErr(shared(System.err, first));
         InputStream input = System.in;
         System.setIn(new InputStream() {
             @Override
@@ -36,6 +36,16 @@ public final class RankStreams {
                 return currentRank(inputRank) == inputRank ? input.read(bytes, offset, length) : -1;
             }
         });
+    }
+
+    /** One rank must not close it for the others. */
+    private static PrintStream shared(PrintStream real, int firstRank) {
+        return new PrintStream(new Lines(real, firstRank), true, real.charset()) {
+            @Override
+            public void close() {
+                flush();
+            }
+        };
     }
 
     private static int currentRank(int otherwise) {

@@ -22,6 +22,8 @@ import java.util.concurrent.locks.LockSupport;
  * loads the program with a {@link RankLoader} of its own, so that its static fields are as in a process of its own.
  */
 public final class SharedJvm {
+    private static final long POLL_NANOS = 50_000_000;
+
     private SharedJvm() {}
 
     public static void main(String[] arguments) throws IOException {
@@ -39,7 +41,10 @@ public final class SharedJvm {
                 .uncaughtException(thread, thrown));
         for (RankLoader rank : ranks) {
             String[] own = Arrays.copyOfRange(arguments, 3, arguments.length);
-            Thread thread = Thread.ofPlatform().name("rank-" + rank.rank).unstarted(() -> run(rank, arguments[2], own));
+            Thread thread = Thread.ofPlatform()
+                    .group(new ThreadGroup("rank-" + rank.rank))
+                    .name("rank-" + rank.rank)
+                    .unstarted(() -> run(rank, arguments[2], own));
             thread.setContextClassLoader(rank);
             thread.start();
         }
@@ -58,7 +63,7 @@ public final class SharedJvm {
         } else if (status != 0) {
             rank.job().end(status, "exited with status " + status);
         } else {
-            rank.exited.complete(true);
+            rank.end(true);
             while (true) {
                 LockSupport.park();
                 boolean _ = Thread.interrupted();
@@ -66,10 +71,26 @@ public final class SharedJvm {
         }
     }
 
+    /** Stands in for {@link Runtime#exit}. */
+    public static void exit(Runtime runtime, int status) {
+        exit(status);
+    }
+
+    /** A process lives as long as any of its threads that is no daemon. */
+    private static void awaitOtherThreads() {
+        Thread self = Thread.currentThread();
+        Thread[] threads = new Thread[2 * self.getThreadGroup().activeCount()];
+        while (Arrays.stream(threads, 0, self.getThreadGroup().enumerate(threads))
+                .anyMatch(thread -> !thread.isDaemon() && !thread.equals(self))) {
+            LockSupport.parkNanos(POLL_NANOS);
+        }
+    }
+
     private static void run(RankLoader rank, String main, String[] arguments) {
         try {
             invokeMain(Class.forName(main, true, rank), arguments);
-            rank.exited.complete(false);
+            awaitOtherThreads();
+            rank.end(false);
         } catch (ReflectiveOperationException e) {
             Thread self = Thread.currentThread();
             self.getUncaughtExceptionHandler()

@@ -28,8 +28,8 @@ public enum Comparison {
         int unused = Long.SIZE - Byte.SIZE * width;
         int unsigned = Long.compareUnsigned(element << unused, value << unused);
         return switch (this) {
-            case EQUAL -> element == value;
-            case NOT_EQUAL -> element != value;
+            case EQUAL -> unsigned == 0;
+            case NOT_EQUAL -> unsigned != 0;
             case GREATER -> element > value;
             case AT_LEAST -> element >= value;
             case LESS -> element < value;

@@ -22,7 +22,7 @@ public final class Context implements AutoCloseable {
     private final AtomicInteger pendingCount = new AtomicInteger();
     private boolean closed;
 
-    private record Pending(int worldPe, Operation<?> operation) {}
+    private record Pending(int worldPe, Operation<?> operation, Runnable sequel) {}
 
     Context(Team team) {
         this.team = team;
@@ -73,8 +73,14 @@ public final class Context implements AutoCloseable {
     }
 
     void add(int worldPe, Operation<?> operation) {
-        pending.add(new Pending(worldPe, operation));
-        if (pendingCount.incrementAndGet() > MOST_PENDING) {
+        add(worldPe, operation, () -> {});
+    }
+
+    /** The count rises first, so that it is never 0 while the queue holds an access. */
+    void add(int worldPe, Operation<?> operation, Runnable sequel) {
+        int count = pendingCount.incrementAndGet();
+        pending.add(new Pending(worldPe, operation, sequel));
+        if (count > MOST_PENDING) {
             Pending oldest = pending.peek();
             if (oldest != null) {
                 finish(oldest);
@@ -97,6 +103,7 @@ public final class Context implements AutoCloseable {
     private void finish(Pending access) {
         try {
             Peers.await(access.operation);
+            access.sequel.run();
         } finally {
             if (pending.remove(access)) {
                 pendingCount.decrementAndGet();

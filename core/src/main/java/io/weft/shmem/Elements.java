@@ -14,6 +14,7 @@ import io.weft.messaging.remote.Atomic;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongFunction;
 
 /**
  * Accesses to one element, as its bits with the sign extended. The width is that of the place's type. Each caller gives
@@ -136,17 +137,36 @@ final class Elements {
         }
     }
 
-    static CompletableFuture<Long> applyAsync(
-            Place place, long index, int width, Atomic atomic, long operand, long expected, int pe) {
+    static <T> CompletableFuture<T> applyAsync(
+            Place place,
+            long index,
+            int width,
+            Atomic atomic,
+            long operand,
+            long expected,
+            int pe,
+            LongFunction<T> ofBits) {
         long offset = place.offsetOf("an atomic", index, 1);
         int target = place.context().worldPe("an atomic", pe);
         if (place.block().chunk.near(target) != null) {
-            return CompletableFuture.completedFuture(apply(place, index, width, atomic, operand, expected, pe, true));
+            return CompletableFuture.completedFuture(
+                    ofBits.apply(apply(place, index, width, atomic, operand, expected, pe, true)));
         }
         Operation<? extends Number> operation =
                 start(place.block().chunk.far(target), atomic, offset, width, operand, expected);
-        place.context().add(target, operation);
-        return operation.future().thenApply(Number::longValue);
+        CompletableFuture<T> result = new CompletableFuture<>();
+        // The worker's thread may tell of the end only after a quiet has seen it.
+        place.context()
+                .add(
+                        target,
+                        operation,
+                        () -> result.complete(ofBits.apply(operation.await().longValue())));
+        var _ = operation
+                .future()
+                .handle((old, error) -> error == null
+                        ? result.complete(ofBits.apply(old.longValue()))
+                        : result.completeExceptionally(error));
+        return result;
     }
 
     private static Operation<? extends Number> start(

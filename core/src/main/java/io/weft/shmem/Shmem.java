@@ -251,9 +251,10 @@ public final class Shmem implements AutoCloseable {
         } finally {
             heap.close();
             peers.close();
-        }
-        if (ownsMpi) {
-            mpi().close();
+            // Also after an error: a PE that waits here with an exception of its own then gets to throw it.
+            if (ownsMpi) {
+                mpi().close();
+            }
         }
     }
 }

@@ -40,10 +40,9 @@ public final class SymmetricInts extends SymmetricIntegers<SymmetricInts> {
         return (int) Elements.apply(place, index, Integer.BYTES, Atomic.OR, 0, 0, pe, true);
     }
 
-    /** Is {@link #getAtomic} that does not wait. It has taken effect by the next quiet. */
+    /** Is {@link #getAtomic} that does not wait. The future is done by the next quiet, and its callbacks must not wait. */
     public CompletableFuture<Integer> getAtomicAsync(long index, int pe) {
-        return Elements.applyAsync(place, index, Integer.BYTES, Atomic.OR, 0, 0, pe)
-                .thenApply(Long::intValue);
+        return Elements.applyAsync(place, index, Integer.BYTES, Atomic.OR, 0, 0, pe, bits -> (int) bits);
     }
 
     /** Changes an element atomically, by the next quiet. */
@@ -56,10 +55,10 @@ public final class SymmetricInts extends SymmetricIntegers<SymmetricInts> {
         return (int) Elements.apply(place, index, Integer.BYTES, Elements.atomicOf(op), operand, 0, pe, true);
     }
 
-    /** Is {@link #getAndUpdate} that does not wait. It has taken effect by the next quiet. */
+    /** Is {@link #getAndUpdate} that does not wait. The future is done by the next quiet, and its callbacks must not wait. */
     public CompletableFuture<Integer> getAndUpdateAsync(long index, AtomicOp op, int operand, int pe) {
-        return Elements.applyAsync(place, index, Integer.BYTES, Elements.atomicOf(op), operand, 0, pe)
-                .thenApply(Long::intValue);
+        return Elements.applyAsync(
+                place, index, Integer.BYTES, Elements.atomicOf(op), operand, 0, pe, bits -> (int) bits);
     }
 
     /** Replaces an element atomically if it has the expected value. */
@@ -67,10 +66,10 @@ public final class SymmetricInts extends SymmetricIntegers<SymmetricInts> {
         return (int) Elements.apply(place, index, Integer.BYTES, Atomic.COMPARE_AND_SWAP, value, expected, pe, true);
     }
 
-    /** Is {@link #compareAndSwap} that does not wait. It has taken effect by the next quiet. */
+    /** Is {@link #compareAndSwap} that does not wait. The future is done by the next quiet, and its callbacks must not wait. */
     public CompletableFuture<Integer> compareAndSwapAsync(long index, int expected, int value, int pe) {
-        return Elements.applyAsync(place, index, Integer.BYTES, Atomic.COMPARE_AND_SWAP, value, expected, pe)
-                .thenApply(Long::intValue);
+        return Elements.applyAsync(
+                place, index, Integer.BYTES, Atomic.COMPARE_AND_SWAP, value, expected, pe, bits -> (int) bits);
     }
 
     /** Is {@link #update} with {@link AtomicOp#ADD}. */

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Locks that all PEs share. Each is granted in the order of asking, and is not reentrant.
+ * Locks that all PEs share. Each is granted to the PEs in the order of their asking, and is not reentrant.
  *
  * <p>The waiters form a queue, as Mellor-Crummey and Scott describe, so each polls only its own memory.
  */

@@ -40,9 +40,9 @@ public final class SymmetricLongs extends SymmetricIntegers<SymmetricLongs> {
         return Elements.apply(place, index, Long.BYTES, Atomic.OR, 0, 0, pe, true);
     }
 
-    /** Is {@link #getAtomic} that does not wait. It has taken effect by the next quiet. */
+    /** Is {@link #getAtomic} that does not wait. The future is done by the next quiet, and its callbacks must not wait. */
     public CompletableFuture<Long> getAtomicAsync(long index, int pe) {
-        return Elements.applyAsync(place, index, Long.BYTES, Atomic.OR, 0, 0, pe);
+        return Elements.applyAsync(place, index, Long.BYTES, Atomic.OR, 0, 0, pe, Long::valueOf);
     }
 
     /** Changes an element atomically, by the next quiet. */
@@ -55,9 +55,9 @@ public final class SymmetricLongs extends SymmetricIntegers<SymmetricLongs> {
         return Elements.apply(place, index, Long.BYTES, Elements.atomicOf(op), operand, 0, pe, true);
     }
 
-    /** Is {@link #getAndUpdate} that does not wait. It has taken effect by the next quiet. */
+    /** Is {@link #getAndUpdate} that does not wait. The future is done by the next quiet, and its callbacks must not wait. */
     public CompletableFuture<Long> getAndUpdateAsync(long index, AtomicOp op, long operand, int pe) {
-        return Elements.applyAsync(place, index, Long.BYTES, Elements.atomicOf(op), operand, 0, pe);
+        return Elements.applyAsync(place, index, Long.BYTES, Elements.atomicOf(op), operand, 0, pe, Long::valueOf);
     }
 
     /** Replaces an element atomically if it has the expected value. */
@@ -65,9 +65,10 @@ public final class SymmetricLongs extends SymmetricIntegers<SymmetricLongs> {
         return Elements.apply(place, index, Long.BYTES, Atomic.COMPARE_AND_SWAP, value, expected, pe, true);
     }
 
-    /** Is {@link #compareAndSwap} that does not wait. It has taken effect by the next quiet. */
+    /** Is {@link #compareAndSwap} that does not wait. The future is done by the next quiet, and its callbacks must not wait. */
     public CompletableFuture<Long> compareAndSwapAsync(long index, long expected, long value, int pe) {
-        return Elements.applyAsync(place, index, Long.BYTES, Atomic.COMPARE_AND_SWAP, value, expected, pe);
+        return Elements.applyAsync(
+                place, index, Long.BYTES, Atomic.COMPARE_AND_SWAP, value, expected, pe, Long::valueOf);
     }
 
     /** Is {@link #update} with {@link AtomicOp#ADD}. */

@@ -129,19 +129,29 @@ public final class Team implements AutoCloseable {
 
     /** Copies the root's data to the result of every PE, its own too. The two may be the same buffer. */
     public void broadcast(Buf data, Buf result, int root) {
+        Buf filled = result.slice(0, itemsOf("broadcast", data, result));
         if (worldPe("broadcast", root) == members[pe()]) {
-            Packing.pack(data, result);
+            Packing.pack(data, filled);
         }
-        ranks.broadcast(result.slice(0, data.count()), root);
+        ranks.broadcast(filled, root);
     }
 
-    /** Joins data of any length from each PE in their order, and returns the number of items. */
+    /** Joins data of any length from each PE in their order, and returns the number of the result's items that they fill. */
     public long collect(Buf data, Buf result) {
         long[] counts = new long[size()];
-        ranks.allGather(Buf.of(new long[] {data.count()}), Buf.of(counts));
+        ranks.allGather(Buf.of(new long[] {itemsOf("collect", data, result)}), Buf.of(counts));
         Blocks blocks = Blocks.of(counts);
         ranks.allGather(data, result, blocks);
         return blocks.extent();
+    }
+
+    private long itemsOf(String call, Buf data, Buf result) {
+        long itemBytes = Math.max(1, result.datatype().size());
+        if (data.byteSize() % itemBytes != 0) {
+            throw peers.error(
+                    ErrorClass.TYPE, call + " of " + data + ", which fill no whole number of the items of " + result);
+        }
+        return data.byteSize() / itemBytes;
     }
 
     /** Joins data of the same length from each PE in their order: OpenSHMEM's fcollect. */

@@ -137,6 +137,8 @@ class FlagsTest {
                         MPI.Finalize();
                         Thread.sleep(100 * rank);
                         System.out.print("end");
+                        System.out.close();
+                        if (rank == 0) Runtime.getRuntime().exit(0);
                         System.exit(rank == 1 ? Integer.parseInt(args[0]) : 0);
                     }
                 }
@@ -157,6 +159,34 @@ class FlagsTest {
                 .contains("rank 1 exited with status 5");
         assertThat(mpirun("-np 4 --ranks-per-jvm 2 " + WORK + " fail").run().failedWith(1))
                 .contains("rank 3 threw");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "if (init().world().rank() == 0) Thread.sleep(100_000);, rank 1 exited without calling Mpi.close()",
+        "if (Thread.currentThread().getName().endsWith(\"0\")) init().world().barrier();, rank 1 exited without calling Mpi.init()"
+    })
+    void aRankThatEndsTooSoonInASharedJvmIsNamed(String body, String phrase) throws IOException {
+        Files.writeString(
+                folder.resolve("Soon.java"),
+                "import static io.weft.mpi.Mpi.init; void main() throws Exception {" + body + "}");
+        assertThat(mpirun("-np 2 --ranks-per-jvm 2 Soon.java").run().failedWith(1))
+                .contains(phrase);
+    }
+
+    @Test
+    void wordsKeepTheirLettersInTheCLocale() throws IOException {
+        Files.writeString(folder.resolve("word"), "caf\u00e9");
+        assertThat(Command.of(
+                                "/bin/sh",
+                                "-c",
+                                "\"$0\" -np 1 echo $(cat word)",
+                                Command.ROOT.resolve("bin/mpirun").toString())
+                        .in(folder)
+                        .with("LC_ALL", "C")
+                        .run()
+                        .succeeded())
+                .isEqualTo("caf\u00e9\n");
     }
 
     @ParameterizedTest

@@ -84,4 +84,17 @@ class JobEndTest {
                 .flatMap(process -> process.info().command())
                 .isPresent();
     }
+
+    @Test
+    void anInterruptedLauncherAsksItsRanksToEndAndThenKillsThem() throws IOException {
+        String stubborn = "trap 'echo asked' TERM; echo $$; while :; do sleep 0.05; done";
+        try (Command.Running job =
+                Command.of("bin/mpirun", "-np", "1", "sh", "-c", stubborn).start()) {
+            ProcessHandle rank =
+                    ProcessHandle.of(Long.parseLong(job.nextLine())).orElseThrow();
+            job.handle().destroy();
+            assertThat(job.finish().output()).contains("asked");
+            assertThat(rank.isAlive()).isFalse();
+        }
+    }
 }

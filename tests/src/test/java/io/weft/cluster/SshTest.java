@@ -136,4 +136,12 @@ class SshTest {
                 .contains("split passed on 16", "idup passed on 16", "ordered passed on 16")
                 .containsPattern("counter packets [1-9]");
     }
+
+    @Test
+    void ranksOnAnotherHostMeetTheJobThatTheySpawn() {
+        assertThat(Testbed.hosts("$MPIRUN --host node1:2 java io.weft.job.SpawnTest parent")
+                        .run()
+                        .succeeded())
+                .contains("second 1");
+    }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.IntBuffer;
+import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -116,12 +117,20 @@ public final class OmpiJavaProgram {
                 long[] right = (long[]) inOut;
                 Arrays.setAll(right, i -> Long.parseLong(((long[]) in)[i] + "" + right[i]));
             }
+
+            @Override
+            public void call(ByteBuffer in, ByteBuffer inOut, int count, Datatype type) {
+                inOut.putLong(0, Long.parseLong(in.getLong(0) + "" + inOut.getLong(0)));
+            }
         };
         Op op = new Op(appendDigits, false);
         long[] all = {rank + 1};
         long[] prefix = {rank + 1};
         WORLD.allReduce(all, 1, MPI.LONG, op);
         WORLD.scan(prefix, 1, MPI.LONG, op);
+        LongBuffer later = MPI.newLongBuffer(1).put(0, rank + 1L);
+        WORLD.iAllReduce(later, 1, MPI.LONG, op).waitFor();
+        assertThat(later.get(0)).isEqualTo(all[0]);
         assertThat(all[0]).asString().isEqualTo("123456789".substring(0, size));
         assertThat(prefix[0]).asString().isEqualTo("123456789".substring(0, rank + 1));
     }

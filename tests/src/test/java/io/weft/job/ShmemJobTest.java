@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.weft.RankFailedException;
+import io.weft.memory.Buf;
 import io.weft.mpi.Mpi;
 import io.weft.shmem.Comparison;
 import io.weft.shmem.Shmem;
@@ -27,9 +28,13 @@ public class ShmemJobTest {
                 .isEqualTo(status);
     }
 
-    @Test
-    void anExceptionIsNotHiddenByTheBarrierOfTheEnd() {
-        assertThat(Command.job(3, ShmemJobTest.class, "throw").run().failedWith(1))
+    @ParameterizedTest
+    @ValueSource(strings = {"sm", "tcp"})
+    void anExceptionIsNotHiddenByTheBarrierOfTheEnd(String transport) {
+        assertThat(Command.job(2, ShmemJobTest.class, "throw")
+                        .with("UCX_TLS", transport)
+                        .run()
+                        .failedWith(1))
                 .contains("rank 1 threw java.lang.IllegalStateException: the real cause");
     }
 
@@ -80,7 +85,7 @@ public class ShmemJobTest {
                     if (shmem.pe() == 1) {
                         throw new IllegalStateException("the real cause");
                     }
-                    shmem.barrier();
+                    shmem.world().broadcast(Buf.EMPTY, Buf.EMPTY, 1);
                 }
                 case "twice" -> Mpi.init().close();
                 default -> shmem.allocateBytes(1L << 40).close();

@@ -268,4 +268,14 @@ class ShmemAccessTest extends Suite {
         assertFails(ErrorClass.STATE, () -> view.put(0, 1, pe), "freed");
         assertThat(view.isAccessible(pe)).isFalse();
     }
+
+    @MpiTest
+    void aFetchThatDoesNotWaitIsThereAfterAQuiet(Shmem shmem) {
+        SymmetricInts counter = shmem.allocateInts(1);
+        for (int i = 0; i < 500; i++) {
+            CompletableFuture<Integer> old = counter.getAndUpdateAsync(0, AtomicOp.ADD, 1, next(shmem));
+            shmem.quiet();
+            assertThat(old).isCompletedWithValue(i);
+        }
+    }
 }

@@ -63,7 +63,11 @@ class ShmemTeamTest extends Suite {
         SymmetricInts result = shmem.allocateInts(3);
         result.set(2, -1 - shmem.pe());
         int root = shmem.size() - 1;
-        shmem.world().broadcast(Buf.of(new int[] {shmem.pe(), 7}), result.buffer(), root);
+        shmem.world()
+                .broadcast(
+                        Buf.of(new int[] {shmem.pe(), 0, 7}).as(Datatype.INT.vector(2, 1, 2), 1),
+                        result.buffer(),
+                        root);
         assertThat(result.segment().toArray(JAVA_INT)).containsExactly(root, 7, -1 - shmem.pe());
     }
 
@@ -73,8 +77,10 @@ class ShmemTeamTest extends Suite {
                 .flatMap(pe -> IntStream.range(0, pe % 3).map(_ -> pe))
                 .toArray();
         SymmetricInts result = shmem.allocateInts(20);
-        long count =
-                shmem.world().collect(Buf.of(new int[] {shmem.pe(), shmem.pe()}, 0, shmem.pe() % 3), result.buffer());
+        long count = shmem.world()
+                .collect(
+                        Buf.of(new int[] {shmem.pe(), shmem.pe()}).as(Datatype.INT.contiguous(shmem.pe() % 3), 1),
+                        result.buffer());
         assertThat(result.slice(0, count).segment().toArray(JAVA_INT)).isEqualTo(expected);
     }
 

@@ -24,7 +24,9 @@ class ShmemWaitTest extends Suite {
     @MpiTest(ranks = 1)
     void eachComparisonMeansWhatItSays(Shmem shmem) {
         SymmetricInts array = shmem.allocateInts(1);
+
         array.set(0, -1);
+        assertThat(array.test(0, Comparison.EQUAL, 0xFFFF_FFFFL)).isTrue();
         assertThat(Arrays.stream(Comparison.values()).filter(comparison -> array.test(0, comparison, 1)))
                 .containsExactly(
                         Comparison.NOT_EQUAL,

@@ -54,10 +54,10 @@ public final class Agent implements Supervisor {
     private void start(Site site, Plan plan, String host) {
         try {
             site.start(plan, host, false);
-        } catch (LaunchException | IOException e) {
-            tell(new Failed(new Failure(
-                    e instanceof LaunchException known ? known.status() : 1,
-                    "on host " + host + ", " + e.getMessage())));
+        } catch (LaunchException e) {
+            tell(new Failed(new Failure(e.status(), "on host " + host + ", " + e.getMessage())));
+        } catch (IOException | RuntimeException e) {
+            tell(new Failed(new Failure(1, "cannot start the ranks of host " + host + ": " + e)));
         }
     }
 

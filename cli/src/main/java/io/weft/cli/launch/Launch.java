@@ -104,7 +104,8 @@ public final class Launch implements Supervisor, AutoCloseable {
     private void start(List<Part> parts, Manner manner, boolean parentIsNetworked, String parentPort)
             throws IOException {
         List<Plan.Seat> seats = seat(parts, manner.ranksPerJvm());
-        boolean networked = parentIsNetworked || seats.stream().anyMatch(seat -> seat.host() > 0);
+        boolean networked = parentIsNetworked
+                || seats.stream().anyMatch(seat -> !seat.hostName().equals(Machine.name()));
         List<Program> programs = parts.stream().map(Part::program).toList();
         Plan made =
                 new Plan(id, Secret.random().toHex(), programs, seats, manner, networked, isInteractive(), parentPort);
@@ -152,6 +153,7 @@ public final class Launch implements Supervisor, AutoCloseable {
                 case Ready(String host, int cores) -> roster.ready(host, cores);
                 case Published(int rank, byte[] address) -> roster.publish(rank, address);
                 case Left(int rank) -> roster.leave(rank);
+                case Returned(int rank) -> roster.retire(rank);
                 case Ended(int rank, int status) -> roster.end(rank, status);
                 case Failed(Failure failure) -> roster.fail(failure);
                 case Noticed(String line) -> output.say(line);

@@ -90,9 +90,13 @@ final class RankServer implements AutoCloseable {
         try {
             LaunchMessage join = LaunchMessage.read(in, "the rank");
             rank = join.number();
-            reply = join.kind() == LaunchMessage.JOIN && MessageDigest.isEqual(join.body(), secret)
-                    ? ask(new Supervisor.Join(rank))
-                    : refusal("the launcher on this port runs another job");
+            if (!MessageDigest.isEqual(join.body(), secret)) {
+                reply = refusal("the launcher on this port runs another job");
+            } else {
+                reply = join.kind() == LaunchMessage.RETURNED
+                        ? tell(new Supervisor.Returned(rank))
+                        : ask(new Supervisor.Join(rank));
+            }
         } catch (ProtocolException e) {
             reply = refusal(e.getMessage());
         }

@@ -1,5 +1,6 @@
 package io.weft.cli.launch;
 
+import io.weft.base.Machine;
 import io.weft.base.settings.Setting;
 import io.weft.base.settings.Settings;
 import io.weft.cli.hosts.Slurm;
@@ -26,7 +27,9 @@ public record Remote(List<String> shell, List<String> agent, int fanout, long ti
         String chosen = settings.get(Setting.LAUNCH_AGENT);
         List<String> shell = !chosen.equals("auto")
                 ? List.of(chosen.split("\\s+", -1))
-                : Slurm.isAround(environment) ? List.of() : List.of("ssh", "-T", "-o", "BatchMode=yes");
+                : Slurm.isAround(environment)
+                        ? List.of()
+                        : List.of("ssh", "-T", "-o", "BatchMode=yes", "-o", "ServerAliveInterval=20");
         // The JDK is only a first guess. The locale decides how a JVM encodes the ranks' arguments.
         List<String> agent = new ArrayList<>(List.of("env", "JAVA_HOME=" + System.getProperty("java.home")));
         for (String name : List.of("LANG", "LC_ALL", "LC_CTYPE")) {
@@ -57,7 +60,7 @@ public record Remote(List<String> shell, List<String> agent, int fanout, long ti
                     "--nodes=1",
                     "--ntasks=1",
                     "--ntasks-per-node=1",
-                    "--nodelist=" + host,
+                    "--nodelist=" + (host.equals(Machine.name()) ? host.split("\\.", 2)[0] : host),
                     "--overlap",
                     "--whole",
                     "--mpi=none",

@@ -21,6 +21,7 @@ final class Roster {
     private int children;
     private final BitSet joined = new BitSet();
     private final BitSet left = new BitSet();
+    private final BitSet retired = new BitSet();
     private final BitSet ended = new BitSet();
     private final Map<Integer, byte[]> addresses = new HashMap<>();
     private @Nullable Failure failure;
@@ -97,7 +98,13 @@ final class Roster {
         ended.set(rank);
         if (status != 0) {
             fail(Failure.ofExit(rank, hosts.get(rank), status));
-        } else if (joined.get(rank) && !left.get(rank)) {
+        }
+        retire(rank);
+    }
+
+    synchronized void retire(int rank) {
+        retired.set(rank);
+        if (joined.get(rank) && !left.get(rank)) {
             fail(new Failure(1, "rank " + rank + " exited without calling Mpi.close() or MPI.Finalize()"));
         }
         checkForAbsentee();
@@ -106,7 +113,7 @@ final class Roster {
 
     /** A command that never uses Weft is a fine job, but ranks that do would wait for ever for one that does not. */
     private void checkForAbsentee() {
-        BitSet absent = (BitSet) ended.clone();
+        BitSet absent = (BitSet) retired.clone();
         absent.andNot(joined);
         if ((spawned || !joined.isEmpty()) && !absent.isEmpty()) {
             fail(new Failure(1, "rank " + absent.nextSetBit(0) + " exited without calling Mpi.init() or MPI.Init()"));

@@ -20,6 +20,9 @@ interface Supervisor {
 
     record Left(int rank) implements Report {}
 
+    /** The rank has ended well, in a process that lives on. */
+    record Returned(int rank) implements Report {}
+
     record Ended(int rank, int status) implements Report {}
 
     record Failed(Failure failure) implements Report {}

@@ -27,7 +27,7 @@ import java.util.stream.Collectors;
  */
 public final class Interfaces {
     private static final InetAddress LOOPBACK = InetAddress.ofLiteral("127.0.0.1");
-    private static final int MOST_OFFERED = 16;
+    private static final int MOST_OFFERED = 128;
 
     /** What every IPv6 path carries. */
     private static final int SAFE_MTU = 1280;

@@ -2,17 +2,16 @@ package io.weft.transport.tcp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.weft.base.Encoding;
 import io.weft.base.Secret;
 import io.weft.base.Version;
 import io.weft.memory.access.Span;
 import io.weft.messaging.protocol.Engine;
 import io.weft.messaging.protocol.Engines;
 import io.weft.messaging.protocol.Send;
-import java.io.ByteArrayInputStream;
-import java.io.DataInputStream;
+import io.weft.transport.socket.Interfaces;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
@@ -72,10 +71,11 @@ class HandshakeTest {
     }
 
     private static Socket connect(Engine engine) throws IOException {
-        DataInputStream address = new DataInputStream(
-                new ByteArrayInputStream(engine.transports().list().getLast().address()));
-        InetAddress machine = InetAddress.getByAddress(Encoding.readField(address));
+        InetSocketAddress address = Interfaces.candidates(
+                        engine.transports().list().getLast().address())
+                .getFirst();
+        InetAddress machine = address.getAddress();
         assertThat(machine.isLoopbackAddress()).isTrue();
-        return new Socket(machine, address.readUnsignedShort());
+        return new Socket(machine, address.getPort());
     }
 }
