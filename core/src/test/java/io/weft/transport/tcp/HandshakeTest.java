@@ -58,8 +58,10 @@ class HandshakeTest {
                 ServerSocket future = new ServerSocket(0, 1, toModel.getInetAddress())) {
             ByteBuffer greeting = ByteBuffer.wrap(toModel.getInputStream().readNBytes(8 + Secret.NONCE_BYTES));
             greeting.order(ByteOrder.nativeOrder()).putInt(4, Version.WIRE + 1);
+            // The port comes before the length and the four bytes of the last address.
+            future.setSoTimeout(30_000);
             engines.redirect(
-                    1, address -> ByteBuffer.wrap(address).putShort(address.length - 2, (short) future.getLocalPort()));
+                    1, address -> ByteBuffer.wrap(address).putShort(address.length - 8, (short) future.getLocalPort()));
             Send send = caller.send(caller.peer(1), 0, 0, 0, new Span(), true);
             try (Socket call = future.accept()) {
                 call.getOutputStream().write(greeting.array());
