@@ -1,5 +1,7 @@
 package mpi;
 
+import io.weft.WeftException;
+import io.weft.mpi.Communicator;
 import io.weft.mpi.Packing;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +35,16 @@ abstract class CommReductions extends CommExchanges {
     /** Combines the ranks' data on every rank. */
     public void allReduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
             throws MPIException {
-        await("allReduce", c -> c.allReduce(new Items(sendbuf, count, type), new Items(recvbuf, count, type), op));
+        // Written out, as is the form in place, so that a warm call allocates nothing.
+        Communicator ranks = communicator();
+        try {
+            ranks.allReduce(
+                    Buffers.typed("allReduce", sendbuf, count, type),
+                    Buffers.typed("allReduce", recvbuf, count, type),
+                    Op.resolve(op, type));
+        } catch (WeftException e) {
+            throw failure(e);
+        }
     }
 
     /** Starts the {@code allReduce} that has these arguments. */
@@ -45,7 +56,12 @@ abstract class CommReductions extends CommExchanges {
 
     /** Reduces on every rank, in place. */
     public void allReduce(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
-        await("allReduce", c -> c.allReduce(new Items(buf, count, type), op));
+        Communicator ranks = communicator();
+        try {
+            ranks.allReduce(Buffers.typed("allReduce", buf, count, type), Op.resolve(op, type));
+        } catch (WeftException e) {
+            throw failure(e);
+        }
     }
 
     /** Starts the {@code allReduce} that has these arguments. */

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 public final class Status {
     private static final AtomicBoolean WARNED = new AtomicBoolean();
 
+    /** Read without a lock: a status that does not match is passed over. */
+    private static final @Nullable Status[] RECENT = new Status[64];
+
     private final int source;
     private final int tag;
     private long bytes;
@@ -56,6 +59,22 @@ public final class Status {
 
     static int rank(int rank) {
         return rank == Mpi.PROC_NULL ? MPI.PROC_NULL : rank;
+    }
+
+    /** Is {@link #received} that allocates nothing for a status that has come lately, and so may return one twice. */
+    static Status shared(io.weft.mpi.Status status, Datatype type) {
+        check(status, type);
+        int slot = Math.floorMod(status.source() * 7 + status.tag(), RECENT.length);
+        Status known = RECENT[slot];
+        if (known == null
+                || known.source != status.source()
+                || known.tag != status.tag()
+                || known.bytes != status.byteSize()
+                || known.cancelled) {
+            known = of(status);
+            RECENT[slot] = known;
+        }
+        return known;
     }
 
     Status withIndex(int position) {
