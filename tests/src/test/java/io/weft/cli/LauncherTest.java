@@ -119,7 +119,7 @@ class LauncherTest {
             value = {
                 "--oversubscibe true        | 2   | --oversubscribe",
                 "-np two true               | 2   | is not an int",
-                "-np 0 true                 | 2   | -np must be from 1 to 4096",
+                "-np 0 true                 | 2   | -np must be from 1 to 65536",
                 "-np 2                      | 2   | PROGRAM",
                 "-x UCX_TLS=tpc true        | 2   | UCX_TLS=tpc is not valid",
                 "-x WEFT_LOGLEVEL=info true | 2   | the nearest is WEFT_LOG_LEVEL",
