@@ -42,9 +42,7 @@ public class Cartcomm extends Intracomm {
     /** Cuts the grid into grids of the dimensions that remain. This is a collective call. */
     public Cartcomm Sub(boolean[] remainDims) {
         return new Cartcomm(Session.get(() -> communicator()
-                .sliceGrid(Arrays.copyOf(
-                        remainDims,
-                        Math.min(remainDims.length, communicator().cartesian().dimensions().length)))));
+                .sliceGrid(Arrays.copyOf(remainDims, Math.min(remainDims.length, grid().dimensions().length)))));
     }
 
     /** Returns the rank that this one would have on a grid, or {@link MPI#UNDEFINED}. */

@@ -35,7 +35,7 @@ public final class Placement {
 
     /** Returns the placement of all ranks in one place. */
     public static Placement together() {
-        return new Placement(List.of(new Run(0, 1, 1)));
+        return apart(1);
     }
 
     /** Returns the placement of each rank in a place of its own. */

@@ -16,6 +16,7 @@ public final class Islands {
     private final long[] starts;
     private final int[] own;
     private final int member;
+    private final boolean areRuns;
 
     /** Takes any number for each member, which is the same for those of an island. */
     public Islands(int[] labels, int member) {
@@ -34,6 +35,8 @@ public final class Islands {
         this.starts = Arrays.stream(firsts).asLongStream().toArray();
         this.sizes = new long[firsts.length];
         Arrays.stream(islandOf).forEach(island -> sizes[island]++);
+        this.areRuns = IntStream.range(1, firsts.length)
+                .allMatch(island -> firsts[island] == firsts[island - 1] + sizes[island - 1]);
     }
 
     public int count() {
@@ -47,12 +50,7 @@ public final class Islands {
 
     /** Tells whether each island is a run of consecutive members, so that going island by island keeps their order. */
     public boolean areRuns() {
-        for (int island = 1; island < count(); island++) {
-            if (firsts[island] != firsts[island - 1] + sizes[island - 1]) {
-                return false;
-            }
-        }
-        return true;
+        return areRuns;
     }
 
     public int of(int other) {
