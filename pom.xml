@@ -152,7 +152,7 @@
         <configuration>
           <useModulePath>false</useModulePath>
           <argLine>--enable-native-access=ALL-UNNAMED</argLine>
-          <forkedProcessTimeoutInSeconds>1200</forkedProcessTimeoutInSeconds>
+          <forkedProcessTimeoutInSeconds>1320</forkedProcessTimeoutInSeconds>
           <properties>
             <configurationParameters>
               junit.jupiter.execution.timeout.default = 3 m

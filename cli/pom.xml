@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>weft-cli</artifactId>
-  <description>The weft command: the launcher, the compiler wrapper, info and perf</description>
+  <description>The weft command: the launcher, the compiler wrapper, traces, info and perf</description>
 
   <dependencies>
     <dependency>
@@ -38,6 +38,11 @@
       <groupId>org.hdrhistogram</groupId>
       <artifactId>HdrHistogram</artifactId>
       <version>2.2.2</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.15.0</version>
     </dependency>
   </dependencies>
 

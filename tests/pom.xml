@@ -33,6 +33,12 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.53.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -49,6 +55,21 @@
                 <root>${project.basedir}/../examples</root>
                 <root>${project.basedir}/../benchmarks</root>
               </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- For testbeds/campaign. -->
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeGroupIds>org.assertj,net.bytebuddy</includeGroupIds>
+              <outputFile>${project.build.directory}/assertions.classpath</outputFile>
             </configuration>
           </execution>
         </executions>

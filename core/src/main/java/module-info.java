@@ -1,6 +1,8 @@
 /** Message passing for parallel programs. Start with {@link io.weft.mpi.Mpi}. */
 module io.weft {
     requires static transitive org.jspecify;
+    requires java.management;
+    requires static jdk.jfr;
 
     exports io.weft;
     exports io.weft.memory;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.weft.job.Rank;
 import io.weft.memory.Buf;
+import io.weft.mpi.Agreement;
 import io.weft.mpi.Cartesian;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Packing;
@@ -81,6 +82,39 @@ public class Comm extends CommPointToPoint {
                 .topology()
                 .map(topology -> topology instanceof Cartesian ? MPI.CART : MPI.GRAPH)
                 .orElse(MPI.UNDEFINED);
+    }
+
+    /** Returns the ranks that are known to have died. This and the next five are ULFM's, which MPJ Express lacks. */
+    public Group Get_failed() {
+        return new Group(Session.get(communicator()::failedRanks));
+    }
+
+    /** Accepts the first few deaths, and returns how many are accepted. */
+    public int Ack_failed(int count) {
+        return Session.get(() -> communicator().acknowledgeFailures(count));
+    }
+
+    /** Makes its calls fail on all ranks. */
+    public void Revoke() {
+        Session.run(communicator()::revoke);
+    }
+
+    /** Tells whether this rank has learnt of a {@link #Revoke}. */
+    public boolean Is_revoked() {
+        return communicator().isRevoked();
+    }
+
+    /** Makes a communicator of the ranks that are alive. */
+    public Comm Shrink() {
+        Communicator alive = Session.get(communicator()::shrink);
+        return alive.isInter() ? new Intercomm(alive) : new Intracomm(alive);
+    }
+
+    /** Replaces {@code flag[0]} by the bitwise and of the survivors', and tells whether all of them had accepted every death. */
+    public boolean Agree(int[] flag) {
+        Agreement agreement = Session.get(() -> communicator().agree(flag[0]));
+        flag[0] = agreement.flags();
+        return !agreement.hasNewFailures();
     }
 
     /** Ends the whole job with a status. */

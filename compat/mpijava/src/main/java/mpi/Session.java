@@ -32,7 +32,7 @@ final class Session {
         Mpi started = mpi();
         run(() -> {
             started.flush();
-            started.world().barrier();
+            started.awaitOthers();
         });
         finalized = true;
     }

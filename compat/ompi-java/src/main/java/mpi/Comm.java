@@ -1,5 +1,7 @@
 package mpi;
 
+import io.weft.ErrorClass;
+import io.weft.mpi.Agreement;
 import io.weft.mpi.Cartesian;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.DistributedGraph;
@@ -71,6 +73,45 @@ public class Comm extends CommReductions implements Cloneable {
             case DistributedGraph _ -> MPI.DIST_GRAPH;
             case null -> MPI.UNDEFINED;
         };
+    }
+
+    /** Returns the ranks that are known to have died. This and the next five are ULFM's, which Open MPI has only in C. */
+    public final Group getFailed() throws MPIException {
+        return new Group(get(() -> communicator().failedRanks()));
+    }
+
+    /** Accepts the first few deaths, and returns how many are accepted. */
+    public final int ackFailed(int count) throws MPIException {
+        return get(() -> communicator().acknowledgeFailures(count));
+    }
+
+    /** Makes its calls fail with {@link MPI#ERR_REVOKED} on all ranks. */
+    public final void revoke() throws MPIException {
+        run(() -> communicator().revoke());
+    }
+
+    /** Tells whether this rank has learnt of a {@link #revoke}. */
+    public final boolean isRevoked() throws MPIException {
+        return communicator().isRevoked();
+    }
+
+    /** Makes a communicator of the ranks that are alive. */
+    public Comm shrink() throws MPIException {
+        return child(
+                isInter() ? new Intercomm() : new Intracomm(),
+                get(() -> communicator().shrink()));
+    }
+
+    /**
+     * Replaces {@code flag[0]} by the bitwise and of the survivors'. It then fails with {@link MPI#ERR_PROC_FAILED}, on all of
+     * them, if one had not accepted a death.
+     */
+    public final void agree(int[] flag) throws MPIException {
+        Agreement agreement = get(() -> communicator().agree(flag[0]));
+        flag[0] = agreement.flags();
+        if (agreement.hasNewFailures()) {
+            throw failure(Session.error(ErrorClass.PEER_FAILED, "agree: a rank has died"));
+        }
     }
 
     /** Returns a null communicator of this one's class. */

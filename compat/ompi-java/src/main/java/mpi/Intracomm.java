@@ -300,4 +300,9 @@ public class Intracomm extends Comm {
         }
         return port;
     }
+
+    @Override
+    public final Intracomm shrink() throws MPIException {
+        return (Intracomm) super.shrink();
+    }
 }

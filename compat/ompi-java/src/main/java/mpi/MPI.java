@@ -228,6 +228,9 @@ public final class MPI {
             ERR_UNSUPPORTED_DATAREP = 51,
             ERR_UNSUPPORTED_OPERATION = 52,
             ERR_WIN = 53,
+            ERR_PROC_FAILED = 75,
+            ERR_PROC_FAILED_PENDING = 76,
+            ERR_REVOKED = 77,
             ERR_LASTCODE = 92,
             ERR_SYSRESOURCE = -2;
 

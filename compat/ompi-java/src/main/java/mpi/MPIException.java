@@ -40,7 +40,10 @@ public final class MPIException extends Exception {
             case ARGUMENT, SETTING -> MPI.ERR_ARG;
             case TRUNCATED -> MPI.ERR_TRUNCATE;
             case MISMATCH -> MPI.ERR_NOT_SAME;
-            case PEER_FAILED, ABORTED -> MPI.ERR_PROC_ABORTED;
+            case ABORTED -> MPI.ERR_PROC_ABORTED;
+            case PEER_FAILED -> MPI.ERR_PROC_FAILED;
+            case PEER_FAILED_PENDING -> MPI.ERR_PROC_FAILED_PENDING;
+            case REVOKED -> MPI.ERR_REVOKED;
             case REQUEST -> MPI.ERR_REQUEST;
             case GROUP -> MPI.ERR_GROUP;
             case TOPOLOGY -> MPI.ERR_TOPOLOGY;

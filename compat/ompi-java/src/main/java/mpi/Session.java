@@ -79,7 +79,7 @@ final class Session {
     static synchronized void stop() throws MPIException {
         require();
         try {
-            requireNonNull(mpi).world().barrier();
+            requireNonNull(mpi).awaitOthers();
             finalized = true;
             mpi.close();
         } catch (WeftException e) {

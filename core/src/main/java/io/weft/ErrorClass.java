@@ -32,6 +32,12 @@ public enum ErrorClass {
     UNREACHABLE,
     /** A peer has failed or left. */
     PEER_FAILED,
+    /** A receive from any rank may have lost its sender. The request is still active. */
+    PEER_FAILED_PENDING,
+    /** The communicator has been revoked. */
+    REVOKED,
+    /** The ranks wait for each other, or for one that has finalized. */
+    DEADLOCK,
     /** The job is being ended. */
     ABORTED,
     /** The call is not allowed now: Weft is closed, or another thread is using the rank. */

@@ -69,7 +69,7 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat(DescribedPredicate.<JavaClass>describe(
                         "are foreign",
-                        type -> !type.getPackageName().matches("(javax?|org\\.jspecify|io\\.weft)(\\..*)?")))
+                        type -> !type.getPackageName().matches("(javax?|jdk\\.jfr|org\\.jspecify|io\\.weft)(\\..*)?")))
                 .check(CORE);
     }
 

@@ -86,7 +86,7 @@ final class MpjRunCommand implements Callable<Integer> {
         List<String> hosts = new Mapper("slot").map(ranks, List.of(Host.here()), _ -> 1);
         List<String> words = jar ? List.of("java", "-jar", program) : List.of(program);
         String path = ClassPath.absolute(classPath + File.pathSeparator + folder);
-        try (Launch launch = new Launch(new Output(false, false, null))) {
+        try (Launch launch = new Launch(new Output(false, false, null), null)) {
             Program prepared = launch.prepare(new Program(
                     Face.MPJ_EXPRESS,
                     words,

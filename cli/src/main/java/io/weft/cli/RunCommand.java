@@ -122,6 +122,9 @@ final class RunCommand implements Callable<Integer> {
             description = "Ends the job after this long.")
     private int timeoutSeconds;
 
+    @Mixin
+    private FaultOptions faults = new FaultOptions();
+
     @Option(
             names = {"--mca", "-mca", "--gmca", "--prtemca"},
             arity = "2",
@@ -139,6 +142,7 @@ final class RunCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         List<ProgramOptions> programs = first.andFollowers(spec.commandLine());
         Map<String, String> variables = first.variables(variablesOfJob());
+        variables.putAll(faults.variables());
         Remote remote = Remote.of(check(variables), System.getenv());
         List<String> ignored = McaParameters.ignored(variables);
         if (!ignored.isEmpty()) {
@@ -153,7 +157,7 @@ final class RunCommand implements Callable<Integer> {
         if (common.isEmpty()) {
             common = Slurm.isAround(System.getenv()) ? Slurm.hosts(System.getenv()) : List.of(Host.here());
         }
-        try (Launch launch = new Launch(new Output(tags, timestamps, outputName))) {
+        try (Launch launch = new Launch(new Output(tags, timestamps, outputName), faults.traceFile())) {
             if (timeoutSeconds > 0) {
                 launch.limit(Duration.ofSeconds(timeoutSeconds));
             }
@@ -169,7 +173,13 @@ final class RunCommand implements Callable<Integer> {
             List<Launch.Part> parts = place(requests, launch, remote);
             List<String> hosts =
                     parts.stream().flatMap(part -> part.hosts().stream()).toList();
-            Manner manner = new Manner(ranksPerJvm, inputRank(hosts.size()), binding == Binding.CORE, reportsBindings);
+            Manner manner = new Manner(
+                    ranksPerJvm,
+                    inputRank(hosts.size()),
+                    binding == Binding.CORE,
+                    reportsBindings,
+                    faults.debuggedRank(hosts.size()),
+                    faults.debugPort());
             if (displaysMap) {
                 display(hosts);
             }

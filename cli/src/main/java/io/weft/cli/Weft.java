@@ -23,6 +23,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
         scope = ScopeType.INHERIT,
         subcommands = {
             RunCommand.class,
+            PsCommand.class,
+            StackCommand.class,
+            TraceCommand.class,
             MpjRunCommand.class,
             JavacCommand.class,
             ClassPathCommand.class,

@@ -12,7 +12,7 @@ public final class Linger {
             join(worker);
             return;
         }
-        Thread.ofVirtual().start(() -> {
+        Thread.ofPlatform().name("weft-linger").daemon().start(() -> {
             join(worker);
             remove(hook);
         });

@@ -2,9 +2,29 @@ package io.weft.base;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 
-/** Writes one party's notices to standard error. */
-public record Log(String party, Level threshold) {
+/**
+ * Writes one party's notices to standard error.
+ *
+ * @param herald takes a topic and a text, and sees that the user gets one text on each topic
+ */
+public record Log(String party, Level threshold, BiConsumer<String, String> herald) {
+    public Log(String party, Level threshold) {
+        this(party, threshold, onceEach(party));
+    }
+
+    private static BiConsumer<String, String> onceEach(String party) {
+        Set<String> topics = ConcurrentHashMap.newKeySet();
+        return (topic, text) -> {
+            if (topics.add(topic)) {
+                print(party, text);
+            }
+        };
+    }
+
     /** How much is written, from least to most. */
     public enum Level {
         ERROR,
@@ -23,6 +43,13 @@ public record Log(String party, Level threshold) {
         warn(message + " " + trace.toString().stripTrailing());
     }
 
+    /** Warns of something that other ranks are likely to meet too. A job prints one notice on each topic. */
+    public void notice(String topic, String message) {
+        if (Level.WARN.compareTo(threshold) <= 0) {
+            herald.accept(topic, message);
+        }
+    }
+
     public void info(String message) {
         write(Level.INFO, message);
     }
@@ -33,7 +60,11 @@ public record Log(String party, Level threshold) {
 
     private void write(Level level, String message) {
         if (level.compareTo(threshold) <= 0) {
-            System.err.println("weft: " + party + ": " + message);
+            print(party, message);
         }
+    }
+
+    private static void print(String party, String message) {
+        System.err.println("weft: " + party + ": " + message);
     }
 }

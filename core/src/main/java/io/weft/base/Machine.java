@@ -25,7 +25,7 @@ public final class Machine {
     /** Tells whether a process of this user is running. One that has ended and only awaits its parent is not. */
     public static boolean isAlive(long pid) {
         return Files.isReadable(KERNEL_NAME)
-                ? Files.exists(Path.of("/proc/" + pid + "/root"))
+                ? !Files.notExists(Path.of("/proc/" + pid + "/root"))
                 : ProcessHandle.of(pid).isPresent();
     }
 }

@@ -4,7 +4,6 @@ import io.weft.base.Encoding;
 import io.weft.collective.algorithm.Butterfly;
 import io.weft.collective.algorithm.Trees;
 import io.weft.collective.board.Board;
-import io.weft.collective.schedule.Call;
 import io.weft.collective.schedule.Team;
 import io.weft.memory.Buf;
 import io.weft.memory.ElementType;
@@ -13,6 +12,7 @@ import io.weft.memory.access.Span;
 import io.weft.messaging.protocol.Engine;
 import io.weft.transport.SharedMemory;
 import io.weft.transport.Transport;
+import io.weft.transport.shm.ShmTransport;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -37,8 +37,11 @@ final class BoardSetup {
     private final Workshop workshop;
     private final Engine engine;
     private final Runner runner;
+    private final int signature;
 
-    BoardSetup(Team team, Workshop workshop, Runner runner) {
+    /** Its messages bear the signature of the call that needs the board, changed so that the call's own do not match. */
+    BoardSetup(Team team, Workshop workshop, Runner runner, int callSignature) {
+        this.signature = callSignature ^ 1;
         this.runner = runner;
         this.team = team;
         this.workshop = workshop;
@@ -89,7 +92,9 @@ final class BoardSetup {
                 }
                 memory.close();
             } catch (IOException e) {
-                engine.log().debug("no board by " + transport.name() + ": " + e.getMessage());
+                if (transport instanceof ShmTransport) {
+                    engine.log().notice(ShmTransport.NAME, "collectives use messages: " + e.getMessage());
+                }
             }
         }
         return null;
@@ -118,6 +123,6 @@ final class BoardSetup {
 
     private void run(Buf buffer) {
         Span span = Span.of(buffer);
-        runner.run(Call.SETUP.signature(Call.NO_ROOT, 0), span, span);
+        runner.run(signature, span, span);
     }
 }

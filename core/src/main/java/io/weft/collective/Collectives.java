@@ -69,7 +69,7 @@ public final class Collectives {
 
     public void barrier() {
         int signature = Call.BARRIER.signature(Call.NO_ROOT, 0);
-        BoardCollectives shared = board(choices.barrier);
+        BoardCollectives shared = board(signature, choices.barrier);
         if (shared != null) {
             shared.barrier(signature);
             return;
@@ -81,7 +81,7 @@ public final class Collectives {
     public void broadcast(Span buffer, int root) {
         long bytes = buffer.bytes();
         int signature = Call.BROADCAST.signature(root, bytes);
-        BoardCollectives shared = board(choices.broadcast);
+        BoardCollectives shared = board(signature, choices.broadcast);
         if (shared != null) {
             shared.broadcast(signature, buffer, root);
             return;
@@ -93,7 +93,7 @@ public final class Collectives {
     public void reduce(Span input, Span output, Op op, ElementType type, int root) {
         long bytes = input.bytes();
         int signature = signature(Call.REDUCE, root, bytes, op, type);
-        BoardCollectives shared = board(choices.reduce, op);
+        BoardCollectives shared = board(signature, choices.reduce, op);
         if (shared != null) {
             shared.reduce(signature, input, output, op, type, root);
             return;
@@ -105,7 +105,7 @@ public final class Collectives {
     public void allReduce(Span input, Span output, Op op, ElementType type) {
         long bytes = input.bytes();
         int signature = signature(Call.ALL_REDUCE, Call.NO_ROOT, bytes, op, type);
-        BoardCollectives shared = board(choices.allReduce, op);
+        BoardCollectives shared = board(signature, choices.allReduce, op);
         if (shared != null) {
             shared.reduce(signature, input, output, op, type, BoardCollectives.EVERYONE);
             return;
@@ -178,24 +178,27 @@ public final class Collectives {
     }
 
     /** The board is made at the first call that can use it, so that a team which has none of those pays nothing. */
-    private @Nullable BoardCollectives board(Choices.Choice choice) {
+    private @Nullable BoardCollectives board(int signature, Choices.Choice choice) {
         if (!choice.mayShare() || runner.isDeferring()) {
             return null;
         }
         if (!negotiated) {
-            negotiate();
+            negotiate(signature);
+        }
+        if (board != null) {
+            int _ = team.begin(signature);
         }
         return board;
     }
 
     /** The board cuts a vector anywhere, so it cannot reduce whole items. */
-    private @Nullable BoardCollectives board(Choices.Choice choice, Op op) {
-        return op instanceof Op.OfItems ? null : board(choice);
+    private @Nullable BoardCollectives board(int signature, Choices.Choice choice, Op op) {
+        return op instanceof Op.OfItems ? null : board(signature, choice);
     }
 
-    private void negotiate() {
+    private void negotiate(int signature) {
         negotiated = true;
-        memory = new BoardSetup(team, workshop, runner).negotiate();
+        memory = new BoardSetup(team, workshop, runner, signature).negotiate();
         if (memory != null) {
             board = new BoardCollectives(new Board(team, memory.segment()));
             team.self().engine().log().info("shares a board among " + team.size() + " ranks");

@@ -4,20 +4,27 @@ import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.base.Secret;
 import io.weft.base.Version;
+import io.weft.base.settings.Setting;
 import io.weft.base.settings.Settings;
+import io.weft.job.arbiter.Statement;
+import io.weft.job.witness.Witness;
 import io.weft.transport.local.Switchboard;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /** A rank that another launcher has started, such as {@code srun} or the {@code mpiexec} of another MPI. */
 final class ForeignJob extends ProcessJob {
     private static final String JOB_KEY = "weft-job";
     private static final String ADDRESS_KEY = "weft-address";
+
+    private static final Duration WAIT_FOR_CAUSE = Duration.ofSeconds(1);
 
     private final Exchange exchange;
     private final Switchboard switchboard = new Switchboard(1);
@@ -52,6 +59,11 @@ final class ForeignJob extends ProcessJob {
                 .findFirst()
                 .or(() -> Optional.of("SLURM_STEP_NUM_TASKS")
                         .filter(name -> !environment.getOrDefault(name, "1").equals("1")));
+        if (sign.isPresent() && !settings.get(Setting.FAULT_TOLERANCE).equals("none")) {
+            throw new WeftException(
+                    ErrorClass.SETTING,
+                    settings.assignment(Setting.FAULT_TOLERANCE) + " needs a job that weft run has started");
+        }
         try {
             return sign.isEmpty()
                     ? Optional.empty()
@@ -122,6 +134,31 @@ final class ForeignJob extends ProcessJob {
     @Override
     public byte[] addressOf(int rank) {
         return Base64.getUrlDecoder().decode(ask(() -> exchange.get(rank, ADDRESS_KEY)));
+    }
+
+    /** These launchers have no arbiter, so the rank itself says what needs no other's word. */
+    @Override
+    public void tell(Statement statement) {
+        if (statement instanceof Statement.Remark remark) {
+            say(remark.text());
+        } else if (statement instanceof Statement.Farewell farewell) {
+            farewell.ledger().leftovers().forEach(this::say);
+        } else if (!(statement instanceof Statement.Stalled || statement instanceof Statement.Resumed)) {
+            throw new WeftException(
+                    ErrorClass.UNSUPPORTED, "revoke, shrink and agree need a job that weft run has started");
+        }
+    }
+
+    private void say(Object text) {
+        System.err.println("weft: rank " + rank() + ": " + text);
+    }
+
+    @Override
+    public void listen(Witness witness, boolean tolerant) {}
+
+    @Override
+    void holdBack() {
+        LockSupport.parkNanos(WAIT_FOR_CAUSE.toNanos());
     }
 
     /** The launcher is told only as the JVM ends. It heeds no abort after that, and a rank that throws closes Weft first. */

@@ -4,6 +4,8 @@ import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.base.Secret;
 import io.weft.base.settings.Settings;
+import io.weft.job.arbiter.Statement;
+import io.weft.job.witness.Witness;
 import io.weft.messaging.Context;
 import io.weft.transport.local.Switchboard;
 import java.util.List;
@@ -69,6 +71,15 @@ public interface Job {
     default void spawn(SpawnRequest request) {
         throw new WeftException(ErrorClass.SPAWN, "only a job that weft run has started can spawn another");
     }
+
+    /** Tells the job's arbiter. */
+    void tell(Statement statement);
+
+    /** Passes the arbiter's notices to a witness, and its answers back. In a tolerant job, that goes on after its farewell. */
+    void listen(Witness witness, boolean tolerant);
+
+    /** Ends this rank as a kill would. It either ends the process or returns what the caller has to throw. */
+    Error crash(boolean tolerated);
 
     /** Says that this rank has finished in good order. It waits for no other rank. */
     void leave();

@@ -5,13 +5,14 @@ import io.weft.base.Version;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.ProtocolException;
 import java.nio.charset.StandardCharsets;
 
 /**
  * A request from a rank to Weft's launcher, or the one reply to it. They travel on loopback only.
  *
  * <pre>
- *  wire version:32 | kind:8 | number:32 | length:16 | body
+ *  wire version:32 | kind:8 | number:32 | length:32 | body
  *
  *  JOIN     rank     the secret     OK
  *  RETURNED rank     the secret     OK; in place of JOIN, for a rank that has ended in a shared JVM
@@ -20,6 +21,10 @@ import java.nio.charset.StandardCharsets;
  *  LEAVE                            OK
  *  ABORT    status   the reason     OK
  *  SPAWN             the request    OK, once its processes are started
+ *  STATE             a statement    OK
+ *  HOLD                             OK, once the cause of the rank's error has had the time to come out
+ *  LISTEN   rank     the secret     OK; in place of JOIN, on a second connection
+ *  NEXT              a statement    OK with the arbiter's next notice; the statement answers the last, or is empty
  * </pre>
  *
  * Any request may get {@code REFUSED} with a reason instead.
@@ -35,6 +40,12 @@ public record LaunchMessage(int kind, int number, byte[] body) {
     public static final int REFUSED = 7;
     public static final int SPAWN = 8;
     public static final int RETURNED = 9;
+    public static final int STATE = 10;
+    public static final int HOLD = 11;
+    public static final int LISTEN = 12;
+    public static final int NEXT = 13;
+
+    public static final int LONGEST_BODY = 64 << 20;
     private static final int LONGEST_TEXT = 2000;
 
     public static LaunchMessage of(int kind, int number, String text) {
@@ -42,9 +53,17 @@ public record LaunchMessage(int kind, int number, byte[] body) {
         return new LaunchMessage(kind, number, start.getBytes(StandardCharsets.UTF_8));
     }
 
-    public static LaunchMessage read(DataInputStream in, String sender) throws IOException {
+    public static LaunchMessage read(DataInputStream in, String sender, int longest) throws IOException {
         Version.requireWire(in.readInt(), sender);
-        return new LaunchMessage(in.readUnsignedByte(), in.readInt(), Encoding.readField(in));
+        int kind = in.readUnsignedByte();
+        int number = in.readInt();
+        int length = in.readInt();
+        if (length < 0 || length > longest) {
+            throw new ProtocolException(sender + " has sent " + length + " bytes, and the limit is " + longest);
+        }
+        byte[] body = new byte[length];
+        in.readFully(body);
+        return new LaunchMessage(kind, number, body);
     }
 
     public void writeTo(OutputStream stream) throws IOException {
@@ -52,7 +71,8 @@ public record LaunchMessage(int kind, int number, byte[] body) {
             out.writeInt(Version.WIRE);
             out.writeByte(kind);
             out.writeInt(number);
-            Encoding.writeField(out, body);
+            out.writeInt(body.length);
+            out.write(body);
         }));
     }
 

@@ -3,17 +3,14 @@ package io.weft.job;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.base.Secret;
-import io.weft.base.Uninterrupted;
+import io.weft.job.arbiter.Notice;
+import io.weft.job.arbiter.Statement;
+import io.weft.job.witness.Witness;
 import io.weft.transport.local.Switchboard;
-import java.io.BufferedInputStream;
-import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.Proxy;
-import java.net.Socket;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** A job of processes that Weft's launcher started. */
 final class LaunchedJob extends ProcessJob {
@@ -22,35 +19,23 @@ final class LaunchedJob extends ProcessJob {
     private final Switchboard switchboard;
 
     // It stays open after leaving: try-with-resources closes Weft before the exception comes to the handler.
-    private final Socket socket = new Socket(Proxy.NO_PROXY);
-    private final DataInputStream replies;
+    private final LauncherLine line;
+
+    /** Completes when no more notices are wanted. */
+    private final CompletableFuture<Boolean> deaf = new CompletableFuture<>();
+
+    private volatile boolean listensToTheEnd;
 
     LaunchedJob(LaunchTicket ticket, int rank, Switchboard switchboard) {
-        this(ticket, rank, switchboard, LaunchMessage.JOIN);
-    }
-
-    private LaunchedJob(LaunchTicket ticket, int rank, Switchboard switchboard, int greeting) {
         this.rank = rank;
         this.switchboard = switchboard;
         this.ticket = ticket;
-        try {
-            socket.setTcpNoDelay(true);
-            socket.connect(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), ticket.port()));
-            replies = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
-        } catch (IOException e) {
-            throw lost(e);
-        }
-        ask(LaunchMessage.of(greeting, rank, ticket.secret().toHex()));
+        this.line = new LauncherLine(ticket, rank, LaunchMessage.JOIN);
     }
 
     /** Says that a rank has ended while its process lives on, whether it has joined or not. */
     static void reportReturn(LaunchTicket ticket, int rank) {
-        LaunchedJob call = new LaunchedJob(ticket, rank, new Switchboard(1), LaunchMessage.RETURNED);
-        try {
-            call.socket.close();
-        } catch (IOException e) {
-            throw call.lost(e);
-        }
+        new LauncherLine(ticket, rank, LaunchMessage.RETURNED).close();
     }
 
     static LaunchedJob alone(LaunchTicket ticket) {
@@ -137,33 +122,52 @@ final class LaunchedJob extends ProcessJob {
     }
 
     @Override
+    public void tell(Statement statement) {
+        ask(new LaunchMessage(LaunchMessage.STATE, 0, statement.encode()));
+        if (statement instanceof Statement.Farewell && !listensToTheEnd) {
+            deaf.complete(true);
+        }
+    }
+
+    @Override
+    public void listen(Witness witness, boolean tolerant) {
+        listensToTheEnd = tolerant;
+        Thread.ofPlatform().name("weft-notices").daemon().start(() -> relay(witness));
+    }
+
+    /** The line is closed in the end, since a JVM delays its exit for a thread that reads. */
+    private void relay(Witness witness) {
+        try (LauncherLine notices = new LauncherLine(ticket, rank, LaunchMessage.LISTEN)) {
+            var _ = deaf.thenRun(notices::close);
+            byte[] answer = {};
+            while (!deaf.isDone()) {
+                Notice notice = Notice.decode(notices.ask(new LaunchMessage(LaunchMessage.NEXT, 0, answer)));
+                answer = witness.hear(notice).map(Statement::encode).orElse(new byte[0]);
+            }
+        } catch (IOException | WeftException e) {
+            if (!deaf.isDone()) {
+                witness.abandon(String.valueOf(e.getMessage()));
+            }
+        }
+    }
+
+    @Override
+    void holdBack() {
+        ask(LaunchMessage.of(LaunchMessage.HOLD, 0, ""));
+    }
+
+    @Override
     public void leave() {
         ask(LaunchMessage.of(LaunchMessage.LEAVE, 0, ""));
     }
 
     @Override
     void reportEnd(int status, String reason) {
+        deaf.complete(true);
         ask(LaunchMessage.of(LaunchMessage.ABORT, status, reason));
     }
 
-    private synchronized byte[] ask(LaunchMessage request) {
-        try {
-            LaunchMessage reply = Uninterrupted.run(() -> {
-                request.writeTo(socket.getOutputStream());
-                return LaunchMessage.read(replies, "the launcher");
-            });
-            if (reply.kind() != LaunchMessage.OK) {
-                throw new WeftException(
-                        request.kind() == LaunchMessage.SPAWN ? ErrorClass.SPAWN : ErrorClass.STATE,
-                        "rank " + rank + ": " + reply.text());
-            }
-            return reply.body();
-        } catch (IOException e) {
-            throw lost(e);
-        }
-    }
-
-    private WeftException lost(IOException cause) {
-        return new WeftException(ErrorClass.ABORTED, "rank " + rank + " cannot talk to its launcher: " + cause, cause);
+    private byte[] ask(LaunchMessage request) {
+        return line.ask(request);
     }
 }

@@ -1,16 +1,25 @@
 package io.weft.job;
 
+import static java.util.Objects.requireNonNull;
+
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.base.Log;
 import io.weft.base.Secret;
 import io.weft.base.linux.Affinity;
 import io.weft.base.linux.Libc;
 import io.weft.base.settings.Setting;
 import io.weft.base.settings.Settings;
+import io.weft.job.arbiter.Statement;
+import io.weft.job.trace.Tracer;
+import io.weft.job.witness.Glossary;
+import io.weft.job.witness.Losses;
+import io.weft.job.witness.Witness;
 import io.weft.messaging.Worker;
 import io.weft.messaging.protocol.Directory;
 import io.weft.messaging.protocol.Engine;
 import io.weft.messaging.protocol.Peer;
+import io.weft.messaging.protocol.Transfer;
 import io.weft.transport.shm.ShmTransport;
 import java.io.IOException;
 import java.util.HashMap;
@@ -25,12 +34,21 @@ public final class Rank implements Directory {
     private final Guests guests;
     private final Map<String, String> overrides;
     private int @Nullable [] islands;
+    private final boolean tolerant;
+    private final @Nullable Tracer tracer;
+    private @Nullable Witness witness;
 
     /** Opens the transports and publishes their address. It waits for no other rank. */
     public Rank(Job job, Settings settings) {
         this.job = job;
         this.guests = new Guests(job.size());
-        this.overrides = Network.overrides(job, settings);
+        this.tolerant = settings.get(Setting.FAULT_TOLERANCE).equals("ulfm");
+        this.tracer = settings.get(Setting.TRACE).equals("on") ? new Tracer(job.id(), job.rank(), job.size()) : null;
+        this.overrides = new HashMap<>(Network.overrides(job, settings));
+        if (tolerant) {
+            // A send that has failed gives its buffer back, and its receiver must not read that any more.
+            overrides.put(Setting.SINGLE_COPY.name(), "never");
+        }
         int neighbours = job.hosts().countWith(job.rank(), job.size()) - 1;
         Engine.Identity identity = new Engine.Identity(
                 identityOf(job.rank()), false, job.size() - 1, neighbours, job.secret(), job.switchboard());
@@ -41,6 +59,27 @@ public final class Rank implements Directory {
             engine.log().warn("cannot bind to the processors " + job.processors());
         }
         job.publish(engine.address());
+    }
+
+    /** Starts to speak with the job's arbiter. It comes before the engine's first use. */
+    public void attend(Glossary glossary) {
+        witness = new Witness(engine, glossary, job.switchboard().idlers(), job::tell);
+        engine.keepVigil(witness.vigil());
+        job.listen(witness, tolerant);
+    }
+
+    public Witness witness() {
+        return requireNonNull(witness);
+    }
+
+    /** Returns null unless the job is traced. */
+    public @Nullable Tracer tracer() {
+        return tracer;
+    }
+
+    /** Tells whether the job goes on when a rank dies. */
+    public boolean isTolerant() {
+        return tolerant;
     }
 
     public Job job() {
@@ -108,6 +147,7 @@ public final class Rank implements Directory {
 
     /** Returns what a rank of another job needs to reach this one. */
     public byte[] contact() {
+        witness().expose();
         engine.transports().openForOtherProcesses();
         return new Guests.Contact(identityOf(job.rank()), job.secret(), engine.address()).encode();
     }
@@ -148,8 +188,26 @@ public final class Rank implements Directory {
         return "rank " + (int) peer + (isOfThisJob(peer) ? "" : " of another job");
     }
 
+    @Override
+    public Transfer.Failure judge(long peer, Transfer.Failure seen) {
+        return tolerant && isOfThisJob(peer) && witness().losses().awaitFate((int) peer)
+                ? Losses.deathOf((int) peer)
+                : seen;
+    }
+
+    @Override
+    public Log logOf(long own, Log.Level threshold) {
+        return new Log(nameOf(own), threshold, (topic, text) -> job.tell(new Statement.Remark(topic, text)));
+    }
+
+    /** Ends this rank as a kill would, or returns what the caller has to throw. */
+    public Error crash() {
+        engine.abort(new Transfer.Failure(ErrorClass.ABORTED, "it has crashed"));
+        return job.crash(tolerant);
+    }
+
     public void close() {
-        engine.close();
+        engine.close(witness == null ? () -> {} : witness::sayFarewell);
         job.leave();
     }
 }

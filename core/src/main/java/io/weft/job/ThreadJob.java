@@ -5,16 +5,18 @@ import io.weft.RankFailedException;
 import io.weft.WeftException;
 import io.weft.base.Secret;
 import io.weft.base.settings.Settings;
+import io.weft.job.arbiter.Arbiter;
+import io.weft.job.arbiter.Notice;
+import io.weft.job.arbiter.Office;
 import io.weft.messaging.Context;
 import io.weft.messaging.protocol.Engine;
+import io.weft.messaging.protocol.Transfer;
 import io.weft.transport.local.Switchboard;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -26,10 +28,11 @@ public final class ThreadJob {
     /** How long the other ranks get to end after one has failed. One that computes on is left behind as a daemon. */
     private static final long GRACE_MILLIS = 1500;
 
-    private final int id = ThreadLocalRandom.current().nextInt();
-    private final Secret secret = Secret.random();
-    private final Switchboard switchboard;
-    private final List<CompletableFuture<byte[]>> addresses = new ArrayList<>();
+    final int id = ThreadLocalRandom.current().nextInt();
+    final Secret secret = Secret.random();
+    final Switchboard switchboard;
+    final Arbiter arbiter;
+    final List<ThreadMember> members = new ArrayList<>();
     private final List<Thread> threads = new ArrayList<>();
     private final List<Engine> engines = new ArrayList<>();
     private int running;
@@ -44,8 +47,9 @@ public final class ThreadJob {
 
     ThreadJob(int size) {
         this.switchboard = new Switchboard(size);
+        this.arbiter = new Arbiter(size, new Bureau());
         for (int rank = 0; rank < size; rank++) {
-            addresses.add(new CompletableFuture<>());
+            members.add(new ThreadMember(this, rank));
         }
     }
 
@@ -57,17 +61,44 @@ public final class ThreadJob {
     public static <T extends AutoCloseable> void run(
             int size, Settings settings, Function<Rank, T> opener, Body<T> body) {
         ThreadJob job = new ThreadJob(size);
+        job.switchboard.idlers().threads().add(Thread.currentThread());
         job.supervise(member -> job.live(member, settings, opener, body));
+        job.conclude();
+    }
+
+    /** A process that no launcher has started is a job of one rank, which nothing supervises. */
+    void seeOffLoner() {
+        boolean unsupervised;
+        synchronized (this) {
+            unsupervised = threads.isEmpty() && failure == null;
+        }
+        if (unsupervised) {
+            conclude();
+        }
+    }
+
+    private void conclude() {
+        arbiter.conclude();
+        synchronized (this) {
+            if (failure != null) {
+                throw failure;
+            }
+        }
+    }
+
+    synchronized Context context(Map<String, String> settings) {
+        context = context == null ? Context.open(settings) : context;
+        return context;
     }
 
     Job member(int rank) {
-        return new Member(rank);
+        return members.get(rank);
     }
 
-    private synchronized void supervise(Consumer<Job> life) {
-        for (int rank = 0; rank < addresses.size(); rank++) {
-            Job member = member(rank);
-            threads.add(Thread.ofPlatform().name("rank-" + rank).daemon().start(() -> life.accept(member)));
+    private synchronized void supervise(Consumer<ThreadMember> life) {
+        for (ThreadMember member : members) {
+            threads.add(
+                    Thread.ofPlatform().name("rank-" + member.rank()).daemon().start(() -> life.accept(member)));
             running++;
         }
         boolean interrupted = false;
@@ -101,7 +132,8 @@ public final class ThreadJob {
         }
     }
 
-    private <T extends AutoCloseable> void live(Job member, Settings settings, Function<Rank, T> opener, Body<T> body) {
+    private <T extends AutoCloseable> void live(
+            ThreadMember member, Settings settings, Function<Rank, T> opener, Body<T> body) {
         Deque<AutoCloseable> opened = new ArrayDeque<>();
         try {
             Rank rank = new Rank(member, settings);
@@ -111,17 +143,32 @@ public final class ThreadJob {
             opened.push(face);
             body.run(face);
         } catch (Throwable e) {
-            fail(new RankFailedException(member.rank(), e));
+            blame(member, e);
         }
         // Closing comes after failing, or a peer that notices could be the first to report.
         for (AutoCloseable each : opened) {
             try {
                 each.close();
             } catch (Throwable e) {
-                fail(new RankFailedException(member.rank(), e));
+                blame(member, e);
             }
         }
+        arbiter.end(member.rank());
         retire();
+    }
+
+    private void blame(ThreadMember member, Throwable thrown) {
+        if (member.crashed || hasFailed()) {
+            return;
+        }
+        if (Secondary.is(thrown)) {
+            arbiter.holdBack(member.rank());
+        }
+        fail(new RankFailedException(member.rank(), thrown));
+    }
+
+    private synchronized boolean hasFailed() {
+        return failure != null;
     }
 
     private synchronized void enrol(Engine engine) {
@@ -136,19 +183,19 @@ public final class ThreadJob {
         notifyAll();
     }
 
-    private synchronized void fail(WeftException cause) {
+    synchronized void fail(WeftException cause) {
         if (failure != null) {
             return;
         }
         failure = cause;
         engines.forEach(engine -> engine.abort(reason(cause)));
-        addresses.forEach(address -> address.completeExceptionally(cause));
+        members.forEach(member -> member.address.completeExceptionally(cause));
         threads.forEach(Thread::interrupt);
         notifyAll();
     }
 
-    private static String reason(WeftException failure) {
-        return "the job is ending: " + failure.getMessage();
+    private static Transfer.Failure reason(WeftException failure) {
+        return new Transfer.Failure(ErrorClass.ABORTED, "the job is ending: " + failure.getMessage());
     }
 
     private WeftException describeInterruption() {
@@ -164,69 +211,22 @@ public final class ThreadJob {
         return interruption;
     }
 
-    private final class Member implements Job {
-        private final int rank;
-
-        Member(int rank) {
-            this.rank = rank;
+    private final class Bureau implements Office {
+        @Override
+        public void deliver(int rank, Notice notice) {
+            members.get(rank).deliver(notice);
         }
 
         @Override
-        public Context context(Map<String, String> settings) {
-            synchronized (ThreadJob.this) {
-                context = context == null ? Context.open(settings) : context;
-                return context;
-            }
+        public void say(String text) {
+            System.err.println("weft: " + text);
         }
 
         @Override
-        public int rank() {
-            return rank;
-        }
-
-        @Override
-        public int size() {
-            return addresses.size();
-        }
-
-        @Override
-        public int id() {
-            return id;
-        }
-
-        @Override
-        public Secret secret() {
-            return secret;
-        }
-
-        @Override
-        public Switchboard switchboard() {
-            return switchboard;
-        }
-
-        @Override
-        public void publish(byte[] address) {
-            addresses.get(rank).complete(address);
-        }
-
-        @Override
-        public byte[] addressOf(int other) {
-            try {
-                return addresses.get(other).join();
-            } catch (CompletionException e) {
-                throw new WeftException(ErrorClass.ABORTED, "the job is ending", e.getCause());
-            }
-        }
-
-        @Override
-        public void leave() {}
-
-        @Override
-        public WeftException abort(int status) {
-            WeftException abort =
-                    new WeftException(ErrorClass.ABORTED, "rank " + rank + " aborted the job with status " + status);
-            fail(abort);
-            return abort;
+        public void fail(WeftException verdict) {
+            Notice release = new Notice.Release(String.valueOf(verdict.getMessage()));
+            members.forEach(member -> member.deliver(release));
+            ThreadJob.this.fail(verdict);
         }
     }
 }

@@ -69,7 +69,7 @@ final class Driver implements Waiter.Work {
         this.waiter = new Waiter(this, host);
         this.lock = threading == Threading.SINGLE ? null : new ReentrantLock();
         this.progressThread = threading == Threading.PROGRESS_THREAD
-                ? Thread.ofPlatform().name("weft-progress").daemon().unstarted(this::serve)
+                ? Thread.ofPlatform().name(Waiter.PROGRESS_THREAD).daemon().unstarted(this::serve)
                 : null;
     }
 

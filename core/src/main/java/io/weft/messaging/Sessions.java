@@ -63,7 +63,7 @@ final class Sessions implements Directory, Waiter.Work {
     private final Span span = new Span();
 
     /** Stands for whichever thread will do the work. It is never started. */
-    private final Thread anyThread = Thread.ofVirtual().unstarted(() -> {});
+    private final Thread anyThread = Thread.ofPlatform().unstarted(() -> {});
 
     Sessions(Settings settings, Switchboard switchboard, Threading threading) {
         Engine.Identity identity = new Engine.Identity(

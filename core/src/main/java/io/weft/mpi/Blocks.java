@@ -4,7 +4,9 @@ import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.memory.Buf;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Where each rank's block lies in the buffer of a collective, when the blocks differ: what MPI's "v" forms take. Counts
@@ -76,6 +78,16 @@ public final class Blocks {
     /** Returns the number of elements that a buffer needs to hold all the blocks. */
     public long extent() {
         return extent;
+    }
+
+    boolean overlap() {
+        List<Integer> ordered = IntStream.range(0, counts.length)
+                .filter(rank -> counts[rank] > 0)
+                .boxed()
+                .sorted(Comparator.comparingLong(rank -> offsets[rank]))
+                .toList();
+        return IntStream.range(1, ordered.size())
+                .anyMatch(i -> offsets[ordered.get(i - 1)] + counts[ordered.get(i - 1)] > offsets[ordered.get(i)]);
     }
 
     boolean followEachOther() {

@@ -1,9 +1,12 @@
 package io.weft.mpi;
 
 import io.weft.ErrorClass;
+import io.weft.base.settings.Setting;
 import io.weft.collective.Workshop;
 import io.weft.collective.schedule.Team;
 import io.weft.job.Rank;
+import io.weft.job.trace.Tracer;
+import io.weft.job.witness.Losses;
 import io.weft.messaging.protocol.Condition;
 import io.weft.messaging.protocol.Engine;
 import io.weft.messaging.protocol.Turns;
@@ -25,6 +28,14 @@ final class Caller {
     final Workshop workshop;
     final Outcomes outcomes;
     final ObjectCodec objects;
+    final Catalogue catalogue = new Catalogue();
+    final Losses losses;
+    final boolean tolerant;
+
+    /** Null unless the dear checks are on. */
+    final @Nullable Scrutiny scrutiny;
+
+    final @Nullable Tracer tracer;
 
     /** Stands for the threads that may move this thread's data, if there are such. It is never started. */
     final @Nullable Thread otherThread;
@@ -41,7 +52,12 @@ final class Caller {
         this.rank = rank;
         this.engine = rank.engine();
         this.workshop = new Workshop(engine);
-        this.outcomes = new Outcomes(rank);
+        rank.attend(catalogue);
+        this.losses = rank.witness().losses();
+        this.tolerant = rank.isTolerant();
+        this.scrutiny = engine.settings().get(Setting.CHECK).equals("on") ? new Scrutiny() : null;
+        this.tracer = rank.tracer();
+        this.outcomes = new Outcomes(rank, scrutiny);
         this.objects = new ObjectCodec(rank);
         this.turns = engine.turns();
         this.otherThread = turns == null ? null : Thread.ofPlatform().unstarted(() -> {});
@@ -71,7 +87,11 @@ final class Caller {
     }
 
     void enter() {
-        idleFrame().busy = true;
+        Frame frame = idleFrame();
+        frame.busy = true;
+        if (tracer != null) {
+            frame.visit = tracer.enter();
+        }
         lock();
     }
 
@@ -82,8 +102,16 @@ final class Caller {
             frame.input.span.forget();
             frame.input.refresh = null;
             frame.output.span.forget();
-            frame.busy = false;
-            unlock();
+            finish(frame);
+        }
+    }
+
+    private void finish(Frame frame) {
+        frame.busy = false;
+        unlock();
+        if (frame.visit != null) {
+            frame.visit.leave();
+            frame.visit = null;
         }
     }
 
@@ -104,12 +132,14 @@ final class Caller {
     boolean drive(Condition condition, boolean block) {
         Frame frame = idleFrame();
         frame.busy = true;
+        if (tracer != null && block) {
+            frame.visit = tracer.enter();
+        }
         lock();
         try {
             return work(condition, block);
         } finally {
-            frame.busy = false;
-            unlock();
+            finish(frame);
         }
     }
 

@@ -8,6 +8,7 @@ import io.weft.collective.schedule.Call;
 import io.weft.collective.schedule.Execution;
 import io.weft.collective.schedule.Partition;
 import io.weft.memory.Buf;
+import io.weft.messaging.protocol.Transfer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +41,7 @@ abstract sealed class CollectiveCalls extends RequestCalls implements Collective
     public Request async(Consumer<CollectiveOperations> collective) {
         Execution execution = deferred(collective);
         refresh = null;
-        return call(() -> launch(execution));
+        return call(() -> launch(execution).counted());
     }
 
     /** Sets up a collective, as for {@link #async}, that can be started again and again. This is a collective call itself. */
@@ -123,12 +124,19 @@ abstract sealed class CollectiveCalls extends RequestCalls implements Collective
 
     final void begin(Call call) {
         caller.enter();
-        if (closed || outOfStep || collectives.runner().hasDeferred()) {
+        if (closed
+                || outOfStep
+                || collectives.runner().hasDeferred()
+                || teams.whole().fault() != null) {
             throw failed(obstacle(call));
         }
     }
 
     private WeftException obstacle(Call call) {
+        Transfer.Failure fault = teams.whole().fault();
+        if (fault != null && !closed) {
+            return error(call, fault);
+        }
         if (closed || outOfStep) {
             return error(
                     ErrorClass.COMMUNICATOR,
@@ -185,6 +193,9 @@ abstract sealed class CollectiveCalls extends RequestCalls implements Collective
         if (blocks == null || blocks.counts.length != ranks) {
             String given = blocks == null ? "no" : Integer.toString(blocks.counts.length);
             throw error(ErrorClass.ARGUMENT, call + " among " + ranks + " ranks with " + given + " blocks");
+        }
+        if (writing && caller.scrutiny != null && blocks.overlap()) {
+            throw error(ErrorClass.BUFFER, call + " into blocks that overlap");
         }
         long items = Math.min(blocks.extent(), Long.MAX_VALUE / Math.max(1, buffer.unit()));
         fit(call, buffer, items * buffer.unit(), writing);

@@ -14,22 +14,28 @@ import java.util.Map;
  * array, an NIO buffer or a segment as it is. A call that returns no {@link Request} has finished with its buffers when
  * it returns. {@link CollectiveOperations} has the rules of the collectives.
  */
-public final class Communicator extends MeetingCalls implements AutoCloseable {
-    private volatile String name = "";
+public final class Communicator extends RecoveryCalls implements AutoCloseable {
+
     private volatile Map<String, String> info = Map.of();
 
     Communicator(Caller caller, Teams teams) {
         super(caller, teams);
+        caller.lock();
+        try {
+            caller.catalogue.open(teams);
+        } finally {
+            caller.unlock();
+        }
     }
 
     /** Returns the name that it was given on this rank, or the empty string. */
     public String name() {
-        return name;
+        return teams.whole().name();
     }
 
     /** Names the communicator on this rank. */
     public void setName(String newName) {
-        name = requireNonNull(newName);
+        teams.whole().setName(requireNonNull(newName));
     }
 
     /** Returns the hints that it was given. Weft keeps them, and needs none. */
@@ -68,6 +74,7 @@ public final class Communicator extends MeetingCalls implements AutoCloseable {
         caller.lock();
         try {
             collectives.close();
+            caller.catalogue.close(teams);
         } finally {
             caller.unlock();
         }
@@ -78,6 +85,6 @@ public final class Communicator extends MeetingCalls implements AutoCloseable {
 
     @Override
     public String toString() {
-        return "rank " + rank() + " of " + size() + (name.isEmpty() ? "" : " in " + name);
+        return "rank " + rank() + " of " + size() + (name().isEmpty() ? "" : " in " + name());
     }
 }

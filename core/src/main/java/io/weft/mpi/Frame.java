@@ -1,6 +1,8 @@
 package io.weft.mpi;
 
 import io.weft.collective.schedule.Partition;
+import io.weft.job.trace.Tracer;
+import org.jspecify.annotations.Nullable;
 
 /** The arguments of the call that a thread is making. They are used again and again, so that a call allocates nothing. */
 final class Frame {
@@ -12,6 +14,7 @@ final class Frame {
     final long[] oneLong = new long[1];
     final double[] oneDouble = new double[1];
     final BufferViews views = new BufferViews();
+    Tracer.@Nullable Visit visit;
 
     // Plain, since an atomic instruction would cost every call. It catches misuse most of the time, and is no lock.
     boolean busy;

@@ -1,5 +1,6 @@
 package io.weft.mpi;
 
+import io.weft.messaging.protocol.Wait;
 import java.util.List;
 
 /** Several requests as one, which has the status of the last. */
@@ -7,6 +8,11 @@ record Joint(List<Request> parts) implements Activity {
     @Override
     public boolean isMet() {
         return parts.stream().allMatch(Request::hasEnded);
+    }
+
+    @Override
+    public boolean explain(List<Wait> waits) {
+        return Request.explainAll(parts, waits);
     }
 
     @Override

@@ -14,7 +14,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The layer of {@link Communicator} that makes an intercommunicator with another group, of this job or another. */
-abstract sealed class MeetingCalls extends TopologyCalls permits Communicator {
+abstract sealed class MeetingCalls extends TopologyCalls permits RecoveryCalls {
     private static final long SUCCESS = -1;
     private static final List<ErrorClass> CLASSES = List.of(ErrorClass.values());
 

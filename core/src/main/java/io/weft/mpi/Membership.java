@@ -5,6 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.collective.schedule.Team;
+import io.weft.collective.schedule.TeamHolder;
+import io.weft.job.witness.Losses;
+import io.weft.messaging.protocol.Condition;
+import io.weft.messaging.protocol.Receive;
+import io.weft.messaging.protocol.Transfer;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * The first of the layers of {@link Communicator}, each of which adds one family of calls: the ranks, and the checks
  * that all calls share.
  */
-abstract sealed class Membership permits PointToPointCalls {
+abstract sealed class Membership extends TeamHolder permits PointToPointCalls {
     final Caller caller;
     final Teams teams;
     final Team team;
@@ -26,7 +32,11 @@ abstract sealed class Membership permits PointToPointCalls {
     volatile ErrorHandler errorHandler = ErrorHandler.NONE;
     boolean closed;
 
+    /** How many of the deaths among its ranks the program has accepted. */
+    int acknowledged;
+
     Membership(Caller caller, Teams teams) {
+        super(teams.whole());
         this.caller = caller;
         this.teams = teams;
         this.team = teams.local();
@@ -120,6 +130,44 @@ abstract sealed class Membership permits PointToPointCalls {
     }
 
     final void requireOpen(Object call) {
+        requireUnclosed(call);
+        if (caller.losses.version() != 0) {
+            requireUnrevoked(call);
+        }
+    }
+
+    private void requireUnrevoked(Object call) {
+        caller.lock();
+        try {
+            caller.engine.runErrands();
+        } finally {
+            caller.unlock();
+        }
+        if (caller.losses.isRevoked(team.context())) {
+            throw error(call, Losses.revocation());
+        }
+    }
+
+    final WeftException error(Object call, Transfer.Failure failure) {
+        return error(failure.errorClass(), call + ": " + failure.message());
+    }
+
+    /** Returns a death that the program has not accepted, and that may have taken the sender of a receive from any rank. */
+    final Transfer.@Nullable Failure freshDeath() {
+        List<Integer> dead = teams.whole().dead();
+        return dead.size() > acknowledged ? Losses.deathOf(dead.get(acknowledged)) : null;
+    }
+
+    /** Returns when a wait for a transfer is over, which for a receive from any rank may be before its end. */
+    final Condition endOf(Transfer transfer) {
+        return caller.tolerant && transfer instanceof Receive receive && receive.lacksSender()
+                ? Condition.among(
+                        () -> receive.isMet() || (receive.lacksSender() && freshDeath() != null),
+                        () -> List.of(receive))
+                : transfer;
+    }
+
+    final void requireUnclosed(Object call) {
         if (closed) {
             throw error(ErrorClass.COMMUNICATOR, call + " on a communicator that is closed");
         }

@@ -195,9 +195,29 @@ public final class Mpi implements AutoCloseable {
         names.withdraw(service);
     }
 
+    /** Is a barrier of all the job's ranks before they close, which a death or a revocation ends without an error. */
+    public void awaitOthers() {
+        try {
+            world.barrier();
+        } catch (WeftException e) {
+            if (!world.isRevoked() && world.failedRanks().size() == 0) {
+                throw e;
+            }
+        }
+    }
+
     /** Waits until this rank's buffered and freed sends have left it. */
     public void flush() {
-        caller.drive(() -> !caller.engine.keepsSends(), true);
+        caller.drive(caller.engine.flushed(), true);
+    }
+
+    /**
+     * Ends this rank at once as a kill would, to test a program that should survive that. A process halts, with any other ranks in it.
+     * A rank of {@link #run} gets an {@link Error}, which it must let through.
+     */
+    @SuppressWarnings("DoNotCallSuggester")
+    public void crash() {
+        throw caller.rank.crash();
     }
 
     /**

@@ -3,11 +3,14 @@ package io.weft.mpi;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.job.Rank;
+import io.weft.job.trace.Tracer;
 import io.weft.memory.ElementType;
 import io.weft.messaging.protocol.Envelope;
 import io.weft.messaging.protocol.Receive;
 import io.weft.messaging.protocol.Transfer;
 import java.util.Arrays;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a finished transfer into a status or an error, and releases it. */
 final class Outcomes {
@@ -15,11 +18,15 @@ final class Outcomes {
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
     private final Rank rank;
+    private final @Nullable Scrutiny scrutiny;
+    private final @Nullable Tracer tracer;
 
     /** A program gets the same few statuses again and again, and they are immutable. Entries come in pairs. */
     private final Status[] cache = new Status[2 << CACHE_BITS];
 
-    Outcomes(Rank rank) {
+    Outcomes(Rank rank, @Nullable Scrutiny scrutiny) {
+        this.scrutiny = scrutiny;
+        this.tracer = rank.tracer();
         this.rank = rank;
         Arrays.fill(cache, Status.EMPTY);
     }
@@ -35,16 +42,42 @@ final class Outcomes {
     /** Releases a transfer, and throws if it failed. Its envelope stays valid until the engine's next call. */
     void settle(Transfer transfer, ElementType type) {
         try {
+            if (scrutiny != null) {
+                requireUnchanged(scrutiny.end(transfer));
+            }
             Transfer.Failure failure = transfer.failure();
             if (failure != null) {
                 String call = transfer instanceof Receive ? "receive: " : "send: ";
                 throw rank.error(failure.errorClass(), call + failure.message());
             }
             if (transfer instanceof Receive receive) {
+                if (tracer != null) {
+                    tracer.message(
+                            false,
+                            rank.numberOf(receive.peer().id()),
+                            "",
+                            receive.context(),
+                            (int) receive.tag(),
+                            receive.size());
+                }
                 requireFit(receive, type);
             }
         } finally {
             transfer.release();
+        }
+    }
+
+    /** Learns that nobody will ask for a transfer's outcome. */
+    void disregard(Transfer transfer) {
+        if (scrutiny != null) {
+            var _ = scrutiny.end(transfer);
+        }
+    }
+
+    private void requireUnchanged(Optional<String> changed) {
+        if (changed.isPresent()) {
+            throw rank.error(
+                    ErrorClass.BUFFER, "the buffer of " + changed.get() + " was changed before the send had ended");
         }
     }
 

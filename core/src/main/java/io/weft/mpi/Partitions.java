@@ -2,6 +2,7 @@ package io.weft.mpi;
 
 import io.weft.ErrorClass;
 import io.weft.memory.Buf;
+import io.weft.messaging.protocol.Wait;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -70,6 +71,13 @@ abstract sealed class Partitions {
             @Override
             public boolean isMet() {
                 return starting.isMet() && messages.values().stream().allMatch(Request::hasEnded);
+            }
+
+            @Override
+            public boolean explain(List<Wait> waits) {
+                return starting.isMet()
+                        ? Request.explainAll(messages.values(), waits)
+                        : !greeted.hasEnded() && Request.explainAll(List.of(greeted), waits);
             }
 
             @Override

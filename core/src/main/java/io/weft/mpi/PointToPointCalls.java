@@ -12,9 +12,9 @@ import io.weft.messaging.protocol.Envelope;
 import io.weft.messaging.protocol.Receive;
 import io.weft.messaging.protocol.Send;
 import io.weft.messaging.protocol.Transfer;
+import io.weft.messaging.protocol.Wait;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The layer of {@link Communicator} that sends and receives between two ranks. */
@@ -130,7 +130,7 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
         caller.enter();
         try {
             checkSend(data, destination, tag);
-            return launchSend(team.context(), data, destination, tag, mode);
+            return launchSend(team.context(), data, destination, tag, mode).counted();
         } catch (WeftException e) {
             throw failed(e);
         } finally {
@@ -155,7 +155,7 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
         caller.enter();
         try {
             checkReceive(buffer, source, tag);
-            return launchReceive(team.context(), buffer, source, tag);
+            return launchReceive(team.context(), buffer, source, tag).counted();
         } catch (WeftException e) {
             throw failed(e);
         } finally {
@@ -179,15 +179,27 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
         if (mode == SendMode.BUFFERED) {
             return sendCopy(context, data, destination, tag);
         }
-        long fullTag = Team.tag(team.rank(), tag);
+        if (caller.scrutiny != null && context == team.context()) {
+            Send send = requireNonNull(post(context, data, destination, tag, true));
+            caller.scrutiny.beginSend(send, data.span, destination, tag);
+            return send;
+        }
+        return post(context, data, destination, tag, mode == SendMode.SYNCHRONOUS);
+    }
+
+    private @Nullable Send post(long context, Argument data, int destination, int tag, boolean synchronous) {
+        if (caller.tracer != null) {
+            caller.tracer.message(
+                    true, peers.jobRankOf(destination), teams.whole().title(), context, tag, data.bytes());
+        }
         return caller.engine.send(
-                peers.peer(destination), context, fullTag, data.signature, data.span, mode == SendMode.SYNCHRONOUS);
+                peers.peer(destination), context, Team.tag(team.rank(), tag), data.signature, data.span, synchronous);
     }
 
     /** Returns the send only if it has ended, which may be a failure. */
     private @Nullable Send sendCopy(long context, Argument data, int destination, int tag) {
         data.detach();
-        Send send = startSend(context, data, destination, tag, SendMode.STANDARD);
+        Send send = post(context, data, destination, tag, false);
         if (send == null || send.isMet()) {
             return send;
         }
@@ -199,12 +211,16 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
         if (source == Mpi.PROC_NULL) {
             return null;
         }
-        return caller.engine.receive(
+        Receive receive = caller.engine.receive(
                 source == Mpi.ANY_SOURCE ? null : peers.peer(source),
                 context,
                 Team.tag(source, tag),
                 mask(source, tag),
                 buffer.span);
+        if (caller.scrutiny != null) {
+            caller.scrutiny.beginReceive(receive, buffer.span, source, tag);
+        }
+        return receive;
     }
 
     private static long mask(int source, int tag) {
@@ -212,7 +228,10 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
     }
 
     private Status finish(Transfer transfer, ElementType type) {
-        caller.engine.await(transfer);
+        caller.engine.await(endOf(transfer));
+        if (!transfer.isMet()) {
+            boolean _ = transfer.cancel(requireNonNull(freshDeath()));
+        }
         return caller.outcomes.of(transfer, type);
     }
 
@@ -223,6 +242,7 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
             }
         } catch (WeftException e) {
             if (receive != null) {
+                caller.outcomes.disregard(receive);
                 receive.abandon();
             }
             throw e;
@@ -238,12 +258,16 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
             if (source == Mpi.PROC_NULL) {
                 return new ClaimedMessage(this, Status.FROM_NOBODY, null);
             }
-            Supplier<@Nullable Envelope> search =
-                    () -> caller.engine.peek(team.context(), Team.tag(source, tag), mask(source, tag));
-            if (!caller.work(() -> search.get() != null, block)) {
+            Wait wanted = Wait.forMessage(
+                    source == Mpi.ANY_SOURCE ? null : peers.peer(source),
+                    team.context(),
+                    Team.tag(source, tag),
+                    mask(source, tag));
+            Probe probe = new Probe(this, wanted);
+            if (!caller.work(probe, block)) {
                 return null;
             }
-            Envelope found = requireNonNull(search.get());
+            Envelope found = requireNonNull(probe.find());
             Status status = caller.outcomes.ofProbe(found);
             return new ClaimedMessage(
                     this,
@@ -270,6 +294,17 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
     final void checkReceive(Argument buffer, int source, int tag) {
         checkSource("receive", source, tag);
         requireUsable("receive", buffer, true);
+        if (caller.scrutiny != null && source != Mpi.PROC_NULL) {
+            requireNoRival(caller.scrutiny.rivalOf(buffer.span));
+        }
+    }
+
+    private void requireNoRival(Optional<String> rival) {
+        if (rival.isPresent()) {
+            throw error(
+                    ErrorClass.BUFFER,
+                    "receive into a buffer that overlaps that of " + rival.get() + ", which has not ended");
+        }
     }
 
     private void checkSource(String call, int source, int tag) {

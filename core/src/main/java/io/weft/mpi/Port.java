@@ -70,7 +70,7 @@ public final class Port implements AutoCloseable {
             try {
                 Card card = Card.decode(door.receiveBytes(0, 0));
                 Communicator line = pair(caller, card, card.context);
-                line.send(Buf.EMPTY, 0, 0);
+                line.send(Buf.EMPTY, 0, 0, SendMode.BUFFERED);
                 awaitWord(line);
                 return new Line(line, 0, 0);
             } catch (IOException | WeftException e) {
@@ -92,10 +92,10 @@ public final class Port implements AutoCloseable {
             }
             Card theirs = Card.decode(Base64.getUrlDecoder().decode(name.strip().substring(SCHEME.length())));
             Card own = Card.of(caller);
-            pair(caller, theirs, theirs.context).send(own.encode(), 0, 0);
+            pair(caller, theirs, theirs.context).send(Buf.of(own.encode()), 0, 0, SendMode.BUFFERED);
             Communicator line = pair(caller, theirs, own.context);
             awaitWord(line);
-            line.send(Buf.EMPTY, 0, 0);
+            line.send(Buf.EMPTY, 0, 0, SendMode.BUFFERED);
             return new Line(line, 0, 0);
         } catch (IOException | IllegalArgumentException | WeftException e) {
             String reason = e instanceof EOFException ? "its name is cut short" : e.getMessage();

@@ -1,12 +1,17 @@
 package io.weft.mpi;
 
+import static java.util.Objects.requireNonNull;
+
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.memory.ElementType;
 import io.weft.messaging.protocol.Condition;
 import io.weft.messaging.protocol.Receive;
 import io.weft.messaging.protocol.Transfer;
+import io.weft.messaging.protocol.Wait;
 import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +46,9 @@ public sealed class Request permits PersistentRequest, ResultRequest {
     private @Nullable WeftException failure;
     private boolean active = true;
 
+    /** Whether it is among those that the rank would list as never awaited. */
+    private boolean counted;
+
     /** The status holds unless the transfer is a receive. */
     Request(Membership owner, @Nullable Transfer transfer, ElementType type, Status status) {
         this.owner = owner;
@@ -68,6 +76,19 @@ public sealed class Request permits PersistentRequest, ResultRequest {
         fixed = fresh.fixed;
         failure = null;
         active = true;
+        counted = fresh.counted;
+    }
+
+    /** Is called inside a call, on a request that goes to the program. */
+    final Request counted() {
+        counted = true;
+        owner.caller.catalogue.unawaited++;
+        return this;
+    }
+
+    private void discount() {
+        owner.caller.catalogue.unawaited -= counted ? 1 : 0;
+        counted = false;
     }
 
     /** Waits for the end, and returns the status. It may be called again. */
@@ -116,7 +137,9 @@ public sealed class Request permits PersistentRequest, ResultRequest {
     public void free() {
         owner.caller.lock();
         try {
+            discount();
             if (transfer != null) {
+                owner.caller.outcomes.disregard(transfer);
                 owner.caller.engine.keep(transfer);
             }
             transfer = null;
@@ -141,7 +164,7 @@ public sealed class Request permits PersistentRequest, ResultRequest {
             }
         }
         if (first != null) {
-            first.report();
+            throw first.owner.handled(requireNonNull(first.failure));
         }
     }
 
@@ -210,7 +233,13 @@ public sealed class Request permits PersistentRequest, ResultRequest {
     }
 
     private @Nullable Condition pending() {
-        return transfer != null ? transfer : activity;
+        return transfer != null ? owner.endOf(transfer) : activity;
+    }
+
+    /** Is {@link Condition#explain} for several requests. */
+    static boolean explainAll(Collection<Request> requests, List<Wait> waits) {
+        return Condition.explainAll(
+                requests.stream().map(Request::pending).filter(Objects::nonNull).toList(), waits);
     }
 
     private boolean reach(boolean block) {
@@ -220,7 +249,7 @@ public sealed class Request permits PersistentRequest, ResultRequest {
 
     private void settle() {
         resolve();
-        active = false;
+        active = transfer != null;
     }
 
     /** Learns the outcome of a request that has ended. */
@@ -229,9 +258,18 @@ public sealed class Request permits PersistentRequest, ResultRequest {
         try {
             Transfer ended = transfer;
             Activity finished = activity;
+            if (ended != null && !ended.isMet()) {
+                throw owner.error(
+                        ErrorClass.PEER_FAILED_PENDING,
+                        "receive from any rank: a rank has died; acknowledge that, and wait again");
+            } else if (ended != null) {
+                failure = null;
+            }
+            discount();
             transfer = null;
             activity = null;
             if (ended != null && CANCELLED.equals(ended.failure())) {
+                owner.caller.outcomes.disregard(ended);
                 ended.release();
                 fixed = Status.CANCELLED;
             } else if (ended != null) {

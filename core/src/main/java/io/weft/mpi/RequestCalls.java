@@ -19,7 +19,7 @@ abstract sealed class RequestCalls extends PointToPointCalls permits CollectiveC
         check(() -> checkSend(own.aim(data, caller.frame().views), destination, tag));
         requireNonNull(mode);
         return new PersistentRequest(this, () -> {
-            requireUsable("send", own.aim(data), false);
+            checkSend(own.aim(data), destination, tag);
             return launchSend(team.context(), own, destination, tag, mode);
         });
     }
@@ -29,7 +29,7 @@ abstract sealed class RequestCalls extends PointToPointCalls permits CollectiveC
         Argument own = new Argument();
         check(() -> checkReceive(own.aim(buffer, caller.frame().views), source, tag));
         return new PersistentRequest(this, () -> {
-            requireUsable("receive", own, true);
+            checkReceive(own, source, tag);
             return launchReceive(team.context(), own, source, tag);
         });
     }

@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
 import io.weft.messaging.protocol.Condition;
+import io.weft.messaging.protocol.Wait;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +33,16 @@ final class RequestSet implements Condition {
     @Override
     public boolean isMet() {
         return firstEnded(0) < requests.length;
+    }
+
+    @Override
+    public boolean explain(List<Wait> waits) {
+        return Request.explainAll(
+                IntStream.range(0, requests.length)
+                        .mapToObj(this::active)
+                        .filter(Objects::nonNull)
+                        .toList(),
+                waits);
     }
 
     OptionalInt any(boolean block) {

@@ -62,7 +62,15 @@ public final class Context implements AutoCloseable {
     void end() {
         closed = true;
         team.contexts.remove(this);
-        quiet();
+        try {
+            quiet();
+        } finally {
+            team.peers.busy.remove(this);
+        }
+    }
+
+    boolean isSettled() {
+        return pending.stream().allMatch(access -> access.operation.isDone());
     }
 
     int worldPe(String call, int pe) {
@@ -79,6 +87,9 @@ public final class Context implements AutoCloseable {
     /** The count rises first, so that it is never 0 while the queue holds an access. */
     void add(int worldPe, Operation<?> operation, Runnable sequel) {
         int count = pendingCount.incrementAndGet();
+        if (count == 1) {
+            team.peers.busy.add(this);
+        }
         pending.add(new Pending(worldPe, operation, sequel));
         if (count > MOST_PENDING) {
             Pending oldest = pending.peek();

@@ -62,6 +62,7 @@ final class Copy {
         this.strideBytes = gaps == 0 ? blockBytes : stride * width;
         this.target = place.context().worldPe(call, pe);
         Background.requireUsable(call, buffer, filling, false);
+        place.peers().trace(target, buffer.byteSize(), filling);
     }
 
     /** A put that may keep the buffer needs no copy of it. */

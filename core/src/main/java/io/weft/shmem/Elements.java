@@ -59,7 +59,7 @@ final class Elements {
 
     static long get(Place place, long index, int width, int pe) {
         long offset = place.offsetOf("get", index, 1);
-        int target = place.context().worldPe("get", pe);
+        int target = place.targetOf("get", pe, true);
         MemorySegment near = place.block().chunk.near(target);
         try {
             return near != null ? load(near, offset, width) : getFar(place, offset, width, target);
@@ -81,7 +81,7 @@ final class Elements {
 
     static void put(Place place, long index, int width, long bits, int pe) {
         long offset = place.offsetOf("put", index, 1);
-        int target = place.context().worldPe("put", pe);
+        int target = place.targetOf("put", pe, false);
         MemorySegment near = place.block().chunk.near(target);
         try {
             if (near != null) {
@@ -119,7 +119,7 @@ final class Elements {
     static long apply(
             Place place, long index, int width, Atomic atomic, long operand, long expected, int pe, boolean fetching) {
         long offset = place.offsetOf("an atomic", index, 1);
-        int target = place.context().worldPe("an atomic", pe);
+        int target = place.targetOf("an atomic", pe, false);
         MemorySegment near = place.block().chunk.near(target);
         if (near == null) {
             Operation<? extends Number> operation =
@@ -147,7 +147,7 @@ final class Elements {
             int pe,
             LongFunction<T> ofBits) {
         long offset = place.offsetOf("an atomic", index, 1);
-        int target = place.context().worldPe("an atomic", pe);
+        int target = place.targetOf("an atomic", pe, false);
         if (place.block().chunk.near(target) != null) {
             return CompletableFuture.completedFuture(
                     ofBits.apply(apply(place, index, width, atomic, operand, expected, pe, true)));

@@ -14,6 +14,7 @@ import io.weft.mpi.common.Waiting;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** All the PEs: a communicator to meet on, and a worker whose progress thread serves them while the program computes. */
@@ -21,9 +22,13 @@ final class Peers {
     final Communicator ranks;
     final Waiting waiting;
     final Worker worker;
+    private final io.weft.collective.schedule.Team members;
 
     /** Has the worker end with the rank at the latest. */
-    private final AttributeKey<Worker> keeper = new AttributeKey<>(_ -> Optional.empty(), Worker::close);
+    private final AttributeKey<Runnable> keeper = new AttributeKey<>(_ -> Optional.empty(), Runnable::run);
+
+    /** The contexts that have had an access under way, and are not closed. */
+    final Set<Context> busy = ConcurrentHashMap.newKeySet();
 
     private final List<byte[]> addresses;
     private final Map<Integer, Endpoint> endpoints = new ConcurrentHashMap<>();
@@ -32,8 +37,12 @@ final class Peers {
     Peers(Communicator parent) {
         this.ranks = Together.privateCopy(parent, "OpenSHMEM");
         this.waiting = new Waiting(ranks);
+        this.members = io.weft.collective.schedule.Team.of(ranks);
         this.worker = ranks.mpi().newWorker();
-        ranks.mpi().self().attributes().put(keeper, worker);
+        ranks.mpi()
+                .self()
+                .attributes()
+                .put(keeper, waiting.vouchFor(worker, () -> busy.stream().allMatch(Context::isSettled)));
         this.addresses = ranks.allGatherObjects(worker.address());
     }
 
@@ -80,6 +89,10 @@ final class Peers {
                     ErrorClass.MISMATCH,
                     "asked to " + call + ", but PE " + calls.indexOf(other) + " asked to " + other);
         }
+    }
+
+    void trace(int pe, long bytes, boolean inward) {
+        members.trace(pe, bytes, inward);
     }
 
     WeftException error(ErrorClass errorClass, String message) {

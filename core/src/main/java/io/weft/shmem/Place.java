@@ -20,6 +20,13 @@ record Place(Heap.Block block, Context context, ElementType type, long start, lo
         return context.team.peers;
     }
 
+    /** Returns the world's number of the PE that an access to one element goes to. */
+    int targetOf(String call, int pe, boolean reading) {
+        int target = context.worldPe(call, pe);
+        peers().trace(target, type.size(), reading);
+        return target;
+    }
+
     Place slice(long index, long count) {
         return new Place(block, context, type, offsetOf("slice", index, count), count);
     }

@@ -27,6 +27,9 @@ public interface Transport {
      */
     void disconnect(long peer);
 
+    /** Drops what is still owed to a peer that has died, so that no closing waits for it. After {@link #close}, any thread may call it. */
+    default void abandon(long peer) {}
+
     /** Hands some of the frames that have arrived to their sinks, and returns a positive number if it did any work. */
     int poll();
 

@@ -32,6 +32,8 @@ public final class Agent implements Supervisor {
         if (!(pipe.receive() instanceof Pipe.Assignment(List<String> hosts, Remote remote))) {
             return;
         }
+        // Ranks that the job has given up must not live on. The watchdog ends them.
+        pipe.keepAlive(remote.silenceNanos(), () -> Runtime.getRuntime().halt(1));
         List<Branch> branches = Branch.start(hosts.subList(1, hosts.size()), remote, this);
         tell(new Ready(hosts.getFirst(), Runtime.getRuntime().availableProcessors()));
         if (pipe.receive() instanceof Plan plan) {

@@ -79,6 +79,7 @@ final class Branch {
                 fail("has Weft " + version + ", and not " + Pipe.version());
             } else {
                 pipe.send(new Pipe.Assignment(hosts, remote));
+                pipe.keepAlive(remote.silenceNanos(), this::cutOff);
                 relay();
                 errorReader.join(LAST_WORDS);
                 fail("was lost");
@@ -130,8 +131,14 @@ final class Branch {
             said = errors.isEmpty() ? "" : ": " + String.join(" ", errors);
         }
         if (!stopping) {
-            supervisor.tell(new Supervisor.Failed(new Failure(1, "host " + hosts.getFirst() + " " + what + said)));
+            supervisor.tell(new Supervisor.Lost(hosts, what + said));
         }
+    }
+
+    private void cutOff() {
+        fail("was lost: it has been silent for longer than " + remote.silence());
+        stopping = true;
+        process.toHandle().destroyForcibly();
     }
 
     /** Has the agent end its ranks. */

@@ -12,6 +12,10 @@ record Failure(int status, String message) implements Serializable {
     /** Whoever read the job's output has gone. A shell reports the same for SIGPIPE. */
     static final Failure OUTPUT_CLOSED = new Failure(SIGNAL_BASE + 13, "");
 
+    static boolean isSignal(int status) {
+        return SIGNALS.containsKey(status - SIGNAL_BASE);
+    }
+
     static Failure ofExit(int rank, String host, int status) {
         String signal = SIGNALS.get(status - SIGNAL_BASE);
         String how = signal == null

@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import io.weft.base.Machine;
 import io.weft.base.Secret;
+import io.weft.base.settings.Setting;
+import io.weft.base.settings.Settings;
 import io.weft.cli.hosts.Mapper;
 import io.weft.cli.perf.Report;
 import io.weft.cli.program.ClassPath;
 import io.weft.cli.program.LaunchException;
 import io.weft.cli.program.Program;
 import io.weft.cli.program.SourceCompiler;
+import io.weft.cli.trace.TraceFile;
 import io.weft.job.SpawnRequest;
 import io.weft.mpi.Spawn;
 import java.io.Console;
@@ -39,6 +42,7 @@ public final class Launch implements Supervisor, AutoCloseable {
 
     private final int id = new SecureRandom().nextInt(Integer.MAX_VALUE);
     private final Output output;
+    private final @Nullable TraceFile trace;
     private final AtomicInteger jobs;
     private final int number;
     private final Roster roster;
@@ -47,17 +51,19 @@ public final class Launch implements Supervisor, AutoCloseable {
     private final List<Launch> spawned = new ArrayList<>();
     private boolean startsOwnRanks = true;
     private volatile @Nullable Plan plan;
+    private volatile @Nullable Court court;
     private boolean closed;
 
     /** The ranks of one program, by their hosts. */
     public record Part(Program program, List<String> hosts) {}
 
-    public Launch(Output output) throws IOException {
-        this(output, new AtomicInteger());
+    public Launch(Output output, @Nullable TraceFile trace) throws IOException {
+        this(output, trace, new AtomicInteger());
         Runtime.getRuntime().addShutdownHook(new Thread(this::interrupt));
     }
 
-    private Launch(Output output, AtomicInteger jobs) throws IOException {
+    private Launch(Output output, @Nullable TraceFile trace, AtomicInteger jobs) throws IOException {
+        this.trace = trace;
         this.output = output;
         this.jobs = jobs;
         this.number = jobs.incrementAndGet();
@@ -72,8 +78,12 @@ public final class Launch implements Supervisor, AutoCloseable {
 
     public void limit(Duration time) {
         CompletableFuture.delayedExecutor(time.toSeconds(), TimeUnit.SECONDS)
-                .execute(() -> roster.fail(
-                        new Failure(TIMED_OUT, "the job has reached its time limit of " + time.toSeconds() + " s")));
+                .execute(() -> roster.fail(new Failure(
+                        TIMED_OUT, "the job has reached its time limit of " + time.toSeconds() + " s" + stacks())));
+    }
+
+    private String stacks() {
+        return roster.hasJoiners() ? court().stacks() : "";
     }
 
     /** Starts an agent on each of the hosts that needs one, and returns the cores of all. It is called once at most. */
@@ -91,14 +101,28 @@ public final class Launch implements Supervisor, AutoCloseable {
 
     /** Runs the programs, and returns the job's exit status. */
     public int run(List<Part> parts, Manner manner) throws IOException, InterruptedException {
+        if (trace != null) {
+            trace.prepare();
+        }
         start(parts, manner, false, "");
-        Failure failure = roster.awaitOutcome();
+        Desk.open(site, plan(), this::stacks);
+        Failure failure = awaitOutcome();
         close();
         failure = failure != null ? failure : roster.failureOfOutput();
         if (failure != null && !failure.message().isEmpty()) {
             output.say(failure.message());
         }
+        if (trace != null) {
+            trace.write();
+        }
         return failure == null ? 0 : failure.status();
+    }
+
+    private @Nullable Failure awaitOutcome() throws InterruptedException {
+        if (roster.awaitOutcome() == null) {
+            court().conclude();
+        }
+        return roster.awaitOutcome();
     }
 
     private void start(List<Part> parts, Manner manner, boolean parentIsNetworked, String parentPort)
@@ -107,8 +131,18 @@ public final class Launch implements Supervisor, AutoCloseable {
         boolean networked = parentIsNetworked
                 || seats.stream().anyMatch(seat -> !seat.hostName().equals(Machine.name()));
         List<Program> programs = parts.stream().map(Part::program).toList();
-        Plan made =
-                new Plan(id, Secret.random().toHex(), programs, seats, manner, networked, isInteractive(), parentPort);
+        Plan made = new Plan(
+                id,
+                Secret.random().toHex(),
+                programs,
+                seats,
+                manner,
+                networked,
+                isInteractive(),
+                isTolerant(programs.getFirst()),
+                trace != null,
+                parentPort);
+        court = new Court(made, roster, output);
         plan = made;
         output.begin(number, seats.size());
         roster.expect(seats.stream()
@@ -140,6 +174,14 @@ public final class Launch implements Supervisor, AutoCloseable {
         return seats;
     }
 
+    private static boolean isTolerant(Program program) {
+        Map<String, String> variables = new HashMap<>(System.getenv());
+        variables.putAll(program.variables());
+        return new Settings(Map.of(), Map.of(), variables)
+                .get(Setting.FAULT_TOLERANCE)
+                .equals("ulfm");
+    }
+
     @SuppressWarnings("SystemConsoleNull")
     private static boolean isInteractive() {
         Console console = System.console();
@@ -153,8 +195,12 @@ public final class Launch implements Supervisor, AutoCloseable {
                 case Ready(String host, int cores) -> roster.ready(host, cores);
                 case Published(int rank, byte[] address) -> roster.publish(rank, address);
                 case Left(int rank) -> roster.leave(rank);
-                case Returned(int rank) -> roster.retire(rank);
-                case Ended(int rank, int status) -> roster.end(rank, status);
+                case Returned(int rank) -> court().retire(rank);
+                case Ended(int rank, int status) -> court().end(rank, status);
+                case Stated(int rank, byte[] statement) -> court().hear(rank, statement);
+                case Lost lost -> lose(lost);
+                case Recorded(int rank, byte[] bytes) ->
+                    requireNonNull(trace).keep(rank + (number == 1 ? "" : "-of-job-" + number), bytes);
                 case Failed(Failure failure) -> roster.fail(failure);
                 case Noticed(String line) -> output.say(line);
                 case Wrote(int rank, boolean toErrors, byte[] bytes) ->
@@ -170,6 +216,15 @@ public final class Launch implements Supervisor, AutoCloseable {
         }
     }
 
+    private void lose(Lost lost) {
+        Failure failure = new Failure(1, "host " + lost.hosts().getFirst() + " " + lost.reason());
+        if (plan == null) {
+            roster.fail(failure);
+        } else {
+            court().lose(lost.hosts(), failure);
+        }
+    }
+
     @Override
     public byte[] ask(Question question) throws IOException, InterruptedException {
         switch (question) {
@@ -180,6 +235,10 @@ public final class Launch implements Supervisor, AutoCloseable {
                 byte[] bytes = new byte[INPUT_BYTES];
                 return Arrays.copyOf(bytes, Math.max(0, System.in.read(bytes)));
             }
+            case NextNotice(int rank, byte[] statement) -> {
+                return court().nextNotice(rank, statement);
+            }
+            case HoldBack(int rank) -> court().arbiter.holdBack(rank);
             case Join(int rank) -> roster.join(rank);
             case Spawn(byte[] request) -> spawn(SpawnRequest.decode(request));
         }
@@ -188,6 +247,10 @@ public final class Launch implements Supervisor, AutoCloseable {
 
     private Plan plan() {
         return requireNonNull(plan);
+    }
+
+    private Court court() {
+        return requireNonNull(court);
     }
 
     /** Starts a job on the launcher's host that lives and fails with this one, and throws with the reason if it cannot. */
@@ -200,7 +263,7 @@ public final class Launch implements Supervisor, AutoCloseable {
                             ? "the job is ending"
                             : "a job has at most " + Mapper.MOST_RANKS + " ranks, not " + ranks));
         }
-        Launch child = new Launch(output, jobs);
+        Launch child = new Launch(output, trace, jobs);
         try {
             List<Part> parts = new ArrayList<>();
             for (SpawnRequest.Part part : request.parts()) {
@@ -208,7 +271,7 @@ public final class Launch implements Supervisor, AutoCloseable {
                         child.prepare(programOf(part, request.classPath())),
                         Collections.nCopies(part.ranks(), Machine.name())));
             }
-            child.start(parts, new Manner(1, Manner.NOBODY, false, false), plan().networked(), request.port());
+            child.start(parts, Manner.SPAWNED, plan().networked(), request.port());
         } catch (IOException | LaunchException e) {
             child.close();
             throw new IOException("cannot spawn: " + e.getMessage(), e);
@@ -235,7 +298,7 @@ public final class Launch implements Supervisor, AutoCloseable {
 
     private void seeOut(Launch child) {
         try {
-            Failure failure = child.roster.awaitOutcome();
+            Failure failure = child.awaitOutcome();
             if (failure != null) {
                 roster.fail(failure.ofSpawnedJob());
             }

@@ -15,6 +15,9 @@ import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,15 +33,23 @@ import org.jspecify.annotations.Nullable;
  *    Answer  -------------------&gt;
  *    the end of the stream  ----&gt;               it ends its ranks, passes on their last output, and exits
  * </pre>
+ *
+ * From the assignment on, each side sends an empty message four times a second.
  */
 @SuppressWarnings("ArrayRecordComponent")
 final class Pipe {
     private static final String MARK = "\u001Eweft ";
+    private static final long BEAT_NANOS = 250_000_000;
+    private static final long LEAST_BEATS = 4;
+    private static final long NOT_READING = Long.MIN_VALUE;
     private static final ObjectInputFilter OWN_CLASSES =
             ObjectInputFilter.Config.createFilter("io.weft.cli.**;java.base/*;!*");
 
     private final BufferedReader in;
     private final OutputStream out;
+
+    /** For how many beats the reader has been waiting in vain, or {@link #NOT_READING}. */
+    private final AtomicLong silentBeats = new AtomicLong(NOT_READING);
 
     /** The first host is the agent's own, and the others lie below it. */
     record Assignment(List<String> hosts, Remote remote) implements Serializable {}
@@ -93,12 +104,44 @@ final class Pipe {
 
     @Nullable
     String receiveLine() throws IOException {
-        for (String line = in.readLine(); line != null; line = in.readLine()) {
-            if (line.contains(MARK)) {
-                return line.substring(line.indexOf(MARK) + MARK.length());
+        try {
+            for (String line = readLine(); line != null; line = readLine()) {
+                if (line.contains(MARK) && !line.endsWith(MARK)) {
+                    return line.substring(line.indexOf(MARK) + MARK.length());
+                }
             }
+            return null;
+        } finally {
+            silentBeats.set(NOT_READING);
         }
-        return null;
+    }
+
+    private @Nullable String readLine() throws IOException {
+        silentBeats.set(0);
+        return in.readLine();
+    }
+
+    /** Shows the other side that this one lives, and watches it. Counting beats keeps a pause of this side from being blamed on that. */
+    void keepAlive(long limitNanos, Runnable onSilence) {
+        eachBeat(() -> {
+            sendLine("");
+            return true;
+        });
+        eachBeat(() -> {
+            boolean silent = silentBeats.incrementAndGet() - 1 > Math.max(LEAST_BEATS, limitNanos / BEAT_NANOS);
+            if (silent) {
+                onSilence.run();
+            }
+            return !silent;
+        });
+    }
+
+    private static void eachBeat(BooleanSupplier step) {
+        Thread.ofPlatform().name("weft-pulse").daemon().start(() -> {
+            do {
+                LockSupport.parkNanos(BEAT_NANOS);
+            } while (step.getAsBoolean());
+        });
     }
 
     /** It does not wait behind a write, which a stopped agent can hold up for ever. */

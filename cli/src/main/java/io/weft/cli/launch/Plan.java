@@ -10,6 +10,7 @@ import java.util.List;
  * @param seats one for each rank
  * @param networked whether the ranks must be in reach of other hosts
  * @param interactive whether a person types the input
+ * @param tolerant whether the job goes on when a rank dies
  */
 record Plan(
         int id,
@@ -19,6 +20,8 @@ record Plan(
         Manner manner,
         boolean networked,
         boolean interactive,
+        boolean tolerant,
+        boolean traced,
         String parentPort)
         implements Serializable {
     /** Where a rank runs, and what. Hosts and processes are numbered from 0 through the job. */

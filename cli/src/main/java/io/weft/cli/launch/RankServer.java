@@ -1,5 +1,6 @@
 package io.weft.cli.launch;
 
+import io.weft.base.Advice;
 import io.weft.base.Secret;
 import io.weft.job.LaunchMessage;
 import java.io.BufferedInputStream;
@@ -22,8 +23,10 @@ import org.jspecify.annotations.Nullable;
 final class RankServer implements AutoCloseable {
     private static final int JOIN_TIME_LIMIT_MILLIS = 30_000;
 
-    /** Connections beyond the ranks' own. When they are used up, the oldest that has not joined is dropped. */
+    /** Connections beyond the two of each rank. When they are used up, the oldest that has not joined is dropped. */
     private static final int SPARE_CONNECTIONS = 64;
+
+    private static final int LONGEST_GREETING = 1024;
 
     private final Supervisor supervisor;
     private final byte[] secret;
@@ -35,7 +38,7 @@ final class RankServer implements AutoCloseable {
     RankServer(Supervisor supervisor, Secret secret, int ranks) throws IOException {
         this.supervisor = supervisor;
         this.secret = secret.toHex().getBytes(StandardCharsets.UTF_8);
-        this.mostWaiting = ranks + SPARE_CONNECTIONS;
+        this.mostWaiting = 2 * ranks + SPARE_CONNECTIONS;
         this.listener = new ServerSocket(0, mostWaiting, InetAddress.ofLiteral("127.0.0.1"));
         Thread.ofPlatform().name("weft-accept").daemon().start(this::accept);
     }
@@ -59,7 +62,7 @@ final class RankServer implements AutoCloseable {
         } catch (IOException e) {
             if (!listener.isClosed()) {
                 supervisor.tell(new Supervisor.Failed(
-                        new Failure(1, "the launcher cannot accept its ranks' connections: " + e.getMessage())));
+                        new Failure(1, "the launcher cannot accept its ranks' connections: " + Advice.on(e))));
             }
         }
     }
@@ -73,7 +76,8 @@ final class RankServer implements AutoCloseable {
             waiting.remove(socket);
             socket.setSoTimeout(0);
             while (rank >= 0) {
-                answer(rank, LaunchMessage.read(in, "rank " + rank)).writeTo(socket.getOutputStream());
+                answer(rank, LaunchMessage.read(in, "rank " + rank, LaunchMessage.LONGEST_BODY))
+                        .writeTo(socket.getOutputStream());
             }
         } catch (IOException | InterruptedException e) {
             // A rank's end is judged by its exit status, and a stranger's does not matter.
@@ -88,14 +92,16 @@ final class RankServer implements AutoCloseable {
         LaunchMessage reply;
         int rank = -1;
         try {
-            LaunchMessage join = LaunchMessage.read(in, "the rank");
+            LaunchMessage join = LaunchMessage.read(in, "the rank", LONGEST_GREETING);
             rank = join.number();
             if (!MessageDigest.isEqual(join.body(), secret)) {
                 reply = refusal("the launcher on this port runs another job");
             } else {
-                reply = join.kind() == LaunchMessage.RETURNED
-                        ? tell(new Supervisor.Returned(rank))
-                        : ask(new Supervisor.Join(rank));
+                reply = switch (join.kind()) {
+                    case LaunchMessage.RETURNED -> tell(new Supervisor.Returned(rank));
+                    case LaunchMessage.LISTEN -> ok(new byte[0]);
+                    default -> ask(new Supervisor.Join(rank));
+                };
             }
         } catch (ProtocolException e) {
             reply = refusal(e.getMessage());
@@ -112,6 +118,9 @@ final class RankServer implements AutoCloseable {
                 tell(new Supervisor.Failed(Failure.ofAbort(rank, request.number(), request.text())));
             case LaunchMessage.LOOKUP -> ask(new Supervisor.AddressOf(request.number()));
             case LaunchMessage.SPAWN -> ask(new Supervisor.Spawn(request.body()));
+            case LaunchMessage.STATE -> tell(new Supervisor.Stated(rank, request.body()));
+            case LaunchMessage.HOLD -> ask(new Supervisor.HoldBack(rank));
+            case LaunchMessage.NEXT -> ask(new Supervisor.NextNotice(rank, request.body()));
             default -> throw new ProtocolException("a request of kind " + request.kind());
         };
     }

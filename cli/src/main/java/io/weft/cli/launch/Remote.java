@@ -17,8 +17,16 @@ import java.util.stream.Collectors;
  * @param shell the words before the host's name, or none for srun
  * @param agent the words to run there
  * @param timeout the setting of the time limit, as the user wrote it
+ * @param silence the same for the time that a host may be silent
  */
-public record Remote(List<String> shell, List<String> agent, int fanout, long timeoutNanos, String timeout)
+public record Remote(
+        List<String> shell,
+        List<String> agent,
+        int fanout,
+        long timeoutNanos,
+        String timeout,
+        long silenceNanos,
+        String silence)
         implements Serializable {
     /** Is set by {@code bin/weft}. */
     private static final String HOME = "io.weft.home";
@@ -44,7 +52,9 @@ public record Remote(List<String> shell, List<String> agent, int fanout, long ti
                 agent,
                 Math.clamp(settings.get(Setting.LAUNCH_FANOUT), 1, Integer.MAX_VALUE),
                 settings.get(Setting.LAUNCH_TIMEOUT),
-                settings.assignment(Setting.LAUNCH_TIMEOUT));
+                settings.assignment(Setting.LAUNCH_TIMEOUT),
+                settings.get(Setting.HOST_TIMEOUT),
+                settings.assignment(Setting.HOST_TIMEOUT));
     }
 
     /** Slurm accounts only for what srun starts, so there even this host gets an agent. */

@@ -23,6 +23,7 @@ final class Roster {
     private final BitSet left = new BitSet();
     private final BitSet retired = new BitSet();
     private final BitSet ended = new BitSet();
+    private final BitSet dead = new BitSet();
     private final Map<Integer, byte[]> addresses = new HashMap<>();
     private @Nullable Failure failure;
     private boolean closed;
@@ -80,7 +81,7 @@ final class Roster {
 
     /** Waits until a rank has published. If the job ends first, it waits on until the asker has been killed. */
     synchronized byte[] awaitAddress(int rank) throws IOException, InterruptedException {
-        while (rank >= 0 && rank < size && !addresses.containsKey(rank) && !closed) {
+        while (rank >= 0 && rank < size && !addresses.containsKey(rank) && !dead.get(rank) && !closed) {
             wait();
         }
         byte[] address = addresses.get(rank);
@@ -92,6 +93,37 @@ final class Roster {
 
     synchronized void leave(int rank) {
         left.set(rank);
+    }
+
+    synchronized boolean hasJoiners() {
+        return !joined.isEmpty();
+    }
+
+    /** Tells whether the end of a rank's process is a death. A bad status after closing is the program's verdict. */
+    synchronized boolean isDeath(int rank, int status) {
+        return Failure.isSignal(status) || (!left.get(rank) && (joined.get(rank) || status != 0));
+    }
+
+    synchronized boolean hasLeft(int rank) {
+        return left.get(rank);
+    }
+
+    /** Lets the job go on without a rank, unless that was its last, and tells whether that is news. */
+    synchronized boolean bury(int rank, Failure cause) {
+        if (ended.get(rank) || failure != null) {
+            return false;
+        }
+        ended.set(rank);
+        dead.set(rank);
+        if (dead.cardinality() == size) {
+            fail(new Failure(Math.max(1, cause.status()), cause.message() + ", and no rank is left"));
+        }
+        notifyAll();
+        return failure == null;
+    }
+
+    synchronized String hostOf(int rank) {
+        return hosts.get(rank);
     }
 
     synchronized void end(int rank, int status) {

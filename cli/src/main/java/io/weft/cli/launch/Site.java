@@ -2,6 +2,7 @@ package io.weft.cli.launch;
 
 import static java.util.Objects.requireNonNull;
 
+import io.weft.base.Advice;
 import io.weft.base.Secret;
 import io.weft.cli.hosts.Cores;
 import io.weft.cli.program.LaunchException;
@@ -28,32 +29,46 @@ import org.jspecify.annotations.Nullable;
 
 /** A job's part on this host, from its first process to the removal of its last trace. */
 final class Site implements AutoCloseable {
+    static final String FOLDER_PREFIX = "weft-job-";
+
     /** How long ranks have between SIGTERM and SIGKILL. */
     private static final long GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(700);
+
+    /** The same for those that write a recording as they end. */
+    private static final long RECORDING_GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(2500);
 
     private final Supervisor supervisor;
     private final Path folder;
     private final Watchdog watchdog;
     private final List<Process> processes = new ArrayList<>();
     private final List<LineRelay> relays = new ArrayList<>();
+    private final Map<Integer, Path> recordings = new HashMap<>();
     private @Nullable RankServer server;
     private volatile boolean failed;
     private boolean closed;
 
     Site(int id, Supervisor supervisor) throws IOException {
         this.supervisor = supervisor;
-        this.folder = Path.of(
-                System.getenv().getOrDefault("TMPDIR", System.getProperty("java.io.tmpdir")),
-                "weft-job-" + UUID.randomUUID());
+        this.folder = temporaryFolder().resolve(FOLDER_PREFIX + UUID.randomUUID());
         this.watchdog = new Watchdog(folder, LaunchTicket.ID + "=" + id);
     }
 
-    /** Returns a new folder that only this user can read, and that is removed with the job. */
+    static Path temporaryFolder() {
+        return Path.of(System.getenv().getOrDefault("TMPDIR", System.getProperty("java.io.tmpdir")));
+    }
+
+    /** Returns the job's folder, which only this user can read, and which is removed with the job. */
+    synchronized Path folder() throws IOException {
+        if (closed) {
+            throw new IOException("the job has ended");
+        }
+        return Files.createDirectories(
+                folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    }
+
     Path newFolder() {
         try {
-            Files.createDirectories(
-                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-            return Files.createTempDirectory(folder, "classes");
+            return Files.createTempDirectory(folder(), "part");
         } catch (IOException e) {
             throw new LaunchException(
                     1, "cannot make the temporary folder " + folder + "; set TMPDIR to another place");
@@ -147,9 +162,17 @@ final class Site implements AutoCloseable {
         return server.port();
     }
 
-    private synchronized void start(Plan plan, LaunchTicket ticket, RankCommand.Line line, boolean hasInput) {
-        if (closed || failed) {
+    private synchronized void start(Plan plan, LaunchTicket ticket, RankCommand.Line command, boolean hasInput) {
+        if (closed || (failed && !plan.tolerant())) {
             return;
+        }
+        RankCommand.Line line = ticket.ranks().contains(plan.manner().debuggedRank())
+                ? command.debugged(plan.manner().debugPort())
+                : command;
+        if (plan.traced()) {
+            Path recording = newFolder().resolve("rank.jfr");
+            recordings.put(ticket.ranks().getFirst(), recording);
+            line = line.recorded(recording);
         }
         ProcessBuilder builder = new ProcessBuilder(
                         line.boundTo(ticket.processors().getFirst()))
@@ -171,7 +194,7 @@ final class Site implements AutoCloseable {
             failed = true;
             supervisor.tell(new Supervisor.Failed(new Failure(
                     LaunchException.NOT_FOUND,
-                    "cannot start rank " + ticket.ranks().getFirst() + ": " + e.getMessage())));
+                    "cannot start rank " + ticket.ranks().getFirst() + ": " + Advice.on(e))));
         }
     }
 
@@ -218,6 +241,7 @@ final class Site implements AutoCloseable {
         closed = true;
         try {
             terminate();
+            sendRecordings();
             if (server != null) {
                 server.close();
             }
@@ -230,6 +254,16 @@ final class Site implements AutoCloseable {
         }
     }
 
+    /** A JVM that was killed leaves none. */
+    private void sendRecordings() throws IOException {
+        for (Map.Entry<Integer, Path> recording : recordings.entrySet()) {
+            Path file = recording.getValue();
+            if (Files.exists(file) && Files.size(file) > 0) {
+                supervisor.tell(new Supervisor.Recorded(recording.getKey(), Files.readAllBytes(file)));
+            }
+        }
+    }
+
     // Signals go through the handles: Process.destroy would also close the pipes, and lose the output in them.
     private void terminate() throws InterruptedException {
         List<Process> alive = processes.stream().filter(Process::isAlive).toList();
@@ -238,7 +272,7 @@ final class Site implements AutoCloseable {
             process.toHandle().destroy();
             descendants.forEach(ProcessHandle::destroy);
         }
-        long deadline = System.nanoTime() + GRACE_NANOS;
+        long deadline = System.nanoTime() + (recordings.isEmpty() ? GRACE_NANOS : RECORDING_GRACE_NANOS);
         for (Process process : alive) {
             process.waitFor(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
         }

@@ -2,6 +2,7 @@ package io.weft.cli.launch;
 
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.List;
 
 /** Whom a host's ranks answer to: the launcher, or the way to it. Any thread may use it. */
 @SuppressWarnings("ArrayRecordComponent")
@@ -32,6 +33,14 @@ interface Supervisor {
 
     record Noticed(String line) implements Report {}
 
+    /** The flight recording of a process, with its first rank. */
+    record Recorded(int rank, byte[] bytes) implements Report {}
+
+    record Stated(int rank, byte[] statement) implements Report {}
+
+    /** The hosts of a branch are out of reach. The first is the one whose agent was lost. */
+    record Lost(List<String> hosts, String reason) implements Report {}
+
     sealed interface Question extends Serializable {}
 
     record Join(int rank) implements Question {}
@@ -39,6 +48,11 @@ interface Supervisor {
     record AddressOf(int rank) implements Question {}
 
     record Spawn(byte[] request) implements Question {}
+
+    record HoldBack(int rank) implements Question {}
+
+    /** The answer is the arbiter's next notice. The statement answers the last, or is empty. */
+    record NextNotice(int rank, byte[] statement) implements Question {}
 
     /** The answer is the next bytes of the launcher's standard input, or none at its end. */
     record MoreInput() implements Question {}

@@ -27,6 +27,9 @@ public final class RankCommand {
     /** With fewer cores per rank, a collector's own threads only take time from other ranks. */
     private static final int CORES_FOR_PARALLEL_COLLECTION = 4;
 
+    /** Beyond it, a JVM drops its oldest events. */
+    private static final String LARGEST_RECORDING = "256m";
+
     /** The options of {@code java} whose value is the next argument. */
     private static final Set<String> OPTIONS_WITH_VALUE = Set.of(
             "-p",
@@ -70,6 +73,32 @@ public final class RankCommand {
                             SharedJvm.class.getName(),
                             Integer.toString(inputRank),
                             ClassPath.lastOf(words.subList(1, main))));
+            return new Line(all, true, variables, folder);
+        }
+
+        /** Returns the line of a JVM that waits for a debugger on loopback. */
+        public Line debugged(int port) {
+            if (!isJava) {
+                throw new LaunchException(
+                        LaunchException.USAGE, "--debug needs a .java file, a jar or a main class as the program");
+            }
+            return with("-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,address=127.0.0.1:" + port);
+        }
+
+        /** Returns the line of a JVM that leaves a recording of Weft's events alone. Another command stays as it is. */
+        public Line recorded(Path file) {
+            return !isJava
+                    ? this
+                    : with(
+                            "-Xlog:jfr+startup=off",
+                            "-XX:FlightRecorderOptions:repository=\"" + file.getParent() + "\"",
+                            "-XX:StartFlightRecording:settings=none,maxsize=" + LARGEST_RECORDING
+                                    + ",dumponexit=true,filename=\"" + file + "\"");
+        }
+
+        private Line with(String... options) {
+            List<String> all = new ArrayList<>(words);
+            all.addAll(1, List.of(options));
             return new Line(all, true, variables, folder);
         }
 

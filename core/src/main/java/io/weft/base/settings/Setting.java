@@ -52,6 +52,30 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             ValueType.oneOf("serialized", "multiple"),
             "serialized",
             "Whether the threads of a rank make one call at a time, or any number at once.");
+    public static final Setting<String> CHECK = new Setting<>(
+            "check",
+            "",
+            ValueType.oneOf("off", "on"),
+            "off",
+            "Whether standard sends are synchronous, and buffers in flight are watched.");
+    public static final Setting<String> TRACE = new Setting<>(
+            "trace",
+            "",
+            ValueType.oneOf("off", "on"),
+            "off",
+            "Whether a rank tells JDK Flight Recorder of its calls and messages.");
+    public static final Setting<String> FAULT_TOLERANCE = new Setting<>(
+            "ft",
+            "",
+            ValueType.oneOf("none", "ulfm"),
+            "none",
+            "Whether the job goes on when a rank dies. For processes, the launcher must have it.");
+    public static final Setting<Long> HOST_TIMEOUT = new Setting<>(
+            "host_timeout",
+            "",
+            ValueType.NANOSECONDS,
+            "30s",
+            "How long a host of a job may be silent before it counts as lost.");
     public static final Setting<Path> SHM_DIRECTORY = new Setting<>(
             "shm_directory",
             "",
@@ -166,6 +190,10 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             SINGLE_COPY,
             YIELD_MICROSECONDS,
             THREADS,
+            CHECK,
+            TRACE,
+            FAULT_TOLERANCE,
+            HOST_TIMEOUT,
             SHM_DIRECTORY,
             SYMMETRIC_SIZE,
             NAME_DIRECTORY,

@@ -5,7 +5,9 @@ import io.weft.collective.schedule.Call;
 import io.weft.collective.schedule.Team;
 import io.weft.memory.access.Span;
 import io.weft.messaging.protocol.Condition;
+import io.weft.messaging.protocol.Wait;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /**
  * Shared memory in which each member of a team makes one post per step, and reads the others'.
@@ -123,6 +125,7 @@ public final class Board {
     private void await(int member, long wanted) {
         awaited.line = line(member, wanted);
         awaited.step = wanted;
+        awaited.member = member;
         team.self().engine().await(awaited);
         long own = headers[(int) wanted & (DEPTH - 1)];
         long theirs = awaited.header;
@@ -152,11 +155,25 @@ public final class Board {
         long line;
         long step;
         long header;
+        int member;
 
         @Override
         public boolean isMet() {
             header = Words.getAcquire(memory, line);
-            return (byte) (header - step) >= 0;
+            if ((byte) (header - step) >= 0) {
+                return true;
+            }
+            team.requireWhole(signature());
+            return false;
+        }
+
+        private int signature() {
+            return (int) (headers[(int) step & (DEPTH - 1)] >>> Integer.SIZE);
+        }
+
+        @Override
+        public boolean explain(List<Wait> waits) {
+            return waits.add(Wait.forMember(team.peer(member), team.context(), Call.describe(signature())));
         }
 
         @Override

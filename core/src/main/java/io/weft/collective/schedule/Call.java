@@ -12,7 +12,6 @@ import io.weft.WeftException;
  * </pre>
  */
 public enum Call {
-    SETUP(0, "the first barrier, broadcast or reduction"),
     BARRIER(1, "barrier"),
     BROADCAST(2, "broadcast"),
     REDUCE(3, "reduce"),
@@ -51,20 +50,19 @@ public enum Call {
     public static WeftException mismatch(Team team, int own, int member, int theirs) {
         String other =
                 (own ^ theirs) >>> DIGEST_BITS == 0 ? "it with another size, type or reduction" : describe(theirs);
-        return team.self()
-                .error(
-                        ErrorClass.MISMATCH,
-                        "called " + describe(own) + ", but rank " + team.jobRankOf(member) + " called " + other);
+        return team.breakDown(
+                ErrorClass.MISMATCH,
+                "called " + describe(own) + ", but rank " + team.jobRankOf(member) + " called " + other);
     }
 
-    static String describe(int signature) {
+    public static String describe(int signature) {
         int root = ((signature >>> DIGEST_BITS) & ROOT_MASK) - 1;
         for (Call call : values()) {
             if (call.code == signature >>> (DIGEST_BITS + ROOT_BITS)) {
                 return root == NO_ROOT ? call.title : call.title + " with root " + root;
             }
         }
-        return "an unknown collective";
+        return "a collective";
     }
 
     @Override

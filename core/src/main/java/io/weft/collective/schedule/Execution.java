@@ -10,6 +10,8 @@ import io.weft.memory.access.Span;
 import io.weft.messaging.protocol.Condition;
 import io.weft.messaging.protocol.Engine;
 import io.weft.messaging.protocol.Transfer;
+import io.weft.messaging.protocol.Wait;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Runs schedules, one at a time. Asking whether it is met takes it as far as it can go without waiting. */
@@ -70,7 +72,7 @@ public final class Execution implements Condition {
         schedule.await();
         team = members;
         signature = callSignature;
-        sequence = members.nextSequence();
+        sequence = members.begin(callSignature);
         buffers[0] = input;
         buffers[1] = output;
         buffers[2] = room;
@@ -89,7 +91,20 @@ public final class Execution implements Condition {
             if (step.action != Schedule.Action.AWAIT) {
                 perform(members, step);
             } else if (!collectPending(members)) {
+                members.requireWhole(signature);
                 return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public boolean explain(List<Wait> waits) {
+        for (int index = firstPending; index < next; index++) {
+            Schedule.Step step = schedule.step(index);
+            if (step.transfer != null && !step.transfer.isMet()) {
+                waits.add(Wait.forMember(
+                        step.transfer.peer(), requireNonNull(team).context(), Call.describe(signature)));
             }
         }
         return true;
@@ -101,6 +116,7 @@ public final class Execution implements Condition {
             case SEND -> {
                 long tag = Team.tag(members.rank(), sequence);
                 Span data = piece(step.left, step.bytes);
+                members.trace(step.member, step.bytes, false);
                 step.transfer = engine.send(members.peer(step.member), context, tag, signature, data, false);
             }
             case RECEIVE -> {
@@ -141,17 +157,16 @@ public final class Execution implements Condition {
     private void check(Team members, Schedule.Step step, Transfer transfer) {
         Transfer.Failure failure = transfer.failure();
         if (failure != null) {
-            throw members.self().error(failure.errorClass(), Call.describe(signature) + ": " + failure.message());
+            throw members.breakDown(failure.errorClass(), Call.describe(signature) + ": " + failure.message());
         }
         if (transfer.signature() != signature) {
             throw Call.mismatch(members, signature, step.member, transfer.signature());
         }
         if (transfer.size() != step.bytes) {
-            throw members.self()
-                    .error(
-                            ErrorClass.MISMATCH,
-                            Call.describe(signature) + " expects " + step.bytes + " bytes from rank "
-                                    + members.jobRankOf(step.member) + ", which sent " + transfer.size());
+            throw members.breakDown(
+                    ErrorClass.MISMATCH,
+                    Call.describe(signature) + " expects " + step.bytes + " bytes from rank "
+                            + members.jobRankOf(step.member) + ", which sent " + transfer.size());
         }
     }
 

@@ -1,19 +1,42 @@
 package io.weft.collective.schedule;
 
+import io.weft.ErrorClass;
+import io.weft.WeftException;
 import io.weft.job.Rank;
+import io.weft.job.arbiter.Ledger;
+import io.weft.job.trace.Tracer;
+import io.weft.job.witness.Losses;
+import io.weft.messaging.protocol.Envelope;
 import io.weft.messaging.protocol.Peer;
+import io.weft.messaging.protocol.Transfer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** An ordered set of ranks with a context of its own, as seen by one of them. */
 public final class Team {
     public static final int CONTEXTS = 4;
 
+    /** How often a member looks for the messages of a call that it has taken for another. A power of 2. */
+    private static final int CALLS_PER_SEARCH = 32;
+
     private final Rank self;
     private final int[] members;
     private final int rank;
     private final long context;
     private final @Nullable Peer[] peers;
-    private int sequence;
+    private final Losses losses;
+    private final History history = new History();
+    private volatile String name = "";
+
+    /** Whether a collective has thrown, so that the program knows that the members are out of step. */
+    private boolean broken;
+
+    private int lossesSeen;
+    private List<Integer> dead = List.of();
+    private Transfer.@Nullable Failure fault;
 
     /**
      * Makes a team.
@@ -27,6 +50,11 @@ public final class Team {
         this.rank = rank;
         this.context = context;
         this.peers = new Peer[members.length];
+        this.losses = self.witness().losses();
+    }
+
+    public static Team of(TeamHolder communicator) {
+        return communicator.held;
     }
 
     /** Returns a team of the same members with another context. */
@@ -73,11 +101,95 @@ public final class Team {
         return (long) sender << Integer.SIZE | Integer.toUnsignedLong(number);
     }
 
-    long collectiveContext() {
+    /** Tells the trace, if there is one, of bytes that move to or from a member. */
+    public void trace(int member, long bytes, boolean inward) {
+        Tracer tracer = self.tracer();
+        if (tracer != null) {
+            tracer.traffic(members[member], bytes, inward);
+        }
+    }
+
+    public long collectiveContext() {
         return context + 1;
     }
 
-    int nextSequence() {
-        return sequence++;
+    public String name() {
+        return name;
+    }
+
+    public void setName(String newName) {
+        name = newName;
+    }
+
+    /** Returns what reports call the team. */
+    public String title() {
+        return name.isEmpty() ? "an unnamed communicator of " + size() + (size() == 1 ? " rank" : " ranks") : name;
+    }
+
+    /** Returns what reports call one of its collectives. */
+    public String titleOf(int number) {
+        return Call.describe(history.find(number).orElse(0));
+    }
+
+    public void addCourseTo(List<Ledger.Course> courses) {
+        if (size() > 1 && !history.isEmpty()) {
+            courses.add(history.course(context, title(), broken));
+        }
+    }
+
+    /** Records the start of a collective, and returns its number. */
+    public int begin(int signature) {
+        int number = history.add(signature);
+        if ((number & (CALLS_PER_SEARCH - 1)) == CALLS_PER_SEARCH - 1) {
+            searchForStray();
+        }
+        return number;
+    }
+
+    /** Two members that both only send in a call would otherwise learn of their mismatch only at the end. */
+    private void searchForStray() {
+        Envelope oldest = self.engine().peek(collectiveContext(), 0, 0);
+        if (oldest != null) {
+            int own = history.find((int) oldest.tag()).orElse(oldest.signature());
+            if (own != oldest.signature()) {
+                throw Call.mismatch(this, own, (int) (oldest.tag() >> Integer.SIZE), oldest.signature());
+            }
+        }
+    }
+
+    /** Makes the error of a collective that has begun. */
+    public WeftException breakDown(ErrorClass errorClass, String message) {
+        broken = true;
+        return self.error(errorClass, message);
+    }
+
+    /** Throws if the team is revoked or has lost a member. */
+    public void requireWhole(int signature) {
+        Transfer.Failure found = fault();
+        if (found != null) {
+            throw breakDown(found.errorClass(), Call.describe(signature) + ": " + found.message());
+        }
+    }
+
+    /** Returns why no collective can succeed, if that is so. */
+    public Transfer.@Nullable Failure fault() {
+        if (losses.version() != lossesSeen) {
+            reassess();
+        }
+        return fault;
+    }
+
+    /** Returns the members that have died, by their ranks in the job and in the order of the news. */
+    public List<Integer> dead() {
+        return fault() == null ? List.of() : dead;
+    }
+
+    private void reassess() {
+        lossesSeen = losses.version();
+        Set<Integer> all = Arrays.stream(members).boxed().collect(Collectors.toSet());
+        dead = losses.dead().stream().filter(all::contains).toList();
+        fault = losses.isRevoked(context)
+                ? Losses.revocation()
+                : dead.isEmpty() ? null : Losses.deathOf(dead.getFirst());
     }
 }

@@ -2,6 +2,7 @@ package io.weft.memory.access;
 
 import io.weft.memory.Buf;
 import io.weft.memory.layout.Composite;
+import io.weft.memory.layout.Footprint;
 import io.weft.memory.layout.Piece;
 import io.weft.memory.layout.ReversedStorage;
 import io.weft.memory.layout.Storage;
@@ -113,6 +114,10 @@ public final class Span {
             return storage == other.storage || !Collections.disjoint(anchors(), other.anchors());
         }
         return mayShareMemory(other) && start() < other.start() + other.bytes && other.start() < start() + bytes;
+    }
+
+    public Footprint footprint() {
+        return new Footprint(new Piece(storage, offset, bytes, reversed));
     }
 
     private Set<Object> anchors() {

@@ -1,6 +1,7 @@
 package io.weft.memory.layout;
 
 import java.lang.foreign.MemorySegment;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,4 +17,9 @@ public interface Composite {
 
     /** Returns the places in plain storage at which it begins. Two buffers that share one are taken to overlap. */
     Stream<Piece> anchors();
+
+    /** Shows the runs of plain storage that some of its bytes lie in. */
+    default void cover(long position, long length, Consumer<Piece> runs) {
+        anchors().forEach(runs);
+    }
 }

@@ -4,6 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -61,5 +62,13 @@ public final class Joined implements Composite {
     @Override
     public Stream<Piece> anchors() {
         return pieces.stream().flatMap(Piece::anchors);
+    }
+
+    @Override
+    public void cover(long position, long length, Consumer<Piece> runs) {
+        for (int index = 0; index < pieces.size(); index++) {
+            long from = Math.max(position, starts[index]);
+            pieces.get(index).cover(from - starts[index], Math.min(position + length, starts[index + 1]) - from, runs);
+        }
     }
 }

@@ -2,6 +2,7 @@ package io.weft.memory.layout;
 
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,5 +41,14 @@ public record Piece(Object storage, long offset, long bytes, int reversed) {
                     : List.of(segment.heapBase().orElse(""), segment.address() + offset);
         }
         return List.of(storage, offset);
+    }
+
+    /** Is {@link Composite#cover} for any storage. */
+    void cover(long position, long length, Consumer<Piece> runs) {
+        if (length > 0 && storage instanceof Composite composite) {
+            composite.cover(offset + position, length, runs);
+        } else if (length > 0) {
+            runs.accept(new Piece(storage, offset + position, length, reversed));
+        }
     }
 }

@@ -3,6 +3,7 @@ package io.weft.memory.layout;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,5 +31,14 @@ public record Shaped(Piece base, long origin, Shape shape) implements Composite 
         shape.walk(
                 origin, 0, 1, (offset, _, _, _) -> first.add(new Piece(base.storage(), base.offset() + offset, 1, 0)));
         return first.getFirst().anchors();
+    }
+
+    @Override
+    public void cover(long position, long length, Consumer<Piece> runs) {
+        shape.walk(origin, position, length, (offset, each, count, stride) -> {
+            for (long run = 0; run < count; run++) {
+                base.cover(offset + run * stride, each, runs);
+            }
+        });
     }
 }

@@ -1,5 +1,6 @@
 package io.weft.messaging.protocol;
 
+import io.weft.base.Log;
 import io.weft.base.Secret;
 import org.jspecify.annotations.Nullable;
 
@@ -19,5 +20,15 @@ public interface Directory {
     /** Returns what is to be laid over a peer that the engine has just met, if anything. */
     default @Nullable Overlay overlayFor(Peer peer) {
         return null;
+    }
+
+    /** Returns what the loss of a peer is to be reported as. It may wait to find out. */
+    default Transfer.Failure judge(long peer, Transfer.Failure seen) {
+        return seen;
+    }
+
+    /** Returns the log of the engine with this identity. */
+    default Log logOf(long own, Log.Level threshold) {
+        return new Log(nameOf(own), threshold);
     }
 }

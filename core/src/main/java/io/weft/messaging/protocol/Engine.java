@@ -14,13 +14,15 @@ import io.weft.transport.Link;
 import io.weft.transport.local.Switchboard;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Sends and receives tagged messages for one rank. A message matches a receive of the same context whose tag agrees
  * with its own in the bits of the receive's mask. Messages from one peer match in the order that they were sent.
  *
- * <p>Nothing moves unless a thread calls in. Only {@link #abort} may be called by a second thread at the same time,
+ * <p>Nothing moves unless a thread calls in. Only {@link #abort} and {@link #post} may be called by a second thread at the same time,
  * unless the threads take {@link #turns}.
  */
 public final class Engine implements Waiter.Work {
@@ -53,8 +55,10 @@ public final class Engine implements Waiter.Work {
     private long sentSincePoll;
     private final @Nullable Turns turns;
     private final List<Condition> tasks = new ArrayList<>();
+    private final Queue<Runnable> errands = new ConcurrentLinkedQueue<>();
     private boolean advancing;
     private int keptSends;
+    private volatile boolean closed;
     boolean hasLostPeers;
 
     /**
@@ -69,7 +73,7 @@ public final class Engine implements Waiter.Work {
             long id, boolean standalone, int peers, int neighbours, Secret secret, Switchboard switchboard) {}
 
     public Engine(Identity identity, Directory directory, Settings settings) {
-        Log log = new Log(directory.nameOf(identity.id), settings.get(Setting.LOG_LEVEL));
+        Log log = directory.logOf(identity.id, settings.get(Setting.LOG_LEVEL));
         Doorbell doorbell = new Doorbell();
         this.directory = directory;
         this.host = new Host(
@@ -126,6 +130,10 @@ public final class Engine implements Waiter.Work {
         return unexpected.bytes();
     }
 
+    public List<Peer> peers() {
+        return peers.values();
+    }
+
     public Peer peer(long id) {
         Peer peer = peers.get(id);
         if (peer == null) {
@@ -153,6 +161,7 @@ public final class Engine implements Waiter.Work {
                 && eager.admits(to, size)
                 && link.trySend(
                         Frames.EAGER, context, tag, Frames.describe(signature, (int) size), data, 0, (int) size)) {
+            to.tally.countMessage(context, tag, size);
             return null;
         }
         return enqueue(to, context, tag, signature, data, synchronous, Send.Phase.START);
@@ -168,7 +177,7 @@ public final class Engine implements Waiter.Work {
         if (link != null
                 && size <= link.chunkBytes()
                 && to.outbox.isClear()
-                && link.trySend(kind, a, b, size, data, 0, (int) size)) {
+                && to.tally.count(link.trySend(kind, a, b, size, data, 0, (int) size))) {
             return null;
         }
         return enqueue(to, a, b, kind, data, false, Send.Phase.PIECES);
@@ -233,6 +242,31 @@ public final class Engine implements Waiter.Work {
         matcher.postedReceives().forEach(receive -> receive.cancel(cause));
     }
 
+    /** Ends the sends and receives of a context, except those that are half way through a link. */
+    public void breakOff(long context, Transfer.Failure cause) {
+        rendezvous.breakOff(transfer -> transfer.context == context, cause);
+        for (Transfer transfer : unfinished()) {
+            boolean _ = transfer.context == context && transfer.cancel(cause);
+        }
+    }
+
+    /** Returns the receives that have no message, and the transfers that wait for a peer. */
+    public List<Transfer> unfinished() {
+        List<Send> queued = new ArrayList<>();
+        for (Outbox outbox : backlog) {
+            outbox.addSendsTo(queued);
+        }
+        List<Transfer> all = new ArrayList<>(matcher.postedReceives());
+        all.addAll(rendezvous.unfinished());
+        all.addAll(queued);
+        return all;
+    }
+
+    /** Returns the messages that wait for a receive. */
+    public List<Arrival> arrivals() {
+        return matcher.arrivals(_ -> true);
+    }
+
     /** The peer's whole messages can still be received, unless peers that came and went have left too many. */
     void forget(Peer peer) {
         if (peer.equals(peers.get(peer.id()))) {
@@ -240,7 +274,7 @@ public final class Engine implements Waiter.Work {
             transports.disconnect(peer.id());
             unexpected.forget(peer);
             boolean overrun = unexpected.isOverrun();
-            for (Arrival arrival : matcher.arrivalsFrom(peer)) {
+            for (Arrival arrival : matcher.arrivals(each -> peer.equals(each.peer))) {
                 if (overrun || !arrival.isWhole()) {
                     matcher.remove(arrival);
                     unexpected.free(arrival);
@@ -271,6 +305,7 @@ public final class Engine implements Waiter.Work {
 
     @Override
     public void audit() {
+        runErrands();
         // A peer that was lost before this audit has had the time to deliver what was on another way.
         if (hasLostPeers) {
             for (Receive receive : matcher.postedReceives()) {
@@ -325,7 +360,7 @@ public final class Engine implements Waiter.Work {
         });
     }
 
-    public boolean keepsSends() {
+    private boolean keepsSends() {
         return keptSends > 0;
     }
 
@@ -369,24 +404,68 @@ public final class Engine implements Waiter.Work {
     }
 
     /** Makes every wait throw, now and from now on. */
-    public void abort(String reason) {
-        waiter.abort(reason);
+    public void abort(Transfer.Failure cause) {
+        waiter.abort(cause);
+    }
+
+    /** Has the thread that drives the engine do something soon, and look at its condition again. */
+    public void post(Runnable errand) {
+        errands.add(errand);
+        waiter.requestAudit();
+    }
+
+    /** Gives up a peer that has died. Any thread may call it, also after {@link #close}. */
+    public void bury(long id, Transfer.Failure cause) {
+        post(() -> {
+            peer(id).fail(cause);
+            transports.abandon(id);
+        });
+        if (closed) {
+            transports.abandon(id);
+        }
+    }
+
+    /** Does now what has been posted. */
+    public void runErrands() {
+        for (Runnable errand = errands.poll(); errand != null; errand = errands.poll()) {
+            errand.run();
+        }
+    }
+
+    /** Looks at the engine from a thread that waits, and so may have given up its turn. */
+    public void inTurn(Runnable look) {
+        if (turns == null) {
+            look.run();
+        } else {
+            turns.run(look);
+        }
+    }
+
+    public void keepVigil(Vigil vigil) {
+        waiter.vigil = vigil;
+    }
+
+    /** Returns the condition that the sends which the engine keeps have ended. */
+    public Condition flushed() {
+        return Condition.among(() -> !keepsSends(), this::unfinished);
     }
 
     /**
      * Hands over what needs only room on a link and the sends that it keeps, and frees the transports. If a peer is slow to
      * make room, another thread finishes the work and the JVM waits for that, so that an exception can get out meanwhile.
+     *
+     * @param lastWords is run when the last frame has been sent and read
      */
-    public void close() {
+    public void close(Runnable lastWords) {
         long start = System.nanoTime();
         try {
             await(() -> !owesPeers() || waiter.isAborted() || System.nanoTime() - start > CLOSING_NANOS);
         } finally {
             if (owesPeers() && !waiter.isAborted()) {
                 Linger.untilEnded(
-                        Thread.ofPlatform().name("weft-closing").daemon().start(this::finishClosing));
+                        Thread.ofPlatform().name("weft-closing").daemon().start(() -> finishClosing(lastWords)));
             } else {
-                finishClosing();
+                finishClosing(lastWords);
             }
         }
     }
@@ -395,16 +474,19 @@ public final class Engine implements Waiter.Work {
         return hasBacklog() || keepsSends();
     }
 
-    private void finishClosing() {
+    private void finishClosing(Runnable lastWords) {
         try {
             if (!waiter.isAborted()) {
-                await(() -> !owesPeers());
-                if (rendezvous.unfinished() > 0) {
-                    log().warn("closed with " + rendezvous.unfinished() + " unfinished sends or receives");
-                }
+                await(Condition.among(() -> !owesPeers(), this::unfinished));
             }
         } finally {
-            transports.close();
+            try {
+                closed = true;
+                runErrands();
+                lastWords.run();
+            } finally {
+                transports.close();
+            }
         }
     }
 }

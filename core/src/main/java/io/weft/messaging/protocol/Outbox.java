@@ -55,6 +55,10 @@ final class Outbox {
         }
     }
 
+    void addSendsTo(List<Send> all) {
+        sends.addAllTo(all);
+    }
+
     boolean withdraw(Send send) {
         return sends.remove(send);
     }
@@ -82,7 +86,9 @@ final class Outbox {
     /** Passes a hold too. The payload is kept until it has been sent, and fits in one frame. */
     void control(int kind, long a, long b, long c, Span payload) {
         Link link = peer.link();
-        if (link != null && (!controls.isEmpty() || !link.trySend(kind, a, b, c, payload, 0, (int) payload.bytes()))) {
+        if (link != null
+                && (!controls.isEmpty()
+                        || !peer.tally.count(link.trySend(kind, a, b, c, payload, 0, (int) payload.bytes())))) {
             controls.add(new Control(kind, a, b, c, payload));
             list();
         }
@@ -106,7 +112,7 @@ final class Outbox {
     private int pumpControls(Link link) {
         int work = 0;
         for (Control next = controls.peek(); next != null; next = controls.peek()) {
-            if (!next.trySend(link)) {
+            if (!peer.tally.count(next.trySend(link))) {
                 break;
             }
             controls.remove();

@@ -20,6 +20,7 @@ public final class Peer implements FrameSink {
     private Transfer.@Nullable Failure failure;
 
     final Outbox outbox;
+    final Tally tally = new Tally();
     final CopyChoice copyChoice;
     private final @Nullable Overlay overlay;
 
@@ -54,6 +55,19 @@ public final class Peer implements FrameSink {
 
     public long id() {
         return id;
+    }
+
+    public Tally tally() {
+        return tally;
+    }
+
+    /** Returns how many frames the peer has to read before nothing more is under way to it. A backlog counts as one. */
+    public long framesOwed() {
+        return tally.messagesOut + tally.othersOut + (outbox.isListed() ? 1 : 0);
+    }
+
+    public boolean hasFailed() {
+        return hasFailed;
     }
 
     public Overlay overlay() {
@@ -132,7 +146,8 @@ public final class Peer implements FrameSink {
                 link = engine.transports.connect(this);
             } catch (WeftException e) {
                 // What the peer has sent can still be read, so the message that it has under way is left alone.
-                failure = new Transfer.Failure(e.errorClass(), String.valueOf(e.getMessage()));
+                failure = engine.directory.judge(
+                        id, new Transfer.Failure(e.errorClass(), String.valueOf(e.getMessage())));
             }
         }
         return link;
@@ -144,6 +159,11 @@ public final class Peer implements FrameSink {
 
     @Override
     public void onFrame(int kind, long a, long b, long c, MemorySegment memory, long offset, int length) {
+        if (kind == Frames.EAGER || kind == Frames.ANNOUNCE) {
+            tally.messagesIn++;
+        } else {
+            tally.othersIn++;
+        }
         boolean understood = (kind == Frames.EAGER && admitted)
                 ? engine.eager.onFirst(this, a, b, c, memory, offset, length)
                 : onOtherFrame(kind, a, b, c, memory, offset, length);
@@ -195,7 +215,8 @@ public final class Peer implements FrameSink {
 
     @Override
     public void onFailure(String reason) {
-        fail(new Transfer.Failure(admitted ? ErrorClass.PEER_FAILED : ErrorClass.UNREACHABLE, this + " " + reason));
+        ErrorClass errorClass = admitted ? ErrorClass.PEER_FAILED : ErrorClass.UNREACHABLE;
+        fail(engine.directory.judge(id, new Transfer.Failure(errorClass, this + " " + reason)));
     }
 
     /** Ends all that is under way with the peer. A standalone engine then forgets it. */

@@ -2,6 +2,7 @@ package io.weft.messaging.protocol;
 
 import io.weft.memory.access.Span;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A buffer that waits for a message. Once it is done, its envelope is that of the message. */
@@ -45,6 +46,19 @@ public final class Receive extends Transfer {
             fail(cause);
         }
         return withdrawn;
+    }
+
+    @Override
+    public boolean explain(List<Wait> waits) {
+        if (!isMet()) {
+            waits.add(Wait.forMessage(peer, context, tag, mask));
+        }
+        return true;
+    }
+
+    /** Tells whether it is for any peer, and has no message yet. */
+    public boolean lacksSender() {
+        return peer == null && !isMet();
     }
 
     void prepare(long newContext, long newTag, long newMask, Span buffer) {

@@ -7,6 +7,8 @@ import io.weft.memory.access.Span;
 import io.weft.transport.Link;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +48,7 @@ final class Rendezvous {
                 Frames.ANNOUNCE, send.context, send.tag, description, announcementSpan, 0, Frames.ANNOUNCE_BYTES)) {
             return false;
         }
+        send.peer().tally.countMessage(send.context, send.tag, send.size);
         register(send);
         return true;
     }
@@ -160,19 +163,22 @@ final class Rendezvous {
 
     /** Ends every rendezvous with a peer. */
     void breakOff(Peer peer, Transfer.Failure failure) {
-        if (peer.openRendezvous == 0) {
-            return;
+        if (peer.openRendezvous > 0) {
+            breakOff(transfer -> peer.equals(transfer.peer), failure);
         }
+    }
+
+    void breakOff(Predicate<Transfer> chosen, Transfer.Failure failure) {
         for (Transfer transfer : open.values()) {
-            if (peer.equals(transfer.peer)) {
-                unregister(peer, transfer);
+            if (chosen.test(transfer)) {
+                unregister(transfer.peer(), transfer);
                 transfer.fail(failure);
             }
         }
     }
 
-    int unfinished() {
-        return open.size();
+    List<Transfer> unfinished() {
+        return open.values();
     }
 
     private void register(Transfer transfer) {

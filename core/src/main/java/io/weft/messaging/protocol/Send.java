@@ -1,6 +1,7 @@
 package io.weft.messaging.protocol;
 
 import io.weft.transport.Link;
+import java.util.List;
 
 /** A message on its way out. It is done when its buffer may be used again. */
 public final class Send extends Transfer {
@@ -37,13 +38,21 @@ public final class Send extends Transfer {
         return withdrawn;
     }
 
+    @Override
+    public boolean explain(List<Wait> waits) {
+        if (!isMet()) {
+            waits.add(new Wait(Wait.Kind.RECEIVER, peer, context, tag, Engine.EXACT, ""));
+        }
+        return true;
+    }
+
     /** Puts as much on the link as it takes. Returns true when the send has nothing more to put there for now. */
     boolean pump(Peer to, Link link) {
         try {
             if (phase == Phase.PIECES) {
-                return sendPieces(link);
+                return sendPieces(to, link);
             }
-            return phase == Phase.START ? start(to, link) : stream(link);
+            return phase == Phase.START ? start(to, link) : stream(to, link);
         } catch (IllegalStateException | WrongThreadException e) {
             loseBuffer(e);
             return false;
@@ -63,19 +72,20 @@ public final class Send extends Transfer {
         if (!link.trySend(Frames.EAGER, context, tag, Frames.describe(signature, (int) size), data, 0, piece)) {
             return false;
         }
+        to.tally.countMessage(context, tag, size);
         phase = Phase.MORE;
         position = piece;
         end = size;
         receiveId = 0;
-        return stream(link);
+        return stream(to, link);
     }
 
-    private boolean stream(Link link) {
+    private boolean stream(Peer to, Link link) {
         int kind = phase == Phase.MORE ? Frames.MORE : Frames.DATA;
         while (position < end) {
             boolean broken = failure() != null;
             int piece = broken ? 0 : (int) Math.min(end - position, link.chunkBytes());
-            if (!link.trySend(broken ? Frames.BROKEN : kind, receiveId, 0, 0, data, position, piece)) {
+            if (!to.tally.count(link.trySend(broken ? Frames.BROKEN : kind, receiveId, 0, 0, data, position, piece))) {
                 return false;
             }
             position = broken ? end : position + piece;
@@ -84,12 +94,12 @@ public final class Send extends Transfer {
         return true;
     }
 
-    private boolean sendPieces(Link link) {
+    private boolean sendPieces(Peer to, Link link) {
         do {
             boolean broken = failure() != null;
             int piece = broken ? 0 : (int) Math.min(size - position, link.chunkBytes());
             long remaining = broken ? Overlay.BROKEN_OFF : size - position;
-            if (!link.trySend(signature, context, tag + position, remaining, data, position, piece)) {
+            if (!to.tally.count(link.trySend(signature, context, tag + position, remaining, data, position, piece))) {
                 return false;
             }
             position = broken ? size : position + piece;

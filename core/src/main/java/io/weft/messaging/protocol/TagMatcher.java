@@ -2,6 +2,7 @@ package io.weft.messaging.protocol;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,10 +95,10 @@ final class TagMatcher {
         return all;
     }
 
-    List<Arrival> arrivalsFrom(Peer peer) {
+    List<Arrival> arrivals(Predicate<Arrival> chosen) {
         List<Arrival> found = new ArrayList<>();
         for (Arrival arrival = oldest; arrival != null; arrival = arrival.later) {
-            if (peer.equals(arrival.peer)) {
+            if (chosen.test(arrival)) {
                 found.add(arrival);
             }
         }

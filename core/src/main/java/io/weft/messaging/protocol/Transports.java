@@ -2,6 +2,7 @@ package io.weft.messaging.protocol;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.base.Advice;
 import io.weft.base.Secret;
 import io.weft.base.settings.Setting;
 import io.weft.transport.ConnectionManager;
@@ -15,7 +16,6 @@ import io.weft.transport.socket.Interfaces;
 import io.weft.transport.tcp.TcpTransport;
 import io.weft.transport.ud.UdTransport;
 import java.io.IOException;
-import java.nio.file.FileSystemException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -115,10 +115,10 @@ public final class Transports {
         try {
             usable.add(opener.open());
         } catch (IOException e) {
-            absent.put(name, "is absent (" + reason(e) + ")");
+            absent.put(name, "is absent (" + Advice.on(e) + ")");
             // Settings that rule out every device are the same on all ranks, and are reported once for the job.
             if (!(e instanceof Interfaces.NoneAllowedException)) {
-                host.log().warn(name + " " + absent.get(name));
+                host.log().notice(name, name + " " + absent.get(name));
             }
         }
     }
@@ -132,12 +132,8 @@ public final class Transports {
             opened.add(tcp);
             managers.add(tcp);
         } catch (IOException e) {
-            absentManagers.put(name, "is absent (" + reason(e) + ")");
+            absentManagers.put(name, "is absent (" + Advice.on(e) + ")");
         }
-    }
-
-    private static String reason(IOException e) {
-        return e instanceof FileSystemException || e.getMessage() == null ? e.toString() : e.getMessage();
     }
 
     /** Returns the transports that may carry messages, best first. */
@@ -220,7 +216,7 @@ public final class Transports {
                 host.log().info("reaches " + peer + " by " + name);
                 return route;
             } catch (IOException e) {
-                reasons.add(name + " " + (isAllowed(name) ? "fails (" + reason(e) + ")" : exclusion()));
+                reasons.add(name + " " + (isAllowed(name) ? "fails (" + Advice.on(e) + ")" : exclusion()));
             }
         }
         reasons.addAll(lines(absent));
@@ -249,6 +245,12 @@ public final class Transports {
     void disconnect(long peer) {
         for (Transport transport : open) {
             transport.disconnect(peer);
+        }
+    }
+
+    void abandon(long peer) {
+        for (Transport transport : open) {
+            transport.abandon(peer);
         }
     }
 

@@ -1,6 +1,7 @@
 package io.weft.messaging.protocol;
 
 import io.weft.base.Doorbell;
+import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 
@@ -45,22 +46,34 @@ public final class Turns implements Waiter.Work {
 
     /** The condition is asked only with the turn, and still holds on return if the caller had the turn. */
     void await(Condition condition, Waiter waiter) {
+        Vigil.Stall stall = null;
         lock.lock();
         try {
             long nap = FIRST_NAP_NANOS;
+            long since = 0;
             if (!condition.isMet() && led) {
                 doorbell.ring();
             }
             while (!condition.isMet()) {
                 if (led) {
+                    since = since == 0 ? System.nanoTime() : since;
+                    stall = waiter.vigil == null
+                            ? null
+                            : waiter.vigil.watch(stall, condition, since, System.nanoTime());
                     follow(condition, nap);
                     nap = Math.min(2 * nap, LONGEST_NAP_NANOS);
                 } else {
+                    Vigil.end(stall);
+                    stall = null;
                     lead(condition, waiter);
                 }
             }
         } finally {
-            lock.unlock();
+            try {
+                Vigil.end(stall);
+            } finally {
+                lock.unlock();
+            }
         }
     }
 
@@ -103,6 +116,11 @@ public final class Turns implements Waiter.Work {
                 public void setSleeping(boolean sleeping) {
                     condition.setSleeping(sleeping);
                 }
+
+                @Override
+                public boolean explain(List<Wait> waits) {
+                    return condition.explain(waits);
+                }
             });
         } finally {
             for (int i = 0; i < holds; i++) {
@@ -143,10 +161,13 @@ public final class Turns implements Waiter.Work {
 
     @Override
     public void audit() {
-        run(engine::audit);
+        run(() -> {
+            engine.audit();
+            changed.signalAll();
+        });
     }
 
-    private void run(Runnable action) {
+    void run(Runnable action) {
         lock.lock();
         try {
             action.run();

@@ -1,6 +1,5 @@
 package io.weft.messaging.protocol;
 
-import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.base.Backoff;
 import io.weft.base.Doorbell;
@@ -13,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 /** Does work until a condition holds, and idles in between as its {@link Backoff} says. */
 @SuppressWarnings("ThreadPriorityCheck") // Yielding is for speed; nothing depends on it.
 public final class Waiter {
+    /** The name of the thread that waits for a worker. */
+    public static final String PROGRESS_THREAD = "weft-progress";
+
     private static final long AUDIT_PERIOD_NANOS = 100_000_000;
     private static final int TESTS_BEFORE_YIELD = 64;
 
@@ -22,7 +24,11 @@ public final class Waiter {
     private final Backoff backoff;
     private long lastAudit = System.nanoTime();
     private int failedTests;
-    private volatile @Nullable String abortReason;
+    private volatile Transfer.@Nullable Failure abortion;
+    private volatile boolean auditDue;
+
+    @Nullable
+    Vigil vigil;
 
     /** An engine, or what guards one. */
     public interface Work {
@@ -91,13 +97,16 @@ public final class Waiter {
             }
             now = System.nanoTime();
         }
+        Vigil.Stall stall = null;
         condition.setSleeping(true);
         try {
             while (nap(condition, backoff.napNanos(now - since))) {
                 now = System.nanoTime();
+                stall = vigil == null ? null : vigil.watch(stall, condition, since, now);
             }
         } finally {
             condition.setSleeping(false);
+            Vigil.end(stall);
         }
     }
 
@@ -120,22 +129,30 @@ public final class Waiter {
 
     /** Throws if the work is aborted, and audits if that is due. */
     public void checkIn(long now) {
-        String reason = abortReason;
-        if (reason != null) {
-            throw new WeftException(ErrorClass.ABORTED, log.party() + ": " + reason);
+        Transfer.Failure cause = abortion;
+        if (cause != null) {
+            throw new WeftException(cause.errorClass(), log.party() + ": " + cause.message());
         }
-        if (now - lastAudit > AUDIT_PERIOD_NANOS) {
+        if (auditDue || now - lastAudit > AUDIT_PERIOD_NANOS) {
+            auditDue = false;
             lastAudit = now;
             work.audit();
         }
     }
 
-    void abort(String reason) {
-        abortReason = reason;
+    void requestAudit() {
+        auditDue = true;
+        doorbell.ring();
+    }
+
+    synchronized void abort(Transfer.Failure cause) {
+        if (abortion == null) {
+            abortion = cause;
+        }
         doorbell.ring();
     }
 
     boolean isAborted() {
-        return abortReason != null;
+        return abortion != null;
     }
 }

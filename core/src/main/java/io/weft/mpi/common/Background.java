@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Work that a thread of Weft's does while the program goes on. */
 public final class Background {
     /** Stands for such a thread. It is never started. */
-    private static final Thread OTHER_THREAD = Thread.ofVirtual().unstarted(() -> {});
+    private static final Thread OTHER_THREAD = Thread.ofPlatform().unstarted(() -> {});
 
     private Background() {}
 

@@ -1,8 +1,16 @@
 package io.weft.mpi.common;
 
 import io.weft.base.Backoff;
+import io.weft.collective.schedule.Team;
+import io.weft.job.trace.Tracer;
+import io.weft.messaging.Worker;
+import io.weft.messaging.protocol.Condition;
+import io.weft.messaging.protocol.Transfer;
+import io.weft.messaging.protocol.Vigil;
+import io.weft.messaging.protocol.Wait;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Request;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -11,6 +19,19 @@ import java.util.function.BooleanSupplier;
 public record Waiting(Communicator ranks) {
     private static final Backoff BACKOFF = new Backoff(0, 1_000_000);
     private static final long LONGEST_NAP_NANOS = 500_000;
+
+    /** Explains a wait for memory. It is never asked whether it is met. */
+    private static final Condition STORE = new Condition() {
+        @Override
+        public boolean isMet() {
+            return false;
+        }
+
+        @Override
+        public boolean explain(List<Wait> waits) {
+            return waits.add(Wait.of(Wait.Kind.MEMORY, 0));
+        }
+    };
 
     public <T> T await(CompletableFuture<T> future) {
         if (!future.isDone() || future.isCompletedExceptionally()) {
@@ -33,8 +54,43 @@ public record Waiting(Communicator ranks) {
             return;
         }
         Request never = ranks.requestOf(new CompletableFuture<>());
-        for (long start = System.nanoTime(); !never.test() && !condition.getAsBoolean(); ) {
-            LockSupport.parkNanos(Math.min(BACKOFF.napNanos(System.nanoTime() - start), LONGEST_NAP_NANOS));
+        Team team = Team.of(ranks);
+        Vigil vigil = team.self().witness().vigil();
+        Vigil.Stall stall = null;
+        Tracer tracer = team.self().tracer();
+        Tracer.Visit visit = tracer == null ? () -> {} : tracer.enter();
+        try {
+            for (long start = System.nanoTime(); !never.test() && !condition.getAsBoolean(); ) {
+                LockSupport.parkNanos(Math.min(BACKOFF.napNanos(System.nanoTime() - start), LONGEST_NAP_NANOS));
+                stall = vigil.watch(stall, STORE, start, System.nanoTime());
+                if (team.self().isTolerant()) {
+                    team.self().engine().inTurn(() -> requireWhole(team));
+                }
+            }
+        } finally {
+            Vigil.end(stall);
+            visit.leave();
         }
+    }
+
+    /** Nobody knows which rank was to end the wait, so any death does. */
+    private static void requireWhole(Team team) {
+        Transfer.Failure fault = team.fault();
+        if (fault != null) {
+            throw team.self().error(fault.errorClass(), "waiting for a change of memory: " + fault.message());
+        }
+    }
+
+    /**
+     * Says that a worker only serves the job's one-sided accesses, and returns what closes it.
+     *
+     * @param settled tells whether the accesses that this rank has started have all landed
+     */
+    public Runnable vouchFor(Worker worker, BooleanSupplier settled) {
+        Runnable withdrawal = Team.of(ranks).self().witness().vouchFor(settled);
+        return () -> {
+            withdrawal.run();
+            worker.close();
+        };
     }
 }

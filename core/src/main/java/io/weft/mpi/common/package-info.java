@@ -1,4 +1,4 @@
-/** What windows, files and OpenSHMEM share. Like them, it uses only the exported calls of {@code io.weft.mpi}. */
+/** What windows, files and OpenSHMEM share.  */
 @NullMarked
 package io.weft.mpi.common;
 

@@ -1,6 +1,7 @@
 package io.weft.mpi.window;
 
 import io.weft.ErrorClass;
+import io.weft.collective.schedule.Team;
 import io.weft.memory.Buf;
 import io.weft.memory.Datatype;
 import io.weft.memory.ElementType;
@@ -138,6 +139,7 @@ abstract sealed class Accesses extends Epochs permits Window {
         if (access.bytes() == 0) {
             return;
         }
+        Team.of(ranks).trace(target.rank, access.bytes(), data.byteSize() == 0);
         try {
             parts.of(target.rank).start(access);
         } catch (IllegalStateException e) {

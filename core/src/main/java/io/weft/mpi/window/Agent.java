@@ -9,6 +9,7 @@ import io.weft.messaging.Worker;
 import io.weft.mpi.AttributeKey;
 import io.weft.mpi.Attributes;
 import io.weft.mpi.Mpi;
+import io.weft.mpi.common.Waiting;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -30,13 +31,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class Agent {
     private static final AttributeKey<Agent> OF_RANK =
-            new AttributeKey<>(_ -> Optional.empty(), agent -> agent.worker.close());
+            new AttributeKey<>(_ -> Optional.empty(), agent -> agent.closer.run());
     private static final int REQUEST = 0;
     private static final int REPLY = 1;
     private static final long NO_ERROR = -1;
     private static final List<ErrorClass> ERROR_CLASSES = List.of(ErrorClass.values());
 
     final Worker worker;
+    private final Runnable closer;
     private final AtomicLong numbers = new AtomicLong();
     private final Map<ByteBuffer, Endpoint> endpoints = new ConcurrentHashMap<>();
     private final Map<Long, UnaryOperator<ByteBuffer>> services = new ConcurrentHashMap<>();
@@ -44,8 +46,10 @@ final class Agent {
 
     private record Call(Endpoint endpoint, CompletableFuture<ByteBuffer> answer) {}
 
-    private Agent(Worker worker) {
-        this.worker = worker;
+    private Agent(Mpi mpi) {
+        this.worker = mpi.newWorker();
+        // A window waits on memory only for locks, whose accesses are awaited.
+        this.closer = new Waiting(mpi.self()).vouchFor(worker, () -> true);
         worker.onActiveMessage(REQUEST, this::answer);
         worker.onActiveMessage(REPLY, this::hear);
     }
@@ -55,7 +59,7 @@ final class Agent {
         Attributes kept = mpi.self().attributes();
         synchronized (kept) {
             if (kept.get(OF_RANK).isEmpty()) {
-                kept.put(OF_RANK, new Agent(mpi.newWorker()));
+                kept.put(OF_RANK, new Agent(mpi));
             }
             return kept.get(OF_RANK).orElseThrow();
         }

@@ -9,6 +9,7 @@ import io.weft.mpi.Communicator;
 import io.weft.mpi.Group;
 import io.weft.mpi.Mpi;
 import io.weft.mpi.Request;
+import io.weft.mpi.SendMode;
 import io.weft.mpi.common.Together;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
@@ -52,8 +53,7 @@ abstract sealed class Epochs permits Accesses {
         posted = Arrays.stream(members)
                 .mapToObj(origin -> ranks.receiveAsync(Buf.EMPTY, origin, COMPLETED))
                 .toArray(Request[]::new);
-        Arrays.stream(members)
-                .forEach(origin -> ranks.sendAsync(Buf.EMPTY, origin, POSTED).free());
+        Arrays.stream(members).forEach(origin -> ranks.send(Buf.EMPTY, origin, POSTED, SendMode.BUFFERED));
     }
 
     /** Waits until each of a group has called {@link #post}, and then lets this rank access them. */
@@ -76,7 +76,8 @@ abstract sealed class Epochs permits Accesses {
         try {
             parts.waiting.await(parts.completion());
         } finally {
-            requireNonNull(targets).stream().forEach(target -> ranks.send(Buf.EMPTY, target, COMPLETED));
+            requireNonNull(targets).stream()
+                    .forEach(target -> ranks.send(Buf.EMPTY, target, COMPLETED, SendMode.BUFFERED));
         }
     }
 

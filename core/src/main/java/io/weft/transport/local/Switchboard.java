@@ -2,8 +2,10 @@ package io.weft.transport.local;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Where the ranks of one JVM find each other. Any thread may use it. */
 public final class Switchboard {
@@ -11,6 +13,15 @@ public final class Switchboard {
     private final boolean compulsory;
     private final Map<Long, Mailbox> mailboxes = new ConcurrentHashMap<>();
     private final Map<UUID, MemorySegment> shared = new ConcurrentHashMap<>();
+
+    private final Idlers idlers = new Idlers(ConcurrentHashMap.newKeySet(), new AtomicInteger());
+
+    /**
+     * What does nothing in this JVM unless a rank of the job does.
+     *
+     * @param workers how many workers serve only the job's one-sided accesses
+     */
+    public record Idlers(Set<Thread> threads, AtomicInteger workers) {}
 
     /** Makes a switchboard for the given number of ranks. */
     public Switchboard(int capacity) {
@@ -25,6 +36,10 @@ public final class Switchboard {
 
     public boolean isCompulsory() {
         return compulsory;
+    }
+
+    public Idlers idlers() {
+        return idlers;
     }
 
     public int capacity() {

@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.weft.base.Advice;
 import io.weft.base.Encoding;
 import io.weft.base.Uninterrupted;
 import io.weft.transport.SharedMemory;
@@ -17,7 +18,6 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -98,8 +98,11 @@ public final class MappedFile implements SharedMemory {
         try {
             return Uninterrupted.run(() -> createOnce(folder, bytes));
         } catch (IOException e) {
-            String reason = e instanceof FileSystemException ? e.toString() : e.getMessage();
-            throw new IOException("cannot reserve " + bytes + " bytes in " + folder + ": " + reason, e);
+            String reason = Advice.on(e);
+            throw new IOException(
+                    "cannot reserve " + bytes + " bytes in " + folder + ": " + reason
+                            + "; make room there, or set shm_directory",
+                    e);
         }
     }
 

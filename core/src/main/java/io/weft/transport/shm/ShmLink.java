@@ -58,7 +58,9 @@ final class ShmLink extends RingLink {
         }
         readable = crossMemory.read(address, target, offset, length);
         if (!readable) {
-            log.info("process_vm_readv on process " + pid + " was refused; its large messages take two copies");
+            log.notice(
+                    "process_vm_readv",
+                    "process_vm_readv was refused, so large messages take two copies; allow it, or set single_copy=never to end this notice");
         }
         return readable;
     }

@@ -1,5 +1,7 @@
 package io.weft.transport.shm;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.weft.base.Secret;
 import io.weft.base.settings.Setting;
 import io.weft.transport.Host;
@@ -25,6 +27,13 @@ public final class ShmTransport implements Transport {
         this.memory = InboxMemory.create(file.segment());
         this.inbox = new Inbox(memory, host);
         host.doorbell().shareAs(memory.bell());
+        if (!host.standalone() && !getClass().getModule().isNativeAccessEnabled()) {
+            host.log()
+                    .notice(
+                            "native access",
+                            "without native access, a rank that sleeps is woken late; start java with --enable-native-access="
+                                    + requireNonNullElse(getClass().getModule().getName(), "ALL-UNNAMED"));
+        }
     }
 
     private MappedFile create(long bytes) throws IOException {

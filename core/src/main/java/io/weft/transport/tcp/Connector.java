@@ -2,6 +2,7 @@ package io.weft.transport.tcp;
 
 import static java.util.Objects.requireNonNull;
 
+import io.weft.base.Advice;
 import io.weft.base.Secret;
 import io.weft.base.settings.Setting;
 import io.weft.transport.Host;
@@ -110,7 +111,7 @@ final class Connector {
             }
         } catch (IOException e) {
             if (!warned) {
-                host.log().warn("cannot accept a connection: " + e.getMessage());
+                host.log().notice("accept", "cannot accept a connection: " + Advice.on(e));
             }
             warned = true;
             LockSupport.parkNanos(PAUSE_AFTER_ERROR_NANOS);
@@ -126,7 +127,7 @@ final class Connector {
             calls.put(attempts.link, handshake);
             begin(handshake, attempts.current());
         } catch (IOException e) {
-            fail(attempts.link, e.getMessage());
+            fail(attempts.link, Advice.on(e));
         }
     }
 

@@ -101,6 +101,14 @@ public final class TcpTransport implements Transport, ConnectionManager {
     }
 
     @Override
+    public void abandon(long peer) {
+        TcpLink link = connector.find(peer);
+        if (link != null) {
+            watcher.drop(link);
+        }
+    }
+
+    @Override
     public int poll() {
         Connector.Event event = connector.nextEvent();
         if (event != null) {

@@ -172,6 +172,11 @@ final class Circuit implements Link {
         }
     }
 
+    void abandon() {
+        failure = "has died";
+        dismiss();
+    }
+
     /** Tells whether the peer may still be waiting for something. */
     boolean isLive() {
         return failure == null;

@@ -80,6 +80,13 @@ final class Hub {
         }
     }
 
+    void abandon(long peer) {
+        Circuit circuit = circuits.get(peer);
+        if (circuit != null) {
+            circuit.abandon();
+        }
+    }
+
     /** Takes datagrams from the carrier, and returns how many. */
     int receive() {
         for (int count = 0; count < DATAGRAMS_PER_TURN; count++) {

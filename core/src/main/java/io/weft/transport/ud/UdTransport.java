@@ -111,6 +111,14 @@ public final class UdTransport implements Transport {
     }
 
     @Override
+    public void abandon(long peer) {
+        synchronized (hub) {
+            hub.abandon(peer);
+        }
+        selector.wakeup();
+    }
+
+    @Override
     public int poll() {
         if (!hub.isInUse()) {
             return 0;

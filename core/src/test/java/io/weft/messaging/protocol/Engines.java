@@ -1,5 +1,6 @@
 package io.weft.messaging.protocol;
 
+import io.weft.ErrorClass;
 import io.weft.base.Secret;
 import io.weft.base.settings.Settings;
 import io.weft.transport.local.Switchboard;
@@ -27,7 +28,7 @@ public final class Engines implements Directory, AutoCloseable {
     }
 
     public void closeLast() {
-        engines.removeLast().close();
+        engines.removeLast().close(() -> {});
     }
 
     /** Has an engine's address changed before the others get it. */
@@ -57,8 +58,8 @@ public final class Engines implements Directory, AutoCloseable {
     @Override
     public void close() {
         for (Engine engine : engines) {
-            engine.abort("the test is over");
-            engine.close();
+            engine.abort(new Transfer.Failure(ErrorClass.ABORTED, "the test is over"));
+            engine.close(() -> {});
         }
     }
 }

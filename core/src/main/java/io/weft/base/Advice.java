@@ -1,0 +1,18 @@
+package io.weft.base;
+
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+
+/** Puts a failure of the system into words, with the remedy if there is a usual one. */
+public final class Advice {
+    private Advice() {}
+
+    public static String on(IOException failure) {
+        String text = failure instanceof FileSystemException || failure.getMessage() == null
+                ? failure.toString()
+                : failure.getMessage();
+        return text.contains("Too many open files") && !text.contains("ulimit")
+                ? text + "; raise the limit with ulimit -n"
+                : text;
+    }
+}

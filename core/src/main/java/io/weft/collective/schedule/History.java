@@ -1,0 +1,45 @@
+package io.weft.collective.schedule;
+
+import io.weft.job.arbiter.Ledger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+
+/** The signatures of the collectives that one member of a team has begun. */
+final class History {
+    private static final int KEPT = 64;
+    private static final int TOLD = 16;
+    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+
+    private final int[] signatures = new int[KEPT];
+    private long count;
+    private long digest;
+
+    /** Returns the number of the call. */
+    int add(int signature) {
+        signatures[(int) count & (KEPT - 1)] = signature;
+        digest = (digest + signature) * GOLDEN_RATIO;
+        return (int) count++;
+    }
+
+    /** Returns the signature of a call, unless that is still to come or long past. */
+    OptionalInt find(int number) {
+        int age = (int) count - number;
+        return age > 0 && age <= Math.min(KEPT, count)
+                ? OptionalInt.of(signatures[number & (KEPT - 1)])
+                : OptionalInt.empty();
+    }
+
+    boolean isEmpty() {
+        return count == 0;
+    }
+
+    Ledger.Course course(long context, String name, boolean broken) {
+        List<Ledger.Step> latest = new ArrayList<>();
+        for (long number = Math.max(0, count - TOLD); number < count; number++) {
+            int signature = signatures[(int) number & (KEPT - 1)];
+            latest.add(new Ledger.Step(signature, Call.describe(signature)));
+        }
+        return new Ledger.Course(context, name, count, digest, latest, broken);
+    }
+}

@@ -1,0 +1,99 @@
+package io.weft.job.arbiter;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * Finds out whether a job can still move.
+ *
+ * <p>Once every working rank has said that it is stalled, all are asked again. A rank that has moved meanwhile says so,
+ * which ends the wave. If all testify, all were stalled at the moment of asking, with the counts of frames that they
+ * give. If those balance, nothing was under way either, and nothing ever will be.
+ */
+final class Hearing {
+    private final Standings standings;
+    private final Office office;
+    private final Map<Integer, Statement.Stalled> stalled = new HashMap<>();
+    private final NavigableMap<Integer, Statement.Testimony> testimonies = new TreeMap<>();
+    private int wave;
+
+    Hearing(Standings standings, Office office) {
+        this.standings = standings;
+        this.office = office;
+    }
+
+    void stall(int rank, Statement.Stalled statement) {
+        if (standings.isWorking(rank)) {
+            stalled.put(rank, statement);
+            restart();
+        }
+    }
+
+    /** Learns that a rank has moved or gone. */
+    void drop(int rank) {
+        stalled.remove(rank);
+        restart();
+    }
+
+    /** Voids the testimonies so far. It must follow every notice that may end a wait. */
+    void restart() {
+        wave++;
+        testimonies.clear();
+        if (stalled.size() == standings.countWorking()) {
+            Notice inquiry = new Notice.Inquiry(wave);
+            stalled.keySet().forEach(rank -> office.deliver(rank, inquiry));
+        }
+    }
+
+    /** Returns why the job must end, if this testimony settles that. */
+    Optional<WeftException> testify(int rank, Statement.Testimony testimony) {
+        if (testimony.wave() != wave) {
+            return Optional.empty();
+        }
+        testimonies.put(rank, testimony);
+        return testimonies.size() == stalled.size() && !mayBeWokenByStore() ? judge() : Optional.empty();
+    }
+
+    /** Tells whether a rank may hold an exception that has yet to come out. */
+    boolean mayHideException() {
+        return standings.hasLingerers()
+                || testimonies.values().stream()
+                        .flatMap(each -> each.stances().stream())
+                        .anyMatch(Stance::closing);
+    }
+
+    private boolean mayBeWokenByStore() {
+        return testimonies.values().stream().anyMatch(Statement.Testimony::watchesMemory)
+                && testimonies.values().stream().anyMatch(Statement.Testimony::mayStore);
+    }
+
+    private Optional<WeftException> judge() {
+        NavigableMap<Integer, Ledger> ledgers = new TreeMap<>(standings.closed);
+        NavigableMap<Integer, List<Stance>> stances = new TreeMap<>();
+        testimonies.forEach((rank, testimony) -> {
+            ledgers.put(rank, testimony.ledger());
+            stances.put(rank, testimony.stances());
+        });
+        Books books = new Books(ledgers);
+        Optional<String> underWay = books.framesUnderWay(standings::isWorking);
+        Report report = new Report(standings, stances);
+        if (underWay.isEmpty()) {
+            String mismatch =
+                    books.mismatch().map(text -> "\n  mismatch: " + text).orElse("");
+            return Optional.of(new WeftException(
+                    ErrorClass.DEADLOCK,
+                    "deadlock: every rank is waiting, and no message is under way" + mismatch + report.ofDeadlock()));
+        }
+        return underWay.filter(_ -> stalled.values().stream().allMatch(Statement.Stalled::overdue))
+                .map(route -> new WeftException(
+                        ErrorClass.UNREACHABLE,
+                        "the network is cut: every rank has been waiting for longer than host_timeout, and what was sent "
+                                + route + " has not arrived" + report.ofDeadlock()));
+    }
+}

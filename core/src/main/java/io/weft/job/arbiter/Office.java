@@ -1,0 +1,14 @@
+package io.weft.job.arbiter;
+
+import io.weft.WeftException;
+
+/** What the arbiter needs from whatever runs the job. None of its methods may wait for a rank. */
+public interface Office {
+    void deliver(int rank, Notice notice);
+
+    /** Tells the user. */
+    void say(String text);
+
+    /** Ends the job. */
+    void fail(WeftException verdict);
+}

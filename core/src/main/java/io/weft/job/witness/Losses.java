@@ -1,0 +1,114 @@
+package io.weft.job.witness;
+
+import static java.util.Objects.requireNonNull;
+
+import io.weft.ErrorClass;
+import io.weft.base.settings.Setting;
+import io.weft.job.arbiter.Notice;
+import io.weft.job.arbiter.Statement;
+import io.weft.messaging.protocol.Engine;
+import io.weft.messaging.protocol.Transfer;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** What a rank has learnt of deaths, revocations and agreements. Any thread may use it. */
+public final class Losses {
+    private final Engine engine;
+    private final Consumer<Statement> arbiter;
+
+    /** In the order in which the job learnt of them, which is the same on all ranks. */
+    private final List<Integer> dead = new CopyOnWriteArrayList<>();
+
+    private final Set<Long> revoked = ConcurrentHashMap.newKeySet();
+    private final Map<Integer, CompletableFuture<Boolean>> fates = new ConcurrentHashMap<>();
+    private final Map<List<Long>, CompletableFuture<Notice.Decision>> decisions = new ConcurrentHashMap<>();
+    private volatile int version;
+
+    Losses(Engine engine, Consumer<Statement> arbiter) {
+        this.engine = engine;
+        this.arbiter = arbiter;
+    }
+
+    /** Returns a number that is 0 at first, and grows with each death and revocation. */
+    public int version() {
+        return version;
+    }
+
+    public List<Integer> dead() {
+        return List.copyOf(dead);
+    }
+
+    public boolean isRevoked(long context) {
+        return revoked.contains(context);
+    }
+
+    public static Transfer.Failure deathOf(int rank) {
+        return new Transfer.Failure(ErrorClass.PEER_FAILED, "rank " + rank + " has died");
+    }
+
+    public static Transfer.Failure revocation() {
+        return new Transfer.Failure(ErrorClass.REVOKED, "the communicator has been revoked");
+    }
+
+    public void revoke(long context, List<Integer> members) {
+        arbiter.accept(new Statement.Revocation(context, members));
+        learnOfRevocation(context);
+    }
+
+    public CompletableFuture<Notice.Decision> vote(Statement.Vote vote) {
+        CompletableFuture<Notice.Decision> decision = new CompletableFuture<>();
+        decisions.put(List.of(vote.context(), (long) vote.round()), decision);
+        arbiter.accept(vote);
+        return decision;
+    }
+
+    /**
+     * Waits to hear why a peer is out of reach, and tells whether it has died. A transport may know first, but a call
+     * must not throw for a death that the list of the dead lacks.
+     */
+    public boolean awaitFate(int rank) {
+        CompletableFuture<Boolean> fate = fateOf(rank);
+        if (!fate.isDone()) {
+            arbiter.accept(new Statement.Suspicion(rank));
+        }
+        long limit = 2 * Math.min(engine.settings().get(Setting.HOST_TIMEOUT), Long.MAX_VALUE / 2);
+        return fate.copy().completeOnTimeout(false, limit, TimeUnit.NANOSECONDS).join();
+    }
+
+    private CompletableFuture<Boolean> fateOf(int rank) {
+        return fates.computeIfAbsent(rank, _ -> new CompletableFuture<>());
+    }
+
+    void learn(Notice.Gone gone) {
+        if (gone.dead()) {
+            dead.add(gone.rank());
+            advance();
+            long identity = engine.host().id() >> Integer.SIZE << Integer.SIZE | gone.rank();
+            engine.bury(identity, deathOf(gone.rank()));
+        }
+        fateOf(gone.rank()).complete(gone.dead());
+    }
+
+    void learnOfRevocation(long context) {
+        if (revoked.add(context)) {
+            advance();
+            engine.post(() -> engine.breakOff(context, revocation()));
+        }
+    }
+
+    void learn(Notice.Decision decision) {
+        requireNonNull(decisions.remove(List.of(decision.context(), (long) decision.round())))
+                .complete(decision);
+        engine.post(() -> {});
+    }
+
+    private synchronized void advance() {
+        version = version + 1;
+    }
+}

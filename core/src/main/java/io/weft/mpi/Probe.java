@@ -1,0 +1,46 @@
+package io.weft.mpi;
+
+import io.weft.job.witness.Losses;
+import io.weft.messaging.protocol.Condition;
+import io.weft.messaging.protocol.Envelope;
+import io.weft.messaging.protocol.Peer;
+import io.weft.messaging.protocol.Transfer;
+import io.weft.messaging.protocol.Wait;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** That a message has come. Asking throws if none can come any more. */
+record Probe(Membership owner, Wait wanted) implements Condition {
+    @Nullable
+    Envelope find() {
+        return owner.caller.engine.peek(wanted.context(), wanted.tag(), wanted.mask());
+    }
+
+    @Override
+    public boolean isMet() {
+        if (find() != null) {
+            return true;
+        }
+        Transfer.Failure obstacle = owner.caller.losses.version() == 0 ? null : obstacle();
+        if (obstacle != null) {
+            throw owner.error("probe", obstacle);
+        }
+        return false;
+    }
+
+    private Transfer.@Nullable Failure obstacle() {
+        Peer source = wanted.peer();
+        if (owner.caller.losses.isRevoked(wanted.context())) {
+            return Losses.revocation();
+        } else if (source == null) {
+            return owner.freshDeath();
+        }
+        int rank = owner.caller.rank.numberOf(source.id());
+        return owner.peers.dead().contains(rank) ? Losses.deathOf(rank) : null;
+    }
+
+    @Override
+    public boolean explain(List<Wait> waits) {
+        return waits.add(wanted);
+    }
+}
