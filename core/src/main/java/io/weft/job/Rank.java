@@ -20,11 +20,13 @@ import io.weft.messaging.protocol.Directory;
 import io.weft.messaging.protocol.Engine;
 import io.weft.messaging.protocol.Peer;
 import io.weft.messaging.protocol.Transfer;
+import io.weft.transport.Transport;
 import io.weft.transport.shm.ShmTransport;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A member of a job, with the engine through which it reaches the others. */
@@ -94,6 +96,12 @@ public final class Rank implements Directory {
     public Worker newWorker(Map<String, String> settings) {
         Map<String, String> all = new HashMap<>(settings);
         all.putAll(overrides);
+        if (engine.transports().hasLostSharedMemory()) {
+            // The job has had its notice of that.
+            all.put(
+                    Setting.TLS.name(),
+                    engine.transports().list().stream().map(Transport::name).collect(Collectors.joining(",")));
+        }
         return job.context(all).newWorker();
     }
 

@@ -144,6 +144,15 @@ class DeadlockTest {
     }
 
     @Test
+void anExceptionBehindAClosingBarrierComesOut(@TempDir Path folder) throws IOException {
+  String program = Jobs.source(folder,
+     "try (var shmem = io.weft.shmem.Shmem.init()) { var flag = shmem.allocateLongs(1);",
+     "if (shmem.pe() == 1) throw new IllegalStateException(\"the real cause\");",
+     "flag.await(0, io.weft.shmem.Comparison.EQUAL, 1); }");
+  assertThat(Command.of("bin/oshrun", "-n", "2", program).run().failedWith(1)).contains("rank 1 threw java.lang.IllegalStateException: the real cause");
+}
+
+@Test
     void theFacesNameTheirOwnCalls(@TempDir Path folder) throws IOException {
         String ompi = Jobs.source(
                 folder,

@@ -60,6 +60,12 @@ class ResourcesTest {
     }
 
     @Test
+void soIsOneThatPesLack() {
+  assertThat(Command.of("bin/oshrun", "-n", "3", Command.ROOT + "/examples/ShmemHello.java").with("WEFT_SHM_DIRECTORY", "/no/such/folder").run().failedWith(0).lines())
+     .singleElement().asString().contains("shm is absent");
+}
+
+@Test
     void aRefusedSingleCopyIsOneNotice() {
         String unprivileged = "[ $(id -u) != 0 ] || drop='setpriv --bounding-set -sys_ptrace'; $drop ";
         assertThat(after(unprivileged, 3, "exchangeUnreadable")

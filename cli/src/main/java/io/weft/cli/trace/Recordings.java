@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -35,6 +36,8 @@ import org.jspecify.annotations.Nullable;
 final class Recordings {
     private static final Set<String> EVENTS = Set.of(Tracer.CALL, Tracer.SEND, Tracer.RECEIVE, Tracer.TRAFFIC);
     private static final int CLOCK_PASSES = 8;
+    private static final long LONGEST_LAG_NANOS = 100_000;
+    private static final Comparator<Trace.Call> BY_START = Comparator.comparingLong(Trace.Call::start);
 
     private final Map<Speaker, Notes> threads = new HashMap<>();
     private final Map<Site, Integer> sites = new LinkedHashMap<>();
@@ -142,10 +145,20 @@ final class Recordings {
             sent.sort(Comparator.comparingLong(End::time));
             received.sort(Comparator.comparingLong(End::time));
             for (int index = 0; index < Math.min(sent.size(), received.size()); index++) {
-                messages.add(new Message(sent.get(index), received.get(index)));
+                messages.add(new Message(sent.get(index), withinCall(received.get(index))));
             }
         });
         return messages;
+    }
+
+    /** The end of a request is recorded just after the call that waited for it. */
+    private End withinCall(End end) {
+        List<Trace.Call> calls = requireNonNull(threads.get(end.speaker)).calls;
+        int found = Collections.binarySearch(calls, new Trace.Call(end.time, 0, 0), BY_START);
+        Trace.Call last = found < -1 ? calls.get(-found - 2) : null;
+        return last == null || end.time - last.start() - last.duration() > LONGEST_LAG_NANOS
+                ? end
+                : new End(end.speaker, Math.min(end.time, last.start() + last.duration()), end.bytes, end.label);
     }
 
     /** Clocks differ, above all between hosts. One is put forward where a message would arrive before it was sent. */
@@ -167,6 +180,7 @@ final class Recordings {
     }
 
     private Trace trace() {
+        threads.values().forEach(notes -> notes.calls.sort(BY_START));
         List<Message> messages = pair();
         alignClocks(messages);
         List<Member> members = Stream.concat(
@@ -211,7 +225,6 @@ final class Recordings {
                 notes.thread,
                 notes.calls.stream()
                         .map(call -> new Trace.Call(timeOf(speaker, call.start()), call.duration(), call.site()))
-                        .sorted(Comparator.comparingLong(Trace.Call::start))
                         .toList());
     }
 

@@ -1,8 +1,10 @@
 package io.weft.job.trace;
 
+import java.util.List;
 import jdk.jfr.Category;
 import jdk.jfr.DataAmount;
 import jdk.jfr.Event;
+import jdk.jfr.FlightRecorder;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.StackTrace;
@@ -27,6 +29,9 @@ public final class Tracer {
         this.job = job;
         this.rank = rank;
         this.size = size;
+        // Preparing a class of events takes long, and would show as part of the first call that uses it.
+        List.of(CallEvent.class, SendEvent.class, ReceiveEvent.class, TrafficEvent.class)
+                .forEach(FlightRecorder::register);
     }
 
     /** The stack says which call it is. */

@@ -141,6 +141,11 @@ public final class Transports {
         return List.copyOf(usable);
     }
 
+    /** Tells whether shared memory is allowed, and could not be opened. */
+    public boolean hasLostSharedMemory() {
+        return reachesProcesses && shm == null && isAllowed(ShmTransport.NAME);
+    }
+
     public @Nullable Transport find(String name) {
         return usable.stream()
                 .filter(transport -> transport.name().equals(name))

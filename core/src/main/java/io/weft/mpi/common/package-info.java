@@ -1,4 +1,4 @@
-/** What windows, files and OpenSHMEM share.  */
+/** What windows, files and OpenSHMEM share. */
 @NullMarked
 package io.weft.mpi.common;
 
