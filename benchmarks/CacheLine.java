@@ -9,7 +9,7 @@ import java.nio.file.StandardOpenOption;
 
 /** Times one cache line from rank to rank, through a mapped file: the floor under every latency. As in peer.c. */
 final class CacheLine {
-    private static final int ROUNDS = 2000;
+    private static final int ROUNDS = 1000;
     private static final int DISTANCE = 128;
     private static final VarHandle WORD = ValueLayout.JAVA_LONG.varHandle();
 

@@ -5,80 +5,71 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /** Runs every stack in turn, round after round, and prints each one's median beside the best C peer's. */
 final class Compare {
     private static final int TIME_LIMIT_SECONDS = 180;
+    private static final int STARTS = 2;
 
-    /** The conditions under which a set of rows is measured, in one job per stack. */
-    enum Setup {
-        SHARED_MEMORY,
-        TCP,
-        CROWDED,
-        SHMEM
-    }
-
-    record Stack(String name, boolean isWeft, Function<Setup, List<String>> command) {}
-
-    private static final int CORES = Runtime.getRuntime().availableProcessors();
-    private static final List<Results.Row> ROWS = List.of(
-            new Results.Row("ping-pong 8 B", Setup.SHARED_MEMORY, "pingpong:8", 1.2),
-            new Results.Row("ping-pong 1 KiB", Setup.SHARED_MEMORY, "pingpong:1024", 1.3),
-            new Results.Row("ping-pong 64 KiB", Setup.SHARED_MEMORY, "pingpong:65536", 1.6),
-            new Results.Row("ping-pong 1 MiB", Setup.SHARED_MEMORY, "pingpong:1048576", 0.8),
-            new Results.Row("column of 100 doubles", Setup.SHARED_MEMORY, "column:80000", 1.0),
-            new Results.Row("column of 10,000 doubles", Setup.SHARED_MEMORY, "column:8000000", 1.0),
-            new Results.Row("stream 8 B", Setup.SHARED_MEMORY, "stream:8", 1.2),
-            new Results.Row("allreduce 8 B", Setup.SHARED_MEMORY, "allreduce:8", 1.0),
-            new Results.Row("allreduce 1 MiB", Setup.SHARED_MEMORY, "allreduce:1048576", 1.0),
-            new Results.Row("barrier", Setup.SHARED_MEMORY, "barrier:0", 1.0),
-            new Results.Row("TCP ping-pong 8 B", Setup.TCP, "pingpong:8", 1.15),
-            new Results.Row(
-                    4 * CORES + " ranks on " + CORES + " cores, allreduce 8 B", Setup.CROWDED, "allreduce:8", 1.5),
-            new Results.Row("SHMEM put and quiet 8 B", Setup.SHMEM, "put:8", 1.0),
-            new Results.Row("SHMEM put and quiet 1 MiB", Setup.SHMEM, "put:1048576", 1.0),
-            new Results.Row("SHMEM get 8 B", Setup.SHMEM, "get:8", 1.0),
-            new Results.Row("SHMEM fetch-add", Setup.SHMEM, "fetchadd:8", 1.0),
-            new Results.Row("SHMEM barrier", Setup.SHMEM, "barrier:0", 1.0));
+    record Stack(String name, boolean isWeft, Function<Row.Setup, List<String>> command) {}
 
     private final Path peers;
 
     /** Only the rows that have this in their title are measured. */
-    private final String word;
+    private final Pattern wanted;
 
     private final List<Stack> stacks = List.of(
             new Stack("Open MPI", false, setup -> openMpi(setup, false)),
-            new Stack("Weft", true, setup -> weft(setup, setup == Setup.SHMEM ? "ShmemApi" : "NativeApi")),
+            new Stack(
+                    "Weft",
+                    true,
+                    setup -> weft(
+                            setup,
+                            setup == Row.Setup.SHMEM ? "ShmemApi" : setup == Row.Setup.START ? "Idle" : "NativeApi",
+                            false)),
             new Stack("Open MPI on UCX", false, setup -> openMpi(setup, true)),
-            new Stack("Weft mpi.*", true, setup -> setup == Setup.SHMEM ? List.of() : weft(setup, "OmpiApi")),
-            new Stack("MPICH", false, this::mpich));
-    private final Results results = new Results();
+            new Stack("Weft off-heap", true, setup -> variant(setup, "NativeApi", true)),
+            new Stack("Weft `mpi.*`", true, setup -> variant(setup, "OmpiApi", false)),
+            new Stack("MPICH", false, this::mpich),
+            new Stack("Weft `mpi.*` off-heap", true, setup -> variant(setup, "OmpiApi", true)));
+    private final List<Results.Batch> batches = new ArrayList<>();
 
-    private Compare(Path peers, String word) {
+    private Compare(Path peers, Pattern wanted) {
         this.peers = peers;
-        this.word = word;
+        this.wanted = wanted;
     }
 
     public static void main(String[] args) throws IOException, InterruptedException {
-        Compare compare = new Compare(Path.of(args[0]), args.length > 2 ? args[2] : "");
+        Compare compare = new Compare(Path.of(args[0]), Pattern.compile(args.length > 2 ? args[2] : ""));
         int rounds = args.length > 1 ? Integer.parseInt(args[1]) : 7;
         for (int round = 1; round <= rounds; round++) {
             System.err.println("round " + round + " of " + rounds);
-            for (Setup setup : Setup.values()) {
+            for (Row.Setup setup : Row.Setup.values()) {
                 for (Stack stack : compare.stacks) {
                     compare.measure(setup, stack);
                 }
             }
         }
-        compare.results.print();
+        new Results(compare.stacks, compare.batches).print(Path.of("target/ping-pong.svg"));
     }
 
-    private void measure(Setup setup, Stack stack) throws IOException, InterruptedException {
+    private void measure(Row.Setup setup, Stack stack) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(stack.command.apply(setup));
-        List<Results.Row> rows = ROWS.stream()
-                .filter(row -> row.setup() == setup && row.title().contains(word))
+        List<Row> rows = Row.all().stream()
+                .filter(row ->
+                        row.setup() == setup && wanted.matcher(row.title()).find())
+                .filter(row -> row.bytes() > 0 || !stack.name.endsWith("off-heap"))
                 .toList();
         if (command.isEmpty() || rows.isEmpty()) {
+            return;
+        }
+        if (setup == Row.Setup.START) {
+            for (int i = 0; i < STARTS; i++) {
+                long start = System.nanoTime();
+                run(command);
+                batches.add(new Results.Batch(rows.getFirst(), stack, (System.nanoTime() - start) / 1e3, 0, 0));
+            }
             return;
         }
         command.add(Files.write(Path.of("target/cache-line"), new byte[4096]).toString());
@@ -87,7 +78,7 @@ final class Compare {
             String[] words = line.split(" ", -1);
             rows.stream()
                     .filter(row -> row.argument().equals(words[0]))
-                    .forEach(row -> results.add(new Results.Batch(
+                    .forEach(row -> batches.add(new Results.Batch(
                             row,
                             stack,
                             Double.parseDouble(words[1]),
@@ -96,30 +87,48 @@ final class Compare {
         }
     }
 
-    private static String ranks(Setup setup) {
-        return Integer.toString(setup == Setup.CROWDED ? 4 * CORES : 2);
+    private static String ranks(Row.Setup setup) {
+        return Integer.toString(setup == Row.Setup.CROWDED ? Row.CROWD : setup == Row.Setup.START ? 4 : 2);
     }
 
-    private static List<String> weft(Setup setup, String main) {
-        String transports = setup == Setup.TCP ? "UCX_TLS=tcp" : "UCX_TLS=sm";
-        return List.of("../bin/mpirun", "-np", ranks(setup), "-x", transports, "-cp", "target/classes", main);
+    private static List<String> variant(Row.Setup setup, String main, boolean offHeap) {
+        return setup == Row.Setup.SHMEM || setup == Row.Setup.START ? List.of() : weft(setup, main, offHeap);
+    }
+
+    private static List<String> weft(Row.Setup setup, String main, boolean offHeap) {
+        String transports = switch (setup) {
+            case TCP -> "UCX_TLS=tcp";
+            case START -> "UCX_TLS=all";
+            default -> "UCX_TLS=sm";
+        };
+        return List.of(
+                "../bin/mpirun",
+                "-np",
+                ranks(setup),
+                "-x",
+                transports,
+                "-J=-DoffHeap=" + offHeap,
+                "-cp",
+                "target/classes",
+                main);
     }
 
     /** UCX spins, and so has no time worth comparing with more ranks than cores. OpenSHMEM runs only on UCX. */
-    private List<String> openMpi(Setup setup, boolean onUcx) {
+    private List<String> openMpi(Row.Setup setup, boolean onUcx) {
         String options = switch (setup) {
             case SHARED_MEMORY -> onUcx ? "-x UCX_TLS=sm,self" : "--mca btl self,sm";
             case TCP ->
                 onUcx ? "-x UCX_TLS=tcp,self -x UCX_NET_DEVICES=lo" : "--mca btl self,tcp --mca btl_tcp_if_include lo";
             case CROWDED -> onUcx ? "" : "--mca btl self,sm --oversubscribe --mca mpi_yield_when_idle 1";
             case SHMEM -> onUcx ? "-x UCX_TLS=sm,self" : "";
+            case START -> "";
         };
         String layer = onUcx ? "--mca pml ucx --mca pml_ucx_tls any --mca pml_ucx_devices any" : "--mca pml ob1";
         return options.isEmpty() ? List.of() : peer("openmpi", setup, "--allow-run-as-root " + layer + " " + options);
     }
 
     /** MPICH spins too. */
-    private List<String> mpich(Setup setup) {
+    private List<String> mpich(Row.Setup setup) {
         return switch (setup) {
             case SHARED_MEMORY -> peer("mpich", setup, "-bind-to core -genv UCX_TLS sm,self");
             case TCP ->
@@ -127,15 +136,16 @@ final class Compare {
                         "mpich",
                         setup,
                         "-bind-to core -genv UCX_TLS tcp,self -genv UCX_NET_DEVICES lo -genv MPIR_CVAR_NOLOCAL 1");
+            case START -> peer("mpich", setup, "-genv UCX_TLS sm,self");
             case CROWDED, SHMEM -> List.of();
         };
     }
 
-    private List<String> peer(String name, Setup setup, String options) {
+    private List<String> peer(String name, Row.Setup setup, String options) {
         List<String> command =
                 new ArrayList<>(List.of(peers.resolve(name + "/bin/mpiexec").toString(), "-n", ranks(setup)));
         command.addAll(List.of(options.split(" ", -1)));
-        command.add("target/" + (setup == Setup.SHMEM ? "shmem" : name));
+        command.add("target/" + (setup == Row.Setup.SHMEM ? "shmem" : name));
         return command;
     }
 

@@ -32,9 +32,7 @@ final class ShmemApi extends Timing {
             default -> this::barrier;
         };
         report(name, loop, 1);
-        if (rank == 0 && remote.get(local.length - 1, 1) != done) {
-            throw new IllegalStateException(name + ": wrong data");
-        }
+        require(rank != 0 || remote.get(local.length - 1, 1) == done, name);
         remote.close();
     }
 

@@ -1,3 +1,5 @@
+import com.sun.management.OperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
@@ -9,11 +11,14 @@ import java.util.function.DoubleSupplier;
  * before and after it.
  */
 abstract class Timing {
-    private static final int BATCHES = 21;
-    private static final double BATCH_SECONDS = 0.01;
+    private static final int BATCHES = 11;
+    private static final double BATCH_SECONDS = 0.004;
 
-    /** Longer than in C, since the compiler has to share the cores with the ranks. */
-    private static final double WARM_UP_SECONDS = 2;
+    /** Unlike in C, it is repeated until the compiler has been idle on all ranks. */
+    private static final double WARM_UP_SECONDS = 0.1;
+
+    private static final int MOST_WARM_UPS = 40;
+    private static final long IDLE_NANOS = 8_000_000;
 
     final int rank;
     final int size;
@@ -47,11 +52,17 @@ abstract class Timing {
         int rounds = 1;
         double[] times = new double[BATCHES];
         double[] line = new double[BATCHES + 1];
-        for (double warmed = 0; warmed < WARM_UP_SECONDS; ) {
-            double seconds = timed(loop, rounds);
-            line[0] = cacheLine.getAsDouble();
-            warmed += seconds;
-            rounds = seconds < BATCH_SECONDS ? 2 * rounds : rounds;
+        for (int warmUp = 0; warmUp < MOST_WARM_UPS; warmUp++) {
+            long before = otherThreadsNanos();
+            for (double warmed = 0; warmed < WARM_UP_SECONDS; ) {
+                double seconds = timed(loop, rounds);
+                line[0] = cacheLine.getAsDouble();
+                warmed += seconds;
+                rounds = seconds < BATCH_SECONDS ? 2 * rounds : rounds;
+            }
+            if (largest((double) (otherThreadsNanos() - before)) < IDLE_NANOS) {
+                break;
+            }
         }
         for (int i = 0; i < BATCHES; i++) {
             times[i] = timed(loop, rounds) / rounds / operations;
@@ -61,6 +72,25 @@ abstract class Timing {
             System.out.printf(
                     Locale.ROOT, "%s %.4f %.4f %.4f%n", name, times[i] * 1e6, line[i] * 1e6, line[i + 1] * 1e6);
         }
+    }
+
+    /** Prints the time of a loop's very first run, which counts as measured with the cores at any distance. */
+    final void reportOnce(String name, Loop loop, int rounds) throws Exception {
+        double seconds = timed(loop, rounds);
+        if (rank == 0) {
+            System.out.printf(Locale.ROOT, "%s %.4f 0 0%n", name, seconds * 1e6);
+        }
+    }
+
+    static void require(boolean holds, String name) {
+        if (!holds) {
+            throw new IllegalStateException(name + ": wrong data");
+        }
+    }
+
+    private static long otherThreadsNanos() {
+        return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getProcessCpuTime()
+                - ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
     }
 
     /** Returns the slowest rank's time. */

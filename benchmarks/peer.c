@@ -3,37 +3,44 @@
 
 #include "timing.h"
 
-enum { WINDOW = 64, WIDTH = 100 };
+#include "programs.h"
 
-static int count;
-static double *input, *output;
+enum { WINDOW = 64, WIDTH = 100, QUEUED = 10000, FIRST_QUEUED_TAG = 100, COLD_ROUNDS = 500 };
+
+static int count, items;
+static MPI_Datatype type;
+static MPI_Win window;
+static double *input, *output, sum;
 
 static void ping_pong(int rounds) {
     for (int i = 0; i < rounds; i++) {
         if (rank == 0) {
-            MPI_Send(input, count, MPI_DOUBLE, 1, 0, MPI_COMM_WORLD);
-            MPI_Recv(output, count, MPI_DOUBLE, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+            MPI_Send(input, items, type, 1, 0, MPI_COMM_WORLD);
+            MPI_Recv(output, items, type, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
         } else {
-            MPI_Recv(output, count, MPI_DOUBLE, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-            MPI_Send(input, count, MPI_DOUBLE, 0, 0, MPI_COMM_WORLD);
+            MPI_Recv(output, items, type, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+            MPI_Send(input, items, type, 0, 0, MPI_COMM_WORLD);
         }
     }
 }
 
-static void column_ping_pong(int rounds) {
-    MPI_Datatype column;
-    MPI_Type_vector(count / WIDTH, 1, WIDTH, MPI_DOUBLE, &column);
-    MPI_Type_commit(&column);
-    for (int i = 0; i < rounds; i++) {
-        if (rank == 0) {
-            MPI_Send(input, 1, column, 1, 0, MPI_COMM_WORLD);
-            MPI_Recv(output, 1, column, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+/* It touches every cache line. */
+static void touching_ping_pong(int rounds) {
+    for (int i = 0; i < 2 * rounds; i++) {
+        if (i % 2 == rank) {
+            for (int j = 0; j < count; j += 8) {
+                input[j] = rank + j;
+            }
+            MPI_Send(input, count, MPI_DOUBLE, 1 - rank, 0, MPI_COMM_WORLD);
         } else {
-            MPI_Recv(output, 1, column, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-            MPI_Send(input, 1, column, 0, 0, MPI_COMM_WORLD);
+            MPI_Recv(output, count, MPI_DOUBLE, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+            double total = 0;
+            for (int j = 0; j < count; j += 8) {
+                total += output[j];
+            }
+            *(volatile double *) &sum = total;
         }
     }
-    MPI_Type_free(&column);
 }
 
 static void stream(int rounds) {
@@ -55,10 +62,83 @@ static void stream(int rounds) {
     }
 }
 
+static void queued_ping_pong(const char *name) {
+    static MPI_Request requests[QUEUED];
+    for (int i = 0; i < QUEUED; i++) {
+        MPI_Isend(input, count, MPI_DOUBLE, 1 - rank, FIRST_QUEUED_TAG + i, MPI_COMM_WORLD, &requests[i]);
+    }
+    report(name, ping_pong, 2);
+    for (int i = 0; i < QUEUED; i++) {
+        MPI_Recv(output, count, MPI_DOUBLE, 1 - rank, FIRST_QUEUED_TAG + i, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    }
+    MPI_Waitall(QUEUED, requests, MPI_STATUSES_IGNORE);
+}
+
 static void all_reduce(int rounds) {
     for (int i = 0; i < rounds; i++) {
         MPI_Allreduce(input, output, count, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
     }
+}
+
+/* The root goes round, as in IMB. */
+static void broadcast(int rounds) {
+    for (int i = 0; i < rounds; i++) {
+        MPI_Bcast(i % size == rank ? input : output, count, MPI_DOUBLE, i % size, MPI_COMM_WORLD);
+    }
+}
+
+static void reduce(int rounds) {
+    for (int i = 0; i < rounds; i++) {
+        MPI_Reduce(input, output, count, MPI_DOUBLE, MPI_SUM, i % size, MPI_COMM_WORLD);
+    }
+}
+
+static void all_gather(int rounds) {
+    for (int i = 0; i < rounds; i++) {
+        MPI_Allgather(input, count, MPI_DOUBLE, output, count, MPI_DOUBLE, MPI_COMM_WORLD);
+    }
+}
+
+static void all_to_all(int rounds) {
+    for (int i = 0; i < rounds; i++) {
+        MPI_Alltoall(input, count, MPI_DOUBLE, output, count, MPI_DOUBLE, MPI_COMM_WORLD);
+    }
+}
+
+static void put(int rounds) {
+    for (int i = 0; i < rounds && rank == 0; i++) {
+        MPI_Put(input, 1, MPI_DOUBLE, 1, 0, 1, MPI_DOUBLE, window);
+        MPI_Win_flush(1, window);
+    }
+}
+
+static void get(int rounds) {
+    for (int i = 0; i < rounds && rank == 0; i++) {
+        MPI_Get(output, 1, MPI_DOUBLE, 1, 0, 1, MPI_DOUBLE, window);
+        MPI_Win_flush(1, window);
+    }
+}
+
+static void fetch_and_add(int rounds) {
+    for (int i = 0; i < rounds && rank == 0; i++) {
+        MPI_Fetch_and_op(input, output, MPI_DOUBLE, 1, 0, MPI_SUM, window);
+        MPI_Win_flush(1, window);
+    }
+}
+
+static void one_sided(const char *name, void (*loop)(int)) {
+    void *memory;
+    MPI_Win_allocate(sizeof(double), sizeof(double), MPI_INFO_NULL, MPI_COMM_WORLD, &memory, &window);
+    MPI_Win_lock_all(0, window);
+    input[0] = 3;
+    put(1);
+    report(name, loop, 1);
+    put(1);
+    fetch_and_add(1);
+    get(1);
+    require(rank != 0 || output[0] == 6, name);
+    MPI_Win_unlock_all(window);
+    MPI_Win_free(&window);
 }
 
 static void barrier(int rounds) {
@@ -72,31 +152,66 @@ static double largest(double value) {
     return value;
 }
 
-static void measure(const char *name, const char *kind, int bytes) {
-    count = bytes / (int) sizeof(double);
-    input = aligned_alloc(4096, (bytes / 4096 + 1) * 4096);
-    output = aligned_alloc(4096, (bytes / 4096 + 1) * 4096);
-    for (int i = 0; i < count; i++) {
-        input[i] = rank + i;
+static int is(const char *kind, const char *word) {
+    return strcmp(kind, word) == 0;
+}
+
+static double expected(const char *kind, int i) {
+    if (is(kind, "allreduce") || is(kind, "reduce")) {
+        return (double) size * i + size * (size - 1) / 2;
+    } else if (is(kind, "allgather") || is(kind, "alltoall")) {
+        return i / count + i % count + (is(kind, "alltoall") ? rank * count : 0);
+    }
+    return is(kind, "column") && i % WIDTH != 0 ? -1 : 1 - rank + i;
+}
+
+static void measure_messages(const char *name, const char *kind, int length) {
+    void (*loop)(int) = is(kind, "touch")       ? touching_ping_pong
+                        : is(kind, "stream")    ? stream
+                        : is(kind, "allreduce") ? all_reduce
+                        : is(kind, "broadcast") ? broadcast
+                        : is(kind, "reduce")    ? reduce
+                        : is(kind, "allgather") ? all_gather
+                        : is(kind, "alltoall")  ? all_to_all
+                        : is(kind, "barrier")   ? barrier
+                                                : ping_pong;
+    if (is(kind, "queue")) {
+        queued_ping_pong(name);
+    } else if (is(kind, "cold")) {
+        report_once(name, loop, COLD_ROUNDS);
+    } else {
+        report(name, loop, loop == stream ? WINDOW : loop == ping_pong || loop == touching_ping_pong ? 2 : 1);
+    }
+    for (int i = 0; i < length; i++) {
         output[i] = -1;
     }
-    int reduces = strcmp(kind, "allreduce") == 0;
-    int stride = strcmp(kind, "column") == 0 ? WIDTH : 1;
-    if (strcmp(kind, "pingpong") == 0) {
-        report(name, ping_pong, 2);
-    } else if (stride > 1) {
-        report(name, column_ping_pong, 2);
-    } else if (strcmp(kind, "stream") == 0) {
-        report(name, stream, WINDOW);
-    } else {
-        report(name, reduces ? all_reduce : barrier, 1);
+    loop(size);
+    for (int i = 0; i < length; i++) {
+        require(output[i] == expected(kind, i), name);
     }
-    for (int i = 0; i < count; i++) {
-        double arrived = reduces ? (double) size * i + size * (size - 1) / 2 : 1 - rank + i;
-        if (output[i] != (i % stride == 0 ? arrived : -1)) {
-            fprintf(stderr, "%s: wrong data at %d\n", name, i);
-            MPI_Abort(MPI_COMM_WORLD, 1);
-        }
+}
+
+static void measure(const char *name, const char *kind, int bytes) {
+    count = bytes / (int) sizeof(double) * (is(kind, "column") ? WIDTH : 1);
+    int length = count * (is(kind, "allgather") || is(kind, "alltoall") ? size : 1);
+    input = aligned_alloc(4096, (length / 512 + 1) * 4096);
+    output = aligned_alloc(4096, (length / 512 + 1) * 4096);
+    for (int i = 0; i < length; i++) {
+        input[i] = rank + i;
+    }
+    type = MPI_DOUBLE;
+    items = count;
+    if (is(kind, "column")) {
+        MPI_Type_vector(count / WIDTH, 1, WIDTH, MPI_DOUBLE, &type);
+        MPI_Type_commit(&type);
+        items = 1;
+    }
+    if (is(kind, "heat") || is(kind, "sort")) {
+        measure_program(name, is(kind, "heat"));
+    } else if (is(kind, "put") || is(kind, "get") || is(kind, "fetchadd")) {
+        one_sided(name, is(kind, "put") ? put : is(kind, "get") ? get : fetch_and_add);
+    } else {
+        measure_messages(name, kind, length);
     }
     free(input);
     free(output);
@@ -106,7 +221,10 @@ int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
-    measure_all(argc, argv);
+    if (argc > 1) {
+        measure_all(argc, argv);
+    }
+    barrier(1);
     MPI_Finalize();
     return 0;
 }

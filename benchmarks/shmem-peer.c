@@ -64,10 +64,7 @@ static void measure(const char *name, const char *kind, int bytes) {
            : strcmp(kind, "fetchadd") == 0 ? fetch_add
                                            : barrier,
            1);
-    if (rank == 0 && shmem_long_g(&remote[count - 1], 1) != done) {
-        fprintf(stderr, "%s: wrong data\n", name);
-        shmem_global_exit(1);
-    }
+    require(rank != 0 || shmem_long_g(&remote[count - 1], 1) == done, name);
     shmem_free(remote);
     free(local);
 }

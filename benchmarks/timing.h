@@ -7,9 +7,9 @@
 #include <sys/mman.h>
 #include <time.h>
 
-enum { BATCHES = 21, LINE_ROUNDS = 2000, LINE_DISTANCE = 128 / sizeof(long) };
-static const double BATCH_SECONDS = 0.01;
-static const double WARM_UP_SECONDS = 0.3;
+enum { BATCHES = 11, LINE_ROUNDS = 1000, LINE_DISTANCE = 128 / sizeof(long) };
+static const double BATCH_SECONDS = 0.004;
+static const double WARM_UP_SECONDS = 0.05;
 
 static int rank, size;
 static atomic_long *lines;
@@ -73,6 +73,21 @@ static void report(const char *name, void (*loop)(int), int operations) {
     }
     for (int i = 0; i < BATCHES && rank == 0; i++) {
         printf("%s %.4f %.4f %.4f\n", name, times[i] * 1e6, line[i] * 1e6, line[i + 1] * 1e6);
+    }
+}
+
+/* Prints the time of a loop's very first run, which counts as measured with the cores at any distance. */
+static inline void report_once(const char *name, void (*loop)(int), int rounds) {
+    double seconds = timed(loop, rounds);
+    if (rank == 0) {
+        printf("%s %.4f 0 0\n", name, seconds * 1e6);
+    }
+}
+
+static inline void require(int holds, const char *name) {
+    if (!holds) {
+        fprintf(stderr, "%s: wrong data\n", name);
+        exit(1);
     }
 }
 

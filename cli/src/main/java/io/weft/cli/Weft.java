@@ -31,12 +31,17 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ClassPathCommand.class,
             InfoCommand.class,
             PerfCommand.class,
+            BenchCommand.class,
             AgentCommand.class
         })
 public final class Weft {
     private Weft() {}
 
     public static void main(String[] arguments) {
+        System.exit(execute(arguments));
+    }
+
+    static int execute(String... arguments) {
         CommandLine command = new CommandLine(new Weft())
                 .setExpandAtFiles(false)
                 .setPosixClusteredShortOptionsAllowed(false)
@@ -47,7 +52,7 @@ public final class Weft {
         requireNonNull(command.getSubcommands().get("run")).setStopAtPositional(true);
         requireNonNull(command.getSubcommands().get("mpjrun")).setStopAtPositional(true);
         requireNonNull(command.getSubcommands().get("javac")).setUnmatchedOptionsArePositionalParams(true);
-        System.exit(command.execute(arguments));
+        return command.execute(arguments);
     }
 
     private static int explain(Exception problem) {

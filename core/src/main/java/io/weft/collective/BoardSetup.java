@@ -4,6 +4,7 @@ import io.weft.base.Encoding;
 import io.weft.collective.algorithm.Butterfly;
 import io.weft.collective.algorithm.Trees;
 import io.weft.collective.board.Board;
+import io.weft.collective.schedule.Call;
 import io.weft.collective.schedule.Team;
 import io.weft.memory.Buf;
 import io.weft.memory.ElementType;
@@ -39,9 +40,9 @@ final class BoardSetup {
     private final Runner runner;
     private final int signature;
 
-    /** Its messages bear the signature of the call that needs the board, changed so that the call's own do not match. */
+    /** Its messages name the kind of call that needs the board. */
     BoardSetup(Team team, Workshop workshop, Runner runner, int callSignature) {
-        this.signature = callSignature ^ 1;
+        this.signature = Call.ofSetup(callSignature);
         this.runner = runner;
         this.team = team;
         this.workshop = workshop;

@@ -27,8 +27,8 @@ final class Choices {
     private final Choice reduceScatter;
     private final Choice gather;
     private final Choice scatter;
-    private final Choice allGather;
-    private final Choice allToAll;
+    final Choice allGather;
+    final Choice allToAll;
 
     /**
      * What a setting says about one collective.
@@ -36,10 +36,11 @@ final class Choices {
      * @param mayShare whether the board is used where there is one
      * @param forced whether the algorithm for long messages is forced, or the one for short; null if neither is
      */
-    record Choice(boolean mayShare, @Nullable Boolean forced) {
+    record Choice(
+            boolean mayShare, boolean mustShare, @Nullable Boolean forced) {
         static Choice of(String value, String forLong) {
             boolean free = value.equals("auto") || value.equals("shared");
-            return new Choice(free, free ? null : value.equals(forLong));
+            return new Choice(free, value.equals("shared"), free ? null : value.equals(forLong));
         }
 
         boolean isLong(boolean bySize) {

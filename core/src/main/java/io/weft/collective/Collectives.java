@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * call uses, and an input either is the output (or this member's block of it) or does not overlap it.
  */
 public final class Collectives {
+    private static final int BLOCK_CALLS_WITHOUT_BOARD = 16;
+
     private final Team team;
     private final Workshop workshop;
     private final Choices choices;
@@ -31,6 +33,7 @@ public final class Collectives {
     private final @Nullable Islands islands;
     private final Runner runner;
     private boolean negotiated;
+    private long blockCalls;
     private @Nullable SharedMemory memory;
     private @Nullable BoardCollectives board;
 
@@ -143,14 +146,28 @@ public final class Collectives {
 
     public void allGather(Span input, Span output, Partition blocks) {
         long bytes = blocks.bytes(0, team.size());
+        int signature = Call.ALL_GATHER.signature(Call.NO_ROOT, bytes);
+        BoardCollectives shared = blocks.isRegular() ? boardForBlocks(signature, choices.allGather) : null;
+        if (shared != null) {
+            shared.allGather(signature, input, output);
+            return;
+        }
         planner.allGather(begin(), blocks.isRegular() ? levels(true) : null, blocks);
-        run(Call.ALL_GATHER.signature(Call.NO_ROOT, bytes), input, output);
+        run(signature, input, output);
     }
 
     /** There is no in-place form here: the input must not overlap the output. */
     public void allToAll(Span input, Partition sent, Span output, Partition received) {
+        int signature = Call.ALL_TO_ALL.signature(Call.NO_ROOT, commonSize(sent));
+        BoardCollectives shared = sent.isRegular() && BoardCollectives.suitsAllToAll(sent.bytes(0), team.size())
+                ? boardForBlocks(signature, choices.allToAll)
+                : null;
+        if (shared != null) {
+            shared.allToAll(signature, input, output);
+            return;
+        }
         planner.allToAll(begin(), sent, received);
-        run(Call.ALL_TO_ALL.signature(Call.NO_ROOT, commonSize(sent)), input, output);
+        run(signature, input, output);
     }
 
     /** Sends block i of the input to the i-th destination, and receives block i of the output from the i-th source. */
@@ -194,6 +211,13 @@ public final class Collectives {
     /** The board cuts a vector anywhere, so it cannot reduce whole items. */
     private @Nullable BoardCollectives board(int signature, Choices.Choice choice, Op op) {
         return op instanceof Op.OfItems ? null : board(signature, choice);
+    }
+
+    /** Making a communicator takes such a call, so the first few do not count as a need for the board. */
+    private @Nullable BoardCollectives boardForBlocks(int signature, Choices.Choice choice) {
+        return negotiated || choice.mustShare() || ++blockCalls > BLOCK_CALLS_WITHOUT_BOARD
+                ? board(signature, choice)
+                : null;
     }
 
     private void negotiate(int signature) {

@@ -42,6 +42,7 @@ public final class ClaimedMessage {
             if (received) {
                 throw owner.error(ErrorClass.REQUEST, "the message of " + status + " has been received already");
             }
+            owner.requireUnrevoked("receive");
             owner.requireUsable("receive", buffer, true);
             Receive receive = arrival == null ? null : owner.caller.engine.receive(arrival, buffer.span);
             received = true;

@@ -58,6 +58,10 @@ abstract sealed class CollectiveCalls extends RequestCalls implements Collective
     }
 
     private Request launch(Execution execution) {
+        Transfer.Failure fault = teams.whole().fault();
+        if (fault != null) {
+            throw error("the start of a collective", fault);
+        }
         execution.rewind();
         return new Request(this, new Task(caller, execution, execution::abandon));
     }

@@ -17,6 +17,7 @@ record Joint(List<Request> parts) implements Activity {
 
     @Override
     public Status finish() {
+        parts.forEach(Request::giveUpIfHindered);
         parts.forEach(Request::resolve);
         return parts.stream().map(Request::outcome).reduce(Status.EMPTY, (_, later) -> later);
     }

@@ -131,12 +131,16 @@ abstract sealed class Membership extends TeamHolder permits PointToPointCalls {
 
     final void requireOpen(Object call) {
         requireUnclosed(call);
+        requireUnrevoked(call);
+    }
+
+    final void requireUnrevoked(Object call) {
         if (caller.losses.version() != 0) {
-            requireUnrevoked(call);
+            heedLosses(call);
         }
     }
 
-    private void requireUnrevoked(Object call) {
+    private void heedLosses(Object call) {
         caller.lock();
         try {
             caller.engine.runErrands();

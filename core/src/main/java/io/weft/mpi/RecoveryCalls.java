@@ -54,6 +54,9 @@ abstract sealed class RecoveryCalls extends MeetingCalls permits Communicator {
      */
     public void revoke() {
         var _ = call(() -> {
+            if (!caller.tolerant) {
+                throw error(ErrorClass.UNSUPPORTED, "revoke needs --with-ft ulfm, or for threads the setting ft=ulfm");
+            }
             caller.losses.revoke(team.context(), members("revoke"));
             return true;
         });

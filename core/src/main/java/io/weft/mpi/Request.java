@@ -207,6 +207,14 @@ public sealed class Request permits PersistentRequest, ResultRequest {
         return pending == null || pending.isMet();
     }
 
+    /** Fails a receive from any rank that a death has stopped, where nobody could wait for it again. */
+    final void giveUpIfHindered() {
+        Transfer.Failure death = owner.freshDeath();
+        if (transfer != null && death != null) {
+            boolean _ = transfer.isMet() || transfer.cancel(death);
+        }
+    }
+
     final boolean hasFailed() {
         resolve();
         return failure != null;

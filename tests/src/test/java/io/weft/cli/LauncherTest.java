@@ -79,7 +79,7 @@ class LauncherTest {
                 List.of("my app.jar", "x"),
                 List.of("java", "-Xmx64m", "-cp", "classes", "demo.Main", "x"),
                 List.of("java", "-jar", "my app.jar", "x"),
-                List.of("-x", "CLASSPATH=classes", "sh", "-c", "java demo.Main x"));
+                List.of("-x", "CLASSPATH=classes", "sh", "-c", "java --enable-native-access=ALL-UNNAMED demo.Main x"));
         for (List<String> program : programs) {
             Outcome outcome = run(
                     "mpiexec",

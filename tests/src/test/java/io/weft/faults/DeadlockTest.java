@@ -11,6 +11,7 @@ import io.weft.mpi.Mpi;
 import io.weft.mpi.Request;
 import io.weft.testing.Command;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -144,15 +145,17 @@ class DeadlockTest {
     }
 
     @Test
-void anExceptionBehindAClosingBarrierComesOut(@TempDir Path folder) throws IOException {
-  String program = Jobs.source(folder,
-     "try (var shmem = io.weft.shmem.Shmem.init()) { var flag = shmem.allocateLongs(1);",
-     "if (shmem.pe() == 1) throw new IllegalStateException(\"the real cause\");",
-     "flag.await(0, io.weft.shmem.Comparison.EQUAL, 1); }");
-  assertThat(Command.of("bin/oshrun", "-n", "2", program).run().failedWith(1)).contains("rank 1 threw java.lang.IllegalStateException: the real cause");
-}
+    void anExceptionBehindAClosingBarrierComesOut(@TempDir Path folder) throws IOException {
+        String program = Jobs.source(
+                folder,
+                "try (var shmem = io.weft.shmem.Shmem.init()) { var flag = shmem.allocateLongs(1);",
+                "if (shmem.pe() == 1) throw new IllegalStateException(\"the real cause\");",
+                "flag.await(0, io.weft.shmem.Comparison.EQUAL, 1); }");
+        assertThat(Command.of("bin/oshrun", "-n", "2", program).run().failedWith(1))
+                .contains("rank 1 threw java.lang.IllegalStateException: the real cause");
+    }
 
-@Test
+    @Test
     void theFacesNameTheirOwnCalls(@TempDir Path folder) throws IOException {
         String ompi = Jobs.source(
                 folder,
@@ -198,6 +201,19 @@ void anExceptionBehindAClosingBarrierComesOut(@TempDir Path folder) throws IOExc
                         .run()
                         .failedWith(0))
                 .isEmpty();
+    }
+
+    @Test
+    void norIsOneWithAThreadThatWaitsForInput(@TempDir Path folder) throws IOException, InterruptedException {
+        try (Command.Running job = Jobs.scene(1, "sendOnceFileAppears")
+                .with("WEFT_THREADS", "multiple")
+                .in(folder)
+                .start()) {
+            assertThat(job.nextLine()).isEqualTo("ready");
+            Thread.sleep(2500);
+            Files.createFile(folder.resolve("input"));
+            assertThat(job.finish().failedWith(0)).isEmpty();
+        }
     }
 
     @Test

@@ -52,6 +52,7 @@ class MistakesTest {
         assertThat(Jobs.scene(2, "leaveThingsUndone").run().failedWith(0).lines())
                 .containsExactly(
                         "weft: rank 0: never completed a receive from rank 1 with tag 6 on world",
+                        "weft: rank 0: never called the gather with root 0 that rank 1 called on other",
                         "weft: rank 1: never received a message from rank 0 with tag 5 on world (12 bytes)",
                         "weft: rank 1: never awaited 1 request");
     }

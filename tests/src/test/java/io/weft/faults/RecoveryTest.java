@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.weft.ErrorClass;
+import io.weft.memory.Buf;
 import io.weft.memory.Op;
 import io.weft.mpi.Agreement;
+import io.weft.mpi.ClaimedMessage;
 import io.weft.mpi.CollectiveOperations;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
+import io.weft.mpi.PersistentRequest;
 import io.weft.mpi.Request;
 import io.weft.mpi.Similarity;
 import io.weft.testing.Command;
@@ -86,7 +89,7 @@ class RecoveryTest {
     @ParameterizedTest
     @ValueSource(strings = {"serialized", "multiple"})
     void aRevocationEndsTheCallsOfAllRanksOnThatCommunicatorAlone(String threads) {
-        Mpi.run(5, Map.of("threads", threads), world -> {
+        Mpi.run(5, Map.of("ft", "ulfm", "threads", threads), world -> {
             Communicator doomed = world.duplicate();
             world.barrier();
             assertFails(
@@ -135,6 +138,36 @@ class RecoveryTest {
             assertThat(List.of(alive.size(), alive.remoteSize())).containsExactly(2, 2);
             alive.barrier();
         });
+    }
+
+    @Test
+    void aRankThatPollsLearnsOfADeathAtOnce() {
+        Mpi.run(2, TOLERANT, world -> {
+            Request receive = world.receiveAsync(new int[1], 1, 0);
+            Request exchange =
+                    world.sendReceiveAsync(Buf.EMPTY, Mpi.PROC_NULL, 0, Buf.of(new int[1]), Mpi.ANY_SOURCE, 1);
+            PersistentRequest prepared = world.prepare(all -> all.broadcast(Buf.of(new int[1]), 0));
+            world.agree(0);
+            crashIf(world.rank() == 1, world);
+            world.agree(0);
+            assertFails(ErrorClass.PEER_FAILED, receive::test, "rank 1 has died");
+            assertFails(ErrorClass.PEER_FAILED, exchange::await, "rank 1 has died");
+            assertFails(ErrorClass.PEER_FAILED, prepared::start, "rank 1 has died");
+            world.send(new int[1], 0, 1);
+            assertThat(world.tryProbe(0, 1)).isPresent();
+        });
+    }
+
+    @Test
+    void aClaimedMessageCannotBeReceivedOnceRevoked() {
+        Mpi.run(1, TOLERANT, world -> {
+            Request send = world.sendAsync(new byte[1 << 20], 0, 0);
+            ClaimedMessage message = world.claim(0, 0);
+            world.revoke();
+            assertFails(ErrorClass.REVOKED, send::await, "revoked");
+            assertFails(ErrorClass.REVOKED, () -> message.receive(Buf.of(new byte[1 << 20])), "revoked");
+        });
+        Mpi.run(1, world -> assertFails(ErrorClass.UNSUPPORTED, world::revoke, "--with-ft ulfm"));
     }
 
     @Test

@@ -60,12 +60,18 @@ class ResourcesTest {
     }
 
     @Test
-void soIsOneThatPesLack() {
-  assertThat(Command.of("bin/oshrun", "-n", "3", Command.ROOT + "/examples/ShmemHello.java").with("WEFT_SHM_DIRECTORY", "/no/such/folder").run().failedWith(0).lines())
-     .singleElement().asString().contains("shm is absent");
-}
+    void soIsOneThatPesLack() {
+        assertThat(Command.of("bin/oshrun", "-n", "3", Command.ROOT + "/examples/ShmemHello.java")
+                        .with("WEFT_SHM_DIRECTORY", "/no/such/folder")
+                        .run()
+                        .failedWith(0)
+                        .lines())
+                .singleElement()
+                .asString()
+                .contains("shm is absent");
+    }
 
-@Test
+    @Test
     void aRefusedSingleCopyIsOneNotice() {
         String unprivileged = "[ $(id -u) != 0 ] || drop='setpriv --bounding-set -sys_ptrace'; $drop ";
         assertThat(after(unprivileged, 3, "exchangeUnreadable")

@@ -8,6 +8,7 @@ import io.weft.memory.Buf;
 import io.weft.memory.Op;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
+import io.weft.mpi.Status;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -16,8 +17,11 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardWatchEventKinds;
+import java.nio.file.WatchService;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
@@ -52,9 +56,13 @@ public final class Scenes {
         } else {
             var _ = world.sendAsync(new int[1], 0, 8);
         }
+        Communicator other = world.duplicate();
+        other.setName("other");
         world.barrier();
         if (world.rank() == 0) {
             world.receive(new int[1], 1, 8);
+        } else {
+            other.gather(Buf.of(new int[1]), Buf.EMPTY, 0);
         }
     }
 
@@ -76,6 +84,20 @@ public final class Scenes {
         if (world.rank() == 1) {
             world.send(new int[1], 0, 0);
         }
+    }
+
+    static void sendOnceFileAppears(Communicator world) throws IOException {
+        Path folder = Path.of("").toAbsolutePath();
+        WatchService watcher = folder.getFileSystem().newWatchService();
+        folder.register(watcher, StandardWatchEventKinds.ENTRY_CREATE);
+        System.out.println("ready");
+        FutureTask<Status> helper = new FutureTask<>(() -> {
+            watcher.take();
+            world.send(new int[1], 0, 0);
+            return null;
+        });
+        Thread.ofPlatform().start(helper);
+        world.receive(new int[1], 0, 0);
     }
 
     static void waitOnTwoThreads(Communicator world) throws InterruptedException {

@@ -85,7 +85,8 @@ class FootprintTest {
                 Communicator world = mpi.world();
                 world.allToAll(Buf.of(new double[400_000]));
                 world.allReduce(new double[100_000], Op.SUM);
-                idle(world, 1);
+                // Longer than a rank waits before it first tells the arbiter, which loads classes.
+                idle(world, 2);
                 Duration before =
                         ProcessHandle.current().info().totalCpuDuration().orElseThrow();
                 idle(world, 4);

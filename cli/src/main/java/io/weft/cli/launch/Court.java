@@ -84,14 +84,9 @@ final class Court implements Office {
         }
     }
 
-    /** A rank that has closed owes the others nothing, so they need not hear of it. */
     private synchronized void bury(int rank, Failure cause) {
         if (roster.bury(rank, cause)) {
-            if (roster.hasLeft(rank)) {
-                arbiter.end(rank);
-            } else {
-                arbiter.bury(rank);
-            }
+            arbiter.bury(rank);
             say(cause.message() + "; the job goes on");
         }
     }

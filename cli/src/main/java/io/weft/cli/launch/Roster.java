@@ -104,10 +104,6 @@ final class Roster {
         return Failure.isSignal(status) || (!left.get(rank) && (joined.get(rank) || status != 0));
     }
 
-    synchronized boolean hasLeft(int rank) {
-        return left.get(rank);
-    }
-
     /** Lets the job go on without a rank, unless that was its last, and tells whether that is news. */
     synchronized boolean bury(int rank, Failure cause) {
         if (ended.get(rank) || failure != null) {

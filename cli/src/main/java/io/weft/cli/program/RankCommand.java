@@ -24,6 +24,13 @@ public final class RankCommand {
     private static final Path JDK_TOOLS = Path.of(System.getProperty("java.home"), "bin");
     private static final Pattern COLLECTOR = Pattern.compile("-XX:\\+Use\\w+GC");
 
+    /** Is set by {@code bin/weft} if it has an ahead-of-time cache for this JDK and these jars. */
+    private static final String CACHE = "io.weft.cache";
+
+    /** The JVM refuses a cache together with these. */
+    private static final Pattern OWN_SHARING =
+            Pattern.compile("-Xshare|-XX:.?(AOT|Shared|Archive|AutoCreateShared|DumpLoaded)");
+
     /** With fewer cores per rank, a collector's own threads only take time from other ranks. */
     private static final int CORES_FOR_PARALLEL_COLLECTION = 4;
 
@@ -192,8 +199,15 @@ public final class RankCommand {
         command.add("--enable-native-access=ALL-UNNAMED");
         // A killed JVM would leave its file of counters behind.
         command.add("-XX:+PerfDisableSharedMem");
-        if (suitsSerialCollector(arguments.subList(0, options))) {
+        List<String> chosen = arguments.subList(0, options);
+        // Two collectors would be an error.
+        if (Runtime.getRuntime().availableProcessors() < ranks * CORES_FOR_PARALLEL_COLLECTION
+                && !mayHave(chosen, COLLECTOR)) {
             command.add("-XX:+UseSerialGC");
+        }
+        String cache = System.getProperty(CACHE);
+        if (cache != null && Path.of(executable).startsWith(JDK_TOOLS) && !mayHave(chosen, OWN_SHARING)) {
+            command.addAll(List.of("-XX:AOTCache=" + cache, "-Xlog:aot*=off,cds*=off"));
         }
         command.addAll(ClassPath.addTo(program.face(), arguments, options, environment));
         return command;
@@ -213,16 +227,15 @@ public final class RankCommand {
         return Math.min(count, arguments.size());
     }
 
-    /** Two collectors would be an error, so it leaves the choice to a user who may have made one. */
-    private boolean suitsSerialCollector(List<String> options) {
+    /** Tells whether the user may have given a JVM some kind of option. */
+    private boolean mayHave(List<String> options, Pattern kind) {
         List<String> all = new ArrayList<>(options);
         for (String variable : List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")) {
             all.add(environment.getOrDefault(variable, ""));
         }
-        return Runtime.getRuntime().availableProcessors() < ranks * CORES_FOR_PARALLEL_COLLECTION
-                && all.stream()
-                        .noneMatch(option -> option.startsWith("@")
-                                || COLLECTOR.matcher(option).find());
+        return all.stream()
+                .anyMatch(
+                        option -> option.startsWith("@") || kind.matcher(option).find());
     }
 
     private static String mainClass(String jar) {

@@ -180,8 +180,8 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
     public static final Setting<String> REDUCE_SCATTER = algorithm("reduce_scatter", "tree", "pairwise");
     public static final Setting<String> GATHER = algorithm("gather", "tree", "linear");
     public static final Setting<String> SCATTER = algorithm("scatter", "tree", "linear");
-    public static final Setting<String> ALLGATHER = algorithm("allgather", "bruck", "ring");
-    public static final Setting<String> ALLTOALL = algorithm("alltoall", "bruck", "pairwise");
+    public static final Setting<String> ALLGATHER = algorithm("allgather", "shared", "bruck", "ring");
+    public static final Setting<String> ALLTOALL = algorithm("alltoall", "shared", "bruck", "pairwise");
 
     public static final List<Setting<?>> ALL = List.of(
             TLS,

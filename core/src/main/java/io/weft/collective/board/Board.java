@@ -94,6 +94,13 @@ public final class Board {
         return start(member) + SLOTS + ((step - age) & (DEPTH - 1)) * SLOT_BYTES;
     }
 
+    /** Is {@link Words#takeLines} for a part of a payload that only this member reads. */
+    void takeLines(long from, long bytes, long payloadBytes) {
+        if (payloadBytes > INLINE_BYTES) {
+            Words.takeLines(memory, from, bytes);
+        }
+    }
+
     void post(int signature, long callBytes) {
         long header = (long) signature << Integer.SIZE | (callBytes & SIZE_MASK) << Byte.SIZE | (step & STEP_MASK);
         headers[(int) step & (DEPTH - 1)] = header;

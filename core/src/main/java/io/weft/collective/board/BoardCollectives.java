@@ -6,12 +6,13 @@ import io.weft.memory.Op;
 import io.weft.memory.access.Reducer;
 import io.weft.memory.access.Span;
 
-/** Barrier, broadcast and the reductions on a {@link Board}. */
+/** Barrier, broadcast, the reductions and the exchanges of equal blocks on a {@link Board}. */
 public final class BoardCollectives {
     /** In place of a root: every member gets the result. */
     public static final int EVERYONE = -1;
 
     private static final int BROADCAST_PIECE_BYTES = 16 * 1024;
+    private static final int SHORTEST_CUT_PIECE_BYTES = 4 * 1024;
 
     /** While all the operands together are no more than this, it is quicker for each member to reduce them all. */
     private static final int DIRECT_TOTAL_BYTES = 8 * 1024;
@@ -47,9 +48,68 @@ public final class BoardCollectives {
                 board.post(signature, bytes);
                 board.await(root);
                 buffer.write(done, board.memory(), board.payload(root, piece), piece);
+                if (size == 2) {
+                    board.takeLines(board.payload(root, piece), piece, piece);
+                }
             }
             done += piece;
         } while (done < bytes);
+    }
+
+    /** The input may be this member's block of the output. */
+    public void allGather(int signature, Span input, Span output) {
+        long block = output.bytes() / size;
+        long done = 0;
+        do {
+            long piece = Math.min(Board.SLOT_BYTES, block - done);
+            board.advance();
+            input.read(done, board.memory(), board.payload(rank, piece), piece);
+            board.post(signature, block);
+            input.copyTo(done, output, rank * block + done, piece);
+            collect(output, block, done, piece, piece, false);
+            done += piece;
+        } while (done < block);
+    }
+
+    /** The members share a slot, so long blocks among many would take many steps. */
+    public static boolean suitsAllToAll(long block, int members) {
+        return Math.min(block, SHORTEST_CUT_PIECE_BYTES) * (members - 1) <= Board.SLOT_BYTES;
+    }
+
+    /** A post has a piece for each other member, in their order. */
+    public void allToAll(int signature, Span input, Span output) {
+        long block = output.bytes() / size;
+        long longest = Board.SLOT_BYTES / (size - 1) & -Words.CACHE_LINE;
+        long done = 0;
+        do {
+            long piece = Math.min(longest, block - done);
+            long posted = piece * (size - 1);
+            board.advance();
+            for (int other = 0; other < size - 1; other++) {
+                input.read(
+                        (other < rank ? other : other + 1) * block + done,
+                        board.memory(),
+                        board.payload(rank, posted) + other * piece,
+                        piece);
+            }
+            board.post(signature, block);
+            input.copyTo(rank * block + done, output, rank * block + done, piece);
+            collect(output, block, done, piece, posted, true);
+            done += piece;
+        } while (done < block);
+    }
+
+    private void collect(Span output, long block, long done, long piece, long posted, boolean ownPiece) {
+        board.awaitAll();
+        for (int member = 0; member < size; member++) {
+            if (member != rank) {
+                long at = board.payload(member, posted) + (ownPiece ? (rank < member ? rank : rank - 1) * piece : 0);
+                output.write(member * block + done, board.memory(), at, piece);
+                if (ownPiece || size == 2) {
+                    board.takeLines(at, piece, posted);
+                }
+            }
+        }
     }
 
     /** Reduces to a root, or to {@link #EVERYONE}. */

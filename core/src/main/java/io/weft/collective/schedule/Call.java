@@ -43,7 +43,12 @@ public enum Call {
     /** Makes a signature. The details are whatever else must be the same on every rank. */
     public int signature(int root, long details) {
         int digest = (int) ((details * GOLDEN_RATIO) >>> (Long.SIZE - DIGEST_BITS));
-        return (code << ROOT_BITS | ((root + 1) & ROOT_MASK)) << DIGEST_BITS | digest;
+        return (code << ROOT_BITS | ((root + 1) & ROOT_MASK)) << DIGEST_BITS | Math.min(digest, (1 << DIGEST_BITS) - 2);
+    }
+
+    /** Returns a signature of the same kind of call that matches none of its own. */
+    public static int ofSetup(int signature) {
+        return (signature & ~(ROOT_MASK << DIGEST_BITS)) | ((1 << DIGEST_BITS) - 1);
     }
 
     /** Makes the error for a member that is in another call. */

@@ -30,10 +30,6 @@ final class History {
                 : OptionalInt.empty();
     }
 
-    boolean isEmpty() {
-        return count == 0;
-    }
-
     Ledger.Course course(long context, String name, boolean broken) {
         List<Ledger.Step> latest = new ArrayList<>();
         for (long number = Math.max(0, count - TOLD); number < count; number++) {

@@ -34,7 +34,9 @@ public final class Team {
     /** Whether a collective has thrown, so that the program knows that the members are out of step. */
     private boolean broken;
 
-    private int lossesSeen;
+    /** Written last, since a thread that only asks whether its request has ended has no turn. */
+    private volatile int lossesSeen;
+
     private List<Integer> dead = List.of();
     private Transfer.@Nullable Failure fault;
 
@@ -132,7 +134,7 @@ public final class Team {
     }
 
     public void addCourseTo(List<Ledger.Course> courses) {
-        if (size() > 1 && !history.isEmpty()) {
+        if (size() > 1) {
             courses.add(history.course(context, title(), broken));
         }
     }
@@ -184,12 +186,13 @@ public final class Team {
         return fault() == null ? List.of() : dead;
     }
 
-    private void reassess() {
-        lossesSeen = losses.version();
+    private synchronized void reassess() {
+        int version = losses.version();
         Set<Integer> all = Arrays.stream(members).boxed().collect(Collectors.toSet());
         dead = losses.dead().stream().filter(all::contains).toList();
         fault = losses.isRevoked(context)
                 ? Losses.revocation()
                 : dead.isEmpty() ? null : Losses.deathOf(dead.getFirst());
+        lossesSeen = version;
     }
 }

@@ -103,15 +103,18 @@ public final class Arbiter {
         }
     }
 
-    /** Learns that a rank's program is over. */
+    /** Learns that a rank's program is over. It may still be sending its last. */
     public synchronized void end(int rank) {
-        standings.end(rank);
-        hearing.drop(rank);
+        standings.ended.set(rank);
         notifyAll();
     }
 
-    /** Learns that a rank has died, in a job that goes on without it. */
+    /** Learns that a rank has died, in a job that goes on without it. One that has closed owes the others nothing. */
     public synchronized void bury(int rank) {
+        if (standings.closed.containsKey(rank)) {
+            end(rank);
+            return;
+        }
         standings.die(rank);
         suspicions.remove(rank);
         Notice death = new Notice.Gone(rank, true);
@@ -144,7 +147,8 @@ public final class Arbiter {
         CompletableFuture<Boolean> done;
         synchronized (this) {
             done = searchForCause(WAIT_FOR_CAUSE);
-            end(rank);
+            standings.end(rank);
+            hearing.drop(rank);
         }
         done.join();
     }

@@ -7,12 +7,23 @@ import java.lang.management.ThreadInfo;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ForkJoinWorkerThread;
 
 /** Finds out whether a thread of this JVM might still act, other than those that wait for the job's ranks. */
 final class Census {
     /** In place of a count: some thread computes, sleeps or reads, or cannot be seen. */
     static final long RESTLESS = -1;
+
+    private static final Set<String> OWN_THREADS = Set.of(
+            Waiter.PROGRESS_THREAD,
+            "weft-arbiter",
+            "weft-closing",
+            "weft-linger",
+            "weft-notices",
+            "weft-tcp",
+            "weft-ud",
+            "weft-leave");
 
     private Census() {}
 
@@ -24,7 +35,7 @@ final class Census {
             String name = thread.getName();
             if (name.startsWith("VirtualThread") || name.startsWith("process reaper")) {
                 return RESTLESS;
-            } else if (name.startsWith("weft-")) {
+            } else if (OWN_THREADS.contains(name)) {
                 workers += name.equals(Waiter.PROGRESS_THREAD) ? 1 : 0;
             } else if (!idlers.threads().contains(thread) && !isOfJvm(thread)) {
                 if (thread.getState() != Thread.State.WAITING) {
@@ -54,7 +65,9 @@ final class Census {
         boolean ofPool =
                 thread instanceof ForkJoinWorkerThread || thread.getName().startsWith("ForkJoinPool");
         return group == null
-                || (!ofPool && (group.getParent() == null || group.getName().equals("InnocuousThreadGroup")))
+                || (!ofPool && group.getParent() == null)
+                || (group.getName().equals("InnocuousThreadGroup")
+                        && thread.getName().contains("Cleaner"))
                 || thread.getName().equals("DestroyJavaVM")
                 || thread.getName().startsWith("JFR ");
     }

@@ -27,6 +27,9 @@ public final class Waiter {
     private volatile Transfer.@Nullable Failure abortion;
     private volatile boolean auditDue;
 
+    /** Once there has been news from outside, a program that polls slowly must not miss its effects. */
+    private volatile boolean alert;
+
     @Nullable
     Vigil vigil;
 
@@ -81,6 +84,8 @@ public final class Waiter {
             failedTests = 0;
             checkIn(System.nanoTime());
             Thread.yield();
+        } else if (alert) {
+            checkIn(System.nanoTime());
         }
         return false;
     }
@@ -141,6 +146,7 @@ public final class Waiter {
     }
 
     void requestAudit() {
+        alert = true;
         auditDue = true;
         doorbell.ring();
     }

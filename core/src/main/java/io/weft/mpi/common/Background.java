@@ -4,6 +4,7 @@ import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.memory.Buf;
 import io.weft.memory.access.Span;
+import io.weft.memory.layout.Storage;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Request;
 import java.util.concurrent.CompletableFuture;
@@ -26,6 +27,11 @@ public final class Background {
         };
         var _ = work.handle((result, error) -> error == null ? end.complete(result) : end.completeExceptionally(error));
         return ranks.requestOf(end);
+    }
+
+    /** Tells whether any thread could use a buffer. */
+    public static boolean isUsable(Buf buffer, boolean writing) {
+        return Storage.obstacle(buffer.storage(), writing, OTHER_THREAD) == null;
     }
 
     /** Tells whether a thread of Weft's could read a span. */

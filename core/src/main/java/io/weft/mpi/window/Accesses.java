@@ -17,28 +17,39 @@ import org.jspecify.annotations.Nullable;
 /** The layer of {@link Window} that reads and writes its parts. */
 abstract sealed class Accesses extends Epochs permits Window {
 
+    private final Shortcut shortcut;
+
     Accesses(Parts parts) {
         super(parts);
+        this.shortcut = new Shortcut(this);
     }
 
     /** Starts to copy data to a target. The data may be changed as soon as the call returns. */
     public void put(Buf data, Target target) {
-        start("put", Effect.PUT, data, Buf.EMPTY, target);
+        if (!shortcut.tryPutting(data, target)) {
+            start("put", Effect.PUT, data, Buf.EMPTY, target);
+        }
     }
 
     /** Starts to fill a buffer from a target. The buffer belongs to Weft until the access has ended. */
     public void get(Buf buffer, Target target) {
-        start("get", Effect.GET, Buf.EMPTY, buffer, target);
+        if (!shortcut.tryGetting(buffer, target)) {
+            start("get", Effect.GET, Buf.EMPTY, buffer, target);
+        }
     }
 
     /** Starts to combine data with a target's items by one of the constants of {@link Op}. */
     public void accumulate(Buf data, Target target, Op op) {
-        update("accumulate", Effect.Kind.COMBINE, op, data, null, target);
+        if (!shortcut.tryCombining(data, null, target, op)) {
+            update("accumulate", Effect.Kind.COMBINE, op, data, null, target);
+        }
     }
 
     /** Is {@link #accumulate} that also gets the items as they were: MPI's get-accumulate and fetch-and-op. */
     public void getAndAccumulate(Buf data, Buf result, Target target, Op op) {
-        update("getAndAccumulate", Effect.Kind.COMBINE, op, data, result, target);
+        if (!shortcut.tryCombining(data, result, target, op)) {
+            update("getAndAccumulate", Effect.Kind.COMBINE, op, data, result, target);
+        }
     }
 
     /** Is a {@link #put} that is atomic as {@link #accumulate} is. */

@@ -162,11 +162,15 @@ abstract sealed class Epochs permits Accesses {
 
     final void requireAccessible(String call, int rank) {
         requireRank(call, rank);
-        BitSet targets = started;
-        if (!fenced && !(targets != null ? targets.get(rank) : holds(rank))) {
+        if (!isInEpoch(rank)) {
             throw error(
                     ErrorClass.WINDOW_SYNC, call + " with target " + rank + " needs a fence, a start or a lock first");
         }
+    }
+
+    final boolean isInEpoch(int rank) {
+        BitSet targets = started;
+        return fenced || (targets != null ? targets.get(rank) : holds(rank));
     }
 
     final void requireNoEpoch(String call) {
@@ -196,7 +200,10 @@ abstract sealed class Epochs permits Accesses {
 
     /** Takes a lock that {@link #lockAll} has put off. */
     private boolean holds(int rank) {
-        if (lockedAll && !locks.containsKey(rank)) {
+        if (locks.containsKey(rank)) {
+            return true;
+        }
+        if (lockedAll) {
             synchronized (locks) {
                 if (!locks.containsKey(rank)) {
                     ControlWords.lock(parts.of(rank), LockMode.SHARED, parts.waiting);

@@ -16,7 +16,7 @@ final class Memory {
     private static final long SPACING = 1L << 20;
 
     private final NavigableMap<Long, Buf> buffers = new ConcurrentSkipListMap<>();
-    private final @Nullable Buf sole;
+    final @Nullable Buf sole;
     private final AtomicLong nextAddress = new AtomicLong(SPACING);
 
     Memory(@Nullable Buf sole) {

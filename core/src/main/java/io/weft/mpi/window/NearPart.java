@@ -1,13 +1,17 @@
 package io.weft.mpi.window;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.weft.base.Words;
+import io.weft.memory.Buf;
+import io.weft.memory.Op;
 import io.weft.memory.access.Reducer;
 import io.weft.memory.access.Span;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** A part whose memory this process has: the rank's own, or one that it maps. An access has ended when its call returns. */
 final class NearPart implements Part {
@@ -20,10 +24,36 @@ final class NearPart implements Part {
     private final Reducer reducer = new Reducer();
 
     private Span scratch = new Span();
+    private final Span place = new Span();
+    private final Span own = new Span();
+
+    /** All of the memory, if that is one segment off the heap, and otherwise empty. */
+    final MemorySegment plain;
 
     NearPart(MemorySegment words, Memory memory) {
         this.words = words;
         this.memory = memory;
+        Span whole = Span.of(requireNonNullElse(memory.sole, Buf.EMPTY));
+        MemorySegment segment = whole.segment();
+        this.plain = segment != null && Words.isOffHeap(segment)
+                ? segment.asSlice(whole.offset(), whole.bytes())
+                : MemorySegment.NULL;
+    }
+
+    /** Combines at most a tile of elements with those of {@link #plain}. */
+    void combine(long offset, Buf data, @Nullable Buf result, Op op) {
+        ControlWords.enter(words);
+        try {
+            reducer.select(op, data.type()).begin(place.aim(plain, offset, data.byteSize()), 0, (int) data.byteSize());
+            reducer.fold(own.aim(data), 0);
+            if (result != null) {
+                own.aim(result).write(0, plain, offset, data.byteSize());
+            }
+            reducer.store(place, 0);
+        } finally {
+            own.forget();
+            ControlWords.leave(words);
+        }
     }
 
     @Override
@@ -32,11 +62,11 @@ final class NearPart implements Part {
             access.forEachSlice(this::carryOut);
             return;
         }
-        Span place = memory.aim(new Span(), access.origin(), access.bytes());
+        Span run = memory.aim(new Span(), access.origin(), access.bytes());
         if (access.effect().fetches()) {
-            place.copyTo(0, Span.of(access.result()), 0, access.bytes());
+            run.copyTo(0, Span.of(access.result()), 0, access.bytes());
         } else {
-            Span.of(access.data()).copyTo(0, place, 0, access.bytes());
+            Span.of(access.data()).copyTo(0, run, 0, access.bytes());
         }
     }
 
@@ -106,16 +136,16 @@ final class NearPart implements Part {
 
     private void copy(Slice slice, Span packed, boolean toMemory) {
         long[] runs = slice.runs();
-        Span place = new Span();
+        Span run = new Span();
         long position = 0;
         for (int i = 0; i < runs.length; i += 2) {
-            memory.aim(place, runs[i], runs[i + 1]);
+            memory.aim(run, runs[i], runs[i + 1]);
             if (toMemory) {
-                packed.copyTo(position, place, 0, place.bytes());
+                packed.copyTo(position, run, 0, run.bytes());
             } else {
-                place.copyTo(0, packed, position, place.bytes());
+                run.copyTo(0, packed, position, run.bytes());
             }
-            position += place.bytes();
+            position += run.bytes();
         }
     }
 }

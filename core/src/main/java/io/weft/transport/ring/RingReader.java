@@ -72,7 +72,7 @@ public final class RingReader {
         int length = RingLayout.length(control);
         if (length > RingLayout.INLINE_BYTES && isWellFormed()) {
             position = layout.place(position, length);
-            takeLines(layout.dataOffset(position), length);
+            Words.takeLines(ring, layout.dataOffset(position), length);
             position += RingLayout.padded(length);
         }
         slot++;
@@ -102,16 +102,6 @@ public final class RingReader {
             release();
             Words.set(ring, RingLayout.TAIL, RingLayout.pack(position, slot));
             Words.setRelease(ring, RingLayout.LOCK, 0);
-        }
-    }
-
-    /**
-     * Writes to each line of a payload that has been read, so that this core alone holds it. The writer's next store
-     * then moves the line once. A line that both cores hold must be revoked first, which takes several times as long.
-     */
-    private void takeLines(long from, int length) {
-        for (int within = 0; within < length; within += Words.CACHE_LINE) {
-            Words.set(ring, from + within, 0);
         }
     }
 }

@@ -91,9 +91,11 @@ final class Handshake {
         return channel.isConnectionPending() ? System.nanoTime() - start : 0;
     }
 
+    /** A rank whose kernel has taken the call is waited for, since it may only be paused. */
     boolean isOverdue() {
-        return System.nanoTime() - (calling == null ? start : calling.start)
-                > host.settings().get(Setting.HANDSHAKE_TIMEOUT);
+        return (calling == null || host.standalone() || !channel.isConnected())
+                && System.nanoTime() - (calling == null ? start : calling.start)
+                        > host.settings().get(Setting.HANDSHAKE_TIMEOUT);
     }
 
     void greet() throws IOException {

@@ -15,6 +15,7 @@ import java.util.function.Consumer;
 final class Reactor {
     private final Selector selector = Selector.open();
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+    final Bursts bursts = new Bursts(this);
     private final Log log;
 
     Reactor(Log log) throws IOException {

@@ -18,6 +18,15 @@ import org.jspecify.annotations.Nullable;
  * guarded by the link's lock, since the rank and the watcher both write; only the rank reads.
  */
 final class TcpLink implements Link {
+    /** So many frames leave at once before the following ones count as a burst. */
+    private static final int FRAMES_BEFORE_BURST = 2;
+
+    /** A sender that takes longer between its frames is doing other work, and may go on with that. */
+    private static final long LONGEST_GAP_NANOS = 3_000;
+
+    private static final int LARGEST_HELD_FRAME = 1024;
+    private static final int MOST_HELD_BYTES = 16 * 1024;
+
     private final long peer;
     private final Reactor reactor;
     private final FrameBuffer output = new FrameBuffer();
@@ -27,6 +36,11 @@ final class TcpLink implements Link {
     private boolean writable = true;
     private volatile boolean finishing;
     private long finishedAt;
+
+    private int burstPolls;
+    private int burstFrames;
+    private long sentAt;
+    private int heldBytes;
 
     /** Whether anything has come since the last audit, and when an audit last found that. */
     private boolean heard = true;
@@ -60,8 +74,27 @@ final class TcpLink implements Link {
     @Override
     public synchronized boolean trySend(int kind, long a, long b, long c, Span payload, long position, int length) {
         boolean taken = writable && output.tryAppend(kind, a, b, c, payload, position, length);
-        flush();
+        if (!taken || !tryHolding(length)) {
+            flush();
+        }
+        sentAt = burstFrames >= FRAMES_BEFORE_BURST ? System.nanoTime() : 0;
         return taken;
+    }
+
+    private boolean tryHolding(int length) {
+        boolean continues = burstPolls == reactor.bursts.polls() && length <= LARGEST_HELD_FRAME;
+        burstPolls = reactor.bursts.polls();
+        burstFrames = continues ? Math.min(burstFrames, FRAMES_BEFORE_BURST) + 1 : 1;
+        if (burstFrames <= FRAMES_BEFORE_BURST
+                || heldBytes >= MOST_HELD_BYTES
+                || System.nanoTime() - sentAt > LONGEST_GAP_NANOS) {
+            return false;
+        }
+        if (heldBytes == 0) {
+            reactor.bursts.hold(this);
+        }
+        heldBytes += FrameBuffer.HEADER + length;
+        return true;
     }
 
     synchronized void establish(SelectionKey established) {
@@ -102,6 +135,7 @@ final class TcpLink implements Link {
     }
 
     synchronized void flush() {
+        heldBytes = 0;
         SelectionKey current = key;
         if (current == null || !writable) {
             return;

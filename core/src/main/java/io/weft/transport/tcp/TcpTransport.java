@@ -110,6 +110,7 @@ public final class TcpTransport implements Transport, ConnectionManager {
 
     @Override
     public int poll() {
+        reactor.bursts.onPoll();
         Connector.Event event = connector.nextEvent();
         if (event != null) {
             adopt(event);

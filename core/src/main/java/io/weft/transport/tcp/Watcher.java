@@ -78,7 +78,7 @@ final class Watcher implements Runnable {
     public void run() {
         try {
             while (!finishing || !connector.links().isEmpty()) {
-                reactor.turn(this::onReady, TICK_MILLIS);
+                reactor.turn(this::onReady, reactor.bursts.onTurn() ? Bursts.PACE_MILLIS : TICK_MILLIS);
                 if (!muted && !silenced.isEmpty()) {
                     silenced.forEach(key -> reactor.setInterest(key, SelectionKey.OP_READ, true));
                     silenced.clear();
