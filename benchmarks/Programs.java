@@ -11,6 +11,7 @@ abstract class Programs extends Timing {
     private static final int DIGITS = 1 << DIGIT_BITS;
 
     private final double[][][] plates = new double[2][ROWS + 2][SIDE];
+    private final double[] shifted = new double[SIDE];
     private final int[] keys = new int[KEYS];
     private final int[] sorted = new int[KEYS];
     private final int[] arrived = new int[2 * KEYS];
@@ -29,9 +30,13 @@ abstract class Programs extends Timing {
 
     abstract void swapKeys(int[] own, int[] sent, int[] others, int[] received) throws Exception;
 
-    private static void relax(double[] above, double[] row, double[] below, double[] next) {
+    /** The neighbours are shifted into place first, since the compiler vectorises only a loop with one index. */
+    private void relax(double[] above, double[] row, double[] below, double[] next) {
+        double[] right = shifted;
+        System.arraycopy(row, 0, next, 1, SIDE - 2);
+        System.arraycopy(row, 2, right, 1, SIDE - 2);
         for (int x = 1; x < SIDE - 1; x++) {
-            next[x] = 0.25 * (above[x] + below[x] + row[x - 1] + row[x + 1]);
+            next[x] = 0.25 * (above[x] + below[x] + next[x] + right[x]);
         }
     }
 

@@ -1,11 +1,10 @@
 package io.weft.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.base.Version;
 import io.weft.cli.program.LaunchException;
+import java.util.List;
 import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -20,8 +19,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
         description = "Runs parallel Java programs.",
         mixinStandardHelpOptions = true,
         versionProvider = Weft.Release.class,
-        scope = ScopeType.INHERIT,
-        subcommands = {
+        scope = ScopeType.INHERIT)
+public final class Weft {
+    private static final List<Class<?>> COMMANDS = List.of(
             RunCommand.class,
             PsCommand.class,
             StackCommand.class,
@@ -32,9 +32,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             InfoCommand.class,
             PerfCommand.class,
             BenchCommand.class,
-            AgentCommand.class
-        })
-public final class Weft {
+            AgentCommand.class);
+
     private Weft() {}
 
     public static void main(String[] arguments) {
@@ -42,16 +41,19 @@ public final class Weft {
     }
 
     static int execute(String... arguments) {
-        CommandLine command = new CommandLine(new Weft())
-                .setExpandAtFiles(false)
+        CommandLine command = new CommandLine(new Weft());
+        // Reading the options of all the commands would hold up every job.
+        (arguments.length > 0 && arguments[0].equals("run") ? List.of(RunCommand.class) : COMMANDS)
+                .forEach(command::addSubcommand);
+        command.setExpandAtFiles(false)
                 .setPosixClusteredShortOptionsAllowed(false)
                 .setOverwrittenOptionsAllowed(true)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler((problem, _) -> explain(problem))
                 .setExecutionExceptionHandler((problem, _, _) -> explain(problem));
-        requireNonNull(command.getSubcommands().get("run")).setStopAtPositional(true);
-        requireNonNull(command.getSubcommands().get("mpjrun")).setStopAtPositional(true);
-        requireNonNull(command.getSubcommands().get("javac")).setUnmatchedOptionsArePositionalParams(true);
+        command.getSubcommands()
+                .forEach((name, each) -> each.setStopAtPositional(name.endsWith("run"))
+                        .setUnmatchedOptionsArePositionalParams(name.equals("javac")));
         return command.execute(arguments);
     }
 

@@ -147,7 +147,9 @@ public final class Collectives {
     public void allGather(Span input, Span output, Partition blocks) {
         long bytes = blocks.bytes(0, team.size());
         int signature = Call.ALL_GATHER.signature(Call.NO_ROOT, bytes);
-        BoardCollectives shared = blocks.isRegular() ? boardForBlocks(signature, choices.allGather) : null;
+        BoardCollectives shared = blocks.isRegular() && BoardCollectives.suitsAllGather(blocks.bytes(0))
+                ? boardForBlocks(signature, choices.allGather)
+                : null;
         if (shared != null) {
             shared.allGather(signature, input, output);
             return;

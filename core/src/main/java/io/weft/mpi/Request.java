@@ -93,7 +93,9 @@ public sealed class Request permits PersistentRequest, ResultRequest {
 
     /** Waits for the end, and returns the status. It may be called again. */
     public final Status await() {
-        reach(true);
+        if (!hasEnded()) {
+            reach(true);
+        }
         report();
         return status();
     }

@@ -1,5 +1,7 @@
 package io.weft.job;
 
+import java.util.concurrent.CyclicBarrier;
+
 import static io.weft.testing.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -102,4 +104,21 @@ class ThreadJobTest {
             }
         });
     }
+
+
+@Test
+void theEndOfABurstOverTcpLeavesThoughItsSenderMakesNoMoreCalls() {
+  int messages = 50;
+  CyclicBarrier received = new CyclicBarrier(2);
+  Mpi.run(2, Map.of("tls", "tcp"), world -> {
+    int[] number = new int[1];
+    for (int round = 0; round < 500; round++) {
+      for (int message = 0; message < messages; message++) {
+        if (world.rank() == 0) { number[0] = message; world.send(number, 1, 0); }
+        else { world.receive(number, 0, 0); assertThat(number[0]).isEqualTo(message); }
+      }
+      received.await();
+    }
+  });
+}
 }

@@ -12,6 +12,11 @@ public final class BoardCollectives {
     public static final int EVERYONE = -1;
 
     private static final int BROADCAST_PIECE_BYTES = 16 * 1024;
+    private static final int PAIR_PIECE_BYTES = 8 * 1024;
+
+    /** Longer blocks go as messages, which can take a single copy. */
+    private static final int LONGEST_BLOCK_BYTES = 128 * 1024;
+
     private static final int SHORTEST_CUT_PIECE_BYTES = 4 * 1024;
 
     /** While all the operands together are no more than this, it is quicker for each member to reduce them all. */
@@ -56,6 +61,10 @@ public final class BoardCollectives {
         } while (done < bytes);
     }
 
+    public static boolean suitsAllGather(long block) {
+        return block <= LONGEST_BLOCK_BYTES;
+    }
+
     /** The input may be this member's block of the output. */
     public void allGather(int signature, Span input, Span output) {
         long block = output.bytes() / size;
@@ -73,7 +82,7 @@ public final class BoardCollectives {
 
     /** The members share a slot, so long blocks among many would take many steps. */
     public static boolean suitsAllToAll(long block, int members) {
-        return Math.min(block, SHORTEST_CUT_PIECE_BYTES) * (members - 1) <= Board.SLOT_BYTES;
+        return suitsAllGather(block) && Math.min(block, SHORTEST_CUT_PIECE_BYTES) * (members - 1) <= Board.SLOT_BYTES;
     }
 
     /** A post has a piece for each other member, in their order. */
@@ -117,8 +126,10 @@ public final class BoardCollectives {
         reducer.select(op, type);
         long bytes = input.bytes();
         boolean wanted = root == EVERYONE || root == rank;
-        if (bytes <= Board.INLINE_BYTES || bytes * size <= DIRECT_TOTAL_BYTES) {
+        if (bytes <= Board.INLINE_BYTES || (bytes * size <= DIRECT_TOTAL_BYTES && (root == EVERYONE || size > 2))) {
             reduceDirectly(signature, input, output, wanted, root != rank);
+        } else if (root != EVERYONE && size == 2) {
+            reduceInPair(signature, input, output, root);
         } else {
             reduceInSlices(signature, input, output, wanted);
         }
@@ -161,6 +172,29 @@ public final class BoardCollectives {
             board.awaitAll();
             if (start > 0 && wanted) {
                 collectResults(output, bytes, start - chunk, slice);
+            }
+        }
+    }
+
+    /** The root reduces one piece while the other member posts the next. */
+    private void reduceInPair(int signature, Span input, Span output, int root) {
+        long bytes = input.bytes();
+        for (long start = 0; start < bytes; start += PAIR_PIECE_BYTES) {
+            long piece = Math.min(PAIR_PIECE_BYTES, bytes - start);
+            board.advance();
+            long posted = board.slot(1 - root, 0);
+            if (rank != root) {
+                input.read(start, board.memory(), posted, piece);
+            }
+            board.post(signature, bytes);
+            if (rank == root) {
+                board.awaitAll();
+                if (rank == 0) {
+                    reducer.combine(input, start, board.span(), posted, output, start, piece);
+                } else {
+                    reducer.combine(board.span(), posted, input, start, output, start, piece);
+                }
+                Words.takeLines(board.memory(), posted, piece);
             }
         }
     }

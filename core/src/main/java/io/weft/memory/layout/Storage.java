@@ -36,6 +36,8 @@ public final class Storage {
             Words.set(target, to, array[(int) (at >> 3)]);
         } else if (word && storage instanceof byte[] array) {
             Words.set(target, to, (long) BYTES_AS_WORD.get(array, (int) at));
+        } else if (word && storage instanceof MemorySegment segment && Words.isOffHeap(segment)) {
+            Words.set(target, to, Words.get(segment, at));
         } else {
             readMany(storage, at, target, to, length);
         }
@@ -49,6 +51,8 @@ public final class Storage {
             array[(int) (at >> 3)] = Words.get(source, from);
         } else if (word && storage instanceof byte[] array) {
             BYTES_AS_WORD.set(array, (int) at, Words.get(source, from));
+        } else if (word && storage instanceof MemorySegment segment && Words.isOffHeap(segment)) {
+            Words.set(segment, at, Words.get(source, from));
         } else {
             writeMany(storage, at, source, from, length);
         }

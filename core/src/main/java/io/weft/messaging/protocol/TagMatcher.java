@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TagMatcher {
     static final long EXACT = -1L;
-    private static final int BUCKET_BITS = 10;
+    private static final int BUCKET_BITS = 12;
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
     private final @Nullable Bucket[] buckets = new Bucket[1 << BUCKET_BITS];

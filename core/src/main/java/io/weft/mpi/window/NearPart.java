@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.weft.base.Words;
 import io.weft.memory.Buf;
+import io.weft.memory.ElementType;
 import io.weft.memory.Op;
 import io.weft.memory.access.Reducer;
 import io.weft.memory.access.Span;
+import io.weft.memory.layout.Storage;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.CompletableFuture;
@@ -26,6 +29,7 @@ final class NearPart implements Part {
     private Span scratch = new Span();
     private final Span place = new Span();
     private final Span own = new Span();
+    private final MemorySegment word = Arena.ofAuto().allocate(Long.BYTES);
 
     /** All of the memory, if that is one segment off the heap, and otherwise empty. */
     final MemorySegment plain;
@@ -44,6 +48,10 @@ final class NearPart implements Part {
     void combine(long offset, Buf data, @Nullable Buf result, Op op) {
         ControlWords.enter(words);
         try {
+            if (op.equals(Op.SUM) && data.byteSize() == Long.BYTES && data.count() == 1) {
+                addWord(offset, data, result);
+                return;
+            }
             reducer.select(op, data.type()).begin(place.aim(plain, offset, data.byteSize()), 0, (int) data.byteSize());
             reducer.fold(own.aim(data), 0);
             if (result != null) {
@@ -54,6 +62,22 @@ final class NearPart implements Part {
             own.forget();
             ControlWords.leave(words);
         }
+    }
+
+    /** A counter is the commonest use, and a tile costs it several times the addition. */
+    private void addWord(long offset, Buf data, @Nullable Buf result) {
+        Storage.read(data.storage(), data.byteOffset(), word, 0, Long.BYTES);
+        long old = Words.get(plain, offset);
+        long added = Words.get(word, 0);
+        if (result != null) {
+            Storage.write(result.storage(), result.byteOffset(), plain, offset, Long.BYTES);
+        }
+        Words.set(
+                plain,
+                offset,
+                data.type() == ElementType.LONG
+                        ? old + added
+                        : Double.doubleToRawLongBits(Double.longBitsToDouble(old) + Double.longBitsToDouble(added)));
     }
 
     @Override
