@@ -18,7 +18,7 @@ final class Results {
     /** The cores count as far when a cache line takes this many times its best time. */
     private static final double FAR_FACTOR = 2.5;
 
-    private static final int FEWEST_BATCHES = Integer.getInteger("f", 2);
+    private static final int FEWEST_BATCHES = 7;
 
     /** Microseconds per operation, and per cache line just before and just after. The last two are 0 if unknown. */
     record Batch(Row row, Compare.Stack stack, double time, double lineBefore, double lineAfter) {}

@@ -1,6 +1,7 @@
 package mpi;
 
 import io.weft.ErrorClass;
+import io.weft.WeftException;
 import io.weft.memory.Buf;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.window.LockMode;
@@ -121,7 +122,11 @@ public final class Win extends WinAccesses implements Freeable {
 
     /** Ends the accesses to a locked rank. */
     public void flush(int rank) throws MPIException {
-        run(() -> window().flush(CommPointToPoint.rank(rank)));
+        try {
+            window().flush(CommPointToPoint.rank(rank));
+        } catch (WeftException e) {
+            throw failure(e);
+        }
     }
 
     /** Ends the accesses to all locked ranks. */

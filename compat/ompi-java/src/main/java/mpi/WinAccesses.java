@@ -3,6 +3,7 @@ package mpi;
 import static mpi.Buffers.typed;
 
 import io.weft.ErrorClass;
+import io.weft.WeftException;
 import io.weft.memory.Buf;
 import io.weft.mpi.window.Target;
 import io.weft.mpi.window.Window;
@@ -24,9 +25,13 @@ abstract class WinAccesses extends Handle {
             int targetCount,
             Datatype targetType)
             throws MPIException {
-        run(() -> window().put(
-                        typed("put", origin, orgCount, orgType),
-                        target(targetRank, targetDisp, targetCount, targetType)));
+        try {
+            window().put(
+                            typed("put", origin, orgCount, orgType),
+                            target(targetRank, targetDisp, targetCount, targetType));
+        } catch (WeftException e) {
+            throw failure(e);
+        }
     }
 
     /** Is {@link #put} with a request for its end. */
@@ -53,9 +58,13 @@ abstract class WinAccesses extends Handle {
             int targetCount,
             Datatype targetType)
             throws MPIException {
-        run(() -> window().get(
-                        typed("get", origin, orgCount, orgType),
-                        target(targetRank, targetDisp, targetCount, targetType)));
+        try {
+            window().get(
+                            typed("get", origin, orgCount, orgType),
+                            target(targetRank, targetDisp, targetCount, targetType));
+        } catch (WeftException e) {
+            throw failure(e);
+        }
     }
 
     /** Is {@link #get} with a request for its end. */
@@ -123,7 +132,7 @@ abstract class WinAccesses extends Handle {
             Datatype targetType,
             Op op)
             throws MPIException {
-        run(() -> {
+        try {
             Buf old = typed("getAccumulate", result, resCount, resType);
             Target target = target(targetRank, targetDisp, targetCount, targetType);
             if (MPI.NO_OP.equals(op)) {
@@ -136,7 +145,9 @@ abstract class WinAccesses extends Handle {
             } else {
                 window().getAndAccumulate(data, old, target, Op.resolve(op, orgType));
             }
-        });
+        } catch (WeftException e) {
+            throw failure(e);
+        }
     }
 
     /** Is {@link #getAccumulate} with a request for its end. */
@@ -193,6 +204,7 @@ abstract class WinAccesses extends Handle {
     }
 
     final Window window() throws MPIException {
+        Session.require();
         if (window == null) {
             throw failure(Session.error(ErrorClass.WINDOW, "the window has been freed"));
         }

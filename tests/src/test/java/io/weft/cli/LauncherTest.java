@@ -90,15 +90,23 @@ class LauncherTest {
     }
 
     @Test
-void ranksStartFromTheCacheUnlessTheirOptionsRuleItOut() throws IOException {
-  Files.writeString(folder.resolve("Main.java"), PROGRAM);
-  assertThat(run("mpirun", "-np", "1", "-J=-verbose:class", "Main.java", "x").succeeded()).contains("io.weft.mpi.Mpi source: shared objects file");
-  for (String option : List.of("-Xshare:off", "-XX:+UseZGC", "-XX:+UseCompactObjectHeaders", "--add-opens=java.base/java.lang=ALL-UNNAMED")) {
-    assertThat(run("mpirun", "-np", "1", "-J=" + option, "Main.java", "x")).as(option).isEqualTo(new Outcome(0, "0 x\n", ""));
-  }
-}
+    void ranksStartFromTheCacheUnlessTheirOptionsRuleItOut() throws IOException {
+        Files.writeString(folder.resolve("Main.java"), PROGRAM);
+        assertThat(run("mpirun", "-np", "1", "-J=-verbose:class", "Main.java", "x")
+                        .succeeded())
+                .contains("io.weft.mpi.Mpi source: shared objects file");
+        for (String option : List.of(
+                "-Xshare:off",
+                "-XX:+UseZGC",
+                "-XX:+UseCompactObjectHeaders",
+                "--add-opens=java.base/java.lang=ALL-UNNAMED")) {
+            assertThat(run("mpirun", "-np", "1", "-J=" + option, "Main.java", "x"))
+                    .as(option)
+                    .isEqualTo(new Outcome(0, "0 x\n", ""));
+        }
+    }
 
-@Test
+    @Test
     void outputComesInWholeLines() {
         assertThat(Command.job(3, Chatter.class).run().succeeded().lines())
                 .hasSize(3 * 50)

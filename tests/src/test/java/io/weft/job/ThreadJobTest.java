@@ -1,7 +1,5 @@
 package io.weft.job;
 
-import java.util.concurrent.CyclicBarrier;
-
 import static io.weft.testing.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -17,6 +15,7 @@ import io.weft.testing.Failures;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.CyclicBarrier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -105,20 +104,24 @@ class ThreadJobTest {
         });
     }
 
-
-@Test
-void theEndOfABurstOverTcpLeavesThoughItsSenderMakesNoMoreCalls() {
-  int messages = 50;
-  CyclicBarrier received = new CyclicBarrier(2);
-  Mpi.run(2, Map.of("tls", "tcp"), world -> {
-    int[] number = new int[1];
-    for (int round = 0; round < 500; round++) {
-      for (int message = 0; message < messages; message++) {
-        if (world.rank() == 0) { number[0] = message; world.send(number, 1, 0); }
-        else { world.receive(number, 0, 0); assertThat(number[0]).isEqualTo(message); }
-      }
-      received.await();
+    @Test
+    void theEndOfABurstOverTcpLeavesThoughItsSenderMakesNoMoreCalls() {
+        int messages = 50;
+        CyclicBarrier received = new CyclicBarrier(2);
+        Mpi.run(2, Map.of("tls", "tcp"), world -> {
+            int[] number = new int[1];
+            for (int round = 0; round < 500; round++) {
+                for (int message = 0; message < messages; message++) {
+                    if (world.rank() == 0) {
+                        number[0] = message;
+                        world.send(number, 1, 0);
+                    } else {
+                        world.receive(number, 0, 0);
+                        assertThat(number[0]).isEqualTo(message);
+                    }
+                }
+                received.await();
+            }
+        });
     }
-  });
-}
 }
