@@ -18,6 +18,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Mismatches, leftovers and the dear checks. */
 class MistakesTest {
@@ -33,6 +34,19 @@ class MistakesTest {
                     }
                 }))
                 .contains("broadcast with root 0", "broadcast with root 1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"shared", "tree"})
+    void differentRootsNeverGiveWrongDataLater(String algorithm) {
+        assertThat(Jobs.verdict(ErrorClass.MISMATCH, 2, Map.of("broadcast_algorithm", algorithm), world -> {
+                    int[] value = {world.rank()};
+                    world.broadcast(value, world.rank());
+                    value[0] = 10 + world.rank();
+                    world.broadcast(value, 0);
+                    assertThat(value).containsExactly(10);
+                }))
+                .contains("broadcast with root 1");
     }
 
     @Test

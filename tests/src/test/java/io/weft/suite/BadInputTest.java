@@ -2,7 +2,6 @@ package io.weft.suite;
 
 import static io.weft.testing.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.weft.ErrorClass;
 import io.weft.junit.MpiTest;
@@ -132,19 +131,6 @@ class BadInputTest extends Suite {
                     "allReduce",
                     "another size, type or reduction");
             assertFails(ErrorClass.COMMUNICATOR, copy::barrier, "failed half way");
-        }
-    }
-
-    @MpiTest
-    void aBroadcastWithDifferentRootsNeverGivesWrongDataLater(Communicator world) {
-        try (Communicator copy = world.duplicate()) {
-            int[] value = {world.rank()};
-            Throwable failure = catchThrowable(() -> {
-                copy.broadcast(value, world.rank());
-                value[0] = 10 + world.rank();
-                copy.broadcast(value, 0);
-            });
-            assertThat(failure != null || value[0] == 10).isTrue();
         }
     }
 }

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The threads of a rank that have been waiting for long. They themselves tell the arbiter, between their naps. */
 final class Stalls implements Vigil {
-    private static final long REVIEW_NANOS = 50_000_000;
+    private static final long REVIEW_NANOS = 400_000_000;
+    private static final long ANSWER_NANOS = 50_000_000;
 
     private final Engine engine;
     private final Clerk clerk;
@@ -34,7 +35,7 @@ final class Stalls implements Vigil {
     volatile boolean exposed;
 
     volatile int inquiry;
-    private int answered;
+    private volatile int answered;
     private long changes;
     private @Nullable State state;
     private long steadySince;
@@ -140,7 +141,7 @@ final class Stalls implements Vigil {
         int seen;
 
         int checkedAfter;
-        long reviewed = System.nanoTime();
+        long reviewed = System.nanoTime() - REVIEW_NANOS;
 
         Waiting(Condition condition) {
             this.condition = condition;
@@ -162,7 +163,7 @@ final class Stalls implements Vigil {
 
         @Override
         public void persist(long now) {
-            if (now - reviewed > REVIEW_NANOS) {
+            if (now - reviewed > (inquiry == answered ? REVIEW_NANOS : ANSWER_NANOS)) {
                 reviewed = now;
                 engine.inTurn(() -> {
                     checkedAfter = seen;

@@ -391,7 +391,8 @@ public final class Engine implements Waiter.Work {
         if (!condition.isMet()) {
             drain();
         }
-        return waiter.noteTest(condition.isMet());
+        // Noting a failed test may audit, which may end what is waited for.
+        return waiter.noteTest(condition.isMet()) || condition.isMet();
     }
 
     /** Works until the condition holds. */
