@@ -153,6 +153,10 @@
           <useModulePath>false</useModulePath>
           <argLine>--enable-native-access=ALL-UNNAMED</argLine>
           <forkedProcessTimeoutInSeconds>1320</forkedProcessTimeoutInSeconds>
+          <environmentVariables>
+            <!-- The tests of RDMA bring their own device, and no test uses this machine's fabric. -->
+            <WEFT_RDMA_DEVICES>none</WEFT_RDMA_DEVICES>
+          </environmentVariables>
           <properties>
             <configurationParameters>
               junit.jupiter.execution.timeout.default = 3 m

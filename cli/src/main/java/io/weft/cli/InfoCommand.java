@@ -4,6 +4,7 @@ import io.weft.base.settings.Setting;
 import io.weft.base.settings.Settings;
 import io.weft.messaging.Context;
 import io.weft.messaging.Threading;
+import io.weft.transport.verbs.Ports;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -13,7 +14,7 @@ import picocli.CommandLine.Option;
 final class InfoCommand implements Runnable {
     @Option(
             names = {"-d", "--devices"},
-            description = "Lists the transports and connection managers. This is the default.")
+            description = "Lists the transports, connection managers and RDMA ports. This is the default.")
     private boolean devices;
 
     @Option(
@@ -29,6 +30,7 @@ final class InfoCommand implements Runnable {
             try (Context context = Context.open(Map.of(Setting.LOG_LEVEL.name(), "error"))) {
                 context.newWorker(Threading.SINGLE).describe().forEach(System.out::println);
             }
+            Ports.describe(settings).forEach(System.out::println);
         }
         if (config) {
             Setting.ALL.forEach(setting -> print(setting, settings.text(setting)));

@@ -4,11 +4,19 @@ import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.base.settings.Setting;
 import io.weft.base.settings.Settings;
+import io.weft.base.settings.TransportSelection;
 import io.weft.messaging.protocol.Engine;
 import io.weft.transport.Transport;
+import io.weft.transport.local.LocalTransport;
+import io.weft.transport.rc.RcTransport;
+import io.weft.transport.shm.ShmTransport;
 import io.weft.transport.socket.Interfaces;
+import io.weft.transport.tcp.TcpTransport;
+import io.weft.transport.ud.UdTransport;
+import io.weft.transport.verbs.Ports;
 import java.net.SocketException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -16,21 +24,39 @@ import java.util.Map;
 final class Network {
     private Network() {}
 
-    /** Returns the settings to change: a job on one host stays on loopback, and one on several uses every device. */
+    /**
+     * Returns the settings to change. A job on one host stays on loopback, and off the fabric unless it is sent there. One
+     * on several hosts uses every device.
+     */
     static Map<String, String> overrides(Job job, Settings settings) {
-        return settings.get(Setting.NET_DEVICES).isAuto() != job.isNetworked()
-                ? Map.of()
-                : Map.of(Setting.NET_DEVICES.name(), job.isNetworked() ? "all" : "auto");
+        Map<String, String> overrides = new HashMap<>();
+        if (settings.get(Setting.NET_DEVICES).isAuto() == job.isNetworked()) {
+            overrides.put(Setting.NET_DEVICES.name(), job.isNetworked() ? "all" : "auto");
+        }
+        if (!job.isNetworked()) {
+            TransportSelection transports = settings.get(Setting.TLS);
+            if (!transports.insistsOnRdma()
+                    && (transports.allows(ShmTransport.NAME) || transports.allows(TcpTransport.NAME))) {
+                overrides.put(Setting.RDMA_DEVICES.name(), "none");
+            } else if (settings.get(Setting.RDMA_DEVICES).isAuto()) {
+                overrides.put(Setting.RDMA_DEVICES.name(), settings.text(Setting.NET_DEVICES));
+            }
+        }
+        if (job.size() - 1 > settings.get(Setting.RC_MAX_PEERS)) {
+            overrides.put(Setting.RC_MAX_PEERS.name(), "0");
+        }
+        return overrides;
     }
 
     /** Throws if the open transports cannot connect the job. Otherwise rank 0 warns of what was asked for and is absent. */
     static void check(Job job, Engine engine, Settings asked) {
         List<String> open =
                 engine.transports().list().stream().map(Transport::name).toList();
-        boolean crossesHosts = open.contains("tcp") || open.contains("ud");
+        boolean crossesHosts =
+                open.stream().anyMatch(name -> !name.equals(LocalTransport.NAME) && !name.equals(ShmTransport.NAME));
         boolean connected = crossesHosts
                 || job.switchboard().capacity() >= job.size()
-                || (job.hosts().isOnePlace() && open.contains("shm"));
+                || (job.hosts().isOnePlace() && open.contains(ShmTransport.NAME));
         if (!connected) {
             throw new WeftException(
                     ErrorClass.UNREACHABLE,
@@ -45,16 +71,27 @@ final class Network {
 
     private static void warnOfAbsentees(Engine engine, Settings asked, List<String> open) {
         List<String> absent = new ArrayList<>();
-        asked.get(Setting.TLS).unbuilt().forEach(name -> absent.add("transport " + name));
+        TransportSelection transports = asked.get(Setting.TLS);
+        String wanted = transports.allows(RcTransport.NAME) ? RcTransport.NAME : UdTransport.VERBS_NAME;
+        boolean lacksRdma = transports.insistsOnRdma()
+                && engine.transports().reachesProcesses()
+                && !open.contains(RcTransport.NAME)
+                && !open.contains(UdTransport.VERBS_NAME);
+        if (lacksRdma) {
+            absent.add("transport " + wanted);
+        }
         try {
-            Interfaces.absent(asked.get(Setting.NET_DEVICES)).forEach(name -> absent.add("device " + name));
+            Interfaces.absent(asked.get(Setting.NET_DEVICES)).stream()
+                    .filter(name -> !Ports.exists(name))
+                    .forEach(name -> absent.add("device " + name));
         } catch (SocketException e) {
             absent.add("list of devices (" + e.getMessage() + ")");
         }
         if (!absent.isEmpty()) {
             engine.log()
                     .warn("there is no " + String.join(" and no ", absent) + "; the job runs on "
-                            + String.join(", ", open));
+                            + String.join(", ", open)
+                            + (lacksRdma ? ", since " + engine.transports().absence(wanted) : ""));
         }
     }
 }

@@ -1,5 +1,7 @@
 package io.weft.messaging;
 
+import static java.util.Objects.requireNonNull;
+
 import io.weft.ErrorClass;
 import io.weft.base.Secret;
 import io.weft.messaging.protocol.Transfer;
@@ -8,51 +10,86 @@ import io.weft.transport.ConnectionManager;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
+import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
 /** The side of an {@link Opening} that asked for the connection. */
 final class Calling extends Opening {
-    private final Transports.Route route;
+    private Transports.@Nullable Route route;
 
-    /** The secret of the link that it may move to, or null if it stays on the first. */
-    private final @Nullable Secret moving;
+    /** Null for a call by a worker's address, which stays on its first link. */
+    private final @Nullable Dialling dialling;
 
-    private Calling(Session session, Transports.Route route, @Nullable Secret moving) {
+    /** A call to a listener.
+     *
+     * @param moving the secret of the link that it may move to */
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Dialling(
+            Iterator<ConnectionManager> managers,
+            InetSocketAddress address,
+            Secret key,
+            Secret moving,
+            byte[] privateData) {}
+
+    private Calling(Session session, @Nullable Dialling dialling) {
         super(session);
-        this.route = route;
-        this.moving = moving;
-        peer.attach(route.link());
+        this.dialling = dialling;
     }
 
     static Calling of(Session session, WorkerAddress address) {
-        Transports transports = session.sessions.engine.transports();
-        Calling calling = new Calling(
-                session, transports.connect(session.peer, address.transports(), address.secret(), null), null);
-        calling.greet(
-                OPEN,
-                calling.route.transport(),
+        Calling calling = new Calling(session, null);
+        calling.start(
+                calling.transports.connect(session.peer, address.transports(), address.secret(), null),
                 proof(address.secret(), calling.host.selfFor(session.peer.id())),
                 new byte[0]);
         return calling;
     }
 
     static Calling of(Session session, InetSocketAddress address, SharedKey key, byte[] privateData) {
-        ConnectionManager manager =
-                session.sessions.engine.transports().managers().getFirst();
-        Secret secret = Secret.random();
-        Calling calling = new Calling(
-                session,
-                new Transports.Route(manager.name(), manager.dial(session.peer.id(), address, key.secret)),
-                secret);
-        calling.greet(OPEN, manager.name(), secret, privateData);
+        Iterator<ConnectionManager> managers =
+                session.sessions.engine.transports().managers().iterator();
+        Dialling dialling = new Dialling(managers, address, key.secret, Secret.random(), privateData.clone());
+        Calling calling = new Calling(session, dialling);
+        calling.dial(dialling);
         return calling;
+    }
+
+    private void start(Transports.Route first, Secret token, byte[] privateData) {
+        route = first;
+        peer.attach(first.link());
+        greet(OPEN, first.transport(), token, privateData);
+    }
+
+    private void dial(Dialling call) {
+        ConnectionManager manager = call.managers.next();
+        try {
+            start(
+                    new Transports.Route(manager.transport(), manager.dial(peer.id(), call.address, call.key)),
+                    call.moving,
+                    call.privateData);
+        } catch (IOException e) {
+            String reason = "cannot be reached over " + manager.name() + ": " + e.getMessage();
+            if (!tryNextManager(reason)) {
+                peer.onFailure(reason);
+            }
+        }
+    }
+
+    boolean tryNextManager(String reason) {
+        if (dialling == null || !dialling.managers.hasNext()) {
+            return false;
+        }
+        host.log().debug(session + " " + reason);
+        dial(dialling);
+        return true;
     }
 
     @Override
     boolean onFrame(int kind, long word, byte[] payload) throws IOException {
         if (kind == ACCEPT) {
             Greeting server = Greeting.decode(payload);
-            finish(moving == null ? route : follow(server, moving), server);
+            Transports.Route first = requireNonNull(route);
+            finish(dialling == null ? first : follow(first, server, dialling.moving), server);
         } else if (kind == REJECT) {
             peer.fail(new Transfer.Failure(
                     ErrorClass.REJECTED,
@@ -62,21 +99,21 @@ final class Calling extends Opening {
     }
 
     /** Tries the transport that the server has chosen, and tells it the outcome. */
-    private Transports.Route follow(Greeting server, Secret secret) throws IOException {
-        Transports.Route chosen = route;
+    private Transports.Route follow(Transports.Route first, Greeting server, Secret secret) throws IOException {
+        Transports.Route chosen = first;
         try {
-            if (!server.transport().equals(route.transport())) {
+            if (!server.transport().equals(first.transport())) {
                 chosen = transports.connectBy(server.transport(), peer, server.addresses(), secret);
             }
         } catch (IOException e) {
-            if (!mayStay(route, server)) {
+            if (!mayStay(first, server)) {
                 throw new IOException(
-                        server.transport() + " fails (" + e.getMessage() + "), and " + route.transport()
+                        server.transport() + " fails (" + e.getMessage() + "), and " + first.transport()
                                 + " is excluded",
                         e);
             }
         }
-        send(READY, chosen.equals(route) ? STAY : MOVE, new byte[0]);
+        send(READY, chosen.equals(first) ? STAY : MOVE, new byte[0]);
         return chosen;
     }
 }

@@ -3,14 +3,18 @@ package io.weft.messaging;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.transport.ConnectionManager;
+import io.weft.transport.NoDeviceException;
+import io.weft.transport.socket.SocketAddresses;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** A socket address at which a worker takes clients, on every connection manager that is open. */
+/** A socket address at which a worker takes clients, on every connection manager that is open and serves it. */
 public final class Listener implements AutoCloseable {
+    private static final int MOST_TRIES = 16;
+
     private final Sessions sessions;
     private final Consumer<ConnectionRequest> handler;
     private final List<ConnectionManager.Port> ports = new ArrayList<>();
@@ -19,18 +23,37 @@ public final class Listener implements AutoCloseable {
     Listener(Sessions sessions, InetSocketAddress wanted, SharedKey key, Consumer<ConnectionRequest> handler) {
         this.sessions = sessions;
         this.handler = handler;
-        try {
-            for (ConnectionManager manager : sessions.engine.transports().managers()) {
-                // The first has chosen the port, if the program left that open.
-                ports.add(manager.listen(
-                        ports.isEmpty() ? wanted : ports.getFirst().address(), key.secret));
+        for (int tries = 1; ports.isEmpty(); tries++) {
+            try {
+                listen(wanted, key);
+            } catch (IOException e) {
+                // The port that one manager has chosen may be in use with another.
+                boolean unlucky = wanted.getPort() == 0 && !ports.isEmpty() && tries < MOST_TRIES;
+                ports.forEach(ConnectionManager.Port::close);
+                ports.clear();
+                if (!unlucky) {
+                    throw new WeftException(ErrorClass.ADDRESS, String.valueOf(e.getMessage()), e);
+                }
             }
-        } catch (IOException e) {
-            ports.forEach(ConnectionManager.Port::close);
-            throw new WeftException(ErrorClass.ADDRESS, String.valueOf(e.getMessage()), e);
         }
         this.address = ports.getFirst().address();
         ports.forEach(port -> sessions.listeners.put(port, this));
+    }
+
+    private void listen(InetSocketAddress wanted, SharedKey key) throws IOException {
+        List<String> reasons = new ArrayList<>();
+        for (ConnectionManager manager : sessions.engine.transports().managers()) {
+            try {
+                ports.add(manager.listen(
+                        ports.isEmpty() ? wanted : ports.getFirst().address(), key.secret));
+            } catch (NoDeviceException e) {
+                reasons.add(manager.name() + " does not serve it (" + e.getMessage() + ")");
+            }
+        }
+        if (ports.isEmpty()) {
+            throw new IOException(
+                    "cannot listen on " + SocketAddresses.text(wanted) + ": " + String.join("; ", reasons));
+        }
     }
 
     /** Returns the address, with the port that was chosen if 0 was asked for. */

@@ -9,6 +9,7 @@ import io.weft.messaging.remote.Atomic;
 import io.weft.messaging.remote.Key;
 import io.weft.messaging.remote.Mapping;
 import io.weft.messaging.remote.Origin;
+import io.weft.messaging.remote.Site;
 import io.weft.messaging.remote.Verdict;
 import io.weft.transport.local.LocalTransport;
 import io.weft.transport.shm.ShmTransport;
@@ -30,6 +31,7 @@ public final class RemoteMemory implements AutoCloseable {
     private final Sessions sessions;
     private final Driver driver;
     private final Key key;
+    private final Site site;
     private @Nullable Mapping mapping;
     private boolean triedMapping;
     private boolean closed;
@@ -39,6 +41,7 @@ public final class RemoteMemory implements AutoCloseable {
         this.sessions = session.sessions;
         this.driver = sessions.driver;
         this.key = key;
+        this.site = new Site(key.region());
     }
 
     /** Returns the size of the memory in bytes. */
@@ -126,9 +129,9 @@ public final class RemoteMemory implements AutoCloseable {
             return operation;
         }
         if (putting) {
-            session.origin.put(key.region(), offset, Span.of(buffer), outcome);
+            session.origin.put(site, offset, Span.of(buffer), outcome);
         } else {
-            session.origin.get(key.region(), offset, Span.of(buffer), outcome);
+            session.origin.get(site, offset, Span.of(buffer), outcome);
         }
         return operation;
     }
@@ -144,13 +147,13 @@ public final class RemoteMemory implements AutoCloseable {
                         ErrorClass.ARGUMENT, call + " at offset " + offset + ", which is no multiple of " + width);
             }
             Operation<T> operation = new Operation<>(driver, call);
-            Mapping direct = direct();
+            Mapping direct = key.deviceAtomics() && width == Long.BYTES ? null : direct();
             if (direct != null && direct.isValid() && session.takesSends() && session.origin.isClear()) {
                 return operation.end(result.apply(direct.apply(atomic, offset, width, operand, expected)), null);
             }
             Origin.Outcome outcome = (old, failure) -> operation.end(result.apply(old), failure);
             if (!isRefused(outcome)) {
-                session.origin.apply(key.region(), offset, atomic, width, operand, expected, outcome);
+                session.origin.apply(site, offset, atomic, width, operand, expected, outcome);
             }
             return operation;
         } finally {

@@ -200,6 +200,11 @@ final class Session implements Overlay {
     }
 
     @Override
+    public boolean tryAnotherWay(String reason) {
+        return opening instanceof Calling calling && calling.tryNextManager(reason);
+    }
+
+    @Override
     public boolean takeWhole(long context, long tag, MemorySegment memory, long offset, int length) {
         return context == ACTIVE && active.tryPosting(tag, memory, offset, length);
     }

@@ -58,6 +58,12 @@ final class Chunk {
         return segment != null ? segment : reach(pe);
     }
 
+    /** Is {@link #near}, unless an atomic of this width must not be a processor's. */
+    @Nullable
+    MemorySegment nearForAtomic(int pe, int width) {
+        return width == Long.BYTES && peers.deviceAtomics ? null : near(pe);
+    }
+
     private @Nullable MemorySegment reach(int pe) {
         RemoteMemory _ = far(pe);
         return mapped[pe];

@@ -82,7 +82,7 @@ final class Elements {
     static void put(Place place, long index, int width, long bits, int pe) {
         long offset = place.offsetOf("put", index, 1);
         int target = place.targetOf("put", pe, false);
-        MemorySegment near = place.block().chunk.near(target);
+        MemorySegment near = place.block().chunk.nearForAtomic(target, width);
         try {
             if (near != null) {
                 store(near, offset, width, bits);
@@ -120,7 +120,7 @@ final class Elements {
             Place place, long index, int width, Atomic atomic, long operand, long expected, int pe, boolean fetching) {
         long offset = place.offsetOf("an atomic", index, 1);
         int target = place.targetOf("an atomic", pe, false);
-        MemorySegment near = place.block().chunk.near(target);
+        MemorySegment near = place.block().chunk.nearForAtomic(target, width);
         if (near == null) {
             Operation<? extends Number> operation =
                     start(place.block().chunk.far(target), atomic, offset, width, operand, expected);
@@ -148,7 +148,7 @@ final class Elements {
             LongFunction<T> ofBits) {
         long offset = place.offsetOf("an atomic", index, 1);
         int target = place.targetOf("an atomic", pe, false);
-        if (place.block().chunk.near(target) != null) {
+        if (place.block().chunk.nearForAtomic(target, width) != null) {
             return CompletableFuture.completedFuture(
                     ofBits.apply(apply(place, index, width, atomic, operand, expected, pe, true)));
         }

@@ -9,6 +9,7 @@ import io.weft.messaging.Operation;
 import io.weft.messaging.Worker;
 import io.weft.mpi.AttributeKey;
 import io.weft.mpi.Communicator;
+import io.weft.mpi.common.Background;
 import io.weft.mpi.common.Together;
 import io.weft.mpi.common.Waiting;
 import java.util.List;
@@ -22,6 +23,7 @@ final class Peers {
     final Communicator ranks;
     final Waiting waiting;
     final Worker worker;
+    final boolean deviceAtomics;
     private final io.weft.collective.schedule.Team members;
 
     /** Has the worker end with the rank at the latest. */
@@ -39,6 +41,7 @@ final class Peers {
         this.waiting = new Waiting(ranks);
         this.members = io.weft.collective.schedule.Team.of(ranks);
         this.worker = ranks.mpi().newWorker();
+        this.deviceAtomics = Background.wantsDeviceAtomics(ranks);
         ranks.mpi()
                 .self()
                 .attributes()

@@ -5,16 +5,24 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;
 
-/** One way of making connections by socket address, open and working. Its links belong to the transport of its name. */
+/** One way of making connections by socket address, open and working.  */
 public interface ConnectionManager {
     /** Returns the name by which {@code UCX_SOCKADDR_TLS_PRIORITY} selects it. */
     String name();
 
-    /** Takes calls from those who hold the key. Each is reported to {@link FrameSink#onCall}. */
+    /** Returns the name of the transport that its links belong to. */
+    String transport();
+
+    /** Says which addresses it serves, for the user. */
+    String reach();
+
+    /** Takes calls from those who hold the key. Each is reported to {@link FrameSink#onCall}.
+     *
+     * @throws NoDeviceException if it does not serve the address, though another manager may */
     Port listen(InetSocketAddress address, Secret key) throws IOException;
 
     /** Returns a link that can be sent on at once. A failure goes to the peer's sink. */
-    Link dial(long peer, InetSocketAddress address, Secret key);
+    Link dial(long peer, InetSocketAddress address, Secret key) throws IOException;
 
     /** An address that is listened on. */
     interface Port {

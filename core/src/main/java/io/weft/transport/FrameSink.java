@@ -10,6 +10,11 @@ public interface FrameSink {
     /** Learns that no more frames will come or go. The reason is a phrase that follows the peer's name. */
     void onFailure(String reason);
 
+    /** Learns that a connection manager has not reached the peer, so that nothing was sent. */
+    default void onRefusal(String reason) {
+        onFailure(reason);
+    }
+
     /** Learns, before any frame, that the peer has made a connection on which it can be answered. */
     default void onCall(ConnectionManager.Call call) {}
 

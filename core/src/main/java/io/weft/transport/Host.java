@@ -28,6 +28,10 @@ public record Host(
     /** A healthy peer shows that it is alive about once a second. */
     private static final long LEAST_PATIENCE_NANOS = 3_000_000_000L;
 
+    public Host withSinks(LongFunction<FrameSink> others) {
+        return new Host(id, standalone, neighbours, secret, settings, doorbell, log, drops, others);
+    }
+
     /** Returns what a peer knows this party as. The two ends of a standalone connection differ in the last bit. */
     public long selfFor(long peer) {
         return standalone ? peer ^ 1 : id;

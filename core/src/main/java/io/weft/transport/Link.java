@@ -2,6 +2,7 @@ package io.weft.transport;
 
 import io.weft.memory.access.Span;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** The sending side of a connection to one peer. A frame is a kind, three words and a payload. */
 public interface Link {
@@ -16,13 +17,29 @@ public interface Link {
      */
     boolean trySend(int kind, long a, long b, long c, Span payload, long position, int length);
 
-    /** Tells whether {@link #read} may work. */
-    default boolean canRead() {
-        return false;
+    /** How {@link #read} compares with sending frames. */
+    enum Reading {
+        IMPOSSIBLE,
+        WORTH_TIMING,
+        BEST
     }
 
-    /** Copies from an address in the peer's process to an off-heap segment. Returns false if that is refused. */
-    default boolean read(long address, MemorySegment target, long offset, long length) {
+    default Reading reading() {
+        return Reading.IMPOSSIBLE;
+    }
+
+    /** Lets the peer {@link #read} a range of an off-heap segment, or returns null if it is better sent in frames. */
+    default @Nullable Exposure expose(MemorySegment memory, long offset, long length) {
+        return null;
+    }
+
+    /** Returns null unless a device can access the peer's memory. */
+    default @Nullable Accessor accessor() {
+        return null;
+    }
+
+    /** Copies from what the peer has exposed to an off-heap segment. Returns false if that is refused. */
+    default boolean read(long address, long key, MemorySegment target, long offset, long length) {
         return false;
     }
 }

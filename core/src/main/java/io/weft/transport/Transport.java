@@ -2,6 +2,7 @@ package io.weft.transport;
 
 import io.weft.base.Secret;
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
 
 /** One way of reaching peers, open and working. One thread at a time uses it. */
 public interface Transport {
@@ -51,6 +52,11 @@ public interface Transport {
     /** Attaches the memory that a peer shared. */
     default SharedMemory attach(byte[] key) throws IOException {
         throw new IOException(name() + " shares no memory");
+    }
+
+    /** Has the device serve peers' accesses to off-heap memory, which the caller keeps alive until the grant is closed. */
+    default Grant grant(MemorySegment memory) throws IOException {
+        throw new IOException(name() + " has no device for that");
     }
 
     /** Frees the transport. Frames that its links have accepted are still delivered. */

@@ -23,10 +23,13 @@ final class MpiExtension implements TestTemplateInvocationContextProvider {
     public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(ExtensionContext context) {
         MpiTest test = AnnotationSupport.findAnnotation(context.getTestMethod(), MpiTest.class)
                 .orElseThrow();
+        boolean timed = !context.getConfigurationParameter("junit.jupiter.execution.timeout.mode")
+                .orElse("")
+                .equals("disabled");
         List<TestTemplateInvocationContext> jobs = new ArrayList<>();
         for (Map<String, String> settings : variants(context, parse(test.settings()))) {
             for (int ranks : test.ranks()) {
-                jobs.add(new JobInvocation(ranks, settings, test.timeoutSeconds()));
+                jobs.add(new JobInvocation(ranks, settings, timed ? test.timeoutSeconds() : Integer.MAX_VALUE));
             }
         }
         return jobs.stream();
@@ -41,7 +44,9 @@ final class MpiExtension implements TestTemplateInvocationContextProvider {
             return List.of(settings);
         }
         List<Map<String, String>> variants = new ArrayList<>();
-        for (String transport : transports.get().value()) {
+        for (String transport : context.getConfigurationParameter(
+                        MpiTransports.PARAMETER, words -> words.strip().split(" +", -1))
+                .orElse(transports.get().value())) {
             variants.add(new TreeMap<>(settings));
             variants.getLast().put("tls", transport);
         }

@@ -35,6 +35,6 @@ public @interface MpiTest {
     /** Weft's settings for the jobs, each as {@code name=value}. */
     String[] settings() default {};
 
-    /** How long one job may take. */
+    /** How long one job may take, unless JUnit's {@code timeout.mode} is {@code disabled}. */
     int timeoutSeconds() default 60;
 }

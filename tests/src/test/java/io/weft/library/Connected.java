@@ -6,6 +6,7 @@ import io.weft.memory.Buf;
 import io.weft.messaging.Endpoint;
 import io.weft.messaging.Threading;
 import io.weft.messaging.Worker;
+import io.weft.testing.OverTransports;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -13,11 +14,10 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** A class of tests that must hold over every transport. Each starts with a client that is connected to a server. */
 @ParameterizedClass
-@ValueSource(strings = {"local", "shm", "tcp", "ud"})
+@OverTransports({"local", "shm", "tcp", "ud"})
 @Timeout(60)
 abstract class Connected {
     static final long TAG = 7;

@@ -31,7 +31,7 @@ public final class OtherProcess {
 
     private OtherProcess() {}
 
-    static Command.Running start(String transport, Object... arguments) {
+    public static Command.Running start(String transport, Object... arguments) {
         return Command.java(
                         OtherProcess.class,
                         Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new))

@@ -190,7 +190,7 @@ class RemoteMemoryTest extends Connected {
     void revokingStopsAGetThatIsHalfWay() {
         reconnect(Threading.SINGLE, Threading.SINGLE);
         RegisteredMemory memory =
-                server.register(Arena.ofAuto().allocate(40_000_000).fill((byte) 1));
+                server.register(MemorySegment.ofArray(new byte[40_000_000]).fill((byte) 1));
         byte[] got = new byte[40_000_000];
         Operation<Void> get = toServer.remoteMemory(memory.key()).get(Buf.of(got), 0);
         while (got[0] == 0) {

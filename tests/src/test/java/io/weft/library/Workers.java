@@ -16,15 +16,15 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /** Makes workers and connections for a test, and closes them. */
-final class Workers implements AutoCloseable {
-    static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+public final class Workers implements AutoCloseable {
+    public static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
     private final Map<Map<String, String>, Context> contexts = new HashMap<>();
 
-    record Pair(Endpoint toServer, Endpoint toClient) {}
+    public record Pair(Endpoint toServer, Endpoint toClient) {}
 
     /** Takes names and values of settings in turn. Workers with the same settings share a context. */
-    Worker make(Threading threading, String... settings) {
+    public Worker make(Threading threading, String... settings) {
         Map<String, String> map = new HashMap<>();
         for (int i = 0; i < settings.length; i += 2) {
             map.put(settings[i], settings[i + 1]);
@@ -32,12 +32,12 @@ final class Workers implements AutoCloseable {
         return contexts.computeIfAbsent(map, Context::open).newWorker(threading);
     }
 
-    Worker make(String... settings) {
+    public Worker make(String... settings) {
         return make(Threading.PROGRESS_THREAD, settings);
     }
 
     /** Connects through a listener. It polls both workers, so it serves any threading. */
-    static Pair connect(Worker client, Worker server) {
+    public static Pair connect(Worker client, Worker server) {
         CompletableFuture<Endpoint> accepted = new CompletableFuture<>();
         try (Listener listener = server.listen(ANY_PORT, request -> accepted.complete(request.accept()))) {
             Endpoint toServer = client.connect(listener.address());
@@ -48,7 +48,7 @@ final class Workers implements AutoCloseable {
         }
     }
 
-    static void pollUntil(BooleanSupplier condition, Worker... workers) {
+    public static void pollUntil(BooleanSupplier condition, Worker... workers) {
         while (!condition.getAsBoolean()) {
             assertThat(Thread.currentThread().isInterrupted())
                     .as("the test's time is up")

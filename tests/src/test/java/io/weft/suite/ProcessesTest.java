@@ -7,6 +7,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.weft.junit.MpiTest;
 import io.weft.testing.Command;
 import io.weft.testing.Outcome;
+import io.weft.testing.OverTransports;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,7 +17,6 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** Runs the suite with each rank in a process of its own, in one job for each size and set of settings. */
 class ProcessesTest {
@@ -25,14 +25,15 @@ class ProcessesTest {
     private record Shape(int ranks, List<String> settings) {}
 
     @ParameterizedTest
-    @CsvSource({"sm, 127.0.0.1", "tcp, 127.0.0.1", "tcp, ::1", "ud, 127.0.0.1"})
+    @OverTransports({"sm", "tcp", "tcp@::1", "ud"})
     @Timeout(value = 6, unit = TimeUnit.MINUTES)
-    void theSuitePasses(String transport, String address) {
+    void theSuitePasses(String way) {
+        String[] parts = (way + "@127.0.0.1").split("@", -1);
         Map<Shape, List<String>> jobs = jobs();
         assertThat(jobs).isNotEmpty();
         jobs.forEach((shape, tests) -> {
             List<String> words = new ArrayList<>(List.of("-np", Integer.toString(shape.ranks)));
-            words.addAll(List.of("-x", "UCX_TLS=" + transport, "-x", "WEFT_IP_ADDRESS=" + address));
+            words.addAll(List.of("-x", "UCX_TLS=" + parts[0], "-x", "WEFT_IP_ADDRESS=" + parts[1]));
             shape.settings.forEach(setting -> words.add("-J=-Dweft." + setting));
             words.addAll(List.of("-cp", System.getProperty("java.class.path"), SuiteMain.class.getName()));
             words.addAll(tests);

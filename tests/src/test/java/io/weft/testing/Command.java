@@ -8,6 +8,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
@@ -18,10 +19,9 @@ import java.util.concurrent.TimeUnit;
 public final class Command {
     public static final Path ROOT = Path.of(System.getProperty("project.root")).normalize();
 
-    private static final int TIME_LIMIT_SECONDS = 150;
-
     private final ProcessBuilder builder;
     private String input = "";
+    private Duration limit = Duration.ofSeconds(Long.getLong("command.seconds", 150));
 
     private Command(List<String> words) {
         builder = new ProcessBuilder(words);
@@ -76,6 +76,11 @@ public final class Command {
         return this;
     }
 
+    public Command within(Duration time) {
+        limit = time;
+        return this;
+    }
+
     public Command reading(String text) {
         input = text;
         return this;
@@ -93,7 +98,7 @@ public final class Command {
             try (OutputStream in = process.getOutputStream()) {
                 in.write(input.getBytes(StandardCharsets.UTF_8));
             }
-            return new Running(process);
+            return new Running(process, limit);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -105,14 +110,14 @@ public final class Command {
         private final BufferedReader output;
         private final FutureTask<String> errors;
 
-        private Running(Process process) {
+        private Running(Process process, Duration limit) {
             this.process = process;
             this.output = process.inputReader(StandardCharsets.UTF_8);
             this.errors = new FutureTask<>(
                     () -> process.errorReader(StandardCharsets.UTF_8).readAllAsString());
             Thread.ofPlatform().daemon().start(errors);
             var _ = process.onExit()
-                    .orTimeout(TIME_LIMIT_SECONDS, TimeUnit.SECONDS)
+                    .orTimeout(limit.toSeconds(), TimeUnit.SECONDS)
                     .whenComplete((_, _) -> close());
         }
 

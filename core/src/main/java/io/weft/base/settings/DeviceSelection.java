@@ -35,6 +35,11 @@ public record DeviceSelection(List<String> names, boolean excludes) {
         return excludes ? !named && !address.isLoopbackAddress() : named;
     }
 
+    /** An RDMA port is named as {@code mlx5_0:1}, or by its device alone. */
+    public boolean allowsPort(String device, int port) {
+        return isAuto() || (names.contains(device) || names.contains(device + ":" + port)) != excludes;
+    }
+
     public static boolean matches(String name, String device, InetAddress address) {
         String[] subnet = name.split("/", 2);
         return subnet.length == 1

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 public final class McaParameters {
     public static final String PREFIX = "OMPI_MCA_";
 
-    /** These say how to reach the same result, or rule out a device that Weft does not use. */
+    /** These say how to reach the same result, or steer between components that are one in Weft. */
     private static final Set<String> ACCEPTED = Set.of("pml", "coll_tuned_use_dynamic_rules", "btl_openib_allow_ib");
 
     private static final Map<String, String> TRANSPORTS =
@@ -76,12 +76,20 @@ public final class McaParameters {
 
     static List<Meaning> read(Map<String, String> environment) {
         boolean onUcx = environment.getOrDefault(PREFIX + "pml", "").strip().equals("ucx");
-        return environment.keySet().stream()
-                .filter(variable -> variable.startsWith(PREFIX))
-                .filter(variable -> !onUcx || !variable.startsWith(PREFIX + "btl"))
-                .sorted()
-                .flatMap(variable ->
-                        meaning(variable, environment.getOrDefault(variable, "").strip()))
+        // A choice of interfaces for TCP rules out no RDMA port.
+        String tcpOnly = PREFIX + "btl_tcp_if_include";
+        Stream<Meaning> first = !onUcx && environment.containsKey(tcpOnly)
+                ? Stream.of(new Meaning(Setting.RDMA_DEVICES, tcpOnly, "all"))
+                : Stream.empty();
+        return Stream.concat(
+                        first,
+                        environment.keySet().stream()
+                                .filter(variable -> variable.startsWith(PREFIX))
+                                .filter(variable -> !onUcx || !variable.startsWith(PREFIX + "btl"))
+                                .sorted()
+                                .flatMap(variable -> meaning(
+                                        variable,
+                                        environment.getOrDefault(variable, "").strip())))
                 .toList();
     }
 
@@ -102,6 +110,8 @@ public final class McaParameters {
         String name = variable.substring(PREFIX.length());
         return switch (name) {
             case "btl" -> Stream.of(new Meaning(Setting.TLS, variable, transports(value)));
+            case "btl_openib_if_include" -> Stream.of(new Meaning(Setting.RDMA_DEVICES, variable, value));
+            case "btl_openib_if_exclude" -> Stream.of(new Meaning(Setting.RDMA_DEVICES, variable, "^" + value));
             case "btl_tcp_if_include" -> Stream.of(new Meaning(Setting.NET_DEVICES, variable, value));
             case "btl_tcp_if_exclude" -> Stream.of(new Meaning(Setting.NET_DEVICES, variable, "^" + value));
             case "plm_rsh_agent", "plm_ssh_agent" -> Stream.of(new Meaning(Setting.LAUNCH_AGENT, variable, value));

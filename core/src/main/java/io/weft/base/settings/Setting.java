@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /**
  * One row of the table of settings.
@@ -39,7 +40,7 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             "",
             ValueType.oneOf("auto", "always", "never"),
             "auto",
-            "Whether a large off-heap message is read straight from the sender. With auto, the faster way is measured.");
+            "Whether a large off-heap message is read straight from the sender. With auto, it is on rc, and on shm the faster way is measured.");
     public static final Setting<Long> YIELD_MICROSECONDS = new Setting<>(
             "yield_microseconds",
             "",
@@ -99,13 +100,41 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             "UCX_NET_DEVICES",
             ValueType.DEVICES,
             "auto",
-            "The devices or subnets of tcp and ud, or after ^ those not to use. With auto, that is all for a job on several hosts, and otherwise loopback.");
+            "The devices, subnets and RDMA ports to use, or after ^ those not to. With auto, sockets use all for a job on several hosts, and otherwise loopback.");
     public static final Setting<Optional<InetAddress>> IP_ADDRESS = new Setting<>(
             "ip_address",
             "",
             ValueType.IP_ADDRESS,
             "auto",
             "The one IPv4 or IPv6 address of tcp and ud. With auto, net_devices decides.");
+    public static final Setting<DeviceSelection> RDMA_DEVICES = new Setting<>(
+            "rdma_devices",
+            "",
+            ValueType.DEVICES,
+            "auto",
+            "The RDMA ports, of which the first that is up is used, or none. With auto, net_devices decides.");
+    public static final Setting<OptionalInt> GID_INDEX = new Setting<>(
+            "ib_gid_index",
+            "UCX_IB_GID_INDEX",
+            ValueType.INDEX,
+            "auto",
+            "Which address a RoCE port uses. With auto, that is RoCE v2 on IPv4 if the port has it.");
+    public static final Setting<Long> RC_MAX_PEERS = new Setting<>(
+            "rc_max_peers",
+            "",
+            ValueType.NUMBER,
+            "256",
+            "With more peers than this, ud_verbs takes the place of rc, which needs queue pairs for each.");
+    public static final Setting<String> ATOMIC_MODE = new Setting<>(
+            "atomic_mode",
+            "UCX_ATOMIC_MODE",
+            ValueType.oneOf("guess", "cpu", "device"),
+            "guess",
+            "Who carries out 64-bit atomics on registered memory. With guess, an RDMA device does if it is safe beside processors.");
+    public static final Setting<String> VERBS_LIBRARY =
+            new Setting<>("verbs_library", "", ValueType.TEXT, "libibverbs.so.1", "The library of rc and ud_verbs.");
+    public static final Setting<String> RDMACM_LIBRARY = new Setting<>(
+            "rdmacm_library", "", ValueType.TEXT, "librdmacm.so.1", "The library of the connection manager rdmacm.");
     public static final Setting<Long> UD_FAULTS = new Setting<>(
             "ud_faults_percent",
             "",
@@ -159,7 +188,7 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             "",
             ValueType.NANOSECONDS,
             "30s",
-            "How long an endpoint's peer may be silent on tcp or ud, and how long an orderly close may take.");
+            "How long an endpoint's peer may be silent on a network, and how long an orderly close may take.");
     public static final Setting<ObjectInputFilter> OBJECT_FILTER = new Setting<>(
             "object_filter",
             "",
@@ -199,6 +228,12 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             NAME_DIRECTORY,
             NET_DEVICES,
             IP_ADDRESS,
+            RDMA_DEVICES,
+            GID_INDEX,
+            RC_MAX_PEERS,
+            ATOMIC_MODE,
+            VERBS_LIBRARY,
+            RDMACM_LIBRARY,
             UD_FAULTS,
             LAUNCH_AGENT,
             LAUNCH_TIMEOUT,

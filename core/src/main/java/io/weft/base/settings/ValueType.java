@@ -9,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -31,12 +32,15 @@ public interface ValueType<T> {
             "auto, or an address such as 127.0.0.1 or ::1",
             text -> text.equals("auto") ? Optional.empty() : Optional.of(InetAddress.ofLiteral(text)));
     ValueType<DeviceSelection> DEVICES =
-            new Parsed<>("auto, all, or a list such as eth0,10.1.0.0/16", DeviceSelection::parse);
+            new Parsed<>("auto, all, or a list such as mlx5_0:1,eth0,10.1.0.0/16", DeviceSelection::parse);
+    ValueType<OptionalInt> INDEX = new Parsed<>(
+            "auto, or a whole number",
+            text -> text.equals("auto") ? OptionalInt.empty() : OptionalInt.of(Integer.parseUnsignedInt(text)));
     ValueType<String> TEXT = new Parsed<>("any text", text -> text);
     ValueType<ObjectInputFilter> FILTER = new Parsed<>("a filter pattern", ObjectInputFilter.Config::createFilter);
     ValueType<Log.Level> LEVEL = new Parsed<>("error, warn, info or debug", ValueType::level);
-    ValueType<TransportSelection> TRANSPORTS =
-            new Parsed<>("a list of local, shm, tcp, ud or their UCX names, or all", TransportSelection::parse);
+    ValueType<TransportSelection> TRANSPORTS = new Parsed<>(
+            "a list of local, shm, rc, tcp, ud, ud_verbs, udp or their UCX names, or all", TransportSelection::parse);
     ValueType<List<String>> MANAGERS = new Parsed<>("a list of rdmacm and tcp, or *", ValueType::managers);
     ValueType<Long> NANOSECONDS = new Parsed<>("a time above zero such as 500ms, 30s or 5m, or inf", ValueType::nanos);
 

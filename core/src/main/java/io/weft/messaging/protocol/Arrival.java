@@ -22,6 +22,7 @@ public final class Arrival extends Envelope {
     long sendId;
 
     long address;
+    long key;
     final MemorySegment payload;
     long received;
 

@@ -6,7 +6,7 @@ package io.weft.messaging.protocol;
  * <pre>
  *  EAGER     context   tag          signature:32 | size:32   the first piece
  *  MORE                                                      the next piece of the last EAGER
- *  ANNOUNCE  context   tag          signature:32 | 0         send id, size, address or 0
+ *  ANNOUNCE  context   tag          signature:32 | 0         send id, size, address or 0, key
  *  CLEAR     send id   receive id   bytes wanted
  *  DATA      receive id                                      the next piece
  *  DONE      send id
@@ -34,7 +34,8 @@ final class Frames {
     static final int ANNOUNCE_SEND_ID = 0;
     static final int ANNOUNCE_SIZE = 8;
     static final int ANNOUNCE_ADDRESS = 16;
-    static final int ANNOUNCE_BYTES = 24;
+    static final int ANNOUNCE_KEY = 24;
+    static final int ANNOUNCE_BYTES = 32;
 
     private Frames() {}
 

@@ -39,6 +39,10 @@ final class Outbox {
         return !(listed || held);
     }
 
+    boolean isHeld() {
+        return held;
+    }
+
     boolean isListed() {
         return listed;
     }

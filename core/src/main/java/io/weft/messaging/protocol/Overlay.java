@@ -22,6 +22,9 @@ public interface Overlay {
 
     void onCall(ConnectionManager.Call call);
 
+    /** Learns why a connection manager has not reached the peer, and tells whether another is trying now. */
+    boolean tryAnotherWay(String reason);
+
     /** Learns that the peer's transfers have been ended. */
     void onFailure(Transfer.Failure cause);
 }

@@ -6,6 +6,7 @@ import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.base.settings.Setting;
 import io.weft.memory.access.Span;
+import io.weft.transport.Accessor;
 import io.weft.transport.ConnectionManager;
 import io.weft.transport.FrameSink;
 import io.weft.transport.Link;
@@ -153,6 +154,11 @@ public final class Peer implements FrameSink {
         return link;
     }
 
+    /** Returns null unless the link is there to stay, and has a device access the peer's memory. */
+    public @Nullable Accessor accessor() {
+        return link == null || outbox.isHeld() ? null : link.accessor();
+    }
+
     Transfer.Failure failure() {
         return requireNonNull(failure);
     }
@@ -210,6 +216,13 @@ public final class Peer implements FrameSink {
     public void onCall(ConnectionManager.Call call) {
         if (overlay != null) {
             overlay.onCall(call);
+        }
+    }
+
+    @Override
+    public void onRefusal(String reason) {
+        if (overlay == null || !overlay.tryAnotherWay(reason)) {
+            onFailure(reason);
         }
     }
 

@@ -1,9 +1,12 @@
 package io.weft.messaging.protocol;
 
+import static java.util.Objects.requireNonNull;
+
 import io.weft.ErrorClass;
 import io.weft.base.LongMap;
 import io.weft.base.Words;
 import io.weft.memory.access.Span;
+import io.weft.transport.Exposure;
 import io.weft.transport.Link;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -40,9 +43,14 @@ final class Rendezvous {
     boolean announce(Send send, Link link) {
         MemorySegment segment = send.data.segment();
         long address = segment != null && segment.isNative() ? segment.address() + send.data.offset() : 0;
+        if (address != 0 && send.exposure == null) {
+            send.exposure = link.expose(requireNonNull(segment), send.data.offset(), send.size);
+        }
+        Exposure exposure = send.exposure;
         Words.set(announcement, Frames.ANNOUNCE_SEND_ID, lastId + 1);
         Words.set(announcement, Frames.ANNOUNCE_SIZE, send.size);
-        Words.set(announcement, Frames.ANNOUNCE_ADDRESS, link.canRead() ? address : 0);
+        Words.set(announcement, Frames.ANNOUNCE_ADDRESS, exposure == null ? 0 : address);
+        Words.set(announcement, Frames.ANNOUNCE_KEY, exposure == null ? 0 : exposure.key());
         long description = Frames.describe(send.signature, 0);
         if (!link.trySend(
                 Frames.ANNOUNCE, send.context, send.tag, description, announcementSpan, 0, Frames.ANNOUNCE_BYTES)) {
@@ -66,6 +74,7 @@ final class Rendezvous {
         arrival.describe(context, tag, Frames.signature(description), size);
         arrival.sendId = sendId;
         arrival.address = Words.get(memory, at + Frames.ANNOUNCE_ADDRESS);
+        arrival.key = Words.get(memory, at + Frames.ANNOUNCE_KEY);
         Receive receive = matcher.takeReceive(context, tag);
         if (receive == null) {
             from.keep(arrival);
@@ -95,16 +104,16 @@ final class Rendezvous {
 
     private static boolean tryReading(Arrival arrival, Peer from, Link link, Receive receive) {
         MemorySegment target = receive.data.segment();
-        if (arrival.address == 0 || target == null || !target.isNative() || !link.canRead()) {
+        if (arrival.address == 0 || target == null || !target.isNative() || link.reading() == Link.Reading.IMPOSSIBLE) {
             return false;
         }
         long start = System.nanoTime();
-        if (!from.copyChoice.prefersSingleCopy(receive.end)) {
+        if (link.reading() == Link.Reading.WORTH_TIMING && !from.copyChoice.prefersSingleCopy(receive.end)) {
             receive.askedAt = start;
             return false;
         }
         try {
-            if (!link.read(arrival.address, target, receive.data.offset(), receive.end)) {
+            if (!link.read(arrival.address, arrival.key, target, receive.data.offset(), receive.end)) {
                 return false;
             }
             from.copyChoice.record(true, receive.end, start, System.nanoTime());

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
 import io.weft.memory.access.Span;
+import io.weft.transport.Exposure;
 import org.jspecify.annotations.Nullable;
 
 /** A send or a receive under way. Its owner waits until it is done, reads the outcome, and releases it. */
@@ -32,6 +33,10 @@ public abstract sealed class Transfer extends Envelope implements Condition perm
 
     @Nullable
     Peer peer;
+
+    /** What lets the peer read the buffer of a send. */
+    @Nullable
+    Exposure exposure;
 
     private @Nullable Failure failure;
     private boolean done;
@@ -86,6 +91,10 @@ public abstract sealed class Transfer extends Envelope implements Condition perm
     }
 
     final void complete() {
+        if (exposure != null) {
+            exposure.close();
+            exposure = null;
+        }
         data.forget();
         done = true;
         Observer told = observer;

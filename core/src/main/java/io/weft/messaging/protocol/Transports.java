@@ -1,5 +1,7 @@
 package io.weft.messaging.protocol;
 
+import static java.util.Objects.requireNonNull;
+
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.base.Advice;
@@ -8,11 +10,12 @@ import io.weft.base.settings.Setting;
 import io.weft.transport.ConnectionManager;
 import io.weft.transport.Host;
 import io.weft.transport.Link;
+import io.weft.transport.NoDeviceException;
 import io.weft.transport.Transport;
 import io.weft.transport.local.LocalTransport;
 import io.weft.transport.local.Switchboard;
+import io.weft.transport.rc.RcTransport;
 import io.weft.transport.shm.ShmTransport;
-import io.weft.transport.socket.Interfaces;
 import io.weft.transport.tcp.TcpTransport;
 import io.weft.transport.ud.UdTransport;
 import java.io.IOException;
@@ -78,15 +81,12 @@ public final class Transports {
             return;
         }
         reachesProcesses = true;
-        host.settings()
-                .get(Setting.TLS)
-                .unbuilt()
-                .forEach(name -> absent.put(name, "is absent (Weft has no RDMA transport)"));
         tryOpening(ShmTransport.NAME, () -> new ShmTransport(host));
+        tryOpeningRdma();
         tryOpening(TcpTransport.NAME, () -> new TcpTransport(host));
-        // The ranks of a job have the same settings, so where TCP is open none would use datagrams.
+        // The ranks of a job have the same settings, so where TCP is open none would use UDP.
         if (host.standalone() || find(TcpTransport.NAME) == null) {
-            tryOpening(UdTransport.NAME, () -> new UdTransport(host));
+            tryOpening(UdTransport.NAME, () -> UdTransport.overUdp(host));
         }
         Set<Transport> opened = new LinkedHashSet<>(usable);
         if (host.standalone()) {
@@ -97,6 +97,27 @@ public final class Transports {
         opened.remove(local);
         opened.remove(shm);
         sockets = opened.toArray(new Transport[0]);
+    }
+
+    /** A rank needs only one of the two, and all ranks of a job choose alike. */
+    private void tryOpeningRdma() {
+        boolean crowded = host.settings().get(Setting.RC_MAX_PEERS) == 0;
+        if (crowded) {
+            tryOpening(UdTransport.VERBS_NAME, () -> UdTransport.overVerbs(host));
+        }
+        if (find(UdTransport.VERBS_NAME) == null) {
+            tryOpening(RcTransport.NAME, () -> RcTransport.open(host));
+        } else {
+            absent.put(RcTransport.NAME, "gives way to ud_verbs, since there are more peers than rc_max_peers");
+        }
+        if (!crowded && (host.standalone() || find(RcTransport.NAME) == null)) {
+            tryOpening(UdTransport.VERBS_NAME, () -> UdTransport.overVerbs(host));
+        }
+    }
+
+    /** Says why a transport is not open. */
+    public String absence(String name) {
+        return name + " " + absent.getOrDefault(name, "is unknown");
     }
 
     private boolean isAllowed(String name) {
@@ -116,17 +137,21 @@ public final class Transports {
             usable.add(opener.open());
         } catch (IOException e) {
             absent.put(name, "is absent (" + Advice.on(e) + ")");
-            // Settings that rule out every device are the same on all ranks, and are reported once for the job.
-            if (!(e instanceof Interfaces.NoneAllowedException)) {
-                host.log().notice(name, name + " " + absent.get(name));
+            // Most machines have no RDMA. What was asked for by name and is absent is reported once for the job.
+            if (!(e instanceof NoDeviceException)) {
+                host.log().notice(name.equals(UdTransport.VERBS_NAME) ? RcTransport.NAME : name, absence(name));
             }
         }
     }
 
     private void tryOpeningManager(String name, Set<Transport> opened) {
         try {
-            if (!name.equals(TcpTransport.NAME)) {
-                throw new IOException("Weft has no RDMA transport");
+            if (name.equals(RcTransport.MANAGER_NAME)) {
+                if (!(find(RcTransport.NAME) instanceof RcTransport rc)) {
+                    throw new IOException("it needs rc, and " + absence(RcTransport.NAME));
+                }
+                managers.add(rc.openManager());
+                return;
             }
             TcpTransport tcp = find(name) instanceof TcpTransport shared ? shared : new TcpTransport(host);
             opened.add(tcp);
@@ -139,6 +164,10 @@ public final class Transports {
     /** Returns the transports that may carry messages, best first. */
     public List<Transport> list() {
         return List.copyOf(usable);
+    }
+
+    public boolean reachesProcesses() {
+        return reachesProcesses;
     }
 
     /** Tells whether shared memory is allowed, and could not be opened. */
@@ -172,8 +201,7 @@ public final class Transports {
                     + (isAllowed(transport.name()) ? " is open: " + transport.device() : " " + exclusion()));
         }
         lines(absent).forEach(line -> lines.add("transport " + line));
-        managers.forEach(
-                manager -> lines.add("connection manager " + manager.name() + " is open: any address of this machine"));
+        managers.forEach(manager -> lines.add("connection manager " + manager.name() + " is open: " + manager.reach()));
         lines(absentManagers).forEach(line -> lines.add("connection manager " + line));
         return lines;
     }
@@ -213,10 +241,14 @@ public final class Transports {
         List<String> reasons = new ArrayList<>();
         for (Transport transport : usable) {
             String name = transport.name();
+            boolean exists = existing != null && existing.transport.equals(name);
+            if (!exists && givesWay(transport, addresses)) {
+                continue;
+            }
             try {
                 byte[] address = addresses.on(name);
-                Route route = existing != null && existing.transport.equals(name)
-                        ? existing
+                Route route = exists
+                        ? requireNonNull(existing)
                         : new Route(name, transport.connect(peer.id(), address, secret));
                 host.log().info("reaches " + peer + " by " + name);
                 return route;
@@ -229,11 +261,19 @@ public final class Transports {
                 ErrorClass.UNREACHABLE, "no transport reaches " + peer + ": " + String.join("; ", reasons));
     }
 
+    /** A worker outside a job learns only by and by how many peers it has. */
+    private boolean givesWay(Transport transport, Addresses addresses) {
+        return transport instanceof RcTransport rc
+                && rc.isFull()
+                && find(UdTransport.VERBS_NAME) != null
+                && addresses.has(UdTransport.VERBS_NAME);
+    }
+
     /** Connects by the transport that the peer has chosen. */
     public Route connectBy(String name, Peer peer, Addresses addresses, Secret secret) throws IOException {
         Transport transport = find(name);
         if (transport == null) {
-            throw new IOException(name + " " + absent.getOrDefault(name, "is unknown"));
+            throw new IOException(absence(name));
         }
         return new Route(name, transport.connect(peer.id(), addresses.on(name), secret));
     }

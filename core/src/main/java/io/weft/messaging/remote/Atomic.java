@@ -23,6 +23,18 @@ public enum Atomic {
                 : applyToInt(memory, offset, (int) operand, (int) expected);
     }
 
+    /** Returns what a 64-bit word is to become. */
+    long next(long old, long operand, long expected) {
+        return switch (this) {
+            case ADD -> old + operand;
+            case AND -> old & operand;
+            case OR -> old | operand;
+            case XOR -> old ^ operand;
+            case SWAP -> operand;
+            case COMPARE_AND_SWAP -> old == expected ? operand : old;
+        };
+    }
+
     private long applyToLong(MemorySegment memory, long offset, long operand, long expected) {
         return switch (this) {
             case ADD -> (long) LONG.getAndAdd(memory, offset, operand);

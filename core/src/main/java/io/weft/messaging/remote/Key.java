@@ -10,15 +10,17 @@ import java.net.ProtocolException;
  * What a peer needs to use a region.
  *
  * <pre>
- *  magic:32 | wire version:32 | owner:64 | region:64 | bytes:64 | writable:8 | transport | its key to the shared memory
+ *  magic:32 | wire version:32 | owner:64 | region:64 | bytes:64 | writable:8 | device atomics:8 | transport | its key to the shared memory
  * </pre>
  *
  * @param owner the identity of the engine that has the region
  * @param region a random number, so that it cannot be guessed
+ * @param deviceAtomics whether 64-bit atomics must go through the owner's device, even where the memory is mapped
  * @param transport the one that can map the memory, or the empty string
  */
 @SuppressWarnings("ArrayRecordComponent")
-public record Key(long owner, long region, long bytes, boolean writable, String transport, byte[] shared) {
+public record Key(
+        long owner, long region, long bytes, boolean writable, boolean deviceAtomics, String transport, byte[] shared) {
     private static final int MAGIC = 0x574B4559;
 
     public static Key decode(byte[] packed) throws IOException {
@@ -28,7 +30,13 @@ public record Key(long owner, long region, long bytes, boolean writable, String 
         }
         Version.requireWire(in.readInt(), "its maker");
         Key key = new Key(
-                in.readLong(), in.readLong(), in.readLong(), in.readBoolean(), in.readUTF(), Encoding.readField(in));
+                in.readLong(),
+                in.readLong(),
+                in.readLong(),
+                in.readBoolean(),
+                in.readBoolean(),
+                in.readUTF(),
+                Encoding.readField(in));
         if (key.bytes < 0 || key.region == 0) {
             throw new ProtocolException("it describes no memory");
         }
@@ -43,6 +51,7 @@ public record Key(long owner, long region, long bytes, boolean writable, String 
             out.writeLong(region);
             out.writeLong(bytes);
             out.writeBoolean(writable);
+            out.writeBoolean(deviceAtomics);
             out.writeUTF(transport);
             Encoding.writeField(out, shared);
         });

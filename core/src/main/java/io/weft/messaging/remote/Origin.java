@@ -1,5 +1,7 @@
 package io.weft.messaging.remote;
 
+import static java.util.Objects.requireNonNull;
+
 import io.weft.memory.Buf;
 import io.weft.memory.access.Span;
 import io.weft.messaging.protocol.Engine;
@@ -7,14 +9,18 @@ import io.weft.messaging.protocol.Overlay;
 import io.weft.messaging.protocol.Peer;
 import io.weft.messaging.protocol.Send;
 import io.weft.messaging.protocol.Transfer;
+import io.weft.transport.Accessor;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayDeque;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Sends requests to one peer's memory, in order and within the window, and pairs the replies with them. */
+/** Starts the accesses to one peer's memory, in order and within the window. One that the devices cannot or will not carry
+ * out goes as a request, which is paired with its reply. */
 public final class Origin {
     private static final List<Verdict> VERDICTS = List.of(Verdict.values());
     private static final int BARRIER = 0;
@@ -25,23 +31,38 @@ public final class Origin {
         void onEnd(long value, Transfer.@Nullable Failure failure);
     }
 
+    /** Gives an access to the device, and tells whether it could. */
+    @FunctionalInterface
+    private interface DeviceWay {
+        boolean tryStarting(Accessor device, Accessor.Outcome outcome);
+    }
+
     private static final class Access {
         final int kind;
-        final long region;
+        final Site site;
         final long offset;
         final Span request;
         final Span result;
         final Outcome outcome;
+
+        @Nullable
+        DeviceWay deviceWay;
+
         long received;
         boolean bufferLost;
 
-        Access(int kind, long region, long offset, Span request, Span result, Outcome outcome) {
+        Access(int kind, Site site, long offset, Span request, Span result, Outcome outcome) {
             this.kind = kind;
-            this.region = region;
+            this.site = site;
             this.offset = offset;
             this.request = request;
             this.result = result;
             this.outcome = outcome;
+        }
+
+        Access or(DeviceWay way) {
+            deviceWay = way;
+            return this;
         }
     }
 
@@ -50,6 +71,9 @@ public final class Origin {
     private final Span nothing = new Span();
     private final Queue<Access> waiting = new ArrayDeque<>(1);
     private final Queue<Access> pending = new ArrayDeque<>(1);
+    private final Set<Access> offloaded = new LinkedHashSet<>();
+    private final Site nowhere = new Site(0);
+    private boolean locating;
     private Transfer.@Nullable Failure sinceFlush;
 
     public Origin(Engine engine, Peer peer) {
@@ -63,24 +87,26 @@ public final class Origin {
     }
 
     public boolean isIdle() {
-        return pending.isEmpty() && waiting.isEmpty();
+        return pending.isEmpty() && offloaded.isEmpty() && waiting.isEmpty();
     }
 
     /** The span is kept. */
-    public void put(long region, long offset, Span data, Outcome outcome) {
-        submit(new Access(RemoteFrames.PUT, region, offset, data, nothing, outcome));
+    public void put(Site site, long offset, Span data, Outcome outcome) {
+        submit(new Access(RemoteFrames.PUT, site, offset, data, nothing, outcome)
+                .or((device, end) -> site.tryPutting(device, offset, data, end)));
     }
 
     /** The span is kept. */
-    public void get(long region, long offset, Span buffer, Outcome outcome) {
-        submit(new Access(RemoteFrames.GET, region, offset, words(buffer.bytes()), buffer, outcome));
+    public void get(Site site, long offset, Span buffer, Outcome outcome) {
+        submit(new Access(RemoteFrames.GET, site, offset, words(buffer.bytes()), buffer, outcome)
+                .or((device, end) -> site.tryGetting(device, offset, buffer, end)));
     }
 
     @SuppressWarnings("EnumOrdinal")
-    public void apply(
-            long region, long offset, Atomic atomic, int width, long operand, long expected, Outcome outcome) {
+    public void apply(Site site, long offset, Atomic atomic, int width, long operand, long expected, Outcome outcome) {
         Span request = words(atomic.ordinal(), width, operand, expected);
-        submit(new Access(RemoteFrames.ATOMIC, region, offset, request, nothing, outcome));
+        submit(new Access(RemoteFrames.ATOMIC, site, offset, request, nothing, outcome)
+                .or((device, end) -> site.tryApplying(device, offset, atomic, width, operand, expected, end)));
     }
 
     private static Span words(long... words) {
@@ -91,14 +117,14 @@ public final class Origin {
     public void fence() {
         VarHandle.fullFence();
         if (!isIdle()) {
-            submit(new Access(BARRIER, 0, 0, nothing, nothing, (_, _) -> {}));
+            submit(new Access(BARRIER, nowhere, 0, nothing, nothing, (_, _) -> {}));
         }
     }
 
     /** Is a fence that reports its passing, with the first failure since the last flush. */
     public void flush(Outcome outcome) {
         VarHandle.fullFence();
-        submit(new Access(BARRIER, 0, 0, nothing, nothing, (_, failure) -> {
+        submit(new Access(BARRIER, nowhere, 0, nothing, nothing, (_, failure) -> {
             Transfer.Failure first = sinceFlush != null ? sinceFlush : failure;
             sinceFlush = null;
             outcome.onEnd(0, first);
@@ -116,25 +142,63 @@ public final class Origin {
     }
 
     private void advance() {
-        while (!waiting.isEmpty() && pending.size() < (waiting.element().kind == BARRIER ? 1 : RemoteFrames.WINDOW)) {
+        while (!waiting.isEmpty()
+                && !locating
+                && pending.size() + offloaded.size() < (waiting.element().kind == BARRIER ? 1 : RemoteFrames.WINDOW)) {
+            Site site = waiting.element().site;
+            Accessor device = waiting.element().deviceWay == null ? null : peer.accessor();
+            if (device != null && !site.located) {
+                locate(site);
+                continue;
+            }
             Access access = waiting.remove();
             if (access.kind == BARRIER) {
                 access.outcome.onEnd(0, null);
+            } else if (device != null
+                    && requireNonNull(access.deviceWay)
+                            .tryStarting(device, (end, value) -> onDeviceEnd(access, end, value))) {
+                offloaded.add(access);
             } else {
                 start(access);
             }
         }
     }
 
+    private void locate(Site site) {
+        locating = true;
+        site.located = true;
+        start(new Access(
+                RemoteFrames.LOCATE, site, 0, nothing, Span.of(Buf.of(site.words)), (_, _) -> locating = false));
+    }
+
+    /** The owner knows why its device has refused an access, and whether it would again. */
+    private void onDeviceEnd(Access access, Accessor.End end, long value) {
+        if (!offloaded.remove(access)) {
+            return;
+        }
+        access.site.located &= end == Accessor.End.DONE;
+        if (end == Accessor.End.REFUSED) {
+            start(access);
+        } else {
+            finish(access, end == Accessor.End.DONE ? Verdict.DONE : Verdict.BROKEN_OFF, value);
+        }
+    }
+
+    private void finish(Access access, Verdict verdict, long value) {
+        remember(verdict.failure());
+        access.outcome.onEnd(value, verdict.failure());
+        advance();
+    }
+
     private void start(Access access) {
         pending.add(access);
         Send send;
         try {
-            send = engine.sendPieces(peer, access.kind, access.region, access.offset, access.request);
+            send = engine.sendPieces(peer, access.kind, access.site.region, access.offset, access.request);
         } catch (IllegalStateException | WrongThreadException e) {
             // An empty request keeps the replies in step.
             access.bufferLost = true;
-            send = engine.sendPieces(peer, access.kind, access.region, access.offset, nothing);
+            send = engine.sendPieces(peer, access.kind, access.site.region, access.offset, nothing);
         }
         if (send != null) {
             send.observe(Transfer::release);
@@ -157,10 +221,7 @@ public final class Origin {
                 return true;
             }
         }
-        Transfer.Failure failure = (access.bufferLost ? Verdict.BROKEN_OFF : verdict).failure();
-        remember(failure);
-        pending.remove().outcome.onEnd(value, failure);
-        advance();
+        finish(pending.remove(), access.bufferLost ? Verdict.BROKEN_OFF : verdict, value);
         return true;
     }
 
@@ -176,6 +237,8 @@ public final class Origin {
     }
 
     public void breakOff(Transfer.Failure failure) {
+        pending.addAll(offloaded);
+        offloaded.clear();
         pending.addAll(waiting);
         waiting.clear();
         for (Access access = pending.poll(); access != null; access = pending.poll()) {

@@ -15,7 +15,10 @@ public final class Region {
     /** The replies that have yet to be read from it. */
     final Set<Transfer> replies = new HashSet<>();
 
-    Region(Key key, MemorySegment memory, @Nullable Mapping mapping) {
+    final Offload offload;
+
+    Region(Key key, MemorySegment memory, @Nullable Mapping mapping, Offload offload) {
+        this.offload = offload;
         this.key = key;
         this.memory = memory;
         this.mapping = mapping;
@@ -40,6 +43,7 @@ public final class Region {
     }
 
     void revoke() {
+        offload.close();
         replies.forEach(Transfer::abandon);
         if (mapping != null) {
             mapping.revoke();

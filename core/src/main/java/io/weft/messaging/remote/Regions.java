@@ -21,8 +21,16 @@ public final class Regions {
     }
 
     public Region register(MemorySegment memory) {
-        Key key = new Key(engine.host().id(), newNumber(), memory.byteSize(), !memory.isReadOnly(), "", new byte[0]);
-        return add(new Region(key, memory, null));
+        Offload offload = new Offload(engine, memory, false);
+        Key key = new Key(
+                engine.host().id(),
+                newNumber(),
+                memory.byteSize(),
+                !memory.isReadOnly(),
+                offload.ownsAtomics,
+                "",
+                new byte[0]);
+        return add(new Region(key, memory, null, offload));
     }
 
     /** Makes zeroed memory that the most peers can map: those on this machine if it can, or else those in this JVM. */
@@ -31,9 +39,11 @@ public final class Regions {
                 engine.transports().find(ShmTransport.NAME),
                 engine.transports().list().getFirst());
         SharedMemory shared = transport.share(Mapping.HEADER_BYTES + bytes, 1);
-        Key key = new Key(engine.host().id(), newNumber(), bytes, true, transport.name(), shared.key());
-        Mapping mapping = Mapping.create(shared, key.owner(), key.region());
-        return add(new Region(key, mapping.data(), mapping));
+        long number = newNumber();
+        Mapping mapping = Mapping.create(shared, engine.host().id(), number);
+        Offload offload = new Offload(engine, mapping.data(), true);
+        Key key = new Key(engine.host().id(), number, bytes, true, offload.ownsAtomics, transport.name(), shared.key());
+        return add(new Region(key, mapping.data(), mapping, offload));
     }
 
     private static long newNumber() {

@@ -9,7 +9,8 @@ import io.weft.messaging.protocol.Overlay;
  *  PUT     region   offset     a piece of the data
  *  GET     region   offset     length:64
  *  ATOMIC  region   offset     operation:64 | width:64 | operand:64 | expected:64
- *  REPLY   verdict  old value  a piece of the data of a GET
+ *  LOCATE  region
+ *  REPLY   verdict  old value  a piece of the data of a GET, or the words of a {@link Site}
  * </pre>
  *
  * Each request gets one reply, in order, so none needs a number.
@@ -19,6 +20,7 @@ public final class RemoteFrames {
     static final int GET = PUT + 1;
     static final int ATOMIC = PUT + 2;
     public static final int REPLY = PUT + 3;
+    static final int LOCATE = PUT + 4;
 
     static final int OPERATION = 0;
     static final int WIDTH = 8;

@@ -3,11 +3,13 @@ package io.weft.messaging.remote;
 import static java.util.Objects.requireNonNull;
 
 import io.weft.base.Words;
+import io.weft.memory.Buf;
 import io.weft.memory.access.Span;
 import io.weft.messaging.protocol.Engine;
 import io.weft.messaging.protocol.Overlay;
 import io.weft.messaging.protocol.Peer;
 import io.weft.messaging.protocol.Send;
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +43,8 @@ public final class Responder {
             onPut(region, offset, remaining, memory.asSlice(at, length));
         } else if (kind == RemoteFrames.GET && length == Long.BYTES) {
             onGet(region, offset, Words.get(memory, at));
+        } else if (kind == RemoteFrames.LOCATE) {
+            onLocate(region);
         } else {
             return kind == RemoteFrames.ATOMIC
                     && length == RemoteFrames.ATOMIC_BYTES
@@ -86,6 +90,11 @@ public final class Responder {
         }
     }
 
+    private void onLocate(@Nullable Region region) {
+        long[] words = region == null || peer.accessor() == null ? new long[Site.WORDS] : region.offload.describe();
+        watch(engine.sendPieces(peer, RemoteFrames.REPLY, Verdict.DONE.ordinal(), 0, Span.of(Buf.of(words))), null);
+    }
+
     private boolean onAtomic(@Nullable Region region, long offset, MemorySegment memory, long at) {
         long operation = Words.get(memory, at + RemoteFrames.OPERATION);
         long width = Words.get(memory, at + RemoteFrames.WIDTH);
@@ -98,11 +107,15 @@ public final class Responder {
             if (verdict == Verdict.DONE) {
                 long operand = Words.get(memory, at + RemoteFrames.OPERAND);
                 long expected = Words.get(memory, at + RemoteFrames.EXPECTED);
-                old = ATOMICS.get((int) operation)
-                        .apply(requireNonNull(region).memory(), offset, (int) width, operand, expected);
+                old = requireNonNull(region)
+                        .offload
+                        .apply(ATOMICS.get((int) operation), offset, (int) width, operand, expected);
             }
         } catch (IllegalArgumentException e) {
             verdict = Verdict.MISALIGNED;
+        } catch (IOException e) {
+            engine.log().warn("an atomic has failed: " + e.getMessage());
+            verdict = Verdict.DEVICE_FAILED;
         } catch (IllegalStateException | WrongThreadException e) {
             verdict = Verdict.BROKEN_OFF;
         }

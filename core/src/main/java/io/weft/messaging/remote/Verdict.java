@@ -11,7 +11,8 @@ public enum Verdict {
     OUT_OF_RANGE(ErrorClass.COUNT, "the range does not lie in the remote memory"),
     READ_ONLY(ErrorClass.KEY, "the remote memory is read-only"),
     MISALIGNED(ErrorClass.ARGUMENT, "the word is not aligned in the remote memory"),
-    BROKEN_OFF(ErrorClass.BUFFER, "the memory on one side was freed or revoked while it was in use");
+    BROKEN_OFF(ErrorClass.BUFFER, "the memory on one side was freed or revoked while it was in use"),
+    DEVICE_FAILED(ErrorClass.PEER_FAILED, "the RDMA device of the memory's owner has failed");
 
     private final ErrorClass errorClass;
     private final String message;

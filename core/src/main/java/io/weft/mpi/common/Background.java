@@ -2,6 +2,8 @@ package io.weft.mpi.common;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.base.settings.Setting;
+import io.weft.collective.schedule.Team;
 import io.weft.memory.Buf;
 import io.weft.memory.access.Span;
 import io.weft.memory.layout.Storage;
@@ -54,5 +56,15 @@ public final class Background {
                     ErrorClass.BUFFER,
                     user + " cannot " + (writing ? "write to" : "read") + " its buffer: " + obstacle);
         }
+    }
+
+    /** Tells whether the settings give 64-bit atomics to RDMA devices, so that no processor may make one on mapped memory. */
+    public static boolean wantsDeviceAtomics(Communicator ranks) {
+        return Team.of(ranks)
+                .self()
+                .engine()
+                .settings()
+                .get(Setting.ATOMIC_MODE)
+                .equals("device");
     }
 }

@@ -1,6 +1,7 @@
 package io.weft.mpi.window;
 
 import io.weft.base.Words;
+import io.weft.messaging.RemoteMemory;
 import io.weft.mpi.common.Waiting;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.CompletableFuture;
@@ -52,6 +53,16 @@ final class ControlWords {
             } else {
                 Thread.yield();
             }
+        }
+    }
+
+    /** Holds the mutex from afar. */
+    static void exclusively(RemoteMemory words, Waiting waiting, Runnable action) {
+        waiting.until(() -> waiting.await(words.compareAndSwapLong(MUTEX, 0, 1).future()) == 0);
+        try {
+            action.run();
+        } finally {
+            waiting.await(words.compareAndSwapLong(MUTEX, 1, 0).future());
         }
     }
 

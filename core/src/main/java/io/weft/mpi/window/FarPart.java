@@ -3,13 +3,16 @@ package io.weft.mpi.window;
 import io.weft.messaging.AtomicOp;
 import io.weft.messaging.Endpoint;
 import io.weft.messaging.RemoteMemory;
+import io.weft.mpi.common.Background;
 import io.weft.mpi.common.Waiting;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
-/** A part that its rank's {@link Agent} serves. */
+/** A part that its rank's {@link Agent} serves, or its RDMA device. Where devices have the atomics, the origin carries out
+ * an accumulate itself: it takes the part's mutex, gets, and puts. */
 final class FarPart implements Part {
     /** Bounds the copies of operands that wait to be sent. */
     private static final int MOST_PENDING = 256;
@@ -18,10 +21,20 @@ final class FarPart implements Part {
     private final Endpoint endpoint;
     private final long service;
     private final RemoteMemory words;
+    private final @Nullable RemoteBytes bytes;
+    private final boolean deviceAtomics;
     private final Waiting waiting;
     private final List<CompletableFuture<?>> pending = new ArrayList<>();
 
-    FarPart(Agent agent, Endpoint endpoint, long service, RemoteMemory words, Waiting waiting) {
+    FarPart(
+            Agent agent,
+            Endpoint endpoint,
+            long service,
+            RemoteMemory words,
+            @Nullable RemoteBytes bytes,
+            Waiting waiting) {
+        this.bytes = bytes;
+        this.deviceAtomics = Background.wantsDeviceAtomics(waiting.ranks());
         this.agent = agent;
         this.endpoint = endpoint;
         this.service = service;
@@ -32,17 +45,23 @@ final class FarPart implements Part {
     @Override
     public void start(Access access) {
         access.forEachSlice(slice -> {
-            CompletableFuture<?> asked = agent.ask(endpoint, service, slice.toQuestion())
-                    .thenAccept(answer -> slice.result()
-                            .write(
-                                    0,
-                                    MemorySegment.ofBuffer(answer),
-                                    0,
-                                    slice.result().bytes()));
-            if (add(asked) >= MOST_PENDING) {
+            if (bytes != null && deviceAtomics && slice.effect().kind().isAtomic()) {
+                ControlWords.exclusively(words, waiting, () -> bytes.update(slice, waiting));
+            } else if (add(bytes != null && RemoteBytes.suits(slice) ? bytes.move(slice) : ask(slice))
+                    >= MOST_PENDING) {
                 waiting.await(completion());
             }
         });
+    }
+
+    private CompletableFuture<?> ask(Slice slice) {
+        return agent.ask(endpoint, service, slice.toQuestion())
+                .thenAccept(answer -> slice.result()
+                        .write(
+                                0,
+                                MemorySegment.ofBuffer(answer),
+                                0,
+                                slice.result().bytes()));
     }
 
     private synchronized int add(CompletableFuture<?> asked) {

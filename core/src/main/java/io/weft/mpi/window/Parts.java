@@ -15,6 +15,7 @@ import io.weft.mpi.common.Background;
 import io.weft.mpi.common.Together;
 import io.weft.mpi.common.Waiting;
 import io.weft.transport.SharedMemory;
+import io.weft.transport.rc.RcTransport;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -39,19 +40,29 @@ final class Parts {
     private final List<MemorySegment> shared = new ArrayList<>();
     private List<Card> cards = List.of();
     private Buf own = Buf.EMPTY;
+    private Memory ownMemory = new Memory(Buf.EMPTY);
+
+    /** If so, even the rank's own part and those that it could map are reached through the worker. */
+    private final boolean deviceAtomics;
 
     /**
      * What a rank says of its part.
      *
      * @param key that of its control words, which allocated memory follows
+     * @param bytesKey that of the buffer of a created window, or empty if only the agent can serve that
      */
     @SuppressWarnings("ArrayRecordComponent")
-    private record Card(long bytes, int unit, byte[] address, byte[] key, long service) {
+    private record Card(long bytes, int unit, byte[] address, byte[] key, byte[] bytesKey, long service) {
         static Card decode(byte[] encoded) {
             try {
                 DataInputStream in = Encoding.reader(encoded);
                 return new Card(
-                        in.readLong(), in.readInt(), Encoding.readField(in), Encoding.readField(in), in.readLong());
+                        in.readLong(),
+                        in.readInt(),
+                        Encoding.readField(in),
+                        Encoding.readField(in),
+                        Encoding.readField(in),
+                        in.readLong());
             } catch (IOException e) {
                 throw new WeftException(ErrorClass.MISMATCH, "another rank is not making this window", e);
             }
@@ -63,6 +74,7 @@ final class Parts {
                 out.writeInt(unit);
                 Encoding.writeField(out, address);
                 Encoding.writeField(out, key);
+                Encoding.writeField(out, bytesKey);
                 out.writeLong(service);
             });
         }
@@ -72,6 +84,7 @@ final class Parts {
         this.ranks = Together.privateCopy(parent, "a window");
         this.waiting = new Waiting(ranks);
         this.flavour = flavour;
+        this.deviceAtomics = Background.wantsDeviceAtomics(ranks);
         this.reached = new AtomicReferenceArray<>(ranks.size());
 
         cleanups.push(ranks::close);
@@ -88,7 +101,7 @@ final class Parts {
                                     "a window of " + bytes + " bytes with a displacement unit of " + unit);
                         }
                         Card own = flavour == Window.Flavour.SHARED
-                                ? new Card(bytes, unit, new byte[0], new byte[0], 0)
+                                ? new Card(bytes, unit, new byte[0], new byte[0], new byte[0], 0)
                                 : parts.expose(buffer, bytes, unit);
                         return own.encode();
                     })
@@ -114,10 +127,23 @@ final class Parts {
         cleanups.push(registered::close);
         own = flavour == Window.Flavour.ALLOCATED ? Buf.of(registered.segment().asSlice(ControlWords.BYTES)) : buffer;
         NearPart part = new NearPart(registered.segment(), new Memory(flavour == Window.Flavour.DYNAMIC ? null : own));
-        reached.set(ranks.rank(), part);
+        ownMemory = part.memory;
+        byte[] bytesKey = flavour == Window.Flavour.CREATED ? register(agent, part.plain) : new byte[0];
+        if (!deviceAtomics) {
+            reached.set(ranks.rank(), part);
+        }
         long service = agent.serve(question -> Slice.answer(question, part::carryOut));
         cleanups.push(() -> agent.withdraw(service));
-        return new Card(bytes, unit, agent.worker.address(), registered.key(), service);
+        return new Card(bytes, unit, agent.worker.address(), registered.key(), bytesKey, service);
+    }
+
+    private byte[] register(Agent agent, MemorySegment memory) {
+        if (memory.byteSize() == 0) {
+            return new byte[0];
+        }
+        RegisteredMemory registered = agent.worker.register(memory);
+        cleanups.push(registered::close);
+        return registered.key();
     }
 
     private static RegisteredMemory allocate(Agent agent, long bytes) {
@@ -155,7 +181,7 @@ final class Parts {
     }
 
     Memory ownMemory() {
-        return ((NearPart) of(ranks.rank())).memory;
+        return ownMemory;
     }
 
     long bytes(int rank) {
@@ -179,9 +205,20 @@ final class Parts {
         waiting.await(endpoint.connected().future());
         RemoteMemory remote = endpoint.remoteMemory(card.key);
         cleanups.push(remote::close);
-        return remote.segment()
-                .<Part>map(mapped -> new NearPart(mapped, new Memory(Buf.of(mapped.asSlice(ControlWords.BYTES)))))
-                .orElseGet(() -> new FarPart(agent, endpoint, card.service, remote, waiting));
+        MemorySegment mapped = deviceAtomics ? null : remote.segment().orElse(null);
+        if (mapped != null) {
+            return new NearPart(mapped, new Memory(Buf.of(mapped.asSlice(ControlWords.BYTES))));
+        }
+        boolean onDevices = deviceAtomics || endpoint.transport().equals(RcTransport.NAME);
+        return new FarPart(
+                agent, endpoint, card.service, remote, onDevices ? bytesOf(card, endpoint, remote) : null, waiting);
+    }
+
+    private @Nullable RemoteBytes bytesOf(Card card, Endpoint endpoint, RemoteMemory words) {
+        if (flavour == Window.Flavour.ALLOCATED) {
+            return new RemoteBytes(words, ControlWords.BYTES);
+        }
+        return card.bytesKey.length == 0 ? null : new RemoteBytes(endpoint.remoteMemory(card.bytesKey), 0);
     }
 
     /** Is {@link Part#completion} of all the parts. */

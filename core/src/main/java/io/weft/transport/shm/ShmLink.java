@@ -5,6 +5,7 @@ import io.weft.base.Machine;
 import io.weft.base.SharedBell;
 import io.weft.base.linux.CrossMemory;
 import io.weft.base.linux.Libc;
+import io.weft.transport.Exposure;
 import io.weft.transport.Host;
 import io.weft.transport.ring.InboxMemory;
 import io.weft.transport.ring.RingLink;
@@ -47,12 +48,17 @@ final class ShmLink extends RingLink {
     }
 
     @Override
-    public boolean canRead() {
-        return readable;
+    public Reading reading() {
+        return readable ? Reading.WORTH_TIMING : Reading.IMPOSSIBLE;
     }
 
     @Override
-    public boolean read(long address, MemorySegment target, long offset, long length) {
+    public @Nullable Exposure expose(MemorySegment memory, long offset, long length) {
+        return readable ? Exposure.UNGUARDED : null;
+    }
+
+    @Override
+    public boolean read(long address, long key, MemorySegment target, long offset, long length) {
         if (crossMemory == null) {
             crossMemory = new CrossMemory(pid, Arena.ofAuto());
         }

@@ -14,7 +14,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 
 /**
- * Frames on their way to or from a socket. It starts small and grows to what the connection uses.
+ * Frames on their way to or from a network. It starts small and grows to what the connection uses.
  *
  * <pre>
  *  length:32 | kind:32 | a:64 | b:64 | c:64 | payload          in native byte order
@@ -53,14 +53,30 @@ public final class FrameBuffer {
         if (!makeRoom(HEADER + length)) {
             return false;
         }
-        payload.read(position, memory, end + HEADER, length);
-        memory.set(JAVA_INT_UNALIGNED, end, length);
-        memory.set(JAVA_INT_UNALIGNED, end + KIND, kind);
-        Words.set(memory, end + WORD_A, a);
-        Words.set(memory, end + WORD_B, b);
-        Words.set(memory, end + WORD_C, c);
-        end += HEADER + length;
+        end += write(memory, end, kind, a, b, c, payload, position, length);
         return true;
+    }
+
+    /** Writes a frame to any memory, and returns its size. */
+    public static int write(
+            MemorySegment target, int at, int kind, long a, long b, long c, Span payload, long position, int length) {
+        payload.read(position, target, at + HEADER, length);
+        target.set(JAVA_INT_UNALIGNED, at, length);
+        target.set(JAVA_INT_UNALIGNED, at + KIND, kind);
+        Words.set(target, at + WORD_A, a);
+        Words.set(target, at + WORD_B, b);
+        Words.set(target, at + WORD_C, c);
+        return HEADER + length;
+    }
+
+    /** Moves as many whole frames as fit, and returns their size. */
+    public int moveFrames(MemorySegment target) {
+        int first = start;
+        while (start < end && start - first + HEADER + memory.get(JAVA_INT_UNALIGNED, start) <= target.byteSize()) {
+            start += HEADER + memory.get(JAVA_INT_UNALIGNED, start);
+        }
+        MemorySegment.copy(memory, first, target, 0, start - first);
+        return start - first;
     }
 
     public void writeTo(SocketChannel channel) throws IOException {
@@ -94,26 +110,47 @@ public final class FrameBuffer {
     /** Hands over every whole frame, and tells whether there was any. */
     public boolean deliver(FrameSink sink) throws ProtocolException {
         boolean any = false;
-        while (end - start >= HEADER) {
-            int at = start;
-            int length = memory.get(JAVA_INT_UNALIGNED, at);
-            if (length < 0 || length > MAX_PAYLOAD) {
-                throw new ProtocolException("a frame claims " + length + " bytes, and the limit is " + MAX_PAYLOAD);
-            }
-            if (end - at < HEADER + length) {
-                break;
-            }
-            start += HEADER + length;
-            long a = Words.get(memory, at + WORD_A);
-            long b = Words.get(memory, at + WORD_B);
-            long c = Words.get(memory, at + WORD_C);
-            int kind = memory.get(JAVA_INT_UNALIGNED, at + KIND);
-            if (kind != HEARTBEAT) {
-                any = true;
-                sink.onFrame(kind, a, b, c, memory, at + HEADER, length);
-            }
+        for (int size = wholeSize(memory, start, end); size > 0; size = wholeSize(memory, start, end)) {
+            start += size;
+            any |= hand(memory, start - size, size, sink);
         }
         return any;
+    }
+
+    /** Hands over the frames at the start of some memory, which must all be whole. */
+    public static void deliverAll(MemorySegment source, int bytes, FrameSink sink) throws ProtocolException {
+        for (int at = 0; at < bytes; ) {
+            int size = wholeSize(source, at, bytes);
+            if (size == 0) {
+                throw new ProtocolException("a frame is cut short");
+            }
+            hand(source, at, size, sink);
+            at += size;
+        }
+    }
+
+    /** Returns the size of a frame, or 0 if it does not end by the limit. */
+    private static int wholeSize(MemorySegment source, int at, int limit) throws ProtocolException {
+        int length = limit - at < HEADER ? 0 : source.get(JAVA_INT_UNALIGNED, at);
+        if (length < 0 || length > MAX_PAYLOAD) {
+            throw new ProtocolException("a frame claims " + length + " bytes, and the limit is " + MAX_PAYLOAD);
+        }
+        return limit - at < HEADER + length ? 0 : HEADER + length;
+    }
+
+    private static boolean hand(MemorySegment source, int at, int size, FrameSink sink) {
+        int kind = source.get(JAVA_INT_UNALIGNED, at + KIND);
+        if (kind != HEARTBEAT) {
+            sink.onFrame(
+                    kind,
+                    Words.get(source, at + WORD_A),
+                    Words.get(source, at + WORD_B),
+                    Words.get(source, at + WORD_C),
+                    source,
+                    at + HEADER,
+                    size - HEADER);
+        }
+        return kind != HEARTBEAT;
     }
 
     private boolean makeRoom(int room) {

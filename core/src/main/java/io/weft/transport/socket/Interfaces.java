@@ -4,6 +4,7 @@ import io.weft.base.Encoding;
 import io.weft.base.settings.DeviceSelection;
 import io.weft.base.settings.Setting;
 import io.weft.base.settings.Settings;
+import io.weft.transport.NoDeviceException;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.Inet4Address;
@@ -34,15 +35,6 @@ public final class Interfaces {
 
     private final List<InetAddress> offered;
 
-    /** The settings allow none of this host's devices. */
-    public static final class NoneAllowedException extends IOException {
-        private static final long serialVersionUID = 1L;
-
-        NoneAllowedException(String message) {
-            super(message);
-        }
-    }
-
     private record Device(String name, InetAddress address, int prefixBits) {
         @Override
         public String toString() {
@@ -67,7 +59,7 @@ public final class Interfaces {
                 .limit(MOST_OFFERED)
                 .toList();
         if (allowed.isEmpty() && !selection.names().isEmpty()) {
-            throw new NoneAllowedException(
+            throw new NoDeviceException(
                     settings.assignment(Setting.NET_DEVICES) + " allows none of " + describeDevices());
         }
         return new Interfaces(allowed.isEmpty() ? List.of(LOOPBACK) : allowed);

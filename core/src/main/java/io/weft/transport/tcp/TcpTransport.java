@@ -3,7 +3,6 @@ package io.weft.transport.tcp;
 import io.weft.base.Linger;
 import io.weft.base.Secret;
 import io.weft.collective.schedule.Call;
-import io.weft.mpi.Port;
 import io.weft.transport.ConnectionManager;
 import io.weft.transport.FrameSink;
 import io.weft.transport.Host;
@@ -64,6 +63,16 @@ public final class TcpTransport implements Transport, ConnectionManager {
     @Override
     public String name() {
         return NAME;
+    }
+
+    @Override
+    public String transport() {
+        return NAME;
+    }
+
+    @Override
+    public String reach() {
+        return "any address of this machine";
     }
 
     @Override

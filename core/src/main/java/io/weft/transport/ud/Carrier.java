@@ -5,11 +5,16 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Moves datagrams, and may lose, repeat or reorder them. No method waits. */
-interface Carrier {
+public interface Carrier {
     /** The way to one other carrier. */
     @FunctionalInterface
     interface Route {
         void send(ByteBuffer datagram);
+
+        /** Returns the size of the longest datagram that the other end takes. */
+        default int largest() {
+            return Datagram.LONGEST;
+        }
     }
 
     /** Returns the size of the longest datagram to send, which is at most {@link Datagram#LONGEST}. */

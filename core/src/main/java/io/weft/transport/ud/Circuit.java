@@ -221,7 +221,7 @@ final class Circuit implements Link {
         }
         while (failure == null && hasOutput() && sent.hasRoom()) {
             lastSent = output.isEmpty();
-            sent.send(output.take(hub.segmentBytes()), now);
+            sent.send(output.take(hub.segmentBytes(route)), now);
         }
         if (owed >= SEGMENTS_PER_ACKNOWLEDGEMENT
                 || untilAcknowledging(now) <= 0

@@ -1,6 +1,7 @@
 package io.weft.transport.ud;
 
 import io.weft.base.Secret;
+import io.weft.base.settings.Setting;
 import io.weft.transport.Host;
 import io.weft.transport.Link;
 import java.io.IOException;
@@ -16,7 +17,7 @@ import javax.crypto.Mac;
 import org.jspecify.annotations.Nullable;
 
 /** All the circuits on one carrier. Whoever calls it holds its lock. */
-final class Hub {
+public final class Hub {
     private static final int DATAGRAMS_PER_TURN = 64;
     private static final int REMEMBERED_PEERS = 2048;
     private static final long LONGEST_SLEEP_NANOS = 10_000_000_000L;
@@ -49,12 +50,19 @@ final class Hub {
         this.nextTick = now() + LONGEST_SLEEP_NANOS;
     }
 
+    /** Makes a hub on a real network, with the faults that the settings ask for. */
+    public static Hub on(Host host, Carrier carrier, Runnable alarm) {
+        long faults = host.settings().get(Setting.UD_FAULTS);
+        return new Hub(
+                host, faults == 0 ? carrier : new LossyCarrier(carrier, faults, host.id()), System::nanoTime, alarm);
+    }
+
     /** Tells whether there is any circuit. It needs no lock. */
-    boolean isInUse() {
+    public boolean isInUse() {
         return inUse;
     }
 
-    Link connect(long peer, byte[] address, Secret secret) throws IOException {
+    public Link connect(long peer, byte[] address, Secret secret) throws IOException {
         Circuit circuit = circuits.get(peer);
         if (circuit != null) {
             return circuit;
@@ -73,14 +81,14 @@ final class Hub {
         return circuit;
     }
 
-    void disconnect(long peer) {
+    public void disconnect(long peer) {
         Circuit circuit = circuits.get(peer);
         if (circuit != null) {
             circuit.dismiss();
         }
     }
 
-    void abandon(long peer) {
+    public void abandon(long peer) {
         Circuit circuit = circuits.get(peer);
         if (circuit != null) {
             circuit.abandon();
@@ -88,7 +96,7 @@ final class Hub {
     }
 
     /** Takes datagrams from the carrier, and returns how many. */
-    int receive() {
+    public int receive() {
         for (int count = 0; count < DATAGRAMS_PER_TURN; count++) {
             Carrier.Route back = carrier.receive(incoming.clear());
             if (back == null) {
@@ -127,12 +135,12 @@ final class Hub {
                 && !retired.contains(datagram.from());
     }
 
-    boolean hasDeliveries() {
+    public boolean hasDeliveries() {
         return !ready.isEmpty();
     }
 
     /** Hands frames and failures to their sinks, and returns a positive number if there were any. */
-    int deliver() {
+    public int deliver() {
         int count = ready.size();
         for (int i = 0; i < count && !ready.isEmpty(); i++) {
             ready.removeFirst().deliver();
@@ -141,7 +149,7 @@ final class Hub {
     }
 
     /** Does what is due, and returns the nanoseconds until more will be. */
-    long tick() {
+    public long tick() {
         long now = now();
         if (nextTick - now <= 0) {
             nextTick = now + LONGEST_SLEEP_NANOS;
@@ -154,13 +162,13 @@ final class Hub {
         return nextTick - now;
     }
 
-    void close() {
+    public void close() {
         closing = true;
         List.copyOf(circuits.values()).forEach(Circuit::dismiss);
     }
 
     /** Tells whether the hub is closed and no peer waits for it. */
-    boolean hasFinished() {
+    public boolean hasFinished() {
         return closing && circuits.values().stream().noneMatch(Circuit::isLive);
     }
 
@@ -168,8 +176,8 @@ final class Hub {
         return clock.getAsLong();
     }
 
-    int segmentBytes() {
-        return carrier.largest() - Datagram.OVERHEAD;
+    int segmentBytes(Carrier.Route route) {
+        return Math.min(carrier.largest(), route.largest()) - Datagram.OVERHEAD;
     }
 
     ByteBuffer outgoing() {

@@ -37,23 +37,35 @@ final class LossyCarrier implements Carrier {
     }
 
     private Route spoiled(Route route) {
-        return datagram -> {
-            Runnable overtaken = late;
-            late = null;
-            if (happens()) {
-                ByteBuffer copy =
-                        ByteBuffer.allocate(datagram.remaining()).put(datagram).flip();
-                late = () -> route.send(copy);
-            } else if (!happens()) {
-                if (happens()) {
-                    route.send(datagram.duplicate());
-                }
-                route.send(datagram);
+        return new Route() {
+            @Override
+            public void send(ByteBuffer datagram) {
+                spoil(route, datagram);
             }
-            if (overtaken != null) {
-                overtaken.run();
+
+            @Override
+            public int largest() {
+                return route.largest();
             }
         };
+    }
+
+    private void spoil(Route route, ByteBuffer datagram) {
+        Runnable overtaken = late;
+        late = null;
+        if (happens()) {
+            ByteBuffer copy =
+                    ByteBuffer.allocate(datagram.remaining()).put(datagram).flip();
+            late = () -> route.send(copy);
+        } else if (!happens()) {
+            if (happens()) {
+                route.send(datagram.duplicate());
+            }
+            route.send(datagram);
+        }
+        if (overtaken != null) {
+            overtaken.run();
+        }
     }
 
     private boolean happens() {

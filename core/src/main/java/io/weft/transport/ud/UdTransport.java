@@ -1,99 +1,73 @@
 package io.weft.transport.ud;
 
-import io.weft.base.Linger;
 import io.weft.base.Secret;
-import io.weft.base.settings.Setting;
+import io.weft.transport.Attendant;
 import io.weft.transport.Host;
 import io.weft.transport.Link;
 import io.weft.transport.Transport;
 import io.weft.transport.socket.Interfaces;
+import io.weft.transport.verbs.CompletionChannel;
+import io.weft.transport.verbs.Device;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.channels.DatagramChannel;
-import java.nio.channels.SelectionKey;
-import java.nio.channels.Selector;
-import java.util.concurrent.locks.LockSupport;
 
-/**
- * Runs a {@link Hub} on a UDP socket. A background thread acknowledges and retransmits while the rank computes, and
- * wakes it when it sleeps. Only the rank delivers frames.
- */
+/** Runs a {@link Hub} on a UDP socket or on verbs. An {@link Attendant} acknowledges and retransmits. Only the rank delivers frames. */
 public final class UdTransport implements Transport {
     public static final String NAME = "ud";
+    public static final String VERBS_NAME = "ud_verbs";
 
-    private static final long MILLISECOND = 1_000_000;
+    private static final int VERBS_DEPTH = 512;
 
     private final Host host;
-    private final Interfaces interfaces;
-    private final UdpCarrier carrier;
-    private final Selector selector;
+    private final String name;
+    private final Medium medium;
     private final Hub hub;
-    private final Thread thread;
+    private final Attendant attendant;
 
-    /** Set while the rank reads the socket itself. The thread then leaves it alone, or every datagram would wake it. */
-    private volatile boolean rankReads;
-
-    public UdTransport(Host host) throws IOException {
+    private UdTransport(Host host, String name, Medium medium) {
         this.host = host;
-        this.interfaces = Interfaces.choose(host.settings());
-        this.carrier = new UdpCarrier(interfaces, host.log());
-        try {
-            this.selector = Selector.open();
-            carrier.channel().register(selector, SelectionKey.OP_READ);
-        } catch (IOException e) {
-            carrier.channel().close();
-            throw e;
-        }
-        long faults = host.settings().get(Setting.UD_FAULTS);
-        this.hub = new Hub(
+        this.name = name;
+        this.medium = medium;
+        this.hub = Hub.on(host, medium, medium::wake);
+        this.attendant = new Attendant(name, hub, medium, this::turn);
+        attendant.start();
+    }
+
+    public static UdTransport overUdp(Host host) throws IOException {
+        return new UdTransport(host, NAME, new UdpCarrier(Interfaces.choose(host.settings()), host.log()));
+    }
+
+    public static UdTransport overVerbs(Host host) throws IOException {
+        return new UdTransport(
                 host,
-                faults == 0 ? carrier : new LossyCarrier(carrier, faults, host.id()),
-                System::nanoTime,
-                selector::wakeup);
-        this.thread = Thread.ofPlatform().name("weft-ud").daemon().start(this::serve);
+                VERBS_NAME,
+                Device.open(
+                        host.settings(),
+                        device -> new VerbsCarrier(
+                                device, new CompletionChannel(device), host.log(), VERBS_DEPTH, Datagram.LONGEST)));
     }
 
-    private void serve() {
-        try (selector;
-                DatagramChannel _ = carrier.channel()) {
-            for (long delay = turn(); delay >= 0; delay = turn()) {
-                if (rankReads) {
-                    rankReads = false;
-                    LockSupport.parkNanos(MILLISECOND);
-                } else {
-                    selector.select(_ -> {}, Math.ceilDiv(delay, MILLISECOND));
-                }
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    /** Returns the nanoseconds until the next turn is due, or -1 at the end. */
     private long turn() {
-        synchronized (hub) {
-            hub.receive();
-            long delay = hub.tick();
-            if (hub.hasDeliveries()) {
-                host.doorbell().ring();
-            }
-            return hub.hasFinished() ? -1 : Math.max(delay, 1);
+        hub.receive();
+        long delay = hub.tick();
+        if (hub.hasDeliveries()) {
+            host.doorbell().ring();
         }
+        return hub.hasFinished() ? -1 : Math.max(delay, 0);
     }
 
     @Override
     public String name() {
-        return NAME;
+        return name;
     }
 
     @Override
     public String device() {
-        return "UDP on " + interfaces + ", datagrams of " + carrier.largest() + " bytes";
+        return medium.device() + ", datagrams of " + medium.largest() + " bytes";
     }
 
     @Override
     public byte[] address() {
-        return interfaces.encode(carrier.channel().socket().getLocalPort());
+        return medium.address();
     }
 
     @Override
@@ -115,7 +89,7 @@ public final class UdTransport implements Transport {
         synchronized (hub) {
             hub.abandon(peer);
         }
-        selector.wakeup();
+        medium.wake();
     }
 
     @Override
@@ -124,8 +98,8 @@ public final class UdTransport implements Transport {
             return 0;
         }
         synchronized (hub) {
-            if (hub.receive() > 0 && !rankReads) {
-                rankReads = true;
+            if (hub.receive() > 0) {
+                attendant.standBy();
             }
             return hub.deliver();
         }
@@ -134,20 +108,19 @@ public final class UdTransport implements Transport {
     @Override
     public void arm() {
         if (hub.isInUse()) {
-            rankReads = false;
-            LockSupport.unpark(thread);
+            attendant.takeOver();
         }
     }
 
-    /** Returns at once. The thread sees the circuits out, and the JVM waits for that before it exits. */
+    /** Returns at once. The attendant sees the circuits out, and the JVM waits for that before it exits. */
     @Override
     public void close() {
         synchronized (hub) {
             hub.close();
         }
-        selector.wakeup();
+        medium.wake();
         if (hub.isInUse()) {
-            Linger.untilEnded(thread);
+            attendant.linger();
         }
     }
 }

@@ -8,12 +8,14 @@ import java.net.SocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.DatagramChannel;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
 import java.nio.channels.UnsupportedAddressTypeException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One UDP socket. */
-final class UdpCarrier implements Carrier {
+final class UdpCarrier implements Medium {
     private static final int HEADERS_BYTES = 48;
 
     /** A wish; the kernel grants at most {@code net.core.rmem_max}. */
@@ -22,23 +24,50 @@ final class UdpCarrier implements Carrier {
     private final Log log;
     private final DatagramChannel channel = DatagramChannel.open();
 
+    private final Interfaces own;
+    private final Selector selector;
     private final int largest;
 
     UdpCarrier(Interfaces own, Log log) throws IOException {
         this.log = log;
+        this.own = own;
         try {
             channel.setOption(StandardSocketOptions.SO_RCVBUF, SOCKET_BUFFER_BYTES)
                     .bind(own.binding())
                     .configureBlocking(false);
             this.largest = Math.min(Datagram.LONGEST, own.leastMtu() - HEADERS_BYTES);
+            this.selector = Selector.open();
+            channel.register(selector, SelectionKey.OP_READ);
         } catch (IOException | UnsupportedAddressTypeException e) {
             channel.close();
             throw new IOException("cannot bind " + own + ": " + e.getMessage(), e);
         }
     }
 
-    DatagramChannel channel() {
-        return channel;
+    @Override
+    public byte[] address() {
+        return own.encode(channel.socket().getLocalPort());
+    }
+
+    @Override
+    public String device() {
+        return "UDP on " + own;
+    }
+
+    @Override
+    public void await(long nanos) throws IOException {
+        selector.select(_ -> {}, Math.ceilDiv(nanos, 1_000_000));
+    }
+
+    @Override
+    public void wake() {
+        selector.wakeup();
+    }
+
+    @Override
+    public void close() throws IOException {
+        selector.close();
+        channel.close();
     }
 
     @Override

@@ -3,9 +3,12 @@ package io.weft.base.linux;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -27,5 +30,32 @@ public final class Headers {
                 .start();
         assertThat(compiler.inputReader().readAllAsString()).isEmpty();
         assertThat(compiler.waitFor()).isZero();
+    }
+
+    /** Returns the constants of a class, which have their C names, and the structs and fields of it and its member classes. */
+    public static Map<String, Number> factsOf(Class<?> holder) throws IllegalAccessException {
+        Map<String, Number> facts = new HashMap<>();
+        for (Class<?> member : holder.getDeclaredClasses()) {
+            facts.putAll(factsOf(member));
+        }
+        for (Field each : holder.getDeclaredFields()) {
+            if (Modifier.isStatic(each.getModifiers())) {
+                each.setAccessible(true);
+                switch (each.get(null)) {
+                    case Struct struct -> facts.put("sizeof(struct " + struct.name() + ")", struct.bytes());
+                    case Struct.Field field -> {
+                        facts.put(
+                                "offsetof(struct " + field.struct().name() + ", " + field.member() + ")",
+                                field.offset());
+                        facts.put(
+                                "sizeof(((struct " + field.struct().name() + " *) 0)->" + field.member() + ")",
+                                field.width());
+                    }
+                    default -> facts.put(each.getName(), (Number) each.get(null));
+                }
+            }
+        }
+        assertThat(facts).isNotEmpty();
+        return facts;
     }
 }

@@ -2,7 +2,6 @@ package io.weft.base.linux;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -17,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 @EnabledOnOs(OS.LINUX)
 class SystemHeadersTest {
     @Test
-    void constantsAndLayoutsAreThoseOfTheHeaders(@TempDir Path folder) throws IOException, InterruptedException {
+    void constantsAndLayoutsAreThoseOfTheHeaders(@TempDir Path folder) throws Exception {
         Map<String, Long> facts = Map.of(
                 "SYS_futex",
                 Futex.NUMBER,
@@ -41,6 +40,7 @@ class SystemHeadersTest {
                 Affinity.NUMBER);
         Headers.assertFacts(folder, facts, "linux/futex.h", "sys/syscall.h", "sys/uio.h", "time.h");
         Headers.assertFacts(folder, Map.of("EINTR", Descriptor.INTERRUPTED), "errno.h");
+        Headers.assertFacts(folder, Headers.factsOf(Poller.class), "errno.h", "fcntl.h", "poll.h", "sys/eventfd.h");
     }
 
     @Test

@@ -1,0 +1,197 @@
+package io.weft.transport.rc;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.weft.base.LongMap;
+import io.weft.base.Secret;
+import io.weft.transport.FrameSink;
+import io.weft.transport.Host;
+import io.weft.transport.ud.Carrier;
+import io.weft.transport.ud.Hub;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** The links of one transport, and the work that they have for its rank and for its attendant. */
+final class Links {
+    private static final long FINISHING_NANOS = 100_000_000;
+
+    /** For the circuit of a peer that has no link any more. */
+    private static final FrameSink DEAF = new FrameSink() {
+        @Override
+        public void onFrame(int kind, long a, long b, long c, MemorySegment memory, long offset, int length) {}
+
+        @Override
+        public void onFailure(String reason) {}
+    };
+
+    final Host host;
+    final Rail rail;
+    final Registrations registrations;
+
+    /** Is the lock, too. */
+    final Hub hub;
+
+    private final Runnable alarm;
+    private final LongMap<RcLink> byPeer = new LongMap<>();
+    private final Queue<RcLink> forRank = new ArrayDeque<>();
+    private final Queue<RcLink> forRoom = new ArrayDeque<>();
+    private final List<RcLink> finishing = new ArrayList<>();
+    private final AtomicInteger count = new AtomicInteger();
+    private boolean news;
+    private boolean closing;
+
+    /** The alarm makes the attendant take a turn. */
+    Links(Host host, Rail rail, Carrier carrier, Runnable alarm) {
+        this.host = host;
+        this.rail = rail;
+        this.alarm = alarm;
+        this.hub = Hub.on(host.withSinks(this::wiringOf), carrier, alarm);
+        this.registrations = new Registrations(rail.device, host, hub);
+    }
+
+    /** It needs no lock. */
+    int count() {
+        return count.get();
+    }
+
+    @Nullable
+    RcLink find(long peer) {
+        return byPeer.get(peer);
+    }
+
+    /** Returns a link that has yet to be {@linkplain #wire wired}. */
+    RcLink add(long peer) {
+        RcLink link = new RcLink(this, peer);
+        byPeer.put(peer, link);
+        count.incrementAndGet();
+        return link;
+    }
+
+    Wiring wire(RcLink link, byte[] address, Secret secret) throws IOException {
+        return link.wire(hub.connect(link.peer, address, secret));
+    }
+
+    /** Returns a new link that is being wired. */
+    RcLink connect(long peer, byte[] address, Secret secret) throws IOException {
+        RcLink link = add(peer);
+        try {
+            wire(link, address, secret);
+            return link;
+        } catch (IOException e) {
+            remove(link);
+            throw e;
+        }
+    }
+
+    /** A peer that has no link and holds the secret is calling, and its circuit is there already. */
+    private FrameSink wiringOf(long peer) {
+        RcLink link = find(peer);
+        try {
+            if (link == null && !closing) {
+                link = connect(peer, new byte[0], host.secret());
+            }
+        } catch (IOException e) {
+            host.log().notice("rc", "rc turns a peer away: " + e.getMessage());
+        }
+        if (link == null) {
+            hub.disconnect(peer);
+            return DEAF;
+        }
+        return requireNonNullElse(link.wiring(), DEAF);
+    }
+
+    private void remove(RcLink link) {
+        link.fail("has been disconnected");
+        forRank.remove(link);
+        byPeer.remove(link.peer);
+        count.decrementAndGet();
+        hub.disconnect(link.peer);
+    }
+
+    void offerToRank(RcLink link) {
+        news = true;
+        keepForRank(link);
+    }
+
+    /** Has the rank look at a link again, and does not wake it for that. */
+    void keepForRank(RcLink link) {
+        if (!link.awaitsRank) {
+            link.awaitsRank = true;
+            forRank.add(link);
+        }
+    }
+
+    void awaitRoom(RcLink link) {
+        if (!link.awaitsRoom) {
+            link.awaitsRoom = true;
+            forRoom.add(link);
+        }
+    }
+
+    void seeOut(RcLink link) {
+        finishing.add(link);
+        alarm.run();
+    }
+
+    /** Takes the completions, uses the room that they have made, and returns how many there were. */
+    int harvest() {
+        int completions = rail.harvest();
+        if (completions > 0) {
+            news = true;
+            for (int left = forRoom.size(); left > 0; left--) {
+                RcLink link = forRoom.remove();
+                link.awaitsRoom = false;
+                link.flush();
+            }
+        }
+        return completions;
+    }
+
+    /** Does all that needs no rank, and returns the nanoseconds until more is due. */
+    long advance() {
+        boolean busy = hub.receive() + hub.deliver() + harvest() > 0;
+        long now = System.nanoTime();
+        for (RcLink link : List.copyOf(finishing)) {
+            if (link.isOver(now)) {
+                finishing.remove(link);
+                remove(link);
+            }
+        }
+        if (closing && count() == 0) {
+            hub.close();
+        }
+        long due = Math.min(Math.min(hub.tick(), rail.tidy(now)), registrations.sweep(now));
+        return busy || hub.hasDeliveries()
+                ? 0
+                : Math.clamp(due, 0, finishing.isEmpty() ? Long.MAX_VALUE : FINISHING_NANOS);
+    }
+
+    /** Tells whether anything has happened since the rank last looked. */
+    boolean hasNews() {
+        return news;
+    }
+
+    /** Is the rank's part of the work. It returns a positive number if there was any. */
+    int deliver() {
+        news = false;
+        int work = 0;
+        for (int left = forRank.size(); left > 0 && !forRank.isEmpty(); left--) {
+            RcLink link = forRank.remove();
+            link.awaitsRank = false;
+            work += link.deliver();
+        }
+        return work;
+    }
+
+    void close() {
+        closing = true;
+        byPeer.values().forEach(RcLink::finish);
+        alarm.run();
+    }
+}

@@ -1,0 +1,157 @@
+package io.weft.transport.rc;
+
+import io.weft.base.Secret;
+import io.weft.base.settings.Setting;
+import io.weft.transport.Attendant;
+import io.weft.transport.ConnectionManager;
+import io.weft.transport.Grant;
+import io.weft.transport.Host;
+import io.weft.transport.Link;
+import io.weft.transport.Transport;
+import io.weft.transport.ud.VerbsCarrier;
+import io.weft.transport.verbs.CompletionChannel;
+import io.weft.transport.verbs.Device;
+import io.weft.transport.verbs.Resolver;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** Reaches the peers on one port's fabric, each by a queue pair that is made on first use. Only the rank delivers frames. */
+public final class RcTransport implements Transport {
+    public static final String NAME = "rc";
+    public static final String MANAGER_NAME = "rdmacm";
+
+    private static final int WIRING_DEPTH = 256;
+
+    /** The smallest MTU there is. */
+    private static final int WIRING_DATAGRAM_BYTES = 256;
+
+    private final Host host;
+    private final CompletionChannel channel;
+    private final VerbsCarrier carrier;
+    private final Links links;
+    private final Grants grants;
+    private final Attendant attendant;
+    private @Nullable Rdmacm manager;
+
+    private RcTransport(Host host, Device device) throws IOException {
+        this.host = host;
+        this.channel = new CompletionChannel(device);
+        this.carrier = new VerbsCarrier(device, channel, host.log(), WIRING_DEPTH, WIRING_DATAGRAM_BYTES);
+        this.links = new Links(host, new Rail(device, channel, host.log()), carrier, channel::wake);
+        this.grants = new Grants(links);
+        this.attendant = new Attendant(NAME, links.hub, channel, this::turn);
+        attendant.start();
+    }
+
+    public static RcTransport open(Host host) throws IOException {
+        return Device.open(host.settings(), device -> new RcTransport(host, device));
+    }
+
+    /** Opens the connection manager whose links are this transport's. */
+    public ConnectionManager openManager() throws IOException {
+        synchronized (links.hub) {
+            Resolver resolver =
+                    new Resolver(links.rail.device, channel, host.settings().get(Setting.RDMACM_LIBRARY));
+            manager = new Rdmacm(links, resolver, carrier.address(), channel::wake);
+            return manager;
+        }
+    }
+
+    private long turn() {
+        long delay = Math.min(manager == null ? Long.MAX_VALUE : manager.advance(), links.advance());
+        if (links.hasNews()) {
+            host.doorbell().ring();
+        }
+        return links.hub.hasFinished() ? -1 : delay;
+    }
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public String device() {
+        return carrier.device();
+    }
+
+    @Override
+    public byte[] address() {
+        return carrier.address();
+    }
+
+    @Override
+    public Link connect(long peer, byte[] address, Secret secret) throws IOException {
+        synchronized (links.hub) {
+            RcLink link = links.find(peer);
+            return link != null ? link : links.connect(peer, address, secret);
+        }
+    }
+
+    /** Tells whether another peer would be one more than the settings want. */
+    public boolean isFull() {
+        return links.count() >= host.settings().get(Setting.RC_MAX_PEERS);
+    }
+
+    @Override
+    public void disconnect(long peer) {
+        synchronized (links.hub) {
+            RcLink link = links.find(peer);
+            if (link != null) {
+                link.finish();
+            }
+        }
+    }
+
+    @Override
+    public void abandon(long peer) {
+        synchronized (links.hub) {
+            RcLink link = links.find(peer);
+            if (link != null) {
+                link.fail("has died");
+            }
+            links.hub.abandon(peer);
+        }
+        channel.wake();
+    }
+
+    @Override
+    public int poll() {
+        if (links.count() == 0) {
+            return 0;
+        }
+        synchronized (links.hub) {
+            int completions = links.harvest();
+            if (completions > 0) {
+                attendant.standBy();
+            }
+            return completions + links.deliver();
+        }
+    }
+
+    @Override
+    public void arm() {
+        attendant.takeOver();
+    }
+
+    @Override
+    public Grant grant(MemorySegment memory) throws IOException {
+        synchronized (links.hub) {
+            return grants.grant(memory);
+        }
+    }
+
+    /** Returns at once. The attendant sees the links out, and the JVM waits for that before it exits. */
+    @Override
+    public void close() {
+        boolean inUse;
+        synchronized (links.hub) {
+            inUse = links.count() > 0 || links.hub.isInUse();
+            links.close();
+        }
+        if (inUse) {
+            attendant.linger();
+        }
+    }
+}

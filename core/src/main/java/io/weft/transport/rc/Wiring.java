@@ -1,0 +1,157 @@
+package io.weft.transport.rc;
+
+import static io.weft.transport.verbs.VerbsHeader.IBV_ACCESS_REMOTE_ATOMIC;
+import static io.weft.transport.verbs.VerbsHeader.IBV_ACCESS_REMOTE_READ;
+import static io.weft.transport.verbs.VerbsHeader.IBV_ACCESS_REMOTE_WRITE;
+
+import io.weft.memory.Buf;
+import io.weft.memory.access.Span;
+import io.weft.transport.FrameSink;
+import io.weft.transport.Grant;
+import io.weft.transport.Link;
+import io.weft.transport.verbs.Port;
+import io.weft.transport.verbs.PortAddress;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sets up the queue pairs with one peer, over a circuit. Both sides do the same, so it does not matter who starts, or
+ * whether both do.
+ *
+ * <pre>
+ *  PAIR    identity | most reads | the port's address     sent by each side once it has made its pair for messages
+ *  READY                                                  that pair is connected, and so takes messages
+ *  CALL    identity                                       the sender has made a pair to access the receiver's memory
+ *  ANSWER  identity, or 0 if it cannot                    the receiver has connected one to it, in place of any earlier
+ *  SORRY   the reason                                     the sender cannot make or connect its pair
+ * </pre>
+ *
+ * Accesses have pairs of their own because one that is refused breaks its pair, and must not take the messages with it.
+ */
+final class Wiring implements FrameSink {
+    private static final int PAIR = 1;
+    private static final int READY = 2;
+    private static final int CALL = 3;
+    private static final int ANSWER = 4;
+    private static final int SORRY = 5;
+    private static final int ANY_ACCESS = IBV_ACCESS_REMOTE_WRITE | IBV_ACCESS_REMOTE_READ | IBV_ACCESS_REMOTE_ATOMIC;
+
+    private final RcLink link;
+    private final Rail rail;
+    private final Link circuit;
+    private Rail.@Nullable Pair messages;
+    private Rail.@Nullable Pair served;
+    private @Nullable PortAddress port;
+    private int mostReads;
+
+    Wiring(RcLink link, Rail rail, Link circuit) {
+        this.link = link;
+        this.rail = rail;
+        this.circuit = circuit;
+    }
+
+    void start() throws IOException {
+        try {
+            messages = rail.newPair(link, true);
+        } catch (IOException e) {
+            apologize(e);
+            throw e;
+        }
+        Port own = rail.device.port();
+        byte[] address =
+                own.address().write(ByteBuffer.allocate(PortAddress.BYTES)).array();
+        if (!send(PAIR, messages.queues.identity(), own.mostReads(), address)) {
+            throw new IOException("it has closed its connection");
+        }
+    }
+
+    void call(Rail.Pair accessing) {
+        send(CALL, accessing.queues.identity(), 0, new byte[0]);
+    }
+
+    /** Connects a pair of this side to one of the peer. */
+    void connect(Rail.Pair pair, long identity, int access) throws IOException {
+        if (port == null) {
+            throw new ProtocolException("it has not named its port");
+        }
+        pair.queues.connect(port, identity, mostReads, access);
+    }
+
+    private boolean send(int kind, long a, long b, byte[] payload) {
+        return circuit.trySend(kind, a, b, 0, Span.of(Buf.of(payload)), 0, payload.length);
+    }
+
+    private void apologize(IOException cause) {
+        send(SORRY, 0, 0, String.valueOf(cause.getMessage()).getBytes(StandardCharsets.UTF_8));
+    }
+
+    @Override
+    public void onFrame(int kind, long a, long b, long c, MemorySegment memory, long offset, int length) {
+        Rail.Pair own = messages;
+        if (own == null) {
+            return;
+        }
+        ByteBuffer payload = memory.asSlice(offset, length).asByteBuffer();
+        try {
+            if (kind == PAIR && port == null) {
+                port = PortAddress.read(payload);
+                mostReads = Math.clamp(b, 0, Integer.MAX_VALUE);
+                connect(own, a, 0);
+                send(READY, 0, 0, new byte[0]);
+            } else if (kind == SORRY) {
+                link.fail("cannot be reached over rc: there, " + StandardCharsets.UTF_8.decode(payload));
+            } else if (kind == READY && port != null) {
+                link.open(own);
+            } else if (kind == CALL) {
+                send(ANSWER, serve(a), 0, new byte[0]);
+            } else if (kind == ANSWER) {
+                link.accessor.onAnswer(a);
+            } else {
+                throw new ProtocolException("it has sent a frame of kind " + kind + " out of turn");
+            }
+        } catch (IOException e) {
+            apologize(e);
+            link.fail("cannot be reached over rc: " + e.getMessage());
+        }
+    }
+
+    private long serve(long identity) {
+        closeServed();
+        try {
+            Rail.Pair pair = rail.newPair(link, false);
+            served = pair;
+            boolean atomics = rail.device.port().atomicity() != Grant.Atomicity.NONE;
+            connect(pair, identity, atomics ? ANY_ACCESS : ANY_ACCESS & ~IBV_ACCESS_REMOTE_ATOMIC);
+            return pair.queues.identity();
+        } catch (IOException e) {
+            link.accessor.noteFallback(e);
+            return 0;
+        }
+    }
+
+    /** What the peer sent before its end lies in the completion queue by now, and goes first. */
+    @Override
+    public void onFailure(String reason) {
+        while (rail.harvest() > 0) {}
+        link.fail(reason.replace("over ud", "over rc"));
+    }
+
+    private void closeServed() {
+        if (served != null) {
+            served.close();
+            served = null;
+        }
+    }
+
+    void close() {
+        closeServed();
+        if (messages != null) {
+            messages.close();
+            messages = null;
+        }
+    }
+}
