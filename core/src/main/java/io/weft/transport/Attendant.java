@@ -47,8 +47,8 @@ public final class Attendant {
                 if (rankReads) {
                     rankReads = false;
                     LockSupport.parkNanos(STANDBY_NANOS);
-                } else {
-                    watch.await(Math.max(delay, 1));
+                } else if (delay > 0) {
+                    watch.await(delay);
                 }
             }
             synchronized (lock) {

@@ -16,6 +16,7 @@ import io.weft.testing.Command;
 import io.weft.testing.Data;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -79,11 +80,13 @@ class ManagerChecks extends Guest {
     }
 
     @Test
-    void aClientTurnsToTcpIfTheServerHasNoRdmacm() {
+    void aClientTurnsToTcpIfTheServerHasNoRdmacmAndOutlivesTheTimeLimitOfThat() {
         Listener listener =
                 workers.make("tls", "rc", "rdmacm_library", "libnone.so").listen(ANY_PORT, ConnectionRequest::accept);
-        Endpoint endpoint = workers.make("tls", "rc").connect(listener.address());
+        Endpoint endpoint =
+                workers.make("tls", "rc", "handshake_timeout", "18s").connect(listener.address());
         endpoint.connected().await();
+        assertFails(ErrorClass.TIMED_OUT, () -> endpoint.closed().await(Duration.ofSeconds(4)), "has not ended");
         assertThat(endpoint.transport()).isEqualTo("rc");
     }
 

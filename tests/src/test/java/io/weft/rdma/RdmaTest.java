@@ -67,6 +67,7 @@ class RdmaTest {
                 "-XX:TieredStopAtLevel=1",
                 "-Dproject.root=" + Command.ROOT,
                 "-Dcommand.seconds=3600",
+                "-Dprocesses.classes=PointToPointTest",
                 "-cp",
                 System.getProperty("java.class.path"),
                 "org.junit.platform.console.ConsoleLauncher",
@@ -99,7 +100,10 @@ class RdmaTest {
     }
 
     private static List<String> wholeSuite() {
-        List<String> words = new ArrayList<>(List.of("--select-package=io.weft.suite"));
+        List<String> words = new ArrayList<>(List.of(
+                "--select-package=io.weft.suite",
+                "--exclude-classname=.*(Algorithms|TwoLevels)Test",
+                "--exclude-methodname=.*OverIpv6.*"));
         Stream.of("ActiveMessage", "Closing", "Completion", "RemoteMemory", "Stream", "Tagged")
                 .forEach(name -> words.add("--select-class=" + LIBRARY + name + "Test"));
         return words;

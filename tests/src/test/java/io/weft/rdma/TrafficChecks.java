@@ -8,6 +8,7 @@ import io.weft.library.Workers;
 import io.weft.memory.Buf;
 import io.weft.messaging.AtomicOp;
 import io.weft.messaging.Endpoint;
+import io.weft.messaging.Message;
 import io.weft.messaging.Operation;
 import io.weft.messaging.RegisteredMemory;
 import io.weft.messaging.RemoteMemory;
@@ -204,6 +205,36 @@ class TrafficChecks extends Guest {
             remote.put(Buf.of(new long[1]), 0).await();
         }
         assertFails(ErrorClass.KEY, remote.put(Buf.of(new long[1]), 0)::await, "revoked");
+    }
+
+    /** Seventeen peers' puts hold all 1,024 buffers, which only the origin's own thread gives back. */
+    @Test
+    void aSendAndALongReceiveGetThroughWhileAccessesHoldEveryBuffer() {
+        Worker origin = workers.make(Threading.SINGLE, "tls", "rc");
+        Worker owner = workers.make("tls", "rc");
+        byte[] key = owner.allocate(8).key();
+        Workers.Pair pair = Workers.connect(origin, owner);
+        MemorySegment data = filled(Arena.ofAuto(), 1, MIB / 4);
+        MemorySegment buffer = Arena.ofAuto().allocate(MIB / 4);
+        pair.toClient().send(Buf.of(data), 1);
+        origin.receive(Buf.of(buffer), 1).await();
+        List<RemoteMemory> remotes = Stream.generate(
+                        () -> Workers.connect(origin, owner).toServer().remoteMemory(key))
+                .limit(17)
+                .toList();
+        remotes.forEach(remote -> remote.put(Buf.of(new long[1]), 0).await());
+        pair.toClient().send(Buf.of(data), 2);
+        Message announced = origin.claim(2, Worker.EXACT_TAG).await();
+
+        List<Operation<Void>> puts = remotes.stream()
+                .flatMap(remote -> Stream.generate(() -> remote.put(Buf.of(new long[1]), 0))
+                        .limit(64))
+                .toList();
+        pair.toServer().send(Buf.EMPTY, 3);
+        announced.receive(Buf.of(buffer.fill((byte) 0))).await();
+        puts.forEach(Operation::await);
+        owner.receive(Buf.EMPTY, 3).await();
+        assertThat(buffer.mismatch(data)).isEqualTo(-1);
     }
 
     /** Together they send more than the shared receive queue holds. */

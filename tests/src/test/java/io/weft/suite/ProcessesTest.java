@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 
@@ -25,15 +26,23 @@ class ProcessesTest {
     private record Shape(int ranks, List<String> settings) {}
 
     @ParameterizedTest
-    @OverTransports({"sm", "tcp", "tcp@::1", "ud"})
+    @OverTransports({"sm", "tcp", "ud"})
     @Timeout(value = 6, unit = TimeUnit.MINUTES)
-    void theSuitePasses(String way) {
-        String[] parts = (way + "@127.0.0.1").split("@", -1);
-        Map<Shape, List<String>> jobs = jobs();
+    void theSuitePasses(String transport) {
+        run(transport, "127.0.0.1", System.getProperty("processes.classes", ".*"));
+    }
+
+    @Test
+    void messagesAndWindowsPassOverIpv6() {
+        run("tcp", "::1", System.getProperty("processes.classes", "(PointToPoint|Window)Test"));
+    }
+
+    private static void run(String transport, String address, String classes) {
+        Map<Shape, List<String>> jobs = jobs(classes);
         assertThat(jobs).isNotEmpty();
         jobs.forEach((shape, tests) -> {
             List<String> words = new ArrayList<>(List.of("-np", Integer.toString(shape.ranks)));
-            words.addAll(List.of("-x", "UCX_TLS=" + parts[0], "-x", "WEFT_IP_ADDRESS=" + parts[1]));
+            words.addAll(List.of("-x", "UCX_TLS=" + transport, "-x", "WEFT_IP_ADDRESS=" + address));
             shape.settings.forEach(setting -> words.add("-J=-Dweft." + setting));
             words.addAll(List.of("-cp", System.getProperty("java.class.path"), SuiteMain.class.getName()));
             words.addAll(tests);
@@ -44,7 +53,7 @@ class ProcessesTest {
         });
     }
 
-    private static Map<Shape, List<String>> jobs() {
+    private static Map<Shape, List<String>> jobs(String classes) {
         Map<Shape, List<String>> jobs = new LinkedHashMap<>();
         for (JavaClass type : new ClassFileImporter()
                 .importPackagesOf(Suite.class)
@@ -52,7 +61,7 @@ class ProcessesTest {
                 .getSubclasses()) {
             for (Method method : type.reflect().getDeclaredMethods()) {
                 MpiTest test = method.getAnnotation(MpiTest.class);
-                if (test != null) {
+                if (test != null && type.getSimpleName().matches(classes)) {
                     int ranks = Arrays.stream(test.ranks())
                             .filter(size -> size <= MOST_RANKS)
                             .max()

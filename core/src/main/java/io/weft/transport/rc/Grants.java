@@ -20,6 +20,10 @@ final class Grants implements Rail.User {
     private final Links links;
     private final Rail rail;
     private Rail.@Nullable Pair loop;
+
+    /** Accesses to peers may hold all the others, and only the caller of an atomic could free those. */
+    private @Nullable Slot reserved;
+
     private boolean waiting;
     private long old;
     private String error = "";
@@ -30,6 +34,7 @@ final class Grants implements Rail.User {
     }
 
     Grant grant(MemorySegment memory) throws IOException {
+        reserve();
         Grant.Atomicity atomicity =
                 memory.isReadOnly() ? Grant.Atomicity.NONE : rail.device.port().atomicity();
         int access = IBV_ACCESS_REMOTE_READ
@@ -63,6 +68,13 @@ final class Grants implements Rail.User {
         };
     }
 
+    private Slot reserve() throws IOException {
+        if (reserved == null) {
+            reserved = rail.takeSlot();
+        }
+        return reserved;
+    }
+
     private Rail.Pair loop() throws IOException {
         Rail.Pair pair = loop;
         if (pair == null) {
@@ -82,10 +94,9 @@ final class Grants implements Rail.User {
     @SuppressWarnings("ThreadPriorityCheck") // A device in software needs the processor.
     private long swap(long address, long key, long expected, long value) throws IOException {
         Rail.Pair pair = loop();
-        Slot slot = rail.nextSlot();
-        if (slot == null) {
-            throw new IOException("all of rc's buffers are in use");
-        }
+        Slot slot = reserve();
+        rail.release(slot);
+        reserved = null;
         waiting = true;
         pair.postSignalled(rail.device
                 .request(IBV_WR_ATOMIC_CMP_AND_SWP)
@@ -106,7 +117,7 @@ final class Grants implements Rail.User {
     public void onDone(Slot slot) {
         old = Words.get(slot.memory, 0);
         waiting = false;
-        rail.release(slot);
+        reserved = slot;
     }
 
     @Override

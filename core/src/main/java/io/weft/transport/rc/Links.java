@@ -1,5 +1,6 @@
 package io.weft.transport.rc;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.weft.base.LongMap;
@@ -65,7 +66,7 @@ final class Links {
         return byPeer.get(peer);
     }
 
-    /** Returns a link that has yet to be {@linkplain #wire wired}. */
+    /** Returns a link that has yet to be {@linkplain RcLink#wire wired}. */
     RcLink add(long peer) {
         RcLink link = new RcLink(this, peer);
         byPeer.put(peer, link);
@@ -73,15 +74,15 @@ final class Links {
         return link;
     }
 
-    Wiring wire(RcLink link, byte[] address, Secret secret) throws IOException {
-        return link.wire(hub.connect(link.peer, address, secret));
+    long countExpected() {
+        return byPeer.values().stream().filter(RcLink::isExpected).count();
     }
 
     /** Returns a new link that is being wired. */
     RcLink connect(long peer, byte[] address, Secret secret) throws IOException {
         RcLink link = add(peer);
         try {
-            wire(link, address, secret);
+            link.wire(address, secret);
             return link;
         } catch (IOException e) {
             remove(link);
@@ -92,21 +93,23 @@ final class Links {
     /** A peer that has no link and holds the secret is calling, and its circuit is there already. */
     private FrameSink wiringOf(long peer) {
         RcLink link = find(peer);
+        if (link != null) {
+            return requireNonNullElse(link.wiring(), DEAF);
+        }
+        RcLink called = add(peer);
         try {
-            if (link == null && !closing) {
-                link = connect(peer, new byte[0], host.secret());
+            if (!closing) {
+                return called.wire(new byte[0], host.secret());
             }
         } catch (IOException e) {
             host.log().notice("rc", "rc turns a peer away: " + e.getMessage());
+            Wiring.apologize(requireNonNull(hub.find(peer)), e);
         }
-        if (link == null) {
-            hub.disconnect(peer);
-            return DEAF;
-        }
-        return requireNonNullElse(link.wiring(), DEAF);
+        remove(called);
+        return DEAF;
     }
 
-    private void remove(RcLink link) {
+    void remove(RcLink link) {
         link.fail("has been disconnected");
         forRank.remove(link);
         byPeer.remove(link.peer);
@@ -143,14 +146,18 @@ final class Links {
     int harvest() {
         int completions = rail.harvest();
         if (completions > 0) {
-            news = true;
-            for (int left = forRoom.size(); left > 0; left--) {
-                RcLink link = forRoom.remove();
-                link.awaitsRoom = false;
-                link.flush();
-            }
+            useRoom();
         }
         return completions;
+    }
+
+    private void useRoom() {
+        news = true;
+        for (int left = forRoom.size(); left > 0; left--) {
+            RcLink link = forRoom.remove();
+            link.awaitsRoom = false;
+            link.flush();
+        }
     }
 
     /** Does all that needs no rank, and returns the nanoseconds until more is due. */
@@ -167,6 +174,9 @@ final class Links {
             hub.close();
         }
         long due = Math.min(Math.min(hub.tick(), rail.tidy(now)), registrations.sweep(now));
+        if (rail.hasRecovered()) {
+            useRoom();
+        }
         return busy || hub.hasDeliveries()
                 ? 0
                 : Math.clamp(due, 0, finishing.isEmpty() ? Long.MAX_VALUE : FINISHING_NANOS);
@@ -185,6 +195,9 @@ final class Links {
             RcLink link = forRank.remove();
             link.awaitsRank = false;
             work += link.deliver();
+        }
+        if (rail.hasRecovered()) {
+            useRoom();
         }
         return work;
     }

@@ -51,6 +51,7 @@ final class Rail {
     private final Queue<Pair> draining = new ArrayDeque<>();
     private int slotsToCome = MOST_SEND_SLOTS - SLOTS_PER_GROWTH;
     private long serials;
+    private boolean starved;
 
     /** Learns what becomes of a pair's requests. It must not harvest. */
     interface User {
@@ -93,7 +94,23 @@ final class Rail {
                 log.notice("memlock", "rc goes on with the buffers that it has: " + e.getMessage());
             }
         }
+        starved |= free.isEmpty();
         return free.peekFirst();
+    }
+
+    /** Takes the {@link #nextSlot} for good. */
+    Slot takeSlot() throws IOException {
+        if (nextSlot() == null) {
+            throw new IOException("all of rc's buffers are in use");
+        }
+        return free.removeFirst();
+    }
+
+    /** Tells, once, that there is a slot again after somebody has found none. */
+    boolean hasRecovered() {
+        boolean recovered = starved && !free.isEmpty();
+        starved &= !recovered;
+        return recovered;
     }
 
     void release(Slot slot) {

@@ -127,7 +127,7 @@ final class RcAccessor implements Accessor, Rail.User {
     /** Tells whether {@link #read} may be called. If there is no pair, one is made for the next time. */
     boolean isFreeToRead() {
         call();
-        return connected && !refused && unfinished.isEmpty();
+        return connected && !refused && unfinished.isEmpty() && rail.nextSlot() != null;
     }
 
     /** Reads into registered memory, and returns when the device has let go of it. Tells whether all has come. */

@@ -4,6 +4,7 @@ import static io.weft.transport.verbs.VerbsHeader.IBV_SEND_INLINE;
 import static io.weft.transport.verbs.VerbsHeader.IBV_WR_SEND_WITH_IMM;
 import static java.util.Objects.requireNonNull;
 
+import io.weft.base.Secret;
 import io.weft.base.linux.Lifetimes;
 import io.weft.base.settings.Setting;
 import io.weft.memory.access.Span;
@@ -59,6 +60,8 @@ final class RcLink implements Link, Rail.User {
     private ConnectionManager.@Nullable Call call;
     private @Nullable String failure;
     private boolean finishing;
+    private boolean opened;
+    private boolean dialled;
     private long finishedAt;
 
     /** Whether it is in the queues of {@link Links}. */
@@ -75,11 +78,20 @@ final class RcLink implements Link, Rail.User {
         this.reads = !host.settings().get(Setting.SINGLE_COPY).equals("never");
     }
 
-    Wiring wire(Link circuit) throws IOException {
-        Wiring made = new Wiring(this, rail, circuit);
-        wiring = made;
-        made.start();
-        return made;
+    /** The pair comes first, so that a peer hears nothing of a link that cannot be. */
+    Wiring wire(byte[] address, Secret secret) throws IOException {
+        Rail.Pair messages = rail.newPair(this, true);
+        try {
+            Wiring made = new Wiring(this, rail, messages, links.hub.connect(peer, address, secret));
+            if (!made.start()) {
+                throw new IOException("it has closed its connection");
+            }
+            wiring = made;
+            return made;
+        } catch (IOException e) {
+            messages.close();
+            throw e;
+        }
     }
 
     @Nullable
@@ -87,14 +99,24 @@ final class RcLink implements Link, Rail.User {
         return wiring;
     }
 
-    /** Has the sink told, before any frame, that the peer has come through a listener. */
-    void announce(ConnectionManager.Call through) {
+    /** Makes it a link that a listener's client has asked for. No sink learns of it unless it opens, since the client may have given up. */
+    void expect(ConnectionManager.Call through) {
         call = through;
-        links.offerToRank(this);
+    }
+
+    boolean isExpected() {
+        return call != null && !opened;
+    }
+
+    /** Makes it a link whose failure to open leaves the call to the next connection manager. */
+    void dial() {
+        dialled = true;
     }
 
     void open(Rail.Pair connected) {
         pair = connected;
+        opened = true;
+        links.offerToRank(this);
         flush();
     }
 
@@ -210,10 +232,17 @@ final class RcLink implements Link, Rail.User {
         if (finishing) {
             return 0;
         }
+        if (failure != null && !opened && (dialled || call != null)) {
+            links.remove(this);
+            if (dialled) {
+                host.sinks().apply(peer).onRefusal(failure);
+            }
+            return 1;
+        }
         FrameSink sink = host.sinks().apply(peer);
         int work = input.size();
         ConnectionManager.Call pending = call;
-        if (pending != null) {
+        if (pending != null && opened) {
             call = null;
             sink.onCall(pending);
             work++;
@@ -225,11 +254,7 @@ final class RcLink implements Link, Rail.User {
         String end = failure;
         if (end != null && input.isEmpty() && !finishing) {
             finish();
-            if (wiring == null) {
-                sink.onRefusal(end);
-            } else {
-                sink.onFailure(end);
-            }
+            sink.onFailure(end);
             return 1;
         }
         flush();

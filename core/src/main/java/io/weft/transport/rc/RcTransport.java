@@ -85,6 +85,9 @@ public final class RcTransport implements Transport {
     public Link connect(long peer, byte[] address, Secret secret) throws IOException {
         synchronized (links.hub) {
             RcLink link = links.find(peer);
+            if (link != null && link.isExpected()) {
+                throw new IOException("it has given up a call by rdmacm");
+            }
             return link != null ? link : links.connect(peer, address, secret);
         }
     }

@@ -88,17 +88,22 @@ final class Rdmacm implements ConnectionManager {
                 .put(key.prove(CALLING, statement))
                 .array();
         synchronized (links.hub) {
-            Resolver.Question question =
-                    resolver.ask(address, data, answer -> onAnswer(peer, key, answer), reason -> refuse(peer, reason));
             RcLink link = links.add(peer);
-            attempts.add(new Attempt(link, question, System.nanoTime()));
+            link.dial();
+            try {
+                Resolver.Question question = resolver.ask(
+                        address, data, answer -> onAnswer(link, key, answer), reason -> refuse(link, reason));
+                attempts.add(new Attempt(link, question, System.nanoTime()));
+            } catch (IOException e) {
+                links.remove(link);
+                throw e;
+            }
             alarm.run();
             return link;
         }
     }
 
-    private void onAnswer(long peer, Secret key, ByteBuffer answer) {
-        RcLink link = links.find(peer);
+    private void onAnswer(RcLink link, Secret key, ByteBuffer answer) {
         try {
             Version.requireWire(answer.getInt(), "the other side");
             byte verdict = answer.get();
@@ -106,20 +111,17 @@ final class Rdmacm implements ConnectionManager {
                 throw new IOException(
                         verdict == WRONG_KEY ? "the keys differ" : "the other side cannot make a queue pair for it");
             }
-            Secret secret = secretOf(key, links.host.selfFor(peer), take(answer, Secret.NONCE_BYTES));
-            if (link != null) {
-                links.wire(link, take(answer, VerbsCarrier.ADDRESS_BYTES), secret);
+            Secret secret = secretOf(key, links.host.selfFor(link.peer), take(answer, Secret.NONCE_BYTES));
+            if (link.equals(links.find(link.peer))) {
+                link.wire(take(answer, VerbsCarrier.ADDRESS_BYTES), secret);
             }
         } catch (IOException e) {
-            refuse(peer, String.valueOf(e.getMessage()));
+            refuse(link, String.valueOf(e.getMessage()));
         }
     }
 
-    private void refuse(long peer, String reason) {
-        RcLink link = links.find(peer);
-        if (link != null) {
-            link.fail("cannot be reached over rdmacm: " + reason);
-        }
+    private static void refuse(RcLink link, String reason) {
+        link.fail("cannot be reached over rdmacm: " + reason);
     }
 
     /** Handles what has come, and returns the nanoseconds until more is due. */
@@ -138,7 +140,7 @@ final class Rdmacm implements ConnectionManager {
             }
             attempts.remove().question.withdraw();
             if (oldest.link.wiring() == null) {
-                refuse(oldest.link.peer, "it has not answered");
+                refuse(oldest.link, "it has not answered");
             }
         }
         return Long.MAX_VALUE;
@@ -186,12 +188,13 @@ final class Rdmacm implements ConnectionManager {
             }
             long peer = statement.getLong();
             try {
-                if (links.find(peer) != null) {
-                    throw new IOException("its connection has a number that is in use");
+                if (links.find(peer) != null
+                        || links.countExpected() >= links.host.settings().get(Setting.MAX_PENDING_CONNECTIONS)) {
+                    throw new IOException("its number is in use, or too many calls are under way");
                 }
                 RcLink link =
                         links.connect(peer, take(statement, VerbsCarrier.ADDRESS_BYTES), secretOf(key, peer, nonce));
-                link.announce(new Call(RcTransport.NAME, link, this, from));
+                link.expect(new Call(RcTransport.NAME, link, this, from));
                 return ACCEPTED;
             } catch (IOException e) {
                 links.host.drops().record("a call over rdmacm: " + e.getMessage());

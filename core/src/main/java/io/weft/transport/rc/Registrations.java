@@ -36,6 +36,7 @@ final class Registrations {
         this.device = device;
         this.host = host;
         this.lock = lock;
+        device.onShortage(() -> drop(_ -> true));
     }
 
     /** A registration. Each who has leased it closes it once. */
@@ -118,9 +119,7 @@ final class Registrations {
             lease.users++;
             return lease;
         } catch (IOException e) {
-            if (drop(_ -> true)) {
-                return register(scope, address, length, access);
-            }
+
             host.log().notice("memlock", "rc copies a message whose buffer it cannot register: " + e.getMessage());
             return null;
         }

@@ -3,6 +3,7 @@ package io.weft.transport.rc;
 import static io.weft.transport.verbs.VerbsHeader.IBV_ACCESS_REMOTE_ATOMIC;
 import static io.weft.transport.verbs.VerbsHeader.IBV_ACCESS_REMOTE_READ;
 import static io.weft.transport.verbs.VerbsHeader.IBV_ACCESS_REMOTE_WRITE;
+import static java.util.Objects.requireNonNull;
 
 import io.weft.memory.Buf;
 import io.weft.memory.access.Span;
@@ -40,6 +41,9 @@ final class Wiring implements FrameSink {
     private static final int SORRY = 5;
     private static final int ANY_ACCESS = IBV_ACCESS_REMOTE_WRITE | IBV_ACCESS_REMOTE_READ | IBV_ACCESS_REMOTE_ATOMIC;
 
+    private static final String ADVICE =
+            "; if it is on another fabric, choose a port with UCX_NET_DEVICES, or set UCX_TLS=^ib";
+
     private final RcLink link;
     private final Rail rail;
     private final Link circuit;
@@ -48,29 +52,23 @@ final class Wiring implements FrameSink {
     private @Nullable PortAddress port;
     private int mostReads;
 
-    Wiring(RcLink link, Rail rail, Link circuit) {
+    Wiring(RcLink link, Rail rail, Rail.Pair messages, Link circuit) {
         this.link = link;
         this.rail = rail;
+        this.messages = messages;
         this.circuit = circuit;
     }
 
-    void start() throws IOException {
-        try {
-            messages = rail.newPair(link, true);
-        } catch (IOException e) {
-            apologize(e);
-            throw e;
-        }
+    /** Returns false if the circuit is closed. */
+    boolean start() {
         Port own = rail.device.port();
         byte[] address =
                 own.address().write(ByteBuffer.allocate(PortAddress.BYTES)).array();
-        if (!send(PAIR, messages.queues.identity(), own.mostReads(), address)) {
-            throw new IOException("it has closed its connection");
-        }
+        return send(circuit, PAIR, requireNonNull(messages).queues.identity(), own.mostReads(), address);
     }
 
     void call(Rail.Pair accessing) {
-        send(CALL, accessing.queues.identity(), 0, new byte[0]);
+        send(circuit, CALL, accessing.queues.identity(), 0, new byte[0]);
     }
 
     /** Connects a pair of this side to one of the peer. */
@@ -81,12 +79,12 @@ final class Wiring implements FrameSink {
         pair.queues.connect(port, identity, mostReads, access);
     }
 
-    private boolean send(int kind, long a, long b, byte[] payload) {
+    private static boolean send(Link circuit, int kind, long a, long b, byte[] payload) {
         return circuit.trySend(kind, a, b, 0, Span.of(Buf.of(payload)), 0, payload.length);
     }
 
-    private void apologize(IOException cause) {
-        send(SORRY, 0, 0, String.valueOf(cause.getMessage()).getBytes(StandardCharsets.UTF_8));
+    static void apologize(Link circuit, IOException cause) {
+        send(circuit, SORRY, 0, 0, String.valueOf(cause.getMessage()).getBytes(StandardCharsets.UTF_8));
     }
 
     @Override
@@ -101,20 +99,20 @@ final class Wiring implements FrameSink {
                 port = PortAddress.read(payload);
                 mostReads = Math.clamp(b, 0, Integer.MAX_VALUE);
                 connect(own, a, 0);
-                send(READY, 0, 0, new byte[0]);
+                send(circuit, READY, 0, 0, new byte[0]);
             } else if (kind == SORRY) {
                 link.fail("cannot be reached over rc: there, " + StandardCharsets.UTF_8.decode(payload));
             } else if (kind == READY && port != null) {
                 link.open(own);
             } else if (kind == CALL) {
-                send(ANSWER, serve(a), 0, new byte[0]);
+                send(circuit, ANSWER, serve(a), 0, new byte[0]);
             } else if (kind == ANSWER) {
                 link.accessor.onAnswer(a);
             } else {
                 throw new ProtocolException("it has sent a frame of kind " + kind + " out of turn");
             }
         } catch (IOException e) {
-            apologize(e);
+            apologize(circuit, e);
             link.fail("cannot be reached over rc: " + e.getMessage());
         }
     }
@@ -137,7 +135,7 @@ final class Wiring implements FrameSink {
     @Override
     public void onFailure(String reason) {
         while (rail.harvest() > 0) {}
-        link.fail(reason.replace("over ud", "over rc"));
+        link.fail(port == null && reason.startsWith("cannot") ? reason.replace("over ud", "over rc") + ADVICE : reason);
     }
 
     private void closeServed() {

@@ -73,6 +73,10 @@ public final class Hub {
         return open(peer, carrier.routeTo(address), secret.equals(host.secret()) ? ownMac() : secret.newMac());
     }
 
+    public @Nullable Link find(long peer) {
+        return circuits.get(peer);
+    }
+
     private Circuit open(long peer, Carrier.Route route, Mac mac) {
         Circuit circuit = new Circuit(this, host, peer, route, mac);
         circuits.put(peer, circuit);

@@ -47,12 +47,13 @@ public final class UdTransport implements Transport {
     }
 
     private long turn() {
-        hub.receive();
+        boolean busy = hub.receive() > 0;
         long delay = hub.tick();
         if (hub.hasDeliveries()) {
             host.doorbell().ring();
         }
-        return hub.hasFinished() ? -1 : Math.max(delay, 0);
+        // A completion channel says nothing of datagrams that were left in the queue.
+        return hub.hasFinished() ? -1 : busy ? 0 : Math.max(delay, 0);
     }
 
     @Override

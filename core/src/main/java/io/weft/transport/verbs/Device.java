@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.SequencedSet;
+import java.util.function.BooleanSupplier;
 
 /** A port's device, opened with one protection domain. Closing it frees all that it has made, the newest first. */
 public final class Device {
@@ -36,6 +37,7 @@ public final class Device {
     private final Arena arena = Arena.ofShared();
     private final SequencedSet<Handle> made = new LinkedHashSet<>();
     private final WorkRequest request = new WorkRequest(arena);
+    private BooleanSupplier relief = () -> false;
 
     /** Memory that the device may access, with the keys that it asks for. */
     public record Registration(Handle handle, int localKey, int remoteKey) {}
@@ -80,6 +82,11 @@ public final class Device {
 
     public Port port() {
         return port;
+    }
+
+    /** Sets what unpins memory when the limit is reached, and tells whether it has. Queues count towards the limit too. */
+    public void onShortage(BooleanSupplier action) {
+        relief = action;
     }
 
     public boolean isOpen() {
@@ -128,6 +135,9 @@ public final class Device {
         try {
             return adopt(verbs, verbs.make(constructor, arguments), destructor);
         } catch (Library.CallException e) {
+            if (e.errno() == ENOMEM && relief.getAsBoolean()) {
+                return make(constructor, destructor, arguments);
+            }
             throw e.errno() == ENOMEM
                     ? new IOException(e.getMessage() + "; raise the memlock limit with ulimit -l unlimited", e)
                     : e;
