@@ -13,7 +13,9 @@ abstract class Suite {
     static final int TAG = 7;
 
     /** On both sides of each size at which the protocol changes. */
-    static final int[] SIZES = {0, 1, 32, 33, 1000, 16_384, 16_385, 65_536, 65_537, 131_072, 131_073, 1_000_003};
+    static final int[] SIZES = {
+        0, 1, 32, 33, 1000, 16_384, 16_385, 65_408, 65_409, 65_536, 65_537, 131_072, 131_073, 1_000_003
+    };
 
     static int next(Communicator world) {
         return (world.rank() + 1) % world.size();

@@ -50,6 +50,9 @@ public final class Board {
     /** Everyone has posted this step, in the same call as this member. */
     private long agreed;
 
+    private long readFrom;
+    private long readBytes;
+
     public Board(Team team, MemorySegment memory) {
         this.team = team;
         this.memory = memory;
@@ -94,11 +97,21 @@ public final class Board {
         return start(member) + SLOTS + ((step - age) & (DEPTH - 1)) * SLOT_BYTES;
     }
 
-    /** Is {@link Words#takeLines} for a part of a payload that only this member reads. */
+    /**
+     * Is {@link Words#takeLines} for a part of a payload that only this member reads. It is put off until after the next
+     * post, whose stores would otherwise queue behind these.
+     */
     void takeLines(long from, long bytes, long payloadBytes) {
         if (payloadBytes > INLINE_BYTES) {
-            Words.takeLines(memory, from, bytes);
+            takeReadLines();
+            readFrom = from;
+            readBytes = bytes;
         }
+    }
+
+    private void takeReadLines() {
+        Words.takeLines(memory, readFrom, readBytes);
+        readBytes = 0;
     }
 
     void post(int signature, long callBytes) {
@@ -108,6 +121,9 @@ public final class Board {
         // As with a doorbell, a member that falls asleep at this very moment is saved by its first short nap.
         if (Words.getAcquire(memory, SLEEPERS) != 0) {
             wakeSleepers();
+        }
+        if (readBytes != 0) {
+            takeReadLines();
         }
     }
 

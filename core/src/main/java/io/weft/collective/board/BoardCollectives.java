@@ -189,13 +189,17 @@ public final class BoardCollectives {
             board.post(signature, bytes);
             if (rank == root) {
                 board.awaitAll();
-                if (rank == 0) {
-                    reducer.combine(input, start, board.span(), posted, output, start, piece);
-                } else {
-                    reducer.combine(board.span(), posted, input, start, output, start, piece);
-                }
-                Words.takeLines(board.memory(), posted, piece);
+                combineWithOther(input, posted, output, start, piece);
+                board.takeLines(posted, piece, Board.SLOT_BYTES);
             }
+        }
+    }
+
+    private void combineWithOther(Span input, long posted, Span output, long at, long bytes) {
+        if (rank == 0) {
+            reducer.combine(input, at, board.span(), posted, output, at, bytes);
+        } else {
+            reducer.combine(board.span(), posted, input, at, output, at, bytes);
         }
     }
 
@@ -212,6 +216,11 @@ public final class BoardCollectives {
     private void reduceOwnSlice(Span input, Span output, boolean wanted, long start, int slice) {
         long first = (long) rank * slice;
         long end = Math.min(first + slice, input.bytes() - start);
+        if (size == 2 && end > first) {
+            combineWithOther(input, board.slot(1 - rank, 1) + first, output, start + first, end - first);
+            output.read(start + first, board.memory(), resultSlot(rank) + first, end - first);
+            return;
+        }
         for (long within = first; within < end; within += Reducer.TILE_BYTES) {
             int length = (int) Math.min(Reducer.TILE_BYTES, end - within);
             for (int member = 0; member < size; member++) {

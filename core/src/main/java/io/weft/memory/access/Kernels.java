@@ -13,16 +13,24 @@ import java.util.function.LongBinaryOperator;
 final class Kernels {
     private Kernels() {}
 
-    static void combine(Op.Builtin op, ElementType type, Object left, Object right, int count) {
+    static void combine(Op.Builtin op, ElementType type, Object left, Object right, int from, int to) {
+        if (to - from <= ShortKernels.MOST_ELEMENTS) {
+            ShortKernels.combine(op, left, right, from, to);
+        } else {
+            combineMany(op, type, left, right, from, to);
+        }
+    }
+
+    private static void combineMany(Op.Builtin op, ElementType type, Object left, Object right, int from, int to) {
         switch (type) {
-            case BYTE -> combine(op, (byte[]) left, (byte[]) right, count);
-            case BOOLEAN -> combine(op, (boolean[]) left, (boolean[]) right, count);
-            case CHAR -> combine(op, (char[]) left, (char[]) right, count);
-            case SHORT -> combine(op, (short[]) left, (short[]) right, count);
-            case INT -> combine(op, (int[]) left, (int[]) right, count);
-            case LONG -> combine(op, (long[]) left, (long[]) right, count);
-            case FLOAT -> combine(op, (float[]) left, (float[]) right, count);
-            case DOUBLE -> combine(op, (double[]) left, (double[]) right, count);
+            case BYTE -> combine(op, (byte[]) left, (byte[]) right, from, to);
+            case BOOLEAN -> combine(op, (boolean[]) left, (boolean[]) right, from, to);
+            case CHAR -> combine(op, (char[]) left, (char[]) right, from, to);
+            case SHORT -> combine(op, (short[]) left, (short[]) right, from, to);
+            case INT -> combine(op, (int[]) left, (int[]) right, from, to);
+            case LONG -> combine(op, (long[]) left, (long[]) right, from, to);
+            case FLOAT -> combine(op, (float[]) left, (float[]) right, from, to);
+            case DOUBLE -> combine(op, (double[]) left, (double[]) right, from, to);
         }
     }
 
@@ -44,55 +52,55 @@ final class Kernels {
         }
     }
 
-    private static void combine(Op.Builtin op, byte[] left, byte[] right, int count) {
+    private static void combine(Op.Builtin op, byte[] left, byte[] right, int from, int to) {
         switch (op) {
             case SUM -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (byte) (left[i] + right[i]);
                 }
             }
             case PRODUCT -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (byte) (left[i] * right[i]);
                 }
             }
             case MIN -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (byte) Math.min(left[i], right[i]);
                 }
             }
             case MAX -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (byte) Math.max(left[i], right[i]);
                 }
             }
             case AND -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (byte) (truth(left[i]) & truth(right[i]));
                 }
             }
             case OR -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (byte) (truth(left[i]) | truth(right[i]));
                 }
             }
             case XOR -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (byte) (truth(left[i]) ^ truth(right[i]));
                 }
             }
             case BIT_AND -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (byte) (left[i] & right[i]);
                 }
             }
             case BIT_OR -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (byte) (left[i] | right[i]);
                 }
             }
             case BIT_XOR -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (byte) (left[i] ^ right[i]);
                 }
             }
@@ -100,20 +108,20 @@ final class Kernels {
     }
 
     @SuppressWarnings("ShortCircuitBoolean")
-    private static void combine(Op.Builtin op, boolean[] left, boolean[] right, int count) {
+    private static void combine(Op.Builtin op, boolean[] left, boolean[] right, int from, int to) {
         switch (op) {
             case AND, BIT_AND -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = left[i] & right[i];
                 }
             }
             case OR, BIT_OR -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = left[i] | right[i];
                 }
             }
             case XOR, BIT_XOR -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = left[i] ^ right[i];
                 }
             }
@@ -121,245 +129,245 @@ final class Kernels {
         }
     }
 
-    private static void combine(Op.Builtin op, char[] left, char[] right, int count) {
+    private static void combine(Op.Builtin op, char[] left, char[] right, int from, int to) {
         switch (op) {
             case SUM -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (char) (left[i] + right[i]);
                 }
             }
             case PRODUCT -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (char) (left[i] * right[i]);
                 }
             }
             case MIN -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (char) Math.min(left[i], right[i]);
                 }
             }
             case MAX -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (char) Math.max(left[i], right[i]);
                 }
             }
             case AND -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (char) (truth(left[i]) & truth(right[i]));
                 }
             }
             case OR -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (char) (truth(left[i]) | truth(right[i]));
                 }
             }
             case XOR -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (char) (truth(left[i]) ^ truth(right[i]));
                 }
             }
             case BIT_AND -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (char) (left[i] & right[i]);
                 }
             }
             case BIT_OR -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (char) (left[i] | right[i]);
                 }
             }
             case BIT_XOR -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (char) (left[i] ^ right[i]);
                 }
             }
         }
     }
 
-    private static void combine(Op.Builtin op, short[] left, short[] right, int count) {
+    private static void combine(Op.Builtin op, short[] left, short[] right, int from, int to) {
         switch (op) {
             case SUM -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (short) (left[i] + right[i]);
                 }
             }
             case PRODUCT -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (short) (left[i] * right[i]);
                 }
             }
             case MIN -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (short) Math.min(left[i], right[i]);
                 }
             }
             case MAX -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (short) Math.max(left[i], right[i]);
                 }
             }
             case AND -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (short) (truth(left[i]) & truth(right[i]));
                 }
             }
             case OR -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (short) (truth(left[i]) | truth(right[i]));
                 }
             }
             case XOR -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (short) (truth(left[i]) ^ truth(right[i]));
                 }
             }
             case BIT_AND -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (short) (left[i] & right[i]);
                 }
             }
             case BIT_OR -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (short) (left[i] | right[i]);
                 }
             }
             case BIT_XOR -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = (short) (left[i] ^ right[i]);
                 }
             }
         }
     }
 
-    private static void combine(Op.Builtin op, int[] left, int[] right, int count) {
+    private static void combine(Op.Builtin op, int[] left, int[] right, int from, int to) {
         switch (op) {
             case SUM -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = left[i] + right[i];
                 }
             }
             case PRODUCT -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = left[i] * right[i];
                 }
             }
             case MIN -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = Math.min(left[i], right[i]);
                 }
             }
             case MAX -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = Math.max(left[i], right[i]);
                 }
             }
             case AND -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = truth(left[i]) & truth(right[i]);
                 }
             }
             case OR -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = truth(left[i]) | truth(right[i]);
                 }
             }
             case XOR -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = truth(left[i]) ^ truth(right[i]);
                 }
             }
             case BIT_AND -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = left[i] & right[i];
                 }
             }
             case BIT_OR -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = left[i] | right[i];
                 }
             }
             case BIT_XOR -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = left[i] ^ right[i];
                 }
             }
         }
     }
 
-    private static void combine(Op.Builtin op, long[] left, long[] right, int count) {
+    private static void combine(Op.Builtin op, long[] left, long[] right, int from, int to) {
         switch (op) {
             case SUM -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = left[i] + right[i];
                 }
             }
             case PRODUCT -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = left[i] * right[i];
                 }
             }
             case MIN -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = Math.min(left[i], right[i]);
                 }
             }
             case MAX -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = Math.max(left[i], right[i]);
                 }
             }
             case AND -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = truth(left[i]) & truth(right[i]);
                 }
             }
             case OR -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = truth(left[i]) | truth(right[i]);
                 }
             }
             case XOR -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = truth(left[i]) ^ truth(right[i]);
                 }
             }
             case BIT_AND -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = left[i] & right[i];
                 }
             }
             case BIT_OR -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = left[i] | right[i];
                 }
             }
             case BIT_XOR -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = left[i] ^ right[i];
                 }
             }
         }
     }
 
-    private static void combine(Op.Builtin op, float[] left, float[] right, int count) {
+    private static void combine(Op.Builtin op, float[] left, float[] right, int from, int to) {
         switch (op) {
             case SUM -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = left[i] + right[i];
                 }
             }
             case PRODUCT -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = left[i] * right[i];
                 }
             }
             case MIN -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = Math.min(left[i], right[i]);
                 }
             }
             case MAX -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = Math.max(left[i], right[i]);
                 }
             }
@@ -367,25 +375,25 @@ final class Kernels {
         }
     }
 
-    private static void combine(Op.Builtin op, double[] left, double[] right, int count) {
+    private static void combine(Op.Builtin op, double[] left, double[] right, int from, int to) {
         switch (op) {
             case SUM -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = left[i] + right[i];
                 }
             }
             case PRODUCT -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = left[i] * right[i];
                 }
             }
             case MIN -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = Math.min(left[i], right[i]);
                 }
             }
             case MAX -> {
-                for (int i = 0; i < count; i++) {
+                for (int i = from; i < to; i++) {
                     right[i] = Math.max(left[i], right[i]);
                 }
             }

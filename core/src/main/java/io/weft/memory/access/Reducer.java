@@ -104,11 +104,50 @@ public final class Reducer {
             }
             return;
         }
+        if (op instanceof Op.Builtin builtin
+                && (tryInTarget(builtin, left, leftAt, right, rightAt, target, targetAt, bytes)
+                        || tryInTarget(builtin, right, rightAt, left, leftAt, target, targetAt, bytes))) {
+            return;
+        }
         for (long done = 0; done < bytes; done += TILE_BYTES) {
             begin(left, leftAt + done, (int) Math.min(TILE_BYTES, bytes - done));
             fold(right, rightAt + done);
             store(target, targetAt + done);
         }
+    }
+
+    /**
+     * Where one operand and the target are two arrays at the same index, the target serves as the tile, which saves two of
+     * three copies. The built-in reductions commute, so the operand may be either.
+     */
+    @SuppressWarnings("ReferenceEquality")
+    private boolean tryInTarget(
+            Op.Builtin builtin,
+            Span array,
+            long arrayAt,
+            Span other,
+            long otherAt,
+            Span target,
+            long targetAt,
+            long bytes) {
+        Object operand = array.array(result.array.getClass());
+        Object results = target.array(result.array.getClass());
+        long start = target.offset() + targetAt;
+        if (operand == null
+                || results == null
+                || operand == results
+                || array.offset() + arrayAt != start
+                || start % type.size() != 0) {
+            return false;
+        }
+        int shift = Integer.numberOfTrailingZeros(type.size());
+        for (long done = 0; done < bytes; done += TILE_BYTES) {
+            long piece = Math.min(TILE_BYTES, bytes - done);
+            other.copyTo(otherAt + done, target, targetAt + done, piece);
+            Kernels.combine(builtin, type, operand, results, (int) ((start + done) >> shift), (int)
+                    ((start + done + piece) >> shift));
+        }
+        return true;
     }
 
     private static MemorySegment aligned(long bytes) {
@@ -117,7 +156,7 @@ public final class Reducer {
 
     private void apply(Object left, Object right, int count) {
         if (op instanceof Op.Builtin builtin) {
-            Kernels.combine(builtin, type, left, right, count);
+            Kernels.combine(builtin, type, left, right, 0, count);
         } else if (op instanceof Op.OfDoubles doubles) {
             Kernels.combine(doubles.function(), (double[]) left, (double[]) right, count);
         } else if (op instanceof Op.OfLongs longs) {

@@ -91,6 +91,12 @@ public final class Span {
         return reversed == 0 && storage instanceof MemorySegment segment ? segment : null;
     }
 
+    /** Returns the array that holds these bytes as they are, if it is of the given class. */
+    @Nullable
+    Object array(Class<?> type) {
+        return reversed == 0 && storage.getClass() == type ? storage : null;
+    }
+
     public long offset() {
         return offset;
     }

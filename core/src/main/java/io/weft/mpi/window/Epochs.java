@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.collective.schedule.Team;
 import io.weft.memory.Buf;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Group;
@@ -14,9 +15,6 @@ import io.weft.mpi.common.Together;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +25,9 @@ abstract sealed class Epochs permits Accesses {
 
     final Parts parts;
     final Communicator ranks;
-    private final Map<Integer, LockMode> locks = new ConcurrentHashMap<>();
+    private final Locks locks;
+    private final boolean amongThreads;
+    final int size;
     private volatile boolean lockedAll;
     private volatile boolean fenced;
     private volatile @Nullable BitSet started;
@@ -37,6 +37,9 @@ abstract sealed class Epochs permits Accesses {
     Epochs(Parts parts) {
         this.parts = parts;
         this.ranks = parts.ranks;
+        this.size = ranks.size();
+        this.locks = new Locks(size);
+        this.amongThreads = Team.of(ranks).self().engine().turns() != null;
     }
 
     /** Ends all accesses of all ranks, and lets them make more. This is a collective call. */
@@ -99,7 +102,7 @@ abstract sealed class Epochs permits Accesses {
         if (rank != Mpi.PROC_NULL) {
             requireRank("lock", rank);
             require(started == null, "lock", "this rank has called start and not complete");
-            require(!lockedAll && !locks.containsKey(rank), "lock", "this rank holds the lock on that part already");
+            require(!lockedAll && !locks.has(rank), "lock", "this rank holds the lock on that part already");
             ControlWords.lock(parts.of(rank), requireNonNull(mode), parts.waiting);
             locks.put(rank, mode);
             fenced = false;
@@ -137,14 +140,14 @@ abstract sealed class Epochs permits Accesses {
             flushAll();
         } finally {
             lockedAll = false;
-            List.copyOf(locks.keySet()).forEach(this::release);
+            locks.ranks().forEach(this::release);
         }
     }
 
     /** Ends the accesses to a part that this rank has locked, here and there. */
     public void flush(int rank) {
         if (rank != Mpi.PROC_NULL) {
-            parts.waiting.await(lockedPart("flush", rank).completion());
+            lockedPart("flush", rank).flush(parts.waiting, amongThreads);
         }
     }
 
@@ -187,7 +190,7 @@ abstract sealed class Epochs permits Accesses {
 
     final void requireRank(String call, int rank) {
         requireOpen(call);
-        if (rank < 0 || rank >= ranks.size()) {
+        if (rank < 0 || rank >= size) {
             throw error(
                     ErrorClass.RANK,
                     call + " with target " + rank + ", but the window has ranks 0 to " + (ranks.size() - 1));
@@ -200,22 +203,22 @@ abstract sealed class Epochs permits Accesses {
 
     /** Takes a lock that {@link #lockAll} has put off. */
     private boolean holds(int rank) {
-        if (locks.containsKey(rank)) {
+        if (locks.has(rank)) {
             return true;
         }
         if (lockedAll) {
             synchronized (locks) {
-                if (!locks.containsKey(rank)) {
+                if (!locks.has(rank)) {
                     ControlWords.lock(parts.of(rank), LockMode.SHARED, parts.waiting);
                     locks.put(rank, LockMode.SHARED);
                 }
             }
         }
-        return locks.containsKey(rank);
+        return locks.has(rank);
     }
 
     private void release(int rank) {
-        ControlWords.unlock(parts.of(rank), requireNonNull(locks.remove(rank)), parts.waiting);
+        ControlWords.unlock(parts.of(rank), locks.remove(rank), parts.waiting);
     }
 
     private Part lockedPart(String call, int rank) {

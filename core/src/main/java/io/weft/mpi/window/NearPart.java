@@ -10,6 +10,7 @@ import io.weft.memory.Op;
 import io.weft.memory.access.Reducer;
 import io.weft.memory.access.Span;
 import io.weft.memory.layout.Storage;
+import io.weft.mpi.common.Waiting;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
@@ -33,6 +34,9 @@ final class NearPart implements Part {
 
     /** All of the memory, if that is one segment off the heap, and otherwise empty. */
     final MemorySegment plain;
+
+    /** Whether a put may still be on its way out of this core. */
+    boolean unfenced;
 
     NearPart(MemorySegment words, Memory memory) {
         this.words = words;
@@ -82,6 +86,7 @@ final class NearPart implements Part {
 
     @Override
     public void start(Access access) {
+        unfenced = true;
         if (access.effect().kind().isAtomic() || !access.isContiguous()) {
             access.forEachSlice(this::carryOut);
             return;
@@ -98,6 +103,15 @@ final class NearPart implements Part {
     public CompletableFuture<?> completion() {
         VarHandle.fullFence();
         return DONE;
+    }
+
+    /** A get has ended already, and whoever looks at what an accumulate has written takes the mutex or a lock first. */
+    @Override
+    public void flush(Waiting waiting, boolean amongThreads) {
+        if (unfenced || amongThreads) {
+            unfenced = false;
+            VarHandle.fullFence();
+        }
     }
 
     @Override

@@ -39,6 +39,7 @@ final class Parts {
     private final Deque<Runnable> cleanups = new ConcurrentLinkedDeque<>();
     private final List<MemorySegment> shared = new ArrayList<>();
     private List<Card> cards = List.of();
+    private int[] units = {};
     private Buf own = Buf.EMPTY;
     private Memory ownMemory = new Memory(Buf.EMPTY);
 
@@ -108,6 +109,7 @@ final class Parts {
                     .stream()
                     .map(Card::decode)
                     .toList();
+            parts.units = parts.cards.stream().mapToInt(Card::unit).toArray();
             if (flavour == Window.Flavour.SHARED) {
                 parts.share();
             }
@@ -189,13 +191,15 @@ final class Parts {
     }
 
     int unit(int rank) {
-        return cards.get(rank).unit;
+        return units[rank];
     }
 
     Part of(int rank) {
-        if (reached.get(rank) == null) {
-            reached.compareAndSet(rank, null, reach(cards.get(rank)));
+        Part known = reached.get(rank);
+        if (known != null) {
+            return known;
         }
+        reached.compareAndSet(rank, null, reach(cards.get(rank)));
         return requireNonNull(reached.get(rank));
     }
 

@@ -29,6 +29,7 @@ final class Shortcut {
         NearPart part = isPlain(data, false) ? partFor(data, target) : null;
         try {
             if (part != null) {
+                part.unfenced = true;
                 Storage.read(data.storage(), data.byteOffset(), part.plain, offsetOf(target), data.byteSize());
             }
             return part != null;
@@ -83,7 +84,7 @@ final class Shortcut {
                 || traced
                 || window.closed
                 || target.rank < 0
-                || target.rank >= parts.ranks.size()
+                || target.rank >= window.size
                 || !window.isInEpoch(target.rank)) {
             return null;
         }

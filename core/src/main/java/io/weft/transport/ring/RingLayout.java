@@ -63,8 +63,11 @@ public record RingLayout(int slots, int dataBytes) {
 
     /** Returns where a payload starts: at the position, or at the next wrap if it would not fit before that. */
     int place(int position, int length) {
-        int untilWrap = dataBytes - (position & (dataBytes - 1));
-        return length <= untilWrap ? position : position + untilWrap;
+        return length <= untilWrap(position) ? position : position + untilWrap(position);
+    }
+
+    int untilWrap(int position) {
+        return dataBytes - (position & (dataBytes - 1));
     }
 
     static int padded(int length) {

@@ -21,6 +21,8 @@ public final class RingReader {
     private int lap;
 
     private int position;
+    private int takenPosition;
+    private boolean untidy;
     private int releasedSlot;
     private int releasedPosition;
 
@@ -33,7 +35,13 @@ public final class RingReader {
 
     public boolean hasFrame() {
         control = Words.getAcquire(ring, at);
-        return RingLayout.isOfLap(control, lap);
+        if (RingLayout.isOfLap(control, lap)) {
+            return true;
+        }
+        if (untidy) {
+            tidy();
+        }
+        return false;
     }
 
     /** Returns the ticket of the frame's writer. */
@@ -69,15 +77,33 @@ public final class RingReader {
     }
 
     public void skip() {
+        releaseIfDue();
         int length = RingLayout.length(control);
         if (length > RingLayout.INLINE_BYTES && isWellFormed()) {
-            position = layout.place(position, length);
-            Words.takeLines(ring, layout.dataOffset(position), length);
-            position += RingLayout.padded(length);
+            position = layout.place(position, length) + RingLayout.padded(length);
         }
         slot++;
         at = layout.slotOffset(slot);
         lap = layout.lap(slot);
+        untidy = true;
+    }
+
+    /** What follows a frame waits until there is no other, since the stores of an answer would queue behind these. */
+    private void tidy() {
+        untidy = false;
+        takeLines();
+        releaseIfDue();
+    }
+
+    private void takeLines() {
+        while (takenPosition != position) {
+            int bytes = Math.min(position - takenPosition, layout.untilWrap(takenPosition));
+            Words.takeLines(ring, layout.dataOffset(takenPosition), bytes);
+            takenPosition += bytes;
+        }
+    }
+
+    private void releaseIfDue() {
         if (slot - releasedSlot > layout.slots() >> BATCH_SHIFT
                 || position - releasedPosition >= layout.dataBytes() >> BATCH_SHIFT) {
             release();
@@ -85,6 +111,7 @@ public final class RingReader {
     }
 
     private void release() {
+        takeLines();
         releasedSlot = slot;
         releasedPosition = position;
         Words.setRelease(ring, RingLayout.HEAD, RingLayout.pack(position, slot));

@@ -27,6 +27,9 @@ final class TcpLink implements Link {
     private static final int LARGEST_HELD_FRAME = 1024;
     private static final int MOST_HELD_BYTES = 16 * 1024;
 
+    /** With its header, a frame fits in one segment of loopback's MTU. A few bytes more would double the packets. */
+    private static final int CHUNK_BYTES = FrameBuffer.MAX_PAYLOAD - 128;
+
     private final long peer;
     private final Reactor reactor;
     private final FrameBuffer output = new FrameBuffer();
@@ -68,7 +71,7 @@ final class TcpLink implements Link {
 
     @Override
     public int chunkBytes() {
-        return FrameBuffer.MAX_PAYLOAD;
+        return CHUNK_BYTES;
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.weft.memory.access;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.weft.memory.Buf;
 import io.weft.memory.ElementType;
 import io.weft.memory.Op;
 import java.lang.reflect.Array;
@@ -15,7 +16,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ReducerTest {
-    private static final List<Integer> COUNTS = List.of(1, 3, 17, 64, 1031, 5000);
+    private static final List<Integer> COUNTS = List.of(1, 3, 17, 63, 64, 1031, 5000);
 
     static Stream<Arguments> reductions() {
         return Arrays.stream(Op.Builtin.values())
@@ -48,6 +49,35 @@ class ReducerTest {
             Span target = new Span().aim(right, 0, bytes);
             new Reducer().select(op, type).combine(new Span().aim(left, 0, bytes), 0, target, 0, target, 0, bytes);
             assertThat(right).isEqualTo(expected);
+        }
+    }
+
+    @Test
+    void anyOperandsAndTargetAtAnyOffsetsGiveTheSameSums() {
+        int count = 700;
+        for (int shape = 0; shape < 3 * 3 * 3 * 3; shape++) {
+            long[][] arrays = new long[3][count + 2];
+            Arrays.setAll(arrays[0], i -> i);
+            Arrays.setAll(arrays[1], i -> 1000L * i);
+            int left = shape % 3;
+            int right = shape / 3 % 3;
+            int target = shape / 27;
+            int at = target == 0 ? left : target == 1 ? right : shape / 9 % 3;
+            long[] expected = arrays[target].clone();
+            for (int i = 0; i < count; i++) {
+                expected[at + i] = left + i + 1000L * (right + i);
+            }
+            new Reducer()
+                    .select(Op.SUM, ElementType.LONG)
+                    .combine(
+                            Span.of(Buf.of(arrays[0])),
+                            8L * left,
+                            Span.of(Buf.of(arrays[1])),
+                            8L * right,
+                            Span.of(Buf.of(arrays[target])),
+                            8L * at,
+                            8L * count);
+            assertThat(arrays[target]).as("shape " + shape).isEqualTo(expected);
         }
     }
 
