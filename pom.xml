@@ -96,6 +96,22 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
+          <executions>
+            <execution>
+              <id>libraries</id>
+              <goals>
+                <goal>copy-dependencies</goal>
+              </goals>
+              <phase>none</phase>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <stripVersion>true</stripVersion>
+                <overWriteReleases>true</overWriteReleases>
+                <overWriteSnapshots>true</overWriteSnapshots>
+                <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
       </plugins>
     </pluginManagement>
@@ -199,4 +215,18 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- ./build sets the property where there is a C compiler. -->
+      <activation>
+        <property>
+          <name>c-abi</name>
+        </property>
+      </activation>
+      <modules>
+        <module>compat/c-abi</module>
+      </modules>
+    </profile>
+  </profiles>
 </project>

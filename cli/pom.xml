@@ -52,20 +52,29 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
-            <goals>
-              <goal>copy-dependencies</goal>
-            </goals>
+            <id>libraries</id>
             <phase>package</phase>
-            <configuration>
-              <includeScope>runtime</includeScope>
-              <stripVersion>true</stripVersion>
-              <overWriteReleases>true</overWriteReleases>
-              <overWriteSnapshots>true</overWriteSnapshots>
-              <outputDirectory>${project.build.directory}/lib</outputDirectory>
-            </configuration>
           </execution>
         </executions>
       </plugin>
     </plugins>
   </build>
+  <profiles>
+    <profile>
+      <activation>
+        <property>
+          <name>c-abi</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <!-- It is built first, since the age of this module's jar stands for that of all. -->
+          <groupId>io.weft</groupId>
+          <artifactId>weft-c-abi</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

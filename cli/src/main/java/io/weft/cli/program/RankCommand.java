@@ -153,7 +153,12 @@ public final class RankCommand {
             words.addFirst(name);
         } else {
             words.addFirst(executable(name));
-            return new Line(words, false, variables(), folder);
+            Map<String, String> variables = variables();
+            variables.putAll(NativeLibrary.variables(
+                    environment,
+                    Stream.concat(tuning(program.jvmOptions(), true).stream(), program.jvmOptions().stream())
+                            .toList()));
+            return new Line(words, false, variables, folder);
         }
         return new Line(java(java, words), true, variables(), folder);
     }
@@ -199,18 +204,24 @@ public final class RankCommand {
         command.add("--enable-native-access=ALL-UNNAMED");
         // A killed JVM would leave its file of counters behind.
         command.add("-XX:+PerfDisableSharedMem");
-        List<String> chosen = arguments.subList(0, options);
+        command.addAll(tuning(arguments.subList(0, options), Path.of(executable).startsWith(JDK_TOOLS)));
+        command.addAll(ClassPath.addTo(program.face(), arguments, options, environment));
+        return command;
+    }
+
+    /** Returns the options that make a JVM faster, but for those that would clash with the user's. */
+    private List<String> tuning(List<String> chosen, boolean ofThisJdk) {
+        List<String> options = new ArrayList<>();
         // Two collectors would be an error.
         if (Runtime.getRuntime().availableProcessors() < ranks * CORES_FOR_PARALLEL_COLLECTION
                 && !mayHave(chosen, COLLECTOR)) {
-            command.add("-XX:+UseSerialGC");
+            options.add("-XX:+UseSerialGC");
         }
         String cache = System.getProperty(CACHE);
-        if (cache != null && Path.of(executable).startsWith(JDK_TOOLS) && !mayHave(chosen, OWN_SHARING)) {
-            command.addAll(List.of("-XX:AOTCache=" + cache, "-Xlog:aot*=off,cds*=off"));
+        if (cache != null && ofThisJdk && !mayHave(chosen, OWN_SHARING)) {
+            options.addAll(List.of("-XX:AOTCache=" + cache, "-Xlog:aot*=off,cds*=off"));
         }
-        command.addAll(ClassPath.addTo(program.face(), arguments, options, environment));
-        return command;
+        return options;
     }
 
     /** Counts the arguments before the main class, the module or the jar. */

@@ -13,6 +13,7 @@ public record CallSite(String call, List<String> frames) {
     private static final int MOST_FRAMES = 12;
     private static final List<String> OWN_PACKAGES = List.of(
             "mpi.",
+            "io.weft.c.",
             "io.weft.base.",
             "io.weft.memory.",
             "io.weft.transport.",

@@ -24,9 +24,23 @@ final class Memory {
     }
 
     long attach(Buf buffer) {
-        long address = nextAddress.getAndAdd((buffer.byteSize() / SPACING + 2) * SPACING);
-        buffers.put(address, buffer);
+        long address;
+        do {
+            address = nextAddress.getAndAdd((buffer.byteSize() / SPACING + 2) * SPACING);
+        } while (!tryAttaching(buffer, address));
         return address;
+    }
+
+    synchronized boolean tryAttaching(Buf buffer, long address) {
+        long last = address + Math.max(0, buffer.byteSize() - 1);
+        Map.Entry<Long, Buf> before = buffers.floorEntry(last);
+        boolean free = (address | last) >= 0
+                && (before == null
+                        || before.getKey() + Math.max(1, before.getValue().byteSize()) <= address);
+        if (free) {
+            buffers.put(address, buffer);
+        }
+        return free;
     }
 
     boolean detach(long address) {

@@ -84,7 +84,19 @@ public final class Window extends Accesses implements AutoCloseable {
         return parts.ownMemory().attach(memory);
     }
 
-    /** Undoes the {@link #attach} that returned a displacement, which is never used again. */
+    /** Is {@link #attach(Buf)} at a displacement of the caller's choice, such as the memory's address. Buffers must not overlap. */
+    public void attach(Buf memory, long displacement) {
+        requireFlavour("attach", Flavour.DYNAMIC);
+        Background.requireUsable("a window", memory, true, true);
+        if (!parts.ownMemory().tryAttaching(memory, displacement)) {
+            throw error(
+                    ErrorClass.ARGUMENT,
+                    "attach of " + memory.byteSize() + " bytes at displacement " + displacement
+                            + ", which is negative or taken");
+        }
+    }
+
+    /** Undoes the {@link #attach} at a displacement. One that Weft has chosen is never chosen again. */
     public void detach(long displacement) {
         requireFlavour("detach", Flavour.DYNAMIC);
         if (!parts.ownMemory().detach(displacement)) {

@@ -1,0 +1,46 @@
+package io.weft.cli.program;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Lets a command that is no JVM find Weft's {@code libmpi_abi}, whichever library of that name it was linked with. */
+final class NativeLibrary {
+    private static final Path FOLDER = Path.of(System.getProperty("io.weft.home", ""), "compat/c-abi/target/lib");
+    private static final Path JDK = Path.of(System.getProperty("java.home"));
+    private static final String PRELOAD = "libweft_preload.so";
+
+    private NativeLibrary() {}
+
+    /** Returns the variables for a command, given those that it has. There are none where the library is not built. */
+    static Map<String, String> variables(Map<String, String> environment, List<String> jvmOptions) {
+        if (!Files.exists(FOLDER.resolve(PRELOAD))) {
+            return Map.of();
+        }
+        List<String> options = new ArrayList<>(jvmOptions);
+        // The ahead-of-time cache serves only a class path that begins with the very jar that it was made from.
+        options.add("-Djava.class.path=" + ClassPath.core() + File.pathSeparator + FOLDER.resolve("weft-c-abi.jar"));
+        // It lets a program handle SIGSEGV, which the JVM needs too. The loader would split a path at its spaces.
+        String signals = JDK.resolve("lib/libjsig.so").toString();
+        return Map.of(
+                "WEFT_JAVA_HOME", JDK.toString(),
+                "WEFT_JOB_JVM_OPTIONS", String.join("\n", options),
+                "LD_LIBRARY_PATH", joined(FOLDER.toString(), environment.getOrDefault("LD_LIBRARY_PATH", "")),
+                "LD_PRELOAD",
+                        joined(
+                                environment.getOrDefault("LD_PRELOAD", ""),
+                                signals.contains(" ") ? "" : signals,
+                                FOLDER.toString().contains(" ")
+                                        ? PRELOAD
+                                        : FOLDER.resolve(PRELOAD).toString()));
+    }
+
+    private static String joined(String... entries) {
+        return Arrays.stream(entries).filter(entry -> !entry.isEmpty()).collect(Collectors.joining(File.pathSeparator));
+    }
+}

@@ -1,0 +1,130 @@
+/* Starts a JVM in the program's process. JDK_HOME is the JDK of the build. */
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <jni.h>
+#include <libgen.h>
+#include <locale.h>
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "shim.h"
+
+enum { MOST_OPTIONS = 256, LARGEST_STACK = 1 << 30 };
+
+static int64_t (*binder)(int64_t description);
+
+static _Noreturn void fail(const char *problem, const char *detail) {
+    fprintf(stderr, "weft: %s: %s\n", problem, detail);
+    exit(1);
+}
+
+__attribute__((format(printf, 1, 2))) static char *text(const char *format, ...) {
+    char *result;
+    va_list values;
+    va_start(values, format);
+    if (vasprintf(&result, format, values) < 0) {
+        fail("cannot start Java", "there is no memory");
+    }
+    va_end(values);
+    return result;
+}
+
+/* Java has no long double. */
+static int arithmetic(int operation, const long double *left, const long double *right, long double *result) {
+    if (operation == '<') {
+        return (*left > *right) - (*left < *right);
+    }
+    *result = operation == '+' ? *left + *right : operation == '-' ? *left - *right : *left * *right;
+    return 0;
+}
+
+/* The program's exit handlers might call MPI, which a JVM that is ending cannot serve. */
+static void exit_from_java(int status) {
+    fflush(NULL);
+    _exit(status);
+}
+
+static char *class_path(void) {
+    Dl_info self;
+    char *path = dladdr((void *) class_path, &self) ? realpath(self.dli_fname, NULL) : NULL;
+    if (path == NULL) {
+        fail("cannot start Java", "libmpi_abi cannot find its own file");
+    }
+    const char *folder = dirname(path);
+    return text("-Djava.class.path=%s/weft.jar:%s/weft-c-abi.jar", folder, folder);
+}
+
+/* The JVM puts guard pages into the program's own stack, as deep as -Xss says. */
+static char *stack_size(void) {
+    struct rlimit limit;
+    getrlimit(RLIMIT_STACK, &limit);
+    return text("-Xss%ld", limit.rlim_cur < LARGEST_STACK ? (long) limit.rlim_cur : LARGEST_STACK);
+}
+
+static JNIEnv *create_jvm(JavaVM **jvm) {
+    const char *home = getenv("WEFT_JAVA_HOME");
+    void *library = dlopen(text("%s/lib/server/libjvm.so", home != NULL && *home ? home : JDK_HOME), RTLD_NOW | RTLD_GLOBAL);
+    if (library == NULL) {
+        fail("set WEFT_JAVA_HOME to a JDK 25 or newer", dlerror());
+    }
+    /* Signals and the limit of open files stay the program's, and no file is left if it is killed. */
+    JavaVMOption options[MOST_OPTIONS] = {
+        {"-Xrs", NULL},
+        {"-XX:-MaxFDLimit", NULL},
+        {"-XX:+DisableAttachMechanism", NULL},
+        {"-XX:+PerfDisableSharedMem", NULL},
+        {"--enable-native-access=ALL-UNNAMED", NULL},
+        {"exit", (void *) exit_from_java},
+        {stack_size(), NULL},
+        {class_path(), NULL},
+    };
+    int count = 0;
+    while (options[count].optionString != NULL) {
+        count++;
+    }
+    const char *given = getenv("WEFT_JOB_JVM_OPTIONS");
+    char *rest;
+    for (char *line = strtok_r(text("%s", given ? given : ""), "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
+        if (count == MOST_OPTIONS) {
+            fail("cannot start Java", "it has too many options");
+        }
+        options[count++].optionString = line;
+    }
+    JavaVMInitArgs arguments = {JNI_VERSION_24, count, options, JNI_FALSE};
+    jint (*create)(JavaVM **, JNIEnv **, JavaVMInitArgs *) = dlsym(library, "JNI_CreateJavaVM");
+    JNIEnv *java;
+    if (create(jvm, &java, &arguments) != JNI_OK) {
+        fail("cannot start Java", "it needs a JDK 25 or newer, valid options, and a process that has no JVM yet");
+    }
+    return java;
+}
+
+static void start(void) {
+    char *locale = text("%s", setlocale(LC_ALL, NULL));
+    JavaVM *jvm;
+    JNIEnv *java = create_jvm(&jvm);
+    jclass type = (*java)->FindClass(java, "io/weft/c/Binder");
+    jmethodID method = type == NULL ? NULL : (*java)->GetStaticMethodID(java, type, "start", "(J)J");
+    binder = method == NULL ? NULL : (void *) (*java)->CallStaticLongMethod(java, type, method, (jlong) arithmetic);
+    if ((*java)->ExceptionCheck(java)) {
+        (*java)->ExceptionDescribe(java);
+        fail("cannot start Java", "weft.jar and weft-c-abi.jar must lie beside libmpi_abi");
+    }
+    setlocale(LC_ALL, locale);
+    /* Another thread may end before the process. A call attaches it again, and then its end detaches it. */
+    if (syscall(SYS_gettid) != getpid()) {
+        (*jvm)->DetachCurrentThread(jvm);
+    }
+}
+
+void *weft_bind(const char *description) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start);
+    return (void *) binder((int64_t) description);
+}

@@ -1,0 +1,92 @@
+package io.weft.c;
+
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandle;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+
+/** The memory and the functions of the C program. */
+@SuppressWarnings("restricted")
+final class C {
+    /** All of it, so that an offset is an address. */
+    static final MemorySegment MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
+
+    /** Linux maps nothing below, so such an address stems from a null pointer or a constant such as {@code MPI_IN_PLACE}. */
+    static final long LOWEST_ADDRESS = 4096;
+
+    private C() {}
+
+    /** Is apart, so that a program with no callback does not link it. */
+    private static final class Downcall {
+        static final int ARGUMENTS = 6;
+
+        /** Spare arguments do no harm, since each has a register. */
+        static final MethodHandle HANDLE = Linker.nativeLinker()
+                .downcallHandle(FunctionDescriptor.of(
+                        ValueLayout.JAVA_LONG,
+                        Collections.nCopies(ARGUMENTS, ValueLayout.JAVA_LONG).toArray(MemoryLayout[]::new)));
+    }
+
+    static long checked(long pointer) {
+        if (pointer < LOWEST_ADDRESS) {
+            throw new Failure(Abi.ERR_ARG, "a pointer is null");
+        }
+        return pointer;
+    }
+
+    static String text(long address) {
+        return MEMORY.getString(checked(address));
+    }
+
+    /** Reads strings up to a null pointer. There are none if the array itself is null. */
+    static List<String> texts(long address) {
+        List<String> texts = new ArrayList<>();
+        while (address != 0 && Cell.ofLongs(address).get(texts.size()) != 0) {
+            texts.add(text(Cell.ofLongs(address).get(texts.size())));
+        }
+        return texts;
+    }
+
+    /** Stores as much of a string as fits with its terminating zero, and returns the bytes of that part. */
+    static int setText(long address, String text, int room) {
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        int length = Math.min(bytes.length, room - 1);
+        MemorySegment.copy(bytes, 0, MEMORY, ValueLayout.JAVA_BYTE, checked(address), length);
+        MEMORY.set(ValueLayout.JAVA_BYTE, address + length, (byte) 0);
+        return length;
+    }
+
+    static int length(String text) {
+        return text.getBytes(StandardCharsets.UTF_8).length;
+    }
+
+    /** Calls a function of integers and pointers. The caller cuts the result to its type. */
+    static long call(long function, long... arguments) {
+        long[] all = Arrays.copyOf(arguments, Downcall.ARGUMENTS);
+        MemorySegment code = MemorySegment.ofAddress(checked(function));
+        try {
+            return (long) Downcall.HANDLE.invokeExact(code, all[0], all[1], all[2], all[3], all[4], all[5]);
+        } catch (Throwable e) {
+            throw Failure.of(e);
+        }
+    }
+
+    /** Calls a function of the program that returns an error code. */
+    static void callBack(long function, long... arguments) {
+        int code = (int) call(function, arguments);
+        if (code != Abi.SUCCESS) {
+            throw new Failure(code, "a callback has returned " + code);
+        }
+    }
+
+    static long libc(String function, long... arguments) {
+        return call(Linker.nativeLinker().defaultLookup().findOrThrow(function).address(), arguments);
+    }
+}

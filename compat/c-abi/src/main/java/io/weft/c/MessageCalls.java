@@ -1,0 +1,181 @@
+package io.weft.c;
+
+import io.weft.WeftException;
+import io.weft.memory.Buf;
+import io.weft.mpi.ClaimedMessage;
+import io.weft.mpi.Mpi;
+import io.weft.mpi.Request;
+import io.weft.mpi.SendMode;
+import io.weft.mpi.Status;
+import java.util.Optional;
+
+/** Sends, receives and probes. */
+final class MessageCalls {
+    /** The other rank of a message, and its tag. */
+    record Envelope(int rank, int tag) {}
+
+    /** A buffer, and to or from where. */
+    record Transfer(Region region, int rank, int tag, Comm comm) {
+        Buf data() {
+            return rank == Abi.PROC_NULL ? Buf.EMPTY : region.buf();
+        }
+
+        Buf buffer() {
+            return rank == Abi.PROC_NULL ? Buf.EMPTY : region.bytes();
+        }
+
+        void send(SendMode mode) {
+            comm.communicator().send(data(), rank, tag, mode);
+        }
+
+        Pending start(SendMode mode) {
+            return new Pending(comm.communicator().sendAsync(data(), rank, tag, mode), comm);
+        }
+
+        Pending prepare(SendMode mode) {
+            return new Pending(comm.communicator().prepareSend(data(), rank, tag, mode), comm).using(comm);
+        }
+    }
+
+    /** A message that a probe has reserved. */
+    private static final class Message extends Handle {
+        final ClaimedMessage claimed;
+        final Comm comm;
+
+        Message(ClaimedMessage claimed, Comm comm) {
+            this.claimed = claimed;
+            this.comm = comm;
+        }
+    }
+
+    private MessageCalls() {}
+
+    static void send(Transfer transfer) {
+        transfer.send(SendMode.STANDARD);
+    }
+
+    static void ssend(Transfer transfer) {
+        transfer.send(SendMode.SYNCHRONOUS);
+    }
+
+    static void bsend(Transfer transfer) {
+        transfer.send(SendMode.BUFFERED);
+    }
+
+    static Pending isend(Transfer transfer) {
+        return transfer.start(SendMode.STANDARD);
+    }
+
+    static Pending issend(Transfer transfer) {
+        return transfer.start(SendMode.SYNCHRONOUS);
+    }
+
+    static Pending ibsend(Transfer transfer) {
+        return transfer.start(SendMode.BUFFERED);
+    }
+
+    static Pending sendInit(Transfer transfer) {
+        return transfer.prepare(SendMode.STANDARD);
+    }
+
+    static Pending ssendInit(Transfer transfer) {
+        return transfer.prepare(SendMode.SYNCHRONOUS);
+    }
+
+    static Pending bsendInit(Transfer transfer) {
+        return transfer.prepare(SendMode.BUFFERED);
+    }
+
+    static Status recv(Transfer transfer) {
+        return Statuses.received(
+                transfer.comm.communicator().receive(transfer.buffer(), transfer.rank, transfer.tag),
+                transfer.region.elements());
+    }
+
+    static Pending irecv(Transfer transfer) {
+        return new Pending(
+                        transfer.comm.communicator().receiveAsync(transfer.buffer(), transfer.rank, transfer.tag),
+                        transfer.comm)
+                .expecting(transfer.region.elements());
+    }
+
+    static Pending recvInit(Transfer transfer) {
+        return new Pending(
+                        transfer.comm.communicator().prepareReceive(transfer.buffer(), transfer.rank, transfer.tag),
+                        transfer.comm)
+                .expecting(transfer.region.elements())
+                .using(transfer.comm);
+    }
+
+    static Status sendrecv(Region data, Envelope to, Transfer from) {
+        Buf sent = to.rank == Abi.PROC_NULL ? Buf.EMPTY : data.buf();
+        return Statuses.received(
+                from.comm.communicator().sendReceive(sent, to.rank, to.tag, from.buffer(), from.rank, from.tag),
+                from.region.elements());
+    }
+
+    static Status sendrecvReplace(Region buffer, Envelope to, Envelope from, Comm comm) {
+        return sendrecv(buffer, to, new Transfer(buffer, from.rank, from.tag, comm));
+    }
+
+    static Pending isendrecv(Region data, Envelope to, Transfer from) {
+        Buf sent = to.rank == Abi.PROC_NULL ? Buf.EMPTY : data.buf();
+        return new Pending(
+                        from.comm
+                                .communicator()
+                                .sendReceiveAsync(sent, to.rank, to.tag, from.buffer(), from.rank, from.tag),
+                        from.comm)
+                .expecting(from.region.elements());
+    }
+
+    static Pending isendrecvReplace(Region buffer, Envelope to, Envelope from, Comm comm) {
+        return isendrecv(buffer, to, new Transfer(buffer, from.rank, from.tag, comm));
+    }
+
+    static Status probe(Envelope from, Comm comm) {
+        return comm.communicator().probe(from.rank, from.tag);
+    }
+
+    static void iprobe(Envelope from, Comm comm, Cell flag, long status) {
+        Optional<Status> found = comm.communicator().tryProbe(from.rank, from.tag);
+        flag.set(found.isPresent());
+        found.ifPresent(value -> Statuses.store(value, status));
+    }
+
+    static Status mprobe(Envelope from, Comm comm, Cell message) {
+        return hold(comm.communicator().claim(from.rank, from.tag), comm, message);
+    }
+
+    static void improbe(Envelope from, Comm comm, Cell flag, Cell message, long status) {
+        Optional<ClaimedMessage> found = comm.communicator().tryClaim(from.rank, from.tag);
+        flag.set(found.isPresent());
+        message.set(Abi.MESSAGE_NULL);
+        found.ifPresent(claimed -> Statuses.store(hold(claimed, comm, message), status));
+    }
+
+    static Status mrecv(Region buffer, Cell message) {
+        Pending pending = imrecv(buffer, message);
+        try {
+            return Statuses.received(pending.request.await(), buffer.elements());
+        } catch (WeftException e) {
+            throw Failure.of(e).in(pending.subject);
+        }
+    }
+
+    static Pending imrecv(Region buffer, Cell variable) {
+        if (variable.get() == Abi.MESSAGE_NO_PROC) {
+            variable.set(Abi.MESSAGE_NULL);
+            return new Pending(World.mpi().self().receiveAsync(Buf.EMPTY, Mpi.PROC_NULL, 0), World.orphanage());
+        }
+        Message message = Handle.find(variable.get(), Message.class, Abi.ERR_REQUEST, "message");
+        Request request = message.claimed.receiveAsync(buffer.bytes());
+        message.free(variable, Abi.MESSAGE_NULL);
+        return new Pending(request, message.comm).expecting(buffer.elements());
+    }
+
+    private static Status hold(ClaimedMessage claimed, Comm comm, Cell message) {
+        message.set(
+                claimed.status().source() == Mpi.PROC_NULL ? Abi.MESSAGE_NO_PROC : new Message(claimed, comm).retain());
+        return claimed.status();
+    }
+}

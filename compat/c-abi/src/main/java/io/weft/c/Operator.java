@@ -1,0 +1,88 @@
+package io.weft.c;
+
+import io.weft.memory.Buf;
+import io.weft.memory.Op;
+import io.weft.mpi.Packing;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import org.jspecify.annotations.Nullable;
+
+/** A reduction, predefined or of the program's. */
+final class Operator extends Handle {
+    private static final long ALIGNMENT = 16;
+
+    static {
+        for (NamedOp named : NamedOp.values()) {
+            new Operator(named, 0, Width.SMALL, named.op != null).define(named.handle);
+        }
+    }
+
+    /** Null if the program has made it. */
+    final @Nullable NamedOp named;
+
+    final boolean commutes;
+    private final long function;
+    private final Width width;
+
+    Operator(@Nullable NamedOp named, long function, Width width, boolean commutes) {
+        this.named = named;
+        this.function = function;
+        this.width = width;
+        this.commutes = commutes;
+    }
+
+    static Operator of(long number) {
+        return find(number, Operator.class, Abi.ERR_OP, "operation");
+    }
+
+    /** Returns what it is for the items of a collective. */
+    Op on(Type type) {
+        if (named == null) {
+            return Op.ofItems(type.datatype, (left, right, count) -> apply(type, left, right, count));
+        }
+        return type.base != null && type.base.isForeign() ? LongDoubles.reduction(named, type.base) : builtIn(type);
+    }
+
+    /** Returns what it is for items that the engine must combine by itself. */
+    Op builtIn(Type type) {
+        if (named == null || named.op == null) {
+            throw new Failure(
+                    Abi.ERR_OP,
+                    (named == null ? "an operation of the program's" : "MPI_" + named)
+                            + " is not defined for this call");
+        }
+        if (type.base != null && type.base.isForeign()) {
+            throw Failure.unsupported("one-sided MPI_" + named + " of " + type.base);
+        }
+        return named.op;
+    }
+
+    /** The engine has packed items, and the function wants them as the datatype lays them out. */
+    private void apply(Type type, MemorySegment left, MemorySegment right, long count) {
+        long handle = type.retain();
+        try (Arena arena = Arena.ofConfined()) {
+            long input = unpack(left, type, count, arena);
+            long result = unpack(right, type, count, arena);
+            Cell length = new Cell(arena.allocate(ValueLayout.JAVA_LONG).address(), width == Width.LARGE);
+            length.set(count);
+            C.call(
+                    function,
+                    input,
+                    result,
+                    length.address(),
+                    arena.allocateFrom(ValueLayout.JAVA_LONG, handle).address());
+            Packing.pack(type.at(result, count), Buf.of(right));
+        } finally {
+            type.release();
+        }
+    }
+
+    private static long unpack(MemorySegment packed, Type type, long count, Arena arena) {
+        long first = Math.floorDiv(type.lowest(count), ALIGNMENT) * ALIGNMENT;
+        long origin =
+                arena.allocate(type.span(count) + 2 * ALIGNMENT, ALIGNMENT).address() - first;
+        Packing.unpack(Buf.of(packed), type.at(origin, count));
+        return origin;
+    }
+}

@@ -1,0 +1,102 @@
+package io.weft.c;
+
+import io.weft.mpi.Group;
+import io.weft.mpi.Similarity;
+import java.util.Arrays;
+
+/** A group, and the functions on groups. */
+final class Ranks extends Handle {
+    private static final Ranks EMPTY = new Ranks(Group.EMPTY);
+    private static final int RANGE_FIELDS = 3;
+
+    static {
+        EMPTY.define(Abi.GROUP_EMPTY);
+    }
+
+    final Group group;
+
+    private Ranks(Group group) {
+        this.group = group;
+    }
+
+    static Ranks of(long number) {
+        return find(number, Ranks.class, Abi.ERR_GROUP, "group");
+    }
+
+    static Ranks holding(Group group) {
+        return group.size() == 0 ? EMPTY : new Ranks(group);
+    }
+
+    static int constant(Similarity similarity) {
+        return switch (similarity) {
+            case IDENTICAL -> Abi.IDENT;
+            case CONGRUENT -> Abi.CONGRUENT;
+            case SIMILAR -> Abi.SIMILAR;
+            case UNEQUAL -> Abi.UNEQUAL;
+        };
+    }
+
+    static int groupSize(Ranks ranks) {
+        return ranks.group.size();
+    }
+
+    static int groupRank(Ranks ranks) {
+        return ranks.group.rank().orElse(Abi.UNDEFINED);
+    }
+
+    static void groupTranslateRanks(Ranks from, int count, Cell ranks, Ranks to, Cell results) {
+        for (int i = 0; i < count; i++) {
+            int rank = (int) ranks.get(i);
+            results.set(
+                    i,
+                    rank == Abi.PROC_NULL
+                            ? rank
+                            : from.group.translate(rank, to.group).orElse(Abi.UNDEFINED));
+        }
+    }
+
+    static int groupCompare(Ranks first, Ranks second) {
+        return constant(first.group.compare(second.group));
+    }
+
+    static Ranks groupUnion(Ranks first, Ranks second) {
+        return holding(first.group.union(second.group));
+    }
+
+    static Ranks groupIntersection(Ranks first, Ranks second) {
+        return holding(first.group.intersection(second.group));
+    }
+
+    static Ranks groupDifference(Ranks first, Ranks second) {
+        return holding(first.group.difference(second.group));
+    }
+
+    static Ranks groupIncl(Ranks ranks, int count, Cell chosen) {
+        return holding(ranks.group.include(chosen.ints(count)));
+    }
+
+    static Ranks groupExcl(Ranks ranks, int count, Cell chosen) {
+        return holding(ranks.group.exclude(chosen.ints(count)));
+    }
+
+    static Ranks groupRangeIncl(Ranks ranks, int count, long ranges) {
+        return holding(ranks.group.includeRanges(ranges(count, ranges)));
+    }
+
+    static Ranks groupRangeExcl(Ranks ranks, int count, long ranges) {
+        return holding(ranks.group.excludeRanges(ranges(count, ranges)));
+    }
+
+    static void groupFree(Cell variable) {
+        of(variable.get()).free(variable, Abi.GROUP_NULL);
+    }
+
+    private static int[][] ranges(int count, long address) {
+        int[][] ranges = new int[Cell.counted(count)][];
+        Arrays.setAll(
+                ranges,
+                i -> Cell.ofInts(address + (long) i * RANGE_FIELDS * Integer.BYTES)
+                        .ints(RANGE_FIELDS));
+        return ranges;
+    }
+}

@@ -1,0 +1,75 @@
+package io.weft.c;
+
+import io.weft.memory.Datatype;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+
+/** The call that made a datatype, with its arguments sorted as {@code MPI_Type_get_contents} returns them. */
+final class Recipe {
+    final int combiner;
+    final List<Type> types = new ArrayList<>();
+    long[] integers = {};
+    long[] addresses = {};
+    long[] largeCounts = {};
+    private final Width width;
+
+    Recipe(Width width, int combiner) {
+        this.width = width;
+        this.combiner = combiner;
+    }
+
+    Recipe integers(long... values) {
+        integers = joined(integers, values);
+        return this;
+    }
+
+    Recipe counts(long... values) {
+        return width == Width.LARGE ? large(values) : integers(values);
+    }
+
+    Recipe distances(long... values) {
+        if (width == Width.LARGE) {
+            return large(values);
+        }
+        addresses = joined(addresses, values);
+        return this;
+    }
+
+    /** Makes the type from one older one. */
+    Type makes(Datatype datatype, Type old) {
+        return makes(datatype, List.of(old), List.of(old));
+    }
+
+    /** Makes the type from several, of which some may have blocks of no items. */
+    Type makes(Datatype datatype, List<Type> all, List<Type> used) {
+        types.addAll(all);
+        Set<NamedType> parts = EnumSet.noneOf(NamedType.class);
+        used.forEach(type -> parts.addAll(type.parts));
+        boolean resized = combiner == Abi.COMBINER_RESIZED
+                || combiner == Abi.COMBINER_SUBARRAY
+                || combiner == Abi.COMBINER_DARRAY
+                || used.stream().anyMatch(type -> type.resized);
+        long padding = resized || combiner != Abi.COMBINER_STRUCT || !parts.contains(NamedType.LONG_DOUBLE)
+                ? 0
+                : Math.floorMod(-datatype.extent(), LongDoubles.BYTES);
+        return new Type(
+                padding == 0 ? datatype : datatype.resized(datatype.lowerBound(), datatype.extent() + padding),
+                parts,
+                this,
+                resized);
+    }
+
+    private Recipe large(long[] values) {
+        largeCounts = joined(largeCounts, values);
+        return this;
+    }
+
+    private static long[] joined(long[] first, long[] second) {
+        long[] both = Arrays.copyOf(first, first.length + second.length);
+        System.arraycopy(second, 0, both, first.length, second.length);
+        return both;
+    }
+}

@@ -1,0 +1,29 @@
+package io.weft.c;
+
+import io.weft.memory.Buf;
+import io.weft.memory.ElementType;
+
+/** A buffer, a count and a datatype. It is checked only when it is viewed, since a collective ignores some. */
+record Region(long address, long count, long type) {
+    boolean isInPlace() {
+        return address == Abi.IN_PLACE;
+    }
+
+    Buf buf() {
+        return Type.of(type).at(address, count);
+    }
+
+    /** Views one such block for each of some ranks. */
+    Buf times(int ranks) {
+        return ranks == 0 ? Buf.EMPTY : Type.of(type).at(address, count * ranks);
+    }
+
+    /** Views it so that any message matches, as C programs expect. */
+    Buf bytes() {
+        return buf().as(ElementType.BYTE);
+    }
+
+    ElementType elements() {
+        return Type.of(type).datatype.elementType();
+    }
+}

@@ -1,0 +1,116 @@
+package io.weft.c;
+
+import io.weft.memory.ElementType;
+import io.weft.mpi.Status;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * C's {@code MPI_Status}, and the functions on it.
+ *
+ * <pre>
+ *  source:32 | tag:32 | error:32 | cancelled:32 | bytes:64 | unused:64
+ * </pre>
+ */
+final class Statuses {
+    static final int BYTES = 32;
+    private static final int SOURCE = 0;
+    private static final int TAG = 1;
+    private static final int ERROR = 2;
+    private static final int CANCELLED = 3;
+    private static final int SIZE_AMONG_LONGS = 2;
+    private static final AtomicBoolean WARNED = new AtomicBoolean();
+
+    private Statuses() {}
+
+    /** Returns one of an array, which may be {@code MPI_STATUSES_IGNORE}. */
+    static long at(long statuses, int index) {
+        return statuses == Abi.STATUSES_IGNORE ? Abi.STATUS_IGNORE : statuses + (long) index * BYTES;
+    }
+
+    /** The error stays as it is, since only a call for several requests may set it. */
+    static void store(Status value, long status) {
+        if (status != Abi.STATUS_IGNORE) {
+            set(status, value.source(), value.tag(), value.byteSize());
+            statusSetCancelled(status, value.isCancelled());
+        }
+    }
+
+    static void storeEmpty(long status) {
+        if (status != Abi.STATUS_IGNORE) {
+            set(status, Abi.ANY_SOURCE, Abi.ANY_TAG, 0);
+            statusSetCancelled(status, false);
+            statusSetError(status, Abi.SUCCESS);
+        }
+    }
+
+    /** Warns of the first message whose elements are read as another type. */
+    static Status received(Status status, ElementType expected) {
+        ElementType sent = status.sentType();
+        if (sent != expected
+                && sent != ElementType.BYTE
+                && expected != ElementType.BYTE
+                && status.byteSize() > 0
+                && !WARNED.getAndSet(true)) {
+            System.err.println(
+                    "weft: rank " + World.mpi().world().rank() + ": warning: rank " + status.source() + " sent " + sent
+                            + "s with tag " + status.tag() + ", and their bits are received as " + expected + "s");
+        }
+        return status;
+    }
+
+    static long getCount(long status, Type type) {
+        long bytes = bytes(status);
+        long size = type.datatype.size();
+        return bytes == 0 ? 0 : size > 0 && bytes % size == 0 ? bytes / size : Abi.UNDEFINED;
+    }
+
+    static long getElements(long status, Type type) {
+        return type.elementsIn(bytes(status)).orElse(Abi.UNDEFINED);
+    }
+
+    static void statusSetElements(long status, Type type, long elements) {
+        Cell.ofLongs(status).set(SIZE_AMONG_LONGS, type.bytesOf(elements));
+    }
+
+    static boolean testCancelled(long status) {
+        return Cell.ofInts(status).get(CANCELLED) != 0;
+    }
+
+    static void statusSetCancelled(long status, boolean cancelled) {
+        Cell.ofInts(status).set(CANCELLED, cancelled ? 1 : 0);
+    }
+
+    static long statusGetSource(long status) {
+        return Cell.ofInts(status).get(SOURCE);
+    }
+
+    static long statusGetTag(long status) {
+        return Cell.ofInts(status).get(TAG);
+    }
+
+    static long statusGetError(long status) {
+        return Cell.ofInts(status).get(ERROR);
+    }
+
+    static void statusSetSource(long status, int source) {
+        Cell.ofInts(status).set(SOURCE, source);
+    }
+
+    static void statusSetTag(long status, int tag) {
+        Cell.ofInts(status).set(TAG, tag);
+    }
+
+    static void statusSetError(long status, int code) {
+        Cell.ofInts(status).set(ERROR, code);
+    }
+
+    private static long bytes(long status) {
+        return Cell.ofLongs(status).get(SIZE_AMONG_LONGS);
+    }
+
+    private static void set(long status, int source, int tag, long bytes) {
+        statusSetSource(status, source);
+        statusSetTag(status, tag);
+        Cell.ofLongs(status).set(SIZE_AMONG_LONGS, bytes);
+    }
+}

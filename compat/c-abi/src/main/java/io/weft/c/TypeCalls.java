@@ -1,0 +1,147 @@
+package io.weft.c;
+
+import io.weft.memory.Buf;
+import io.weft.mpi.Packing;
+
+/** What can be asked of a datatype, and packing. */
+final class TypeCalls {
+    /** Packed bytes, and how many of them have been used. */
+    record Packed(long address, long size, Cell position) {
+        Buf next(long bytes) {
+            if (position.get() < 0 || bytes > size - position.get()) {
+                throw new Failure(
+                        Abi.ERR_TRUNCATE,
+                        bytes + " bytes from position " + position.get() + " on do not lie in a buffer that holds "
+                                + size);
+            }
+            Buf next = Type.of(NamedType.BYTE.handle).at(address + position.get(), bytes);
+            position.set(position.get() + bytes);
+            return next;
+        }
+    }
+
+    private TypeCalls() {}
+
+    /** A datatype is flattened when it is made. */
+    static void typeCommit(Cell type) {
+        var _ = Type.of(type.get());
+    }
+
+    static void typeFree(Cell variable) {
+        Type type = Type.of(variable.get());
+        type.requireFreeable(Abi.ERR_TYPE);
+        if (type.isLastReference()) {
+            type.deleteAttributes();
+        }
+        type.free(variable, Abi.DATATYPE_NULL);
+    }
+
+    static long typeSize(Type type) {
+        return type.datatype.size();
+    }
+
+    static void typeGetExtent(Type type, Cell lowerBound, Cell extent) {
+        lowerBound.set(type.datatype.lowerBound());
+        extent.set(type.datatype.extent());
+    }
+
+    static void typeGetTrueExtent(Type type, Cell lowerBound, Cell extent) {
+        lowerBound.set(type.datatype.trueLowerBound());
+        extent.set(type.datatype.trueExtent());
+    }
+
+    static int typeGetEnvelope(Type type, Cell integers, Cell addresses, Cell types) {
+        Recipe recipe = small(type);
+        integers.set(recipe.integers.length);
+        addresses.set(recipe.addresses.length);
+        types.set(recipe.types.size());
+        return recipe.combiner;
+    }
+
+    static int typeGetEnvelopeC(Type type, Cell integers, Cell addresses, Cell largeCounts, Cell types) {
+        integers.set(type.recipe.integers.length);
+        addresses.set(type.recipe.addresses.length);
+        largeCounts.set(type.recipe.largeCounts.length);
+        types.set(type.recipe.types.size());
+        return type.recipe.combiner;
+    }
+
+    static void typeGetContents(
+            Type type,
+            long mostIntegers,
+            long mostAddresses,
+            long mostTypes,
+            Cell integers,
+            Cell addresses,
+            Cell types) {
+        var _ = small(type);
+        typeGetContentsC(
+                type, new Room(mostIntegers, mostAddresses, 0, mostTypes), integers, addresses, addresses, types);
+    }
+
+    /** The lengths of the arrays for a type's contents. */
+    record Room(long integers, long addresses, long largeCounts, long types) {}
+
+    static void typeGetContentsC(Type type, Room room, Cell integers, Cell addresses, Cell largeCounts, Cell types) {
+        Recipe recipe = type.recipe;
+        if (recipe.combiner == Abi.COMBINER_NAMED) {
+            throw new Failure(Abi.ERR_TYPE, "a predefined datatype has no contents");
+        }
+        fill(integers, room.integers, recipe.integers);
+        fill(addresses, room.addresses, recipe.addresses);
+        fill(largeCounts, room.largeCounts, recipe.largeCounts);
+        fill(types, room.types, recipe.types.stream().mapToLong(Type::retain).toArray());
+    }
+
+    static void pack(Region data, Packed packed) {
+        Buf items = data.buf();
+        Packing.pack(items, packed.next(items.byteSize()));
+    }
+
+    static void unpack(Packed packed, Region buffer) {
+        Buf items = buffer.buf();
+        Packing.unpack(packed.next(items.byteSize()), items);
+    }
+
+    static long packSize(long count, Type type) {
+        if (count < 0) {
+            throw new Failure(Abi.ERR_COUNT, "a count of " + count);
+        }
+        return count * type.datatype.size();
+    }
+
+    static void packExternal(String form, Region data, Packed packed) {
+        Packing.packExternal(data.buf(), packed.next(packExternalSize(form, data.count(), Type.of(data.type()))));
+    }
+
+    static void unpackExternal(String form, Packed packed, Region buffer) {
+        Packing.unpackExternal(
+                packed.next(packExternalSize(form, buffer.count(), Type.of(buffer.type()))), buffer.buf());
+    }
+
+    static long packExternalSize(String form, long count, Type type) {
+        if (!form.equals("external32")) {
+            throw new Failure(Abi.ERR_UNSUPPORTED_DATAREP, "the portable form is external32, and not " + form);
+        }
+        type.requirePortable();
+        return packSize(count, type);
+    }
+
+    private static Recipe small(Type type) {
+        if (type.recipe.largeCounts.length > 0) {
+            throw new Failure(
+                    Abi.ERR_TYPE,
+                    "the datatype was made with large counts, and needs the form of this function for those");
+        }
+        return type.recipe;
+    }
+
+    private static void fill(Cell array, long room, long[] values) {
+        if (values.length > room) {
+            throw new Failure(Abi.ERR_ARG, values.length + " values do not fit in an array of " + room);
+        }
+        for (int i = 0; i < values.length; i++) {
+            array.set(i, values[i]);
+        }
+    }
+}

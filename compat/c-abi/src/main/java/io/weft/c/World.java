@@ -1,0 +1,183 @@
+package io.weft.c;
+
+import io.weft.mpi.Mpi;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** The process's one membership of its job, which {@code MPI_Init} and all sessions share. */
+final class World {
+    /** What the tool interface has set. */
+    static final Map<String, String> SETTINGS = new ConcurrentHashMap<>();
+
+    private static final Holder BEFORE_INIT = new Holder(Handler.FATAL, Map.of());
+
+    private static volatile @Nullable Mpi mpi;
+    private static volatile boolean initialized;
+    private static volatile boolean finalized;
+    private static volatile @Nullable Thread mainThread;
+    private static volatile int level;
+    private static boolean hadSessions;
+    private static int sessions;
+
+    /** Reports a failure to the launcher, after that of any rank that may have caused it. */
+    private static volatile Thread.UncaughtExceptionHandler ending = (_, thrown) -> print(thrown);
+
+    private World() {}
+
+    static Mpi mpi() {
+        Mpi joined = mpi;
+        if (joined == null) {
+            throw new Failure(
+                    Abi.ERR_OTHER, finalized ? "MPI_Finalize has been called" : "MPI_Init has not been called");
+        }
+        return joined;
+    }
+
+    static boolean hasJoined() {
+        return mpi != null || finalized;
+    }
+
+    static void init() {
+        initThread(0, 0, Abi.THREAD_SINGLE);
+    }
+
+    static synchronized int initThread(long count, long arguments, int required) {
+        if (initialized) {
+            throw new Failure(Abi.ERR_OTHER, "MPI_Init has been called already");
+        }
+        Mpi joined = join(required == Abi.THREAD_MULTIPLE);
+        level = joined.allowsConcurrentCalls() ? required : Math.min(required, Abi.THREAD_SERIALIZED);
+        mainThread = Thread.currentThread();
+        Comm.predefine(joined);
+        initialized = true;
+        return level;
+    }
+
+    private static Mpi join(boolean multiple) {
+        if (hasJoined()) {
+            return mpi();
+        }
+        if (multiple) {
+            SETTINGS.put("threads", "multiple");
+        }
+        Thread.currentThread().setUncaughtExceptionHandler(ending);
+        Mpi joined = Mpi.init(SETTINGS);
+        ending = Thread.currentThread().getUncaughtExceptionHandler();
+        if (joined.allowsConcurrentCalls()) {
+            // The JVM cannot see C's threads, any of which may yet send. This one keeps the job from counting as
+            // deadlocked.
+            Thread.ofPlatform().name("c-threads").daemon().start(() -> {
+                while (true) {
+                    LockSupport.parkNanos(Long.MAX_VALUE);
+                }
+            });
+        }
+        mpi = joined;
+        return joined;
+    }
+
+    /** It holds no lock while callbacks run or other ranks are awaited, since other threads may use sessions meanwhile. */
+    static void finish() {
+        Comm.of(Abi.COMM_SELF).deleteAttributes();
+        Comm.of(Abi.COMM_WORLD).deleteAttributes();
+        mpi().flush();
+        mpi().awaitOthers();
+        synchronized (World.class) {
+            finalized = true;
+            if (!hadSessions) {
+                leave();
+            }
+        }
+    }
+
+    /** A process joins only once and may open sessions again and again, so after one it leaves only as it exits. */
+    static synchronized Mpi openSession() throws ReflectiveOperationException {
+        Mpi joined = join(true);
+        if (!hadSessions) {
+            hadSessions = true;
+            C.libc(
+                    "__cxa_atexit",
+                    Binder.stub(MethodHandles.lookup()
+                            .findStatic(World.class, "atExit", MethodType.methodType(long.class))));
+        }
+        sessions++;
+        return joined;
+    }
+
+    static synchronized void closeSession() {
+        sessions--;
+    }
+
+    static synchronized long atExit() {
+        try {
+            if (sessions == 0 && initialized == finalized) {
+                leave();
+            }
+        } catch (RuntimeException e) {
+            print(e);
+        }
+        return 0;
+    }
+
+    private static void leave() {
+        Mpi joined = mpi();
+        mpi = null;
+        joined.close();
+    }
+
+    static boolean initialized() {
+        return initialized;
+    }
+
+    static boolean finalized() {
+        return finalized;
+    }
+
+    static int queryThread() {
+        return level;
+    }
+
+    static boolean isThreadMain() {
+        return Thread.currentThread().equals(mainThread);
+    }
+
+    /** Returns who gets an error that belongs to no object: {@code MPI_COMM_SELF} or, as before MPI 4.0, the world if only that has a handler. */
+    static Holder orphanage() {
+        if (Handle.peek(Abi.COMM_SELF) instanceof Holder self && Handle.peek(Abi.COMM_WORLD) instanceof Holder world) {
+            return self.handler.equals(Handler.FATAL) ? world : self;
+        }
+        return BEFORE_INIT;
+    }
+
+    static void abort(long comm, int status) {
+        flushOutput();
+        try {
+            mpi().self().abort(status);
+        } finally {
+            System.exit(status);
+        }
+    }
+
+    /** Ends the job. */
+    static void fail(Failure failure) {
+        flushOutput();
+        try {
+            ending.uncaughtException(Thread.currentThread(), failure);
+        } finally {
+            System.exit(1);
+        }
+    }
+
+    /** The launcher may kill this process as soon as it hears of the end. */
+    private static void flushOutput() {
+        C.libc("fflush", 0);
+    }
+
+    private static void print(Throwable thrown) {
+        System.err.println("weft: " + thrown + ": " + thrown.getMessage());
+    }
+}

@@ -1,0 +1,8 @@
+/**
+ * The Java side of {@code libmpi_abi}: MPI's C functions as a face on the native API. The table {@code functions.txt} names
+ * the method of each, in one of the classes that end in {@code Calls}, and {@link io.weft.c.Binder} converts its arguments.
+ */
+@NullMarked
+package io.weft.c;
+
+import org.jspecify.annotations.NullMarked;
