@@ -3,6 +3,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -11,6 +12,11 @@ import java.util.regex.Pattern;
 final class Compare {
     private static final int TIME_LIMIT_SECONDS = 180;
     private static final int STARTS = 2;
+
+    /** It runs only the first few rows, since beyond them its calls are those of the native API off the heap. */
+    private static final String C_ON_WEFT = "Weft C";
+
+    private static final Set<String> KINDS_OF_C = Set.of("pingpong", "stream", "allreduce", "barrier");
 
     record Stack(String name, boolean isWeft, Function<Row.Setup, List<String>> command) {}
 
@@ -32,7 +38,13 @@ final class Compare {
             new Stack("Weft off-heap", true, setup -> variant(setup, "NativeApi", true)),
             new Stack("Weft `mpi.*`", true, setup -> variant(setup, "OmpiApi", false)),
             new Stack("MPICH", false, this::mpich),
-            new Stack("Weft `mpi.*` off-heap", true, setup -> variant(setup, "OmpiApi", true)));
+            new Stack("Weft `mpi.*` off-heap", true, setup -> variant(setup, "OmpiApi", true)),
+            new Stack(
+                    C_ON_WEFT,
+                    true,
+                    setup -> setup == Row.Setup.SHARED_MEMORY
+                            ? List.of("../bin/mpirun", "-np", "2", "-x", "UCX_TLS=sm", "target/weft")
+                            : List.of()));
     private final List<Results.Batch> batches = new ArrayList<>();
 
     private Compare(Path peers, Pattern wanted) {
@@ -60,6 +72,7 @@ final class Compare {
                 .filter(row ->
                         row.setup() == setup && wanted.matcher(row.title()).find())
                 .filter(row -> row.bytes() > 0 || !stack.name.endsWith("off-heap"))
+                .filter(row -> KINDS_OF_C.contains(row.kind()) || !stack.name.equals(C_ON_WEFT))
                 .toList();
         if (command.isEmpty() || rows.isEmpty()) {
             return;

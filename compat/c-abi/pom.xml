@@ -41,12 +41,14 @@
             <goals>
               <goal>exec</goal>
             </goals>
-            <phase>package</phase>
+            <phase>prepare-package</phase>
             <configuration>
               <executable>${project.basedir}/make-library</executable>
+              <classpathScope>compile</classpathScope>
               <arguments>
                 <argument>${java.home}</argument>
                 <argument>${project.build.directory}</argument>
+                <classpath/>
               </arguments>
             </configuration>
           </execution>

@@ -17,7 +17,7 @@
 
 enum { MOST_OPTIONS = 256, LARGEST_STACK = 1 << 30 };
 
-static int64_t (*binder)(int64_t description);
+static forward *(*binder)(const char *name);
 
 static _Noreturn void fail(const char *problem, const char *detail) {
     fprintf(stderr, "weft: %s: %s\n", problem, detail);
@@ -123,8 +123,8 @@ static void start(void) {
     }
 }
 
-void *weft_bind(const char *description) {
+forward *weft_bind(const char *name) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start);
-    return (void *) binder((int64_t) description);
+    return binder(name);
 }

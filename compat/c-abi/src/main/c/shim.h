@@ -6,11 +6,18 @@
 #include "mpi.h"
 #pragma GCC visibility pop
 
-/* Returns the code that carries out a function. The first call starts the JVM. */
-void *weft_bind(const char *description);
+/* Carries out a function, given its arguments. */
+typedef int64_t forward(const int64_t arguments[]);
+
+/* The first call starts the JVM. */
+forward *weft_bind(const char *name);
 
 /* Threads that race bind twice, which does no harm. */
-#define BOUND(target, description) (__builtin_expect(target != NULL, 1) ? target : (target = weft_bind(description)))
+#define BOUND(target, name) (__builtin_expect(target != NULL, 1) ? target : (target = weft_bind(name)))
+
+static inline double from_bits(int64_t bits) {
+    return (union { int64_t bits; double value; }) {bits}.value;
+}
 
 /* It is weak, so that a profiling library can take its place. */
 #define TWIN(name) extern __typeof__(P##name) name __attribute__((weak, alias("P" #name)))

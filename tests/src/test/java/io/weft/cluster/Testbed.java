@@ -12,12 +12,8 @@ import java.util.stream.Stream;
  * a launcher's own that run {@link Workloads}.
  */
 final class Testbed {
-    private static final Path PEERS = Path.of(
-            System.getenv().getOrDefault("XDG_CACHE_HOME", System.getProperty("user.home") + "/.cache"),
-            "weft",
-            "peers");
-
-    private Testbed() {}
+    
+private Testbed() {}
 
     /** Skips the tests, and says so, unless this machine can run them. */
     static void require() {
@@ -25,8 +21,8 @@ final class Testbed {
                         "/usr/sbin/sshd",
                         "/usr/sbin/slurmd",
                         "/usr/sbin/nft",
-                        PEERS + "/mpich/bin/mpiexec",
-                        PEERS + "/openmpi/bin/mpirun")
+                        Command.PEERS + "/mpich/bin/mpiexec",
+                        Command.PEERS + "/openmpi/bin/mpirun")
                 .allMatch(file -> Files.exists(Path.of(file)));
         if (!installed
                 || Command.of("/usr/bin/unshare", "--net", "--mount", "true")
@@ -52,7 +48,7 @@ final class Testbed {
         String classPath = System.getProperty("java.class.path");
         return Command.of(testbed, "sh", "-c", script)
                 .with("MPIRUN", Command.ROOT.resolve("bin/mpirun").toString())
-                .with("PEERS", PEERS.toString())
+                .with("PEERS", Command.PEERS.toString())
                 .with("CLASSPATH", classPath)
                 .with(
                         "WORK",

@@ -19,7 +19,10 @@ import java.util.concurrent.TimeUnit;
 public final class Command {
     public static final Path ROOT = Path.of(System.getProperty("project.root")).normalize();
 
-    private final ProcessBuilder builder;
+    /** Where {@code libexec/install-peers} puts Open MPI and MPICH. */
+public static final Path PEERS = Path.of(System.getenv().getOrDefault("XDG_CACHE_HOME", System.getProperty("user.home") + "/.cache"), "weft", "peers");
+
+private final ProcessBuilder builder;
     private String input = "";
     private Duration limit = Duration.ofSeconds(Long.getLong("command.seconds", 150));
 

@@ -13,13 +13,13 @@ enum NamedType {
     SHORT(0x208, Datatype.SHORT),
     INT(0x209, Datatype.INT),
     LONG(0x20a, Datatype.LONG),
-    LONG_LONG(0x20b, Datatype.LONG),
+    LONG_LONG_INT(0x20b, Datatype.LONG),
     UNSIGNED_SHORT(0x20c, Datatype.UNSIGNED_SHORT),
     UNSIGNED(0x20d, Datatype.UNSIGNED_INT),
     UNSIGNED_LONG(0x20e, Datatype.UNSIGNED_LONG),
     UNSIGNED_LONG_LONG(0x20f, Datatype.UNSIGNED_LONG),
     FLOAT(0x210, Datatype.FLOAT),
-    C_FLOAT_COMPLEX(0x212, Datatype.FLOAT_COMPLEX),
+    C_COMPLEX(0x212, Datatype.FLOAT_COMPLEX),
     CXX_FLOAT_COMPLEX(0x213, Datatype.FLOAT_COMPLEX),
     DOUBLE(0x214, Datatype.DOUBLE),
     C_DOUBLE_COMPLEX(0x216, Datatype.DOUBLE_COMPLEX),
@@ -82,7 +82,7 @@ enum NamedType {
 
     /** The standard's other names for some. */
     static final Map<String, NamedType> SYNONYMS =
-            Map.of("MPI_LONG_LONG_INT", LONG_LONG, "MPI_C_COMPLEX", C_FLOAT_COMPLEX);
+            Map.of("MPI_LONG_LONG", LONG_LONG_INT, "MPI_C_FLOAT_COMPLEX", C_COMPLEX);
 
     final int handle;
 

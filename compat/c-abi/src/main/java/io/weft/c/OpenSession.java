@@ -26,7 +26,7 @@ final class OpenSession extends Holder {
         return find(number, OpenSession.class, Abi.ERR_SESSION, "session");
     }
 
-    static OpenSession sessionInit(long info, Handler handler) throws ReflectiveOperationException {
+    static OpenSession sessionInit(long info, Handler handler) {
         try {
             return new OpenSession(World.openSession(), handler);
         } catch (RuntimeException e) {

@@ -16,15 +16,14 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * One C function, as the table {@code functions.txt} describes it.
  *
  * @param result its C type, or the empty string if it returns an error code
- * @param method the class and the static method that carry it out, with a dot between them
+ * @param owner the class whose static method carries it out
  */
-record Signature(String name, String result, List<Parameter> parameters, String method) {
+record Signature(String name, String result, List<Parameter> parameters, String owner, String method) {
     private static final Pattern ROW = Pattern.compile("(?:(\\w+) )?(\\w+)\\((.*)\\)(?: -> (\\w+))?");
     private static final Pattern SIZED = Pattern.compile("(count|place|length|function)_t\\b");
     private static final Map<String, String> SMALL =
@@ -80,7 +79,7 @@ record Signature(String name, String result, List<Parameter> parameters, String 
 
     private static List<Signature> forms(Matcher row, String owner, Map<String, String> groups) {
         String name = row.group(2);
-        String method = owner + "." + requireNonNullElse(row.group(4), camelCase(name));
+        String method = requireNonNullElse(row.group(4), camelCase(name));
         String list = Arrays.stream(row.group(3).split(", ", -1))
                 .map(parameter -> groups.getOrDefault(parameter, parameter))
                 .collect(Collectors.joining(", "));
@@ -95,9 +94,9 @@ record Signature(String name, String result, List<Parameter> parameters, String 
         String result = requireNonNullElse(row.group(1), "");
         List<Signature> forms = new ArrayList<>();
         lists.forEach((form, parameters) -> {
-            forms.add(new Signature("MPI_" + form, result, sized(parameters, SMALL), method));
+            forms.add(new Signature("MPI_" + form, result, sized(parameters, SMALL), owner, method));
             if (!sized(parameters, SMALL).equals(sized(parameters, LARGE))) {
-                forms.add(new Signature("MPI_" + form + "_c", result, sized(parameters, LARGE), method));
+                forms.add(new Signature("MPI_" + form + "_c", result, sized(parameters, LARGE), owner, method));
             }
         });
         return forms;
@@ -127,12 +126,6 @@ record Signature(String name, String result, List<Parameter> parameters, String 
     /** Returns the parameters that go to Java. */
     List<Parameter> passed() {
         return parameters.stream().filter(parameter -> !parameter.isEllipsis()).toList();
-    }
-
-    /** Returns what {@link Binder} needs to know, so that no process has to read the table. */
-    String description() {
-        return Stream.concat(Stream.of(name, method, result), passed().stream().map(Parameter::type))
-                .collect(Collectors.joining(" "));
     }
 
     String returnType() {

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,12 +12,12 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Writes {@code mpi.h} and the library's exports when the module is built. */
+/** Writes {@code mpi.h}, the library's exports and their {@link Glue} when the module is built. */
 public final class Sources {
     private Sources() {}
 
-    /** Takes the template of the header, the header, and the file of the exports. */
-    public static void main(String[] arguments) throws IOException, IllegalAccessException {
+    /** Takes the template of the header, and the files to write. */
+    public static void main(String[] arguments) throws IOException, ReflectiveOperationException {
         List<Signature> functions = Signature.all();
         String prototypes = Stream.of("", "P")
                 .flatMap(prefix -> functions.stream().map(function -> function.prototype(prefix) + ";\n"))
@@ -33,6 +32,11 @@ public final class Sources {
                 functions.stream()
                         .map(Sources::export)
                         .collect(Collectors.joining("\n", "#include \"shim.h\"\n\n", "")));
+        StringJoiner glue = new StringJoiner("\n", "package " + Sources.class.getPackageName() + ";\n\n", "");
+        for (Signature function : functions) {
+            glue.add(new Glue(function).source());
+        }
+        Files.writeString(Path.of(arguments[3]), glue.toString());
     }
 
     private static String constants() throws IllegalAccessException {
@@ -69,22 +73,18 @@ public final class Sources {
     }
 
     private static String export(Signature function) {
-        List<Signature.Parameter> passed = function.passed();
         return """
                 %s {
-                    static %s (*_Atomic target)(%s);
-                    return (%s) BOUND(target, "%s")(%s);
+                    static forward *_Atomic target;
+                    return %s(BOUND(target, "%s")((int64_t[]) {%s}));
                 }
-                TWIN(%s);
+                TWIN(%3$s);
                 """.formatted(
                         function.prototype("P"),
-                        function.result().equals("double") ? "double" : "int64_t",
-                        passed.isEmpty() ? "void" : String.join(", ", Collections.nCopies(passed.size(), "int64_t")),
-                        function.returnType(),
-                        function.description(),
-                        passed.stream()
-                                .map(parameter -> "(int64_t) " + parameter.name())
-                                .collect(Collectors.joining(", ")),
-                        function.name());
+                        function.result().equals("double") ? "from_bits" : "(" + function.returnType() + ") ",
+                        function.name(),
+                        function.passed().stream()
+                                .map(parameter -> "(int64_t) " + parameter.name() + ", ")
+                                .collect(Collectors.joining("", "", "0")));
     }
 }

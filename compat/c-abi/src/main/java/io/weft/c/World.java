@@ -1,8 +1,6 @@
 package io.weft.c;
 
 import io.weft.mpi.Mpi;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
@@ -95,14 +93,11 @@ final class World {
     }
 
     /** A process joins only once and may open sessions again and again, so after one it leaves only as it exits. */
-    static synchronized Mpi openSession() throws ReflectiveOperationException {
+    static synchronized Mpi openSession() {
         Mpi joined = join(true);
         if (!hadSessions) {
             hadSessions = true;
-            C.libc(
-                    "__cxa_atexit",
-                    Binder.stub(MethodHandles.lookup()
-                            .findStatic(World.class, "atExit", MethodType.methodType(long.class))));
+            C.libc("__cxa_atexit", Binder.stub(World.class, "atExit"));
         }
         sessions++;
         return joined;
@@ -112,7 +107,7 @@ final class World {
         sessions--;
     }
 
-    static synchronized long atExit() {
+    static synchronized long atExit(long unused) {
         try {
             if (sessions == 0 && initialized == finalized) {
                 leave();

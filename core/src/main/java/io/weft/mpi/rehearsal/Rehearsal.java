@@ -1,10 +1,14 @@
-package io.weft.mpi.common;
+package io.weft.mpi.rehearsal;
 
 import io.weft.memory.Buf;
+import io.weft.memory.Datatype;
 import io.weft.memory.Op;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
 import io.weft.mpi.Request;
+import io.weft.mpi.window.LockMode;
+import io.weft.mpi.window.Target;
+import io.weft.mpi.window.Window;
 import java.nio.ByteBuffer;
 
 /** A short job that loads the classes of most jobs. The JVM makes its ahead-of-time cache from that. */
@@ -27,6 +31,13 @@ public final class Rehearsal {
                 world.gather(Buf.of(data), Buf.of(new double[2 * length]), 0);
             }
             world.split(0, 0).duplicate().barrier();
+            Buf column = Buf.of(new double[3]).as(Datatype.DOUBLE.vector(2, 1, 2), 1);
+            world.async(all -> all.broadcast(column, 0)).await();
+            try (Window window = Window.create(world, Buf.of(new long[1]))) {
+                window.lock(other, LockMode.EXCLUSIVE);
+                window.getAndAccumulate(1, Target.at(other, 0), Op.SUM);
+                window.unlock(other);
+            }
         }
     }
 }
