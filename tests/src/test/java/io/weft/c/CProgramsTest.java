@@ -69,7 +69,7 @@ class CProgramsTest {
     void aDeadlockIsReported() {
         Outcome outcome = c.job(2, ending, "deadlock").run();
         assertThat(outcome.status()).isNotZero();
-        assertThat(outcome.errors()).contains("deadlock", "recv", "MPI_COMM_WORLD");
+        assertThat(outcome.errors()).contains("deadlock", "MPI_Recv", "MPI_COMM_WORLD");
     }
 
     @Test

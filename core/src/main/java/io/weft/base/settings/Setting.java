@@ -47,7 +47,9 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             ValueType.NUMBER,
             "2000",
             "How long a waiting rank stays awake, yielding its core, before it sleeps.");
-    public static final Setting<String> THREADS = new Setting<>(
+    public static final Setting<String> SPIN = new Setting<>("spin", "", ValueType.oneOf("auto", "never"), "auto",
+"Whether a waiting thread spins before it yields. With auto, it does unless the job has more ranks on the host than cores.");
+public static final Setting<String> THREADS = new Setting<>(
             "threads",
             "",
             ValueType.oneOf("serialized", "multiple"),
@@ -217,8 +219,7 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             RENDEZVOUS_THRESHOLD,
             UNEXPECTED_BUDGET,
             SINGLE_COPY,
-            YIELD_MICROSECONDS,
-            THREADS,
+            YIELD_MICROSECONDS, SPIN, THREADS,
             CHECK,
             TRACE,
             FAULT_TOLERANCE,

@@ -22,7 +22,11 @@ public record CallSite(String call, List<String> frames) {
             "io.weft.collective.",
             "io.weft.mpi.",
             "io.weft.shmem.");
-    private static final List<String> JDK_PACKAGES = List.of("java.", "jdk.", "sun.");
+    
+/** Each function of C has a class of its name. */
+private static final String C_FUNCTIONS = "io.weft.c.MPI_";
+
+private static final List<String> JDK_PACKAGES = List.of("java.", "jdk.", "sun.");
 
     public static CallSite of(List<StackTraceElement> stack) {
         String call = "";
@@ -33,7 +37,8 @@ public record CallSite(String call, List<String> frames) {
                 boolean named = !frame.getMethodName().startsWith("lambda$")
                         && !type.startsWith("io.weft.job.")
                         && !type.contains("$$");
-                call = frames.isEmpty() && named ? frame.getMethodName() : call;
+                String name = type.startsWith(C_FUNCTIONS) ? type.substring(type.lastIndexOf('.') + 1) : frame.getMethodName();
+call = frames.isEmpty() && named ? name : call;
             } else if (JDK_PACKAGES.stream().noneMatch(type::startsWith)
                     && !type.contains("$$")
                     && frames.size() < MOST_FRAMES) {

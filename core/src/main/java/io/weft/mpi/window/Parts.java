@@ -123,10 +123,9 @@ final class Parts {
     private Card expose(Buf buffer, long bytes, int unit) {
         Background.requireUsable("a window", buffer, true, true);
         Agent agent = Agent.of(ranks.mpi());
-        RegisteredMemory registered = flavour == Window.Flavour.ALLOCATED
-                ? allocate(agent, bytes)
-                : agent.worker.register(Arena.ofAuto().allocate(ControlWords.BYTES, Words.PADDING));
-        cleanups.push(registered::close);
+        // Peers on the host map the control words of any window, and so lock it without the agent.
+RegisteredMemory registered = allocate(agent, flavour == Window.Flavour.ALLOCATED ? bytes : 0);
+cleanups.push(registered::close);
         own = flavour == Window.Flavour.ALLOCATED ? Buf.of(registered.segment().asSlice(ControlWords.BYTES)) : buffer;
         NearPart part = new NearPart(registered.segment(), new Memory(flavour == Window.Flavour.DYNAMIC ? null : own));
         ownMemory = part.memory;
@@ -209,7 +208,7 @@ final class Parts {
         waiting.await(endpoint.connected().future());
         RemoteMemory remote = endpoint.remoteMemory(card.key);
         cleanups.push(remote::close);
-        MemorySegment mapped = deviceAtomics ? null : remote.segment().orElse(null);
+        MemorySegment mapped = deviceAtomics || flavour != Window.Flavour.ALLOCATED ? null : remote.segment().orElse(null);
         if (mapped != null) {
             return new NearPart(mapped, new Memory(Buf.of(mapped.asSlice(ControlWords.BYTES))));
         }
