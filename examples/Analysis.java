@@ -16,7 +16,7 @@ public class Analysis {
             for (int snapshot = analysts.rank(); snapshot < SNAPSHOTS; snapshot += analysts.size()) {
                 DoubleSummaryStatistics rod = new DoubleSummaryStatistics();
                 for (int solver = 0; solver < solvers; solver++) {
-                    Arrays.stream(world.receiveDoubles(solver, snapshot)).forEach(rod::accept);
+                    Arrays.stream(world.receiveDoubles(solver, snapshot)).forEach(rod);
                 }
                 System.out.printf("snapshot %d: %d cells, mean %.2f%n", snapshot, rod.getCount(), rod.getAverage());
             }

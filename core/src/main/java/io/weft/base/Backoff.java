@@ -12,11 +12,11 @@ public record Backoff(int spins, long yieldNanos) {
     /** Spinning only steals time from the rank that is waited for when there are more ranks than cores. */
     public static Backoff forRanks(int ranksOnHost, long yieldNanos) {
         return new Backoff(isCrowded(ranksOnHost) ? 0 : SPINS, yieldNanos);
-}
+    }
 
-public static boolean isCrowded(int ranksOnHost) {
-return ranksOnHost > Runtime.getRuntime().availableProcessors();
-}
+    public static boolean isCrowded(int ranksOnHost) {
+        return ranksOnHost > Runtime.getRuntime().availableProcessors();
+    }
 
     /** Returns how long to sleep after being idle for the given time, or 0 while it is better to yield. */
     public long napNanos(long idleNanos) {

@@ -1,11 +1,10 @@
 package io.weft.job;
 
-import io.weft.base.Backoff;
-
 import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.base.Backoff;
 import io.weft.base.Log;
 import io.weft.base.Secret;
 import io.weft.base.linux.Affinity;
@@ -54,10 +53,10 @@ public final class Rank implements Directory {
             overrides.put(Setting.SINGLE_COPY.name(), "never");
         }
         int neighbours = job.hosts().countWith(job.rank(), job.size()) - 1;
-if (Backoff.isCrowded(neighbours + 1)) {
-// The workers of windows and of OpenSHMEM cannot tell.
-overrides.put(Setting.SPIN.name(), "never");
-}
+        if (Backoff.isCrowded(neighbours + 1)) {
+            // The workers of windows and of OpenSHMEM cannot tell.
+            overrides.put(Setting.SPIN.name(), "never");
+        }
         Engine.Identity identity = new Engine.Identity(
                 identityOf(job.rank()), false, job.size() - 1, neighbours, job.secret(), job.switchboard());
         this.engine = new Engine(identity, this, settings.with(overrides));

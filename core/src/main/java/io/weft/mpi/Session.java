@@ -28,17 +28,17 @@ public final class Session implements AutoCloseable {
         return List.of(WORLD, SELF);
     }
 
-    /** Returns the ranks of a set. */
+    /** Returns the ranks of a set, whose name may be in any case. */
     public Group group(String processSet) {
         requireOpen();
-        return switch (processSet) {
-            case WORLD -> world;
-            case SELF -> self.group();
-            default ->
-                throw self.error(
-                        ErrorClass.ARGUMENT,
-                        "there is no set of ranks named " + processSet + ", only " + processSets());
-        };
+        if (processSet.equalsIgnoreCase(WORLD)) {
+            return world;
+        }
+        if (!processSet.equalsIgnoreCase(SELF)) {
+            throw self.error(
+                    ErrorClass.ARGUMENT, "there is no set of ranks named " + processSet + ", only " + processSets());
+        }
+        return self.group();
     }
 
     /**

@@ -1,12 +1,13 @@
 package io.weft.c;
 
-import java.util.ArrayList;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import io.weft.testing.Command;
 import java.nio.file.Files;
-import java.util.List;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 /** Builds the tests' C programs in a folder. */
 record CCompiler(Path folder) {
@@ -41,6 +42,12 @@ record CCompiler(Path folder) {
     }
 
     Command job(int ranks, String... words) {
-        return Command.of("bin/mpirun", Stream.concat(Stream.of("-np", Integer.toString(ranks)), Stream.of(words)).toList()).in(folder);
+        return Command.of(
+                        "bin/mpirun",
+                        Stream.concat(
+                                        Stream.of("-np", Integer.toString(ranks), "-J=" + Command.QUICK_START),
+                                        Stream.of(words))
+                                .toList())
+                .in(folder);
     }
 }

@@ -1,24 +1,24 @@
 package io.weft.c;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.function.BiFunction;
-import io.weft.testing.Command;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import io.weft.testing.Outcome;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.weft.testing.Command;
+import io.weft.testing.Outcome;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CProgramsTest {
     private static CCompiler c;
@@ -36,7 +36,11 @@ class CProgramsTest {
     @ParameterizedTest
     @ValueSource(strings = {"rc,sm", "tcp", "ud"})
     void emptyItemsAndASmallWindowWorkWithRdmaRuledOut(String transports) {
-        assertThat(c.job(2, founding).with("UCX_TLS", transports).with("OMPI_MCA_btl_openib_allow_ib", "0").run().succeeded())
+        assertThat(c.job(2, founding)
+                        .with("UCX_TLS", transports)
+                        .with("OMPI_MCA_btl_openib_allow_ib", "0")
+                        .run()
+                        .succeeded())
                 .isEqualTo("passed on 2\n");
     }
 
@@ -47,7 +51,12 @@ class CProgramsTest {
 
     @Test
     void theProcessStaysTheProgramsOwn() {
-        assertThat(c.job(2, c.program("process")).with("LC_ALL", "C.UTF-8").run().succeeded()).isEqualTo("passed on 2\n");
+        assertThat(c.job(2, c.program("process"))
+                        .optimized()
+                        .with("LC_ALL", "C.UTF-8")
+                        .run()
+                        .succeeded())
+                .isEqualTo("passed on 2\n");
     }
 
     @Test
@@ -58,7 +67,10 @@ class CProgramsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"abort, 7, rank 1 aborted the job with status 7", "error, 1, MPI_ERR_TAG in MPI_Send: rank 1: send with tag -5"})
+    @CsvSource({
+        "abort, 7, rank 1 aborted the job with status 7",
+        "error, 1, MPI_ERR_TAG in MPI_Send: rank 1: send with tag -5"
+    })
     void aRankThatEndsTheJobIsNamedAndKeepsItsOutput(String how, int status, String reason) {
         Outcome outcome = c.job(2, ending, how).run();
         assertThat(outcome.failedWith(status)).contains(reason);
@@ -80,12 +92,19 @@ class CProgramsTest {
     @Test
     void aBinaryOfAnotherLibraryRunsWithItsProfiler() {
         Path mpich = CCompiler.mpich();
-        String[] withMpich = {"-DMPI_ABI", "-I" + mpich + "/include", "-L" + mpich + "/lib", "-lmpi_abi", "-Wl,--disable-new-dtags,-rpath," + mpich + "/lib"};
-        BiFunction<String, Stream<String>, String> make =
-                (name, words) -> c.make("/usr/bin/cc", name, Stream.concat(words, Stream.of(withMpich)).toArray(String[]::new));
+        String[] withMpich = {
+            "-DMPI_ABI",
+            "-I" + mpich + "/include",
+            "-L" + mpich + "/lib",
+            "-lmpi_abi",
+            "-Wl,--disable-new-dtags,-rpath," + mpich + "/lib"
+        };
+        BiFunction<String, Stream<String>, String> make = (name, words) -> c.make(
+                "/usr/bin/cc", name, Stream.concat(words, Stream.of(withMpich)).toArray(String[]::new));
         String profiler = make.apply("profiler.so", Stream.of("-shared", "-fPIC", CCompiler.source("profiler.c")));
         String program = make.apply("foreign", Stream.of(CCompiler.source("founding.c"), profiler));
-        assertThat(c.job(2, program).run().succeeded().lines()).containsExactlyInAnyOrder("profiled", "profiled", "passed on 2");
+        assertThat(c.job(2, program).run().succeeded().lines())
+                .containsExactlyInAnyOrder("profiled", "profiled", "passed on 2");
     }
 
     @Test
@@ -97,12 +116,16 @@ class CProgramsTest {
                 int main() { int major, minor; MPI_Get_version(&major, &minor); std::cout << major << '.' << minor; }
                 """);
         c.make("bin/mpicxx", "version.o", "-c", "version.cc");
-        assertThat(Command.of(c.make("bin/mpicxx", "version", "version.o")).run().succeeded()).isEqualTo("5.0");
+        assertThat(Command.of(c.make("bin/mpicxx", "version", "version.o"))
+                        .run()
+                        .succeeded())
+                .isEqualTo("5.0");
     }
 
     @Test
     void cAndJavaRanksShareAJob() {
-        String solver = c.make("bin/mpicc", "solver", Command.ROOT.resolve("examples/solver.c").toString());
+        String solver = c.make(
+                "bin/mpicc", "solver", Command.ROOT.resolve("examples/solver.c").toString());
         double[] rod = new double[202];
         Arrays.fill(rod, 1, 201, 100);
         List<String> expected = new ArrayList<>();
@@ -110,10 +133,20 @@ class CProgramsTest {
             double[] old = rod.clone();
             Arrays.setAll(rod, i -> i % 201 == 0 ? 0 : old[i] + 0.25 * (old[i - 1] - 2 * old[i] + old[i + 1]));
             if (step % 1000 == 0) {
-                expected.add("snapshot %d: 200 cells, mean %.2f".formatted(expected.size(), Arrays.stream(rod).sum() / 200));
+                expected.add("snapshot %d: 200 cells, mean %.2f"
+                        .formatted(expected.size(), Arrays.stream(rod).sum() / 200));
             }
         }
-        assertThat(c.job(2, solver, ":", "-np", "2", Command.ROOT.resolve("examples/Analysis.java").toString()).run().succeeded().lines())
+        assertThat(c.job(
+                                2,
+                                solver,
+                                ":",
+                                "-np",
+                                "2",
+                                Command.ROOT.resolve("examples/Analysis.java").toString())
+                        .run()
+                        .succeeded()
+                        .lines())
                 .containsExactlyInAnyOrderElementsOf(expected);
     }
 }

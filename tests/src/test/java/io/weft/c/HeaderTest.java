@@ -1,19 +1,19 @@
 package io.weft.c;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import io.weft.testing.Command;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.weft.testing.Command;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Holds Weft's {@code mpi.h} and exports against MPICH's header of the standard ABI. */
 class HeaderTest {
@@ -32,11 +32,17 @@ class HeaderTest {
     }
 
     private static List<String> find(Path header, String pattern, int group) throws IOException {
-        return Pattern.compile(pattern).matcher(Files.readString(header)).results().map(match -> match.group(group)).toList();
+        return Pattern.compile(pattern)
+                .matcher(Files.readString(header))
+                .results()
+                .map(match -> match.group(group))
+                .toList();
     }
 
     private static String outputOf(Path header, String code) throws IOException {
-        Files.writeString(c.folder().resolve("probe.c"), "#include <stddef.h>\n#include <stdio.h>\n#include \"" + header + "\"\n" + code);
+        Files.writeString(
+                c.folder().resolve("probe.c"),
+                "#include <stddef.h>\n#include <stdio.h>\n#include \"" + header + "\"\n" + code);
         return Command.of(c.make("/usr/bin/cc", "probe", "probe.c")).run().succeeded();
     }
 
@@ -44,7 +50,9 @@ class HeaderTest {
     void everyConstantAndSizeIsTheStandards() throws IOException {
         List<String> values = new ArrayList<>(find(theirs, "(?m)^(?:#define| +) *(MPI_[A-Z0-9_]+) +(?:= |[(\\dM])", 1));
         values.remove("MPI_SOURCE");
-        assertThat(values).hasSizeGreaterThan(350).contains("MPI_2INT", "MPI_ERR_ABI", "MPI_T_CB_REQUIRE_NONE", "MPI_C_COMPLEX");
+        assertThat(values)
+                .hasSizeGreaterThan(350)
+                .contains("MPI_2INT", "MPI_ERR_ABI", "MPI_T_CB_REQUIRE_NONE", "MPI_C_COMPLEX");
         Stream.of("Status", "Aint", "Count", "Offset", "Comm").forEach(type -> values.add("sizeof(MPI_" + type + ")"));
         Stream.of("SOURCE", "TAG", "ERROR").forEach(field -> values.add("offsetof(MPI_Status, MPI_" + field + ")"));
         String code = values.stream()
@@ -59,8 +67,17 @@ class HeaderTest {
         List<String> names = find(theirs, FUNCTION, 1);
         assertThat(find(ours, FUNCTION, 1)).hasSize(2 * 662).containsExactlyInAnyOrderElementsOf(names);
         String declarations = String.join("\n", find(ours, FUNCTION + "|^typedef \\w+ \\w+\\([^;]*;", 0));
-        assertThat(outputOf(theirs, declarations + "\nint main(void) { return 0; }\n")).isEmpty();
-        assertThat(Command.of("/usr/bin/nm", "--dynamic", "--defined-only", "--just-symbols", CCompiler.TARGET + "/lib/libmpi_abi.so.1").run().succeeded().lines())
+        assertThat(outputOf(theirs, declarations + "\nint main(void) { return 0; }\n"))
+                .isEmpty();
+        assertThat(Command.of(
+                                "/usr/bin/nm",
+                                "--dynamic",
+                                "--defined-only",
+                                "--just-symbols",
+                                CCompiler.TARGET + "/lib/libmpi_abi.so.1")
+                        .run()
+                        .succeeded()
+                        .lines())
                 .containsExactlyInAnyOrderElementsOf(names);
     }
 }

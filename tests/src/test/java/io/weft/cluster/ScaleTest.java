@@ -21,6 +21,9 @@ class ScaleTest {
     void itPassesOverDatagrams(String workload, int fullRanks, int faults) {
         int ranks = Math.max(41, fullRanks * Integer.getInteger("scale.percent", 10) / 100);
         List<String> words = new ArrayList<>(List.of("-np", Integer.toString(ranks), "--ranks-per-jvm", "20"));
+        if (ranks < fullRanks) {
+            words.add("-J=" + Command.QUICK_START);
+        }
         words.addAll(List.of("-x", "UCX_TLS=ud", "-x", "WEFT_UD_FAULTS_PERCENT=" + faults));
         words.addAll(List.of("-cp", System.getProperty("java.class.path"), Workloads.class.getName(), workload));
         assertThat(Command.of("bin/mpirun", words).run().succeeded().lines())

@@ -12,8 +12,8 @@ import java.util.stream.Stream;
  * a launcher's own that run {@link Workloads}.
  */
 final class Testbed {
-    
-private Testbed() {}
+
+    private Testbed() {}
 
     /** Skips the tests, and says so, unless this machine can run them. */
     static void require() {
@@ -53,7 +53,8 @@ private Testbed() {}
                 .with(
                         "WORK",
                         System.getProperty("java.home")
-                                + "/bin/java --enable-native-access=ALL-UNNAMED -XX:+PerfDisableSharedMem -cp "
+                                + "/bin/java --enable-native-access=ALL-UNNAMED -XX:+PerfDisableSharedMem "
+                                + Command.QUICK_START + " -cp "
                                 + classPath + " " + Workloads.class.getName());
     }
 }

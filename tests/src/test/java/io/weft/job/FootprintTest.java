@@ -113,6 +113,7 @@ class FootprintTest {
     @CsvSource({"native, sm", "native, tcp", "mpi, sm"})
     void warmBlockingCallsAllocateNothing(String api, String transport) {
         assertThat(Command.job(2, Allocating.class, api)
+                        .optimized()
                         .with("UCX_TLS", transport)
                         .run()
                         .succeeded()
@@ -125,6 +126,7 @@ class FootprintTest {
     @ValueSource(strings = {"sm", "tcp", "ud"})
     void anIdleRankUsesUnder2PercentOfACoreAndUnder100MiB(String transport) {
         assertThat(Command.job(4, Idling.class)
+                        .optimized()
                         .with("UCX_TLS", transport)
                         .run()
                         .succeeded()

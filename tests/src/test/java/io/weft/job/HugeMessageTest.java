@@ -22,6 +22,7 @@ public class HugeMessageTest {
     @ValueSource(strings = {"sm", "tcp"})
     void messagesOverTwoGibibytesArriveIntact(String transport) {
         assertThat(Command.job(2, HugeMessageTest.class)
+                        .optimized()
                         .with("UCX_TLS", transport)
                         .run()
                         .succeeded()

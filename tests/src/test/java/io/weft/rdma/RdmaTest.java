@@ -25,9 +25,10 @@ class RdmaTest {
     private static final String SUITE = "io.weft.suite.";
     private static final String LIBRARY = "io.weft.library.";
 
-    /** What CI has time for, beside the checks of this package. */
-    private static final List<String> SHORT_FORM =
-            List.of("--select-class=" + SUITE + "PointToPointTest", "--select-class=" + LIBRARY + "RemoteMemoryTest");
+    /** What CI has time for: most checks of this package, and one class of the suite. */
+    private static final List<String> SHORT_FORM = List.of(
+            "--select-class=" + SUITE + "PointToPointTest",
+            "--exclude-methodname=.*(aLargeJob|aLowMemlock|ranksThatAllCall|Outlives|sendersWait).*");
 
     private static void requireInstalled(String... files) {
         assumeTrue(

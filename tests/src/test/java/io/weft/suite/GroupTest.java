@@ -63,6 +63,7 @@ class GroupTest extends Suite {
     void aSessionMakesCommunicatorsWithoutOne(Communicator world) {
         Session session = world.mpi().openSession();
         Group all = session.group(Session.WORLD);
+        assertThat(session.group("mpi://world")).isEqualTo(all);
         assertThat(session.communicator(all, "org.example.all").allReduce(1, Op.SUM))
                 .isEqualTo(3);
         Group one = all.include(0);

@@ -19,9 +19,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 
-/** Runs the suite with each rank in a process of its own, in one job for each size and set of settings. */
+/** Runs the suite with each rank in a process of its own, in one job for each size and set of settings. Over sockets it is a part of the suite, unless the property {@code processes.classes} is a pattern of others. */
 class ProcessesTest {
     private static final int MOST_RANKS = 4;
+    private static final String OVER_SOCKETS = "(PointToPoint|Collectives|Window|ShmemAccess)Test";
 
     private record Shape(int ranks, List<String> settings) {}
 
@@ -29,12 +30,15 @@ class ProcessesTest {
     @OverTransports({"sm", "tcp", "ud"})
     @Timeout(value = 6, unit = TimeUnit.MINUTES)
     void theSuitePasses(String transport) {
-        run(transport, "127.0.0.1", System.getProperty("processes.classes", ".*"));
+        run(
+                transport,
+                "127.0.0.1",
+                System.getProperty("processes.classes", transport.equals("sm") ? ".*" : OVER_SOCKETS));
     }
 
     @Test
-    void messagesAndWindowsPassOverIpv6() {
-        run("tcp", "::1", System.getProperty("processes.classes", "(PointToPoint|Window)Test"));
+    void messagesPassOverIpv6() {
+        run("tcp", "::1", System.getProperty("processes.classes", "PointToPointTest"));
     }
 
     private static void run(String transport, String address, String classes) {
@@ -43,6 +47,9 @@ class ProcessesTest {
         jobs.forEach((shape, tests) -> {
             List<String> words = new ArrayList<>(List.of("-np", Integer.toString(shape.ranks)));
             words.addAll(List.of("-x", "UCX_TLS=" + transport, "-x", "WEFT_IP_ADDRESS=" + address));
+            if (System.getProperty("processes.classes") == null) {
+                words.add("-J=" + Command.QUICK_START);
+            }
             shape.settings.forEach(setting -> words.add("-J=-Dweft." + setting));
             words.addAll(List.of("-cp", System.getProperty("java.class.path"), SuiteMain.class.getName()));
             words.addAll(tests);

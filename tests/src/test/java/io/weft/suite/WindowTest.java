@@ -197,21 +197,21 @@ class WindowTest extends Suite {
     }
 
     @MpiTest(ranks = 2)
-void memoryIsAttachedAtAChosenDisplacementUnlessThatIsTaken(Communicator world) {
-int[] attached = new int[2];
-try (Window window = Window.dynamic(world)) {
-window.attach(Buf.of(attached), 1000);
-window.attach(Buf.of(new byte[1]), 1008);
-for (long taken : new long[] {-1, 999, 1007, 1008}) {
-assertFails(ErrorClass.ARGUMENT, () -> window.attach(Buf.of(new byte[2]), taken), "negative or taken");
-}
-window.fence();
-window.put(Buf.of(new int[] {7}), Target.at(next(world), 1004));
-}
-assertThat(attached).containsExactly(0, 7);
-}
+    void memoryIsAttachedAtAChosenDisplacementUnlessThatIsTaken(Communicator world) {
+        int[] attached = new int[2];
+        try (Window window = Window.dynamic(world)) {
+            window.attach(Buf.of(attached), 1000);
+            window.attach(Buf.of(new byte[1]), 1008);
+            for (long taken : new long[] {-1, 999, 1007, 1008}) {
+                assertFails(ErrorClass.ARGUMENT, () -> window.attach(Buf.of(new byte[2]), taken), "negative or taken");
+            }
+            window.fence();
+            window.put(Buf.of(new int[] {7}), Target.at(next(world), 1004));
+        }
+        assertThat(attached).containsExactly(0, 7);
+    }
 
-/** Open MPI's 7203. */
+    /** Open MPI's 7203. */
     @MpiTest(ranks = 4)
     void aSharedWindowWithEmptyPartsIsContiguous(Communicator world) {
         try (Window window = Window.allocateShared(world, world.rank() % 2 * 12L, 4)) {

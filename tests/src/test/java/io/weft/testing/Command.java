@@ -19,10 +19,16 @@ import java.util.concurrent.TimeUnit;
 public final class Command {
     public static final Path ROOT = Path.of(System.getProperty("project.root")).normalize();
 
-    /** Where {@code libexec/install-peers} puts Open MPI and MPICH. */
-public static final Path PEERS = Path.of(System.getenv().getOrDefault("XDG_CACHE_HOME", System.getProperty("user.home") + "/.cache"), "weft", "peers");
+    /** In a short job the second compiler takes a third of the time, and gives nothing back. */
+    public static final String QUICK_START = "-XX:TieredStopAtLevel=1";
 
-private final ProcessBuilder builder;
+    /** Where {@code libexec/install-peers} puts Open MPI and MPICH. */
+    public static final Path PEERS = Path.of(
+            System.getenv().getOrDefault("XDG_CACHE_HOME", System.getProperty("user.home") + "/.cache"),
+            "weft",
+            "peers");
+
+    private final ProcessBuilder builder;
     private String input = "";
     private Duration limit = Duration.ofSeconds(Long.getLong("command.seconds", 150));
 
@@ -43,7 +49,7 @@ private final ProcessBuilder builder;
 
     /** Starts a class of the tests as a job. */
     public static Command job(int ranks, Class<?> main, String... arguments) {
-        List<String> words = new ArrayList<>(List.of("-np", Integer.toString(ranks)));
+        List<String> words = new ArrayList<>(List.of("-np", Integer.toString(ranks), "-J=" + QUICK_START));
         words.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
         words.addAll(List.of(arguments));
         return of("bin/mpirun", words);
@@ -62,6 +68,12 @@ private final ProcessBuilder builder;
         words.addAll(List.of("-cp", System.getProperty("java.class.path"), classOrSource));
         words.addAll(List.of(arguments));
         return of(System.getProperty("java.home") + "/bin/java", words);
+    }
+
+    /** Gives the ranks of a {@link #job} both compilers. */
+    public Command optimized() {
+        builder.command().remove("-J=" + QUICK_START);
+        return this;
     }
 
     public Command in(Path folder) {

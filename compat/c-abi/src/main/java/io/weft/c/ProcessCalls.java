@@ -4,6 +4,7 @@ import io.weft.WeftException;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Port;
 import io.weft.mpi.Spawn;
+import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -14,7 +15,6 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Spawning, ports and published names. */
-@SuppressWarnings("DoNotCallSuggester")
 final class ProcessCalls {
     private static final Map<String, Port> PORTS = new ConcurrentHashMap<>();
 
@@ -55,12 +55,8 @@ final class ProcessCalls {
 
     static void openPort(long info, long result) {
         Port port = World.mpi().openPort();
-        if (port.name().length() >= Abi.MAX_PORT_NAME) {
-            port.close();
-            throw new Failure(Abi.ERR_PORT, "the port's name is too long for C; name fewer devices in UCX_NET_DEVICES");
-        }
+        C.setText(result, nameOf(port), Abi.MAX_PORT_NAME);
         PORTS.put(port.name(), port);
-        C.setText(result, port.name(), Abi.MAX_PORT_NAME);
     }
 
     static void closePort(String name) {
@@ -76,8 +72,28 @@ final class ProcessCalls {
         meeting.makes(meeting.comm.communicator().connect(meeting.isRoot() ? C.text(name) : null, meeting.root));
     }
 
-    static void commJoin() {
-        throw Failure.unsupported("joining over a socket; use a port");
+    /** Each side writes the name of a port to the socket, and the one whose name sorts first accepts. */
+    static Comm commJoin(int socket) {
+        Comm self = Comm.of(Abi.COMM_SELF);
+        try (Port port = World.mpi().openPort();
+                Arena arena = Arena.ofConfined()) {
+            long name = arena.allocate(Abi.MAX_PORT_NAME).address();
+            C.setText(name, nameOf(port), Abi.MAX_PORT_NAME);
+            for (String direction : List.of("write", "read")) {
+                for (long done = 0, moved; done < Abi.MAX_PORT_NAME; done += moved) {
+                    moved = C.libc(direction, socket, name + done, Abi.MAX_PORT_NAME - done);
+                    if (moved <= 0) {
+                        throw new Failure(Abi.ERR_OTHER, "cannot " + direction + " the socket " + socket);
+                    }
+                }
+            }
+            Cell.ofInts(name + Abi.MAX_PORT_NAME - Integer.BYTES).set(0);
+            String other = C.text(name);
+            return self.child(
+                    port.name().compareTo(other) < 0
+                            ? self.communicator().accept(port, 0)
+                            : self.communicator().connect(other, 0));
+        }
     }
 
     static void publishName(String service, long info, String port) {
@@ -117,6 +133,14 @@ final class ProcessCalls {
                 .findFirst()
                 .orElse(name));
         return Spawn.of(ranks, words).in(Path.of(hints.getOrDefault("wdir", "")));
+    }
+
+    private static String nameOf(Port port) {
+        if (port.name().length() > Abi.MAX_PORT_NAME - Integer.BYTES) {
+            port.close();
+            throw new Failure(Abi.ERR_PORT, "the port's name is too long for C; name fewer devices in UCX_NET_DEVICES");
+        }
+        return port.name();
     }
 
     private static Port port(String name) {

@@ -10,25 +10,25 @@ record Region(long address, long count, long type) {
     }
 
     Buf buf() {
-return times(1);
-}
+        return times(1);
+    }
 
-/** Views one such block for each of some ranks. */
-Buf times(int ranks) {
-return ranks == 0 ? Buf.EMPTY : items().at(address, count * ranks);
-}
+    /** Views one such block for each of some ranks. */
+    Buf times(int ranks) {
+        return ranks == 0 ? Buf.EMPTY : items().at(address, count * ranks);
+    }
 
-/** Views it so that any message matches, as C programs expect. */
+    /** Views it so that any message matches, as C programs expect. */
     Buf bytes() {
         return buf().as(ElementType.BYTE);
     }
 
     ElementType elements() {
-return items().datatype.elementType();
-}
+        return items().datatype.elementType();
+    }
 
-/** Other libraries let an empty message go without a datatype, and programs rely on that. */
-private Type items() {
-return Type.of(count == 0 && type == Abi.DATATYPE_NULL ? NamedType.BYTE.handle : type);
-}
+    /** Other libraries let an empty message go without a datatype, and programs rely on that. */
+    private Type items() {
+        return Type.of(count == 0 && type == Abi.DATATYPE_NULL ? NamedType.BYTE.handle : type);
+    }
 }

@@ -18,7 +18,10 @@ final class Win extends Holder {
             "rar,raw,war,waw",
             "accumulate_ops",
             "same_op_no_op",
-            "same_size", "false", "alloc_shared_noncontig", "false",
+            "same_size",
+            "false",
+            "alloc_shared_noncontig",
+            "false",
             "same_disp_unit",
             "false",
             "mpi_accumulate_granularity",
@@ -103,9 +106,9 @@ final class Win extends Holder {
         unit.set(window.unit(owner));
         bytes.set(shared || owner == win.rank ? window.byteSize(owner) : 0);
         if (bytes.get() == 0 && "true".equals(win.hints().get("alloc_shared_noncontig"))) {
-return 0;
-}
-return shared ? window.memoryOf(owner).address() : owner == win.rank ? win.base : 0;
+            return 0;
+        }
+        return shared ? window.memoryOf(owner).address() : owner == win.rank ? win.base : 0;
     }
 
     static Ranks winGetGroup(Win win) {

@@ -47,9 +47,13 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             ValueType.NUMBER,
             "2000",
             "How long a waiting rank stays awake, yielding its core, before it sleeps.");
-    public static final Setting<String> SPIN = new Setting<>("spin", "", ValueType.oneOf("auto", "never"), "auto",
-"Whether a waiting thread spins before it yields. With auto, it does unless the job has more ranks on the host than cores.");
-public static final Setting<String> THREADS = new Setting<>(
+    public static final Setting<String> SPIN = new Setting<>(
+            "spin",
+            "",
+            ValueType.oneOf("auto", "never"),
+            "auto",
+            "Whether a waiting thread spins before it yields. With auto, it does unless the job has more ranks on the host than cores.");
+    public static final Setting<String> THREADS = new Setting<>(
             "threads",
             "",
             ValueType.oneOf("serialized", "multiple"),
@@ -219,7 +223,9 @@ public static final Setting<String> THREADS = new Setting<>(
             RENDEZVOUS_THRESHOLD,
             UNEXPECTED_BUDGET,
             SINGLE_COPY,
-            YIELD_MICROSECONDS, SPIN, THREADS,
+            YIELD_MICROSECONDS,
+            SPIN,
+            THREADS,
             CHECK,
             TRACE,
             FAULT_TOLERANCE,

@@ -22,11 +22,11 @@ public record CallSite(String call, List<String> frames) {
             "io.weft.collective.",
             "io.weft.mpi.",
             "io.weft.shmem.");
-    
-/** Each function of C has a class of its name. */
-private static final String C_FUNCTIONS = "io.weft.c.MPI_";
 
-private static final List<String> JDK_PACKAGES = List.of("java.", "jdk.", "sun.");
+    /** Each function of C has a class of its name. */
+    private static final String C_FUNCTIONS = "io.weft.c.MPI_";
+
+    private static final List<String> JDK_PACKAGES = List.of("java.", "jdk.", "sun.");
 
     public static CallSite of(List<StackTraceElement> stack) {
         String call = "";
@@ -37,8 +37,10 @@ private static final List<String> JDK_PACKAGES = List.of("java.", "jdk.", "sun."
                 boolean named = !frame.getMethodName().startsWith("lambda$")
                         && !type.startsWith("io.weft.job.")
                         && !type.contains("$$");
-                String name = type.startsWith(C_FUNCTIONS) ? type.substring(type.lastIndexOf('.') + 1) : frame.getMethodName();
-call = frames.isEmpty() && named ? name : call;
+                String name = type.startsWith(C_FUNCTIONS)
+                        ? type.substring(type.lastIndexOf('.') + 1)
+                        : frame.getMethodName();
+                call = frames.isEmpty() && named ? name : call;
             } else if (JDK_PACKAGES.stream().noneMatch(type::startsWith)
                     && !type.contains("$$")
                     && frames.size() < MOST_FRAMES) {

@@ -53,8 +53,9 @@ public final class Waiter {
         this.work = work;
         this.log = host.log();
         this.doorbell = host.doorbell();
-        this.backoff = host.settings().get(Setting.SPIN).equals("never") ? new Backoff(0, yieldNanos)
-: Backoff.forRanks(host.standalone() ? 2 : host.neighbours() + 1, yieldNanos);
+        this.backoff = host.settings().get(Setting.SPIN).equals("never")
+                ? new Backoff(0, yieldNanos)
+                : Backoff.forRanks(host.standalone() ? 2 : host.neighbours() + 1, yieldNanos);
     }
 
     /** Returns for how many idle rounds a thread spins. */

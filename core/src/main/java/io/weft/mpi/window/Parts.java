@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.base.Encoding;
-import io.weft.base.Words;
 import io.weft.memory.Buf;
 import io.weft.messaging.Endpoint;
 import io.weft.messaging.RegisteredMemory;
@@ -18,7 +17,6 @@ import io.weft.transport.SharedMemory;
 import io.weft.transport.rc.RcTransport;
 import java.io.DataInputStream;
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -124,8 +122,8 @@ final class Parts {
         Background.requireUsable("a window", buffer, true, true);
         Agent agent = Agent.of(ranks.mpi());
         // Peers on the host map the control words of any window, and so lock it without the agent.
-RegisteredMemory registered = allocate(agent, flavour == Window.Flavour.ALLOCATED ? bytes : 0);
-cleanups.push(registered::close);
+        RegisteredMemory registered = allocate(agent, flavour == Window.Flavour.ALLOCATED ? bytes : 0);
+        cleanups.push(registered::close);
         own = flavour == Window.Flavour.ALLOCATED ? Buf.of(registered.segment().asSlice(ControlWords.BYTES)) : buffer;
         NearPart part = new NearPart(registered.segment(), new Memory(flavour == Window.Flavour.DYNAMIC ? null : own));
         ownMemory = part.memory;
@@ -208,7 +206,9 @@ cleanups.push(registered::close);
         waiting.await(endpoint.connected().future());
         RemoteMemory remote = endpoint.remoteMemory(card.key);
         cleanups.push(remote::close);
-        MemorySegment mapped = deviceAtomics || flavour != Window.Flavour.ALLOCATED ? null : remote.segment().orElse(null);
+        MemorySegment mapped = deviceAtomics || flavour != Window.Flavour.ALLOCATED
+                ? null
+                : remote.segment().orElse(null);
         if (mapped != null) {
             return new NearPart(mapped, new Memory(Buf.of(mapped.asSlice(ControlWords.BYTES))));
         }
