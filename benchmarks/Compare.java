@@ -13,7 +13,7 @@ final class Compare {
     private static final int TIME_LIMIT_SECONDS = 180;
     private static final int STARTS = 2;
 
-    /** It runs only the first few rows, since beyond them its calls are those of the native API off the heap. */
+    /** The C program on Weft. It runs a few rows, since beyond its entry a call is that of the native API off the heap. */
     private static final String C_ON_WEFT = "Weft C";
 
     private static final Set<String> KINDS_OF_C = Set.of("pingpong", "stream", "allreduce", "barrier");

@@ -14,7 +14,7 @@ abstract class Timing {
     private static final int BATCHES = 11;
     private static final double BATCH_SECONDS = 0.004;
 
-    /** Unlike in C, it is repeated until the compiler has been idle on all ranks. */
+    /** It is repeated until the compiler has been idle on all ranks. */
     private static final double WARM_UP_SECONDS = 0.1;
 
     private static final int MOST_WARM_UPS = 40;

@@ -7,9 +7,11 @@
 #include <sys/mman.h>
 #include <time.h>
 
-enum { BATCHES = 11, LINE_ROUNDS = 1000, LINE_DISTANCE = 128 / sizeof(long) };
+enum { BATCHES = 11, MOST_WARM_UPS = 40, LINE_ROUNDS = 1000, LINE_DISTANCE = 128 / sizeof(long) };
 static const double BATCH_SECONDS = 0.004;
-static const double WARM_UP_SECONDS = 0.05;
+/* It is repeated until other threads, such as a JVM's compiler, have been idle on all ranks. */
+static const double WARM_UP_SECONDS = 0.1;
+static const double IDLE_SECONDS = 0.008;
 
 static int rank, size;
 static atomic_long *lines;
@@ -19,10 +21,18 @@ static void barrier(int rounds);
 static double largest(double value);
 static void measure(const char *name, const char *kind, int bytes);
 
-static double now(void) {
+static double seconds_of(clockid_t clock) {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(clock, &time);
     return time.tv_sec + time.tv_nsec * 1e-9;
+}
+
+static double now(void) {
+    return seconds_of(CLOCK_MONOTONIC);
+}
+
+static double other_threads_seconds(void) {
+    return seconds_of(CLOCK_PROCESS_CPUTIME_ID) - seconds_of(CLOCK_THREAD_CPUTIME_ID);
 }
 
 /* Returns the slowest rank's time. */
@@ -61,10 +71,16 @@ static double cache_line(void) {
 
 static void report(const char *name, void (*loop)(int), int operations) {
     int rounds = 1;
-    for (double warmed = 0; warmed < WARM_UP_SECONDS;) {
-        double seconds = timed(loop, rounds);
-        warmed += seconds;
-        rounds = seconds < BATCH_SECONDS ? 2 * rounds : rounds;
+    for (int warm_up = 0; warm_up < MOST_WARM_UPS; warm_up++) {
+        double before = other_threads_seconds();
+        for (double warmed = 0; warmed < WARM_UP_SECONDS;) {
+            double seconds = timed(loop, rounds);
+            warmed += seconds;
+            rounds = seconds < BATCH_SECONDS ? 2 * rounds : rounds;
+        }
+        if (largest(other_threads_seconds() - before) < IDLE_SECONDS) {
+            break;
+        }
     }
     double times[BATCHES], line[BATCHES + 1] = {cache_line()};
     for (int i = 0; i < BATCHES; i++) {

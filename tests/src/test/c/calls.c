@@ -1,6 +1,8 @@
 /* What only C has: addresses, callbacks, error codes and its own types. It takes three ranks. */
 #include <complex.h>
 #include <pthread.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "check.h"
 
@@ -149,6 +151,8 @@ static void ranks_write_a_file_in_their_order(void) {
     int all[3], count;
     MPI_File file;
     MPI_Status status;
+    mkdir("elsewhere", 0700);
+    CHECK(chdir("elsewhere") == 0);
     CHECK(MPI_File_open(MPI_COMM_WORLD, "ranks", MPI_MODE_RDWR | MPI_MODE_CREATE, MPI_INFO_NULL, &file) == MPI_SUCCESS);
     MPI_File_write_ordered(file, &rank, 1, MPI_INT, MPI_STATUS_IGNORE);
     MPI_File_sync(file);
@@ -156,6 +160,13 @@ static void ranks_write_a_file_in_their_order(void) {
     MPI_File_read_at_all_end(file, all, &status);
     MPI_Get_count(&status, MPI_INT, &count);
     CHECK(count == 3 && all[0] == 0 && all[1] == 1 && all[2] == 2);
+    MPI_Offset end;
+    MPI_Barrier(MPI_COMM_WORLD);
+    usleep(20000 * rank);
+    MPI_File_write_shared(file, &rank, 1, MPI_INT, MPI_STATUS_IGNORE);
+    MPI_File_seek_shared(file, 0, MPI_SEEK_CUR);
+    MPI_File_get_position_shared(file, &end);
+    CHECK(end == 6 * sizeof(int) && access("ranks", F_OK) == 0);
     MPI_File_close(&file);
 }
 

@@ -33,11 +33,9 @@ final class BufferSlot {
         return session.buffer.detach(address);
     }
 
-    static void flush() {
-        World.mpi().flush();
-    }
-
     /** The buffer holds no message, so it is free at once. */
+    static void flush() {}
+
     static Pending startFlush() {
         return new Pending(World.mpi().self().requestOf(CompletableFuture.completedFuture(true)), World.orphanage());
     }
@@ -51,7 +49,6 @@ final class BufferSlot {
     }
 
     private synchronized long detach(Cell result) {
-        flush();
         result.set(address);
         long size = bytes;
         address = 0;

@@ -1,5 +1,6 @@
 package io.weft.c;
 
+import java.io.IOException;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
@@ -7,6 +8,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -61,6 +63,15 @@ final class C {
         MemorySegment.copy(bytes, 0, MEMORY, ValueLayout.JAVA_BYTE, checked(address), length);
         MEMORY.set(ValueLayout.JAVA_BYTE, address + length, (byte) 0);
         return length;
+    }
+
+    /** Returns the working folder. The JVM's own stays the one that it has started in. */
+    static Path folder() {
+        try {
+            return Path.of("/proc/self/cwd").toRealPath();
+        } catch (IOException e) {
+            throw new Failure(Abi.ERR_NO_SUCH_FILE, "the working folder is gone", e);
+        }
     }
 
     static int length(String text) {

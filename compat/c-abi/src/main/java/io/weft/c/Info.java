@@ -1,7 +1,6 @@
 package io.weft.c;
 
 import io.weft.mpi.Mpi;
-import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +53,7 @@ final class Info extends Handle {
                 .filter(words -> C.length(words) < Abi.MAX_INFO_VAL)
                 .ifPresent(words -> entries.put("argv", words));
         entries.put("host", Mpi.hostName());
-        entries.put("wdir", Path.of("").toAbsolutePath().toString());
+        entries.put("wdir", C.folder().toString());
         return new Info(entries);
     }
 

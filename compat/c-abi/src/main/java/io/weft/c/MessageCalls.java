@@ -2,6 +2,7 @@ package io.weft.c;
 
 import io.weft.WeftException;
 import io.weft.memory.Buf;
+import io.weft.memory.ElementType;
 import io.weft.mpi.ClaimedMessage;
 import io.weft.mpi.Mpi;
 import io.weft.mpi.Request;
@@ -87,9 +88,9 @@ final class MessageCalls {
     }
 
     static Status recv(Transfer transfer) {
+        ElementType expected = transfer.region.elements();
         return Statuses.received(
-                transfer.comm.communicator().receive(transfer.buffer(), transfer.rank, transfer.tag),
-                transfer.region.elements());
+                transfer.comm.communicator().receive(transfer.buffer(), transfer.rank, transfer.tag), expected);
     }
 
     static Pending irecv(Transfer transfer) {

@@ -6,7 +6,6 @@ import io.weft.mpi.io.FileMode;
 import io.weft.mpi.io.ParallelFile;
 import io.weft.mpi.io.Place;
 import io.weft.mpi.io.View;
-import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -79,7 +78,7 @@ final class OpenFile extends Holder {
                 .filter(entry -> (mode & entry.getKey()) != 0)
                 .flatMap(entry -> entry.getValue().stream())
                 .toArray(FileMode[]::new);
-        return new OpenFile(ParallelFile.open(comm.communicator(), Path.of(name), modes), name, mode);
+        return new OpenFile(ParallelFile.open(comm.communicator(), C.folder().resolve(name), modes), name, mode);
     }
 
     static void fileClose(Cell variable) {
@@ -89,7 +88,7 @@ final class OpenFile extends Holder {
     }
 
     static void fileDelete(String name) {
-        ParallelFile.delete(Path.of(name));
+        ParallelFile.delete(C.folder().resolve(name));
     }
 
     static void fileSetView(OpenFile open, long displacement, Type item, Type pattern, String form) {
@@ -99,6 +98,10 @@ final class OpenFile extends Holder {
                     "the forms of data are native, internal and external32, and not " + form);
         }
         ParallelFile file = open.file;
+        if (displacement == Abi.DISPLACEMENT_CURRENT) {
+            // The other ranks may still be moving the pointer.
+            file.sync();
+        }
         long start =
                 displacement == Abi.DISPLACEMENT_CURRENT ? file.byteOffset(file.position(Place.SHARED)) : displacement;
         file.setView(
@@ -172,6 +175,9 @@ final class OpenFile extends Holder {
     }
 
     static void fileSeekShared(OpenFile open, long offset, int whence) {
+        if (whence != Abi.SEEK_SET) {
+            open.file.sync();
+        }
         open.seek(Place.SHARED, offset, whence);
     }
 

@@ -36,7 +36,7 @@ final class OpenSession extends Holder {
 
     static void sessionFinalize(Cell variable) {
         OpenSession open = of(variable.get());
-        World.mpi().flush();
+
         open.session.close();
         open.free(variable, Abi.SESSION_NULL);
         World.closeSession();

@@ -127,12 +127,15 @@ final class ProcessCalls {
         String name = C.text(command);
         words.addFirst(Arrays.stream(hints.getOrDefault("path", "").split(":", -1))
                 .filter(folder -> !folder.isEmpty())
-                .map(folder -> Path.of(folder).resolve(name).toAbsolutePath())
+                .map(folder -> C.folder().resolve(folder).resolve(name))
                 .filter(Files::isExecutable)
                 .map(Path::toString)
                 .findFirst()
-                .orElse(name));
-        return Spawn.of(ranks, words).in(Path.of(hints.getOrDefault("wdir", "")));
+                .orElse(
+                        name.contains("/") && Files.exists(C.folder().resolve(name))
+                                ? C.folder().resolve(name).toString()
+                                : name));
+        return Spawn.of(ranks, words).in(C.folder().resolve(hints.getOrDefault("wdir", "")));
     }
 
     private static String nameOf(Port port) {
