@@ -51,7 +51,10 @@ public final class OtherProcess {
             while (args[0].equals("chatter")) {
                 server.sendActive(ECHO, Buf.EMPTY, Buf.of(new byte[10_000])).await();
             }
-            if (args[0].equals("large")) {
+            if (args[0].equals("receive")) {
+worker.receive(Buf.EMPTY, 0).await();
+}
+if (args[0].equals("large")) {
                 server.send(Buf.of(Arena.global().allocate(LARGE_BYTES).fill((byte) 1)), LARGE)
                         .await();
             }

@@ -94,10 +94,11 @@ class ManagerChecks extends Guest {
     void aDeadPeerIsAnErrorCompletionAndTheServerGoesOn() throws InterruptedException {
         Listener listener = workers.make("peer_timeout", "60s").listen(Workers.ANY_PORT, requests::add);
         try (Command.Running process =
-                OtherProcess.start("rc", "idle", listener.address().getPort())) {
+                OtherProcess.start("rc", "receive", listener.address().getPort())) {
             Endpoint endpoint = requests.take().accept();
-            endpoint.connected().await();
-            process.handle().destroyForcibly();
+            // An endpoint is connected before its queue pairs are, and until then only the time limit notices a death.
+endpoint.sendSynchronous(Buf.EMPTY, 0).await();
+process.handle().destroyForcibly();
             process.finish();
             assertFails(
                     ErrorClass.PEER_FAILED,
