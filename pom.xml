@@ -21,6 +21,7 @@
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <surefire.timeout>1320</surefire.timeout>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone>
     <nullaway>-Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</nullaway>
   </properties>
@@ -168,7 +169,6 @@
         <configuration>
           <useModulePath>false</useModulePath>
           <argLine>--enable-native-access=ALL-UNNAMED</argLine>
-          <forkedProcessTimeoutInSeconds>1320</forkedProcessTimeoutInSeconds>
           <environmentVariables>
             <!-- The tests of RDMA bring their own device, and no test uses this machine's fabric. -->
             <WEFT_RDMA_DEVICES>none</WEFT_RDMA_DEVICES>
