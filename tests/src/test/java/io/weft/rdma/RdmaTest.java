@@ -85,19 +85,17 @@ class RdmaTest {
         words.addAll(WHOLE ? wholeSuite() : SHORT_FORM);
         String word = "it's \"$quoted\"";
         Duration limit = Duration.ofMinutes(WHOLE ? 170 : 12);
-        Outcome outcome = Command.of("testbeds/rdma", words)
+        Command guest = Command.of("testbeds/rdma", words)
                 .in(folder)
                 .with("WORD", word)
                 .with("WEFT_RDMA_DEVICES", "auto")
                 .with("RDMA_TIME_LIMIT", limit.toSeconds() + "s")
-                .within(limit.plusMinutes(5))
-                .run();
-        assertThat(outcome.failedWith(42)).endsWith(word + "\n");
+                .within(limit.plusMinutes(5));
+        try (Command.Running running = guest.start()) {
+            assertThat(running.follow(System.out::println).finish().failedWith(42)).endsWith(word + "\n");
+        }
         assertThat(folder.resolve("left-behind")).hasContent(word);
-        outcome.output()
-                .lines()
-                .filter(line -> line.matches(".* tests (successful|aborted).*"))
-                .forEach(System.out::println);
+        
     }
 
     private static List<String> wholeSuite() {

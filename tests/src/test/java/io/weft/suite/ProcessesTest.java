@@ -47,7 +47,7 @@ class ProcessesTest {
         jobs.forEach((shape, tests) -> {
             List<String> words = new ArrayList<>(List.of("-np", Integer.toString(shape.ranks)));
             words.addAll(List.of("-x", "UCX_TLS=" + transport, "-x", "WEFT_IP_ADDRESS=" + address));
-            if (System.getProperty("processes.classes") == null) {
+            if (!Boolean.getBoolean("processes.optimized")) {
                 words.add("-J=" + Command.QUICK_START);
             }
             shape.settings.forEach(setting -> words.add("-J=-Dweft." + setting));

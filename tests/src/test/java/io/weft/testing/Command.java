@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /** One of the project's commands, run as a user would run it, with a time limit. */
 public final class Command {
@@ -146,8 +147,14 @@ public final class Command {
             return line;
         }
 
+                /** Passes each line on as it comes, until the output ends. */
+        public Running follow(Consumer<String> reader) {
+            output.lines().forEach(reader);
+            return this;
+        }
+
         /** Waits for the end, and returns the output that has not been read. */
-        public Outcome finish() {
+                public Outcome finish() {
             try {
                 String rest = output.readAllAsString();
                 return new Outcome(process.waitFor(), rest, errors.get());
