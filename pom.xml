@@ -8,12 +8,20 @@
   <packaging>pom</packaging>
   <description>Message passing for parallel programs, in pure Java</description>
 
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
+    </license>
+  </licenses>
+
   <modules>
     <module>core</module>
     <module>junit</module>
     <module>compat/ompi-java</module>
     <module>compat/mpijava</module>
     <module>cli</module>
+    <module>dist</module>
     <module>tests</module>
     <module>stress</module>
   </modules>
@@ -95,6 +103,11 @@
           <version>3.2.0</version>
         </plugin>
         <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.4</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
           <executions>
@@ -147,7 +160,8 @@
             <id>default-compile</id>
             <configuration>
               <compilerArgs combine.children="append">
-                <arg>-Xlint:all</arg>
+                <!-- With exports, each user would need JSpecify to compile a module. ArchitectureTest has the rest of that check. -->
+                <arg>-Xlint:all,-exports</arg>
                 <arg>${errorprone} ${nullaway}</arg>
               </compilerArgs>
             </configuration>
@@ -217,6 +231,111 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- The modules that programs are written against. -->
+      <id>library</id>
+      <activation>
+        <file>
+          <exists>${basedir}/src/main/javadoc/overview.html</exists>
+        </file>
+      </activation>
+      <properties>
+        <japicmp.skip>true</japicmp.skip>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <!-- A comment names its parameters and its result in its sentences. ManualTest sees that each member has one. -->
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <quiet>true</quiet>
+              <excludePackageNames>io.weft.mpi.face</excludePackageNames>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <additionalJOptions>
+                <option>-J-XX:TieredStopAtLevel=1</option>
+                <option>-J-XX:+UseSerialGC</option>
+              </additionalJOptions>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-invoker-plugin</artifactId>
+            <version>3.10.1</version>
+            <executions>
+              <execution>
+                <!-- Installs the module where DependencyTest finds it. -->
+                <goals>
+                  <goal>install</goal>
+                </goals>
+                <phase>package</phase>
+                <configuration>
+                  <localRepositoryPath>${maven.multiModuleProjectDirectory}/target/repository</localRepositoryPath>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${api.baseline}/${project.artifactId}.jar</path>
+                </file>
+              </oldVersion>
+              <parameter>
+                <onlyModified>true</onlyModified>
+                <!-- What a public class inherits from a hidden one shows as a bridge method. -->
+                <includeSynthetic>true</includeSynthetic>
+                <includeExclusively>true</includeExclusively>
+                <includes>
+                  <include>io.weft</include>
+                  <include>io.weft.junit</include>
+                  <include>io.weft.memory</include>
+                  <include>io.weft.messaging</include>
+                  <include>io.weft.mpi</include>
+                  <include>io.weft.mpi.io</include>
+                  <include>io.weft.mpi.window</include>
+                  <include>io.weft.shmem</include>
+                  <include>mpi</include>
+                  <include>mpjbuf</include>
+                </includes>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <!-- ./build sets the property where there is a C compiler. -->
       <activation>

@@ -30,7 +30,7 @@ abstract class Programs extends Timing {
 
     abstract void swapKeys(int[] own, int[] sent, int[] others, int[] received) throws Exception;
 
-    /** The neighbours are shifted into place first, since the compiler vectorises only a loop with one index. */
+    /** The neighbors are shifted into place first, since the compiler vectorises only a loop with one index. */
     private void relax(double[] above, double[] row, double[] below, double[] next) {
         double[] right = shifted;
         System.arraycopy(row, 0, next, 1, SIDE - 2);

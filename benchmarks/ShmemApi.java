@@ -46,7 +46,7 @@ final class ShmemApi extends Timing {
     private void putBlock(SymmetricLongs remote, long[] local, int rounds) {
         for (int i = 0; i < rounds && rank == 0; i++) {
             local[local.length - 1] = ++done;
-            remote.put(0, Buf.of(local), 1);
+            remote.put(Buf.of(local), 0, 1);
             shmem.quiet();
         }
     }

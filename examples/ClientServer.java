@@ -1,9 +1,9 @@
 import io.weft.WeftException;
 import io.weft.memory.Buf;
-import io.weft.messaging.Context;
 import io.weft.messaging.Endpoint;
 import io.weft.messaging.Listener;
 import io.weft.messaging.Message;
+import io.weft.messaging.Messaging;
 import io.weft.messaging.Worker;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -46,8 +46,8 @@ public final class ClientServer {
         if (!List.of("tag", "am", "stream").contains(options.get("-c"))) {
             fail(2, "-c must be tag, am or stream, not " + options.get("-c"));
         }
-        try (Context context = Context.open()) {
-            Worker worker = context.newWorker();
+        try (Messaging messaging = Messaging.init()) {
+            Worker worker = messaging.newWorker();
             if (options.get("-a").isEmpty()) {
                 serve(worker, new InetSocketAddress(options.get("-l"), port));
             } else {
@@ -64,7 +64,7 @@ public final class ClientServer {
                 byte[] bytes = new byte[(int) message.byteSize()];
                 message.receive(Buf.of(bytes)).whenDone((_, error) -> {
                     if (error == null) {
-                        message.source().sendActive(REPLY, Buf.EMPTY, Buf.of(reversed(bytes)));
+                        message.source().sendActive(Buf.of(reversed(bytes)), REPLY, Buf.EMPTY);
                     }
                 });
             }
@@ -77,15 +77,15 @@ public final class ClientServer {
         System.out.println("listening on " + listener.address().getHostString() + " port "
                 + listener.address().getPort());
         while (true) {
-            Message message = worker.claim(REQUEST, Worker.EXACT_TAG).await();
+            Message message = worker.claim(REQUEST, Worker.EXACT_MASK).await();
             Thread.startVirtualThread(() -> answerTagged(message));
         }
     }
 
     private static void answerTagged(Message message) {
-        Endpoint client = message.info().source();
+        Endpoint client = message.status().source();
         try {
-            byte[] bytes = new byte[Math.clamp(message.info().byteSize(), 0, LARGEST)];
+            byte[] bytes = new byte[Math.clamp(message.status().byteSize(), 0, LARGEST)];
             message.receive(Buf.of(bytes)).await();
             client.send(Buf.of(reversed(bytes)), REPLY).await();
         } catch (WeftException e) {
@@ -143,7 +143,7 @@ public final class ClientServer {
         worker.onActiveMessage(
                 REPLY, message -> message.receive(Buf.of(reply)).whenDone((got, _) -> answered.complete(got)));
         server.closed().whenDone((_, _) -> answered.complete(null));
-        server.sendActive(REQUEST, Buf.EMPTY, Buf.of(request)).await();
+        server.sendActive(Buf.of(request), REQUEST, Buf.EMPTY).await();
         answered.completeOnTimeout(null, PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
     }
 

@@ -121,8 +121,8 @@ public class Heat {
 
     private void diffuseRow(double[] from, double[] to, int start, int end) {
         for (int i = start; i < end; i++) {
-            double neighbours = from[i - 1] + from[i + 1] + from[i - size] + from[i + size];
-            to[i] = from[i] + RATE * (neighbours - 4 * from[i]);
+            double neighbors = from[i - 1] + from[i + 1] + from[i - size] + from[i + size];
+            to[i] = from[i] + RATE * (neighbors - 4 * from[i]);
         }
     }
 

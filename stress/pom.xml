@@ -17,6 +17,7 @@
     <stress.options>-m quick -iters 1 -time 200</stress.options>
     <!-- The long campaign: ./build verify -pl stress -am -Dfuzz.options=-max_total_time=600 -->
     <fuzz.options>-seed=1 -runs=60000</fuzz.options>
+    <maven.install.skip>true</maven.install.skip>
     <skipTests>false</skipTests>
   </properties>
 
@@ -57,7 +58,6 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
-        <version>3.6.4</version>
         <configuration>
           <skip>${skipTests}</skip>
           <executable>${java.home}/bin/java</executable>

@@ -11,6 +11,10 @@
   <artifactId>weft-tests</artifactId>
   <description>Tests of the whole product: ranks as threads and as processes</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.weft</groupId>
@@ -25,6 +29,13 @@
     <dependency>
       <groupId>io.weft</groupId>
       <artifactId>weft-cli</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <!-- It is built first, since the tests unpack its archive. It also brings the library of the examples. -->
+      <groupId>io.weft</groupId>
+      <artifactId>weft-dist</artifactId>
+      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -84,6 +95,9 @@
         <configuration>
           <systemPropertyVariables>
             <project.root>${project.basedir}/..</project.root>
+            <project.version>${project.version}</project.version>
+            <maven.home>${maven.home}</maven.home>
+            <maven.repository>${settings.localRepository}</maven.repository>
           </systemPropertyVariables>
         </configuration>
       </plugin>

@@ -1,6 +1,7 @@
 /** Message passing for parallel programs. Start with {@link io.weft.mpi.Mpi}. */
+@SuppressWarnings("module") // The faces are built later.
 module io.weft {
-    requires static transitive org.jspecify;
+    requires static org.jspecify;
     requires java.management;
     requires static jdk.jfr;
 
@@ -11,4 +12,7 @@ module io.weft {
     exports io.weft.mpi.io;
     exports io.weft.mpi.window;
     exports io.weft.shmem;
+    exports io.weft.mpi.face to
+            io.weft.compat.ompi,
+            io.weft.compat.mpijava;
 }

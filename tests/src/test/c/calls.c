@@ -144,6 +144,13 @@ static void a_dynamic_window_is_reached_by_addresses(void) {
     MPI_Accumulate(&one, 1, MPI_INT, 0, address, 1, MPI_INT, MPI_SUM, window);
     MPI_Win_fence(0, window);
     CHECK(counter == (rank == 0 ? size : 0));
+    MPI_Win_fence(0, window);
+    int old = 0;
+    if (rank == size - 1) {
+        MPI_Compare_and_swap(&one, &size, &old, MPI_INT, 0, address, window);
+    }
+    MPI_Win_fence(0, window);
+    CHECK(counter == (rank == 0) && old == (rank == size - 1 ? size : 0));
     MPI_Win_free(&window);
 }
 

@@ -80,6 +80,10 @@ static JNIEnv *create_jvm(JavaVM **jvm) {
         {"-XX:+DisableAttachMechanism", NULL},
         {"-XX:+PerfDisableSharedMem", NULL},
         {"--enable-native-access=ALL-UNNAMED", NULL},
+        /* Otherwise the records of a send's arguments are really allocated. */
+        {"-XX:CompileCommand=quiet", NULL},
+        {"-XX:CompileCommand=inline,io.weft.c.MessageCalls*::*", NULL},
+        {"-XX:CompileCommand=inline,io.weft.c.Region::*", NULL},
         {"exit", (void *) exit_from_java},
         {stack_size(), NULL},
         {class_path(), NULL},

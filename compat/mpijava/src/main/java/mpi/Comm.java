@@ -2,12 +2,12 @@ package mpi;
 
 import static java.util.Objects.requireNonNull;
 
-import io.weft.job.Rank;
 import io.weft.memory.Buf;
 import io.weft.mpi.Agreement;
 import io.weft.mpi.Cartesian;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Packing;
+import io.weft.mpi.face.Serialization;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -163,7 +163,8 @@ public class Comm extends CommPointToPoint {
     private static int pack(Region data, Buf packed, int position) {
         return position
                 + Session.get(() -> {
-                    Buf serialized = data.holdsObjects() ? Buf.of(Session.mpi().serialize(data.objects())) : null;
+                    Buf serialized =
+                            data.holdsObjects() ? Buf.of(Serialization.toBytes(Session.mpi(), data.objects())) : null;
                     return (int) Packing.pack(
                             serialized == null
                                     ? data.memory()
@@ -179,8 +180,8 @@ public class Comm extends CommPointToPoint {
                     int head = (int) Packing.unpack(
                             rest(packed, position), room.holdsObjects() ? Buf.of(length) : room.memory());
                     if (room.holdsObjects()) {
-                        room.store((Object[]) requireNonNull(
-                                Session.mpi().deserialize(packed.slice(position + (long) head, length[0]))));
+                        room.store((Object[]) requireNonNull(Serialization.fromBytes(
+                                Session.mpi(), packed.slice(position + (long) head, length[0]))));
                     }
                     return head + length[0];
                 });

@@ -1,5 +1,7 @@
 package mpi;
 
+import io.weft.messaging.protocol.Send;
+
 import io.weft.WeftException;
 import io.weft.memory.Buf;
 import io.weft.memory.ElementType;
@@ -7,6 +9,7 @@ import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
 import io.weft.mpi.ResultRequest;
 import io.weft.mpi.SendMode;
+import io.weft.mpi.face.Serialization;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -192,7 +195,7 @@ abstract class CommPointToPoint {
     private static Buf payload(Region data, int dest) {
         return dest == MPI.PROC_NULL
                 ? Buf.EMPTY
-                : data.holdsObjects() ? Buf.of(Session.mpi().serialize(data.objects())) : data.memory();
+                : data.holdsObjects() ? Buf.of(Serialization.toBytes(Session.mpi(), data.objects())) : data.memory();
     }
 
     /** The other special ranks and tags have Weft's own values. */

@@ -1,5 +1,7 @@
 package mpi;
 
+import io.weft.base.linux.Struct;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -38,7 +40,7 @@ public class Datatype implements Freeable {
 
     /** Returns the number of elements in one item. */
     public int Size() {
-        return elements(layout.size());
+        return elements(layout.byteSize());
     }
 
     /** Returns where an item is taken to begin. */
@@ -53,7 +55,7 @@ public class Datatype implements Freeable {
 
     /** Returns the bytes of one item, which for objects is 0. */
     public int getByteSize() {
-        return base == Base.OBJECT ? 0 : Math.toIntExact(layout.size());
+        return base == Base.OBJECT ? 0 : Math.toIntExact(layout.byteSize());
     }
 
     /** Does nothing, since a datatype can be used as soon as it is made. */
@@ -114,7 +116,7 @@ public class Datatype implements Freeable {
                 .mapToLong(Block::upper)
                 .max()
                 .orElse(0);
-        long unit = base.element.size();
+        long unit = base.element.byteSize();
         return Session.get(() -> new Datatype(
                 base,
                 io.weft.memory.Datatype.struct(
@@ -139,7 +141,7 @@ public class Datatype implements Freeable {
     }
 
     final long bytes(long elements) {
-        return elements * base.element.size();
+        return elements * base.element.byteSize();
     }
 
     static long[] longs(int[] values, int count, long unit) {
@@ -151,7 +153,7 @@ public class Datatype implements Freeable {
     }
 
     private int elements(long bytes) {
-        return Math.toIntExact(bytes / base.element.size());
+        return Math.toIntExact(bytes / base.element.byteSize());
     }
 
     private Datatype derive(UnaryOperator<io.weft.memory.Datatype> maker) {

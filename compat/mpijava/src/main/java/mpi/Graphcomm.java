@@ -1,8 +1,10 @@
 package mpi;
 
-import io.weft.job.Rank;
+import java.util.Map;
+
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Graph;
+import io.weft.mpi.face.GraphLists;
 
 /** A communicator whose ranks lie on a graph. */
 public class Graphcomm extends Intracomm {
@@ -13,14 +15,14 @@ public class Graphcomm extends Intracomm {
     /** Returns the graph as {@link #Create_graph} took it. */
     public GraphParms Get() {
         GraphParms parms = new GraphParms();
-        parms.index = graph().ends();
-        parms.edges = graph().edges();
+        parms.index = GraphLists.ends(graph());
+        parms.edges = GraphLists.edges(graph());
         return parms;
     }
 
-    /** Returns a rank's neighbours. */
-    public int[] Neighbours(int rank) {
-        return Session.get(() -> graph().neighboursOf(rank));
+    /** Returns a rank's neighbors. */
+    public int[] Neighbors(int rank) {
+        return Session.get(() -> graph().neighborsOf(rank));
     }
 
     /** Returns the rank that this one would have on a graph, or {@link MPI#UNDEFINED}. */

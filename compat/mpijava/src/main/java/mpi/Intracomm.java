@@ -2,7 +2,7 @@ package mpi;
 
 import io.weft.mpi.Blocks;
 import io.weft.mpi.Communicator;
-import io.weft.mpi.Graph;
+import io.weft.mpi.face.GraphLists;
 import java.util.Arrays;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +13,7 @@ public class Intracomm extends Comm {
         super(communicator);
     }
 
-    /** Makes one communicator per colour, ordered by key. With {@link MPI#UNDEFINED} the result is null. */
+    /** Makes one communicator per color, ordered by key. With {@link MPI#UNDEFINED} the result is null. */
     public @Nullable Intracomm Split(int color, int key) {
         return Session.get(() ->
                         communicator().split(color == MPI.UNDEFINED ? OptionalInt.empty() : OptionalInt.of(color), key))
@@ -37,7 +37,7 @@ public class Intracomm extends Comm {
 
     /** Lays the first ranks out on a graph, and the others get null. {@code index[i]} is where the edges of node i end. */
     public @Nullable Graphcomm Create_graph(int[] index, int[] edges, boolean reorder) {
-        return Session.get(() -> communicator().withGraph(Graph.neighbours(index, edges)))
+        return Session.get(() -> communicator().withGraph(GraphLists.neighbors(index, edges)))
                 .map(Graphcomm::new)
                 .orElse(null);
     }

@@ -12,7 +12,7 @@ public class MPI {
     /** The number of this machine's processors. */
     public static final int NUM_OF_PROCESSORS = Runtime.getRuntime().availableProcessors();
 
-    /** No answer, and as the colour of a split: no communicator. */
+    /** No answer, and as the color of a split: no communicator. */
     public static final int UNDEFINED = -1;
 
     /** The wildcards of a receive, and the rank that is nobody. */

@@ -32,13 +32,13 @@ public class Op implements Freeable {
         if (!(builtin instanceof io.weft.memory.Op.Located)) {
             return memory;
         }
-        io.weft.memory.Datatype pair = switch (memory.type()) {
+        io.weft.memory.Datatype pair = switch (memory.elementType()) {
             case SHORT -> io.weft.memory.Datatype.SHORT_SHORT;
             case INT -> io.weft.memory.Datatype.INT_INT;
             case LONG -> io.weft.memory.Datatype.LONG_LONG;
             case FLOAT -> io.weft.memory.Datatype.FLOAT_FLOAT;
             case DOUBLE -> io.weft.memory.Datatype.DOUBLE_DOUBLE;
-            default -> throw new MPIException("MINLOC and MAXLOC are not defined for " + memory.type() + "s");
+            default -> throw new MPIException("MINLOC and MAXLOC are not defined for " + memory.elementType() + "s");
         };
         if (region.type().Size() != 2) {
             throw new MPIException("MINLOC and MAXLOC take a type of pairs, such as MPI.INT2");

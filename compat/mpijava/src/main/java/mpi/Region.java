@@ -30,7 +30,7 @@ record Region(@Nullable Object buffer, int offset, int count, Datatype type) {
     }
 
     Buf memory() {
-        if (count == 0 || type.layout.size() == 0) {
+        if (count == 0 || type.layout.byteSize() == 0) {
             return Buf.EMPTY.as(type.layout, count);
         }
         Buf whole = buffer instanceof mpjbuf.Buffer packed
@@ -38,9 +38,9 @@ record Region(@Nullable Object buffer, int offset, int count, Datatype type) {
                 : buffer instanceof ByteBuffer bytes
                         ? Buf.of(bytes.duplicate().clear()).as(type.base.element)
                         : Buf.ofArray(buffer);
-        if (whole.type() != type.base.element) {
-            throw new MPIException(
-                    "an array of " + whole.type() + "s is no buffer for a datatype of " + type.base.element + "s");
+        if (whole.elementType() != type.base.element) {
+            throw new MPIException("an array of " + whole.elementType() + "s is no buffer for a datatype of "
+                    + type.base.element + "s");
         }
         return type.layout.combiner() == io.weft.memory.Datatype.Combiner.NAMED
                 ? whole.slice(offset, count)

@@ -2,6 +2,7 @@ package mpi;
 
 import io.weft.WeftException;
 import io.weft.mpi.Mpi;
+import io.weft.mpi.face.Finalization;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +33,7 @@ final class Session {
         Mpi started = mpi();
         run(() -> {
             started.flush();
-            started.awaitOthers();
+            Finalization.awaitOthers(started);
         });
         finalized = true;
     }

@@ -1,12 +1,11 @@
 package mpi;
 
-import io.weft.memory.ElementType;
 import io.weft.mpi.Mpi;
-import java.util.concurrent.atomic.AtomicBoolean;
+import io.weft.mpi.face.TypeWarning;
 
 /** What a receive got, or what a probe found. */
 public class Status implements Freeable {
-    private static final AtomicBoolean WARNED = new AtomicBoolean();
+    private static final TypeWarning WARNING = new TypeWarning(() -> MPI.COMM_WORLD.Rank());
 
     /** The sender's rank, and the message's tag. */
     public int source = MPI.ANY_SOURCE, tag = MPI.ANY_TAG;
@@ -32,23 +31,12 @@ public class Status implements Freeable {
         this.bytes = status.byteSize();
         this.cancelled = status.isCancelled();
         this.countInBytes = (int) Math.min(bytes, Integer.MAX_VALUE);
-        this.numEls = (int) (bytes / status.sentType().size());
+        this.numEls = (int) (bytes / status.sentElementType().byteSize());
         this.count = numEls;
     }
 
-    /** Warns of the first message whose elements are read as another type. */
     static Status ofElements(io.weft.mpi.Status received, Datatype type) {
-        ElementType sent = received.sentType();
-        ElementType wanted = type.base.element;
-        if (sent != wanted
-                && sent != ElementType.BYTE
-                && wanted != ElementType.BYTE
-                && received.byteSize() > 0
-                && !WARNED.getAndSet(true)) {
-            System.err.println("weft: rank " + MPI.COMM_WORLD.Rank() + ": warning: the " + wanted
-                    + "s that were received with tag " + received.tag() + " are the bits of rank " + received.source()
-                    + "'s " + sent + "s");
-        }
+        WARNING.check(received, type.base.element);
         return new Status(received).countedAs(type);
     }
 

@@ -3,6 +3,7 @@ package mpi;
 import io.weft.ErrorClass;
 import io.weft.memory.Buf;
 import io.weft.memory.ElementType;
+import io.weft.mpi.face.BufferFacts;
 import java.lang.ref.WeakReference;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -56,7 +57,7 @@ final class Buffers {
     private static View remember(String call, Object buffer, long count, Datatype type) {
         Buf typed = make(call, buffer, count, type);
         // Elements in another byte order stay elements, so that they keep their values as they do in a collective.
-        Buf bytes = typed.order().equals(ByteOrder.nativeOrder()) ? typed.as(ElementType.BYTE) : typed;
+        Buf bytes = BufferFacts.hasNativeOrder(typed) ? typed.as(ElementType.BYTE) : typed;
         View view = new View(buffer, count, type, typed, bytes);
         System.arraycopy(RECENT, 0, RECENT, 1, RECENT.length - 1);
         RECENT[0] = new WeakReference<>(view);
@@ -74,7 +75,7 @@ final class Buffers {
             throw Session.error(ErrorClass.COUNT, call + " with a count of " + count);
         }
         boolean plain = origin == 0 && layout.equals(io.weft.memory.Datatype.of(type.base));
-        if (buffer == null && count > 0 && layout.size() > 0) {
+        if (buffer == null && count > 0 && layout.byteSize() > 0) {
             throw Session.error(
                     ErrorClass.BUFFER,
                     call + " of " + count + " " + (plain ? type.base : "item") + "s with a buffer that is null");

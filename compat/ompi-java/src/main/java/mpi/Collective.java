@@ -101,23 +101,23 @@ record Collective(String call, Communicator ranks, CollectiveOperations on) {
                 .toList();
     }
 
-    void neighbourAllGather(Items data, Items all) {
-        on.neighbourAllGather(one(data), times(all, sources()));
+    void neighborAllGather(Items data, Items all) {
+        on.neighborAllGather(one(data), times(all, sources()));
     }
 
-    void neighbourAllGather(Items data, Spread all) {
+    void neighborAllGather(Items data, Spread all) {
         Blocks blocks = all.blocks(sources());
-        on.neighbourAllGather(one(data), whole(all, blocks), blocks);
+        on.neighborAllGather(one(data), whole(all, blocks), blocks);
     }
 
-    void neighbourAllToAll(Items data, Items buffer) {
-        on.neighbourAllToAll(times(data, destinations()), times(buffer, sources()));
+    void neighborAllToAll(Items data, Items buffer) {
+        on.neighborAllToAll(times(data, destinations()), times(buffer, sources()));
     }
 
-    void neighbourAllToAll(Spread data, Spread buffer) {
+    void neighborAllToAll(Spread data, Spread buffer) {
         Blocks sent = data.blocks(destinations());
         Blocks received = buffer.blocks(sources());
-        on.neighbourAllToAll(whole(data, sent), sent, whole(buffer, received), received);
+        on.neighborAllToAll(whole(data, sent), sent, whole(buffer, received), received);
     }
 
     void reduce(Items data, Items result, Op op, int root) {

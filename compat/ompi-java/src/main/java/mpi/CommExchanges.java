@@ -187,7 +187,7 @@ abstract class CommExchanges extends CommRooted {
                         c.parts(recvbuf, recvcounts, rdispls, recvtypes)));
     }
 
-    /** Gathers the data of this rank's neighbours. */
+    /** Gathers the data of this rank's neighbors. */
     public void neighborAllGather(
             @Nullable Object sendbuf,
             int sendcount,
@@ -198,7 +198,7 @@ abstract class CommExchanges extends CommRooted {
             throws MPIException {
         await(
                 "neighborAllGather",
-                c -> c.neighbourAllGather(
+                c -> c.neighborAllGather(
                         new Items(sendbuf, sendcount, sendtype), new Items(recvbuf, recvcount, recvtype)));
     }
 
@@ -213,11 +213,11 @@ abstract class CommExchanges extends CommRooted {
             throws MPIException {
         return start(
                 "iNeighborAllGather",
-                c -> c.neighbourAllGather(
+                c -> c.neighborAllGather(
                         new Items(sendbuf, sendcount, sendtype), new Items(recvbuf, recvcount, recvtype)));
     }
 
-    /** Gathers blocks of any sizes from the neighbours. */
+    /** Gathers blocks of any sizes from the neighbors. */
     public void neighborAllGatherv(
             @Nullable Object sendbuf,
             int sendcount,
@@ -229,7 +229,7 @@ abstract class CommExchanges extends CommRooted {
             throws MPIException {
         await(
                 "neighborAllGatherv",
-                c -> c.neighbourAllGather(
+                c -> c.neighborAllGather(
                         new Items(sendbuf, sendcount, sendtype), new Spread(recvbuf, recvcounts, rdispls, recvtype)));
     }
 
@@ -245,11 +245,11 @@ abstract class CommExchanges extends CommRooted {
             throws MPIException {
         return start(
                 "iNeighborAllGatherv",
-                c -> c.neighbourAllGather(
+                c -> c.neighborAllGather(
                         new Items(sendbuf, sendcount, sendtype), new Spread(recvbuf, recvcounts, rdispls, recvtype)));
     }
 
-    /** Sends each neighbour a block of its own. */
+    /** Sends each neighbor a block of its own. */
     public void neighborAllToAll(
             @Nullable Object sendbuf,
             int sendcount,
@@ -260,7 +260,7 @@ abstract class CommExchanges extends CommRooted {
             throws MPIException {
         await(
                 "neighborAllToAll",
-                c -> c.neighbourAllToAll(
+                c -> c.neighborAllToAll(
                         new Items(sendbuf, sendcount, sendtype), new Items(recvbuf, recvcount, recvtype)));
     }
 
@@ -275,11 +275,11 @@ abstract class CommExchanges extends CommRooted {
             throws MPIException {
         return start(
                 "iNeighborAllToAll",
-                c -> c.neighbourAllToAll(
+                c -> c.neighborAllToAll(
                         new Items(sendbuf, sendcount, sendtype), new Items(recvbuf, recvcount, recvtype)));
     }
 
-    /** Sends each neighbour a block of any size. */
+    /** Sends each neighbor a block of any size. */
     public void neighborAllToAllv(
             @Nullable Object sendbuf,
             int[] sendcounts,
@@ -292,7 +292,7 @@ abstract class CommExchanges extends CommRooted {
             throws MPIException {
         await(
                 "neighborAllToAllv",
-                c -> c.neighbourAllToAll(
+                c -> c.neighborAllToAll(
                         new Spread(sendbuf, sendcounts, sdispls, sendtype),
                         new Spread(recvbuf, recvcounts, rdispls, recvtype)));
     }
@@ -310,7 +310,7 @@ abstract class CommExchanges extends CommRooted {
             throws MPIException {
         return start(
                 "iNeighborAllToAllv",
-                c -> c.neighbourAllToAll(
+                c -> c.neighborAllToAll(
                         new Spread(sendbuf, sendcounts, sdispls, sendtype),
                         new Spread(recvbuf, recvcounts, rdispls, recvtype)));
     }

@@ -162,7 +162,7 @@ abstract class CommPointToPoint extends CommHandle {
 
     /** Returns the bytes that {@link #pack} takes. */
     public int packSize(int incount, Datatype type) throws MPIException {
-        return get(() -> MPI.toInt(Datatype.layoutOf(type).contiguous(incount).size()));
+        return get(() -> MPI.toInt(Datatype.layoutOf(type).contiguous(incount).byteSize()));
     }
 
     private void sendIn(String call, @Nullable Object buf, int count, Datatype type, int dest, int tag, SendMode mode)

@@ -57,7 +57,7 @@ public final class Datatype implements Freeable, Cloneable {
 
     /** Returns the size of one item's elements. */
     public int getSize() throws MPIException {
-        return measure(io.weft.memory.Datatype::size);
+        return measure(io.weft.memory.Datatype::byteSize);
     }
 
     /** Checks that it is not null. A datatype can be used as soon as it is made. */
@@ -186,7 +186,7 @@ public final class Datatype implements Freeable, Cloneable {
     }
 
     private int measure(ToLongFunction<io.weft.memory.Datatype> bytes) throws MPIException {
-        return MPI.toInt(bytes.applyAsLong(layout()) / base.size());
+        return MPI.toInt(bytes.applyAsLong(layout()) / base.byteSize());
     }
 
     private static Datatype derive(Datatype old, UnaryOperator<io.weft.memory.Datatype> maker) throws MPIException {

@@ -1,34 +1,25 @@
 package mpi;
 
 import io.weft.ErrorClass;
-import io.weft.mpi.io.FileMode;
+import io.weft.mpi.face.ModeBits;
 import io.weft.mpi.io.ParallelFile;
 import io.weft.mpi.io.Place;
 import io.weft.mpi.io.View;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.Set;
 
 /** A file that the ranks of a communicator have open together. Offsets count the view's elementary items. */
 public final class File extends FileAccesses {
-    private static final Map<Integer, Set<FileMode>> MODES = Map.of(
+    private static final ModeBits MODES = new ModeBits(
             MPI.MODE_RDONLY,
-            Set.of(FileMode.READ),
             MPI.MODE_WRONLY,
-            Set.of(FileMode.WRITE),
             MPI.MODE_RDWR,
-            Set.of(FileMode.READ, FileMode.WRITE),
             MPI.MODE_CREATE,
-            Set.of(FileMode.CREATE),
             MPI.MODE_EXCL,
-            Set.of(FileMode.EXCLUSIVE),
             MPI.MODE_APPEND,
-            Set.of(FileMode.APPEND),
             MPI.MODE_DELETE_ON_CLOSE,
-            Set.of(FileMode.DELETE_ON_CLOSE),
-            MPI.MODE_SEQUENTIAL,
-            Set.of(FileMode.SEQUENTIAL));
+            MPI.MODE_SEQUENTIAL);
 
     private final int amode;
     private FileView view = new FileView(0, MPI.BYTE, MPI.BYTE, "native");
@@ -40,7 +31,7 @@ public final class File extends FileAccesses {
 
     /** Opens a file, with hints. */
     public File(Comm comm, String filename, int amode, Info info) throws MPIException {
-        super(Session.get(() -> ParallelFile.open(comm.communicator(), path(filename), modes(amode))));
+        super(Session.get(() -> ParallelFile.open(comm.communicator(), path(filename), MODES.decode(amode))));
         this.amode = amode;
         setErrhandler(MPI.ERRORS_RETURN);
         setInfo(info);
@@ -63,7 +54,7 @@ public final class File extends FileAccesses {
 
     /** Cuts or lengthens it. This is a collective call. */
     public void setSize(long size) throws MPIException {
-        run(() -> file.setSize(size));
+        run(() -> file.resize(size));
     }
 
     /** Reserves room for it. This is a collective call. */
@@ -73,7 +64,7 @@ public final class File extends FileAccesses {
 
     /** Returns its size in bytes. */
     public long getSize() throws MPIException {
-        return get(file::size);
+        return get(file::byteSize);
     }
 
     /** Returns the ranks that opened it. */
@@ -98,7 +89,7 @@ public final class File extends FileAccesses {
 
     /** Moves this rank's pointer. */
     public void seek(long offset, int whence) throws MPIException {
-        run(() -> file.seek(Place.OWN, origin(Place.OWN, whence) + offset));
+        run(() -> file.seek(Place.OWN, origin(whence), offset));
     }
 
     /** Returns this rank's pointer. */
@@ -108,10 +99,7 @@ public final class File extends FileAccesses {
 
     /** Moves the shared pointer. This is a collective call. */
     public void seekShared(long offset, int whence) throws MPIException {
-        run(() -> {
-            file.sync();
-            file.seek(Place.SHARED, origin(Place.SHARED, whence) + offset);
-        });
+        run(() -> file.seek(Place.SHARED, origin(whence), offset));
     }
 
     /** Returns the shared pointer. */
@@ -149,7 +137,9 @@ public final class File extends FileAccesses {
         if (!Set.of("native", "internal", "external32").contains(datarep)) {
             throw handled(new MPIException(MPI.ERR_UNSUPPORTED_DATAREP, "there is no data representation " + datarep));
         }
-        long start = disp == MPI.DISPLACEMENT_CURRENT ? getByteOffset(getPositionShared()) : disp;
+        long start = disp == MPI.DISPLACEMENT_CURRENT
+                ? getByteOffset(get(() -> file.seek(Place.SHARED, Place.Origin.CURRENT, 0)))
+                : disp;
         run(() -> file.setView(new View(start, etype.layout(), filetype.layout(), datarep.equals("external32"))));
         view = new FileView(start, etype, filetype, datarep);
     }
@@ -164,11 +154,11 @@ public final class File extends FileAccesses {
         return view;
     }
 
-    private long origin(Place.Pointer pointer, int whence) {
+    private static Place.Origin origin(int whence) {
         return switch (whence) {
-            case MPI.SEEK_SET -> 0;
-            case MPI.SEEK_CUR -> file.position(pointer);
-            case MPI.SEEK_END -> file.end();
+            case MPI.SEEK_SET -> Place.Origin.START;
+            case MPI.SEEK_CUR -> Place.Origin.CURRENT;
+            case MPI.SEEK_END -> Place.Origin.END;
             default -> throw Session.error(ErrorClass.ARGUMENT, whence + " is none of SEEK_SET, SEEK_CUR and SEEK_END");
         };
     }
@@ -179,16 +169,5 @@ public final class File extends FileAccesses {
         } catch (InvalidPathException e) {
             throw Session.error(ErrorClass.BAD_FILE, filename + " is no path: " + e.getReason());
         }
-    }
-
-    private static FileMode[] modes(int amode) {
-        if (Integer.bitCount(amode & (MPI.MODE_RDONLY | MPI.MODE_WRONLY | MPI.MODE_RDWR)) != 1) {
-            throw Session.error(
-                    ErrorClass.FILE_MODE, "a file is opened with one of MODE_RDONLY, MODE_WRONLY and MODE_RDWR");
-        }
-        return MODES.entrySet().stream()
-                .filter(mode -> (amode & mode.getKey()) != 0)
-                .flatMap(mode -> mode.getValue().stream())
-                .toArray(FileMode[]::new);
     }
 }

@@ -46,9 +46,9 @@ public final class GraphComm extends Intracomm {
         return new GraphParms(topology(Graph.class));
     }
 
-    /** Returns a rank's neighbours. */
+    /** Returns a rank's neighbors. */
     public int[] getNeighbors(int rank) throws MPIException {
-        return get(() -> topology(Graph.class).neighboursOf(rank));
+        return get(() -> topology(Graph.class).neighborsOf(rank));
     }
 
     /** Returns this rank's edges in a distributed graph. */

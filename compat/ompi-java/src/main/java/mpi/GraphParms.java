@@ -1,6 +1,7 @@
 package mpi;
 
 import io.weft.mpi.Graph;
+import io.weft.mpi.face.GraphLists;
 
 /** A graph as one list of edges. */
 public final class GraphParms {
@@ -8,8 +9,8 @@ public final class GraphParms {
     private final int[] edges;
 
     GraphParms(Graph graph) {
-        this.index = graph.ends();
-        this.edges = graph.edges();
+        this.index = GraphLists.ends(graph);
+        this.edges = GraphLists.edges(graph);
     }
 
     /** Returns the number of nodes. */

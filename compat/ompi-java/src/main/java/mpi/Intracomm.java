@@ -3,9 +3,9 @@ package mpi;
 import io.weft.ErrorClass;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.DistributedGraph;
-import io.weft.mpi.Graph;
 import io.weft.mpi.Port;
 import io.weft.mpi.Spawn;
+import io.weft.mpi.face.GraphLists;
 import java.nio.Buffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -52,14 +52,14 @@ public class Intracomm extends Comm {
         return new Intracomm();
     }
 
-    /** Makes one communicator per colour, ordered by key. With {@link MPI#UNDEFINED} the result is null. */
-    public final Intracomm split(int colour, int key) throws MPIException {
-        if (colour < 0 && colour != MPI.UNDEFINED) {
-            throw failure(Session.error(ErrorClass.ARGUMENT, "split with colour " + colour + ", which is negative"));
+    /** Makes one communicator per color, ordered by key. With {@link MPI#UNDEFINED} the result is null. */
+    public final Intracomm split(int color, int key) throws MPIException {
+        if (color < 0 && color != MPI.UNDEFINED) {
+            throw failure(Session.error(ErrorClass.ARGUMENT, "split with color " + color + ", which is negative"));
         }
         return among(
                 new Intracomm(),
-                ranks -> ranks.split(colour == MPI.UNDEFINED ? OptionalInt.empty() : OptionalInt.of(colour), key));
+                ranks -> ranks.split(color == MPI.UNDEFINED ? OptionalInt.empty() : OptionalInt.of(color), key));
     }
 
     /** With {@link #TYPE_SHARED}, makes one communicator per host. With {@link MPI#UNDEFINED} the result is null. */
@@ -87,7 +87,7 @@ public class Intracomm extends Comm {
 
     /** Lays the first ranks out on a graph. {@code index[i]} is where the edges of node i end. */
     public final GraphComm createGraph(int[] index, int[] edges, boolean reorder) throws MPIException {
-        return among(new GraphComm(), ranks -> ranks.withGraph(Graph.neighbours(index, edges)));
+        return among(new GraphComm(), ranks -> ranks.withGraph(GraphLists.neighbors(index, edges)));
     }
 
     /** Makes a graph of the edges that all the ranks give. */
@@ -119,7 +119,7 @@ public class Intracomm extends Comm {
             throws MPIException {
         return among(
                 new GraphComm(sourceWeights != null || destWeights != null),
-                ranks -> Optional.of(ranks.withNeighbours(new DistributedGraph(
+                ranks -> Optional.of(ranks.withNeighbors(new DistributedGraph(
                         edges(sources.length, i -> sources[i], _ -> ranks.rank(), sourceWeights),
                         edges(destinations.length, _ -> ranks.rank(), i -> destinations[i], destWeights)))));
     }

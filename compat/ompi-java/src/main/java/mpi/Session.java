@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.mpi.Mpi;
+import io.weft.mpi.face.Finalization;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +57,10 @@ final class Session {
         return requireNonNull(mpi);
     }
 
+    static int rank() {
+        return requireNonNull(mpi).world().rank();
+    }
+
     static synchronized void start(int level) throws MPIException {
         if (mpi != null) {
             throw new MPIException(MPI.ERR_OTHER, "MPI is already initialized");
@@ -79,7 +84,7 @@ final class Session {
     static synchronized void stop() throws MPIException {
         require();
         try {
-            requireNonNull(mpi).awaitOthers();
+            Finalization.awaitOthers(requireNonNull(mpi));
             finalized = true;
             mpi.close();
         } catch (WeftException e) {

@@ -1,13 +1,12 @@
 package mpi;
 
-import io.weft.memory.ElementType;
 import io.weft.mpi.Mpi;
-import java.util.concurrent.atomic.AtomicBoolean;
+import io.weft.mpi.face.TypeWarning;
 import org.jspecify.annotations.Nullable;
 
 /** What a receive got, or what a probe found. */
 public final class Status {
-    private static final AtomicBoolean WARNED = new AtomicBoolean();
+    private static final TypeWarning WARNING = new TypeWarning(Session::rank);
 
     /** Read without a lock: a status that does not match is passed over. */
     private static final @Nullable Status[] RECENT = new Status[64];
@@ -38,18 +37,9 @@ public final class Status {
         return of(status);
     }
 
-    /** Warns of the first message whose elements are read as another type. */
     static void check(io.weft.mpi.Status status, @Nullable Datatype type) {
-        ElementType sent = status.sentType();
-        if (type != null
-                && sent != type.base
-                && sent != ElementType.BYTE
-                && type.base != ElementType.BYTE
-                && status.byteSize() > 0
-                && !WARNED.getAndSet(true)) {
-            System.err.println("weft: "
-                    + Session.describe("warning: rank " + status.source() + " sent " + sent + "s with tag "
-                            + status.tag() + ", and their bits are received as " + type.base + "s"));
+        if (type != null) {
+            WARNING.check(status, type.base);
         }
     }
 
@@ -84,7 +74,7 @@ public final class Status {
 
     /** Returns the number of items, or {@link MPI#UNDEFINED} if the message is not made of whole ones. */
     public int getCount(Datatype datatype) throws MPIException {
-        long size = datatype.layout().size();
+        long size = datatype.layout().byteSize();
         return size == 0 ? 0 : bytes % size == 0 ? MPI.toInt(bytes / size) : MPI.UNDEFINED;
     }
 
@@ -106,12 +96,12 @@ public final class Status {
     /** Sets what {@link #getElementsX} returns. */
     public void setElementsX(Datatype datatype, Count count) throws MPIException {
         io.weft.memory.Datatype layout = datatype.layout();
-        long perItem = Math.max(1, layout.elementsIn(layout.size()).orElse(0));
+        long perItem = Math.max(1, layout.elementsIn(layout.byteSize()).orElse(0));
         long[] left = {count.getCount() % perItem};
-        bytes = count.getCount() / perItem * layout.size();
+        bytes = count.getCount() / perItem * layout.byteSize();
         layout.forEachElementRun(1, (element, run) -> {
             long taken = Math.min(run, left[0]);
-            bytes += taken * element.size();
+            bytes += taken * element.byteSize();
             left[0] -= taken;
         });
     }

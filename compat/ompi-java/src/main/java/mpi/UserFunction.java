@@ -48,7 +48,7 @@ public abstract class UserFunction {
     }
 
     private static Object toArray(ByteBuffer buffer, ElementType base) {
-        Object array = Array.newInstance(base.javaType(), buffer.capacity() / base.size());
+        Object array = Array.newInstance(base.javaType(), buffer.capacity() / base.byteSize());
         Packing.unpack(Buffers.whole("call", buffer), Buffers.whole("call", array));
         return array;
     }

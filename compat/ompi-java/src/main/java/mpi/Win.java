@@ -4,9 +4,9 @@ import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.memory.Buf;
 import io.weft.mpi.Communicator;
+import io.weft.mpi.face.BufferFacts;
 import io.weft.mpi.window.LockMode;
 import io.weft.mpi.window.Window;
-import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import java.util.IdentityHashMap;
 import java.util.Objects;
@@ -43,7 +43,7 @@ public final class Win extends WinAccesses implements Freeable {
 
     /** Makes a window to which memory can be attached. This is a collective call. */
     public Win(Info info, Comm comm) throws MPIException {
-        open(comm, info, Window::dynamic);
+        open(comm, info, Window::createDynamic);
     }
 
     /** Adds memory to a dynamic window. */
@@ -184,7 +184,7 @@ public final class Win extends WinAccesses implements Freeable {
         return switch (keyval) {
             case MPI.WIN_SIZE -> MPI.toInt(window().buffer().byteSize());
             case MPI.WIN_DISP_UNIT -> window().unit(window().group().rank().orElseThrow());
-            case MPI.WIN_BASE -> address(window().buffer());
+            case MPI.WIN_BASE -> BufferFacts.address(window().buffer());
             default -> KEYVALS.get(window().attributes(), keyval);
         };
     }
@@ -213,19 +213,12 @@ public final class Win extends WinAccesses implements Freeable {
         setInfo(info);
     }
 
-    /** Memory on the heap has none, and gives 0. */
-    private static long address(Buf memory) {
-        return memory.storage() instanceof MemorySegment segment && segment.isNative()
-                ? segment.address() + memory.byteOffset()
-                : 0;
-    }
-
     /** Programs name more than a buffer holds on ranks that nobody accesses. An access beyond it is still an error. */
     private static Buf first(Buffer base, int size) {
         return Buffers.whole("Win", base).slice(0, Math.min(size, base.capacity()));
     }
 
     private static int elementSize(Buffer base) {
-        return Buffers.whole("Win", base).type().size();
+        return Buffers.whole("Win", base).elementType().byteSize();
     }
 }

@@ -136,12 +136,12 @@ abstract class WinAccesses extends Handle {
             Buf old = typed("getAccumulate", result, resCount, resType);
             Target target = target(targetRank, targetDisp, targetCount, targetType);
             if (MPI.NO_OP.equals(op)) {
-                window().fetch(old, target);
+                window().getAtomic(old, target);
                 return;
             }
             Buf data = typed("getAccumulate", origin, orgCount, orgType);
             if (MPI.REPLACE.equals(op)) {
-                window().getAndReplace(data, old, target);
+                window().swap(data, old, target);
             } else {
                 window().getAndAccumulate(data, old, target, Op.resolve(op, orgType));
             }
@@ -197,8 +197,8 @@ abstract class WinAccesses extends Handle {
             throws MPIException {
         String call = "compareAndSwap";
         run(() -> window().compareAndSwap(
-                        typed(call, origin, 1, type),
                         typed(call, compare, 1, type),
+                        typed(call, origin, 1, type),
                         typed(call, result, 1, type),
                         target(targetRank, targetDisp, 1, type)));
     }

@@ -3,10 +3,13 @@ package io.weft;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMember;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import io.weft.mpi.Mpi;
@@ -28,7 +31,7 @@ class ArchitectureTest {
             .map(floor -> "io.weft." + floor + "..")
             .toList();
 
-    private static final String[] FACES = {"mpi..", "io.weft.junit..", "io.weft.cli.."};
+    private static final String[] FACES = {"mpi..", "io.weft.junit..", "io.weft.cli..", "io.weft.dist.."};
     private static final JavaClasses ALL = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("io.weft", "mpi");
@@ -79,12 +82,33 @@ class ArchitectureTest {
     }
 
     @Test
-    void theLibraryFacesUseOnlyWhatIsExported() throws URISyntaxException {
+    void whatIsExportedNamesNothingThatIsNot() throws URISyntaxException {
+        Set<String> exported = packagesExported(false);
+        List<JavaMember> members = CORE.stream()
+                .filter(type -> exported.contains(type.getPackageName())
+                        && type.getModifiers().contains(JavaModifier.PUBLIC))
+                .flatMap(type -> type.getMembers().stream())
+                .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
+                .toList();
+        assertThat(members)
+                .hasSizeGreaterThan(500)
+                .allSatisfy(member -> assertThat(member.getAllInvolvedRawTypes())
+                        .as(member.getFullName())
+                        .noneMatch(type -> CORE.contain(type.getName()) && !exported.contains(type.getPackageName())));
+    }
+
+    private static Set<String> packagesExported(boolean alsoToFaces) throws URISyntaxException {
         Path core = Path.of(
                 Mpi.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-        Set<String> exported = ModuleFinder.of(core).find("io.weft").orElseThrow().descriptor().exports().stream()
+        return ModuleFinder.of(core).find("io.weft").orElseThrow().descriptor().exports().stream()
+                .filter(export -> alsoToFaces || !export.isQualified())
                 .map(ModuleDescriptor.Exports::source)
                 .collect(Collectors.toSet());
+    }
+
+    @Test
+    void theLibraryFacesUseOnlyWhatIsExportedToThem() throws URISyntaxException {
+        Set<String> exported = packagesExported(true);
         noClasses()
                 .that()
                 .resideInAnyPackage("mpi..", "io.weft.junit..")

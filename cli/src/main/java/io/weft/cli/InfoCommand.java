@@ -2,7 +2,7 @@ package io.weft.cli;
 
 import io.weft.base.settings.Setting;
 import io.weft.base.settings.Settings;
-import io.weft.messaging.Context;
+import io.weft.messaging.Messaging;
 import io.weft.messaging.Threading;
 import io.weft.transport.verbs.Ports;
 import java.util.Map;
@@ -27,8 +27,8 @@ final class InfoCommand implements Runnable {
         Settings settings = Settings.read(Map.of());
         if (devices || !config) {
             // The list gives each reason, so a warning would only repeat it.
-            try (Context context = Context.open(Map.of(Setting.LOG_LEVEL.name(), "error"))) {
-                context.newWorker(Threading.SINGLE).describe().forEach(System.out::println);
+            try (Messaging messaging = Messaging.init(Map.of(Setting.LOG_LEVEL.name(), "error"))) {
+                messaging.newWorker(Threading.SINGLE).describe().forEach(System.out::println);
             }
             Ports.describe(settings).forEach(System.out::println);
         }

@@ -40,11 +40,20 @@ public final class Weft {
         System.exit(execute(arguments));
     }
 
+    /** Returns all the commands with their options. */
+    public static CommandLine commandLine() {
+        return commandLine(COMMANDS);
+    }
+
     static int execute(String... arguments) {
-        CommandLine command = new CommandLine(new Weft());
         // Reading the options of all the commands would hold up every job.
-        (arguments.length > 0 && arguments[0].equals("run") ? List.of(RunCommand.class) : COMMANDS)
-                .forEach(command::addSubcommand);
+        boolean runs = arguments.length > 0 && arguments[0].equals("run");
+        return commandLine(runs ? List.of(RunCommand.class) : COMMANDS).execute(arguments);
+    }
+
+    private static CommandLine commandLine(List<Class<?>> subcommands) {
+        CommandLine command = new CommandLine(new Weft());
+        subcommands.forEach(command::addSubcommand);
         command.setExpandAtFiles(false)
                 .setPosixClusteredShortOptionsAllowed(false)
                 .setOverwrittenOptionsAllowed(true)
@@ -54,7 +63,7 @@ public final class Weft {
         command.getSubcommands()
                 .forEach((name, each) -> each.setStopAtPositional(name.endsWith("run"))
                         .setUnmatchedOptionsArePositionalParams(name.equals("javac")));
-        return command.execute(arguments);
+        return command;
     }
 
     private static int explain(Exception problem) {

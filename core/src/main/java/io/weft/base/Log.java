@@ -38,9 +38,13 @@ public record Log(String party, Level threshold, BiConsumer<String, String> hera
     }
 
     public void warn(String message, Throwable thrown) {
+        warn(message + " " + traceOf(thrown).stripTrailing());
+    }
+
+    public static String traceOf(Throwable thrown) {
         StringWriter trace = new StringWriter();
         thrown.printStackTrace(new PrintWriter(trace));
-        warn(message + " " + trace.toString().stripTrailing());
+        return trace.toString();
     }
 
     /** Warns of something that other ranks are likely to meet too. A job prints one notice on each topic. */

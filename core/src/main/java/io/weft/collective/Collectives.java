@@ -6,7 +6,7 @@ import io.weft.collective.board.Board;
 import io.weft.collective.board.BoardCollectives;
 import io.weft.collective.schedule.Call;
 import io.weft.collective.schedule.Islands;
-import io.weft.collective.schedule.Neighbourhood;
+import io.weft.collective.schedule.Neighborhood;
 import io.weft.collective.schedule.Partition;
 import io.weft.collective.schedule.Schedule;
 import io.weft.collective.schedule.Team;
@@ -174,8 +174,8 @@ public final class Collectives {
 
     /** Sends block i of the input to the i-th destination, and receives block i of the output from the i-th source. */
     public void exchange(
-            Call call, Span input, Partition sent, Span output, Partition received, Neighbourhood neighbours) {
-        Linear.exchange(begin(), neighbours, sent, received);
+            Call call, Span input, Partition sent, Span output, Partition received, Neighborhood neighbors) {
+        Linear.exchange(begin(), neighbors, sent, received);
         run(call.signature(Call.NO_ROOT, 0), input, output);
     }
 

@@ -6,7 +6,7 @@ import io.weft.base.Secret;
 import io.weft.base.settings.Settings;
 import io.weft.job.arbiter.Statement;
 import io.weft.job.witness.Witness;
-import io.weft.messaging.Context;
+import io.weft.messaging.Messaging;
 import io.weft.transport.local.Switchboard;
 import java.util.List;
 import java.util.Map;
@@ -46,9 +46,9 @@ public interface Job {
     /** Returns where the job's ranks in this JVM find each other. */
     Switchboard switchboard();
 
-    /** Returns a context whose workers reach those of the job's other ranks in this JVM. */
-    default Context context(Map<String, String> settings) {
-        return Context.open(settings);
+    /** Returns the maker of workers that reach those of the job's other ranks in this JVM. */
+    default Messaging messaging(Map<String, String> settings) {
+        return Messaging.init(settings);
     }
 
     /** Makes this rank's address known. */

@@ -2,6 +2,7 @@ package io.weft.job;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.base.Log;
 
 /** A rank of a job of processes, which ends as a whole when one of its ranks aborts or throws. */
 abstract class ProcessJob implements Job {
@@ -63,6 +64,7 @@ abstract class ProcessJob implements Job {
 
     static void printTrace(Thread thread, Throwable thrown) {
         System.err.print("Exception in thread \"" + thread.getName() + "\" ");
-        thrown.printStackTrace(System.err);
+        // One write keeps the trace apart from those of other ranks.
+        System.err.print(Log.traceOf(thrown));
     }
 }

@@ -52,13 +52,13 @@ public final class Rank implements Directory {
             // A send that has failed gives its buffer back, and its receiver must not read that any more.
             overrides.put(Setting.SINGLE_COPY.name(), "never");
         }
-        int neighbours = job.hosts().countWith(job.rank(), job.size()) - 1;
-        if (Backoff.isCrowded(neighbours + 1)) {
+        int neighbors = job.hosts().countWith(job.rank(), job.size()) - 1;
+        if (Backoff.isCrowded(neighbors + 1)) {
             // The workers of windows and of OpenSHMEM cannot tell.
             overrides.put(Setting.SPIN.name(), "never");
         }
         Engine.Identity identity = new Engine.Identity(
-                identityOf(job.rank()), false, job.size() - 1, neighbours, job.secret(), job.switchboard());
+                identityOf(job.rank()), false, job.size() - 1, neighbors, job.secret(), job.switchboard());
         this.engine = new Engine(identity, this, settings.with(overrides));
         Network.check(job, engine, settings);
         // The transports' threads have started, and so stay free. Those of the JVM need somewhere to run too.
@@ -107,7 +107,7 @@ public final class Rank implements Directory {
                     Setting.TLS.name(),
                     engine.transports().list().stream().map(Transport::name).collect(Collectors.joining(",")));
         }
-        return job.context(all).newWorker();
+        return job.messaging(all).newWorker();
     }
 
     /** Tells whether all ranks of the job are on one {@linkplain #islandOf island}. */

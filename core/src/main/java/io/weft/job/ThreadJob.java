@@ -8,7 +8,7 @@ import io.weft.base.settings.Settings;
 import io.weft.job.arbiter.Arbiter;
 import io.weft.job.arbiter.Notice;
 import io.weft.job.arbiter.Office;
-import io.weft.messaging.Context;
+import io.weft.messaging.Messaging;
 import io.weft.messaging.protocol.Engine;
 import io.weft.messaging.protocol.Transfer;
 import io.weft.transport.local.Switchboard;
@@ -36,7 +36,7 @@ public final class ThreadJob {
     private final List<Thread> threads = new ArrayList<>();
     private final List<Engine> engines = new ArrayList<>();
     private int running;
-    private @Nullable Context context;
+    private @Nullable Messaging messaging;
     private @Nullable WeftException failure;
 
     /** What each rank does. */
@@ -86,9 +86,9 @@ public final class ThreadJob {
         }
     }
 
-    synchronized Context context(Map<String, String> settings) {
-        context = context == null ? Context.open(settings) : context;
-        return context;
+    synchronized Messaging messaging(Map<String, String> settings) {
+        messaging = messaging == null ? Messaging.init(settings) : messaging;
+        return messaging;
     }
 
     Job member(int rank) {

@@ -7,7 +7,7 @@ import io.weft.base.Secret;
 import io.weft.job.arbiter.Notice;
 import io.weft.job.arbiter.Statement;
 import io.weft.job.witness.Witness;
-import io.weft.messaging.Context;
+import io.weft.messaging.Messaging;
 import io.weft.transport.local.Switchboard;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,8 +31,8 @@ final class ThreadMember implements Job {
     }
 
     @Override
-    public Context context(Map<String, String> settings) {
-        return job.context(settings);
+    public Messaging messaging(Map<String, String> settings) {
+        return job.messaging(settings);
     }
 
     @Override

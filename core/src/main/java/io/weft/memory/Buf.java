@@ -3,6 +3,7 @@ package io.weft.memory;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.memory.layout.Joined;
+import io.weft.memory.layout.Located;
 import io.weft.memory.layout.Piece;
 import io.weft.memory.layout.RecordCodec;
 import io.weft.memory.layout.Records;
@@ -29,17 +30,15 @@ import org.jspecify.annotations.Nullable;
  * <p>Offsets and counts are in elements or, once it has a {@link Datatype}, in items. A method that is given a range beyond the memory throws a
  * {@link WeftException}.
  */
-public final class Buf {
+public final class Buf extends Located {
     /** No elements. */
     public static final Buf EMPTY = of(new byte[0]);
 
     private static final int DEEPEST_JOIN = 32;
     private static final ElementType[] TYPES = ElementType.values();
 
-    private final Object storage;
     private final ElementType type;
-    private final ByteOrder order;
-    private final long byteOffset;
+
     private final long byteSize;
 
     /** Null while the items are the elements. */
@@ -56,22 +55,20 @@ public final class Buf {
             long byteOffset,
             long byteSize,
             @Nullable Datatype items) {
+        super(storage, order, byteOffset);
         this.items = items;
-        this.storage = storage;
         this.type = type;
-        this.order = order;
-        this.byteOffset = byteOffset;
         this.byteSize = byteSize;
     }
 
     private static Buf whole(Object array, ElementType type) {
-        long bytes = (long) Array.getLength(present(array)) * type.size();
+        long bytes = (long) Array.getLength(present(array)) * type.byteSize();
         return new Buf(array, type, ByteOrder.nativeOrder(), 0, bytes);
     }
 
     private static <T> T present(@Nullable T memory) {
         if (memory == null) {
-            throw new WeftException(ErrorClass.BUFFER, "the buffer is null");
+            throw new WeftException(ErrorClass.BUFFER, "the buffer is null; a rank that has none passes Buf.EMPTY");
         }
         return memory;
     }
@@ -191,10 +188,10 @@ public final class Buf {
     }
 
     private static Buf view(Buffer buffer, ElementType type, ByteOrder order) {
-        long bytes = (long) buffer.remaining() * type.size();
+        long bytes = (long) buffer.remaining() * type.byteSize();
         if (buffer.hasArray()) {
             long first = (long) buffer.arrayOffset() + buffer.position();
-            return new Buf(buffer.array(), type, order, first * type.size(), bytes);
+            return new Buf(buffer.array(), type, order, first * type.byteSize(), bytes);
         }
         try {
             return new Buf(MemorySegment.ofBuffer(buffer), type, order, 0, bytes);
@@ -233,7 +230,7 @@ public final class Buf {
                 item.elementType(),
                 ByteOrder.nativeOrder(),
                 0,
-                array.length * item.size(),
+                array.length * item.byteSize(),
                 item);
     }
 
@@ -242,7 +239,7 @@ public final class Buf {
                 storage,
                 byteOffset,
                 byteSize,
-                order.equals(ByteOrder.nativeOrder()) || type.size() == 1 ? 0 : type.size());
+                order.equals(ByteOrder.nativeOrder()) || type.byteSize() == 1 ? 0 : type.byteSize());
     }
 
     /** Views {@code count} items of a datatype, of which the first has its origin at the start of this buffer. */
@@ -259,7 +256,7 @@ public final class Buf {
         if (count < 0) {
             throw new WeftException(ErrorClass.COUNT, "a count of " + count + " items");
         }
-        if (count == 0 || datatype.size() == 0) {
+        if (count == 0 || datatype.byteSize() == 0) {
             return new Buf(EMPTY.storage, element, ByteOrder.nativeOrder(), 0, 0, datatype);
         }
         requireRoom(datatype, count, origin);
@@ -273,7 +270,7 @@ public final class Buf {
 
     private void requireRoom(Datatype datatype, long count, long origin) {
         try {
-            long _ = Math.multiplyExact(count, datatype.size());
+            long _ = Math.multiplyExact(count, datatype.byteSize());
             TypeMap.Range used = datatype.map.block(origin, count).cover(datatype.map.data());
             if (used.lower() < 0 || used.upper() > byteSize) {
                 throw new WeftException(
@@ -298,7 +295,7 @@ public final class Buf {
     }
 
     private long unit() {
-        return items == null ? type.size() : items.size();
+        return items == null ? type.byteSize() : items.byteSize();
     }
 
     private Object noun() {
@@ -320,40 +317,25 @@ public final class Buf {
      * {@code ByteBuffer} are read in its byte order. Bytes at the end that make no whole element are left out.
      */
     public Buf as(ElementType newType) {
-        return new Buf(storage, newType, order, byteOffset, byteSize - byteSize % newType.size());
+        return new Buf(storage, newType, order, byteOffset, byteSize - byteSize % newType.byteSize());
     }
 
     /** Returns the type of the elements, or {@code byte} if they have several. */
-    public ElementType type() {
+    public ElementType elementType() {
         return type;
     }
 
     /** Returns the number of elements or items. Items that have no size count as none. */
     public long count() {
         if (items != null) {
-            return byteSize == 0 ? 0 : byteSize / items.size();
+            return byteSize == 0 ? 0 : byteSize / items.byteSize();
         }
-        return byteSize >> Integer.numberOfTrailingZeros(type.size());
+        return byteSize >> Integer.numberOfTrailingZeros(type.byteSize());
     }
 
     /** Returns the size of all the elements in bytes. */
     public long byteSize() {
         return byteSize;
-    }
-
-    /** Returns the memory that is viewed: a primitive array, a {@link MemorySegment}, or else an object of Weft's own. */
-    public Object storage() {
-        return storage;
-    }
-
-    /** Returns where in {@link #storage()} the first element lies, in bytes. */
-    public long byteOffset() {
-        return byteOffset;
-    }
-
-    /** Returns the order of the bytes of each element in {@link #storage()}. */
-    public ByteOrder order() {
-        return order;
     }
 
     /** Returns the count and the type, such as {@code 12 ints}. */

@@ -120,7 +120,7 @@ public final class Datatype {
         this.types = types;
         this.map = map;
         List<Optional<Datatype>> basics = types.stream()
-                .filter(type -> type.size() > 0)
+                .filter(type -> type.byteSize() > 0)
                 .map(Datatype::basic)
                 .distinct()
                 .toList();
@@ -132,8 +132,8 @@ public final class Datatype {
     }
 
     private static Datatype pair(String name, Datatype first, Datatype second) {
-        TypeMap map =
-                TypeMap.of(List.of(first.map.block(0, 1), second.map.block(Math.max(first.size(), second.size()), 1)));
+        TypeMap map = TypeMap.of(
+                List.of(first.map.block(0, 1), second.map.block(Math.max(first.byteSize(), second.byteSize()), 1)));
         return new Datatype(name, Combiner.NAMED, new long[0], List.of(), map);
     }
 
@@ -280,7 +280,7 @@ public final class Datatype {
     }
 
     /** Returns the bytes of one item's elements, which is what it takes in a message. */
-    public long size() {
+    public long byteSize() {
         return map.size();
     }
 
@@ -327,13 +327,13 @@ public final class Datatype {
 
     /** Shows where a range of a message's bytes lies among items that follow each other, in the order of the message. */
     public void forEachRun(long position, long bytes, RunVisitor visitor) {
-        if (position < 0 || bytes < 0 || (bytes > 0 && size() == 0)) {
+        if (position < 0 || bytes < 0 || (bytes > 0 && byteSize() == 0)) {
             throw new WeftException(
                     ErrorClass.COUNT,
-                    "items of " + size() + " bytes have no " + bytes + " bytes from " + position + " on");
+                    "items of " + byteSize() + " bytes have no " + bytes + " bytes from " + position + " on");
         }
         if (bytes > 0) {
-            Shape.repeat(Math.ceilDiv(position + bytes, size()), extent(), map.shape())
+            Shape.repeat(Math.ceilDiv(position + bytes, byteSize()), extent(), map.shape())
                     .walk(0, position, bytes, (offset, length, count, stride) -> {
                         for (long i = 0; i < count; i++) {
                             visitor.visit(offset + i * stride, length);

@@ -33,7 +33,7 @@ public enum ElementType {
     }
 
     /** Returns the size of one element in bytes. */
-    public int size() {
+    public int byteSize() {
         return size;
     }
 

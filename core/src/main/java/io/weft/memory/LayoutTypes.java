@@ -30,7 +30,7 @@ final class LayoutTypes {
     private static Datatype ofValue(ValueLayout value) {
         for (ElementType type : ElementType.values()) {
             if (type.javaType() == value.carrier()
-                    && (type.size() == 1 || value.order().equals(ByteOrder.nativeOrder()))) {
+                    && (type.byteSize() == 1 || value.order().equals(ByteOrder.nativeOrder()))) {
                 return Datatype.of(type);
             }
         }

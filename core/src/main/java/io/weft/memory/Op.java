@@ -79,21 +79,33 @@ public sealed interface Op {
 
     /** The reductions that MPI predefines; see the constants of {@link Op}. */
     enum Builtin implements Op {
+        /** {@link Op#SUM}. */
         SUM,
+        /** {@link Op#PRODUCT}. */
         PRODUCT,
+        /** {@link Op#MIN}. */
         MIN,
+        /** {@link Op#MAX}. */
         MAX,
+        /** {@link Op#AND}. */
         AND,
+        /** {@link Op#OR}. */
         OR,
+        /** {@link Op#XOR}. */
         XOR,
+        /** {@link Op#BIT_AND}. */
         BIT_AND,
+        /** {@link Op#BIT_OR}. */
         BIT_OR,
+        /** {@link Op#BIT_XOR}. */
         BIT_XOR
     }
 
     /** The reductions of pairs; see the constants of {@link Op}. */
     enum Located implements Op {
+        /** {@link Op#MIN_LOCATION}. */
         MIN_LOCATION,
+        /** {@link Op#MAX_LOCATION}. */
         MAX_LOCATION
     }
 

@@ -55,8 +55,9 @@ record TypeMap(
     }
 
     static TypeMap of(ElementType type) {
-        Range range = new Range(0, type.size());
-        return new TypeMap(List.of(), new Shape.Run(0, type.size()), type, 1, type.size(), range, range, false, 0);
+        Range range = new Range(0, type.byteSize());
+        return new TypeMap(
+                List.of(), new Shape.Run(0, type.byteSize()), type, 1, type.byteSize(), range, range, false, 0);
     }
 
     /** Throws {@link ArithmeticException} if a size or a bound does not fit in a long. */

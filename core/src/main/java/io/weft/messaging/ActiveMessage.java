@@ -6,7 +6,6 @@ import io.weft.memory.Buf;
 import io.weft.memory.access.Span;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -50,14 +49,15 @@ public final class ActiveMessage {
         return session.endpoint;
     }
 
-    /** Returns the header, in native byte order. It is the program's to keep. */
+    /** Returns the header, which is the program's to keep. It is big-endian as any new buffer is, so what was sent as a
+     * {@code ByteBuffer} reads as it was written. For what was sent as an array of numbers, set the native order. */
     public ByteBuffer header() {
         return view(0, headerBytes);
     }
 
     /** Returns the size of the data in bytes. */
     public long byteSize() {
-        return rest == null ? bytes.length - headerBytes : rest.info().byteSize();
+        return rest == null ? bytes.length - headerBytes : rest.status().byteSize();
     }
 
     /** Tells whether the data has come with the message, as it does up to {@link #LARGEST_INLINE} bytes. */
@@ -66,7 +66,7 @@ public final class ActiveMessage {
     }
 
     /**
-     * Returns the data, in native byte order. It is the program's to keep.
+     * Returns the data, as {@link #header} does the header.
      *
      * @throws WeftException unless {@link #hasData()}
      */
@@ -114,7 +114,7 @@ public final class ActiveMessage {
     }
 
     private ByteBuffer view(int offset, int length) {
-        return ByteBuffer.wrap(bytes).slice(offset, length).order(ByteOrder.nativeOrder());
+        return ByteBuffer.wrap(bytes).slice(offset, length);
     }
 
     void handle(Consumer<ActiveMessage> handler) {

@@ -87,7 +87,7 @@ public final class Endpoint implements AutoCloseable {
      *
      * @param header at most {@link ActiveMessage#LARGEST_HEADER} bytes, or {@link Buf#EMPTY}
      */
-    public Operation<Void> sendActive(int id, Buf header, Buf data) {
+    public Operation<Void> sendActive(Buf data, int id, Buf header) {
         driver.enter();
         try {
             return session.active.send(id, header, data);

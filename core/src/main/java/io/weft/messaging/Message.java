@@ -13,18 +13,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Message {
     private final Sessions sessions;
-    private final Received info;
+    private final Received status;
     private @Nullable Arrival arrival;
 
     Message(Sessions sessions, Arrival arrival) {
         this.sessions = sessions;
-        this.info = Received.of(arrival.sender(), arrival);
+        this.status = Received.of(arrival.sender(), arrival);
         this.arrival = arrival;
     }
 
     /** Returns the sender, the tag and the size. */
-    public Received info() {
-        return info;
+    public Received status() {
+        return status;
     }
 
     /** Starts to receive the message. It may be called once. */

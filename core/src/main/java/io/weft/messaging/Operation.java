@@ -71,7 +71,9 @@ public class Operation<T> extends Signal {
      */
     public final T await(Duration limit) {
         if (!isRaised() && !driver.await(this, Math.max(0, TimeUnit.NANOSECONDS.convert(limit)))) {
-            throw new WeftException(ErrorClass.TIMED_OUT, name + ": it has not ended within " + limit);
+            throw new WeftException(
+                    ErrorClass.TIMED_OUT,
+                    name + ": it has not ended within " + limit.toMillis() + " ms, and goes on unless it is cancelled");
         }
         return outcome();
     }

@@ -70,12 +70,12 @@ public final class RemoteMemory implements AutoCloseable {
     }
 
     /** Starts an atomic operation on a 64-bit word. The result is the word's old value. */
-    public Operation<Long> updateLong(long offset, AtomicOp op, long operand) {
+    public Operation<Long> getAndUpdateLong(long offset, AtomicOp op, long operand) {
         return apply(op.atomic, offset, Long.BYTES, operand, 0, Long::valueOf);
     }
 
     /** Starts an atomic operation on a 32-bit word. The result is the word's old value. */
-    public Operation<Integer> updateInt(long offset, AtomicOp op, int operand) {
+    public Operation<Integer> getAndUpdateInt(long offset, AtomicOp op, int operand) {
         return apply(op.atomic, offset, Integer.BYTES, operand, 0, old -> (int) old);
     }
 

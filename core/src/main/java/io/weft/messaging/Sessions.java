@@ -7,6 +7,7 @@ import io.weft.base.Secret;
 import io.weft.base.settings.Settings;
 import io.weft.memory.Buf;
 import io.weft.memory.access.Span;
+import io.weft.memory.layout.Whereabouts;
 import io.weft.messaging.protocol.Directory;
 import io.weft.messaging.protocol.Engine;
 import io.weft.messaging.protocol.Overlay;
@@ -33,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** The state behind a {@link Worker}: its engine, and what its sessions share. Every method needs the lock. */
 final class Sessions implements Directory, Waiter.Work {
     /** Gives a worker's inbox all the lanes that one can have. */
-    private static final int EXPECTED_NEIGHBOURS = 4;
+    private static final int EXPECTED_NEIGHBORS = 4;
 
     private static final Transfer.Failure CLOSED =
             new Transfer.Failure(ErrorClass.CANCELLED, "the worker has been closed");
@@ -67,7 +68,7 @@ final class Sessions implements Directory, Waiter.Work {
 
     Sessions(Settings settings, Switchboard switchboard, Threading threading) {
         Engine.Identity identity = new Engine.Identity(
-                Secret.randomLong(), true, EXPECTED_NEIGHBOURS, EXPECTED_NEIGHBOURS, Secret.random(), switchboard);
+                Secret.randomLong(), true, EXPECTED_NEIGHBORS, EXPECTED_NEIGHBORS, Secret.random(), switchboard);
         this.engine = new Engine(identity, this, settings);
         this.driver = new Driver(this, engine.host(), threading);
         this.regions = new Regions(engine);
@@ -96,7 +97,7 @@ final class Sessions implements Directory, Waiter.Work {
             throw new WeftException(ErrorClass.BUFFER, call + " with a buffer that is null");
         }
         span.aim(buffer);
-        if (!buffer.storage().getClass().isArray()) {
+        if (!Whereabouts.storage(buffer).getClass().isArray()) {
             requireUsable(call, writing);
         }
         return span;

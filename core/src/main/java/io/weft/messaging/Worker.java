@@ -27,10 +27,10 @@ import java.util.function.Supplier;
  */
 public final class Worker implements AutoCloseable {
     /** The mask with which every bit of a tag must match. */
-    public static final long EXACT_TAG = -1L;
+    public static final long EXACT_MASK = -1L;
 
     /** The mask with which any tag matches. */
-    public static final long ANY_TAG = 0;
+    public static final long ANY_MASK = 0;
 
     private final Sessions sessions;
     private final Driver driver;
@@ -137,7 +137,7 @@ public final class Worker implements AutoCloseable {
 
     /** Starts to receive a message with a tag. */
     public Operation<Received> receive(Buf buffer, long tag) {
-        return receive(buffer, tag, EXACT_TAG);
+        return receive(buffer, tag, EXACT_MASK);
     }
 
     /**
@@ -156,11 +156,21 @@ public final class Worker implements AutoCloseable {
         }
     }
 
+    /** Is {@link #tryProbe(long, long)} for one tag. */
+    public Optional<Received> tryProbe(long tag) {
+        return tryProbe(tag, EXACT_MASK);
+    }
+
+    /** Is {@link #claim(long, long)} for one tag. */
+    public Operation<Message> claim(long tag) {
+        return claim(tag, EXACT_MASK);
+    }
+
     /** Does the work that is ready, and describes the message that such a receive would get, if one has come. */
-    public Optional<Received> probe(long tag, long mask) {
+    public Optional<Received> tryProbe(long tag, long mask) {
         driver.poll(null);
         return whileOpen(
-                "probe",
+                "tryProbe",
                 () -> engine.peek(Session.TAGGED, tag, mask) instanceof Arrival found
                         ? Optional.of(Received.of(found.sender(), found))
                         : Optional.empty());

@@ -7,6 +7,7 @@ import io.weft.memory.Op;
 import io.weft.memory.access.Reducer;
 import io.weft.memory.access.Reductions;
 import io.weft.memory.access.Span;
+import io.weft.memory.layout.Whereabouts;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
@@ -40,8 +41,8 @@ final class Argument {
 
     Argument aim(Buf buffer) {
         span.aim(buffer);
-        plain = !missing && buffer.storage().getClass().isArray();
-        return as(buffer.type(), buffer.hasDatatype() ? buffer.datatype() : null);
+        plain = !missing && Whereabouts.storage(buffer).getClass().isArray();
+        return as(buffer.elementType(), buffer.hasDatatype() ? buffer.datatype() : null);
     }
 
     private Argument aimAtRaw(Object memory, BufferViews views) {
@@ -68,7 +69,7 @@ final class Argument {
     }
 
     private Argument aim(Object storage, ElementType elements, long count) {
-        span.aim(storage, 0, count * elements.size());
+        span.aim(storage, 0, count * elements.byteSize());
         plain = storage.getClass().isArray();
         return as(elements, null);
     }
@@ -133,7 +134,7 @@ final class Argument {
 
     /** Returns the bytes of what counts and offsets are in, which may be 0. */
     long unit() {
-        return items == null ? type.size() : items.size();
+        return items == null ? type.byteSize() : items.byteSize();
     }
 
     String amount(long bytes) {

@@ -235,7 +235,7 @@ abstract sealed class BlockCalls extends ExchangeCalls permits ObjectCalls {
             throw error(
                     ErrorClass.COUNT,
                     call + " with " + Signatures.amount(given, type) + " for this rank, whose block holds "
-                            + expected / type.size());
+                            + expected / type.byteSize());
         }
     }
 }

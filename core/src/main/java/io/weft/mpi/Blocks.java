@@ -45,6 +45,11 @@ public final class Blocks {
         return new Blocks(counts.clone(), offsets);
     }
 
+    /** Is {@link #of(long...)} for counts that are ints. */
+    public static Blocks of(int[] counts) {
+        return of(Arrays.stream(counts).asLongStream().toArray());
+    }
+
     /** Makes blocks at any offsets. Blocks that are received into must not overlap. */
     public static Blocks of(long[] counts, long[] offsets) {
         return new Blocks(counts.clone(), offsets.clone());
@@ -63,6 +68,17 @@ public final class Blocks {
     /** Returns where the bytes of buffers lie once they are joined. */
     static Blocks ofBytes(List<Buf> parts) {
         return of(parts.stream().mapToLong(Buf::byteSize).toArray());
+    }
+
+    /** Returns these blocks of rows as blocks of elements, for rows of a width that lie one after another. */
+    public Blocks times(int width) {
+        return new Blocks(scaled(counts, width), scaled(offsets, width));
+    }
+
+    private static long[] scaled(long[] numbers, int width) {
+        return Arrays.stream(numbers)
+                .map(number -> Math.multiplyExact(number, width))
+                .toArray();
     }
 
     /** Returns the number of elements in a rank's block. */

@@ -4,6 +4,7 @@ import io.weft.ErrorClass;
 import io.weft.base.settings.Setting;
 import io.weft.collective.Workshop;
 import io.weft.collective.schedule.Team;
+import io.weft.job.ObjectCodec;
 import io.weft.job.Rank;
 import io.weft.job.trace.Tracer;
 import io.weft.job.witness.Losses;

@@ -7,7 +7,7 @@ import java.util.Iterator;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 
-/** A grid of ranks in row-major order, as one of them sees it. Its neighbours come by dimension, the lower one first. */
+/** A grid of ranks in row-major order, as one of them sees it. Its neighbors come by dimension, the lower one first. */
 public final class Cartesian implements Topology {
     private final int[] dimensions;
     private final boolean[] periodic;

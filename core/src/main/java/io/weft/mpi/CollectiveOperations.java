@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * it was, but after a blocking collective has failed half way, further collectives on it are refused.
  *
  * <p>On an intercommunicator each group gets what the other gives, and there are no scans. The root passes {@link Mpi#ROOT}, the
- * rest of its group {@link Mpi#PROC_NULL}, and the other group the root's rank. There, and among neighbours, a buffer of equal
+ * rest of its group {@link Mpi#PROC_NULL}, and the other group the root's rank. There, and among neighbors, a buffer of equal
  * blocks must have exactly their size.
  */
 public sealed interface CollectiveOperations permits CollectiveCalls {
@@ -112,17 +112,17 @@ public sealed interface CollectiveOperations permits CollectiveCalls {
     void allToAll(List<Buf> data, List<Buf> buffers);
 
     /** Sends the data to each destination of the {@link Topology}, and puts what the sources send into equal blocks. */
-    void neighbourAllGather(Buf data, Buf all);
+    void neighborAllGather(Buf data, Buf all);
 
-    /** Gathers from the neighbours into blocks of any size. */
-    void neighbourAllGather(Buf data, Buf all, Blocks blocks);
+    /** Gathers from the neighbors into blocks of any size. */
+    void neighborAllGather(Buf data, Buf all, Blocks blocks);
 
     /** Sends one of the equal blocks to each destination of the {@link Topology}, and receives one from each source. */
-    void neighbourAllToAll(Buf data, Buf buffer);
+    void neighborAllToAll(Buf data, Buf buffer);
 
-    /** Exchanges blocks of any size with the neighbours. */
-    void neighbourAllToAll(Buf data, Blocks sent, Buf buffer, Blocks received);
+    /** Exchanges blocks of any size with the neighbors. */
+    void neighborAllToAll(Buf data, Blocks sent, Buf buffer, Blocks received);
 
-    /** Exchanges one buffer of any type with each neighbour. */
-    void neighbourAllToAll(List<Buf> data, List<Buf> buffers);
+    /** Exchanges one buffer of any type with each neighbor. */
+    void neighborAllToAll(List<Buf> data, List<Buf> buffers);
 }

@@ -10,7 +10,7 @@ import java.util.Map;
  * A group of ranks that exchange messages, which never mix with those of another communicator. An intercommunicator has
  * two groups, and each sends to the other.
  *
- * <p>Calls take their data as a {@link Buf}, which says the element type and the count. The commonest also take an
+ * <p>Calls take their data as a {@link io.weft.memory.Buf}, which says the element type and the count. The commonest also take an
  * array, an NIO buffer or a segment as it is. A call that returns no {@link Request} has finished with its buffers when
  * it returns. {@link CollectiveOperations} has the rules of the collectives.
  */

@@ -5,38 +5,38 @@ import static java.util.Objects.requireNonNull;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.collective.schedule.Call;
-import io.weft.collective.schedule.Neighbourhood;
+import io.weft.collective.schedule.Neighborhood;
 import io.weft.collective.schedule.Partition;
 import io.weft.memory.Buf;
 import io.weft.memory.ElementType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The layer of {@link Communicator} that exchanges blocks with some ranks: its neighbours, or those of the other group. */
+/** The layer of {@link Communicator} that exchanges blocks with some ranks: its neighbors, or those of the other group. */
 abstract sealed class ExchangeCalls extends ReductionCalls permits BlockCalls {
     ExchangeCalls(Caller caller, Teams teams) {
         super(caller, teams);
     }
 
     @Override
-    public void neighbourAllGather(Buf data, Buf all) {
-        exchange(Call.NEIGHBOUR_ALL_GATHER, caller.input(data), null, caller.output(all), null, 0);
+    public void neighborAllGather(Buf data, Buf all) {
+        exchange(Call.NEIGHBOR_ALL_GATHER, caller.input(data), null, caller.output(all), null, 0);
     }
 
     @Override
-    public void neighbourAllGather(Buf data, Buf all, Blocks blocks) {
-        exchange(Call.NEIGHBOUR_ALL_GATHER, caller.input(data), null, caller.output(all), requireNonNull(blocks), 0);
+    public void neighborAllGather(Buf data, Buf all, Blocks blocks) {
+        exchange(Call.NEIGHBOR_ALL_GATHER, caller.input(data), null, caller.output(all), requireNonNull(blocks), 0);
     }
 
     @Override
-    public void neighbourAllToAll(Buf data, Buf buffer) {
-        exchange(Call.NEIGHBOUR_ALL_TO_ALL, caller.input(data), null, caller.output(buffer), null, 0);
+    public void neighborAllToAll(Buf data, Buf buffer) {
+        exchange(Call.NEIGHBOR_ALL_TO_ALL, caller.input(data), null, caller.output(buffer), null, 0);
     }
 
     @Override
-    public void neighbourAllToAll(Buf data, Blocks sent, Buf buffer, Blocks received) {
+    public void neighborAllToAll(Buf data, Blocks sent, Buf buffer, Blocks received) {
         exchange(
-                Call.NEIGHBOUR_ALL_TO_ALL,
+                Call.NEIGHBOR_ALL_TO_ALL,
                 caller.input(data),
                 requireNonNull(sent),
                 caller.output(buffer),
@@ -45,8 +45,8 @@ abstract sealed class ExchangeCalls extends ReductionCalls permits BlockCalls {
     }
 
     @Override
-    public void neighbourAllToAll(List<Buf> data, List<Buf> buffers) {
-        neighbourAllToAll(joined(data), Blocks.ofBytes(data), joined(buffers), Blocks.ofBytes(buffers));
+    public void neighborAllToAll(List<Buf> data, List<Buf> buffers) {
+        neighborAllToAll(joined(data), Blocks.ofBytes(data), joined(buffers), Blocks.ofBytes(buffers));
     }
 
     static Buf joined(List<Buf> parts) {
@@ -58,11 +58,11 @@ abstract sealed class ExchangeCalls extends ReductionCalls permits BlockCalls {
             Call call, Argument data, @Nullable Blocks sent, Argument buffer, @Nullable Blocks received, int root) {
         begin(call);
         try {
-            Neighbourhood ranks = partners(call, root);
+            Neighborhood ranks = partners(call, root);
             Frame frame = caller.frame();
             int destinations = ranks.destinations().length;
             if (destinations > 0
-                    && (call == Call.GATHER || call == Call.ALL_GATHER || call == Call.NEIGHBOUR_ALL_GATHER)) {
+                    && (call == Call.GATHER || call == Call.ALL_GATHER || call == Call.NEIGHBOR_ALL_GATHER)) {
                 requireUsable(call, data, false);
                 frame.sentBlocks.repeated(data.bytes());
             } else {
@@ -91,21 +91,21 @@ abstract sealed class ExchangeCalls extends ReductionCalls permits BlockCalls {
         }
     }
 
-    private Neighbourhood partners(Call call, int root) {
-        if (call == Call.NEIGHBOUR_ALL_GATHER || call == Call.NEIGHBOUR_ALL_TO_ALL) {
+    private Neighborhood partners(Call call, int root) {
+        if (call == Call.NEIGHBOR_ALL_GATHER || call == Call.NEIGHBOR_ALL_TO_ALL) {
             if (topology == null) {
                 throw error(ErrorClass.TOPOLOGY, call + " on a communicator that has no topology");
             }
-            return new Neighbourhood(topology.sources(), topology.destinations(), topology instanceof Cartesian);
+            return new Neighborhood(topology.sources(), topology.destinations(), topology instanceof Cartesian);
         }
         int[] others = requireNonNull(bridge).others();
         if (call != Call.GATHER && call != Call.SCATTER) {
-            return new Neighbourhood(others, others, false);
+            return new Neighborhood(others, others, false);
         }
         requireRoot(call, root);
         int[] nobody = {};
         int[] partners = root == Mpi.ROOT ? others : root == Mpi.PROC_NULL ? nobody : new int[] {others[root]};
         boolean receiving = (root == Mpi.ROOT) == (call == Call.GATHER);
-        return receiving ? new Neighbourhood(partners, nobody, false) : new Neighbourhood(nobody, partners, false);
+        return receiving ? new Neighborhood(partners, nobody, false) : new Neighborhood(nobody, partners, false);
     }
 }

@@ -11,7 +11,6 @@ import io.weft.job.Job;
 import io.weft.job.Names;
 import io.weft.job.Rank;
 import io.weft.job.ThreadJob;
-import io.weft.memory.Buf;
 import io.weft.messaging.Worker;
 import java.util.Map;
 import java.util.Optional;
@@ -96,7 +95,7 @@ public final class Mpi implements AutoCloseable {
      * Runs a job whose ranks are threads of this JVM, and returns when all have ended. The ranks share the program's
      * static fields. If one throws, the others' calls throw too and their threads are interrupted.
      *
-     * @throws RankFailedException with what the first rank to fail threw
+     * @throws io.weft.RankFailedException with what the first rank to fail threw
      * @throws WeftException if a rank aborts or the calling thread is interrupted
      */
     public static void run(int ranks, Program program) {
@@ -158,18 +157,6 @@ public final class Mpi implements AutoCloseable {
         return caller.rank.newWorker(settings);
     }
 
-    /** Returns an object as the bytes that {@link Communicator#sendObject} would send. */
-    public byte[] serialize(@Nullable Object value) {
-        return caller.objects.encode(value);
-    }
-
-    /** Undoes {@link #serialize}, for objects that pass the {@code object_filter} setting. */
-    public @Nullable Object deserialize(Buf serialized) {
-        byte[] bytes = new byte[Math.toIntExact(serialized.byteSize())];
-        Packing.pack(serialized, Buf.of(bytes));
-        return caller.objects.decode(bytes, 0, bytes.length);
-    }
-
     /** Opens a session. It needs no other rank. */
     public Session openSession() {
         return new Session(self, world.group());
@@ -193,17 +180,6 @@ public final class Mpi implements AutoCloseable {
     /** Undoes this rank's {@link #publish}. */
     public void withdraw(String service) {
         names.withdraw(service);
-    }
-
-    /** Is a barrier of all the job's ranks before they close, which a death or a revocation ends without an error. */
-    public void awaitOthers() {
-        try {
-            world.barrier();
-        } catch (WeftException e) {
-            if (!world.isRevoked() && world.failedRanks().size() == 0) {
-                throw e;
-            }
-        }
     }
 
     /** Waits until this rank's buffered and freed sends have left it. */

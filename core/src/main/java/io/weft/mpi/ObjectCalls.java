@@ -250,8 +250,8 @@ abstract sealed class ObjectCalls extends BlockCalls permits Shortcuts {
         return receiveAll(
                 claim(source, tag, message -> {
                     boolean fits = Signatures.match(Signatures.typeOf(message.signature()), type)
-                            && message.size() % type.size() == 0;
-                    int _ = arrayLength(message.size() / type.size());
+                            && message.size() % type.byteSize() == 0;
+                    int _ = arrayLength(message.size() / type.byteSize());
                     return fits || message.size() == 0
                             ? null
                             : "a receive of " + type + "s found " + caller.outcomes.ofProbe(message);
@@ -272,7 +272,7 @@ abstract sealed class ObjectCalls extends BlockCalls permits Shortcuts {
 
     private Object receiveAll(ClaimedMessage message, ElementType type) {
         Object array =
-                Array.newInstance(type.javaType(), arrayLength(message.status().byteSize() / type.size()));
+                Array.newInstance(type.javaType(), arrayLength(message.status().byteSize() / type.byteSize()));
         message.receiveInto(caller.output(array)).await();
         return array;
     }

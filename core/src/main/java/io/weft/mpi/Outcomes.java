@@ -111,7 +111,7 @@ final class Outcomes {
             if (known.source() == source
                     && known.tag() == tag
                     && known.byteSize() == size
-                    && known.type() == type
+                    && known.elementType() == type
                     && known.signature == signature) {
                 return known;
             }

@@ -46,14 +46,14 @@ public final class Packing {
         Argument input = new Argument().aim(left);
         Span output = Span.of(right);
         requireFit(call, input.span, output, input.bytes());
-        if (input.bytes() > 0 && !Signatures.match(left.type(), right.type())) {
+        if (input.bytes() > 0 && !Signatures.match(left.elementType(), right.elementType())) {
             throw new WeftException(ErrorClass.TYPE, call + " of " + left + " with " + right);
         }
         Op resolved = input.resolve(op);
         if (resolved == null) {
             throw new WeftException(ErrorClass.OPERATION, call + ": " + input.whyNot(op));
         }
-        new Reducer().select(resolved, left.type()).combine(input.span, 0, output, 0, output, 0, input.bytes());
+        new Reducer().select(resolved, left.elementType()).combine(input.span, 0, output, 0, output, 0, input.bytes());
     }
 
     private static long copy(String call, Buf from, Buf to, Buf typed, boolean external) {
@@ -74,17 +74,18 @@ public final class Packing {
         MemorySegment piece = MemorySegment.ofArray(new byte[(int) Math.min(PIECE_BYTES, typed.byteSize())]);
         long[] position = {0};
         typed.datatype().forEachElementRun(typed.count(), (type, count) -> {
-            ValueLayout word = switch (type.size()) {
+            ValueLayout word = switch (type.byteSize()) {
                 case Long.BYTES -> ValueLayout.JAVA_LONG_UNALIGNED;
                 case Integer.BYTES -> ValueLayout.JAVA_INT_UNALIGNED;
                 case Short.BYTES -> ValueLayout.JAVA_SHORT_UNALIGNED;
                 default -> ValueLayout.JAVA_BYTE;
             };
-            long end = position[0] + count * type.size();
+            long end = position[0] + count * type.byteSize();
             while (position[0] < end) {
                 long bytes = Math.min(PIECE_BYTES, end - position[0]);
                 source.read(position[0], piece, 0, bytes);
-                MemorySegment.copy(piece, word, 0, piece, word.withOrder(ByteOrder.BIG_ENDIAN), 0, bytes / type.size());
+                MemorySegment.copy(
+                        piece, word, 0, piece, word.withOrder(ByteOrder.BIG_ENDIAN), 0, bytes / type.byteSize());
                 target.write(position[0], piece, 0, bytes);
                 position[0] += bytes;
             }

@@ -304,4 +304,39 @@ abstract sealed class Shortcuts extends ObjectCalls permits ConstructorCalls {
     public void allReduce(Buffer buffer, Op op) {
         allReduceIn(caller.input(buffer), op);
     }
+
+    /** Returns the root's value. */
+    public boolean broadcast(boolean value, int root) {
+        boolean[] one = {value};
+        broadcast(one, root);
+        return one[0];
+    }
+
+    /** Returns the root's value. */
+    public int broadcast(int value, int root) {
+        int[] one = {value};
+        broadcast(one, root);
+        return one[0];
+    }
+
+    /** Returns the root's value. */
+    public long broadcast(long value, int root) {
+        long[] one = {value};
+        broadcast(one, root);
+        return one[0];
+    }
+
+    /** Returns the root's value. */
+    public double broadcast(double value, int root) {
+        double[] one = {value};
+        broadcast(one, root);
+        return one[0];
+    }
+
+    /** Returns the combination of one value from each rank. */
+    public boolean allReduce(boolean value, Op op) {
+        boolean[] one = {value};
+        allReduce(one, op);
+        return one[0];
+    }
 }

@@ -24,7 +24,7 @@ final class Signatures {
     }
 
     static String amount(long bytes, ElementType type) {
-        long count = bytes / type.size();
+        long count = bytes / type.byteSize();
         return count + " " + type + (count == 1 ? "" : "s");
     }
 }

@@ -51,18 +51,18 @@ public final class Status {
     }
 
     /** Returns the type that {@link #count()} is in: the receive buffer's, or after a probe the sender's. */
-    public ElementType type() {
+    public ElementType elementType() {
         return type;
     }
 
-    /** Returns the type that the sender gave, which differs from {@link #type()} only if one of the two is {@code byte}. */
-    public ElementType sentType() {
+    /** Returns the type that the sender gave, which differs from {@link #elementType()} only if one of the two is {@code byte}. */
+    public ElementType sentElementType() {
         return Signatures.typeOf(signature);
     }
 
     /** Returns the number of whole elements in the message. */
     public long count() {
-        return byteSize / type.size();
+        return byteSize / type.byteSize();
     }
 
     /** Returns the number of items of a datatype in the message, unless it ends inside one. {@link Datatype#elementsIn} counts elements. */
@@ -70,8 +70,8 @@ public final class Status {
         if (byteSize == 0) {
             return OptionalLong.of(0);
         }
-        return items.size() > 0 && byteSize % items.size() == 0
-                ? OptionalLong.of(byteSize / items.size())
+        return items.byteSize() > 0 && byteSize % items.byteSize() == 0
+                ? OptionalLong.of(byteSize / items.byteSize())
                 : OptionalLong.empty();
     }
 

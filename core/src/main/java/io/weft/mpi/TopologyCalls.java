@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
-/** The layer of {@link Communicator} that gives ranks neighbours. Ranks keep their numbers. */
+/** The layer of {@link Communicator} that gives ranks neighbors. Ranks keep their numbers. */
 abstract sealed class TopologyCalls extends ConstructorCalls permits MeetingCalls {
     private static final int EDGE_FIELDS = 3;
 
@@ -20,7 +20,7 @@ abstract sealed class TopologyCalls extends ConstructorCalls permits MeetingCall
         super(caller, teams);
     }
 
-    /** Returns this rank's neighbours, if the communicator was made with any. */
+    /** Returns this rank's neighbors, if the communicator was made with any. */
     public Optional<Topology> topology() {
         return Optional.ofNullable(topology);
     }
@@ -51,23 +51,23 @@ abstract sealed class TopologyCalls extends ConstructorCalls permits MeetingCall
         return slice;
     }
 
-    /** Makes a communicator from the neighbours of every rank. This is a collective call. Ranks beyond the graph get nothing. */
-    public Optional<Communicator> withGraph(int[][] neighbours) {
-        Graph graph = checked("withGraph", () -> new Graph(neighbours, rank(), size()));
+    /** Makes a communicator from the neighbors of every rank. This is a collective call. Ranks beyond the graph get nothing. */
+    public Optional<Communicator> withGraph(int[][] neighbors) {
+        Graph graph = checked("withGraph", () -> new Graph(neighbors, rank(), size()));
         return firstRanks(graph.size(), graph);
     }
 
     /** Makes a communicator in which each rank gives the edges that meet it. This is a collective call. */
-    public Communicator withNeighbours(DistributedGraph own) {
-        requireEdges("withNeighbours", own.incoming(), edge -> edge.destination() == rank());
-        requireEdges("withNeighbours", own.outgoing(), edge -> edge.source() == rank());
+    public Communicator withNeighbors(DistributedGraph own) {
+        requireEdges("withNeighbors", own.incoming(), edge -> edge.destination() == rank());
+        requireEdges("withNeighbors", own.outgoing(), edge -> edge.source() == rank());
         return firstRanks(size(), own).orElseThrow();
     }
 
     /** Makes a communicator from edges that any rank may give. This is a collective call. */
     public Communicator withEdges(List<DistributedGraph.Edge> edges) {
         requireEdges("withEdges", edges, _ -> true);
-        return withNeighbours(new DistributedGraph(
+        return withNeighbors(new DistributedGraph(
                 route(edges, DistributedGraph.Edge::destination), route(edges, DistributedGraph.Edge::source)));
     }
 
@@ -106,9 +106,9 @@ abstract sealed class TopologyCalls extends ConstructorCalls permits MeetingCall
         });
     }
 
-    private Optional<Communicator> firstRanks(int count, Topology neighbours) {
+    private Optional<Communicator> firstRanks(int count, Topology neighbors) {
         Optional<Communicator> made = split(rank() < count ? OptionalInt.of(0) : OptionalInt.empty(), rank());
-        made.ifPresent(communicator -> communicator.topology = neighbours);
+        made.ifPresent(communicator -> communicator.topology = neighbors);
         return made;
     }
 }

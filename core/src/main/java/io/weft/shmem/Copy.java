@@ -35,9 +35,9 @@ final class Copy {
     }
 
     Copy(String call, Place place, long index, long blockLength, long stride, Buf buffer, boolean filling, int pe) {
-        int width = place.type().size();
+        int width = place.type().byteSize();
         long count = buffer.byteSize() / width;
-        if ((buffer.type() != place.type() && buffer.type() != ElementType.BYTE && width > 1 && count > 0)
+        if ((buffer.elementType() != place.type() && buffer.elementType() != ElementType.BYTE && width > 1 && count > 0)
                 || count * width != buffer.byteSize()) {
             throw place.peers()
                     .error(ErrorClass.TYPE, call + " of " + buffer + " on a symmetric array of " + place.type() + "s");

@@ -177,6 +177,8 @@ final class Elements {
                     : far.compareAndSwapInt(offset, (int) expected, (int) operand);
         }
         AtomicOp op = AtomicOp.valueOf(atomic.name());
-        return width == Long.BYTES ? far.updateLong(offset, op, operand) : far.updateInt(offset, op, (int) operand);
+        return width == Long.BYTES
+                ? far.getAndUpdateLong(offset, op, operand)
+                : far.getAndUpdateInt(offset, op, (int) operand);
     }
 }

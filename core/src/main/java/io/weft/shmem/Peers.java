@@ -38,6 +38,7 @@ final class Peers {
     /** Is a collective call. */
     Peers(Communicator parent) {
         this.ranks = Together.privateCopy(parent, "OpenSHMEM");
+        ranks.setName("all PEs");
         this.waiting = new Waiting(ranks);
         this.members = io.weft.collective.schedule.Team.of(ranks);
         this.worker = ranks.mpi().newWorker();

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Place(Heap.Block block, Context context, ElementType type, long start, long length) {
     static Place of(Heap.Block block, Context context, ElementType type) {
-        return new Place(block, context, type, block.offset, block.bytes / type.size());
+        return new Place(block, context, type, block.offset, block.bytes / type.byteSize());
     }
 
     Peers peers() {
@@ -23,7 +23,7 @@ record Place(Heap.Block block, Context context, ElementType type, long start, lo
     /** Returns the world's number of the PE that an access to one element goes to. */
     int targetOf(String call, int pe, boolean reading) {
         int target = context.worldPe(call, pe);
-        peers().trace(target, type.size(), reading);
+        peers().trace(target, type.byteSize(), reading);
         return target;
     }
 
@@ -36,7 +36,7 @@ record Place(Heap.Block block, Context context, ElementType type, long start, lo
         if (index < 0 || count < 0 || index > length - count || !block.isLive()) {
             throw refusal(call, index, count);
         }
-        return start + index * type.size();
+        return start + index * type.byteSize();
     }
 
     private WeftException refusal(String call, long index, long count) {
@@ -57,7 +57,7 @@ record Place(Heap.Block block, Context context, ElementType type, long start, lo
     MemorySegment segmentAt(int worldPe) {
         long offset = offsetOf("a view", 0, length);
         MemorySegment near = block.chunk.near(worldPe);
-        return near == null ? null : near.asSlice(offset, length * type.size());
+        return near == null ? null : near.asSlice(offset, length * type.byteSize());
     }
 
     /** Explains why a mapping has gone. */

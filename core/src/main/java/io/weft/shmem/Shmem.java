@@ -200,7 +200,7 @@ public final class Shmem implements AutoCloseable {
     }
 
     private Place allocate(ElementType type, long length, int alignment) {
-        return Place.of(quietHeap().allocate(length, type.size(), type.toString(), alignment), context, type);
+        return Place.of(quietHeap().allocate(length, type.byteSize(), type.toString(), alignment), context, type);
     }
 
     /** Returns the heap once no access to it is under way from here, so that none lands in a block's successor. */

@@ -33,7 +33,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A>> impleme
     }
 
     /** Returns the type of the elements. */
-    public final ElementType type() {
+    public final ElementType elementType() {
         return place.type();
     }
 
@@ -47,7 +47,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A>> impleme
         if (!context.team.peers.equals(place.peers())) {
             throw place.peers().error(ErrorClass.ARGUMENT, "the context belongs to another Shmem than the array");
         }
-        return at(new Place(place.block(), context, type(), place.start(), length()));
+        return at(new Place(place.block(), context, elementType(), place.start(), length()));
     }
 
     /** Returns this PE's copy. After the array is freed, the segment throws or shows other symmetric data. */
@@ -62,7 +62,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A>> impleme
 
     /** Returns this PE's copy as a buffer, for a put, a collective or a call of MPI. */
     public final Buf buffer() {
-        return Buf.of(segment()).as(type());
+        return Buf.of(segment()).as(elementType());
     }
 
     /** Tells whether an access can be made: the array has not been freed, and the PE exists. */
@@ -71,26 +71,26 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A>> impleme
     }
 
     /** Copies data to a PE's array from an index on. The buffer may be reused at once. */
-    public final void put(long index, Buf data, int pe) {
+    public final void put(Buf data, long index, int pe) {
         new Copy("put", place, index, Copy.WHOLE, 0, data, false, pe).put(false);
     }
 
-    /** Is {@link #put(long, Buf, int)} whose buffer belongs to Weft until the next quiet. */
-    public final void putAsync(long index, Buf data, int pe) {
+    /** Is {@link #put(Buf, long, int)} whose buffer belongs to Weft until the next quiet. */
+    public final void putAsync(Buf data, long index, int pe) {
         new Copy("put", place, index, Copy.WHOLE, 0, data, false, pe).put(true);
     }
 
     /** Puts data and then changes a signal on the same PE. Whoever sees the change sees the data. */
-    public final void put(long index, Buf data, Signal signal, int pe) {
-        putAndSignal(index, data, signal, pe, false);
+    public final void put(Buf data, long index, Signal signal, int pe) {
+        putAndSignal(data, index, signal, pe, false);
     }
 
-    /** Is {@link #put(long, Buf, Signal, int)} whose buffer belongs to Weft until the next quiet. */
-    public final void putAsync(long index, Buf data, Signal signal, int pe) {
-        putAndSignal(index, data, signal, pe, true);
+    /** Is {@link #put(Buf, long, Signal, int)} whose buffer belongs to Weft until the next quiet. */
+    public final void putAsync(Buf data, long index, Signal signal, int pe) {
+        putAndSignal(data, index, signal, pe, true);
     }
 
-    private void putAndSignal(long index, Buf data, Signal signal, int pe, boolean mayKeepBuffer) {
+    private void putAndSignal(Buf data, long index, Signal signal, int pe, boolean mayKeepBuffer) {
         Copy copy = new Copy("put", place, index, Copy.WHOLE, 0, data, false, pe);
         SymmetricLongs flag = signal.array().in(place.context()).slice(signal.index(), 1);
         copy.put(mayKeepBuffer);
@@ -102,22 +102,22 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A>> impleme
      * Puts data into blocks whose starts are a stride apart. For a stride in the data too, give its buffer a
      * {@linkplain io.weft.memory.Datatype#vector vector} type.
      */
-    public final void putStrided(long index, long blockLength, long stride, Buf data, int pe) {
+    public final void putStrided(Buf data, long index, long blockLength, long stride, int pe) {
         new Copy("put", place, index, blockLength, stride, data, false, pe).put(false);
     }
 
     /** Fills a buffer from a PE's array from an index on. */
-    public final void get(long index, Buf buffer, int pe) {
+    public final void get(Buf buffer, long index, int pe) {
         new Copy("get", place, index, Copy.WHOLE, 0, buffer, true, pe).get(false);
     }
 
-    /** Is {@link #get(long, Buf, int)} whose buffer is filled by the next quiet. */
-    public final void getAsync(long index, Buf buffer, int pe) {
+    /** Is {@link #get(Buf, long, int)} whose buffer is filled by the next quiet. */
+    public final void getAsync(Buf buffer, long index, int pe) {
         new Copy("get", place, index, Copy.WHOLE, 0, buffer, true, pe).get(true);
     }
 
     /** Fills a buffer from blocks whose starts are a stride apart. */
-    public final void getStrided(long index, long blockLength, long stride, Buf buffer, int pe) {
+    public final void getStrided(Buf buffer, long index, long blockLength, long stride, int pe) {
         new Copy("get", place, index, blockLength, stride, buffer, true, pe).get(false);
     }
 
@@ -132,8 +132,12 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A>> impleme
                 .team
                 .shmem
                 .quietHeap()
-                .resize(place.block(), newLength, type().size(), type().toString());
-        return at(Place.of(block, place.context(), type()));
+                .resize(
+                        place.block(),
+                        newLength,
+                        elementType().byteSize(),
+                        elementType().toString());
+        return at(Place.of(block, place.context(), elementType()));
     }
 
     /** Frees the array and all its views, after a barrier. This is a collective call of all PEs. */
@@ -146,7 +150,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A>> impleme
     }
 
     private void requireWhole(String call) {
-        if (length() * type().size() != place.block().bytes) {
+        if (length() * elementType().byteSize() != place.block().bytes) {
             throw place.peers().error(ErrorClass.ARGUMENT, call + " of a slice, and not of the whole array");
         }
     }

@@ -20,7 +20,7 @@ public abstract sealed class SymmetricIntegers<A extends SymmetricIntegers<A>> e
 
     /** Waits until an element of this PE's copy compares with a value as given, and returns what it was then. */
     public final long await(long index, Comparison comparison, long value) {
-        int width = type().size();
+        int width = elementType().byteSize();
         long[] seen = new long[1];
         place.peers().waiting.until(() -> {
             seen[0] = Elements.getOwn(place, index, width);
@@ -43,6 +43,9 @@ public abstract sealed class SymmetricIntegers<A extends SymmetricIntegers<A>> e
     }
 
     private boolean holds(long index, Comparison comparison, long value) {
-        return comparison.holds(Elements.getOwn(place, index, type().size()), value, type().size());
+        return comparison.holds(
+                Elements.getOwn(place, index, elementType().byteSize()),
+                value,
+                elementType().byteSize());
     }
 }

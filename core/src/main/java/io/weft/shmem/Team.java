@@ -136,6 +136,12 @@ public final class Team implements AutoCloseable {
         ranks.broadcast(filled, root);
     }
 
+    /** Copies the root's buffer to that of every other PE. */
+    public void broadcast(Buf buffer, int root) {
+        int _ = worldPe("broadcast", root);
+        ranks.broadcast(buffer, root);
+    }
+
     /** Joins data of any length from each PE in their order, and returns the number of the result's items that they fill. */
     public long collect(Buf data, Buf result) {
         long[] counts = new long[size()];
@@ -146,7 +152,7 @@ public final class Team implements AutoCloseable {
     }
 
     private long itemsOf(String call, Buf data, Buf result) {
-        long itemBytes = Math.max(1, result.datatype().size());
+        long itemBytes = Math.max(1, result.datatype().byteSize());
         if (data.byteSize() % itemBytes != 0) {
             throw peers.error(
                     ErrorClass.TYPE, call + " of " + data + ", which fill no whole number of the items of " + result);
@@ -170,6 +176,16 @@ public final class Team implements AutoCloseable {
     /** Combines the data of all PEs, element by element. The two may be the same buffer. */
     public void allReduce(Buf data, Buf result, Op op) {
         ranks.allReduce(data, result, op);
+    }
+
+    /** Is {@link #allReduce(Buf, Buf, Op)} in place. */
+    public void allReduce(Buf buffer, Op op) {
+        ranks.allReduce(buffer, op);
+    }
+
+    /** Combines a value of each PE. */
+    public int allReduce(int value, Op op) {
+        return ranks.allReduce(value, op);
     }
 
     /** Combines a value of each PE. */

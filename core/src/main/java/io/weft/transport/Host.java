@@ -12,13 +12,13 @@ import java.util.function.LongFunction;
  *
  * @param id the party's identity among its peers
  * @param standalone whether it is a worker outside any job, which has a peer for each connection
- * @param neighbours how many peers are expected on this machine
+ * @param neighbors how many peers are expected on this machine
  * @param sinks gives the sink for a peer's identity
  */
 public record Host(
         long id,
         boolean standalone,
-        int neighbours,
+        int neighbors,
         Secret secret,
         Settings settings,
         Doorbell doorbell,
@@ -29,7 +29,7 @@ public record Host(
     private static final long LEAST_PATIENCE_NANOS = 3_000_000_000L;
 
     public Host withSinks(LongFunction<FrameSink> others) {
-        return new Host(id, standalone, neighbours, secret, settings, doorbell, log, drops, others);
+        return new Host(id, standalone, neighbors, secret, settings, doorbell, log, drops, others);
     }
 
     /** Returns what a peer knows this party as. The two ends of a standalone connection differ in the last bit. */

@@ -36,7 +36,7 @@ class FloodTest {
         worker.connect(worker.address()).send(Buf.EMPTY, 1).await();
         worker.progress();
         session = Session.of(
-                sessions.engine.claim(Session.TAGGED, 1, Worker.EXACT_TAG).sender());
+                sessions.engine.claim(Session.TAGGED, 1, Worker.EXACT_MASK).sender());
     }
 
     @Test

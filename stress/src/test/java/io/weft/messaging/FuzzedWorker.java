@@ -73,7 +73,7 @@ public final class FuzzedWorker {
         try (RemoteMemory remote =
                 bystander.remoteMemory(Fuzz.damage((data.consumeBoolean() ? allocated : exposed).key(), data))) {
             remote.put(Buf.of(new byte[] {1, 1}), data.consumeLong(-2, 200)).await();
-            remote.updateLong(data.consumeLong(-8, 200), AtomicOp.ADD, 1).await();
+            remote.getAndUpdateLong(data.consumeLong(-8, 200), AtomicOp.ADD, 1).await();
         } catch (WeftException e) {
             assertThat(e.errorClass()).isIn(ErrorClass.KEY, ErrorClass.COUNT, ErrorClass.ARGUMENT);
         }
@@ -175,8 +175,8 @@ public final class FuzzedWorker {
     }
 
     private void discardMessages() {
-        while (worker.progress() || worker.probe(0, Worker.ANY_TAG).isPresent()) {
-            Operation<Message> claim = worker.claim(0, Worker.ANY_TAG);
+        while (worker.progress() || worker.tryProbe(0, Worker.ANY_MASK).isPresent()) {
+            Operation<Message> claim = worker.claim(0, Worker.ANY_MASK);
             if (!claim.cancel()) {
                 claim.await().discard();
             }

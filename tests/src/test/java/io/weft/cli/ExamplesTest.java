@@ -54,6 +54,28 @@ class ExamplesTest {
     }
 
     @Test
+    void kMeansFindsTheClustersOfAFileThatASpreadsheetHasSaved() throws IOException {
+        Files.writeString(
+                folder.resolve("plots.csv"),
+                "\uFEFFx,name, y\r\n0,\"a, b\",0\r\n100,c,50\r\n2,d,4\r\n104,e,52\r\n1,f,2\r\n,,\r\n\r\n");
+        assertThat(kMeans(3, "plots.csv", "2", "x", "y").succeeded().lines())
+                .containsExactly("3 rows around 1.00000, 2.00000", "2 rows around 102.000, 51.0000");
+        assertThat(kMeans(1, "plots.csv", "2", "x", "name").failedWith(2))
+                .contains("plots.csv, line 2: name is \"a, b\", which is no number");
+    }
+
+    private Outcome kMeans(int ranks, String... arguments) {
+        List<String> words = new ArrayList<>(List.of(
+                "-np",
+                Integer.toString(ranks),
+                "-cp",
+                Command.ROOT + "/examples/lib/*",
+                Command.ROOT + "/examples/KMeans.java"));
+        words.addAll(List.of(arguments));
+        return Command.of("bin/mpirun", words).in(folder).run();
+    }
+
+    @Test
     void wordsAreCountedOverFilesAndFolders() throws IOException {
         Files.writeString(folder.resolve("a.txt"), "\uFEFFWarp and weft,\r\nweft and caf\u00e9");
         Files.writeString(Files.createDirectory(folder.resolve("more")).resolve("b c.txt"), "WEFT cafe\u0301\n");

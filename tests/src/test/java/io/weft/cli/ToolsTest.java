@@ -3,8 +3,8 @@ package io.weft.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.weft.base.settings.Setting;
-import io.weft.messaging.Context;
 import io.weft.messaging.Endpoint;
+import io.weft.messaging.Messaging;
 import io.weft.messaging.Worker;
 import io.weft.testing.Command;
 import java.io.IOException;
@@ -101,12 +101,12 @@ class ToolsTest {
     @Test
     void perfEndsWithAnErrorIfItsClientLeavesEarly() throws IOException {
         try (Command.Running server = Command.of("bin/weft", "perf", "-p", "0").start();
-                Context context = Context.open()) {
+                Messaging messaging = Messaging.init()) {
             int port = Integer.parseInt(server.nextLine().replaceAll(".*:", ""));
-            Worker client = context.newWorker();
+            Worker client = messaging.newWorker();
             byte[] plan = "TAG_LAT 8 1".getBytes(StandardCharsets.US_ASCII);
             Endpoint endpoint = client.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), plan);
-            client.claim(0, Worker.ANY_TAG).await();
+            client.claim(0, Worker.ANY_MASK).await();
             endpoint.close();
             assertThat(server.finish().failedWith(1)).contains("left in the middle of the test");
         }

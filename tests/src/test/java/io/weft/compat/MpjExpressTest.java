@@ -26,7 +26,7 @@ class MpjExpressTest {
                 public static void main(String[] args) {
                     String[] own = MPI.Init(args);
                     System.out.println(String.join(" ", args[0], args[1], args[2], List.of(own).toString(),
-                            System.getProperty("colour", "plain"), Path.of("").toAbsolutePath().getFileName().toString()));
+                            System.getProperty("color", "plain"), Path.of("").toAbsolutePath().getFileName().toString()));
                     MPI.Finalize();
                 }
             }
@@ -91,7 +91,7 @@ class MpjExpressTest {
                         "classes",
                         "-wdir",
                         "other folder",
-                        "-Dcolour=red",
+                        "-Dcolor=red",
                         "Echo",
                         "a")))
                 .containsExactly("0 1 niodev [a] red other folder");

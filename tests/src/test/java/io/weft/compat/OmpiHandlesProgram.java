@@ -144,14 +144,13 @@ public final class OmpiHandlesProgram {
     private void heapBuffersWorkWithoutBlocking() throws MPIException {
         CartComm ring = WORLD.createCart(new int[] {size}, new boolean[] {true}, false);
         int[] sum = {rank};
-        int[] neighbours = new int[2];
+        int[] neighbors = new int[2];
         Request.waitAll(new Request[] {
             ring.iAllReduce(IntBuffer.wrap(sum), 1, MPI.INT, MPI.SUM),
-            ring.iNeighborAllGather(
-                    IntBuffer.wrap(new int[] {rank}), 1, MPI.INT, IntBuffer.wrap(neighbours), 1, MPI.INT)
+            ring.iNeighborAllGather(IntBuffer.wrap(new int[] {rank}), 1, MPI.INT, IntBuffer.wrap(neighbors), 1, MPI.INT)
         });
         assertThat(sum).containsExactly(size * (size - 1) / 2);
-        assertThat(neighbours).containsExactly(previous, next);
+        assertThat(neighbors).containsExactly(previous, next);
         assertThat(ring.sub(new boolean[] {false, true, true}).getSize())
                 .as("with more choices than dimensions")
                 .isOne();
@@ -169,6 +168,11 @@ public final class OmpiHandlesProgram {
         assertError(ERR_RMA_RANGE, () -> window.put(own, 1, MPI.INT, next, 2, 1, MPI.INT), "holds 8");
         window.fence(0);
         assertThat(exposed).containsExactly(0, previous + 1);
+        window.fence(0);
+        IntBuffer old = IntBuffer.allocate(1);
+        window.compareAndSwap(IntBuffer.wrap(new int[] {-7}), own, old, MPI.INT, next, 1);
+        window.fence(0);
+        assertThat(List.of(old.get(0), exposed[1])).containsExactly(rank + 1, -7);
         assertError(MPI.ERR_RMA_SYNC, () -> window.lock(MPI.LOCK_SHARED, next, 0), "no_locks");
         window.free();
     }

@@ -27,11 +27,12 @@ class ActiveMessageTest extends Connected {
         server.onActiveMessage(ASK, message -> {
             byte[] data = new byte[(int) message.byteSize()];
             message.receive(Buf.of(data))
-                    .whenDone((_, _) -> message.source().sendActive(ANSWER, Buf.of(message.header()), Buf.of(data)));
+                    .whenDone((_, _) -> message.source().sendActive(Buf.of(data), ANSWER, Buf.of(message.header())));
         });
         BlockingQueue<ActiveMessage> answers = keepAll(client, ANSWER);
         for (int size : SIZES) {
-            toServer.sendActive(ASK, word(size), Buf.of(Data.bytes(size, size))).await();
+            toServer.sendActive(Buf.of(Data.bytes(size, size)), ASK, header(size))
+                    .await();
             ActiveMessage answer = answers.take();
             byte[] got = new byte[size];
             assertThat(answer.receive(Buf.of(got)).await().tag()).isEqualTo(ANSWER);
@@ -47,7 +48,7 @@ class ActiveMessageTest extends Connected {
         reconnect(Threading.PROGRESS_THREAD, Threading.PROGRESS_THREAD, "rndv_thresh", "0");
         BlockingQueue<ActiveMessage> messages = keepAll(server, ASK);
         for (int i = 0; i < 600; i++) {
-            toServer.sendActive(ASK, word(i), Buf.of(Data.bytes(i, i % 100 == 0 ? 100_000 : i)));
+            toServer.sendActive(Buf.of(Data.bytes(i, i % 100 == 0 ? 100_000 : i)), ASK, header(i));
         }
         for (int i = 0; i < 600; i++) {
             ActiveMessage message = messages.take();
@@ -70,7 +71,7 @@ class ActiveMessageTest extends Connected {
             throw new IllegalStateException("call " + calls.incrementAndGet());
         });
         for (int id : new int[] {ASK, 99, ASK}) {
-            toServer.sendActive(id, Buf.EMPTY, Buf.of(new byte[200_000])).await();
+            toServer.sendActive(Buf.of(new byte[200_000]), id, Buf.EMPTY).await();
         }
         assertThat(calls).hasValue(2);
     }
@@ -81,7 +82,7 @@ class ActiveMessageTest extends Connected {
         server.onActiveMessage(ASK, _ -> events.add("message"));
         CompletableFuture<Boolean> closed = toClient.closed().future().thenApply(_ -> events.add("closed"));
         for (int i = 0; i < 1000; i++) {
-            toServer.sendActive(ASK, Buf.EMPTY, word(i));
+            toServer.sendActive(word(i), ASK, Buf.EMPTY);
         }
         toServer.close();
         closed.join();
@@ -92,7 +93,7 @@ class ActiveMessageTest extends Connected {
     void aHeaderHasALimit() {
 
         assertFails(
-                ErrorClass.COUNT, () -> toServer.sendActive(ASK, Buf.of(new byte[4097]), Buf.EMPTY), "limit is 4096");
+                ErrorClass.COUNT, () -> toServer.sendActive(Buf.EMPTY, ASK, Buf.of(new byte[4097])), "limit is 4096");
     }
 
     private static BlockingQueue<ActiveMessage> keepAll(Worker worker, int id) {
@@ -108,7 +109,11 @@ class ActiveMessageTest extends Connected {
     void aBufferThatRefusesItsDataIsTheErrorOfTheReceive() {
         CompletableFuture<ActiveMessage> message = new CompletableFuture<>();
         server.onActiveMessage(1, message::complete);
-        toServer.sendActive(1, Buf.EMPTY, word(0));
+        toServer.sendActive(word(0), 1, Buf.EMPTY);
         assertFails(ErrorClass.BUFFER, message.join().receive(choosy())::await, "it is not positive");
+    }
+
+    private static Buf header(long value) {
+        return Buf.of(ByteBuffer.allocate(Long.BYTES).putLong(value).flip());
     }
 }

@@ -65,7 +65,7 @@ class ClosingTest extends Connected {
         here.forEach(operation -> assertFails(ErrorClass.CANCELLED, operation::await, "has been closed"));
         Workers.pollUntil(toClient.closed()::isDone, client, server);
         there.forEach(operation -> assertFails(ErrorClass.PEER_FAILED, operation::await, "has closed its connection"));
-        assertThat(server.probe(0, Worker.ANY_TAG))
+        assertThat(server.tryProbe(0, Worker.ANY_MASK))
                 .as("a message that can never be had")
                 .isEmpty();
         workers.close();

@@ -82,7 +82,7 @@ class CompletionTest extends Connected {
     }
 
     private static void countTo(int end, RemoteMemory remote, CompletableFuture<Long> last) {
-        remote.updateLong(0, AtomicOp.ADD, 1).whenDone((old, _) -> {
+        remote.getAndUpdateLong(0, AtomicOp.ADD, 1).whenDone((old, _) -> {
             if (old == end) {
                 last.complete(old);
             } else {
@@ -127,7 +127,7 @@ class CompletionTest extends Connected {
             }
             later.execute(server::wake);
             assertThat(server.awaitWork()).isTrue();
-            later.execute(() -> toServer.sendActive(1, Buf.EMPTY, Buf.EMPTY));
+            later.execute(() -> toServer.sendActive(Buf.EMPTY, 1, Buf.EMPTY));
             while (events.get() == 0) {
                 server.awaitWork();
             }

@@ -64,7 +64,7 @@ class LoadTest {
                 .mapToObj(i -> clients.get(i % CLIENT_WORKERS).connect(address))
                 .toList();
         for (int i = 0; i < AT_ONCE; i++) {
-            endpoints.get(i).sendActive(OtherProcess.ECHO, Buf.EMPTY, Buf.of(new int[] {i}));
+            endpoints.get(i).sendActive(Buf.of(new int[] {i}), OtherProcess.ECHO, Buf.EMPTY);
         }
         int[] echo = new int[1];
         for (int i = 0; i < AT_ONCE; i++) {
@@ -98,7 +98,7 @@ class LoadTest {
 
     private static Figures ask(Endpoint observer) {
         long[] figures = new long[5];
-        observer.sendActive(OtherProcess.FIGURES, Buf.EMPTY, Buf.EMPTY);
+        observer.sendActive(Buf.EMPTY, OtherProcess.FIGURES, Buf.EMPTY);
         observer.readFully(Buf.of(figures)).await();
         return new Figures(figures[0], figures[1], figures[2], figures[3], figures[4]);
     }

@@ -1,9 +1,9 @@
 package io.weft.library;
 
 import io.weft.memory.Buf;
-import io.weft.messaging.Context;
 import io.weft.messaging.Endpoint;
 import io.weft.messaging.Listener;
+import io.weft.messaging.Messaging;
 import io.weft.messaging.Threading;
 import io.weft.messaging.Worker;
 import io.weft.testing.Command;
@@ -41,7 +41,7 @@ public final class OtherProcess {
 
     public static void main(String[] args) throws InterruptedException {
         Worker worker =
-                Context.open().newWorker(args[0].equals("serve") ? Threading.PROGRESS_THREAD : Threading.SINGLE);
+                Messaging.init().newWorker(args[0].equals("serve") ? Threading.PROGRESS_THREAD : Threading.SINGLE);
         if (args[0].equals("serve")) {
             serve(worker);
         } else {
@@ -49,12 +49,12 @@ public final class OtherProcess {
                     worker.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(args[1])));
             server.connected().await();
             while (args[0].equals("chatter")) {
-                server.sendActive(ECHO, Buf.EMPTY, Buf.of(new byte[10_000])).await();
+                server.sendActive(Buf.of(new byte[10_000]), ECHO, Buf.EMPTY).await();
             }
             if (args[0].equals("receive")) {
-worker.receive(Buf.EMPTY, 0).await();
-}
-if (args[0].equals("large")) {
+                worker.receive(Buf.EMPTY, 0).await();
+            }
+            if (args[0].equals("large")) {
                 server.send(Buf.of(Arena.global().allocate(LARGE_BYTES).fill((byte) 1)), LARGE)
                         .await();
             }

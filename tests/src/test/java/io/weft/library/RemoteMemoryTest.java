@@ -57,7 +57,7 @@ class RemoteMemoryTest extends Connected {
         RemoteMemory remote = toServer.remoteMemory(server.allocate(8).key());
         boolean shared = List.of("local", "shm").contains(transport);
         assertThat(remote.isDirect()).isEqualTo(shared);
-        assertThat(List.of(remote.put(word(1), 0), remote.updateLong(0, AtomicOp.ADD, 1), toServer.flush()))
+        assertThat(List.of(remote.put(word(1), 0), remote.getAndUpdateLong(0, AtomicOp.ADD, 1), toServer.flush()))
                 .allMatch(operation -> operation.isDone() == shared);
     }
 
@@ -67,20 +67,20 @@ class RemoteMemoryTest extends Connected {
             RemoteMemory remote = toServer.remoteMemory(memory.key());
             long high = 1L << 40;
             assertThat(List.of(
-                            remote.updateLong(8, AtomicOp.SWAP, high + 12).await(),
-                            remote.updateLong(8, AtomicOp.ADD, -2).await(),
-                            remote.updateLong(8, AtomicOp.AND, high + 6).await(),
-                            remote.updateLong(8, AtomicOp.OR, 7).await(),
-                            remote.updateLong(8, AtomicOp.XOR, high + 1).await(),
+                            remote.getAndUpdateLong(8, AtomicOp.SWAP, high + 12).await(),
+                            remote.getAndUpdateLong(8, AtomicOp.ADD, -2).await(),
+                            remote.getAndUpdateLong(8, AtomicOp.AND, high + 6).await(),
+                            remote.getAndUpdateLong(8, AtomicOp.OR, 7).await(),
+                            remote.getAndUpdateLong(8, AtomicOp.XOR, high + 1).await(),
                             remote.compareAndSwapLong(8, 5, 1).await(),
                             remote.compareAndSwapLong(8, 6, -1).await()))
                     .containsExactly(0L, high + 12, high + 10, high + 2, high + 7, 6L, 6L);
             assertThat(List.of(
-                            remote.updateInt(16, AtomicOp.SWAP, -1).await(),
-                            remote.updateInt(16, AtomicOp.ADD, 11).await(),
-                            remote.updateInt(16, AtomicOp.AND, 6).await(),
-                            remote.updateInt(16, AtomicOp.OR, 7).await(),
-                            remote.updateInt(16, AtomicOp.XOR, 1).await(),
+                            remote.getAndUpdateInt(16, AtomicOp.SWAP, -1).await(),
+                            remote.getAndUpdateInt(16, AtomicOp.ADD, 11).await(),
+                            remote.getAndUpdateInt(16, AtomicOp.AND, 6).await(),
+                            remote.getAndUpdateInt(16, AtomicOp.OR, 7).await(),
+                            remote.getAndUpdateInt(16, AtomicOp.XOR, 1).await(),
                             remote.compareAndSwapInt(16, 5, 1).await(),
                             remote.compareAndSwapInt(16, 6, -1).await()))
                     .containsExactly(0, -1, 10, 2, 7, 6, 6);
@@ -97,7 +97,7 @@ class RemoteMemoryTest extends Connected {
             for (Endpoint endpoint : List.of(toServer, second)) {
                 threads.execute(() -> {
                     RemoteMemory remote = endpoint.remoteMemory(counter.key());
-                    IntStream.range(0, 5000).forEach(_ -> remote.updateLong(0, AtomicOp.ADD, 1));
+                    IntStream.range(0, 5000).forEach(_ -> remote.getAndUpdateLong(0, AtomicOp.ADD, 1));
                     endpoint.flush().await();
                 });
             }
@@ -132,8 +132,8 @@ class RemoteMemoryTest extends Connected {
             assertFails(
                     ErrorClass.COUNT, () -> remote.put(word(-1), offset), "8 bytes at offset " + offset, "holds 16");
         }
-        assertFails(ErrorClass.COUNT, () -> remote.updateLong(16, AtomicOp.ADD, 1), "holds 16");
-        assertFails(ErrorClass.ARGUMENT, () -> remote.updateLong(4, AtomicOp.ADD, 1), "no multiple of 8");
+        assertFails(ErrorClass.COUNT, () -> remote.getAndUpdateLong(16, AtomicOp.ADD, 1), "holds 16");
+        assertFails(ErrorClass.ARGUMENT, () -> remote.getAndUpdateLong(4, AtomicOp.ADD, 1), "no multiple of 8");
         toServer.flush().await();
         assertThat(memory.segment().toArray(ValueLayout.JAVA_LONG)).containsOnly(0);
     }
@@ -156,7 +156,7 @@ class RemoteMemoryTest extends Connected {
         assertFails(ErrorClass.KEY, toServer.remoteMemory(readOnly).put(word(1), 0)::await, "read-only");
         assertFails(
                 ErrorClass.ARGUMENT,
-                toServer.remoteMemory(larger.array()).updateLong(0, AtomicOp.ADD, 1)::await,
+                toServer.remoteMemory(larger.array()).getAndUpdateLong(0, AtomicOp.ADD, 1)::await,
                 "not aligned");
         Data.assertSame("the memory", array, new byte[array.length]);
     }
@@ -169,7 +169,7 @@ class RemoteMemoryTest extends Connected {
             memory.close();
             assertFails(ErrorClass.KEY, remote.put(word(2), 0)::await, "revoked");
             assertFails(ErrorClass.KEY, toServer.remoteMemory(memory.key()).get(word(0), 0)::await, "revoked");
-            assertFails(ErrorClass.KEY, remote.updateInt(0, AtomicOp.ADD, 1)::await, "revoked");
+            assertFails(ErrorClass.KEY, remote.getAndUpdateInt(0, AtomicOp.ADD, 1)::await, "revoked");
             assertFails(ErrorClass.KEY, toServer.flush()::await, "revoked");
             toServer.flush().await();
             assertThat(!memory.segment().scope().isAlive() || memory.segment().get(ValueLayout.JAVA_LONG, 0) == 1)

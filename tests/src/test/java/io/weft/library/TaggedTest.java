@@ -46,18 +46,19 @@ class TaggedTest extends Connected {
         catchUp();
         assertThat(server.receive(Buf.EMPTY, 0x20, 0xF0).await().tag()).isEqualTo(0x2B);
         assertThat(server.receive(Buf.EMPTY, 0xFF0C, 0x0F).await().tag()).isEqualTo(0x1C);
-        assertThat(server.receive(Buf.EMPTY, 5, Worker.ANY_TAG).await().tag()).isEqualTo(0x1A);
+        assertThat(server.receive(Buf.EMPTY, 5, Worker.ANY_MASK).await().tag()).isEqualTo(0x1A);
         assertThat(server.receive(Buf.EMPTY, -1).await().tag()).isEqualTo(-1);
     }
 
     @Test
     void aProbeLeavesTheMessageAndAClaimReservesIt() {
-        assertThat(server.probe(TAG, Worker.EXACT_TAG)).isEmpty();
+        assertThat(server.tryProbe(TAG)).isEmpty();
         toServer.send(word(1), TAG);
         toServer.send(word(2), TAG);
         catchUp();
-        assertThat(server.probe(TAG, Worker.EXACT_TAG).orElseThrow().byteSize()).isEqualTo(8);
-        Message claimed = server.claim(TAG, Worker.EXACT_TAG).await();
+        assertThat(server.tryProbe(TAG).orElseThrow().byteSize())
+                .isEqualTo(8);
+        Message claimed = server.claim(TAG).await();
         long[] got = new long[2];
         server.receive(Buf.of(got, 1, 1), TAG).await();
         claimed.receive(Buf.of(got, 0, 1)).await();
@@ -68,9 +69,9 @@ class TaggedTest extends Connected {
     @Test
     void aClaimThatWaitsSizesTheBufferOfAnyMessage() {
         for (int size : SIZES) {
-            Operation<Message> claim = server.claim(0, Worker.ANY_TAG);
+            Operation<Message> claim = server.claim(0, Worker.ANY_MASK);
             Operation<Void> send = toServer.send(Buf.of(Data.bytes(1, size)), size);
-            byte[] got = new byte[(int) claim.await().info().byteSize()];
+            byte[] got = new byte[(int) claim.await().status().byteSize()];
             claim.await().receive(Buf.of(got)).await();
             send.await();
             Data.assertSame(size, got, Data.bytes(1, size));
@@ -82,7 +83,7 @@ class TaggedTest extends Connected {
         Operation<Void> send = toServer.sendSynchronous(word(1), TAG);
         catchUp();
         assertThat(send.test()).isFalse();
-        server.claim(TAG, Worker.EXACT_TAG).await().discard();
+        server.claim(TAG).await().discard();
         send.await();
     }
 
@@ -123,7 +124,7 @@ class TaggedTest extends Connected {
     void aCancelledReceiveOrClaimTakesNoMessage() {
         long[] untouched = {-1};
         Operation<Received> receive = server.receive(Buf.of(untouched), TAG);
-        Operation<Message> claim = server.claim(TAG, Worker.EXACT_TAG);
+        Operation<Message> claim = server.claim(TAG);
         assertThat(List.of(receive.cancel(), claim.cancel(), receive.cancel())).containsExactly(true, true, false);
         assertFails(ErrorClass.CANCELLED, receive::await, "cancelled");
         toServer.send(word(5), TAG);
@@ -183,6 +184,6 @@ class TaggedTest extends Connected {
                 () -> server.receive(Buf.of(ByteBuffer.allocate(8).asReadOnlyBuffer()), TAG),
                 "read-only");
         catchUp();
-        assertThat(server.probe(0, Worker.ANY_TAG)).isEmpty();
+        assertThat(server.tryProbe(0, Worker.ANY_MASK)).isEmpty();
     }
 }

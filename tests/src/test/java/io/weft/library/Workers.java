@@ -2,9 +2,9 @@ package io.weft.library;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.weft.messaging.Context;
 import io.weft.messaging.Endpoint;
 import io.weft.messaging.Listener;
+import io.weft.messaging.Messaging;
 import io.weft.messaging.Threading;
 import io.weft.messaging.Worker;
 import java.net.InetAddress;
@@ -19,17 +19,17 @@ import java.util.function.BooleanSupplier;
 public final class Workers implements AutoCloseable {
     public static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
-    private final Map<Map<String, String>, Context> contexts = new HashMap<>();
+    private final Map<Map<String, String>, Messaging> libraries = new HashMap<>();
 
     public record Pair(Endpoint toServer, Endpoint toClient) {}
 
-    /** Takes names and values of settings in turn. Workers with the same settings share a context. */
+    /** Takes names and values of settings in turn. Workers with the same settings come from one {@link Messaging}. */
     public Worker make(Threading threading, String... settings) {
         Map<String, String> map = new HashMap<>();
         for (int i = 0; i < settings.length; i += 2) {
             map.put(settings[i], settings[i + 1]);
         }
-        return contexts.computeIfAbsent(map, Context::open).newWorker(threading);
+        return libraries.computeIfAbsent(map, Messaging::init).newWorker(threading);
     }
 
     public Worker make(String... settings) {
@@ -63,6 +63,6 @@ public final class Workers implements AutoCloseable {
 
     @Override
     public void close() {
-        contexts.values().forEach(Context::close);
+        libraries.values().forEach(Messaging::close);
     }
 }

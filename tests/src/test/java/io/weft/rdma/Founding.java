@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.weft.memory.Buf;
 import io.weft.messaging.ConnectionRequest;
-import io.weft.messaging.Context;
 import io.weft.messaging.Endpoint;
 import io.weft.messaging.Listener;
+import io.weft.messaging.Messaging;
 import io.weft.messaging.Worker;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
@@ -46,17 +46,17 @@ public final class Founding {
             window.fence();
             window.put(Buf.of(new long[] {world.rank() + 1}), Target.at((world.rank() + 1) % world.size(), 0));
             window.fence();
-            assertThat(window.memory().get(ValueLayout.JAVA_LONG, 0))
+            assertThat(window.segment().get(ValueLayout.JAVA_LONG, 0))
                     .isEqualTo((world.rank() + world.size() - 1) % world.size() + 1);
         }
     }
 
     /** UCX crashed here when one of two connection managers had not opened. Returns the transport. */
     static String clientAndServer(Map<String, String> settings, InetAddress host) {
-        try (Context context = Context.open(settings)) {
-            Worker server = context.newWorker();
+        try (Messaging messaging = Messaging.init(settings)) {
+            Worker server = messaging.newWorker();
             Listener listener = server.listen(new InetSocketAddress(host, 0), ConnectionRequest::accept);
-            Endpoint endpoint = context.newWorker().connect(listener.address());
+            Endpoint endpoint = messaging.newWorker().connect(listener.address());
             endpoint.send(Buf.of(new int[] {42}), 1).await();
             int[] got = new int[1];
             server.receive(Buf.of(got), 1).await();

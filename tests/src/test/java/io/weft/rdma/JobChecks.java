@@ -99,9 +99,9 @@ class JobChecks extends Guest {
                     window.get(Buf.of(got), Target.at(1, 0));
                     window.flush(1);
                     Data.assertSame("the get", got, Data.bytes(1, MIB));
-                    long first = window.getAndAccumulate(1, Target.at(1, 0), Op.SUM);
+                    long first = window.getAndUpdate(Target.at(1, 0), Op.SUM, 1);
                     LongStream.range(1, 50)
-                            .forEach(i -> assertThat(window.getAndAccumulate(1, Target.at(1, 0), Op.SUM))
+                            .forEach(i -> assertThat(window.getAndUpdate(Target.at(1, 0), Op.SUM, 1))
                                     .isEqualTo(first + i));
                     window.unlock(1);
                 });
@@ -116,10 +116,10 @@ class JobChecks extends Guest {
                     SymmetricLongs words = shmem.allocateLongs(MIB / 8)) {
                 assertDevicesWork(world, () -> {
                     long[] sent = Data.longs(1, MIB / 8);
-                    words.put(0, Buf.of(sent), 1);
+                    words.put(Buf.of(sent), 0, 1);
                     shmem.quiet();
                     long[] got = new long[sent.length];
-                    words.get(0, Buf.of(got), 1);
+                    words.get(Buf.of(got), 0, 1);
                     Data.assertSame("the get", got, sent);
                     LongStream.range(0, 50)
                             .forEach(i -> assertThat(words.getAndAdd(0, 1, 1)).isEqualTo(sent[0] + i));

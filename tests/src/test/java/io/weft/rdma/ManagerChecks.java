@@ -97,8 +97,8 @@ class ManagerChecks extends Guest {
                 OtherProcess.start("rc", "receive", listener.address().getPort())) {
             Endpoint endpoint = requests.take().accept();
             // An endpoint is connected before its queue pairs are, and until then only the time limit notices a death.
-endpoint.sendSynchronous(Buf.EMPTY, 0).await();
-process.handle().destroyForcibly();
+            endpoint.sendSynchronous(Buf.EMPTY, 0).await();
+            process.handle().destroyForcibly();
             process.finish();
             assertFails(
                     ErrorClass.PEER_FAILED,

@@ -92,10 +92,10 @@ class RdmaTest {
                 .with("RDMA_TIME_LIMIT", limit.toSeconds() + "s")
                 .within(limit.plusMinutes(5));
         try (Command.Running running = guest.start()) {
-            assertThat(running.follow(System.out::println).finish().failedWith(42)).endsWith(word + "\n");
+            assertThat(running.follow(System.out::println).finish().failedWith(42))
+                    .endsWith(word + "\n");
         }
         assertThat(folder.resolve("left-behind")).hasContent(word);
-        
     }
 
     private static List<String> wholeSuite() {

@@ -138,7 +138,7 @@ class TrafficChecks extends Guest {
         assertDirect(MIB, () -> remote.get(Buf.of(got), 0).await());
         Data.assertSame("the get", got, Data.bytes(1, MIB));
         remote.put(Buf.of(new long[] {40}), 8).await();
-        assertThat(remote.updateLong(8, AtomicOp.ADD, 2).await()).isEqualTo(40);
+        assertThat(remote.getAndUpdateLong(8, AtomicOp.ADD, 2).await()).isEqualTo(40);
         assertThat(remote.compareAndSwapLong(8, 42, -1).await()).isEqualTo(42);
         assertThat(memory.segment().get(ValueLayout.JAVA_LONG, 8)).isEqualTo(-1);
     }
@@ -151,9 +151,9 @@ class TrafficChecks extends Guest {
         RegisteredMemory counter = server.allocate(8);
         RemoteMemory remote =
                 workers.make("tls", transport).connect(server.address()).remoteMemory(counter.key());
-        remote.updateLong(0, AtomicOp.XOR, 1).await();
+        remote.getAndUpdateLong(0, AtomicOp.XOR, 1).await();
         Counters counted = Counters.during(() -> IntStream.range(0, 100)
-                .forEach(_ -> remote.updateLong(0, AtomicOp.ADD, 1).await()));
+                .forEach(_ -> remote.getAndUpdateLong(0, AtomicOp.ADD, 1).await()));
         assertThat(counted.messages()).isBetween(messages, messages + 99);
         assertThat(counted.packets()).isGreaterThanOrEqualTo(packets);
         assertThat(counter.segment().get(ValueLayout.JAVA_LONG, 0)).isEqualTo(101);
@@ -166,12 +166,12 @@ class TrafficChecks extends Guest {
         RegisteredMemory lasting = server.allocate(MIB);
         RemoteMemory gone = endpoint.remoteMemory(revoked.key());
         RemoteMemory there = endpoint.remoteMemory(lasting.key());
-        gone.updateLong(0, AtomicOp.ADD, 1).await();
-        there.updateLong(0, AtomicOp.ADD, 1).await();
+        gone.getAndUpdateLong(0, AtomicOp.ADD, 1).await();
+        there.getAndUpdateLong(0, AtomicOp.ADD, 1).await();
         revoked.close();
 
         Operation<Void> refused = gone.put(Buf.of(new long[1]), 0);
-        IntStream.range(0, 100).forEach(_ -> there.updateLong(0, AtomicOp.ADD, 1));
+        IntStream.range(0, 100).forEach(_ -> there.getAndUpdateLong(0, AtomicOp.ADD, 1));
         assertFails(ErrorClass.KEY, refused::await, "revoked");
         assertFails(ErrorClass.KEY, endpoint.flush()::await, "revoked");
         assertThat(lasting.segment().get(ValueLayout.JAVA_LONG, 0)).isEqualTo(101);
@@ -224,7 +224,7 @@ class TrafficChecks extends Guest {
                 .toList();
         remotes.forEach(remote -> remote.put(Buf.of(new long[1]), 0).await());
         pair.toClient().send(Buf.of(data), 2);
-        Message announced = origin.claim(2, Worker.EXACT_TAG).await();
+        Message announced = origin.claim(2, Worker.EXACT_MASK).await();
 
         List<Operation<Void>> puts = remotes.stream()
                 .flatMap(remote -> Stream.generate(() -> remote.put(Buf.of(new long[1]), 0))

@@ -88,7 +88,7 @@ class FileTest extends Suite {
             file.writeAsync(Buf.of(new int[] {30 + world.rank()}), Place.OWN).await();
             assertThat(ints(world, path, ByteOrder.nativeOrder())).containsExactly(10, 11, -1, 20, 21, -1, 30, 31);
             assertThat(file.position(Place.OWN)).isEqualTo(3);
-            assertThat(file.end()).isEqualTo(3);
+            assertThat(file.seek(Place.OWN, Place.Origin.END, 0)).isEqualTo(3);
             assertThat(file.byteOffset(2)).isEqualTo(24 + 4L * world.rank());
         });
     }
@@ -127,7 +127,7 @@ class FileTest extends Suite {
             assertThat(Arrays.copyOfRange(stored, 6, stored.length))
                     .containsExactlyInAnyOrder(IntStream.range(0, 60).toArray());
             assertThat(file.position(Place.SHARED)).isEqualTo(66);
-            file.seek(Place.SHARED, 2);
+            file.seek(Place.SHARED, Place.Origin.START, 2);
             int[] got = new int[1];
             file.readAll(Buf.of(got), Place.SHARED);
             assertThat(got).containsExactly(stored[2 + world.rank()]);
@@ -149,7 +149,7 @@ class FileTest extends Suite {
     @MpiTest
     void atomicAccessesAreSeenWhole(Communicator world) throws Exception {
         withFile(world, (file, _) -> {
-            file.setSize(8 * 200);
+            file.resize(8 * 200);
             file.setView(everyNth(0, 2));
             file.setAtomic(true);
             int[] values = new int[200];
@@ -166,7 +166,7 @@ class FileTest extends Suite {
     void sizesChangeAndAppendingStartsAtTheEnd(Communicator world) throws Exception {
         withFile(world, (file, path) -> {
             file.writeAll(Buf.of(new int[] {5, 6}), Place.SHARED);
-            file.setSize(4);
+            file.resize(4);
             file.preallocate(8);
             Thread.currentThread().interrupt();
             file.sync();

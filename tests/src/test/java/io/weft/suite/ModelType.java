@@ -72,7 +72,7 @@ record ModelType(Datatype type, List<Entry> map, String recipe) {
     static ModelType random(Random random, int depth) {
         if (depth == 0) {
             Datatype basic = BASICS.get(random.nextInt(BASICS.size()));
-            return new ModelType(basic, List.of(new Entry((int) basic.size(), 0)), basic.toString());
+            return new ModelType(basic, List.of(new Entry((int) basic.byteSize(), 0)), basic.toString());
         }
         ModelType inner = random(random, depth - 1);
         Datatype old = inner.type;

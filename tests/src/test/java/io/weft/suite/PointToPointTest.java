@@ -128,7 +128,7 @@ class PointToPointTest extends Suite {
             Thread.onSpinWait();
         }
         Status found = world.probe(previous(world), TAG);
-        assertThat(found.type()).isEqualTo(ElementType.DOUBLE);
+        assertThat(found.elementType()).isEqualTo(ElementType.DOUBLE);
         assertThat(found.count()).isEqualTo(3);
         assertThat(world.tryProbe(previous(world), TAG + 1)).isEmpty();
         assertThat(world.receiveDoubles(previous(world), TAG)).containsExactly(1, 2, 3);
@@ -182,8 +182,9 @@ class PointToPointTest extends Suite {
     void aReceiveOfBytesLearnsTheSendersType(Communicator world) {
         world.send(new long[1], next(world), TAG);
         world.send(new double[1], next(world), TAG);
-        assertThat(world.receive(new byte[8], previous(world), TAG).sentType()).isEqualTo(ElementType.LONG);
-        assertThat(world.receiveAsync(new byte[8], previous(world), TAG).await().sentType())
+        assertThat(world.receive(new byte[8], previous(world), TAG).sentElementType())
+                .isEqualTo(ElementType.LONG);
+        assertThat(world.receiveAsync(new byte[8], previous(world), TAG).await().sentElementType())
                 .isEqualTo(ElementType.DOUBLE);
     }
 }

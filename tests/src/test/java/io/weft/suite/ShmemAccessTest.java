@@ -71,15 +71,15 @@ class ShmemAccessTest extends Suite {
             SymmetricLongs array = shmem.allocateLongs(2L * count);
             long[] own = Data.longs(shmem.pe(), count);
             long[] reused = own.clone();
-            array.put(0, Buf.of(reused), next(shmem));
+            array.put(Buf.of(reused), 0, next(shmem));
             Arrays.fill(reused, 0);
-            array.putAsync(count, Buf.of(own), next(shmem));
+            array.putAsync(Buf.of(own), count, next(shmem));
             shmem.barrier();
             Data.assertSame(
                     "the put", array.slice(0, count).segment().toArray(JAVA_LONG), Data.longs(previous(shmem), count));
             long[] later = new long[count];
-            array.getAsync(0, Buf.of(later), next(shmem));
-            array.get(count, Buf.of(reused), next(shmem));
+            array.getAsync(Buf.of(later), 0, next(shmem));
+            array.get(Buf.of(reused), count, next(shmem));
             Data.assertSame("the get", reused, own);
             shmem.quiet();
             Data.assertSame("the get that did not wait", later, own);
@@ -93,9 +93,9 @@ class ShmemAccessTest extends Suite {
         SymmetricLongs array = shmem.allocateLongs(values.length);
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment back = arena.allocate(JAVA_LONG, values.length);
-            array.putAsync(0, Buf.of(arena.allocateFrom(JAVA_LONG, values)), next(shmem));
+            array.putAsync(Buf.of(arena.allocateFrom(JAVA_LONG, values)), 0, next(shmem));
             shmem.quiet();
-            array.getAsync(0, Buf.of(back), next(shmem));
+            array.getAsync(Buf.of(back), 0, next(shmem));
             shmem.quiet();
             Data.assertSame("what came back", back.toArray(JAVA_LONG), values);
         }
@@ -105,12 +105,12 @@ class ShmemAccessTest extends Suite {
     void stridesLeaveTheElementsBetweenAlone(Shmem shmem) {
         SymmetricInts array = shmem.allocateInts(12);
         int[] source = IntStream.rangeClosed(1, 9).toArray();
-        array.putStrided(0, 1, 2, Buf.of(source).as(Datatype.INT.vector(3, 1, 3), 1), next(shmem));
-        array.putStrided(7, 2, 3, Buf.of(source, 0, 4), next(shmem));
+        array.putStrided(Buf.of(source).as(Datatype.INT.vector(3, 1, 3), 1), 0, 1, 2, next(shmem));
+        array.putStrided(Buf.of(source, 0, 4), 7, 2, 3, next(shmem));
         shmem.barrier();
         assertThat(array.segment().toArray(JAVA_INT)).containsExactly(1, 0, 4, 0, 7, 0, 0, 1, 2, 0, 3, 4);
         int[] got = {-1, -1, -1, -1, -1};
-        array.getStrided(1, 2, 6, Buf.of(got).as(Datatype.INT.vector(2, 2, 3), 1), next(shmem));
+        array.getStrided(Buf.of(got).as(Datatype.INT.vector(2, 2, 3), 1), 1, 2, 6, next(shmem));
         assertThat(got).containsExactly(0, 4, -1, 1, 2);
     }
 
@@ -122,10 +122,10 @@ class ShmemAccessTest extends Suite {
         for (int round = 1; round <= 6; round++) {
             Buf own = Buf.of(Data.longs(round, count));
             switch (round % 3) {
-                case 0 -> data.put(0, own, Signal.set(flags, 0, round), next(shmem));
-                case 1 -> data.putAsync(0, own, Signal.add(flags, 0, 1), next(shmem));
+                case 0 -> data.put(own, 0, Signal.set(flags, 0, round), next(shmem));
+                case 1 -> data.putAsync(own, 0, Signal.add(flags, 0, 1), next(shmem));
                 default -> {
-                    data.putAsync(0, own, next(shmem));
+                    data.putAsync(own, 0, next(shmem));
                     shmem.fence();
                     flags.put(0, round, next(shmem));
                 }
@@ -249,17 +249,17 @@ class ShmemAccessTest extends Suite {
         int pe = next(shmem);
         assertFails(ErrorClass.COUNT, () -> array.put(4, 1, pe), "put of 1 long at index 4", "holds 4");
         assertFails(ErrorClass.COUNT, () -> array.getAndAdd(-1, 1, pe), "index -1");
-        assertFails(ErrorClass.COUNT, () -> array.put(3, two, pe), "2 longs at index 3");
-        assertFails(ErrorClass.COUNT, () -> array.slice(1, 1).put(0, two, pe), "holds 1");
-        assertFails(ErrorClass.COUNT, () -> array.putStrided(0, 1, 4, two, pe), "5 longs");
-        assertFails(ErrorClass.COUNT, () -> array.putStrided(0, 1, Long.MAX_VALUE, two, pe), "holds 4");
-        assertFails(ErrorClass.COUNT, () -> array.put(0, two, Signal.add(array, 9, 1), pe), "index 9");
-        assertFails(ErrorClass.ARGUMENT, () -> array.putStrided(0, 2, 1, two, pe), "stride of 1");
-        assertFails(ErrorClass.TYPE, () -> array.put(0, Buf.of(new double[] {1}), pe), "double", "longs");
+        assertFails(ErrorClass.COUNT, () -> array.put(two, 3, pe), "2 longs at index 3");
+        assertFails(ErrorClass.COUNT, () -> array.slice(1, 1).put(two, 0, pe), "holds 1");
+        assertFails(ErrorClass.COUNT, () -> array.putStrided(two, 0, 1, 4, pe), "5 longs");
+        assertFails(ErrorClass.COUNT, () -> array.putStrided(two, 0, 1, Long.MAX_VALUE, pe), "holds 4");
+        assertFails(ErrorClass.COUNT, () -> array.put(two, 0, Signal.add(array, 9, 1), pe), "index 9");
+        assertFails(ErrorClass.ARGUMENT, () -> array.putStrided(two, 0, 2, 1, pe), "stride of 1");
+        assertFails(ErrorClass.TYPE, () -> array.put(Buf.of(new double[] {1}), 0, pe), "double", "longs");
         assertFails(ErrorClass.RANK, () -> array.get(0, 2), "PE 2", "0 to 1");
         assertFails(
                 ErrorClass.BUFFER,
-                () -> array.get(0, Buf.of(MemorySegment.ofArray(new long[1]).asReadOnly()), pe),
+                () -> array.get(Buf.of(MemorySegment.ofArray(new long[1]).asReadOnly()), 0, pe),
                 "read-only");
         shmem.barrier();
         assertThat(array.segment().toArray(JAVA_LONG)).containsOnly(0);

@@ -35,7 +35,7 @@ class ShmemHeapTest extends Suite {
             assertThat(array.segment().address() % alignment).isZero();
             Data.assertSame("a new array", array.segment().toArray(JAVA_LONG), new long[length]);
             shmem.barrier();
-            array.put(0, Buf.of(Data.longs(length, length)), next(shmem));
+            array.put(Buf.of(Data.longs(length, length)), 0, next(shmem));
             live.add(array);
         }
         shmem.barrier();

@@ -39,30 +39,30 @@ class TopologyTest extends Suite {
             assertThat(cartesian.shift(1, 1).destination()).isEqualTo(me % 2 == 0 ? me + 1 : Mpi.PROC_NULL);
             assertThat(grid.sliceGrid(true, false).allGatherObjects(me)).containsExactly(me % 2, me % 2 + 2);
             int[] got = {-1, -1, -1, -1};
-            grid.duplicate().neighbourAllGather(Buf.of(new int[] {me}), Buf.of(got));
+            grid.duplicate().neighborAllGather(Buf.of(new int[] {me}), Buf.of(got));
             assertThat(got).containsExactly(me ^ 2, me ^ 2, me % 2 == 0 ? -1 : me - 1, me % 2 == 0 ? me + 1 : -1);
         });
         assertFails(ErrorClass.TOPOLOGY, world::cartesian, "grid");
     }
 
     @MpiTest(ranks = {1, 2, 3})
-    void whatGoesUpARingComesFromBelowEvenIfBothNeighboursAreOneRank(Communicator world) {
+    void whatGoesUpARingComesFromBelowEvenIfBothNeighborsAreOneRank(Communicator world) {
         Communicator ring =
                 world.withGrid(new int[] {world.size()}, new boolean[] {true}).orElseThrow();
         int[] downAndUp = {10 * world.rank(), 10 * world.rank() + 1};
         int[] got = new int[2];
-        ring.async(calls -> calls.neighbourAllToAll(Buf.of(downAndUp), Buf.of(got)))
+        ring.async(calls -> calls.neighborAllToAll(Buf.of(downAndUp), Buf.of(got)))
                 .await();
         assertThat(got).containsExactly(10 * previous(world) + 1, 10 * next(world));
     }
 
     @MpiTest(ranks = 4)
-    void aGraphGivesNeighboursInTheirOrder(Communicator world) {
-        int[][] neighbours = {{3, 1}, {0}, {3}, {0, 2}};
-        Communicator graph = world.withGraph(neighbours).orElseThrow();
-        int[] got = new int[neighbours[world.rank()].length];
-        graph.neighbourAllGather(Buf.of(new int[] {world.rank()}), Buf.of(got));
-        assertThat(got).isEqualTo(neighbours[world.rank()]);
+    void aGraphGivesNeighborsInTheirOrder(Communicator world) {
+        int[][] neighbors = {{3, 1}, {0}, {3}, {0, 2}};
+        Communicator graph = world.withGraph(neighbors).orElseThrow();
+        int[] got = new int[neighbors[world.rank()].length];
+        graph.neighborAllGather(Buf.of(new int[] {world.rank()}), Buf.of(got));
+        assertThat(got).isEqualTo(neighbors[world.rank()]);
     }
 
     @MpiTest(ranks = {3, 4})
@@ -75,8 +75,8 @@ class TopologyTest extends Suite {
         assertThat(own.incoming()).containsExactlyInAnyOrderElementsOf(world.rank() == 0 ? star : List.of());
         assertThat(own.outgoing()).isEqualTo(world.rank() == 0 ? List.of() : List.of(star.get(world.rank() - 1)));
         int[] got = new int[own.sources().length];
-        world.withNeighbours(own)
-                .neighbourAllToAll(
+        world.withNeighbors(own)
+                .neighborAllToAll(
                         own.outgoing().stream()
                                 .map(_ -> Buf.of(new int[] {world.rank()}))
                                 .toList(),

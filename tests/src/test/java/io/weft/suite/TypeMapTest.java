@@ -72,7 +72,12 @@ class TypeMapTest extends Suite {
         for (int seed = 0; seed < SEEDS; seed++) {
             ModelType model = typeOf(seed);
             Datatype type = model.type();
-            assertThat(List.of(type.size(), type.lowerBound(), type.extent(), type.trueLowerBound(), type.trueExtent()))
+            assertThat(List.of(
+                            type.byteSize(),
+                            type.lowerBound(),
+                            type.extent(),
+                            type.trueLowerBound(),
+                            type.trueExtent()))
                     .as(model.recipe())
                     .containsExactly(
                             model.size(),

@@ -106,8 +106,8 @@ class WindowTest extends Suite {
             long[] tickets = new long[rounds];
             for (int i = 0; i < rounds; i++) {
                 window.lockAll();
-                tickets[i] = window.getAndAccumulate(1, Target.at(0, 0), Op.SUM);
-                for (long seen = 0, was; (was = window.compareAndSwap(seen, seen + 1, Target.at(0, 1))) != seen; ) {
+                tickets[i] = window.getAndUpdate(Target.at(0, 0), Op.SUM, 1);
+                for (long seen = 0, was; (was = window.compareAndSwap(Target.at(0, 1), seen, seen + 1)) != seen; ) {
                     seen = was;
                 }
                 window.unlockAll();
@@ -135,8 +135,8 @@ class WindowTest extends Suite {
             window.fence();
             window.replace(Buf.of(new long[] {3}), word);
             window.accumulate(Buf.of(new long[] {4}), word, Op.PRODUCT);
-            window.getAndReplace(Buf.of(swapped), Buf.of(swapped), word);
-            window.fetch(Buf.of(last), word);
+            window.swap(Buf.of(swapped), Buf.of(swapped), word);
+            window.getAtomic(Buf.of(last), word);
             window.fence();
             assertThat(List.of(swapped[0], last[0])).containsExactly(12L, 5L);
         });
@@ -160,7 +160,7 @@ class WindowTest extends Suite {
     }
 
     @MpiTest(ranks = {1, 3})
-    void postAndStartPairNeighbours(Communicator world) {
+    void postAndStartPairNeighbors(Communicator world) {
         onEachKind(world, 1, window -> {
             for (long round = 1; round <= 20; round++) {
                 window.post(world.group().include(previous(world)));
@@ -178,7 +178,7 @@ class WindowTest extends Suite {
     @MpiTest
     void aDynamicWindowReachesWhatIsAttachedAndNothingElse(Communicator world) {
         int[] attached = new int[4];
-        try (Window window = Window.dynamic(world)) {
+        try (Window window = Window.createDynamic(world)) {
             window.attach(Buf.of(new int[world.rank()]));
             long address = window.attach(Buf.of(attached));
             long theirs = world.allGatherObjects(address).get(next(world));
@@ -199,7 +199,7 @@ class WindowTest extends Suite {
     @MpiTest(ranks = 2)
     void memoryIsAttachedAtAChosenDisplacementUnlessThatIsTaken(Communicator world) {
         int[] attached = new int[2];
-        try (Window window = Window.dynamic(world)) {
+        try (Window window = Window.createDynamic(world)) {
             window.attach(Buf.of(attached), 1000);
             window.attach(Buf.of(new byte[1]), 1008);
             for (long taken : new long[] {-1, 999, 1007, 1008}) {
@@ -215,16 +215,15 @@ class WindowTest extends Suite {
     @MpiTest(ranks = 4)
     void aSharedWindowWithEmptyPartsIsContiguous(Communicator world) {
         try (Window window = Window.allocateShared(world, world.rank() % 2 * 12L, 4)) {
-            window.memory().fill((byte) world.rank());
+            window.segment().fill((byte) world.rank());
             window.fence();
-            assertThat(window.memoryOf(Mpi.PROC_NULL).toArray(ValueLayout.JAVA_BYTE))
+            assertThat(window.segment(Mpi.PROC_NULL).toArray(ValueLayout.JAVA_BYTE))
                     .hasSize(12)
                     .containsOnly(1);
-            assertThat(window.memoryOf(3).toArray(ValueLayout.JAVA_BYTE))
+            assertThat(window.segment(3).toArray(ValueLayout.JAVA_BYTE))
                     .hasSize(12)
                     .containsOnly(3);
-            assertThat(window.memoryOf(3).address())
-                    .isEqualTo(window.memoryOf(1).address() + 12);
+            assertThat(window.segment(3).address()).isEqualTo(window.segment(1).address() + 12);
         }
     }
 

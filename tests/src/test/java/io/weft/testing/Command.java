@@ -15,6 +15,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** One of the project's commands, run as a user would run it, with a time limit. */
 public final class Command {
@@ -46,6 +47,13 @@ public final class Command {
 
     public static Command of(String program, String... arguments) {
         return of(program, List.of(arguments));
+    }
+
+    public static Command shell(String script, String... arguments) {
+        return of(
+                "/bin/sh",
+                Stream.concat(Stream.of("-c", script, "sh"), Stream.of(arguments))
+                        .toList());
     }
 
     /** Starts a class of the tests as a job. */
@@ -147,14 +155,14 @@ public final class Command {
             return line;
         }
 
-                /** Passes each line on as it comes, until the output ends. */
+        /** Passes each line on as it comes, until the output ends. */
         public Running follow(Consumer<String> reader) {
             output.lines().forEach(reader);
             return this;
         }
 
         /** Waits for the end, and returns the output that has not been read. */
-                public Outcome finish() {
+        public Outcome finish() {
             try {
                 String rest = output.readAllAsString();
                 return new Outcome(process.waitFor(), rest, errors.get());

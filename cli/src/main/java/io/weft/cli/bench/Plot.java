@@ -23,7 +23,7 @@ public final class Plot {
     private static final int COLUMNS = 2;
     private static final int LEGEND_LINE = 15;
     private static final int MOST_TICKS = 6;
-    private static final List<String> COLOURS =
+    private static final List<String> COLORS =
             List.of("#1f5fb0", "#5aa9e6", "#1b8a5a", "#7cc47f", "#c4453c", "#e08a1e", "#8261b3", "#7d8590");
 
     private final Map<String, Map<String, List<Point>>> panels = new LinkedHashMap<>();
@@ -85,16 +85,14 @@ public final class Plot {
         drawGrid(across, up);
         int legend = TOP;
         for (Map.Entry<String, List<Point>> each : series.entrySet()) {
-            String colour = COLOURS.get(names.indexOf(each.getKey()) % COLOURS.size());
+            String color = COLORS.get(names.indexOf(each.getKey()) % COLORS.size());
             List<String> places = each.getValue().stream()
                     .map(point -> String.format(Locale.ROOT, "%.1f,%.1f", across.place(point.x), up.place(point.y)))
                     .toList();
-            line(
-                    "<polyline fill='none' stroke='%s' stroke-width='1.5' points='%s'/>",
-                    colour, String.join(" ", places));
-            places.forEach(place -> line("<circle r='2' fill='%s' transform='translate(%s)'/>", colour, place));
+            line("<polyline fill='none' stroke='%s' stroke-width='1.5' points='%s'/>", color, String.join(" ", places));
+            places.forEach(place -> line("<circle r='2' fill='%s' transform='translate(%s)'/>", color, place));
             legend += LEGEND_LINE;
-            line("<text x='%d' y='%d' fill='%s'>%s</text>", LEFT + LEGEND_LINE, legend, colour, each.getKey());
+            line("<text x='%d' y='%d' fill='%s'>%s</text>", LEFT + LEGEND_LINE, legend, color, each.getKey());
         }
     }
 

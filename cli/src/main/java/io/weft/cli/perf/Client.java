@@ -1,8 +1,8 @@
 package io.weft.cli.perf;
 
 import io.weft.WeftException;
-import io.weft.messaging.Context;
 import io.weft.messaging.Endpoint;
+import io.weft.messaging.Messaging;
 import io.weft.messaging.Operation;
 import io.weft.messaging.Threading;
 import io.weft.messaging.Worker;
@@ -33,8 +33,8 @@ public final class Client {
 
     /** With no count for the warm-up, it lasts as long as the compiler needs. */
     public static Report measure(Plan plan, InetSocketAddress address, @Nullable Long warmUp, long iterations) {
-        try (Context context = Context.open()) {
-            Worker worker = context.newWorker(Threading.SINGLE);
+        try (Messaging messaging = Messaging.init()) {
+            Worker worker = messaging.newWorker(Threading.SINGLE);
             Endpoint server = worker.connect(address, plan.encode());
             server.connected().await();
             try {

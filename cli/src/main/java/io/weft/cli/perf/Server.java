@@ -2,9 +2,9 @@ package io.weft.cli.perf;
 
 import io.weft.WeftException;
 import io.weft.messaging.ConnectionRequest;
-import io.weft.messaging.Context;
 import io.weft.messaging.Endpoint;
 import io.weft.messaging.Listener;
+import io.weft.messaging.Messaging;
 import io.weft.messaging.Threading;
 import io.weft.messaging.Worker;
 import java.net.InetSocketAddress;
@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes one client, and answers its batches. */
 public final class Server implements AutoCloseable {
-    private final Context context = Context.open();
-    private final Worker worker = context.newWorker(Threading.SINGLE);
+    private final Messaging messaging = Messaging.init();
+    private final Worker worker = messaging.newWorker(Threading.SINGLE);
     private final Listener listener;
     private @Nullable Visit visit;
     private volatile boolean waiting = true;
@@ -77,6 +77,6 @@ public final class Server implements AutoCloseable {
 
     @Override
     public void close() {
-        context.close();
+        messaging.close();
     }
 }

@@ -53,8 +53,8 @@ final class Side {
         RegisteredMemory own = worker.allocate(usesMemory ? plan.size() : 0);
         this.exposed = own.segment();
         peer.send(Buf.of(own.key()), KEY).await();
-        Message key = worker.claim(KEY, Worker.EXACT_TAG).await();
-        byte[] packed = new byte[Math.clamp(key.info().byteSize(), 0, Short.MAX_VALUE)];
+        Message key = worker.claim(KEY, Worker.EXACT_MASK).await();
+        byte[] packed = new byte[Math.clamp(key.status().byteSize(), 0, Short.MAX_VALUE)];
         key.receive(Buf.of(packed)).await();
         this.remote = peer.remoteMemory(packed);
         this.spinsPerPoll = remote.isDirect() ? SPINS_PER_POLL : 0;
@@ -72,7 +72,7 @@ final class Side {
         boolean wide = plan.size() == Long.BYTES;
         return switch (plan.exercise()) {
             case TAG_LAT, TAG_BW -> peer.send(data, DATA);
-            case UCP_AM_LAT, UCP_AM_BW -> peer.sendActive(DATA, Buf.EMPTY, data);
+            case UCP_AM_LAT, UCP_AM_BW -> peer.sendActive(data, DATA, Buf.EMPTY);
             case STREAM_LAT, STREAM_BW -> peer.write(data);
             case UCP_PUT_LAT -> {
                 outgoing[outgoing.length - 1]++;
@@ -80,7 +80,8 @@ final class Side {
             }
             case UCP_PUT_BW -> remote.put(data, 0);
             case UCP_GET -> remote.get(buffer, 0);
-            case UCP_FADD -> wide ? remote.updateLong(0, AtomicOp.ADD, 1) : remote.updateInt(0, AtomicOp.ADD, 1);
+            case UCP_FADD ->
+                wide ? remote.getAndUpdateLong(0, AtomicOp.ADD, 1) : remote.getAndUpdateInt(0, AtomicOp.ADD, 1);
             case UCP_CSWAP -> wide ? remote.compareAndSwapLong(0, 0, 0) : remote.compareAndSwapInt(0, 0, 0);
         };
     }

@@ -1,5 +1,7 @@
 package io.weft.cli.program;
 
+import static java.util.Objects.requireNonNull;
+
 import io.weft.mpi.Mpi;
 import java.io.File;
 import java.net.URISyntaxException;
@@ -7,9 +9,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Puts Weft on a program's class path. */
 public final class ClassPath {
@@ -43,17 +47,22 @@ public final class ClassPath {
                 .collect(Collectors.joining(File.pathSeparator));
     }
 
-    /** Returns the class path that counts among the options of {@code java}, which is the last. */
-    static String lastOf(List<String> options) {
-        String last = "";
-        for (int i = 0; i < options.size(); i++) {
-            if (OPTIONS.contains(options.get(i))) {
-                last = options.get(i + 1);
-            } else if (options.get(i).startsWith(JOINED_OPTION)) {
-                last = options.get(i).substring(JOINED_OPTION.length());
-            }
-        }
-        return last;
+    /** Puts a folder's jars in the place of {@code folder/*}, as the commands of the JDK do and its compiler in a JVM does not. */
+    static String expanded(String classPath) {
+        return Arrays.stream(classPath.split(File.pathSeparator, -1))
+                .flatMap(ClassPath::expandedEntry)
+                .collect(Collectors.joining(File.pathSeparator));
+    }
+
+    private static Stream<String> expandedEntry(String entry) {
+        File file = new File(entry).getAbsoluteFile();
+        File[] jars = file.getName().equals("*")
+                ? requireNonNull(file.getParentFile())
+                        .listFiles((_, name) -> name.toLowerCase(Locale.ROOT).endsWith(".jar"))
+                : null;
+        return jars == null
+                ? Stream.of(entry)
+                : Arrays.stream(jars).map(File::toString).sorted();
     }
 
     /** Weft comes first, so that it wins over an mpi.jar that an old script still names. */

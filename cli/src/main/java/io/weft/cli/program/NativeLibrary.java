@@ -12,7 +12,9 @@ import java.util.stream.Collectors;
 
 /** Lets a command that is no JVM find Weft's {@code libmpi_abi}, whichever library of that name it was linked with. */
 final class NativeLibrary {
-    private static final Path FOLDER = Path.of(System.getProperty("io.weft.home", ""), "compat/c-abi/target/lib");
+    /** Is set by {@code bin/weft}. */
+    private static final Path FOLDER = Path.of(System.getProperty("io.weft.native", ""));
+
     private static final Path JDK = Path.of(System.getProperty("java.home"));
     private static final String PRELOAD = "libweft_preload.so";
 

@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
@@ -37,20 +36,6 @@ public final class RankCommand {
     /** Beyond it, a JVM drops its oldest events. */
     private static final String LARGEST_RECORDING = "256m";
 
-    /** The options of {@code java} whose value is the next argument. */
-    private static final Set<String> OPTIONS_WITH_VALUE = Set.of(
-            "-p",
-            "--module-path",
-            "--upgrade-module-path",
-            "--add-modules",
-            "--limit-modules",
-            "--add-exports",
-            "--add-opens",
-            "--add-reads",
-            "--patch-module",
-            "--enable-native-access",
-            "--source");
-
     private final Program program;
     private final int ranks;
     private final Map<String, String> environment;
@@ -63,7 +48,7 @@ public final class RankCommand {
     public record Line(List<String> words, boolean isJava, Map<String, String> variables, Path folder) {
         /** Returns the line of a JVM that runs the same main class as several ranks. */
         public Line shared(int inputRank) {
-            int main = isJava ? 1 + countOptions(words.subList(1, words.size())) : words.size();
+            int main = isJava ? 1 + JavaOptions.count(words.subList(1, words.size())) : words.size();
             if (main == words.size()
                     || words.get(main).startsWith("-")
                     || words.get(main).endsWith(".java")) {
@@ -79,7 +64,7 @@ public final class RankCommand {
                             ClassPath.core().toString(),
                             SharedJvm.class.getName(),
                             Integer.toString(inputRank),
-                            ClassPath.lastOf(words.subList(1, main))));
+                            JavaOptions.lastValue(words.subList(1, main), ClassPath.OPTIONS)));
             return new Line(all, true, variables, folder);
         }
 
@@ -188,7 +173,7 @@ public final class RankCommand {
     private List<String> java(String executable, List<String> given) {
         List<String> arguments = new ArrayList<>(program.jvmOptions());
         arguments.addAll(given);
-        int options = countOptions(arguments);
+        int options = JavaOptions.count(arguments);
         if (options + 1 < arguments.size() && arguments.get(options).equals("-jar")) {
             // With -jar, java would ignore the class path, and so Weft.
             String jar = existing(arguments.get(options + 1)).toString();
@@ -198,6 +183,9 @@ public final class RankCommand {
                     options,
                     List.of("-cp", classPath == null ? jar : jar + File.pathSeparator + classPath, mainClass(jar)));
             options += 2;
+        }
+        if (options < arguments.size() && JavaOptions.namesModule(arguments.get(options))) {
+            arguments.addAll(options, ModulePath.options(arguments.subList(0, options), folder()));
         }
         List<String> command = new ArrayList<>();
         command.add(executable);
@@ -222,20 +210,6 @@ public final class RankCommand {
             options.addAll(List.of("-XX:AOTCache=" + cache, "-Xlog:aot*=off,cds*=off"));
         }
         return options;
-    }
-
-    /** Counts the arguments before the main class, the module or the jar. */
-    private static int countOptions(List<String> arguments) {
-        int count = 0;
-        while (count < arguments.size()) {
-            String argument = arguments.get(count);
-            boolean option = argument.startsWith("-") || argument.startsWith("@");
-            if (!option || Set.of("-jar", "-m", "--module").contains(argument)) {
-                break;
-            }
-            count += OPTIONS_WITH_VALUE.contains(argument) || ClassPath.OPTIONS.contains(argument) ? 2 : 1;
-        }
-        return Math.min(count, arguments.size());
     }
 
     /** Tells whether the user may have given a JVM some kind of option. */

@@ -26,7 +26,13 @@ public final class SourceCompiler {
 
     /** Runs javac in this JVM, and returns its status. */
     public static int runJavac(List<String> arguments) {
-        return ToolProvider.getSystemJavaCompiler().run(null, System.out, System.err, arguments.toArray(new String[0]));
+        String[] words = arguments.toArray(new String[0]);
+        for (int i = 1; i < words.length; i++) {
+            if (ClassPath.OPTIONS.contains(words[i - 1])) {
+                words[i] = ClassPath.expanded(words[i]);
+            }
+        }
+        return ToolProvider.getSystemJavaCompiler().run(null, System.out, System.err, words);
     }
 
     /** Returns a program with its classes if it is a source file, and otherwise as it is. */
@@ -62,6 +68,7 @@ public final class SourceCompiler {
         List<String> arguments = List.of(
                 "-proc:none",
                 "-g",
+                "-Xlint:path",
                 "-d",
                 classes.toString(),
                 "-cp",

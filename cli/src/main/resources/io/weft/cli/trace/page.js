@@ -3,7 +3,7 @@
 const byId = id => document.getElementById(id);
 const { ranks, lanes, sites, labels, arrows, traffic } = JSON.parse(byId('data').textContent);
 const LANE = 34, BAR = 16, AXIS = 24, GUTTER = 120, MOST_ARROWS = 1500, MOST_ROWS = 15, MOST_CELLS = 128, HEAT = 300, EDGE = 40;
-const COLOURS = ['#2f6fba', '#e08a1e', '#2e9663', '#c4453c', '#8261b3', '#1d9aa8', '#a5723d', '#c95ba0', '#7d8590'];
+const COLORS = ['#2f6fba', '#e08a1e', '#2e9663', '#c4453c', '#8261b3', '#1d9aa8', '#a5723d', '#c95ba0', '#7d8590'];
 
 let length = 1, calls = 0;
 for (const events of [...lanes, arrows]) {
@@ -68,11 +68,11 @@ lanes.forEach((lane, number) => {
 });
 const worst = [...sites].sort((one, other) => other.total - one.total);
 const names = [...new Set(worst.map(site => site.call))];
-sites.forEach(site => site.colour = COLOURS[Math.min(names.indexOf(site.call), COLOURS.length - 1)]);
-names.slice(0, COLOURS.length).forEach((name, index) => {
+sites.forEach(site => site.color = COLORS[Math.min(names.indexOf(site.call), COLORS.length - 1)]);
+names.slice(0, COLORS.length).forEach((name, index) => {
   const entry = add(byId('legend'), 'span');
-  add(entry, 'span', '', 'swatch').style.background = COLOURS[index];
-  entry.append(index === COLOURS.length - 1 ? 'others' : name);
+  add(entry, 'span', '', 'swatch').style.background = COLORS[index];
+  entry.append(index === COLORS.length - 1 ? 'others' : name);
 });
 for (const site of worst.slice(0, MOST_ROWS)) {
   const row = addRow(byId('waits'), [site.call, site.line, time(site.total), count(site.count), time(site.longest), lanes[site.lane].name]);
@@ -129,7 +129,7 @@ function drawLane(context, lane, y) {
   while (i < lane.start.length && lane.start[i] < view.start + view.span) {
     const left = Math.max(xOf(lane.start[i]), 0);
     const right = Math.min(xOf(lane.start[i] + lane.duration[i]), GUTTER + view.width);
-    context.fillStyle = sites[lane.site[i]].colour;
+    context.fillStyle = sites[lane.site[i]].color;
     context.fillRect(left, y - BAR / 2, Math.max(right - left, 0.7), BAR);
     // Of the calls that begin in one pixel, only the last can reach beyond it.
     i = Math.max(i + 1, search(lane.start, timeAt(Math.floor(left) + 1)) - 1);
@@ -203,7 +203,7 @@ timeline.onkeydown = event => ({
 byId('lanes').onscroll = onresize = draw;
 draw();
 
-// The heat map. Beyond its number of cells, neighbouring ranks share one.
+// The heat map. Beyond its number of cells, neighboring ranks share one.
 
 const perCell = Math.max(1, Math.ceil(ranks.length / MOST_CELLS));
 const side = Math.ceil(ranks.length / perCell);

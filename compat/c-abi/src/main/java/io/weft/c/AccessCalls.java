@@ -40,9 +40,9 @@ final class AccessCalls {
 
     static void getAccumulate(Region data, Region result, Remote remote, Operator operator, Win win) {
         if (operator.named == NamedOp.NO_OP) {
-            win.window.fetch(remote.view(result), remote.target());
+            win.window.getAtomic(remote.view(result), remote.target());
         } else if (operator.named == NamedOp.REPLACE) {
-            win.window.getAndReplace(remote.view(data), remote.view(result), remote.target());
+            win.window.swap(remote.view(data), remote.view(result), remote.target());
         } else {
             win.window.getAndAccumulate(
                     remote.view(data), remote.view(result), remote.target(), operator.builtIn(remote.type));
@@ -62,8 +62,8 @@ final class AccessCalls {
             long value, long expected, long result, Type type, int rank, long displacement, Win win) {
         if (rank != Abi.PROC_NULL) {
             win.window.compareAndSwap(
-                    type.at(value, 1),
                     type.at(expected, 1),
+                    type.at(value, 1),
                     type.at(result, 1),
                     new Remote(rank, displacement, 1, type).target());
         }

@@ -1,17 +1,13 @@
 package io.weft.c;
 
+import io.weft.base.linux.Library;
 import java.io.IOException;
-import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
-import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.lang.invoke.MethodHandle;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 
 /** The memory and the functions of the C program. */
@@ -24,17 +20,6 @@ final class C {
     static final long LOWEST_ADDRESS = 4096;
 
     private C() {}
-
-    /** Is apart, so that a program with no callback does not link it. */
-    private static final class Downcall {
-        static final int ARGUMENTS = 6;
-
-        /** Spare arguments do no harm, since each has a register. */
-        static final MethodHandle HANDLE = Linker.nativeLinker()
-                .downcallHandle(FunctionDescriptor.of(
-                        ValueLayout.JAVA_LONG,
-                        Collections.nCopies(ARGUMENTS, ValueLayout.JAVA_LONG).toArray(MemoryLayout[]::new)));
-    }
 
     static long checked(long pointer) {
         if (pointer < LOWEST_ADDRESS) {
@@ -80,13 +65,7 @@ final class C {
 
     /** Calls a function of integers and pointers. The caller cuts the result to its type. */
     static long call(long function, long... arguments) {
-        long[] all = Arrays.copyOf(arguments, Downcall.ARGUMENTS);
-        MemorySegment code = MemorySegment.ofAddress(checked(function));
-        try {
-            return (long) Downcall.HANDLE.invokeExact(code, all[0], all[1], all[2], all[3], all[4], all[5]);
-        } catch (Throwable e) {
-            throw Failure.of(e);
-        }
+        return Library.word(MemorySegment.ofAddress(checked(function)), arguments);
     }
 
     /** Calls a function of the program that returns an error code. */

@@ -87,28 +87,27 @@ final class CollectiveCalls {
     }
 
     static void neighborAllgather(Region data, Region whole, Form form) {
-        form.run(
-                all -> all.neighbourAllGather(data.times(Math.min(1, destinations(form))), whole.times(sources(form))));
+        form.run(all -> all.neighborAllGather(data.times(Math.min(1, destinations(form))), whole.times(sources(form))));
     }
 
     static void neighborAllgatherv(Region data, Spread spread, Form form) {
         Spread.View whole = spread.view(sources(form));
         form.run(all ->
-                all.neighbourAllGather(data.times(Math.min(1, destinations(form))), whole.buffer(), whole.blocks()));
+                all.neighborAllGather(data.times(Math.min(1, destinations(form))), whole.buffer(), whole.blocks()));
     }
 
     static void neighborAlltoall(Region data, Region buffer, Form form) {
-        form.run(all -> all.neighbourAllToAll(data.times(destinations(form)), buffer.times(sources(form))));
+        form.run(all -> all.neighborAllToAll(data.times(destinations(form)), buffer.times(sources(form))));
     }
 
     static void neighborAlltoallv(Spread data, Spread buffer, Form form) {
         Spread.View sent = data.view(destinations(form));
         Spread.View received = buffer.view(sources(form));
-        form.run(all -> all.neighbourAllToAll(sent.buffer(), sent.blocks(), received.buffer(), received.blocks()));
+        form.run(all -> all.neighborAllToAll(sent.buffer(), sent.blocks(), received.buffer(), received.blocks()));
     }
 
     static void neighborAlltoallw(Spread data, Spread buffer, Form form) {
-        form.run(all -> all.neighbourAllToAll(data.parts(destinations(form)), buffer.parts(sources(form))));
+        form.run(all -> all.neighborAllToAll(data.parts(destinations(form)), buffer.parts(sources(form))));
     }
 
     private static int sources(Form form) {

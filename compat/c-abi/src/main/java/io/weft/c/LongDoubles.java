@@ -19,7 +19,7 @@ final class LongDoubles {
     }
 
     static Op reduction(NamedOp op, NamedType type) {
-        long size = type.datatype.size();
+        long size = type.datatype.byteSize();
         Step step = step(op, type);
         return Op.ofItems(type.datatype, (left, right, count) -> {
             try (Arena arena = Arena.ofConfined()) {
@@ -75,7 +75,7 @@ final class LongDoubles {
                                 < Cell.ofInts(right + BYTES).get()
                 : (order < 0) == least;
         if (leftWins) {
-            MemorySegment.copy(C.MEMORY, left, C.MEMORY, right, type.datatype.size());
+            MemorySegment.copy(C.MEMORY, left, C.MEMORY, right, type.datatype.byteSize());
         }
     }
 

@@ -2,7 +2,7 @@ package io.weft.c;
 
 import io.weft.memory.Buf;
 import io.weft.mpi.Status;
-import io.weft.mpi.io.FileMode;
+import io.weft.mpi.face.ModeBits;
 import io.weft.mpi.io.ParallelFile;
 import io.weft.mpi.io.Place;
 import io.weft.mpi.io.View;
@@ -16,23 +16,15 @@ final class OpenFile extends Holder {
     /** Has the error handler that files start with, and that gets the errors of no file. */
     static final Holder NONE = new Holder(Handler.RETURN, Map.of());
 
-    private static final Map<Integer, Set<FileMode>> MODES = Map.of(
+    private static final ModeBits MODES = new ModeBits(
             Abi.MODE_RDONLY,
-            Set.of(FileMode.READ),
             Abi.MODE_WRONLY,
-            Set.of(FileMode.WRITE),
             Abi.MODE_RDWR,
-            Set.of(FileMode.READ, FileMode.WRITE),
             Abi.MODE_CREATE,
-            Set.of(FileMode.CREATE),
             Abi.MODE_EXCL,
-            Set.of(FileMode.EXCLUSIVE),
             Abi.MODE_APPEND,
-            Set.of(FileMode.APPEND),
             Abi.MODE_DELETE_ON_CLOSE,
-            Set.of(FileMode.DELETE_ON_CLOSE),
-            Abi.MODE_SEQUENTIAL,
-            Set.of(FileMode.SEQUENTIAL));
+            Abi.MODE_SEQUENTIAL);
     private static final String PORTABLE = "external32";
 
     static {
@@ -70,15 +62,9 @@ final class OpenFile extends Holder {
     }
 
     static OpenFile fileOpen(Comm comm, String name, int mode) {
-        if (Integer.bitCount(mode & (Abi.MODE_RDONLY | Abi.MODE_WRONLY | Abi.MODE_RDWR)) != 1) {
-            throw new Failure(
-                    Abi.ERR_AMODE, "a file is opened with one of MPI_MODE_RDONLY, MPI_MODE_WRONLY and MPI_MODE_RDWR");
-        }
-        FileMode[] modes = MODES.entrySet().stream()
-                .filter(entry -> (mode & entry.getKey()) != 0)
-                .flatMap(entry -> entry.getValue().stream())
-                .toArray(FileMode[]::new);
-        return new OpenFile(ParallelFile.open(comm.communicator(), C.folder().resolve(name), modes), name, mode);
+
+        return new OpenFile(
+                ParallelFile.open(comm.communicator(), C.folder().resolve(name), MODES.decode(mode)), name, mode);
     }
 
     static void fileClose(Cell variable) {
@@ -98,12 +84,9 @@ final class OpenFile extends Holder {
                     "the forms of data are native, internal and external32, and not " + form);
         }
         ParallelFile file = open.file;
-        if (displacement == Abi.DISPLACEMENT_CURRENT) {
-            // The other ranks may still be moving the pointer.
-            file.sync();
-        }
-        long start =
-                displacement == Abi.DISPLACEMENT_CURRENT ? file.byteOffset(file.position(Place.SHARED)) : displacement;
+        long start = displacement == Abi.DISPLACEMENT_CURRENT
+                ? file.byteOffset(file.seek(Place.SHARED, Place.Origin.CURRENT, 0))
+                : displacement;
         file.setView(
                 new View(start, checked(item, form).datatype, checked(pattern, form).datatype, form.equals(PORTABLE)));
         open.item = item;
@@ -135,11 +118,11 @@ final class OpenFile extends Holder {
     }
 
     static long fileGetSize(OpenFile open) {
-        return open.file.size();
+        return open.file.byteSize();
     }
 
     static void fileSetSize(OpenFile open, long bytes) {
-        open.file.setSize(bytes);
+        open.file.resize(bytes);
     }
 
     static void filePreallocate(OpenFile open, long bytes) {
@@ -171,24 +154,20 @@ final class OpenFile extends Holder {
     }
 
     static void fileSeek(OpenFile open, long offset, int whence) {
-        open.seek(Place.OWN, offset, whence);
+        open.file.seek(Place.OWN, origin(whence), offset);
     }
 
     static void fileSeekShared(OpenFile open, long offset, int whence) {
-        if (whence != Abi.SEEK_SET) {
-            open.file.sync();
-        }
-        open.seek(Place.SHARED, offset, whence);
+        open.file.seek(Place.SHARED, origin(whence), offset);
     }
 
-    private void seek(Place.Pointer pointer, long offset, int whence) {
-        long origin = switch (whence) {
-            case Abi.SEEK_SET -> 0;
-            case Abi.SEEK_CUR -> file.position(pointer);
-            case Abi.SEEK_END -> file.end();
+    private static Place.Origin origin(int whence) {
+        return switch (whence) {
+            case Abi.SEEK_SET -> Place.Origin.START;
+            case Abi.SEEK_CUR -> Place.Origin.CURRENT;
+            case Abi.SEEK_END -> Place.Origin.END;
             default -> throw new Failure(Abi.ERR_ARG, whence + " is no origin of a seek");
         };
-        file.seek(pointer, origin + offset);
     }
 
     private static Type checked(Type type, String form) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.weft.WeftException;
 import io.weft.memory.Buf;
-import io.weft.memory.ElementType;
 import io.weft.mpi.PartitionedRequest;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -22,7 +21,7 @@ final class PartitionCalls {
     }
 
     static Pending precvInit(long address, int partitions, long count, Type type, int rank, int tag, Comm comm) {
-        Buf buffer = type.at(address, partitions * count).as(ElementType.BYTE);
+        Buf buffer = type.bytesAt(address, partitions * count);
         return new Pending(comm.communicator().preparePartitionedReceive(buffer, partitions, rank, tag), comm)
                 .using(comm);
     }

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Spawning, ports and published names. */
 final class ProcessCalls {
@@ -77,7 +78,8 @@ final class ProcessCalls {
         Comm self = Comm.of(Abi.COMM_SELF);
         try (Port port = World.mpi().openPort();
                 Arena arena = Arena.ofConfined()) {
-            long name = arena.allocate(Abi.MAX_PORT_NAME).address();
+            // The byte that no read reaches ends the peer's name, whatever it has sent.
+            long name = arena.allocate(Abi.MAX_PORT_NAME + 1).address();
             C.setText(name, nameOf(port), Abi.MAX_PORT_NAME);
             for (String direction : List.of("write", "read")) {
                 for (long done = 0, moved; done < Abi.MAX_PORT_NAME; done += moved) {
@@ -87,7 +89,7 @@ final class ProcessCalls {
                     }
                 }
             }
-            Cell.ofInts(name + Abi.MAX_PORT_NAME - Integer.BYTES).set(0);
+
             String other = C.text(name);
             return self.child(
                     port.name().compareTo(other) < 0
@@ -125,21 +127,20 @@ final class ProcessCalls {
         Map<String, String> hints = Info.hints(info);
         List<String> words = C.texts(arguments);
         String name = C.text(command);
-        words.addFirst(Arrays.stream(hints.getOrDefault("path", "").split(":", -1))
-                .filter(folder -> !folder.isEmpty())
-                .map(folder -> C.folder().resolve(folder).resolve(name))
-                .filter(Files::isExecutable)
+        Path here = C.folder();
+        Stream<String> folders = Stream.concat(
+                Arrays.stream(hints.getOrDefault("path", "").split(":", -1)).filter(folder -> !folder.isEmpty()),
+                name.contains("/") ? Stream.of(".") : Stream.empty());
+        words.addFirst(folders.map(folder -> here.resolve(folder).resolve(name))
+                .filter(Files::exists)
                 .map(Path::toString)
                 .findFirst()
-                .orElse(
-                        name.contains("/") && Files.exists(C.folder().resolve(name))
-                                ? C.folder().resolve(name).toString()
-                                : name));
-        return Spawn.of(ranks, words).in(C.folder().resolve(hints.getOrDefault("wdir", "")));
+                .orElse(name));
+        return Spawn.of(ranks, words).in(here.resolve(hints.getOrDefault("wdir", "")));
     }
 
     private static String nameOf(Port port) {
-        if (port.name().length() > Abi.MAX_PORT_NAME - Integer.BYTES) {
+        if (port.name().length() >= Abi.MAX_PORT_NAME) {
             port.close();
             throw new Failure(Abi.ERR_PORT, "the port's name is too long for C; name fewer devices in UCX_NET_DEVICES");
         }

@@ -20,7 +20,7 @@ record Region(long address, long count, long type) {
 
     /** Views it so that any message matches, as C programs expect. */
     Buf bytes() {
-        return buf().as(ElementType.BYTE);
+        return items().bytesAt(address, count);
     }
 
     ElementType elements() {

@@ -2,7 +2,7 @@ package io.weft.c;
 
 import io.weft.memory.ElementType;
 import io.weft.mpi.Status;
-import java.util.concurrent.atomic.AtomicBoolean;
+import io.weft.mpi.face.TypeWarning;
 
 /**
  * C's {@code MPI_Status}, and the functions on it.
@@ -18,7 +18,8 @@ final class Statuses {
     private static final int ERROR = 2;
     private static final int CANCELLED = 3;
     private static final int SIZE_AMONG_LONGS = 2;
-    private static final AtomicBoolean WARNED = new AtomicBoolean();
+    private static final TypeWarning WARNING =
+            new TypeWarning(() -> World.mpi().world().rank());
 
     private Statuses() {}
 
@@ -43,25 +44,15 @@ final class Statuses {
         }
     }
 
-    /** Warns of the first message whose elements are read as another type. */
     static Status received(Status status, ElementType expected) {
-        ElementType sent = status.sentType();
-        if (sent != expected
-                && sent != ElementType.BYTE
-                && expected != ElementType.BYTE
-                && status.byteSize() > 0
-                && !WARNED.getAndSet(true)) {
-            System.err.println(
-                    "weft: rank " + World.mpi().world().rank() + ": warning: rank " + status.source() + " sent " + sent
-                            + "s with tag " + status.tag() + ", and their bits are received as " + expected + "s");
-        }
+        WARNING.check(status, expected);
         return status;
     }
 
     static long getCount(long status, Type type) {
-        long bytes = bytes(status);
-        long size = type.datatype.size();
-        return bytes == 0 ? 0 : size > 0 && bytes % size == 0 ? bytes / size : Abi.UNDEFINED;
+        return Status.of(0, 0, ElementType.BYTE, bytes(status))
+                .count(type.datatype)
+                .orElse(Abi.UNDEFINED);
     }
 
     static long getElements(long status, Type type) {

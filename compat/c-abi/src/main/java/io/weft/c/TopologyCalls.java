@@ -4,6 +4,7 @@ import io.weft.mpi.Cartesian;
 import io.weft.mpi.DistributedGraph;
 import io.weft.mpi.Graph;
 import io.weft.mpi.Topology;
+import io.weft.mpi.face.GraphLists;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntBinaryOperator;
@@ -12,7 +13,7 @@ import java.util.stream.IntStream;
 /** Grids and graphs. Ranks are never reordered. */
 final class TopologyCalls {
     /** Some ranks, and the weights of their edges. */
-    record Neighbours(int count, Cell ranks, Cell weights) {
+    record Neighbors(int count, Cell ranks, Cell weights) {
         List<DistributedGraph.Edge> edges(IntBinaryOperator source, IntBinaryOperator destination) {
             return IntStream.range(0, Cell.counted(count))
                     .mapToObj(i -> new DistributedGraph.Edge(
@@ -26,8 +27,8 @@ final class TopologyCalls {
             return weights.address() != Abi.UNWEIGHTED;
         }
 
-        void set(int[] neighbours, List<DistributedGraph.Edge> edges, boolean weighted) {
-            ranks.setAll(neighbours, count);
+        void set(int[] neighbors, List<DistributedGraph.Edge> edges, boolean weighted) {
+            ranks.setAll(neighbors, count);
             if (weighted && areWeighted()) {
                 weights.setAll(
                         edges.stream().mapToInt(DistributedGraph.Edge::weight).toArray(), count);
@@ -96,31 +97,31 @@ final class TopologyCalls {
 
     static long graphCreate(Comm comm, int nodes, Cell ends, Cell edges) {
         return comm.childOrNull(comm.communicator()
-                .withGraph(Graph.neighbours(ends.ints(nodes), edges.ints(nodes == 0 ? 0 : ends.get(nodes - 1L)))));
+                .withGraph(GraphLists.neighbors(ends.ints(nodes), edges.ints(nodes == 0 ? 0 : ends.get(nodes - 1L)))));
     }
 
     static void graphdimsGet(Comm comm, Cell nodes, Cell edges) {
         nodes.set(topology(comm, Graph.class).size());
-        edges.set(topology(comm, Graph.class).edges().length);
+        edges.set(GraphLists.edges(topology(comm, Graph.class)).length);
     }
 
     static void graphGet(Comm comm, int mostNodes, int mostEdges, Cell ends, Cell edges) {
-        ends.setAll(topology(comm, Graph.class).ends(), mostNodes);
-        edges.setAll(topology(comm, Graph.class).edges(), mostEdges);
+        ends.setAll(GraphLists.ends(topology(comm, Graph.class)), mostNodes);
+        edges.setAll(GraphLists.edges(topology(comm, Graph.class)), mostEdges);
     }
 
     static int graphNeighborsCount(Comm comm, int rank) {
-        return topology(comm, Graph.class).neighboursOf(rank).length;
+        return topology(comm, Graph.class).neighborsOf(rank).length;
     }
 
-    static void graphNeighbors(Comm comm, int rank, int room, Cell neighbours) {
-        neighbours.setAll(topology(comm, Graph.class).neighboursOf(rank), room);
+    static void graphNeighbors(Comm comm, int rank, int room, Cell neighbors) {
+        neighbors.setAll(topology(comm, Graph.class).neighborsOf(rank), room);
     }
 
-    static Comm distGraphCreateAdjacent(Comm comm, Neighbours sources, Neighbours destinations) {
+    static Comm distGraphCreateAdjacent(Comm comm, Neighbors sources, Neighbors destinations) {
         int own = comm.communicator().rank();
         Comm made = comm.child(comm.communicator()
-                .withNeighbours(new DistributedGraph(
+                .withNeighbors(new DistributedGraph(
                         sources.edges((_, rank) -> rank, (_, _) -> own),
                         destinations.edges((_, _) -> own, (_, rank) -> rank))));
         made.weighted = sources.areWeighted() || destinations.areWeighted();
@@ -131,7 +132,7 @@ final class TopologyCalls {
         int[] starts = IntStream.range(0, count)
                 .flatMap(i -> IntStream.generate(() -> (int) sources.get(i)).limit(Cell.counted(degrees.get(i))))
                 .toArray();
-        Neighbours ends = new Neighbours(starts.length, destinations, weights);
+        Neighbors ends = new Neighbors(starts.length, destinations, weights);
         Comm made = comm.child(comm.communicator().withEdges(ends.edges((i, _) -> starts[i], (_, rank) -> rank)));
         made.weighted = ends.areWeighted();
         return made;
@@ -143,7 +144,7 @@ final class TopologyCalls {
         return comm.weighted;
     }
 
-    static void distGraphNeighbors(Comm comm, Neighbours sources, Neighbours destinations) {
+    static void distGraphNeighbors(Comm comm, Neighbors sources, Neighbors destinations) {
         DistributedGraph graph = topology(comm, DistributedGraph.class);
         sources.set(graph.sources(), graph.incoming(), comm.weighted);
         destinations.set(graph.destinations(), graph.outgoing(), comm.weighted);

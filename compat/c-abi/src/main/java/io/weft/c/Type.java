@@ -1,8 +1,11 @@
 package io.weft.c;
 
+import static java.util.Objects.requireNonNull;
+
 import io.weft.memory.Buf;
 import io.weft.memory.Datatype;
 import io.weft.memory.ElementType;
+import io.weft.memory.layout.Whereabouts;
 import java.util.EnumSet;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -12,6 +15,11 @@ import org.jspecify.annotations.Nullable;
 /** A datatype. */
 final class Type extends Holder {
     private static final Buf MEMORY = Buf.of(C.MEMORY);
+    private static final int RECENT_BITS = 8;
+    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+
+    /** A program uses the same few buffers again and again. Views are immutable, so threads may race. */
+    private static final @Nullable Buf[] RECENT = new Buf[1 << RECENT_BITS];
 
     static {
         for (NamedType named : NamedType.values()) {
@@ -46,7 +54,7 @@ final class Type extends Holder {
         this.resized = resized;
         this.base = parts.size() == 1 ? parts.iterator().next() : null;
         this.plain = datatype.equals(Datatype.of(datatype.elementType())) ? datatype.elementType() : null;
-        this.size = datatype.size();
+        this.size = datatype.byteSize();
     }
 
     static Type of(long number) {
@@ -55,8 +63,8 @@ final class Type extends Holder {
 
     /** Views the program's items. */
     Buf at(long address, long count) {
-        if (plain != null && address >= C.LOWEST_ADDRESS && count >> Integer.SIZE == 0) {
-            return MEMORY.slice(address, count * size).as(plain);
+        if (isPlain(address, count)) {
+            return view(address, count * size, requireNonNull(plain));
         }
         if (count > 0 && size > 0 && address + lowest(count) < C.LOWEST_ADDRESS) {
             throw new Failure(
@@ -64,6 +72,31 @@ final class Type extends Holder {
                     "the buffer of " + count + " items is null, or a constant that this call does not take");
         }
         return MEMORY.as(datatype, count, address);
+    }
+
+    /** Is {@link #at} with no type, which any message matches. */
+    Buf bytesAt(long address, long count) {
+        return isPlain(address, count)
+                ? view(address, count * size, ElementType.BYTE)
+                : at(address, count).as(ElementType.BYTE);
+    }
+
+    private boolean isPlain(long address, long count) {
+        return plain != null && address >= C.LOWEST_ADDRESS && count >> Integer.SIZE == 0;
+    }
+
+    private static Buf view(long address, long bytes, ElementType elements) {
+        int slot =
+                (int) ((address * GOLDEN_RATIO) >>> (Long.SIZE - RECENT_BITS)) ^ (elements == ElementType.BYTE ? 1 : 0);
+        Buf view = RECENT[slot];
+        if (view == null
+                || Whereabouts.byteOffset(view) != address
+                || view.byteSize() != bytes
+                || view.elementType() != elements) {
+            view = MEMORY.slice(address, bytes).as(elements);
+            RECENT[slot] = view;
+        }
+        return view;
     }
 
     /** Returns the offset of the first byte of some items. */
@@ -81,7 +114,7 @@ final class Type extends Holder {
         if (base == null || (base.isPair() && !base.isForeign())) {
             return datatype.elementsIn(bytes);
         }
-        long each = base.datatype.size();
+        long each = base.datatype.byteSize();
         return bytes % each == 0 ? OptionalLong.of(bytes / each * (base.isPair() ? 2 : 1)) : OptionalLong.empty();
     }
 
@@ -92,13 +125,13 @@ final class Type extends Holder {
             return 0;
         }
         if (base != null && !base.isPair()) {
-            return elements * base.datatype.size();
+            return elements * base.datatype.byteSize();
         }
         long[] bytes = {elements / perItem * size};
         long[] left = {elements % perItem};
         datatype.forEachElementRun(left[0] > 0 ? 1 : 0, (type, count) -> {
             long taken = Math.min(count, left[0]);
-            bytes[0] += taken * type.size();
+            bytes[0] += taken * type.byteSize();
             left[0] -= taken;
         });
         return bytes[0];

@@ -37,7 +37,7 @@ final class TypeCalls {
     }
 
     static long typeSize(Type type) {
-        return type.datatype.size();
+        return type.datatype.byteSize();
     }
 
     static void typeGetExtent(Type type, Cell lowerBound, Cell extent) {
@@ -107,7 +107,7 @@ final class TypeCalls {
         if (count < 0) {
             throw new Failure(Abi.ERR_COUNT, "a count of " + count);
         }
-        return count * type.datatype.size();
+        return count * type.datatype.byteSize();
     }
 
     static void packExternal(String form, Region data, Packed packed) {

@@ -38,7 +38,7 @@ final class Win extends Holder {
 
     private final Map<Integer, MemorySegment> constants;
 
-    private Win(Window window, int flavour, long base, Map<String, String> hints) {
+    private Win(Window window, int flavor, long base, Map<String, String> hints) {
         super(Handler.FATAL, HINTS);
         this.window = window;
         this.rank = window.group().rank().orElseThrow();
@@ -46,7 +46,7 @@ final class Win extends Holder {
         this.constants = Map.of(
                 Abi.WIN_SIZE, arena.allocateFrom(ValueLayout.JAVA_LONG, window.byteSize(rank)),
                 Abi.WIN_DISP_UNIT, arena.allocateFrom(ValueLayout.JAVA_INT, window.unit(rank)),
-                Abi.WIN_CREATE_FLAVOR, arena.allocateFrom(ValueLayout.JAVA_INT, flavour),
+                Abi.WIN_CREATE_FLAVOR, arena.allocateFrom(ValueLayout.JAVA_INT, flavor),
                 Abi.WIN_MODEL, arena.allocateFrom(ValueLayout.JAVA_INT, Abi.WIN_UNIFIED));
         setHints(hints);
     }
@@ -80,7 +80,7 @@ final class Win extends Holder {
     }
 
     static Win winCreateDynamic(Map<String, String> hints, Comm comm) {
-        return new Win(Window.dynamic(comm.communicator()), Abi.WIN_FLAVOR_DYNAMIC, Abi.BOTTOM, hints);
+        return new Win(Window.createDynamic(comm.communicator()), Abi.WIN_FLAVOR_DYNAMIC, Abi.BOTTOM, hints);
     }
 
     static void winAttach(Win win, long base, long bytes) {
@@ -94,7 +94,7 @@ final class Win extends Holder {
     /** In a window that is not shared, only the rank's own part can be loaded from. */
     static long winSharedQuery(Win win, int rank, Cell bytes, Cell unit) {
         Window window = win.window;
-        boolean shared = window.flavour() == Window.Flavour.SHARED;
+        boolean shared = window.flavor() == Window.Flavor.SHARED;
         int owner = rank != Abi.PROC_NULL
                 ? rank
                 : shared
@@ -108,7 +108,7 @@ final class Win extends Holder {
         if (bytes.get() == 0 && "true".equals(win.hints().get("alloc_shared_noncontig"))) {
             return 0;
         }
-        return shared ? window.memoryOf(owner).address() : owner == win.rank ? win.base : 0;
+        return shared ? window.segment(owner).address() : owner == win.rank ? win.base : 0;
     }
 
     static Ranks winGetGroup(Win win) {
@@ -123,15 +123,15 @@ final class Win extends Holder {
     }
 
     private Window requireDynamic() {
-        if (window.flavour() != Window.Flavour.DYNAMIC) {
+        if (window.flavor() != Window.Flavor.DYNAMIC) {
             throw new Failure(Abi.ERR_RMA_FLAVOR, "the window is not dynamic");
         }
         return window;
     }
 
-    private static Win allocated(Window window, int flavour, Map<String, String> hints, Cell base) {
-        base.set(window.memory().address());
-        return new Win(window, flavour, base.get(), hints);
+    private static Win allocated(Window window, int flavor, Map<String, String> hints, Cell base) {
+        base.set(window.segment().address());
+        return new Win(window, flavor, base.get(), hints);
     }
 
     private static Buf memory(long base, long bytes) {

@@ -1,6 +1,7 @@
 package io.weft.c;
 
 import io.weft.mpi.Mpi;
+import io.weft.mpi.face.Finalization;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
@@ -83,7 +84,7 @@ final class World {
         Comm.of(Abi.COMM_SELF).deleteAttributes();
         Comm.of(Abi.COMM_WORLD).deleteAttributes();
         mpi().flush();
-        mpi().awaitOthers();
+        Finalization.awaitOthers(mpi());
         synchronized (World.class) {
             finalized = true;
             if (!hadSessions) {

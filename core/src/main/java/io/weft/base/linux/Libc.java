@@ -13,6 +13,7 @@ public final class Libc {
 
     // Asking the module first is what keeps the JDK's warning about restricted methods away.
     private static final boolean AVAILABLE = Libc.class.getModule().isNativeAccessEnabled()
+            && !isSwitchedOff()
             && "Linux".equals(System.getProperty("os.name"))
             && (ARCHITECTURE.equals("amd64") || ARCHITECTURE.equals("aarch64"));
 
@@ -20,6 +21,12 @@ public final class Libc {
 
     public static boolean isAvailable() {
         return AVAILABLE;
+    }
+
+    /** The settings lie above this package, and check the value. */
+    private static boolean isSwitchedOff() {
+        String value = System.getProperty("weft.linux_calls", System.getenv("WEFT_LINUX_CALLS"));
+        return value != null && value.strip().equalsIgnoreCase("off");
     }
 
     /** Picks a call's number: from asm/unistd_64.h on x86-64, and from asm-generic/unistd.h on Arm. */

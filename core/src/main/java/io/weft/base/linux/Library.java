@@ -105,6 +105,11 @@ public final class Library {
         return call(function, arguments).value;
     }
 
+    /** Is {@link #word(String, long...)} by the function's address. */
+    public static long word(MemorySegment function, long... arguments) {
+        return invoke(function, arguments).value;
+    }
+
     /** Calls a function that returns a string. */
     public String text(String function, long... arguments) throws IOException {
         return at(make(function, arguments), LONGEST_TEXT).getString(0);
@@ -129,8 +134,13 @@ public final class Library {
     }
 
     private Return call(String function, long... arguments) throws IOException {
-        MemorySegment code = symbols.find(function)
-                .orElseThrow(() -> new IOException("the library is too old: it has no " + function));
+        return invoke(
+                symbols.find(function)
+                        .orElseThrow(() -> new IOException("the library is too old: it has no " + function)),
+                arguments);
+    }
+
+    private static Return invoke(MemorySegment code, long... arguments) {
         long[] all = Arrays.copyOf(arguments, MOST_ARGUMENTS);
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment state = arena.allocate(Linker.Option.captureStateLayout());

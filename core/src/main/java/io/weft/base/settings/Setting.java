@@ -28,7 +28,7 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             "UCX_RNDV_THRESH",
             ValueType.THRESHOLD,
             "auto",
-            "A message of this size or more waits for its receive. With auto, that is a message over 128 KiB.");
+            "A message of this size or more waits for its receive. With auto, that is a message over 128 KiB. One over 4 MiB always waits.");
     public static final Setting<Long> UNEXPECTED_BUDGET = new Setting<>(
             "unexpected_budget",
             "",
@@ -53,6 +53,12 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             ValueType.oneOf("auto", "never"),
             "auto",
             "Whether a waiting thread spins before it yields. With auto, it does unless the job has more ranks on the host than cores.");
+    public static final Setting<String> LINUX_CALLS = new Setting<>(
+            "linux_calls",
+            "",
+            ValueType.oneOf("on", "off"),
+            "on",
+            "With off, Weft works as on other systems: with no futex, single copy, binding or RDMA. Code cannot set it.");
     public static final Setting<String> THREADS = new Setting<>(
             "threads",
             "",
@@ -64,19 +70,19 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             "",
             ValueType.oneOf("off", "on"),
             "off",
-            "Whether standard sends are synchronous, and buffers in flight are watched.");
+            "Whether standard sends are synchronous, and buffers in flight are watched. The launcher's --check sets it.");
     public static final Setting<String> TRACE = new Setting<>(
             "trace",
             "",
             ValueType.oneOf("off", "on"),
             "off",
-            "Whether a rank tells JDK Flight Recorder of its calls and messages.");
+            "Whether a rank tells JDK Flight Recorder of its calls and messages. The launcher's --trace sets it.");
     public static final Setting<String> FAULT_TOLERANCE = new Setting<>(
             "ft",
             "",
             ValueType.oneOf("none", "ulfm"),
             "none",
-            "Whether the job goes on when a rank dies. For processes, the launcher must have it.");
+            "Whether the job goes on when a rank dies. For processes the launcher must have it, as from --with-ft.");
     public static final Setting<Long> HOST_TIMEOUT = new Setting<>(
             "host_timeout",
             "",
@@ -106,7 +112,7 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             "UCX_NET_DEVICES",
             ValueType.DEVICES,
             "auto",
-            "The devices, subnets and RDMA ports to use, or after ^ those not to. With auto, sockets use all for a job on several hosts, and otherwise loopback.");
+            "The devices, subnets and RDMA ports to use, or after ^ those not to. With auto, sockets use all for a job on several hosts, and otherwise loopback. A job on one host always stays on loopback.");
     public static final Setting<Optional<InetAddress>> IP_ADDRESS = new Setting<>(
             "ip_address",
             "",
@@ -194,7 +200,7 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             "",
             ValueType.NANOSECONDS,
             "30s",
-            "How long an endpoint's peer may be silent on a network, and how long an orderly close may take.");
+            "How long an endpoint's peer may be silent on a network, and how long an orderly close may take. A silence under 3 s never counts.");
     public static final Setting<ObjectInputFilter> OBJECT_FILTER = new Setting<>(
             "object_filter",
             "",
@@ -225,6 +231,7 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             SINGLE_COPY,
             YIELD_MICROSECONDS,
             SPIN,
+            LINUX_CALLS,
             THREADS,
             CHECK,
             TRACE,

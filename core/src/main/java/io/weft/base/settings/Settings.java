@@ -42,6 +42,12 @@ public final class Settings {
     /** Reads the settings from the given sources, and refuses an unknown name or a bad value in any of them. */
     public Settings(Map<String, String> code, Map<String, String> properties, Map<String, String> environment) {
         refuseUnknown(code, "", Setting::name);
+        if (code.containsKey(Setting.LINUX_CALLS.name())) {
+            throw new WeftException(
+                    ErrorClass.SETTING,
+                    "linux_calls holds for the whole JVM, so code cannot set it; use "
+                            + Setting.LINUX_CALLS.variable());
+        }
         refuseUnknown(properties, PROPERTY_PREFIX, Setting::property);
         refuseUnknown(environment, VARIABLE_PREFIX, Setting::variable);
         Setting.ALL.forEach(setting -> assign(setting, setting.name(), setting.defaultValue()));

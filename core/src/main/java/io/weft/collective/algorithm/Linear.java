@@ -1,6 +1,6 @@
 package io.weft.collective.algorithm;
 
-import io.weft.collective.schedule.Neighbourhood;
+import io.weft.collective.schedule.Neighborhood;
 import io.weft.collective.schedule.Partition;
 import io.weft.collective.schedule.Schedule;
 
@@ -37,16 +37,16 @@ public final class Linear {
     }
 
     /** Exchanges blocks with any members. Empty blocks are not sent. */
-    public static void exchange(Schedule schedule, Neighbourhood neighbours, Partition sent, Partition received) {
-        for (int turn = 0; turn < neighbours.sources().length; turn++) {
-            int i = neighbours.opposed() ? turn ^ 1 : turn;
-            if (neighbours.sources()[i] >= 0 && received.bytes(i) > 0) {
-                schedule.receive(neighbours.sources()[i], Schedule.OUTPUT + received.offset(i), received.bytes(i));
+    public static void exchange(Schedule schedule, Neighborhood neighbors, Partition sent, Partition received) {
+        for (int turn = 0; turn < neighbors.sources().length; turn++) {
+            int i = neighbors.opposed() ? turn ^ 1 : turn;
+            if (neighbors.sources()[i] >= 0 && received.bytes(i) > 0) {
+                schedule.receive(neighbors.sources()[i], Schedule.OUTPUT + received.offset(i), received.bytes(i));
             }
         }
-        for (int i = 0; i < neighbours.destinations().length; i++) {
-            if (neighbours.destinations()[i] >= 0 && sent.bytes(i) > 0) {
-                schedule.send(neighbours.destinations()[i], Schedule.INPUT + sent.offset(i), sent.bytes(i));
+        for (int i = 0; i < neighbors.destinations().length; i++) {
+            if (neighbors.destinations()[i] >= 0 && sent.bytes(i) > 0) {
+                schedule.send(neighbors.destinations()[i], Schedule.INPUT + sent.offset(i), sent.bytes(i));
             }
         }
     }

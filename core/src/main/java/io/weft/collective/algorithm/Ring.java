@@ -3,7 +3,7 @@ package io.weft.collective.algorithm;
 import io.weft.collective.schedule.Partition;
 import io.weft.collective.schedule.Schedule;
 
-/** Collectives that pass blocks from neighbour to neighbour in n - 1 rounds. They suit long messages. */
+/** Collectives that pass blocks from neighbor to neighbor in n - 1 rounds. They suit long messages. */
 public final class Ring {
     private Ring() {}
 

@@ -23,8 +23,8 @@ public enum Call {
     SCATTER(9, "scatter"),
     ALL_GATHER(10, "allGather"),
     ALL_TO_ALL(11, "allToAll"),
-    NEIGHBOUR_ALL_GATHER(12, "neighbourAllGather"),
-    NEIGHBOUR_ALL_TO_ALL(13, "neighbourAllToAll");
+    NEIGHBOR_ALL_GATHER(12, "neighborAllGather"),
+    NEIGHBOR_ALL_TO_ALL(13, "neighborAllToAll");
 
     public static final int NO_ROOT = -1;
     private static final int DIGEST_BITS = 11;

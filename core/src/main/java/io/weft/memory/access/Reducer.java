@@ -34,7 +34,7 @@ public final class Reducer {
         Tile twin = this;
 
         Tile(ElementType type) {
-            array = Array.newInstance(type.javaType(), TILE_BYTES / type.size());
+            array = Array.newInstance(type.javaType(), TILE_BYTES / type.byteSize());
             span = new Span().aim(array, 0, TILE_BYTES);
         }
     }
@@ -68,7 +68,9 @@ public final class Reducer {
 
     /** Returns the bytes that a reduction must get in one piece. One of items has only {@link #combine}. */
     public static int unit(Op op, ElementType type) {
-        return op instanceof Op.OfItems items ? Math.clamp(items.type().size(), 1, Integer.MAX_VALUE) : type.size();
+        return op instanceof Op.OfItems items
+                ? Math.clamp(items.type().byteSize(), 1, Integer.MAX_VALUE)
+                : type.byteSize();
     }
 
     /** Takes the leftmost operand, of at most {@link #TILE_BYTES}. */
@@ -80,7 +82,7 @@ public final class Reducer {
     public void fold(Span source, long position) {
         Tile right = result.twin;
         source.copyTo(position, right.span, 0, length);
-        apply(result.array, right.array, length >> Integer.numberOfTrailingZeros(type.size()));
+        apply(result.array, right.array, length >> Integer.numberOfTrailingZeros(type.byteSize()));
         result = right;
     }
 
@@ -137,10 +139,10 @@ public final class Reducer {
                 || results == null
                 || operand == results
                 || array.offset() + arrayAt != start
-                || start % type.size() != 0) {
+                || start % type.byteSize() != 0) {
             return false;
         }
-        int shift = Integer.numberOfTrailingZeros(type.size());
+        int shift = Integer.numberOfTrailingZeros(type.byteSize());
         for (long done = 0; done < bytes; done += TILE_BYTES) {
             long piece = Math.min(TILE_BYTES, bytes - done);
             other.copyTo(otherAt + done, target, targetAt + done, piece);

@@ -50,9 +50,9 @@ public final class Reductions {
 
     private static Op choosing(Datatype type, Preference preference) {
         return Op.ofItems(type, (left, right, count) -> {
-            for (long at = 0; at < count * type.size(); at += type.size()) {
+            for (long at = 0; at < count * type.byteSize(); at += type.byteSize()) {
                 if (preference.prefersLeft(left, right, at)) {
-                    MemorySegment.copy(left, at, right, at, type.size());
+                    MemorySegment.copy(left, at, right, at, type.byteSize());
                 }
             }
         });
@@ -70,7 +70,7 @@ public final class Reductions {
     private static Op located(Datatype type, ElementType value, ElementType location, boolean least) {
         return choosing(type, (left, right, at) -> {
             int order = compare(left, right, at, value);
-            return order == 0 ? compare(left, right, at + value.size(), location) < 0 : (order < 0) == least;
+            return order == 0 ? compare(left, right, at + value.byteSize(), location) < 0 : (order < 0) == least;
         });
     }
 
@@ -84,13 +84,13 @@ public final class Reductions {
     private static Op complexProduct(Datatype type) {
         ElementType part = type.elementType();
         return Op.ofItems(type, (left, right, count) -> {
-            for (long at = 0; at < count * type.size(); at += type.size()) {
+            for (long at = 0; at < count * type.byteSize(); at += type.byteSize()) {
                 double a = real(left, at, part);
-                double b = real(left, at + part.size(), part);
+                double b = real(left, at + part.byteSize(), part);
                 double c = real(right, at, part);
-                double d = real(right, at + part.size(), part);
+                double d = real(right, at + part.byteSize(), part);
                 store(right, at, part, a * c - b * d);
-                store(right, at + part.size(), part, a * d + b * c);
+                store(right, at + part.byteSize(), part, a * d + b * c);
             }
         });
     }

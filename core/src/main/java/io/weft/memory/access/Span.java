@@ -6,6 +6,7 @@ import io.weft.memory.layout.Footprint;
 import io.weft.memory.layout.Piece;
 import io.weft.memory.layout.ReversedStorage;
 import io.weft.memory.layout.Storage;
+import io.weft.memory.layout.Whereabouts;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.util.Collections;
@@ -47,9 +48,10 @@ public final class Span {
     }
 
     public Span aim(Buf buffer) {
-        aim(buffer.storage(), buffer.byteOffset(), buffer.byteSize());
-        if (!buffer.order().equals(ByteOrder.nativeOrder()) && buffer.type().size() > 1) {
-            reversed = buffer.type().size();
+        aim(Whereabouts.storage(buffer), Whereabouts.byteOffset(buffer), buffer.byteSize());
+        if (!Whereabouts.order(buffer).equals(ByteOrder.nativeOrder())
+                && buffer.elementType().byteSize() > 1) {
+            reversed = buffer.elementType().byteSize();
         }
         return this;
     }

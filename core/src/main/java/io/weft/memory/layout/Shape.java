@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Where the bytes of a datatype lie, in the order in which they travel. Neighbouring bytes are merged into runs and
+ * Where the bytes of a datatype lie, in the order in which they travel. Neighboring bytes are merged into runs and
  * repetitions stay loops, so a shape is about as small as the calls that made its type. A walk can begin at any
  * position, which is what lets a message be packed piece by piece with no state.
  */

@@ -11,7 +11,7 @@ public final class Arrival extends Envelope {
     @Nullable
     Peer peer;
 
-    /** The neighbours in the order of arrival. */
+    /** The neighbors in the order of arrival. */
     @Nullable
     Arrival earlier;
 

@@ -66,11 +66,11 @@ public final class Engine implements Waiter.Work {
      *
      * @param standalone whether it is a worker outside any job
      * @param peers how many peers are expected
-     * @param neighbours how many of them are on this machine
+     * @param neighbors how many of them are on this machine
      * @param switchboard where the peers in this JVM are
      */
     public record Identity(
-            long id, boolean standalone, int peers, int neighbours, Secret secret, Switchboard switchboard) {}
+            long id, boolean standalone, int peers, int neighbors, Secret secret, Switchboard switchboard) {}
 
     public Engine(Identity identity, Directory directory, Settings settings) {
         Log log = directory.logOf(identity.id, settings.get(Setting.LOG_LEVEL));
@@ -79,7 +79,7 @@ public final class Engine implements Waiter.Work {
         this.host = new Host(
                 identity.id,
                 identity.standalone,
-                identity.neighbours,
+                identity.neighbors,
                 identity.secret,
                 settings,
                 doorbell,

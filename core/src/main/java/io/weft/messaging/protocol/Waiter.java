@@ -55,7 +55,7 @@ public final class Waiter {
         this.doorbell = host.doorbell();
         this.backoff = host.settings().get(Setting.SPIN).equals("never")
                 ? new Backoff(0, yieldNanos)
-                : Backoff.forRanks(host.standalone() ? 2 : host.neighbours() + 1, yieldNanos);
+                : Backoff.forRanks(host.standalone() ? 2 : host.neighbors() + 1, yieldNanos);
     }
 
     /** Returns for how many idle rounds a thread spins. */

@@ -92,7 +92,7 @@ abstract sealed class FileAccesses permits ParallelFile {
     }
 
     private long items(Buf buffer) {
-        return buffer.byteSize() / geometry.view.item().size();
+        return buffer.byteSize() / geometry.view.item().byteSize();
     }
 
     private void check(Buf buffer, Place place, boolean writing, boolean inBackground) {
@@ -102,11 +102,11 @@ abstract sealed class FileAccesses permits ParallelFile {
             requireRandomAccess(call + " without the shared pointer");
         }
         Background.requireUsable(call, buffer, !writing, inBackground);
-        if (buffer.byteSize() % geometry.view.item().size() != 0) {
+        if (buffer.byteSize() % geometry.view.item().byteSize() != 0) {
             throw new WeftException(
                     ErrorClass.TYPE,
                     call + " of " + buffer + " through a view whose items have "
-                            + geometry.view.item().size() + " bytes");
+                            + geometry.view.item().byteSize() + " bytes");
         }
         long _ = geometry.position(place instanceof Place.Offset(long offset) ? offset : 0, buffer.byteSize());
     }

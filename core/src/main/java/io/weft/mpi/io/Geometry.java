@@ -18,10 +18,10 @@ final class Geometry {
         this.view = view;
         this.pattern = view.pattern();
         Order order = new Order();
-        pattern.forEachRun(0, pattern.size(), order);
-        this.gapless = order.runs == 1 && pattern.size() == pattern.extent();
+        pattern.forEachRun(0, pattern.byteSize(), order);
+        this.gapless = order.runs == 1 && pattern.byteSize() == pattern.extent();
         this.overlaps = order.overlaps || pattern.trueExtent() > pattern.extent();
-        if (pattern.size() > 0 && pattern.extent() <= 0) {
+        if (pattern.byteSize() > 0 && pattern.extent() <= 0) {
             throw new WeftException(ErrorClass.TYPE, "a view whose pattern has an extent of " + pattern.extent());
         }
     }
@@ -47,17 +47,17 @@ final class Geometry {
 
     /** Returns the position of an offset in items, for an access of so many bytes. */
     long position(long items, long bytes) {
-        if (bytes > 0 && pattern.size() == 0) {
+        if (bytes > 0 && pattern.byteSize() == 0) {
             throw new WeftException(
                     ErrorClass.ARGUMENT, "an access of " + bytes + " bytes through a view that shows none");
         }
-        double reach = ((double) items * view.item().size() + bytes)
-                / Math.max(1, pattern.size())
+        double reach = ((double) items * view.item().byteSize() + bytes)
+                / Math.max(1, pattern.byteSize())
                 * Math.max(1, pattern.extent());
         if (items < 0 || reach + view.displacement() > Long.MAX_VALUE / 2.0) {
             throw new WeftException(ErrorClass.ARGUMENT, "offset " + items + " lies outside any file");
         }
-        return items * view.item().size();
+        return items * view.item().byteSize();
     }
 
     Runs runs(long position, long bytes) {
@@ -71,7 +71,7 @@ final class Geometry {
     }
 
     long offset(long position) {
-        return pattern.size() == 0 ? view.displacement() : runs(position, 1).offset(0);
+        return pattern.byteSize() == 0 ? view.displacement() : runs(position, 1).offset(0);
     }
 
     /** Returns the first of a range of positions that lies at or after an offset, or else the end of the range. */
@@ -94,7 +94,7 @@ final class Geometry {
 
     /** Returns how many items begin within a file of a size. */
     long itemsIn(long fileBytes) {
-        long bound = pattern.size() == 0 ? 0 : (fileBytes / pattern.extent() + 1) * pattern.size();
-        return Math.ceilDiv(firstFrom(fileBytes, 0, bound), view.item().size());
+        long bound = pattern.byteSize() == 0 ? 0 : (fileBytes / pattern.extent() + 1) * pattern.byteSize();
+        return Math.ceilDiv(firstFrom(fileBytes, 0, bound), view.item().byteSize());
     }
 }

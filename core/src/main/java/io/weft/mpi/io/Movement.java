@@ -31,7 +31,7 @@ record Movement(Disk disk, Geometry geometry, long position, Buf buffer, boolean
         } else {
             carrier.carry(this, Span.of(buffer), bytes);
         }
-        return Status.of(Mpi.ANY_SOURCE, Mpi.ANY_TAG, buffer.type(), bytes);
+        return Status.of(Mpi.ANY_SOURCE, Mpi.ANY_TAG, buffer.elementType(), bytes);
     }
 
     private void convert(Carrier carrier, long bytes) {

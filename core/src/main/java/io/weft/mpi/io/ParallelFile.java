@@ -95,16 +95,26 @@ public final class ParallelFile extends FileAccesses implements AutoCloseable {
         return pointers.advance(pointer, 0);
     }
 
-    /** Moves a pointer to an offset in items of the view. For the shared one, this is a collective call. */
-    public void seek(Place.Pointer pointer, long offset) {
-        requireRandomAccess("seek");
-        long _ = geometry.position(offset, 0);
-        pointers.set(pointer, offset);
-    }
-
-    /** Returns the offset of the first item of the view that lies beyond the end of the file. */
-    public long end() {
-        return geometry.itemsIn(size());
+    /** Moves a pointer by some items of the view from an origin, and returns where it is then. For the shared one, this is a collective call. */
+    public long seek(Place.Pointer pointer, Place.Origin origin, long offset) {
+        requireOpen();
+        if (origin != Place.Origin.CURRENT || offset != 0) {
+            requireRandomAccess("seek");
+        }
+        if (pointer == Place.SHARED) {
+            // The other ranks may still be moving the pointer, or lengthening the file.
+            settle();
+            ranks.barrier();
+        }
+        long position = offset
+                + switch (origin) {
+                    case START -> 0;
+                    case CURRENT -> position(pointer);
+                    case END -> geometry.itemsIn(byteSize());
+                };
+        long _ = geometry.position(position, 0);
+        pointers.set(pointer, position);
+        return position;
     }
 
     /** Returns where in the file, in bytes, the item at an offset of the view lies. */
@@ -113,13 +123,13 @@ public final class ParallelFile extends FileAccesses implements AutoCloseable {
     }
 
     /** Returns the size of the file in bytes. */
-    public long size() {
+    public long byteSize() {
         return disk.size();
     }
 
     /** Cuts the file, or lengthens it with zeros. This is a collective call. */
-    public void setSize(long bytes) {
-        change("setSize", bytes, () -> disk.resize(bytes));
+    public void resize(long bytes) {
+        change("resize", bytes, () -> disk.resize(bytes));
     }
 
     /** Makes the file system find room for the first bytes of the file, which keep their values. This is a collective call. */

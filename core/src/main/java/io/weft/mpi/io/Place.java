@@ -15,10 +15,22 @@ public sealed interface Place {
 
     /** A file pointer; see the constants of {@link Place}. */
     enum Pointer implements Place {
+        /** {@link Place#OWN}. */
         OWN,
+        /** {@link Place#SHARED}. */
         SHARED
     }
 
     /** What {@link #at} makes. */
     record Offset(long items) implements Place {}
+
+    /** What a {@linkplain ParallelFile#seek seek} counts from. */
+    enum Origin {
+        /** The first item of the view. */
+        START,
+        /** Where the pointer is. */
+        CURRENT,
+        /** The first item of the view beyond the end of the file. */
+        END
+    }
 }

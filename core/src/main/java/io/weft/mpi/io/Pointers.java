@@ -27,7 +27,7 @@ final class Pointers {
         return switch (place) {
             case Place.Offset(long offset) -> offset;
             case Place.Pointer.OWN -> own.getAndAdd(items);
-            case Place.Pointer.SHARED -> exclusively(() -> window.getAndAccumulate(items, WORD, Op.SUM));
+            case Place.Pointer.SHARED -> exclusively(() -> window.getAndUpdate(WORD, Op.SUM, items));
         };
     }
 

@@ -21,10 +21,11 @@ public record View(long displacement, Datatype item, Datatype pattern, boolean p
         if (displacement < 0) {
             throw new WeftException(ErrorClass.ARGUMENT, "a view at displacement " + displacement);
         }
-        if (item.size() == 0 || pattern.size() % item.size() != 0) {
+        if (item.byteSize() == 0 || pattern.byteSize() % item.byteSize() != 0) {
             throw new WeftException(
                     ErrorClass.TYPE,
-                    "a view whose pattern of " + pattern.size() + " bytes is not made of its items of " + item.size());
+                    "a view whose pattern of " + pattern.byteSize() + " bytes is not made of its items of "
+                            + item.byteSize());
         }
     }
 

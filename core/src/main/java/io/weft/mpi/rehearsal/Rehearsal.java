@@ -35,7 +35,7 @@ public final class Rehearsal {
             world.async(all -> all.broadcast(column, 0)).await();
             try (Window window = Window.create(world, Buf.of(new long[1]))) {
                 window.lock(other, LockMode.EXCLUSIVE);
-                window.getAndAccumulate(1, Target.at(other, 0), Op.SUM);
+                window.getAndUpdate(Target.at(other, 0), Op.SUM, 1);
                 window.unlock(other);
             }
         }

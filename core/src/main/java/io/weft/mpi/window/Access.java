@@ -16,7 +16,7 @@ import java.util.function.Consumer;
  */
 record Access(Effect effect, long origin, Datatype layout, long bytes, Buf data, Buf result) {
     boolean isContiguous() {
-        return layout.size() == layout.extent() && layout.combiner() == Datatype.Combiner.NAMED;
+        return layout.byteSize() == layout.extent() && layout.combiner() == Datatype.Combiner.NAMED;
     }
 
     /** Shows the access as slices of whole items, each of which fits in a request. */
@@ -32,7 +32,7 @@ record Access(Effect effect, long origin, Datatype layout, long bytes, Buf data,
 
     private final class Cutter implements Datatype.RunVisitor {
         private final Consumer<Slice> visitor;
-        private final int item = (int) effect.item().size();
+        private final int item = (int) effect.item().byteSize();
         private final int most = Slice.MOST_BYTES - Slice.MOST_BYTES % item;
         private long[] runs = new long[2];
         private int used;

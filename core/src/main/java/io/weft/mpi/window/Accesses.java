@@ -58,28 +58,28 @@ abstract sealed class Accesses extends Epochs permits Window {
     }
 
     /** Is {@link #replace} that also gets the items as they were. */
-    public void getAndReplace(Buf data, Buf result, Target target) {
-        update("getAndReplace", Effect.Kind.REPLACE, Op.SUM, data, result, target);
+    public void swap(Buf data, Buf result, Target target) {
+        update("swap", Effect.Kind.REPLACE, Op.SUM, data, result, target);
     }
 
     /** Is a {@link #get} that is atomic as {@link #accumulate} is. */
-    public void fetch(Buf result, Target target) {
-        update("fetch", Effect.Kind.FETCH, Op.SUM, Buf.EMPTY, result, target);
+    public void getAtomic(Buf result, Target target) {
+        update("getAtomic", Effect.Kind.FETCH, Op.SUM, Buf.EMPTY, result, target);
     }
 
     /** Starts to replace one item if it has the expected bits. The result is the item as it was. */
-    public void compareAndSwap(Buf value, Buf expected, Buf result, Target target) {
-        long size = value.datatype().basic().map(Datatype::size).orElse(-1L);
+    public void compareAndSwap(Buf expected, Buf value, Buf result, Target target) {
+        long size = value.datatype().basic().map(Datatype::byteSize).orElse(-1L);
         if (value.byteSize() != size || expected.byteSize() != size || result.byteSize() != size) {
             throw error(
                     ErrorClass.COUNT,
-                    "compareAndSwap takes one item in each buffer, not " + value + ", " + expected + " and " + result);
+                    "compareAndSwap takes one item in each buffer, not " + expected + ", " + value + " and " + result);
         }
         update("compareAndSwap", Effect.Kind.COMPARE_AND_SWAP, Op.SUM, Buf.join(value, expected), result, target);
     }
 
     /** Combines a value with one long of a locked part, waits for the end, and returns the long as it was. */
-    public long getAndAccumulate(long value, Target target, Op op) {
+    public long getAndUpdate(Target target, Op op, long value) {
         long[] old = new long[1];
         getAndAccumulate(Buf.of(new long[] {value}), Buf.of(old), target, op);
         flush(target.rank);
@@ -87,9 +87,9 @@ abstract sealed class Accesses extends Epochs permits Window {
     }
 
     /** Replaces one long of a locked part if it is as expected, waits for the end, and returns the long as it was. */
-    public long compareAndSwap(long expected, long value, Target target) {
+    public long compareAndSwap(Target target, long expected, long value) {
         long[] old = new long[1];
-        compareAndSwap(Buf.of(new long[] {value}), Buf.of(new long[] {expected}), Buf.of(old), target);
+        compareAndSwap(Buf.of(new long[] {expected}), Buf.of(new long[] {value}), Buf.of(old), target);
         flush(target.rank);
         return old[0];
     }
@@ -109,7 +109,7 @@ abstract sealed class Accesses extends Epochs permits Window {
     private void update(String call, Effect.Kind kind, Op op, Buf data, @Nullable Buf result, Target target) {
         Buf typed = result != null ? result : data;
         Datatype type = target.type != null ? target.type : typed.datatype();
-        if (type.size() == 0) {
+        if (type.byteSize() == 0) {
             start(call, Effect.PUT, data, Buf.EMPTY, target);
             return;
         }
@@ -129,13 +129,15 @@ abstract sealed class Accesses extends Epochs permits Window {
                 effect,
                 operand,
                 result != null ? result : Buf.EMPTY,
-                target.type != null || !typed.hasDatatype() ? target : target.as(item, typed.byteSize() / item.size()));
+                target.type != null || !typed.hasDatatype()
+                        ? target
+                        : target.as(item, typed.byteSize() / item.byteSize()));
     }
 
     private static Buf copyOf(Buf data) {
         Buf copy = Buf.of(new byte[Math.toIntExact(data.byteSize())]);
         Packing.pack(data, copy);
-        return copy.as(data.type());
+        return copy.as(data.elementType());
     }
 
     private void start(String call, Effect effect, Buf data, Buf result, Target target) {
@@ -162,10 +164,10 @@ abstract sealed class Accesses extends Epochs permits Window {
         Effect.Kind kind = effect.kind();
         boolean reads = kind.operandBytes(1) == 0 || kind == Effect.Kind.COMPARE_AND_SWAP;
         Buf own = reads ? result : data;
-        Datatype layout = target.type != null ? target.type : Datatype.of(own.type());
+        Datatype layout = target.type != null ? target.type : Datatype.of(own.elementType());
         try {
-            long count = target.type != null ? target.count : own.byteSize() / layout.size();
-            long room = Math.multiplyExact(count, layout.size());
+            long count = target.type != null ? target.count : own.byteSize() / layout.byteSize();
+            long room = Math.multiplyExact(count, layout.byteSize());
             long bytes = reads ? room : data.byteSize();
             if (bytes > room || (effect.fetches() && bytes > result.byteSize())) {
                 throw error(
@@ -186,10 +188,10 @@ abstract sealed class Accesses extends Epochs permits Window {
     }
 
     private void requireAlike(String call, Effect effect, Buf buffer, Datatype layout) {
-        boolean untyped = buffer.type() == ElementType.BYTE || layout.elementType() == ElementType.BYTE;
+        boolean untyped = buffer.elementType() == ElementType.BYTE || layout.elementType() == ElementType.BYTE;
         if (buffer.byteSize() > 0
-                && ((buffer.type() != layout.elementType() && !untyped)
-                        || buffer.byteSize() % effect.item().size() != 0)) {
+                && ((buffer.elementType() != layout.elementType() && !untyped)
+                        || buffer.byteSize() % effect.item().byteSize() != 0)) {
             throw error(
                     ErrorClass.TYPE,
                     call + " of " + buffer + " with a target of "
@@ -203,7 +205,7 @@ abstract sealed class Accesses extends Epochs permits Window {
         long first = Math.addExact(origin, layout.trueLowerBound());
         long lower = Math.addExact(first, Math.min(0, toLast));
         long upper = Math.addExact(Math.addExact(first, Math.max(0, toLast)), layout.trueExtent());
-        if (parts.flavour != Window.Flavour.DYNAMIC && (lower < 0 || upper > parts.bytes(target.rank))) {
+        if (parts.flavor != Window.Flavor.DYNAMIC && (lower < 0 || upper > parts.bytes(target.rank))) {
             throw error(
                     ErrorClass.WINDOW_RANGE,
                     call + " at " + target + " reaches from byte " + lower + " to " + upper + " of a part that holds "

@@ -11,6 +11,7 @@ import io.weft.mpi.Attributes;
 import io.weft.mpi.Mpi;
 import io.weft.mpi.common.Waiting;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
@@ -89,13 +90,12 @@ final class Agent {
         long number = numbers.incrementAndGet();
         Call call = new Call(endpoint, new CompletableFuture<>());
         calls.put(number, call);
-        endpoint.sendActive(REQUEST, Buf.of(new long[] {number, service}), Buf.of(question))
-                .whenDone((_, error) -> {
-                    if (error != null) {
-                        calls.remove(number);
-                        call.answer.completeExceptionally(error);
-                    }
-                });
+        endpoint.sendActive(Buf.of(question), REQUEST, header(number, service)).whenDone((_, error) -> {
+            if (error != null) {
+                calls.remove(number);
+                call.answer.completeExceptionally(error);
+            }
+        });
         return call.answer;
     }
 
@@ -106,7 +106,7 @@ final class Agent {
                     throw new WeftException(ErrorClass.WINDOW, "the target has closed the window");
                 });
         try {
-            reply(request, call, NO_ERROR, service.apply(request.data()));
+            reply(request, call, NO_ERROR, service.apply(request.data().order(ByteOrder.nativeOrder())));
         } catch (RuntimeException e) {
             ErrorClass errorClass = e instanceof WeftException known ? known.errorClass() : ErrorClass.WINDOW;
             reply(
@@ -117,15 +117,20 @@ final class Agent {
         }
     }
 
+    private static Buf header(long call, long word) {
+        return Buf.of(
+                ByteBuffer.allocate(2 * Long.BYTES).putLong(call).putLong(word).flip());
+    }
+
     private static void reply(ActiveMessage request, long call, long error, ByteBuffer data) {
-        var _ = request.source().sendActive(REPLY, Buf.of(new long[] {call, error}), Buf.of(data));
+        var _ = request.source().sendActive(Buf.of(data), REPLY, header(call, error));
     }
 
     private void hear(ActiveMessage reply) {
         Call call = calls.remove(reply.header().getLong(0));
         int error = (int) reply.header().getLong(Long.BYTES);
         if (call != null && error == NO_ERROR) {
-            call.answer.complete(reply.data());
+            call.answer.complete(reply.data().order(ByteOrder.nativeOrder()));
         } else if (call != null) {
             call.answer.completeExceptionally(new WeftException(
                     ERROR_CLASSES.get(error),

@@ -126,7 +126,7 @@ abstract sealed class Epochs permits Accesses {
     public void lockAll() {
         require(locks.isEmpty(), "lockAll", "this rank holds a lock already");
         for (int rank = 0; rank < ranks.size(); rank++) {
-            if (rank == ranks.rank() || parts.flavour == Window.Flavour.SHARED) {
+            if (rank == ranks.rank() || parts.flavor == Window.Flavor.SHARED) {
                 lock(rank, LockMode.SHARED);
             }
         }

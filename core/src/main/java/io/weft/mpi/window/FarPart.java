@@ -81,6 +81,6 @@ final class FarPart implements Part {
 
     @Override
     public CompletableFuture<Long> add(long word, long amount) {
-        return words.updateLong(word, AtomicOp.ADD, amount).future();
+        return words.getAndUpdateLong(word, AtomicOp.ADD, amount).future();
     }
 }

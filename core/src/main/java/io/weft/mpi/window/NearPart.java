@@ -10,6 +10,7 @@ import io.weft.memory.Op;
 import io.weft.memory.access.Reducer;
 import io.weft.memory.access.Span;
 import io.weft.memory.layout.Storage;
+import io.weft.memory.layout.Whereabouts;
 import io.weft.mpi.common.Waiting;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -56,7 +57,8 @@ final class NearPart implements Part {
                 addWord(offset, data, result);
                 return;
             }
-            reducer.select(op, data.type()).begin(place.aim(plain, offset, data.byteSize()), 0, (int) data.byteSize());
+            reducer.select(op, data.elementType())
+                    .begin(place.aim(plain, offset, data.byteSize()), 0, (int) data.byteSize());
             reducer.fold(own.aim(data), 0);
             if (result != null) {
                 own.aim(result).write(0, plain, offset, data.byteSize());
@@ -70,16 +72,16 @@ final class NearPart implements Part {
 
     /** A counter is the commonest use, and a tile costs it several times the addition. */
     private void addWord(long offset, Buf data, @Nullable Buf result) {
-        Storage.read(data.storage(), data.byteOffset(), word, 0, Long.BYTES);
+        Storage.read(Whereabouts.storage(data), Whereabouts.byteOffset(data), word, 0, Long.BYTES);
         long old = Words.get(plain, offset);
         long added = Words.get(word, 0);
         if (result != null) {
-            Storage.write(result.storage(), result.byteOffset(), plain, offset, Long.BYTES);
+            Storage.write(Whereabouts.storage(result), Whereabouts.byteOffset(result), plain, offset, Long.BYTES);
         }
         Words.set(
                 plain,
                 offset,
-                data.type() == ElementType.LONG
+                data.elementType() == ElementType.LONG
                         ? old + added
                         : Double.doubleToRawLongBits(Double.longBitsToDouble(old) + Double.longBitsToDouble(added)));
     }

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class Parts {
     final Communicator ranks;
     final Waiting waiting;
-    final Window.Flavour flavour;
+    final Window.Flavor flavor;
     private final AtomicReferenceArray<@Nullable Part> reached;
     private final Deque<Runnable> cleanups = new ConcurrentLinkedDeque<>();
     private final List<MemorySegment> shared = new ArrayList<>();
@@ -79,10 +79,10 @@ final class Parts {
         }
     }
 
-    private Parts(Communicator parent, Window.Flavour flavour) {
+    private Parts(Communicator parent, Window.Flavor flavor) {
         this.ranks = Together.privateCopy(parent, "a window");
         this.waiting = new Waiting(ranks);
-        this.flavour = flavour;
+        this.flavor = flavor;
         this.deviceAtomics = Background.wantsDeviceAtomics(ranks);
         this.reached = new AtomicReferenceArray<>(ranks.size());
 
@@ -90,8 +90,8 @@ final class Parts {
     }
 
     /** Is a collective call that succeeds on all ranks or on none. The buffer is that of a created window. */
-    static Parts open(Communicator parent, Window.Flavour flavour, Buf buffer, long bytes, int unit) {
-        Parts parts = new Parts(parent, flavour);
+    static Parts open(Communicator parent, Window.Flavor flavor, Buf buffer, long bytes, int unit) {
+        Parts parts = new Parts(parent, flavor);
         try {
             parts.cards = Together.gather(parts.ranks, () -> {
                         if (bytes < 0 || unit < 1) {
@@ -99,7 +99,7 @@ final class Parts {
                                     ErrorClass.ARGUMENT,
                                     "a window of " + bytes + " bytes with a displacement unit of " + unit);
                         }
-                        Card own = flavour == Window.Flavour.SHARED
+                        Card own = flavor == Window.Flavor.SHARED
                                 ? new Card(bytes, unit, new byte[0], new byte[0], new byte[0], 0)
                                 : parts.expose(buffer, bytes, unit);
                         return own.encode();
@@ -108,7 +108,7 @@ final class Parts {
                     .map(Card::decode)
                     .toList();
             parts.units = parts.cards.stream().mapToInt(Card::unit).toArray();
-            if (flavour == Window.Flavour.SHARED) {
+            if (flavor == Window.Flavor.SHARED) {
                 parts.share();
             }
             return parts;
@@ -122,12 +122,12 @@ final class Parts {
         Background.requireUsable("a window", buffer, true, true);
         Agent agent = Agent.of(ranks.mpi());
         // Peers on the host map the control words of any window, and so lock it without the agent.
-        RegisteredMemory registered = allocate(agent, flavour == Window.Flavour.ALLOCATED ? bytes : 0);
+        RegisteredMemory registered = allocate(agent, flavor == Window.Flavor.ALLOCATED ? bytes : 0);
         cleanups.push(registered::close);
-        own = flavour == Window.Flavour.ALLOCATED ? Buf.of(registered.segment().asSlice(ControlWords.BYTES)) : buffer;
-        NearPart part = new NearPart(registered.segment(), new Memory(flavour == Window.Flavour.DYNAMIC ? null : own));
+        own = flavor == Window.Flavor.ALLOCATED ? Buf.of(registered.segment().asSlice(ControlWords.BYTES)) : buffer;
+        NearPart part = new NearPart(registered.segment(), new Memory(flavor == Window.Flavor.DYNAMIC ? null : own));
         ownMemory = part.memory;
-        byte[] bytesKey = flavour == Window.Flavour.CREATED ? register(agent, part.plain) : new byte[0];
+        byte[] bytesKey = flavor == Window.Flavor.CREATED ? register(agent, part.plain) : new byte[0];
         if (!deviceAtomics) {
             reached.set(ranks.rank(), part);
         }
@@ -206,7 +206,7 @@ final class Parts {
         waiting.await(endpoint.connected().future());
         RemoteMemory remote = endpoint.remoteMemory(card.key);
         cleanups.push(remote::close);
-        MemorySegment mapped = deviceAtomics || flavour != Window.Flavour.ALLOCATED
+        MemorySegment mapped = deviceAtomics || flavor != Window.Flavor.ALLOCATED
                 ? null
                 : remote.segment().orElse(null);
         if (mapped != null) {
@@ -218,7 +218,7 @@ final class Parts {
     }
 
     private @Nullable RemoteBytes bytesOf(Card card, Endpoint endpoint, RemoteMemory words) {
-        if (flavour == Window.Flavour.ALLOCATED) {
+        if (flavor == Window.Flavor.ALLOCATED) {
             return new RemoteBytes(words, ControlWords.BYTES);
         }
         return card.bytesKey.length == 0 ? null : new RemoteBytes(endpoint.remoteMemory(card.bytesKey), 0);

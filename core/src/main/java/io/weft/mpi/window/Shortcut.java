@@ -6,6 +6,7 @@ import io.weft.memory.Datatype;
 import io.weft.memory.Op;
 import io.weft.memory.access.Reducer;
 import io.weft.memory.layout.Storage;
+import io.weft.memory.layout.Whereabouts;
 import io.weft.mpi.common.Background;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,12 @@ final class Shortcut {
         try {
             if (part != null) {
                 part.unfenced = true;
-                Storage.read(data.storage(), data.byteOffset(), part.plain, offsetOf(target), data.byteSize());
+                Storage.read(
+                        Whereabouts.storage(data),
+                        Whereabouts.byteOffset(data),
+                        part.plain,
+                        offsetOf(target),
+                        data.byteSize());
             }
             return part != null;
         } catch (IllegalStateException freedMeanwhile) {
@@ -42,7 +48,12 @@ final class Shortcut {
         NearPart part = isPlain(buffer, true) ? partFor(buffer, target) : null;
         try {
             if (part != null) {
-                Storage.write(buffer.storage(), buffer.byteOffset(), part.plain, offsetOf(target), buffer.byteSize());
+                Storage.write(
+                        Whereabouts.storage(buffer),
+                        Whereabouts.byteOffset(buffer),
+                        part.plain,
+                        offsetOf(target),
+                        buffer.byteSize());
             }
             return part != null;
         } catch (IllegalStateException freedMeanwhile) {
@@ -52,12 +63,12 @@ final class Shortcut {
 
     boolean tryCombining(Buf data, @Nullable Buf result, Target target, Op op) {
         boolean simple = op instanceof Op.Builtin
-                && Reducer.supports(op, data.type())
+                && Reducer.supports(op, data.elementType())
                 && data.byteSize() <= Reducer.TILE_BYTES
                 && isPlain(data, false)
                 && (result == null
                         || (isPlain(result, true)
-                                && result.type() == data.type()
+                                && result.elementType() == data.elementType()
                                 && result.byteSize() == data.byteSize()));
         NearPart part = simple ? partFor(data, target) : null;
         try {
@@ -73,13 +84,13 @@ final class Shortcut {
     private static boolean isPlain(Buf buffer, boolean writing) {
         return !buffer.hasDatatype()
                 && buffer.byteSize() > 0
-                && buffer.order().equals(ByteOrder.nativeOrder())
+                && Whereabouts.order(buffer).equals(ByteOrder.nativeOrder())
                 && Background.isUsable(buffer, writing);
     }
 
     private @Nullable NearPart partFor(Buf buffer, Target target) {
         boolean alike = target.type == null
-                || (target.type.equals(Datatype.of(buffer.type())) && target.count == buffer.count());
+                || (target.type.equals(Datatype.of(buffer.elementType())) && target.count == buffer.count());
         if (!alike
                 || traced
                 || window.closed

@@ -24,7 +24,7 @@ public final class Target {
         this.count = count;
     }
 
-    /** Names a place. The rank may be {@link Mpi#PROC_NULL}, and then an access does nothing. */
+    /** Names a place. The rank may be {@link io.weft.mpi.Mpi#PROC_NULL}, and then an access does nothing. */
     public static Target at(int rank, long displacement) {
         return new Target(rank, displacement, null, 0);
     }

@@ -2,6 +2,7 @@ package io.weft.mpi.window;
 
 import io.weft.ErrorClass;
 import io.weft.memory.Buf;
+import io.weft.memory.layout.Whereabouts;
 import io.weft.mpi.Attributes;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Group;
@@ -16,12 +17,12 @@ import java.util.Map;
  * {@snippet :
  * try (Window counter = Window.allocate(world, Long.BYTES, Long.BYTES)) {
  *     counter.lockAll();
- *     long ticket = counter.getAndAccumulate(1, Target.at(0, 0), Op.SUM);
+ *     long ticket = counter.getAndUpdate(Target.at(0, 0), Op.SUM, 1);
  *     counter.unlockAll();
  * }
  * }
  *
- * <p>An access needs an epoch: it lies between two {@linkplain #fence fences}, between {@link #start} and
+ * <p>An access needs an epoch: it lies between two {@linkplain #fence fences}, between {@link #start(Group) start} and
  * {@link #complete}, or under a {@link #lock}. It has ended when the epoch has, or after a {@link #flush}. Accumulates are
  * atomic item by item, and those of one origin keep their order. Puts and gets have no order.
  *
@@ -30,7 +31,7 @@ import java.util.Map;
  */
 public final class Window extends Accesses implements AutoCloseable {
     /** How a window got its memory. */
-    public enum Flavour {
+    public enum Flavor {
         /** By {@link #create}. */
         CREATED,
         /** By {@link #allocate}. */
@@ -47,7 +48,7 @@ public final class Window extends Accesses implements AutoCloseable {
 
     /** Is {@link #create(Communicator, Buf, int)} with displacements that count the buffer's elements. */
     public static Window create(Communicator ranks, Buf memory) {
-        return create(ranks, memory, memory.type().size());
+        return create(ranks, memory, memory.elementType().byteSize());
     }
 
     /**
@@ -56,38 +57,36 @@ public final class Window extends Accesses implements AutoCloseable {
      * @param unit the bytes that a displacement into this rank's part counts
      */
     public static Window create(Communicator ranks, Buf memory, int unit) {
-        return new Window(Parts.open(ranks, Flavour.CREATED, memory, memory.byteSize(), unit));
+        return new Window(Parts.open(ranks, Flavor.CREATED, memory, memory.byteSize(), unit));
     }
 
     /** Makes a window of new, zeroed memory, which ranks on one host access by loads and stores. This is a collective call. */
     public static Window allocate(Communicator ranks, long bytes, int unit) {
-        return new Window(Parts.open(ranks, Flavour.ALLOCATED, Buf.EMPTY, bytes, unit));
+        return new Window(Parts.open(ranks, Flavor.ALLOCATED, Buf.EMPTY, bytes, unit));
     }
 
     /**
      * Makes a window of new, zeroed memory in which each rank's part follows that of the rank before, and all can
-     * {@linkplain #memoryOf see} all. This is a collective call of ranks on one host.
+     * {@linkplain #segment(int) see} all. This is a collective call of ranks on one host.
      */
     public static Window allocateShared(Communicator ranks, long bytes, int unit) {
-        return new Window(Parts.open(ranks, Flavour.SHARED, Buf.EMPTY, bytes, unit));
+        return new Window(Parts.open(ranks, Flavor.SHARED, Buf.EMPTY, bytes, unit));
     }
 
     /** Makes a window with no memory, to which each rank may {@link #attach} some. This is a collective call. */
-    public static Window dynamic(Communicator ranks) {
-        return new Window(Parts.open(ranks, Flavour.DYNAMIC, Buf.EMPTY, 0, 1));
+    public static Window createDynamic(Communicator ranks) {
+        return new Window(Parts.open(ranks, Flavor.DYNAMIC, Buf.EMPTY, 0, 1));
     }
 
     /** Adds a buffer to this rank's part of a dynamic window, and returns the displacement of its first byte. */
     public long attach(Buf memory) {
-        requireFlavour("attach", Flavour.DYNAMIC);
-        Background.requireUsable("a window", memory, true, true);
+        requireAttachable(memory);
         return parts.ownMemory().attach(memory);
     }
 
     /** Is {@link #attach(Buf)} at a displacement of the caller's choice, such as the memory's address. Buffers must not overlap. */
     public void attach(Buf memory, long displacement) {
-        requireFlavour("attach", Flavour.DYNAMIC);
-        Background.requireUsable("a window", memory, true, true);
+        requireAttachable(memory);
         if (!parts.ownMemory().tryAttaching(memory, displacement)) {
             throw error(
                     ErrorClass.ARGUMENT,
@@ -98,7 +97,7 @@ public final class Window extends Accesses implements AutoCloseable {
 
     /** Undoes the {@link #attach} at a displacement. One that Weft has chosen is never chosen again. */
     public void detach(long displacement) {
-        requireFlavour("detach", Flavour.DYNAMIC);
+        requireFlavor("detach", Flavor.DYNAMIC);
         if (!parts.ownMemory().detach(displacement)) {
             throw error(ErrorClass.ARGUMENT, "detach, but nothing is attached at displacement " + displacement);
         }
@@ -110,21 +109,21 @@ public final class Window extends Accesses implements AutoCloseable {
     }
 
     /** Returns this rank's part of an allocated or a shared window. It must not be used once the window is closed. */
-    public MemorySegment memory() {
-        requireFlavour("memory", parts.flavour == Flavour.SHARED ? Flavour.SHARED : Flavour.ALLOCATED);
-        return (MemorySegment) parts.own().storage();
+    public MemorySegment segment() {
+        requireFlavor("segment", parts.flavor == Flavor.SHARED ? Flavor.SHARED : Flavor.ALLOCATED);
+        return (MemorySegment) Whereabouts.storage(parts.own());
     }
 
     /** Returns a rank's part of a shared window or, for {@link Mpi#PROC_NULL}, the first part that is not empty. */
-    public MemorySegment memoryOf(int rank) {
-        requireFlavour("memoryOf", Flavour.SHARED);
+    public MemorySegment segment(int rank) {
+        requireFlavor("segment", Flavor.SHARED);
         if (rank == Mpi.PROC_NULL) {
             return parts.shared().stream()
                     .filter(part -> part.byteSize() > 0)
                     .findFirst()
                     .orElse(parts.shared().getFirst());
         }
-        requireRank("memoryOf", rank);
+        requireRank("segment", rank);
         return parts.shared().get(rank);
     }
 
@@ -141,8 +140,8 @@ public final class Window extends Accesses implements AutoCloseable {
     }
 
     /** Returns how the window got its memory. */
-    public Flavour flavour() {
-        return parts.flavour;
+    public Flavor flavor() {
+        return parts.flavor;
     }
 
     /** Returns the ranks of the window. */
@@ -191,12 +190,17 @@ public final class Window extends Accesses implements AutoCloseable {
         }
     }
 
-    private void requireFlavour(String call, Flavour needed) {
+    private void requireAttachable(Buf memory) {
+        requireFlavor("attach", Flavor.DYNAMIC);
+        Background.requireUsable("a window", memory, true, true);
+    }
+
+    private void requireFlavor(String call, Flavor needed) {
         requireOpen(call);
-        if (parts.flavour != needed) {
+        if (parts.flavor != needed) {
             throw error(
                     ErrorClass.WINDOW,
-                    call + " needs a window that is " + needed + ", and this one is " + parts.flavour);
+                    call + " needs a window that is " + needed + ", and this one is " + parts.flavor);
         }
     }
 }

@@ -30,7 +30,7 @@ public final class LocalTransport implements Transport {
     public LocalTransport(Host host, Switchboard switchboard) {
         this.host = host;
         this.switchboard = switchboard;
-        this.mailbox = new Mailbox(host, Math.min(switchboard.capacity() - 1, host.neighbours()));
+        this.mailbox = new Mailbox(host, Math.min(switchboard.capacity() - 1, host.neighbors()));
         switchboard.mailboxes().put(host.id(), mailbox);
     }
 

@@ -10,13 +10,13 @@ import org.jspecify.annotations.Nullable;
 /** A rank's inbox on a {@link Switchboard}. The first peer to connect makes its memory, and the collector frees it. */
 final class Mailbox {
     private final Host owner;
-    private final int neighbours;
+    private final int neighbors;
     private volatile @Nullable InboxMemory memory;
     private boolean closed;
 
-    Mailbox(Host owner, int neighbours) {
+    Mailbox(Host owner, int neighbors) {
         this.owner = owner;
-        this.neighbours = neighbours;
+        this.neighbors = neighbors;
     }
 
     Doorbell doorbell() {
@@ -31,7 +31,7 @@ final class Mailbox {
     synchronized InboxMemory memory() {
         InboxMemory made = memory;
         if (made == null) {
-            made = InboxMemory.create(Arena.ofAuto().allocate(InboxMemory.bytesFor(neighbours), Words.PADDING));
+            made = InboxMemory.create(Arena.ofAuto().allocate(InboxMemory.bytesFor(neighbors), Words.PADDING));
             memory = made;
         }
         if (closed) {

@@ -31,11 +31,11 @@ public record InboxMemory(MemorySegment segment) {
     private static final long MAGIC_VALUE = 0x57454654_494E4258L;
     private static final int MOST_LANES = 4;
 
-    /** With more neighbours than any machine has cores, ranks wait for the scheduler and lanes gain nothing. */
-    private static final int MOST_NEIGHBOURS_FOR_LANES = 512;
+    /** With more neighbors than any machine has cores, ranks wait for the scheduler and lanes gain nothing. */
+    private static final int MOST_NEIGHBORS_FOR_LANES = 512;
 
-    public static long bytesFor(int neighbours) {
-        int lanes = neighbours > MOST_NEIGHBOURS_FOR_LANES ? 0 : Math.min(neighbours, MOST_LANES);
+    public static long bytesFor(int neighbors) {
+        int lanes = neighbors > MOST_NEIGHBORS_FOR_LANES ? 0 : Math.min(neighbors, MOST_LANES);
         return RINGS + (1 + lanes) * LAYOUT.bytes();
     }
 

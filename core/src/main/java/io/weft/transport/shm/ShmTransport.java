@@ -23,7 +23,7 @@ public final class ShmTransport implements Transport {
 
     public ShmTransport(Host host) throws IOException {
         this.host = host;
-        this.file = create(InboxMemory.bytesFor(host.neighbours()));
+        this.file = create(InboxMemory.bytesFor(host.neighbors()));
         this.memory = InboxMemory.create(file.segment());
         this.inbox = new Inbox(memory, host);
         host.doorbell().shareAs(memory.bell());

@@ -55,7 +55,7 @@ public final class Ports {
 
     Ports(Settings settings) throws IOException {
         if (!Libc.isAvailable()) {
-            throw new NoDeviceException("it needs Linux and --enable-native-access");
+            throw new NoDeviceException("it needs Linux, --enable-native-access and linux_calls=on");
         }
         this.settings = settings;
         try {

@@ -1,6 +1,7 @@
 package io.weft.base.linux;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.lang.reflect.Field;
@@ -18,6 +19,7 @@ public final class Headers {
 
     public static void assertFacts(Path folder, Map<String, ? extends Number> facts, String... headers)
             throws IOException, InterruptedException {
+        assumeTrue(Boolean.getBoolean("c-abi"), "needs a C compiler");
         List<String> lines = new ArrayList<>(List.of("#include <stddef.h>"));
         for (String header : headers) {
             lines.add("#include <" + header + ">");

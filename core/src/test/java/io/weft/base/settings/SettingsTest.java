@@ -130,4 +130,10 @@ class SettingsTest {
         assertThatThrownBy(() -> new Settings(Map.of("loglevel", "info"), Map.of(), Map.of()))
                 .hasMessageEndingWith("log_level");
     }
+
+    @Test
+    void codeCannotSetWhatHoldsForTheWholeJvm() {
+        assertThatThrownBy(() -> new Settings(Map.of("linux_calls", "off"), Map.of(), Map.of()))
+                .hasMessageEndingWith("use WEFT_LINUX_CALLS");
+    }
 }

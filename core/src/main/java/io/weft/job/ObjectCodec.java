@@ -1,9 +1,8 @@
-package io.weft.mpi;
+package io.weft.job;
 
 import io.weft.ErrorClass;
 import io.weft.base.settings.Setting;
 import io.weft.base.settings.Settings;
-import io.weft.job.Rank;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -17,7 +16,7 @@ import java.io.ObjectStreamClass;
 import org.jspecify.annotations.Nullable;
 
 /** Turns objects into messages and back, by Java serialization and through a filter. */
-final class ObjectCodec {
+public final class ObjectCodec {
     /** A collection may claim a table much larger than its message, but a stream cannot make us reserve more. */
     private static final long ELEMENTS_PER_BYTE = 16;
 
@@ -25,11 +24,11 @@ final class ObjectCodec {
 
     private final Rank rank;
 
-    ObjectCodec(Rank rank) {
+    public ObjectCodec(Rank rank) {
         this.rank = rank;
     }
 
-    byte[] encode(@Nullable Object value) {
+    public byte[] encode(@Nullable Object value) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
             out.writeObject(value);
@@ -41,8 +40,7 @@ final class ObjectCodec {
         return bytes.toByteArray();
     }
 
-    @Nullable
-    Object decode(byte[] bytes, int offset, int length) {
+    public @Nullable Object decode(byte[] bytes, int offset, int length) {
         try (ObjectInputStream in = new ProgramObjects(new ByteArrayInputStream(bytes, offset, length))) {
             Guard guard = new Guard(length);
             ObjectInputFilter jvmWide = in.getObjectInputFilter();

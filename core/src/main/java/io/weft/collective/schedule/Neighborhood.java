@@ -7,4 +7,4 @@ package io.weft.collective.schedule;
  *     other, which matters where both of a pair are the same member.
  */
 @SuppressWarnings("ArrayRecordComponent")
-public record Neighbourhood(int[] sources, int[] destinations, boolean opposed) {}
+public record Neighborhood(int[] sources, int[] destinations, boolean opposed) {}

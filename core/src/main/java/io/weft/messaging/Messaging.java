@@ -11,11 +11,11 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * The settings that workers share. Workers of one context reach each other without a file or a socket.
+ * The start of the messaging library. It makes workers, which share its settings and reach each other without a file or a socket.
  *
  * {@snippet :
- * try (Context context = Context.open()) {
- *     Worker worker = context.newWorker();
+ * try (Messaging messaging = Messaging.init()) {
+ *     Worker worker = messaging.newWorker();
  *     Endpoint server = worker.connect(new InetSocketAddress("localhost", 13337));
  *     server.send(Buf.of(request), TAG).await();
  *     worker.receive(Buf.of(reply), TAG).await();
@@ -25,24 +25,24 @@ import java.util.concurrent.ConcurrentHashMap;
  * <p>Any thread may use it. Every error of this package is a {@link WeftException}, except for a null argument
  * and the channel of a stream.
  */
-public final class Context implements AutoCloseable {
+public final class Messaging implements AutoCloseable {
     private final Settings settings;
     private final Switchboard switchboard = new Switchboard(Integer.MAX_VALUE);
     private final Set<Worker> workers = ConcurrentHashMap.newKeySet();
     private boolean closed;
 
-    private Context(Settings settings) {
+    private Messaging(Settings settings) {
         this.settings = settings;
     }
 
-    /** Opens a context with the settings of the system properties and the environment. */
-    public static Context open() {
-        return open(Map.of());
+    /** Starts the library with the settings of the system properties and the environment. */
+    public static Messaging init() {
+        return init(Map.of());
     }
 
-    /** Opens a context with settings that win over system properties and the environment. */
-    public static Context open(Map<String, String> settings) {
-        return new Context(Settings.read(settings));
+    /** Starts the library with settings that win over system properties and the environment. */
+    public static Messaging init(Map<String, String> settings) {
+        return new Messaging(Settings.read(settings));
     }
 
     /** Makes a worker with a {@linkplain Threading#PROGRESS_THREAD progress thread}. */
@@ -53,7 +53,7 @@ public final class Context implements AutoCloseable {
     /** Makes a worker, and opens its transports. */
     public synchronized Worker newWorker(Threading threading) {
         if (closed) {
-            throw new WeftException(ErrorClass.STATE, "the context is closed");
+            throw new WeftException(ErrorClass.STATE, "newWorker on a Messaging that is closed");
         }
         Worker worker = new Worker(new Sessions(settings, switchboard, requireNonNull(threading)), workers::remove);
         workers.add(worker);

@@ -1,0 +1,27 @@
+package io.weft.mpi.face;
+
+import io.weft.memory.Buf;
+import io.weft.memory.layout.Whereabouts;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
+
+/** Where and how a buffer lies in memory, which programs of the native API need not know. */
+public final class BufferFacts {
+    private BufferFacts() {}
+
+    /** Returns the address of the first element, or 0 for memory on the heap. */
+    public static long address(Buf buffer) {
+        return Whereabouts.storage(buffer) instanceof MemorySegment segment && segment.isNative()
+                ? segment.address() + Whereabouts.byteOffset(buffer)
+                : 0;
+    }
+
+    /** Returns how many bytes into its array the first element lies. */
+    public static long offsetInArray(Buf buffer) {
+        return Whereabouts.byteOffset(buffer);
+    }
+
+    public static boolean hasNativeOrder(Buf buffer) {
+        return Whereabouts.order(buffer).equals(ByteOrder.nativeOrder());
+    }
+}

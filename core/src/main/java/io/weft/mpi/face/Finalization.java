@@ -1,0 +1,22 @@
+package io.weft.mpi.face;
+
+import io.weft.WeftException;
+import io.weft.mpi.Communicator;
+import io.weft.mpi.Mpi;
+
+/** What {@code MPI_Finalize} does beyond {@link Mpi#close}. */
+public final class Finalization {
+    private Finalization() {}
+
+    /** Is a barrier of all the job's ranks, which a death or a revocation ends without an error. */
+    public static void awaitOthers(Mpi mpi) {
+        Communicator world = mpi.world();
+        try {
+            world.barrier();
+        } catch (WeftException e) {
+            if (!world.isRevoked() && world.failedRanks().size() == 0) {
+                throw e;
+            }
+        }
+    }
+}
