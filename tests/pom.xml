@@ -93,6 +93,9 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- Many tests wait for a time limit or for one process, so two run at once. -->
+          <forkCount>2</forkCount>
+          <runOrder>alphabetical</runOrder>
           <systemPropertyVariables>
             <project.root>${project.basedir}/..</project.root>
             <project.version>${project.version}</project.version>

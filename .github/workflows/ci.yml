@@ -19,5 +19,11 @@ jobs:
     steps:
       - run: apt-get update && apt-get install --yes --no-install-recommends bzip2 ca-certificates curl git procps
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
+      - if: github.event_name == 'pull_request'
+        run: git config --global --add safe.directory "$PWD" && .ci/check-api "$BASE"
+        env:
+          BASE: ${{ github.event.pull_request.base.sha }}

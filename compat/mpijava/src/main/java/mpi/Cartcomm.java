@@ -1,7 +1,5 @@
 package mpi;
 
-import java.util.Map;
-
 import io.weft.mpi.Cartesian;
 import io.weft.mpi.Communicator;
 import java.util.Arrays;

@@ -1,7 +1,5 @@
 package mpi;
 
-import io.weft.messaging.protocol.Send;
-
 import io.weft.WeftException;
 import io.weft.memory.Buf;
 import io.weft.memory.ElementType;

@@ -1,7 +1,5 @@
 package mpi;
 
-import io.weft.base.linux.Struct;
-
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;

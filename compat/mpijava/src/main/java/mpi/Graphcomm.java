@@ -1,7 +1,5 @@
 package mpi;
 
-import java.util.Map;
-
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Graph;
 import io.weft.mpi.face.GraphLists;

@@ -25,6 +25,7 @@ final class Jobs {
         words.addAll(List.of(
                 "-np",
                 Integer.toString(ranks),
+                "-J=" + Command.QUICK_START,
                 "-cp",
                 System.getProperty("java.class.path"),
                 Scenes.class.getName(),

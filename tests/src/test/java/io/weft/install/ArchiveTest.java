@@ -41,9 +41,12 @@ class ArchiveTest {
     }
 
     /** JUnit would warn of each link. */
-@AfterAll static void removeLinks() { Command.shell("rm -rf tools").in(folder).run().succeeded(); }
+    @AfterAll
+    static void removeLinks() {
+        Command.shell("rm -rf tools").in(folder).run().succeeded();
+    }
 
-private static Command installed(String command, String... arguments) {
+    private static Command installed(String command, String... arguments) {
         return Command.of(folder.resolve("tools").resolve(command).toString(), arguments)
                 .in(folder)
                 .with("PATH", folder.resolve("tools").toString())

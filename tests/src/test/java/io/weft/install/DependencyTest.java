@@ -53,9 +53,12 @@ class DependencyTest {
     }
 
     /** JUnit would warn of each link. */
-@AfterAll static void removeLinks() { Command.shell("rm -rf repository").in(folder).run().succeeded(); }
+    @AfterAll
+    static void removeLinks() {
+        Command.shell("rm -rf repository").in(folder).run().succeeded();
+    }
 
-private static void linkAllBut(String name, Path from, Path to) throws IOException {
+    private static void linkAllBut(String name, Path from, Path to) throws IOException {
         try (Stream<Path> entries = Files.list(from)) {
             for (Path entry : entries.filter(each -> !each.endsWith(name)).toList()) {
                 Files.createSymbolicLink(to.resolve(entry.getFileName()), entry);

@@ -56,8 +56,7 @@ class TaggedTest extends Connected {
         toServer.send(word(1), TAG);
         toServer.send(word(2), TAG);
         catchUp();
-        assertThat(server.tryProbe(TAG).orElseThrow().byteSize())
-                .isEqualTo(8);
+        assertThat(server.tryProbe(TAG).orElseThrow().byteSize()).isEqualTo(8);
         Message claimed = server.claim(TAG).await();
         long[] got = new long[2];
         server.receive(Buf.of(got, 1, 1), TAG).await();

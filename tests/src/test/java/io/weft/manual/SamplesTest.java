@@ -79,8 +79,10 @@ class SamplesTest {
 
     private static List<String> samplesOf(Path page) throws IOException {
         String text = Files.readString(page);
-assertThat(SAMPLE.matcher(text).results()).as(page.toString()).hasSize(text.split("```java|\\{@snippet", -1).length - 1);
-return SAMPLE.matcher(text)
+        assertThat(SAMPLE.matcher(text).results())
+                .as(page.toString())
+                .hasSize(text.split("```java|\\{@snippet", -1).length - 1);
+        return SAMPLE.matcher(text)
                 .results()
                 .map(found -> found.group(1).replaceAll("(?m)^ *\\* ?", ""))
                 .toList();

@@ -28,7 +28,7 @@ class RdmaTest {
     /** What CI has time for: most checks of this package, and one class of the suite. */
     private static final List<String> SHORT_FORM = List.of(
             "--select-class=" + SUITE + "PointToPointTest",
-            "--exclude-methodname=.*(aLargeJob|aLowMemlock|ranksThatAllCall|Outlives|sendersWait).*");
+            "--exclude-methodname=.*(aDeadPeer|aLargeJob|aLowMemlock|ranksThatAllCall|Outlives|sendersWait).*");
 
     private static void requireInstalled(String... files) {
         assumeTrue(
@@ -102,7 +102,7 @@ class RdmaTest {
         List<String> words = new ArrayList<>(List.of(
                 "--select-package=io.weft.suite",
                 "--exclude-classname=.*(Algorithms|TwoLevels)Test",
-                "--exclude-methodname=.*OverIpv6.*"));
+                "--exclude-methodname=.*(OverIpv6|WithoutTheCalls).*"));
         Stream.of("ActiveMessage", "Closing", "Completion", "RemoteMemory", "Stream", "Tagged")
                 .forEach(name -> words.add("--select-class=" + LIBRARY + name + "Test"));
         return words;

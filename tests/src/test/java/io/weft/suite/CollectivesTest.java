@@ -1,19 +1,18 @@
 package io.weft.suite;
 
-import io.weft.mpi.Blocks;
-import java.util.stream.IntStream;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.weft.junit.MpiTest;
 import io.weft.memory.Buf;
 import io.weft.memory.Op;
+import io.weft.mpi.Blocks;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Request;
 import io.weft.testing.Data;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 class CollectivesTest extends Suite {
@@ -69,21 +68,27 @@ class CollectivesTest extends Suite {
     }
 
     @MpiTest(ranks = 3)
-void singleValuesAreBroadcast(Communicator world) {
-int own = world.rank();
-assertThat(List.of(world.broadcast(own == 1, 1), world.broadcast(own, 2), world.broadcast((long) own << 40, 1), world.broadcast(own / 4.0, 2))).containsExactly(true, 2, 1L << 40, 0.5);
-assertThat(List.of(world.allReduce(own == 1, Op.OR), world.allReduce(own == 1, Op.AND))).containsExactly(true, false);
-}
+    void singleValuesAreBroadcast(Communicator world) {
+        int own = world.rank();
+        assertThat(List.of(
+                        world.broadcast(own == 1, 1),
+                        world.broadcast(own, 2),
+                        world.broadcast((long) own << 40, 1),
+                        world.broadcast(own / 4.0, 2)))
+                .containsExactly(true, 2, 1L << 40, 0.5);
+        assertThat(List.of(world.allReduce(own == 1, Op.OR), world.allReduce(own == 1, Op.AND)))
+                .containsExactly(true, false);
+    }
 
-@MpiTest
-void aScatterOfRowsKeepsThemWhole(Communicator world) {
-Blocks rows = Blocks.of(new int[] {2, 1}).times(3);
-int[] own = new int[(int) rows.count(world.rank())];
-world.scatter(world.rank() == 0 ? Buf.of(IntStream.range(0, 9).toArray()) : Buf.EMPTY, rows, Buf.of(own), 0);
-assertThat(own).isEqualTo(world.rank() == 0 ? new int[] {0, 1, 2, 3, 4, 5} : new int[] {6, 7, 8});
-}
+    @MpiTest
+    void aScatterOfRowsKeepsThemWhole(Communicator world) {
+        Blocks rows = Blocks.of(new int[] {2, 1}).times(3);
+        int[] own = new int[(int) rows.count(world.rank())];
+        world.scatter(world.rank() == 0 ? Buf.of(IntStream.range(0, 9).toArray()) : Buf.EMPTY, rows, Buf.of(own), 0);
+        assertThat(own).isEqualTo(world.rank() == 0 ? new int[] {0, 1, 2, 3, 4, 5} : new int[] {6, 7, 8});
+    }
 
-@MpiTest(ranks = 3)
+    @MpiTest(ranks = 3)
     void overlappingBuffersActAsIfTheInputWereCopied(Communicator world) {
         long[] memory = LongStream.range(0, 30_001).toArray();
         world.allReduce(Buf.of(memory, 0, 30_000), Buf.of(memory, 1, 30_000), Op.SUM);

@@ -15,14 +15,18 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 
-/** Runs the suite with each rank in a process of its own, in one job for each size and set of settings. Over sockets it is a part of the suite, unless the property {@code processes.classes} is a pattern of others. */
+/**
+ * Runs the suite with each rank in a process of its own, in one job for each size and set of settings. Only shared memory gets all
+ * of it, unless the property {@code processes.classes} is a pattern of classes. {@code processes.optimized} gives the ranks both compilers.
+ */
 class ProcessesTest {
     private static final int MOST_RANKS = 4;
-    private static final String OVER_SOCKETS = "(PointToPoint|Collectives|Window|ShmemAccess)Test";
+    private static final String SOME_CLASSES = "(PointToPoint|Collectives|Window|ShmemAccess)Test";
 
     private record Shape(int ranks, List<String> settings) {}
 
@@ -30,23 +34,31 @@ class ProcessesTest {
     @OverTransports({"sm", "tcp", "ud"})
     @Timeout(value = 6, unit = TimeUnit.MINUTES)
     void theSuitePasses(String transport) {
-        run(
-                transport,
-                "127.0.0.1",
-                System.getProperty("processes.classes", transport.equals("sm") ? ".*" : OVER_SOCKETS));
+        run(transport.equals("sm") ? ".*" : SOME_CLASSES, "UCX_TLS=" + transport);
     }
 
     @Test
     void messagesPassOverIpv6() {
-        run("tcp", "::1", System.getProperty("processes.classes", "PointToPointTest"));
+        run("PointToPointTest", "UCX_TLS=tcp", "WEFT_IP_ADDRESS=::1");
     }
 
-    private static void run(String transport, String address, String classes) {
-        Map<Shape, List<String>> jobs = jobs(classes);
+    @Test
+    void messagesPassWithoutTheCallsOfLinux() {
+        assertThat(Command.of("bin/weft", "info")
+                        .with("WEFT_LINUX_CALLS", "off")
+                        .run()
+                        .succeeded())
+                .contains("it needs Linux");
+        run("(PointToPoint|Collectives)Test", "UCX_TLS=sm", "WEFT_LINUX_CALLS=off");
+    }
+
+    private static void run(String classes, String... variables) {
+        Map<Shape, List<String>> jobs = jobs(System.getProperty("processes.classes", classes));
         assertThat(jobs).isNotEmpty();
         jobs.forEach((shape, tests) -> {
             List<String> words = new ArrayList<>(List.of("-np", Integer.toString(shape.ranks)));
-            words.addAll(List.of("-x", "UCX_TLS=" + transport, "-x", "WEFT_IP_ADDRESS=" + address));
+            words.addAll(List.of("-x", "WEFT_IP_ADDRESS=127.0.0.1"));
+            Stream.of(variables).forEach(variable -> words.addAll(List.of("-x", variable)));
             if (!Boolean.getBoolean("processes.optimized")) {
                 words.add("-J=" + Command.QUICK_START);
             }

@@ -72,15 +72,15 @@ class ShmemTeamTest extends Suite {
     }
 
     @MpiTest(ranks = 3)
-void collectivesWorkInPlace(Shmem shmem) {
-int[] values = {shmem.pe(), 10};
-shmem.world().broadcast(Buf.of(values), 2);
-shmem.world().allReduce(Buf.of(values), Op.SUM);
-assertThat(values).containsExactly(6, 30);
-assertThat(shmem.world().allReduce(shmem.pe(), Op.MAX)).isEqualTo(2);
-}
+    void collectivesWorkInPlace(Shmem shmem) {
+        int[] values = {shmem.pe(), 10};
+        shmem.world().broadcast(Buf.of(values), 2);
+        shmem.world().allReduce(Buf.of(values), Op.SUM);
+        assertThat(values).containsExactly(6, 30);
+        assertThat(shmem.world().allReduce(shmem.pe(), Op.MAX)).isEqualTo(2);
+    }
 
-@MpiTest(ranks = {1, 2, 3, 6})
+    @MpiTest(ranks = {1, 2, 3, 6})
     void aCollectJoinsWhatEachHasEvenIfSomeHaveNothing(Shmem shmem) {
         int[] expected = IntStream.range(0, shmem.size())
                 .flatMap(pe -> IntStream.range(0, pe % 3).map(_ -> pe))
