@@ -259,7 +259,7 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>
             <configuration>
-              <!-- A comment names its parameters and its result in its sentences. ManualTest sees that each member has one. -->
+              <!-- A comment names its parameters and its result in its sentences. JavadocTest sees that each member has one. -->
               <doclint>all,-missing</doclint>
               <failOnWarnings>true</failOnWarnings>
               <quiet>true</quiet>
@@ -320,6 +320,7 @@
                   <include>io.weft.shmem</include>
                   <include>mpi</include>
                   <include>mpjbuf</include>
+                  <include>mpjdev</include>
                 </includes>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>

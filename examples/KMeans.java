@@ -21,7 +21,9 @@ import org.apache.commons.io.input.BOMInputStream;
 
 /**
  * Sorts the rows of a CSV file into clusters by some columns of numbers, and prints each cluster's size and centre. The file is
- * UTF-8 with commas, and its first row names the columns. Rank 0 reads it, so the numbers must fit in that rank's heap.
+ * UTF-8. Its first row names the columns, and every other row is a point. For another separator than the comma, give the
+ * launcher {@code -J=-Dseparator=';'}.
+ * Rank 0 reads it, so the numbers must fit in that rank's heap.
  *
  * <pre>bin/weft run -np 4 -cp 'examples/lib/*' examples/KMeans.java flowers.csv 3 length width</pre>
  *
@@ -31,6 +33,7 @@ public class KMeans {
     private static final int MOST_ROUNDS = 1000;
     private static final CSVFormat FORMAT = CSVFormat.DEFAULT
             .builder()
+            .setDelimiter(System.getProperty("separator", ","))
             .setHeader()
             .setTrim(true)
             .setAllowMissingColumnNames(true)
@@ -146,8 +149,8 @@ public class KMeans {
                 CSVParser parser = FORMAT.parse(text)) {
             for (String column : columns) {
                 if (parser.getHeaderNames().stream().filter(column::equals).count() != 1) {
-                    throw new IllegalArgumentException(file + " must have one column " + column
-                            + ", between commas, and has " + parser.getHeaderNames());
+                    throw new IllegalArgumentException(file + " must have one column " + column + ", and between each '"
+                            + FORMAT.getDelimiterString() + "' it has " + parser.getHeaderNames());
                 }
             }
             DoubleStream.Builder numbers = DoubleStream.builder();

@@ -3,6 +3,7 @@ package mpi;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Graph;
 import io.weft.mpi.face.GraphLists;
+import io.weft.mpi.face.Seating;
 
 /** A communicator whose ranks lie on a graph. */
 public class Graphcomm extends Intracomm {
@@ -19,13 +20,13 @@ public class Graphcomm extends Intracomm {
     }
 
     /** Returns a rank's neighbors. */
-    public int[] Neighbors(int rank) {
+    public int[] Neighbours(int rank) {
         return Session.get(() -> graph().neighborsOf(rank));
     }
 
     /** Returns the rank that this one would have on a graph, or {@link MPI#UNDEFINED}. */
     public int Map(int[] index, int[] edges) {
-        return Rank() < index.length ? Rank() : MPI.UNDEFINED;
+        return Seating.inGraph(communicator(), index.length).orElse(MPI.UNDEFINED);
     }
 
     private Graph graph() {

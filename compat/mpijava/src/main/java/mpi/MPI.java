@@ -166,7 +166,7 @@ public class MPI {
 
     /** Waits until the buffered sends have left this rank. */
     public static void Buffer_detach() {
-        Session.run(Session.mpi()::flush);
+        Session.run(Session.mpi()::flushSends);
     }
 
     /** Sets what an error does. */

@@ -32,7 +32,7 @@ final class Session {
     static synchronized void stop() {
         Mpi started = mpi();
         run(() -> {
-            started.flush();
+            started.flushSends();
             Finalization.awaitOthers(started);
         });
         finalized = true;

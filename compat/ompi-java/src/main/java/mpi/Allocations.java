@@ -43,7 +43,7 @@ final class Allocations {
     /** Shows a function all the memory that a slice is known to lie in, and where in that it begins. */
     static Buf around(Buffer slice, Buf own, BiFunction<Buf, Long, Buf> function) {
         if (slice.hasArray()) {
-            return function.apply(Buffers.whole("slice", slice.array()), BufferFacts.offsetInArray(own));
+            return function.apply(Buffers.whole("slice", slice.array()), BufferFacts.offset(own));
         }
         long address = MemorySegment.ofBuffer(slice.duplicate().clear()).address();
         Map.Entry<Long, Allocation> before =

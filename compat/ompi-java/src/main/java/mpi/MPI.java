@@ -422,7 +422,7 @@ public final class MPI {
 
     /** Waits until the buffered sends have left this rank, and returns the buffer that was attached, or null. */
     public static byte @Nullable [] detachBuffer() throws MPIException {
-        Session.run(() -> Session.mpi().flush());
+        Session.run(() -> Session.mpi().flushSends());
         synchronized (MPI.class) {
             byte[] buffer = attached;
             attached = null;

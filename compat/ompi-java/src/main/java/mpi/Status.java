@@ -95,15 +95,7 @@ public final class Status {
 
     /** Sets what {@link #getElementsX} returns. */
     public void setElementsX(Datatype datatype, Count count) throws MPIException {
-        io.weft.memory.Datatype layout = datatype.layout();
-        long perItem = Math.max(1, layout.elementsIn(layout.byteSize()).orElse(0));
-        long[] left = {count.getCount() % perItem};
-        bytes = count.getCount() / perItem * layout.byteSize();
-        layout.forEachElementRun(1, (element, run) -> {
-            long taken = Math.min(run, left[0]);
-            bytes += taken * element.byteSize();
-            left[0] -= taken;
-        });
+        bytes = datatype.layout().bytesOf(count.getCount());
     }
 
     /** Tells whether the operation was cancelled. */

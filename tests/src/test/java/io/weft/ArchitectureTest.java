@@ -31,7 +31,8 @@ class ArchitectureTest {
             .map(floor -> "io.weft." + floor + "..")
             .toList();
 
-    private static final String[] FACES = {"mpi..", "io.weft.junit..", "io.weft.cli..", "io.weft.dist.."};
+    private static final String[] FACES = {"mpi..", "io.weft.junit..", "io.weft.cli..", "io.weft.c..", "io.weft.dist.."
+    };
     private static final JavaClasses ALL = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("io.weft", "mpi");

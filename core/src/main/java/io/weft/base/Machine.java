@@ -2,6 +2,7 @@ package io.weft.base;
 
 import java.io.IOException;
 import java.net.InetAddress;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -20,6 +21,10 @@ public final class Machine {
         } catch (IOException e) {
             return "localhost";
         }
+    }
+
+    public static boolean isPosix() {
+        return FileSystems.getDefault().supportedFileAttributeViews().contains("posix");
     }
 
     /** Tells whether a process of this user is running. One that has ended and only awaits its parent is not. */

@@ -63,8 +63,8 @@ abstract class ProcessJob implements Job {
     }
 
     static void printTrace(Thread thread, Throwable thrown) {
-        System.err.print("Exception in thread \"" + thread.getName() + "\" ");
+
         // One write keeps the trace apart from those of other ranks.
-        System.err.print(Log.traceOf(thrown));
+        System.err.print("Exception in thread \"" + thread.getName() + "\" " + Log.traceOf(thrown));
     }
 }

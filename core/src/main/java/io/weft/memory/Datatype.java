@@ -320,6 +320,19 @@ public final class Datatype {
         return count < 0 ? OptionalLong.empty() : OptionalLong.of(count);
     }
 
+    /** Undoes {@link #elementsIn}: returns the bytes of the first elements of a message of such items. */
+    public long bytesOf(long elements) {
+        long perItem = Math.max(1, map.elementsIn(byteSize()));
+        long[] bytes = {elements / perItem * byteSize()};
+        long[] left = {elements % perItem};
+        forEachElementRun(left[0] > 0 ? 1 : 0, (type, count) -> {
+            long taken = Math.min(count, left[0]);
+            bytes[0] += taken * type.byteSize();
+            left[0] -= taken;
+        });
+        return bytes[0];
+    }
+
     /** Shows the elements of some items in their order, as runs of one type with their number. */
     public void forEachElementRun(long items, ObjLongConsumer<ElementType> visitor) {
         map.forEachElementRun(items, visitor);

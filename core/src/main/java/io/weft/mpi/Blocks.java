@@ -72,13 +72,14 @@ public final class Blocks {
 
     /** Returns these blocks of rows as blocks of elements, for rows of a width that lie one after another. */
     public Blocks times(int width) {
+        if (width < 0 || (width > 0 && extent > Long.MAX_VALUE / width)) {
+            throw new WeftException(ErrorClass.COUNT, extent + " rows of a width of " + width);
+        }
         return new Blocks(scaled(counts, width), scaled(offsets, width));
     }
 
     private static long[] scaled(long[] numbers, int width) {
-        return Arrays.stream(numbers)
-                .map(number -> Math.multiplyExact(number, width))
-                .toArray();
+        return Arrays.stream(numbers).map(number -> number * width).toArray();
     }
 
     /** Returns the number of elements in a rank's block. */

@@ -58,7 +58,7 @@ public final class Communicator extends RecoveryCalls implements AutoCloseable {
 
     /** Closes it once all its ranks have called this, and have delivered their buffered sends. */
     public void disconnect() {
-        caller.mpi.flush();
+        caller.mpi.flushSends();
         barrier();
         close();
     }

@@ -183,7 +183,7 @@ public final class Mpi implements AutoCloseable {
     }
 
     /** Waits until this rank's buffered and freed sends have left it. */
-    public void flush() {
+    public void flushSends() {
         caller.drive(caller.engine.flushed(), true);
     }
 

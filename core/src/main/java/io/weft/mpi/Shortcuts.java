@@ -307,6 +307,7 @@ abstract sealed class Shortcuts extends ObjectCalls permits ConstructorCalls {
 
     /** Returns the root's value. */
     public boolean broadcast(boolean value, int root) {
+        requireBlocking("broadcast of a value");
         boolean[] one = {value};
         broadcast(one, root);
         return one[0];
@@ -314,6 +315,7 @@ abstract sealed class Shortcuts extends ObjectCalls permits ConstructorCalls {
 
     /** Returns the root's value. */
     public int broadcast(int value, int root) {
+        requireBlocking("broadcast of a value");
         int[] one = {value};
         broadcast(one, root);
         return one[0];
@@ -321,6 +323,7 @@ abstract sealed class Shortcuts extends ObjectCalls permits ConstructorCalls {
 
     /** Returns the root's value. */
     public long broadcast(long value, int root) {
+        requireBlocking("broadcast of a value");
         long[] one = {value};
         broadcast(one, root);
         return one[0];
@@ -328,6 +331,7 @@ abstract sealed class Shortcuts extends ObjectCalls permits ConstructorCalls {
 
     /** Returns the root's value. */
     public double broadcast(double value, int root) {
+        requireBlocking("broadcast of a value");
         double[] one = {value};
         broadcast(one, root);
         return one[0];
@@ -335,6 +339,7 @@ abstract sealed class Shortcuts extends ObjectCalls permits ConstructorCalls {
 
     /** Returns the combination of one value from each rank. */
     public boolean allReduce(boolean value, Op op) {
+        requireBlocking("allReduce of a value");
         boolean[] one = {value};
         allReduce(one, op);
         return one[0];

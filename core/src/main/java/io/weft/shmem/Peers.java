@@ -2,19 +2,18 @@ package io.weft.shmem;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.base.Uninterrupted;
 import io.weft.memory.Buf;
 import io.weft.memory.Op;
 import io.weft.messaging.Endpoint;
 import io.weft.messaging.Operation;
 import io.weft.messaging.Worker;
-import io.weft.mpi.AttributeKey;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.common.Background;
+import io.weft.mpi.common.Sideline;
 import io.weft.mpi.common.Together;
 import io.weft.mpi.common.Waiting;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -26,14 +25,11 @@ final class Peers {
     final boolean deviceAtomics;
     private final io.weft.collective.schedule.Team members;
 
-    /** Has the worker end with the rank at the latest. */
-    private final AttributeKey<Runnable> keeper = new AttributeKey<>(_ -> Optional.empty(), Runnable::run);
-
+    private final Sideline sideline;
     /** The contexts that have had an access under way, and are not closed. */
     final Set<Context> busy = ConcurrentHashMap.newKeySet();
 
     private final List<byte[]> addresses;
-    private final Map<Integer, Endpoint> endpoints = new ConcurrentHashMap<>();
 
     /** Is a collective call. */
     Peers(Communicator parent) {
@@ -41,41 +37,25 @@ final class Peers {
         ranks.setName("all PEs");
         this.waiting = new Waiting(ranks);
         this.members = io.weft.collective.schedule.Team.of(ranks);
-        this.worker = ranks.mpi().newWorker();
+        this.sideline = new Sideline(ranks.mpi(), () -> busy.stream().allMatch(Context::isSettled));
+        this.worker = sideline.worker();
         this.deviceAtomics = Background.wantsDeviceAtomics(ranks);
-        ranks.mpi()
-                .self()
-                .attributes()
-                .put(keeper, waiting.vouchFor(worker, () -> busy.stream().allMatch(Context::isSettled)));
+
         this.addresses = ranks.allGatherObjects(worker.address());
     }
 
     /** Connects on first use. */
     Endpoint endpoint(int pe) {
-        Endpoint endpoint = endpoints.computeIfAbsent(pe, _ -> worker.connect(addresses.get(pe)));
+        Endpoint endpoint = sideline.endpoint(addresses.get(pe), _ -> {});
         await(endpoint.connected());
         return endpoint;
     }
 
     /** Waits in spite of an interrupt. An access needs no call by its target, so the rank's messages can rest meanwhile. */
     static <T> T await(Operation<T> operation) {
-        boolean interrupted = false;
-        try {
-            while (true) {
-                try {
-                    return operation.await();
-                } catch (WeftException e) {
-                    if (e.errorClass() != ErrorClass.INTERRUPTED) {
-                        throw e;
-                    }
-                    interrupted |= Thread.interrupted();
-                }
-            }
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
-        }
+        return Uninterrupted.run(
+                operation::await,
+                error -> error instanceof WeftException weft && weft.errorClass() == ErrorClass.INTERRUPTED);
     }
 
     /** Is a barrier that throws on all PEs unless they all give the same words. */
@@ -104,7 +84,7 @@ final class Peers {
     }
 
     void close() {
-        ranks.mpi().self().attributes().remove(keeper);
+        sideline.close();
         ranks.close();
     }
 }

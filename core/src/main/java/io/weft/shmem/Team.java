@@ -199,12 +199,12 @@ public final class Team implements AutoCloseable {
     }
 
     /** Gives each PE the sum of its own data and that of the PEs before it. */
-    public void scan(Buf data, Buf result) {
+    public void sumScan(Buf data, Buf result) {
         ranks.scan(data, result, Op.SUM);
     }
 
     /** Gives each PE the sum of the data of the PEs before it, which for the first is zero. */
-    public void exclusiveScan(Buf data, Buf result) {
+    public void exclusiveSumScan(Buf data, Buf result) {
         ranks.exclusiveScan(data, result, Op.SUM);
         if (pe() == 0) {
             Span.allocate(data.byteSize()).copyTo(0, Span.of(result), 0, data.byteSize());

@@ -6,15 +6,16 @@ import io.weft.cli.Weft;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.Map;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.codegen.docgen.manpage.ManPageGenerator;
 
 /** Writes the sources of the man pages to one folder, and bash's completion scripts to another. */
 public final class CommandHelp {
-    /** The other names of {@code weft run}. */
-    private static final List<String> LAUNCHERS = List.of("mpirun", "mpiexec", "oshrun");
+    /** The scripts that are a command of {@code weft} by another name. */
+    private static final Map<String, String> ALIASES =
+            Map.of("mpirun", "run", "mpiexec", "run", "oshrun", "run", "mpjrun", "mpjrun", "mpijavac", "javac");
 
     private CommandHelp() {}
 
@@ -22,13 +23,12 @@ public final class CommandHelp {
         Path pages = Files.createDirectories(Path.of(folders[0]));
         Path completions = Files.createDirectories(Path.of(folders[1]));
         write(Weft.commandLine(), pages, completions);
-        Class<?> launcher = requireNonNull(Weft.commandLine().getSubcommands().get("run"))
-                .getCommand()
-                .getClass();
-        for (String name : LAUNCHERS) {
-            CommandLine run = new CommandLine(launcher).setCommandName(name);
-            run.getCommandSpec().mixinStandardHelpOptions(true);
-            write(run, pages, completions);
+        for (Map.Entry<String, String> alias : ALIASES.entrySet()) {
+            Object original = requireNonNull(Weft.commandLine().getSubcommands().get(alias.getValue()))
+                    .getCommand();
+            CommandLine command = new CommandLine(original.getClass()).setCommandName(alias.getKey());
+            command.getCommandSpec().mixinStandardHelpOptions(true);
+            write(command, pages, completions);
         }
     }
 

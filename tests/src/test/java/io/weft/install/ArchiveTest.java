@@ -77,7 +77,7 @@ class ArchiveTest {
     }
 
     @Test
-    void everyCommandHasAManPageWithItsOptions() {
+    void theManPagesHaveTheCommandsAndTheirOptions() {
         for (String page : List.of("weft-run", "mpirun", "mpiexec", "oshrun")) {
             assertThat(home.resolve("share/man/man1/" + page + ".1")).content().contains(".SH \"OPTIONS\"", "hostfile");
         }

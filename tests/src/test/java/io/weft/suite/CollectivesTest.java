@@ -1,7 +1,9 @@
 package io.weft.suite;
 
+import static io.weft.testing.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.weft.ErrorClass;
 import io.weft.junit.MpiTest;
 import io.weft.memory.Buf;
 import io.weft.memory.Op;
@@ -76,6 +78,7 @@ class CollectivesTest extends Suite {
                         world.broadcast((long) own << 40, 1),
                         world.broadcast(own / 4.0, 2)))
                 .containsExactly(true, 2, 1L << 40, 0.5);
+        assertFails(ErrorClass.ARGUMENT, () -> world.async(_ -> world.broadcast(own, 0)), "broadcast of a value");
         assertThat(List.of(world.allReduce(own == 1, Op.OR), world.allReduce(own == 1, Op.AND)))
                 .containsExactly(true, false);
     }

@@ -142,10 +142,10 @@ class ShmemTeamTest extends Suite {
             }
         }
         array.set(0, me + 1);
-        shmem.world().scan(array.buffer(), array.buffer());
+        shmem.world().sumScan(array.buffer(), array.buffer());
         assertThat(array.get(0)).isEqualTo((me + 1) * (me + 2) / 2);
         array.set(0, me + 1);
-        shmem.world().exclusiveScan(array.buffer(), array.buffer());
+        shmem.world().exclusiveSumScan(array.buffer(), array.buffer());
         assertThat(array.get(0)).isEqualTo(me * (me + 1) / 2);
     }
 }

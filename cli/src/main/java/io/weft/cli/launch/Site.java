@@ -3,6 +3,7 @@ package io.weft.cli.launch;
 import static java.util.Objects.requireNonNull;
 
 import io.weft.base.Advice;
+import io.weft.base.Machine;
 import io.weft.base.Secret;
 import io.weft.cli.hosts.Cores;
 import io.weft.cli.program.LaunchException;
@@ -10,7 +11,6 @@ import io.weft.cli.program.Program;
 import io.weft.cli.program.RankCommand;
 import io.weft.job.LaunchTicket;
 import io.weft.job.Placement;
-import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -62,8 +62,11 @@ final class Site implements AutoCloseable {
         if (closed) {
             throw new IOException("the job has ended");
         }
-        return Files.createDirectories(
-                folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        // On Windows, the temporary folder is the user's own.
+        return Machine.isPosix()
+                ? Files.createDirectories(
+                        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")))
+                : Files.createDirectories(folder);
     }
 
     Path newFolder() {
@@ -182,7 +185,7 @@ final class Site implements AutoCloseable {
         boolean reads = ticket.ranks().contains(plan.manner().inputRank());
         builder.redirectInput(
                 !reads
-                        ? ProcessBuilder.Redirect.from(new File("/dev/null"))
+                        ? ProcessBuilder.Redirect.from(ProcessBuilder.Redirect.DISCARD.file())
                         : hasInput ? ProcessBuilder.Redirect.INHERIT : ProcessBuilder.Redirect.PIPE);
         try {
             Process process = builder.start();

@@ -2,6 +2,7 @@ package io.weft.cli.launch;
 
 import static java.util.Objects.requireNonNull;
 
+import io.weft.base.Machine;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
@@ -17,14 +18,20 @@ final class Watchdog {
     private final PrintStream events;
 
     Watchdog(Path folder, String mark) throws IOException {
-        try (InputStream script = requireNonNull(Watchdog.class.getResourceAsStream("watchdog.sh"))) {
-            String text = new String(script.readAllBytes(), StandardCharsets.UTF_8);
-            shell = new ProcessBuilder("/bin/sh", "-c", text, "weft-watchdog", folder.toString(), mark)
-                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                    .redirectError(ProcessBuilder.Redirect.DISCARD)
-                    .start();
-        }
+        ProcessBuilder builder = Machine.isPosix()
+                ? new ProcessBuilder("/bin/sh", "-c", script(), "weft-watchdog", folder.toString(), mark)
+                // This one only waits for the end of its input, and removes the folder.
+                : new ProcessBuilder("cmd", "/c", "sort", "&", "rmdir", "/s", "/q", folder.toString());
+        shell = builder.redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
         events = new PrintStream(shell.getOutputStream(), true, StandardCharsets.US_ASCII);
+    }
+
+    private static String script() throws IOException {
+        try (InputStream script = requireNonNull(Watchdog.class.getResourceAsStream("watchdog.sh"))) {
+            return new String(script.readAllBytes(), StandardCharsets.UTF_8);
+        }
     }
 
     void started(Process rank) {

@@ -132,7 +132,8 @@ final class ProcessCalls {
                 Arrays.stream(hints.getOrDefault("path", "").split(":", -1)).filter(folder -> !folder.isEmpty()),
                 name.contains("/") ? Stream.of(".") : Stream.empty());
         words.addFirst(folders.map(folder -> here.resolve(folder).resolve(name))
-                .filter(Files::exists)
+                .filter(file ->
+                        Files.isRegularFile(file) && (Files.isExecutable(file) || name.matches(".*\\.(java|jar)")))
                 .map(Path::toString)
                 .findFirst()
                 .orElse(name));

@@ -5,7 +5,7 @@ import io.weft.mpi.DistributedGraph;
 import io.weft.mpi.Graph;
 import io.weft.mpi.Topology;
 import io.weft.mpi.face.GraphLists;
-import java.util.Arrays;
+import io.weft.mpi.face.Seating;
 import java.util.List;
 import java.util.function.IntBinaryOperator;
 import java.util.stream.IntStream;
@@ -87,12 +87,11 @@ final class TopologyCalls {
     }
 
     static int cartMap(Comm comm, int dimensions, Cell lengths) {
-        return graphMap(comm, Arrays.stream(lengths.longs(dimensions)).reduce(1, (a, b) -> a * b));
+        return Seating.inGrid(comm.communicator(), lengths.ints(dimensions)).orElse(Abi.UNDEFINED);
     }
 
     static int graphMap(Comm comm, long nodes) {
-        int rank = comm.communicator().rank();
-        return rank < nodes ? rank : Abi.UNDEFINED;
+        return Seating.inGraph(comm.communicator(), nodes).orElse(Abi.UNDEFINED);
     }
 
     static long graphCreate(Comm comm, int nodes, Cell ends, Cell edges) {

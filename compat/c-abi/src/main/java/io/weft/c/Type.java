@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.weft.memory.Buf;
 import io.weft.memory.Datatype;
 import io.weft.memory.ElementType;
-import io.weft.memory.layout.Whereabouts;
+import io.weft.mpi.face.BufferFacts;
 import java.util.EnumSet;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -90,7 +90,7 @@ final class Type extends Holder {
                 (int) ((address * GOLDEN_RATIO) >>> (Long.SIZE - RECENT_BITS)) ^ (elements == ElementType.BYTE ? 1 : 0);
         Buf view = RECENT[slot];
         if (view == null
-                || Whereabouts.byteOffset(view) != address
+                || BufferFacts.offset(view) != address
                 || view.byteSize() != bytes
                 || view.elementType() != elements) {
             view = MEMORY.slice(address, bytes).as(elements);
@@ -127,14 +127,7 @@ final class Type extends Holder {
         if (base != null && !base.isPair()) {
             return elements * base.datatype.byteSize();
         }
-        long[] bytes = {elements / perItem * size};
-        long[] left = {elements % perItem};
-        datatype.forEachElementRun(left[0] > 0 ? 1 : 0, (type, count) -> {
-            long taken = Math.min(count, left[0]);
-            bytes[0] += taken * type.byteSize();
-            left[0] -= taken;
-        });
-        return bytes[0];
+        return datatype.bytesOf(elements);
     }
 
     void requirePortable() {

@@ -83,7 +83,7 @@ final class World {
     static void finish() {
         Comm.of(Abi.COMM_SELF).deleteAttributes();
         Comm.of(Abi.COMM_WORLD).deleteAttributes();
-        mpi().flush();
+        mpi().flushSends();
         Finalization.awaitOthers(mpi());
         synchronized (World.class) {
             finalized = true;

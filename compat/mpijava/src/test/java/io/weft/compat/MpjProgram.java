@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import mpi.Cartcomm;
 import mpi.Datatype;
+import mpi.Graphcomm;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
@@ -151,6 +152,10 @@ public final class MpjProgram {
     }
 
     private void aGridAndAGroupMakeCommunicators() {
+        int[] ring = IntStream.range(0, size).map(node -> (node + 1) % size).toArray();
+        Graphcomm graph = world.Create_graph(IntStream.rangeClosed(1, size).toArray(), ring, false);
+        assertThat(graph.Neighbours(0)).containsExactly(1 % size);
+        assertThat(graph.Map(new int[1], new int[0])).isEqualTo(rank == 0 ? 0 : MPI.UNDEFINED);
         Cartcomm line = world.Create_cart(new int[] {size}, new boolean[] {false}, false);
         assertThat(line.Shift(0, 1).rank_source).isEqualTo(rank == 0 ? MPI.PROC_NULL : previous);
         assertThat(line.Get().coords).containsExactly(rank);

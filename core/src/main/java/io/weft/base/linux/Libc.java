@@ -24,7 +24,7 @@ public final class Libc {
     }
 
     /** The settings lie above this package, and check the value. */
-    private static boolean isSwitchedOff() {
+    public static boolean isSwitchedOff() {
         String value = System.getProperty("weft.linux_calls", System.getenv("WEFT_LINUX_CALLS"));
         return value != null && value.strip().equalsIgnoreCase("off");
     }

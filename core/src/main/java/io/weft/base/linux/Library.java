@@ -20,10 +20,8 @@ import java.util.Arrays;
 public final class Library {
     private static final int MOST_ARGUMENTS = 6;
     private static final long LONGEST_TEXT = 4096;
-    private static final MethodHandle CALL = Linker.nativeLinker()
-            .downcallHandle(
-                    FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
-                    Linker.Option.captureCallState("errno"));
+    private static final FunctionDescriptor WORDS =
+            FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG);
     private static final MethodHandle CALL_POINTER =
             Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG));
 
@@ -43,6 +41,16 @@ public final class Library {
         public int errno() {
             return errno;
         }
+    }
+
+    /** Each handle is linked on its first use, which takes milliseconds. */
+    private static final class Plain {
+        static final MethodHandle CALL = Linker.nativeLinker().downcallHandle(WORDS);
+    }
+
+    private static final class WithErrno {
+        static final MethodHandle CALL =
+                Linker.nativeLinker().downcallHandle(WORDS, Linker.Option.captureCallState("errno"));
     }
 
     private record Return(long value, int errno) {}
@@ -107,7 +115,12 @@ public final class Library {
 
     /** Is {@link #word(String, long...)} by the function's address. */
     public static long word(MemorySegment function, long... arguments) {
-        return invoke(function, arguments).value;
+        long[] all = Arrays.copyOf(arguments, MOST_ARGUMENTS);
+        try {
+            return (long) Plain.CALL.invokeExact(function, all[0], all[1], all[2], all[3], all[4], all[5]);
+        } catch (Throwable e) {
+            throw Libc.rethrow(e);
+        }
     }
 
     /** Calls a function that returns a string. */
@@ -134,17 +147,12 @@ public final class Library {
     }
 
     private Return call(String function, long... arguments) throws IOException {
-        return invoke(
-                symbols.find(function)
-                        .orElseThrow(() -> new IOException("the library is too old: it has no " + function)),
-                arguments);
-    }
-
-    private static Return invoke(MemorySegment code, long... arguments) {
+        MemorySegment code = symbols.find(function)
+                .orElseThrow(() -> new IOException("the library is too old: it has no " + function));
         long[] all = Arrays.copyOf(arguments, MOST_ARGUMENTS);
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment state = arena.allocate(Linker.Option.captureStateLayout());
-            long value = (long) CALL.invokeExact(code, state, all[0], all[1], all[2], all[3], all[4], all[5]);
+            long value = (long) WithErrno.CALL.invokeExact(code, state, all[0], all[1], all[2], all[3], all[4], all[5]);
             return new Return(value, state.get(JAVA_INT, 0));
         } catch (Throwable e) {
             throw Libc.rethrow(e);

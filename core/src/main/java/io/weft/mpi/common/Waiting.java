@@ -3,7 +3,6 @@ package io.weft.mpi.common;
 import io.weft.base.Backoff;
 import io.weft.collective.schedule.Team;
 import io.weft.job.trace.Tracer;
-import io.weft.messaging.Worker;
 import io.weft.messaging.protocol.Condition;
 import io.weft.messaging.protocol.Transfer;
 import io.weft.messaging.protocol.Vigil;
@@ -79,18 +78,5 @@ public record Waiting(Communicator ranks) {
         if (fault != null) {
             throw team.self().error(fault.errorClass(), "waiting for a change of memory: " + fault.message());
         }
-    }
-
-    /**
-     * Says that a worker only serves the job's one-sided accesses, and returns what closes it.
-     *
-     * @param settled tells whether the accesses that this rank has started have all landed
-     */
-    public Runnable vouchFor(Worker worker, BooleanSupplier settled) {
-        Runnable withdrawal = Team.of(ranks).self().witness().vouchFor(settled);
-        return () -> {
-            withdrawal.run();
-            worker.close();
-        };
     }
 }

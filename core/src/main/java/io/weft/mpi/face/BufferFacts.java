@@ -16,8 +16,8 @@ public final class BufferFacts {
                 : 0;
     }
 
-    /** Returns how many bytes into its array the first element lies. */
-    public static long offsetInArray(Buf buffer) {
+    /** Returns how many bytes into its array or segment the first element lies. */
+    public static long offset(Buf buffer) {
         return Whereabouts.byteOffset(buffer);
     }
 

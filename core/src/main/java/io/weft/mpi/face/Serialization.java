@@ -1,7 +1,7 @@
 package io.weft.mpi.face;
 
 import io.weft.collective.schedule.Team;
-import io.weft.job.ObjectCodec;
+import io.weft.job.objects.ObjectCodec;
 import io.weft.memory.Buf;
 import io.weft.mpi.Mpi;
 import io.weft.mpi.Packing;

@@ -2,6 +2,7 @@ package io.weft.mpi.io;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.base.Uninterrupted;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
@@ -161,22 +162,10 @@ final class Disk {
 
     /** An interrupt of any thread closes a channel. Every step can be taken again, so it is, on a new one. */
     private <T> T use(String verb, Step<T> step) {
-        boolean interrupted = false;
         try {
-            while (true) {
-                interrupted |= Thread.interrupted();
-                try {
-                    return step.take(channel());
-                } catch (ClosedChannelException _) {
-                    Thread.onSpinWait();
-                } catch (IOException e) {
-                    throw failure(verb, path, e);
-                }
-            }
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
+            return Uninterrupted.run(() -> step.take(channel()), ClosedChannelException.class::isInstance);
+        } catch (IOException e) {
+            throw failure(verb, path, e);
         }
     }
 

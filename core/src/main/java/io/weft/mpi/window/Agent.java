@@ -9,13 +9,12 @@ import io.weft.messaging.Worker;
 import io.weft.mpi.AttributeKey;
 import io.weft.mpi.Attributes;
 import io.weft.mpi.Mpi;
-import io.weft.mpi.common.Waiting;
+import io.weft.mpi.common.Sideline;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -31,26 +30,26 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class Agent {
-    private static final AttributeKey<Agent> OF_RANK =
-            new AttributeKey<>(_ -> Optional.empty(), agent -> agent.closer.run());
+    private static final AttributeKey<Agent> OF_RANK = new AttributeKey<>();
     private static final int REQUEST = 0;
     private static final int REPLY = 1;
     private static final long NO_ERROR = -1;
     private static final List<ErrorClass> ERROR_CLASSES = List.of(ErrorClass.values());
 
     final Worker worker;
-    private final Runnable closer;
+    private final Sideline sideline;
     private final AtomicLong numbers = new AtomicLong();
-    private final Map<ByteBuffer, Endpoint> endpoints = new ConcurrentHashMap<>();
+
     private final Map<Long, UnaryOperator<ByteBuffer>> services = new ConcurrentHashMap<>();
     private final Map<Long, Call> calls = new ConcurrentHashMap<>();
 
     private record Call(Endpoint endpoint, CompletableFuture<ByteBuffer> answer) {}
 
     private Agent(Mpi mpi) {
-        this.worker = mpi.newWorker();
+
         // A window waits on memory only for locks, whose accesses are awaited.
-        this.closer = new Waiting(mpi.self()).vouchFor(worker, () -> true);
+        this.sideline = new Sideline(mpi, () -> true);
+        this.worker = sideline.worker();
         worker.onActiveMessage(REQUEST, this::answer);
         worker.onActiveMessage(REPLY, this::hear);
     }
@@ -78,11 +77,8 @@ final class Agent {
     }
 
     Endpoint endpoint(byte[] address) {
-        return endpoints.computeIfAbsent(ByteBuffer.wrap(address), _ -> {
-            Endpoint endpoint = worker.connect(address);
-            endpoint.closed().whenDone((_, error) -> abandon(endpoint, error));
-            return endpoint;
-        });
+        return sideline.endpoint(
+                address, endpoint -> endpoint.closed().whenDone((_, error) -> abandon(endpoint, error)));
     }
 
     /** Questions to one endpoint are answered in order. Neither they nor the answers exceed {@link ActiveMessage#LARGEST_INLINE}. */

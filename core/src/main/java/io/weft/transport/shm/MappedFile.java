@@ -7,7 +7,9 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.weft.base.Advice;
 import io.weft.base.Encoding;
+import io.weft.base.Machine;
 import io.weft.base.Uninterrupted;
+import io.weft.base.linux.Libc;
 import io.weft.transport.SharedMemory;
 import java.io.DataInputStream;
 import java.io.File;
@@ -38,6 +40,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MappedFile implements SharedMemory {
     private static final Path OWN_DESCRIPTORS = Path.of("/proc/self/fd");
+    private static final boolean NAMELESS = Files.isDirectory(OWN_DESCRIPTORS) && !Libc.isSwitchedOff();
     private static final String PREFIX = "weft-";
     private static final String USER = "unix:uid";
     private static final int STAMP_BYTES = 2 * Long.BYTES;
@@ -61,7 +64,7 @@ public final class MappedFile implements SharedMemory {
 
         /** A key may come from a stranger, who must not make this process open just any file. */
         boolean leadsToOwnKind() throws IOException {
-            if (!Files.isDirectory(OWN_DESCRIPTORS)) {
+            if (!NAMELESS) {
                 return path.endsWith(PREFIX + stamp) && Files.isRegularFile(path);
             }
             Path descriptors = Path.of("/proc/" + pid + "/fd");
@@ -107,18 +110,21 @@ public final class MappedFile implements SharedMemory {
     }
 
     private static MappedFile createOnce(Path folder, long bytes) throws IOException {
+        if (!Machine.isPosix()) {
+            throw new IOException("this system has no POSIX permissions to keep it private");
+        }
         requireRoom(folder.toFile(), bytes);
         long pid = ProcessHandle.current().pid();
         // The stamp need only be unique, and starting a secure generator would slow every rank's start.
         UUID stamp = new UUID(pid, ThreadLocalRandom.current().nextLong());
         Path file = folder.resolve(PREFIX + stamp);
-        boolean nameless = Files.isDirectory(OWN_DESCRIPTORS);
+
         FileChannel channel = FileChannel.open(
                 file,
-                nameless ? Set.of(CREATE_NEW, READ, WRITE, DELETE_ON_CLOSE) : Set.of(CREATE_NEW, READ, WRITE),
+                NAMELESS ? Set.of(CREATE_NEW, READ, WRITE, DELETE_ON_CLOSE) : Set.of(CREATE_NEW, READ, WRITE),
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
         try {
-            Key key = new Key(pid, bytes, stamp, nameless ? descriptorOf(file, pid) : file);
+            Key key = new Key(pid, bytes, stamp, NAMELESS ? descriptorOf(file, pid) : file);
             reserve(channel, key);
             return new MappedFile(key, channel, true);
         } catch (IOException e) {

@@ -1,8 +1,9 @@
-package io.weft.job;
+package io.weft.job.objects;
 
 import io.weft.ErrorClass;
 import io.weft.base.settings.Setting;
 import io.weft.base.settings.Settings;
+import io.weft.job.Rank;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
