@@ -95,7 +95,8 @@
         <configuration>
           <!-- Many tests wait for a time limit or for one process, so two run at once. -->
           <forkCount>2</forkCount>
-          <runOrder>alphabetical</runOrder>
+          <!-- This starts the longest, ProcessesTest and RdmaTest, early. -->
+          <runOrder>reversealphabetical</runOrder>
           <systemPropertyVariables>
             <project.root>${project.basedir}/..</project.root>
             <project.version>${project.version}</project.version>

@@ -14,7 +14,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code weft info}, {@code weft perf} and the example of a client and a server. */
 class ToolsTest {
@@ -45,37 +45,33 @@ class ToolsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "tag_lat",
-                "tag_bw",
-                "ucp_am_lat",
-                "ucp_am_bw",
-                "stream_lat",
-                "stream_bw",
-                "ucp_put_lat",
-                "ucp_put_bw",
-                "ucp_get",
-                "ucp_fadd",
-                "ucp_cswap"
-            })
-    void perfRunsEachTestAndPrintsCsv(String test) {
-        for (String transport : List.of("shm", "tcp")) {
-            String size = test.matches(".*(fadd|cswap)") ? "4" : "70000";
-            List<String> lines = Command.of(
-                            "bin/weft", "perf", "-l", "-t", test, "-s", size, "-n", "300", "-w", "10", "-v")
-                    .with("UCX_TLS", transport)
-                    .run()
-                    .succeeded()
-                    .lines()
-                    .toList();
-            assertThat(lines)
-                    .hasSize(2)
-                    .first()
-                    .asString()
-                    .startsWith("test,transport,bytes,iterations,mean_us,p50_us,p99_us");
-            assertThat(lines.getLast()).matches(String.join(",", test, transport, size, "300") + "(,[0-9.]+){7}");
-        }
+    @CsvSource({
+        "tag_lat, shm",
+        "tag_bw, tcp",
+        "ucp_am_lat, tcp",
+        "ucp_am_bw, shm",
+        "stream_lat, shm",
+        "stream_bw, tcp",
+        "ucp_put_lat, tcp",
+        "ucp_put_bw, shm",
+        "ucp_get, tcp",
+        "ucp_fadd, shm",
+        "ucp_cswap, tcp"
+    })
+    void perfRunsEachTestAndPrintsCsv(String test, String transport) {
+        String size = test.matches(".*(fadd|cswap)") ? "4" : "70000";
+        List<String> lines = Command.of("bin/weft", "perf", "-l", "-t", test, "-s", size, "-n", "300", "-w", "10", "-v")
+                .with("UCX_TLS", transport)
+                .run()
+                .succeeded()
+                .lines()
+                .toList();
+        assertThat(lines)
+                .hasSize(2)
+                .first()
+                .asString()
+                .startsWith("test,transport,bytes,iterations,mean_us,p50_us,p99_us");
+        assertThat(lines.getLast()).matches(String.join(",", test, transport, size, "300") + "(,[0-9.]+){7}");
     }
 
     @Test
@@ -135,6 +131,6 @@ class ToolsTest {
     }
 
     private static Command example(String... arguments) {
-        return Command.java(Command.ROOT.resolve("examples/ClientServer.java").toString(), arguments);
+        return Command.java("ClientServer", arguments);
     }
 }

@@ -38,11 +38,11 @@ public final class Campaign {
             int victim,
             int delayMillis,
             int pauseMillis) {
-        /** Any nine in a row have each fault on each transport. */
+        /** Any nine in a row have each fault on each transport, and the first three have each fault and each transport. */
         static Trial draw(int number, Random random) {
             Fault fault = List.of(Fault.values()).get(number % 3);
             return new Trial(
-                    TRANSPORTS.get(number / 3 % 3),
+                    TRANSPORTS.get((number + number / 3) % 3),
                     fault,
                     random.nextInt(4) > 0,
                     random.nextBoolean() || fault == Fault.CUT,

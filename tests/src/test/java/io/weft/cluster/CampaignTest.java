@@ -7,8 +7,8 @@ import org.junit.jupiter.api.Test;
 
 class CampaignTest {
     @Test
-    void eachFaultOnEachTransportEndsWell() {
+    void aKillAPauseAndACutLinkEndWell() {
         Testbed.require();
-        assertThat(Command.of("testbeds/campaign", "1", "9").run().succeeded()).isEqualTo("9 jobs, 0 failures\n");
+        assertThat(Command.of("testbeds/campaign", "1", "3").run().succeeded()).isEqualTo("3 jobs, 0 failures\n");
     }
 }

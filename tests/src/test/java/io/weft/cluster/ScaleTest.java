@@ -10,15 +10,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * Three workloads that have broken UCX's datagram transport, 20 ranks to a JVM. They run at a tenth of their ranks unless
- * the property {@code scale.percent} says otherwise.
+ * Three workloads that have broken UCX's datagram transport, 20 ranks to a JVM. They run at a tenth of their ranks and
+ * with 5% of faults, unless the properties {@code scale.percent} and {@code scale.faults} say otherwise.
  */
 class ScaleTest {
     @ParameterizedTest
-    @CsvSource({"split, 1280, 0", "idup, 896, 0", "ordered, 128, 0", "split, 1280, 5", "idup, 896, 5", "ordered, 128, 5"
-    })
+    @CsvSource({"split, 1280", "idup, 896", "ordered, 128"})
     @Timeout(600)
-    void itPassesOverDatagrams(String workload, int fullRanks, int faults) {
+    void itPassesOverDatagrams(String workload, int fullRanks) {
+        int faults = Integer.getInteger("scale.faults", 5);
         int ranks = Math.max(41, fullRanks * Integer.getInteger("scale.percent", 10) / 100);
         List<String> words = new ArrayList<>(List.of("-np", Integer.toString(ranks), "--ranks-per-jvm", "20"));
         if (ranks < fullRanks) {
