@@ -18,7 +18,11 @@ final class Compare {
 
     private static final Set<String> KINDS_OF_C = Set.of("pingpong", "stream", "allreduce", "barrier");
 
-    record Stack(String name, boolean isWeft, Function<Row.Setup, List<String>> command) {}
+    record Stack(String name, boolean isWeft, Function<Row.Setup, List<String>> command) {
+        boolean isCOnWeft() {
+            return name.equals(C_ON_WEFT);
+        }
+    }
 
     private final Path peers;
 
@@ -72,7 +76,7 @@ final class Compare {
                 .filter(row ->
                         row.setup() == setup && wanted.matcher(row.title()).find())
                 .filter(row -> row.bytes() > 0 || !stack.name.endsWith("off-heap"))
-                .filter(row -> KINDS_OF_C.contains(row.kind()) || !stack.name.equals(C_ON_WEFT))
+                .filter(row -> KINDS_OF_C.contains(row.kind()) || !stack.isCOnWeft())
                 .toList();
         if (command.isEmpty() || rows.isEmpty()) {
             return;

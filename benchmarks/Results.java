@@ -76,7 +76,7 @@ final class Results {
                 .filter(row -> batches.stream().anyMatch(batch -> batch.row.equals(row)))
                 .toList();
         for (Row row : rows) {
-            printRow(row.title(), stack -> time(row, stack), stack -> ratio(row, stack), row.goal());
+            printRow(row.title(), stack -> time(row, stack), stack -> ratio(row, stack), row.goal(), row.goalOfC());
             if (row.setup() == Row.Setup.SHARED_MEMORY && row.kind().equals("pingpong")) {
                 addTo(plot, "Ping-pong, " + title.toLowerCase(Locale.ROOT), row, line);
             }
@@ -92,7 +92,8 @@ final class Results {
                                 .mapToDouble(row -> Math.log(ratio(row, stack)))
                                 .average()
                                 .orElseThrow()),
-                        Row.GOAL_OF_MEAN);
+                        Row.GOAL_OF_MEAN,
+                        Row.NO_GOAL);
             }
         }
         System.out.println();
@@ -106,17 +107,21 @@ final class Results {
     }
 
     private void printRow(
-            String title, ToDoubleFunction<Compare.Stack> time, ToDoubleFunction<Compare.Stack> ratio, double goal) {
+            String title,
+            ToDoubleFunction<Compare.Stack> time,
+            ToDoubleFunction<Compare.Stack> ratio,
+            double goal,
+            double goalOfC) {
         List<String> cells = new ArrayList<>(List.of(title));
         peers.forEach(stack -> cells.add(figure(time.applyAsDouble(stack))));
         cells.add(figure(time.applyAsDouble(wefts.getFirst())));
         for (Compare.Stack stack : wefts) {
             double value = ratio.applyAsDouble(stack);
+            boolean misses = value > (stack.isCOnWeft() ? goalOfC : goal);
             cells.add(
                     Double.isNaN(value)
                             ? "-"
-                            : String.format(
-                                    Locale.ROOT, value > goal ? "**%.2f**" : value < 0.01 ? "%.3f" : "%.2f", value));
+                            : String.format(Locale.ROOT, misses ? "**%.2f**" : value < 0.01 ? "%.3f" : "%.2f", value));
         }
         cells.add(goal == Row.NO_GOAL ? "-" : Double.toString(goal));
         printLine(cells);

@@ -15,6 +15,7 @@ record Row(String title, Setup setup, String kind, int bytes, double goal) {
 
     static final double GOAL_OF_MEAN = 0.7;
     private static final double GOAL_OF_WORST = 1.1;
+    private static final double GOAL_OF_C = 1.5;
     private static final int KIB = 1 << 10;
     private static final int MIB = 1 << 20;
 
@@ -29,6 +30,11 @@ record Row(String title, Setup setup, String kind, int bytes, double goal) {
 
     String argument() {
         return kind + ":" + bytes;
+    }
+
+    /** The goal of a C program on Weft, which has one for a single row. */
+    double goalOfC() {
+        return setup == Setup.SHARED_MEMORY && argument().equals("pingpong:8") ? GOAL_OF_C : NO_GOAL;
     }
 
     static List<Row> all() {
