@@ -186,6 +186,7 @@
           <environmentVariables>
             <!-- The tests of RDMA bring their own device, and no test uses this machine's fabric. -->
             <WEFT_RDMA_DEVICES>none</WEFT_RDMA_DEVICES>
+            <WEFT_NAME_DIRECTORY>${project.build.directory}/names</WEFT_NAME_DIRECTORY>
           </environmentVariables>
           <properties>
             <configurationParameters>

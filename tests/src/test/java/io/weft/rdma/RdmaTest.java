@@ -89,6 +89,7 @@ class RdmaTest {
                 .in(folder)
                 .with("WORD", word)
                 .with("WEFT_RDMA_DEVICES", "auto")
+                .with("WEFT_NAME_DIRECTORY", "/run/names")
                 .with("RDMA_TIME_LIMIT", limit.toSeconds() + "s")
                 .within(limit.plusMinutes(5));
         try (Command.Running running = guest.start()) {

@@ -105,7 +105,7 @@ class ShmemHeapTest extends Suite {
                     .isEqualTo(expected);
         }
         String transport = shmem.mpi().settings().getOrDefault("tls", System.getenv("UCX_TLS"));
-        assertThat(shared.size()).isEqualTo(List.of("tcp", "ud").contains(transport) ? 1 : shmem.size());
+        assertThat(shared.size()).isEqualTo(List.of("local", "shm", "sm").contains(transport) ? shmem.size() : 1);
         assertThat(List.of(shmem.isAccessible(shmem.size() - 1), shmem.isAccessible(shmem.size())))
                 .containsExactly(true, false);
     }
