@@ -13,8 +13,8 @@
 
   <properties>
     <jcstress.version>0.16</jcstress.version>
-    <!-- The long campaign: ./build verify -pl stress -am -Dstress.options="-m default" -->
-    <stress.options>-m quick -iters 1 -time 500 -sc false</stress.options>
+    <!-- Only the compiler that reorders most. The long campaign tries all: ./build verify -pl stress -am -Dstress.options="-m default" -->
+    <stress.options>-m quick -iters 1 -time 500 -sc false -jvmArgs=-XX:-TieredCompilation -jvmArgs=-XX:+UnlockDiagnosticVMOptions -jvmArgs=-XX:+StressLCM -jvmArgs=-XX:+StressGCM</stress.options>
     <!-- The long campaign: ./build verify -pl stress -am -Dfuzz.options=-max_total_time=600 -->
     <fuzz.options>-seed=1 -runs=60000</fuzz.options>
     <maven.install.skip>true</maven.install.skip>

@@ -60,9 +60,7 @@ class InspectionTest {
         try (Command.Running job =
                 Jobs.scene(2, "exchangeLargeMessages", "--debug", "1:0").start()) {
             int port = Integer.parseInt(job.nextLine().replace("Listening for transport dt_socket at address: ", ""));
-            assertThat(Command.of("/bin/sh", "-c", "ss -Hltn 'sport = :" + port + "'")
-                            .run()
-                            .succeeded())
+            assertThat(Sockets.listening("--tcp", "sport = :" + port))
                     .contains("127.0.0.1")
                     .doesNotContain("*:" + port);
             byte[] greeting = "JDWP-Handshake".getBytes(StandardCharsets.US_ASCII);

@@ -123,9 +123,7 @@ class ResourcesTest {
                             Stream.of(job.handle()), job.handle().descendants())
                     .map(each -> "pid=" + each.pid() + ",")
                     .toList();
-            List<String[]> ports = Command.of("/bin/sh", "-c", "ss -Hlntup")
-                    .run()
-                    .succeeded()
+            List<String[]> ports = Sockets.listening("--tcp", "--udp", "--processes")
                     .lines()
                     .filter(line -> owners.stream().anyMatch(line::contains))
                     .map(line -> line.split("\\s+", -1))

@@ -24,6 +24,7 @@ public class TwoLevelsTest {
             })
     void theyAgreeWithSerialCodeWhereverTheRanksLie(String algorithms) {
         List<String> words = new ArrayList<>(List.of("-np", "7", "--ranks-per-jvm", "3", "-x", "UCX_TLS=tcp"));
+        words.add("-J=" + Command.QUICK_START);
         for (String choice : algorithms.split(" ", -1)) {
             words.add("-J=-Dweft." + choice.replace("=", "_algorithm="));
         }
