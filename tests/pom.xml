@@ -91,6 +91,22 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <!-- This only fetches the plugin, for the project that DependencyTest builds offline. -->
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <phase>process-test-classes</phase>
+            <configuration>
+              <skip>true</skip>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- Many tests wait for a time limit or for one process, so two run at once. -->

@@ -34,8 +34,11 @@ class TraceTest {
     @TempDir
     Path folder;
 
-    private void look(Path page, Consumer<ChromeDriver> checks) {
+    private static void requireBrowser() {
         assumeThat(DRIVER).as("Debian's chromium-driver").exists();
+    }
+
+    private void look(Path page, Consumer<ChromeDriver> checks) {
         ChromeDriver browser = new ChromeDriver(
                 new ChromeDriverService.Builder().usingDriverExecutable(DRIVER).build(),
                 new ChromeOptions()
@@ -63,6 +66,7 @@ class TraceTest {
 
     @Test
     void thePageShowsCallsMessagesBytesAndWaitsAndNamesStayText() throws IOException {
+        requireBrowser();
         Path page = folder.resolve("a ring, traced.html");
         assertThat(Jobs.scene(3, "passRoundRing", "--trace", page.toString()).run())
                 .isEqualTo(new Outcome(0, "", ""));
@@ -118,6 +122,7 @@ class TraceTest {
 
     @Test
     void aMillionEventsCanBeZoomedDownToSingleMessages() {
+        requireBrowser();
         Path page = folder.resolve("long.html");
         Jobs.scene(2, "pingPong", "--trace", page.toString()).run().succeeded();
         look(page, browser -> {

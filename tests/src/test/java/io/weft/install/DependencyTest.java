@@ -24,7 +24,7 @@ class DependencyTest {
     @TempDir
     static Path folder;
 
-    /** The repository has links to the user's other artifacts, so that nothing is fetched twice and no Weft gets into theirs. */
+    /** The repository has links to the user's other artifacts, so that nothing is fetched and no Weft gets into theirs. */
     @BeforeAll
     static void build() throws IOException {
         Path own = Path.of(System.getProperty("maven.repository"));
@@ -41,6 +41,7 @@ class DependencyTest {
         Command.of(
                         System.getProperty("maven.home") + "/bin/mvn",
                         "--batch-mode",
+                        "--offline",
                         "--quiet",
                         "-Dmaven.repo.local=" + repository,
                         "-Dweft.version=" + VERSION,
