@@ -26,7 +26,10 @@ class FootprintTest {
     private static final com.sun.management.ThreadMXBean THREADS =
             (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
 
-    /** Prints the least that a batch of calls has allocated, so that compiling and connecting do not count. */
+    /**
+     * Prints the least that a batch of calls has allocated, so that compiling and connecting do not count. A batch is
+     * short, so that most fall between two audits of the peers even on a busy machine.
+     */
     public static final class Allocating {
         public static void main(String[] args) throws Exception {
             if (args[0].equals("mpi")) {
@@ -66,9 +69,9 @@ class FootprintTest {
                 double[] data = new double[count];
                 double[] result = new double[count];
                 long least = Long.MAX_VALUE;
-                for (int batch = 0; batch < 40; batch++) {
+                for (int batch = 0; batch < 100; batch++) {
                     long before = THREADS.getCurrentThreadAllocatedBytes();
-                    for (int i = 0; i < 100; i++) {
+                    for (int i = 0; i < 20; i++) {
                         calls.make(data, result);
                     }
                     least = Math.min(least, THREADS.getCurrentThreadAllocatedBytes() - before);

@@ -3,7 +3,6 @@ package io.weft.collective.schedule;
 import io.weft.job.arbiter.Ledger;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalInt;
 
 /** The signatures of the collectives that one member of a team has begun. */
 final class History {
@@ -22,12 +21,10 @@ final class History {
         return (int) count++;
     }
 
-    /** Returns the signature of a call, unless that is still to come or long past. */
-    OptionalInt find(int number) {
+    /** Returns the signature of a call, or the given one if the call is still to come or long past. */
+    int find(int number, int otherwise) {
         int age = (int) count - number;
-        return age > 0 && age <= Math.min(KEPT, count)
-                ? OptionalInt.of(signatures[number & (KEPT - 1)])
-                : OptionalInt.empty();
+        return age > 0 && age <= Math.min(KEPT, count) ? signatures[number & (KEPT - 1)] : otherwise;
     }
 
     Ledger.Course course(long context, String name, boolean broken) {

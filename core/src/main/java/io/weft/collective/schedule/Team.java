@@ -130,7 +130,7 @@ public final class Team {
 
     /** Returns what reports call one of its collectives. */
     public String titleOf(int number) {
-        return Call.describe(history.find(number).orElse(0));
+        return Call.describe(history.find(number, 0));
     }
 
     public void addCourseTo(List<Ledger.Course> courses) {
@@ -152,7 +152,7 @@ public final class Team {
     private void searchForStray() {
         Envelope oldest = self.engine().peek(collectiveContext(), 0, 0);
         if (oldest != null) {
-            int own = history.find((int) oldest.tag()).orElse(oldest.signature());
+            int own = history.find((int) oldest.tag(), oldest.signature());
             if (own != oldest.signature()) {
                 throw Call.mismatch(this, own, (int) (oldest.tag() >> Integer.SIZE), oldest.signature());
             }

@@ -1,5 +1,6 @@
 package io.weft.messaging.protocol;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -19,6 +20,10 @@ final class TagMatcher {
 
     private final @Nullable Bucket[] buckets = new Bucket[1 << BUCKET_BITS];
     private final Chain<Receive> wildcards = new Chain<>();
+
+    /** Emptied buckets are used again, since every collective brings a new tag. */
+    private final ArrayDeque<Bucket> spare = new ArrayDeque<>();
+
     private @Nullable Arrival oldest;
     private @Nullable Arrival newest;
     private long sequence;
@@ -30,6 +35,7 @@ final class TagMatcher {
     /** It is the chain of its receives, which saves the busiest path a load. */
     private static final class Bucket extends Chain<Receive> {
         final Chain<Arrival> arrivals = new Chain<>();
+        int index;
     }
 
     void post(Receive receive) {
@@ -37,7 +43,7 @@ final class TagMatcher {
             eldest = receive;
         } else {
             receive.sequence = sequence++;
-            queueOf(receive).add(receive);
+            (receive.mask == EXACT ? open(receive) : wildcards).add(receive);
         }
     }
 
@@ -46,8 +52,12 @@ final class TagMatcher {
         boolean removed = receive.equals(eldest);
         if (removed) {
             eldest = null;
+        } else if (receive.mask == EXACT) {
+            Bucket bucket = open(receive);
+            removed = bucket.remove(receive);
+            closeIfEmpty(bucket);
         } else {
-            removed = queueOf(receive).remove(receive);
+            removed = wildcards.remove(receive);
         }
         posted -= removed ? 1 : 0;
         return removed;
@@ -66,16 +76,17 @@ final class TagMatcher {
     }
 
     private @Nullable Receive takeQueued(long context, long tag) {
-        Chain<Receive> exact = bucket(context, tag);
-        Receive found = firstAccepting(exact, context, tag);
+        Bucket exact = buckets[indexOf(context, tag)];
+        Receive found = exact == null ? null : firstAccepting(exact, context, tag);
         Receive wildcard = firstAccepting(wildcards, context, tag);
         if (wildcard != null && (found == null || wildcard.sequence < found.sequence)) {
             wildcards.remove(wildcard);
             posted--;
             return wildcard;
         }
-        if (found != null) {
+        if (exact != null && found != null) {
             exact.remove(found);
+            closeIfEmpty(exact);
             posted--;
         }
         return found;
@@ -111,7 +122,7 @@ final class TagMatcher {
     }
 
     void add(Arrival arrival) {
-        bucket(arrival.context, arrival.tag).arrivals.add(arrival);
+        open(arrival).arrivals.add(arrival);
         arrival.earlier = newest;
         if (newest == null) {
             oldest = arrival;
@@ -127,7 +138,14 @@ final class TagMatcher {
         if (oldest == null) {
             return null;
         }
-        Chain<Arrival> chain = mask == EXACT ? bucket(context, tag).arrivals : null;
+        Chain<Arrival> chain = null;
+        if (mask == EXACT) {
+            Bucket bucket = buckets[indexOf(context, tag)];
+            if (bucket == null) {
+                return null;
+            }
+            chain = bucket.arrivals;
+        }
         Arrival arrival = chain == null ? oldest : chain.first();
         while (arrival != null && (arrival.context != context || ((arrival.tag ^ tag) & mask) != 0)) {
             arrival = chain == null ? arrival.later : chain.after(arrival);
@@ -136,7 +154,9 @@ final class TagMatcher {
     }
 
     void remove(Arrival arrival) {
-        bucket(arrival.context, arrival.tag).arrivals.remove(arrival);
+        Bucket bucket = open(arrival);
+        bucket.arrivals.remove(arrival);
+        closeIfEmpty(bucket);
         if (arrival.earlier == null) {
             oldest = arrival.later;
         } else {
@@ -159,17 +179,25 @@ final class TagMatcher {
         return receive;
     }
 
-    private Chain<Receive> queueOf(Receive receive) {
-        return receive.mask == EXACT ? bucket(receive.context, receive.tag) : wildcards;
-    }
-
-    private Bucket bucket(long context, long tag) {
-        int index = (int) (((context * GOLDEN_RATIO + tag) * GOLDEN_RATIO) >>> (Long.SIZE - BUCKET_BITS));
+    private Bucket open(Envelope envelope) {
+        int index = indexOf(envelope.context, envelope.tag);
         Bucket bucket = buckets[index];
         if (bucket == null) {
-            bucket = new Bucket();
+            bucket = spare.isEmpty() ? new Bucket() : spare.pop();
+            bucket.index = index;
             buckets[index] = bucket;
         }
         return bucket;
+    }
+
+    private void closeIfEmpty(Bucket bucket) {
+        if (bucket.first() == null && bucket.arrivals.first() == null) {
+            buckets[bucket.index] = null;
+            spare.push(bucket);
+        }
+    }
+
+    private static int indexOf(long context, long tag) {
+        return (int) (((context * GOLDEN_RATIO + tag) * GOLDEN_RATIO) >>> (Long.SIZE - BUCKET_BITS));
     }
 }
