@@ -136,6 +136,11 @@ final class ForeignJob extends ProcessJob {
         return Base64.getUrlDecoder().decode(ask(() -> exchange.get(rank, ADDRESS_KEY)));
     }
 
+    @Override
+    public boolean isMonitored() {
+        return false;
+    }
+
     /** These launchers have no arbiter, so the rank itself says what needs no other's word. */
     @Override
     public void tell(Statement statement) {

@@ -72,6 +72,11 @@ public interface Job {
         throw new WeftException(ErrorClass.SPAWN, "only a job that weft run has started can spawn another");
     }
 
+    /** Tells whether the job has an arbiter. */
+    default boolean isMonitored() {
+        return true;
+    }
+
     /** Tells the job's arbiter. */
     void tell(Statement statement);
 

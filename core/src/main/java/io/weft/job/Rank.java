@@ -48,10 +48,7 @@ public final class Rank implements Directory {
         this.tolerant = settings.get(Setting.FAULT_TOLERANCE).equals("ulfm");
         this.tracer = settings.get(Setting.TRACE).equals("on") ? new Tracer(job.id(), job.rank(), job.size()) : null;
         this.overrides = new HashMap<>(Network.overrides(job, settings));
-        if (tolerant) {
-            // A send that has failed gives its buffer back, and its receiver must not read that any more.
-            overrides.put(Setting.SINGLE_COPY.name(), "never");
-        }
+
         int neighbors = job.hosts().countWith(job.rank(), job.size()) - 1;
         if (Backoff.isCrowded(neighbors + 1)) {
             // The workers of windows and of OpenSHMEM cannot tell.
@@ -205,6 +202,20 @@ public final class Rank implements Directory {
     public Transfer.Failure judge(long peer, Transfer.Failure seen) {
         return tolerant && isOfThisJob(peer) && witness().losses().awaitFate((int) peer)
                 ? Losses.deathOf((int) peer)
+                : seen;
+    }
+
+    @Override
+    public Transfer.Failure explain(long peer, Transfer.Failure seen) {
+        if (!isOfThisJob(peer) || witness == null) {
+            return seen;
+        }
+        if (!job.isMonitored()) {
+            return new Transfer.Failure(seen.errorClass(), nameOf(peer) + " has finished or failed: " + seen.message());
+        }
+        return witness.losses().hasFinished((int) peer)
+                ? new Transfer.Failure(
+                        ErrorClass.PEER_FAILED, nameOf(peer) + " has finished: it has closed Weft or called Finalize")
                 : seen;
     }
 

@@ -94,6 +94,11 @@ final class Answering extends Opening {
         }
     }
 
+    @Override
+    boolean isAuthenticated() {
+        return listener == null || listener.requiresKey;
+    }
+
     boolean isAt(Listener asked) {
         return asked.equals(listener) && proposed == null;
     }

@@ -7,6 +7,9 @@ import io.weft.messaging.protocol.Transfer;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +24,7 @@ final class ByteStream {
     private final Queue<Read> reads = new ArrayDeque<>(1);
 
     /** Pieces that have left the inlet and have not been read in full. */
-    private final Queue<ByteBuffer> unread = new ArrayDeque<>(1);
+    private final Deque<ByteBuffer> unread = new ArrayDeque<>(1);
 
     private final Span window = new Span();
     private boolean ended;
@@ -29,20 +32,48 @@ final class ByteStream {
     /** Why it has ended, unless the peer closed in good order. */
     private Transfer.@Nullable Failure failure;
 
-    private final class Read extends Operation<Long> {
+    private final class Read extends Intake<Long> {
         final Span buffer;
         final long least;
         long filled;
 
         Read(Span buffer, boolean fully) {
-            super(sessions.driver, "read");
+            super(ByteStream.this.sessions, "read");
             this.buffer = buffer.snapshot();
             this.least = fully ? buffer.bytes() : Math.min(1, buffer.bytes());
         }
 
         @Override
-        boolean tryCancelling() {
-            return filled == 0 && reads.remove(this) && end(null, CANCELLED).isDone();
+        boolean isForAnyEndpoint() {
+            return false;
+        }
+
+        /** What it has read so far goes back to the stream. */
+        @Override
+        boolean tryWithdrawing() {
+            List<ByteBuffer> pieces = new ArrayList<>();
+            try {
+                for (long done = 0; done < filled; done += PIECE_BYTES) {
+                    ByteBuffer piece = ByteBuffer.allocate((int) Math.min(PIECE_BYTES, filled - done));
+                    buffer.read(done, MemorySegment.ofBuffer(piece), 0, piece.capacity());
+                    pieces.add(piece);
+                }
+            } catch (IllegalStateException | WrongThreadException unreadable) {
+                return false;
+            }
+            pieces.reversed().forEach(unread::addFirst);
+            filled = 0;
+            reads.remove(this);
+            session.attend();
+            return true;
+        }
+
+        @Override
+        void repost() {
+            reads.add(this);
+            if (advance()) {
+                session.attend();
+            }
         }
     }
 
@@ -67,10 +98,7 @@ final class ByteStream {
 
     Operation<Long> read(Span buffer, boolean fully) {
         Read read = new Read(buffer, fully);
-        reads.add(read);
-        if (advance()) {
-            session.attend();
-        }
+        read.repost();
         return read;
     }
 
@@ -91,7 +119,7 @@ final class ByteStream {
             } else if (ended) {
                 read.end(read.filled == 0 ? END : read.filled, failure);
             }
-            if (!read.isDone()) {
+            if (!read.isRaised()) {
                 return !inlet.isEmpty();
             }
             reads.remove();

@@ -98,6 +98,11 @@ final class Calling extends Opening {
         return kind == ACCEPT || kind == REJECT;
     }
 
+    @Override
+    boolean isAuthenticated() {
+        return dialling == null || !dialling.key.equals(SharedKey.NONE.secret);
+    }
+
     /** Tries the transport that the server has chosen, and tells it the outcome. */
     private Transports.Route follow(Transports.Route first, Greeting server, Secret secret) throws IOException {
         Transports.Route chosen = first;

@@ -1,8 +1,8 @@
 package io.weft.messaging;
 
 import io.weft.messaging.protocol.Arrival;
-import io.weft.messaging.protocol.Transfer;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 
 /** The claims that wait for a tagged message, oldest first. */
@@ -10,20 +10,29 @@ final class Claims {
     private final Sessions sessions;
     private final Set<Claim> waiting = new LinkedHashSet<>();
 
-    private final class Claim extends Operation<Message> {
+    private final class Claim extends Intake<Message> {
         final long tag;
         final long mask;
 
         Claim(long tag, long mask) {
-            super(sessions.driver, "claim");
+            super(Claims.this.sessions, "claim");
             this.tag = tag;
             this.mask = mask;
         }
 
         @Override
-        boolean tryCancelling() {
-            waiting.remove(this);
-            return end(null, CANCELLED).isDone();
+        boolean tryWithdrawing() {
+            return waiting.remove(this);
+        }
+
+        @Override
+        void repost() {
+            Arrival arrival = sessions.engine.claim(Session.TAGGED, tag, mask);
+            if (arrival != null) {
+                end(new Message(sessions, arrival), null);
+            } else {
+                waiting.add(this);
+            }
         }
     }
 
@@ -33,11 +42,7 @@ final class Claims {
 
     Operation<Message> start(long tag, long mask) {
         Claim claim = new Claim(tag, mask);
-        Arrival arrival = sessions.engine.claim(Session.TAGGED, tag, mask);
-        if (arrival != null) {
-            return claim.end(new Message(sessions, arrival), null);
-        }
-        waiting.add(claim);
+        claim.repost();
         return claim;
     }
 
@@ -53,8 +58,7 @@ final class Claims {
         return false;
     }
 
-    void breakOff(Transfer.Failure cause) {
-        waiting.forEach(claim -> claim.end(null, cause));
-        waiting.clear();
+    List<Intake<?>> waiting() {
+        return List.copyOf(waiting);
     }
 }

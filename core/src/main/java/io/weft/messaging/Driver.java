@@ -32,7 +32,7 @@ final class Driver implements Waiter.Work {
 
     private static final int ROUNDS_PER_POLL = 256;
     private static final int ROUNDS_PER_CHECK_IN = 1024;
-    private static final int MOST_QUEUED_CALLBACKS = 256;
+    private static final int MOST_QUEUED_CALLBACKS = 64;
     private static final long STANDBY_NANOS = 1_000_000;
 
     private final Waiter.Work work;

@@ -19,10 +19,12 @@ public final class Listener implements AutoCloseable {
     private final Consumer<ConnectionRequest> handler;
     private final List<ConnectionManager.Port> ports = new ArrayList<>();
     private final InetSocketAddress address;
+    final boolean requiresKey;
 
     Listener(Sessions sessions, InetSocketAddress wanted, SharedKey key, Consumer<ConnectionRequest> handler) {
         this.sessions = sessions;
         this.handler = handler;
+        this.requiresKey = !key.equals(SharedKey.NONE);
         for (int tries = 1; ports.isEmpty(); tries++) {
             try {
                 listen(wanted, key);
@@ -38,6 +40,7 @@ public final class Listener implements AutoCloseable {
         }
         this.address = ports.getFirst().address();
         ports.forEach(port -> sessions.listeners.put(port, this));
+        sessions.isolation = null;
     }
 
     private void listen(InetSocketAddress wanted, SharedKey key) throws IOException {

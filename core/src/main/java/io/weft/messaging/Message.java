@@ -36,7 +36,7 @@ public final class Message {
                 throw new WeftException(ErrorClass.STATE, "the message has been received or discarded already");
             }
             arrival = null;
-            return Receiving.of(sessions.driver, sessions.engine.receive(claimed, span));
+            return Receiving.of(sessions, sessions.engine.receive(claimed, span));
         });
     }
 

@@ -66,7 +66,13 @@ abstract sealed class Opening permits Calling, Answering {
         return transports.find(route.transport()) != null && other.addresses().has(route.transport());
     }
 
+    /** Tells whether the peer has proved a secret, as opposed to the key that stands for none. */
+    abstract boolean isAuthenticated();
+
     final void finish(Transports.Route route, Greeting other) {
+        if (isAuthenticated()) {
+            route.link().trust();
+        }
         transports.keepOnly(route.transport(), peer);
         peer.attach(route.link());
         session.open(route.transport(), other.worker());

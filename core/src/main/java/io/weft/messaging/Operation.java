@@ -38,8 +38,9 @@ public class Operation<T> extends Signal {
         this.name = name;
     }
 
-    /** Tells whether it has ended. This does no work, and any thread may call it. */
+    /** Tells whether it has ended. This does none of the worker's work. */
     public final boolean isDone() {
+        attendIfNeeded(false);
         return isRaised();
     }
 
@@ -48,18 +49,22 @@ public class Operation<T> extends Signal {
         if (!isRaised()) {
             driver.poll(this);
         }
-        return isRaised();
+        return isDone();
     }
 
     /**
      * Waits for the end, and returns the result. A virtual thread lets go of its carrier meanwhile.
      *
-     * @throws WeftException with the operation's error; or of class {@link ErrorClass#INTERRUPTED}, after which the
-     *     operation goes on; or of class {@link ErrorClass#STATE} if a callback would have to wait
+     * <p>A wait can throw while the operation has not ended. A send then goes on. A receive, a claim or a read is set
+     * aside, unless a callback or another thread waits for it: it leaves what comes to other operations, except while
+     * the program waits for it again or tests it.
+     *
+     * @throws WeftException with the operation's error; or of class {@link ErrorClass#INTERRUPTED}; or of class {@link
+     *     ErrorClass#STATE} if a callback would have to wait
      */
     public final T await() {
         if (!isRaised()) {
-            driver.await(this, Driver.FOREVER);
+            awaitEnd(Driver.FOREVER);
         }
         return outcome();
     }
@@ -67,15 +72,67 @@ public class Operation<T> extends Signal {
     /**
      * Is {@link #await()} with a time limit.
      *
-     * @throws WeftException of class {@link ErrorClass#TIMED_OUT}, after which the operation goes on
+     * @throws WeftException of class {@link ErrorClass#TIMED_OUT}, which says whether the operation is set aside
      */
     public final T await(Duration limit) {
-        if (!isRaised() && !driver.await(this, Math.max(0, TimeUnit.NANOSECONDS.convert(limit)))) {
-            throw new WeftException(
-                    ErrorClass.TIMED_OUT,
-                    name + ": it has not ended within " + limit.toMillis() + " ms, and goes on unless it is cancelled");
+        if (!isRaised()) {
+            awaitEnd(Math.max(0, TimeUnit.NANOSECONDS.convert(limit)));
         }
         return outcome();
+    }
+
+    private void awaitEnd(long nanos) {
+        watch();
+        attendIfNeeded(true);
+        try {
+            if (!isRaised() && !driver.await(this, nanos)) {
+                throw new WeftException(
+                        ErrorClass.TIMED_OUT,
+                        name + ": it has not ended within " + TimeUnit.NANOSECONDS.toMillis(nanos) + " ms");
+            }
+        } catch (WeftException e) {
+            boolean aside = driver.call(this::trySettingAside);
+            // If it has ended just now, the program must get the outcome.
+            if (!isRaised()) {
+                throw new WeftException(
+                        e.errorClass(),
+                        e.getMessage()
+                                + (aside ? "; it takes nothing until it is awaited again" : "; the operation goes on"));
+            }
+        }
+    }
+
+    private void attendIfNeeded(boolean waiting) {
+        if (!isRaised() && needsAttention()) {
+            driver.run(() -> attend(waiting));
+        }
+    }
+
+    /** Tells whether {@link #attend} has something to do. Any thread may call it. */
+    boolean needsAttention() {
+        return false;
+    }
+
+    /** Learns that the program asks about it, once or for as long as it takes. Needs the lock. */
+    void attend(boolean waiting) {}
+
+    /** Learns that a thread or a callback begins to wait for it. */
+    void watch() {}
+
+    /** Learns that a wait has thrown, and tells whether the operation rests from now on. Needs the lock. */
+    boolean trySettingAside() {
+        return false;
+    }
+
+    final boolean isAwaitedByOthers() {
+        return callbacks != null || hasWaiters();
+    }
+
+    @Override
+    final void addWaiter(Thread thread) {
+        super.addWaiter(thread);
+        watch();
+        attend(true);
     }
 
     /**
@@ -98,9 +155,7 @@ public class Operation<T> extends Signal {
         CompletableFuture<T> future = new CompletableFuture<>() {
             @Override
             public boolean cancel(boolean mayInterruptIfRunning) {
-                return (!Operation.this.isDone() && Operation.this.cancel())
-                        ? super.cancel(false) || isCancelled()
-                        : isCancelled();
+                return Operation.this.cancel() ? super.cancel(false) || isCancelled() : isCancelled();
             }
         };
         if (isRaised()) {
@@ -130,6 +185,8 @@ public class Operation<T> extends Signal {
     }
 
     private boolean tryQueueing(Runnable report) {
+        watch();
+        attend(true);
         if (driver.isClosed()) {
             return false;
         }

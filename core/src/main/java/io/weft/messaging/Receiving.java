@@ -5,16 +5,16 @@ import io.weft.messaging.protocol.Receive;
 import io.weft.messaging.protocol.Transfer;
 
 /** A message on its way into the program's buffer. */
-final class Receiving extends Operation<Received> implements Transfer.Observer {
+final class Receiving extends Intake<Received> implements Transfer.Observer {
     private final Receive receive;
 
-    private Receiving(Driver driver, Receive receive) {
-        super(driver, "receive");
+    private Receiving(Sessions sessions, Receive receive) {
+        super(sessions, "receive");
         this.receive = receive;
     }
 
-    static Operation<Received> of(Driver driver, Receive receive) {
-        Receiving receiving = new Receiving(driver, receive);
+    static Operation<Received> of(Sessions sessions, Receive receive) {
+        Receiving receiving = new Receiving(sessions, receive);
         receive.observe(receiving);
         return receiving;
     }
@@ -37,7 +37,17 @@ final class Receiving extends Operation<Received> implements Transfer.Observer {
     }
 
     @Override
-    boolean tryCancelling() {
-        return receive.cancel(CANCELLED);
+    boolean tryWithdrawing() {
+        return receive.withdraw();
+    }
+
+    @Override
+    void repost() {
+        receive.repost();
+    }
+
+    @Override
+    void endWithdrawn(Transfer.Failure cause) {
+        receive.cancelWithdrawn(cause);
     }
 }

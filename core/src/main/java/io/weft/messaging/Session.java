@@ -318,6 +318,9 @@ final class Session implements Overlay {
         stream.end(closeReceived ? null : cause);
         connected.end(null, closeReceived ? null : cause);
         closed.end(null, orderly ? null : cause);
+        if (cause.errorClass() != ErrorClass.CANCELLED) {
+            sessions.onPeerGone(cause);
+        }
         sessions.engine.log().debug(cause.message());
     }
 

@@ -12,14 +12,17 @@ import io.weft.messaging.protocol.Directory;
 import io.weft.messaging.protocol.Engine;
 import io.weft.messaging.protocol.Overlay;
 import io.weft.messaging.protocol.Peer;
+import io.weft.messaging.protocol.Receive;
 import io.weft.messaging.protocol.Transfer;
 import io.weft.messaging.protocol.Waiter;
 import io.weft.messaging.remote.Regions;
 import io.weft.transport.ConnectionManager;
+import io.weft.transport.Host;
 import io.weft.transport.local.Switchboard;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -36,8 +39,7 @@ final class Sessions implements Directory, Waiter.Work {
     /** Gives a worker's inbox all the lanes that one can have. */
     private static final int EXPECTED_NEIGHBORS = 4;
 
-    private static final Transfer.Failure CLOSED =
-            new Transfer.Failure(ErrorClass.CANCELLED, "the worker has been closed");
+    static final Transfer.Failure CLOSED = new Transfer.Failure(ErrorClass.CANCELLED, "the worker has been closed");
 
     final Engine engine;
     final Driver driver;
@@ -60,6 +62,10 @@ final class Sessions implements Directory, Waiter.Work {
     @Nullable
     Consumer<Endpoint> connectHandler;
 
+    /** Why no message can come: set while the last endpoint has gone, and no peer could make another. */
+    volatile Transfer.@Nullable Failure isolation;
+
+    private boolean addressPublished;
     private final Set<Session> all = new HashSet<>();
     private final Span span = new Span();
 
@@ -136,15 +142,53 @@ final class Sessions implements Directory, Waiter.Work {
         }
     }
 
+    byte[] publishAddress() {
+        addressPublished = true;
+        isolation = null;
+        Host host = engine.host();
+        return new WorkerAddress(host.id(), host.secret(), engine.transports().addresses()).encode();
+    }
+
     void remove(Session session) {
         all.remove(session);
         strangers.remove(session);
         timed.remove(session);
     }
 
+    /** Learns that a peer has ended a session. The check follows the endpoint's callbacks, which may connect again. */
+    void onPeerGone(Transfer.Failure cause) {
+        if (isUnreachable()) {
+            driver.post(() -> driver.run(() -> isolateIfUnreachable(cause)));
+        }
+    }
+
+    private boolean isUnreachable() {
+        return all.isEmpty() && listeners.isEmpty() && !addressPublished;
+    }
+
+    private void isolateIfUnreachable(Transfer.Failure cause) {
+        if (isUnreachable()) {
+            Transfer.Failure reason = new Transfer.Failure(
+                    cause.errorClass(), cause.message() + ", and the worker has no other endpoint");
+            isolation = reason;
+            intakes().forEach(intake -> intake.onIsolation(reason));
+        }
+    }
+
+    private List<Intake<?>> intakes() {
+        List<Intake<?>> found = new ArrayList<>(claims.waiting());
+        for (Receive receive : engine.postedReceives()) {
+            if (receive.observer() instanceof Receiving receiving) {
+                found.add(receiving);
+            }
+        }
+        return found;
+    }
+
     @Override
     public Overlay overlayFor(Peer peer) {
         Session session = new Session(this, peer);
+        isolation = null;
         all.add(session);
         strangers.add(session);
         timed.add(session);
@@ -196,8 +240,7 @@ final class Sessions implements Directory, Waiter.Work {
                 session.peer.fail(CLOSED);
             }
         }
-        engine.cancelReceives(CLOSED);
-        claims.breakOff(CLOSED);
+        intakes().forEach(intake -> intake.tryEnding(CLOSED));
         regions.close();
         span.forget();
     }

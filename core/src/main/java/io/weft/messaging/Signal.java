@@ -41,7 +41,11 @@ class Signal {
         RAISED.setRelease(this, false);
     }
 
-    final void addWaiter(Thread thread) {
+    final boolean hasWaiters() {
+        return waiters != null && !waiters.isEmpty();
+    }
+
+    void addWaiter(Thread thread) {
         if (waiters == null) {
             waiters = new ArrayList<>(1);
         }

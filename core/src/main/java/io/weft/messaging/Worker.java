@@ -46,13 +46,7 @@ public final class Worker implements AutoCloseable {
 
     /** Returns the bytes by which others {@link #connect(byte[])}. Whoever has them may, so treat them as a secret. */
     public byte[] address() {
-        return whileOpen(
-                "address",
-                () -> new WorkerAddress(
-                                engine.host().id(),
-                                engine.host().secret(),
-                                engine.transports().addresses())
-                        .encode());
+        return whileOpen("address", sessions::publishAddress);
     }
 
     /**
@@ -143,14 +137,15 @@ public final class Worker implements AutoCloseable {
     /**
      * Starts to receive a message, from any endpoint, whose tag agrees with the given one in the bits of the mask. A
      * longer message than the buffer is cut, and an error of class {@link ErrorClass#TRUNCATED}. A peer's failure ends a
-     * receive only if that has begun to take the peer's message.
+     * receive that has begun to take its message. If the last endpoint has gone, and no peer can connect because the
+     * worker has no listener and has not given out its address, every wait for a message fails with the reason.
      */
     public Operation<Received> receive(Buf buffer, long tag, long mask) {
         driver.enter();
         try {
             sessions.requireOpen("receive");
             return Receiving.of(
-                    driver, engine.receive(Session.TAGGED, tag, mask, sessions.aim("receive", buffer, true)));
+                    sessions, engine.receive(Session.TAGGED, tag, mask, sessions.aim("receive", buffer, true)));
         } finally {
             driver.leave();
         }

@@ -63,7 +63,10 @@ public final class Communicator extends RecoveryCalls implements AutoCloseable {
         close();
     }
 
-    /** Frees the communicator on this rank, without waiting for the others. Requests under way still end. */
+    /**
+     * Frees the communicator on this rank, without waiting for the others. Requests under way still end. Its other
+     * messages are dropped, now or when they come, and the synchronous send of such a message fails.
+     */
     @Override
     public void close() {
         if (closed) {
@@ -75,11 +78,22 @@ public final class Communicator extends RecoveryCalls implements AutoCloseable {
         try {
             collectives.close();
             caller.catalogue.close(teams);
+            retireContexts();
         } finally {
             caller.unlock();
         }
         if (union != null) {
             union.close();
+        }
+    }
+
+    /** A collective under way goes on posting receives, unless it has failed. */
+    private void retireContexts() {
+        if (!caller.isClosed()) {
+            caller.engine.retire(team.context());
+            if (teams.whole().fault() != null) {
+                caller.engine.retire(team.collectiveContext());
+            }
         }
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.base.settings.Setting;
 import io.weft.collective.schedule.Team;
 import io.weft.memory.Buf;
 import io.weft.memory.ElementType;
@@ -198,13 +199,30 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
 
     /** Returns the send only if it has ended, which may be a failure. */
     private @Nullable Send sendCopy(long context, Argument data, int destination, int tag) {
+        requireBufferSpace(data.bytes());
         data.detach();
         Send send = post(context, data, destination, tag, false);
         if (send == null || send.isMet()) {
             return send;
         }
-        caller.engine.keep(send);
+        caller.engine.keepCopy(send);
         return null;
+    }
+
+    private void requireBufferSpace(long bytes) {
+        Engine engine = caller.engine;
+        long budget = engine.heapShare().forBufferedSends();
+        if (engine.bufferedBytes() + bytes > budget) {
+            engine.drain();
+        }
+        if (engine.bufferedBytes() + bytes > budget) {
+            throw error(
+                    ErrorClass.BUFFER,
+                    "buffered send of " + bytes + " bytes, but earlier ones still hold " + engine.bufferedBytes()
+                            + " of the " + budget + " bytes that "
+                            + engine.settings().assignment(Setting.BUFFERED_BUDGET)
+                            + " allows; receive them sooner, call flushSends, or raise that or the heap");
+        }
     }
 
     private @Nullable Receive startReceive(long context, Argument buffer, int source, int tag) {

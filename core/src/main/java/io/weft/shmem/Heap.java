@@ -7,6 +7,7 @@ import io.weft.base.settings.Settings;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The symmetric heap. It grows and shrinks by chunks, since shared memory is reserved when it is made and a heap of a
@@ -91,14 +92,18 @@ final class Heap {
         peers.agree(peers.ranks, call);
         Block block = place(bytesOf(call, count, itemBytes, old.bytes), old.alignment);
         MemorySegment.copy(old.own(), 0, block.own(), 0, Math.min(old.bytes, block.bytes));
-        release(old);
+        release(old).ifPresent(Chunk::close);
         peers.ranks.barrier();
         return block;
     }
 
     void free(Block block) {
-        peers.agree(peers.ranks, "free " + block);
-        release(block);
+        // A PE that has not come yet may still use the chunk, which then goes with the worker.
+        if (peers.agreeToClose("free " + block, () -> {})) {
+            release(block).ifPresent(Chunk::close);
+        } else {
+            var _ = release(block);
+        }
     }
 
     private long bytesOf(String call, long count, int itemBytes, long returnedBytes) {
@@ -136,14 +141,16 @@ final class Heap {
         return Math.max(1, Math.ceilDiv(bytes, LEAST_ALIGNMENT)) * LEAST_ALIGNMENT;
     }
 
-    private void release(Block block) {
+    /** Returns the block's chunk if the heap has given that up too. */
+    private Optional<Chunk> release(Block block) {
         block.freed = true;
         usedBytes -= block.bytes;
         block.chunk.gaps.giveBack(block.offset, footprint(block.bytes));
         if (block.chunk.gaps.isAllFree() && !block.chunk.equals(chunks.getFirst())) {
             chunks.remove(block.chunk);
-            block.chunk.close();
+            return Optional.of(block.chunk);
         }
+        return Optional.empty();
     }
 
     boolean isClosed() {

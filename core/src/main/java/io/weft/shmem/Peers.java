@@ -9,7 +9,9 @@ import io.weft.messaging.Endpoint;
 import io.weft.messaging.Operation;
 import io.weft.messaging.Worker;
 import io.weft.mpi.Communicator;
+import io.weft.mpi.Request;
 import io.weft.mpi.common.Background;
+import io.weft.mpi.common.CollectiveClose;
 import io.weft.mpi.common.Sideline;
 import io.weft.mpi.common.Together;
 import io.weft.mpi.common.Waiting;
@@ -60,9 +62,28 @@ final class Peers {
 
     /** Is a barrier that throws on all PEs unless they all give the same words. */
     void agree(Communicator among, String call) {
-        long hash = call.hashCode();
-        long[] extremes = {hash, -hash};
-        among.allReduce(Buf.of(extremes), Op.MAX);
+        long[] extremes = new long[2];
+        startAgreeing(among, call, extremes).await();
+        requireSame(among, call, extremes);
+    }
+
+    /** Is {@link #agree} of all PEs as a {@link CollectiveClose}. */
+    boolean agreeToClose(String call, Runnable release) {
+        long[] extremes = new long[2];
+        boolean met = CollectiveClose.await(ranks, startAgreeing(ranks, call, extremes), release);
+        if (met) {
+            requireSame(ranks, call, extremes);
+        }
+        return met;
+    }
+
+    private static Request startAgreeing(Communicator among, String call, long[] extremes) {
+        extremes[0] = call.hashCode();
+        extremes[1] = -extremes[0];
+        return among.async(all -> all.allReduce(Buf.of(extremes), Op.MAX));
+    }
+
+    private void requireSame(Communicator among, String call, long[] extremes) {
         if (extremes[0] != -extremes[1]) {
             List<String> calls = among.allGatherObjects(call);
             String other = calls.stream()

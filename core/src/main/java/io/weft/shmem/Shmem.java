@@ -237,20 +237,26 @@ public final class Shmem implements AutoCloseable {
         return heap.isClosed();
     }
 
-    /** Completes all accesses, waits for all PEs, and frees every array, team and context. */
+    /**
+     * Completes all accesses, waits for all PEs, and frees every array, team and context. If an exception is leaving the
+     * block, the call does not wait for PEs that are far behind.
+     */
     @Override
     public void close() {
         if (isClosed()) {
             return;
         }
+        boolean deferred = false;
         try {
             Heap _ = quietHeap();
             // A plain barrier could be taken for one of the program's, and let a PE go on without this one's memory.
-            peers.agree(peers.ranks, "close OpenSHMEM");
+            deferred = !peers.agreeToClose("close OpenSHMEM", peers::close);
             teams.forEach(Team::end);
         } finally {
             heap.close();
-            peers.close();
+            if (!deferred) {
+                peers.close();
+            }
             // Also after an error: a PE that waits here with an exception of its own then gets to throw it.
             if (ownsMpi) {
                 mpi().close();

@@ -17,6 +17,17 @@ public interface Link {
      */
     boolean trySend(int kind, long a, long b, long c, Span payload, long position, int length);
 
+    /** Tells whether megabytes of frames can be under way before {@link #trySend} finds no room. */
+    default boolean hasDeepBuffers() {
+        return false;
+    }
+
+    /**
+     * Lets the peer's device access memory here. A device's keys have 32 bits and can be guessed, so a worker outside a
+     * job allows that only to a peer that has proved a secret.
+     */
+    default void trust() {}
+
     /** How {@link #read} compares with sending frames. */
     enum Reading {
         IMPOSSIBLE,

@@ -66,6 +66,16 @@ public final class Scenes {
         }
     }
 
+    static void closeWithoutReceiving(Communicator world) {
+        try (Communicator phase = world.duplicate()) {
+            phase.setName("phase");
+            if (world.rank() == 0) {
+                phase.send(new int[3], 1, 5);
+            }
+            world.sendReceive(Buf.EMPTY, 1 - world.rank(), 0, Buf.EMPTY, 1 - world.rank(), 0);
+        }
+    }
+
     static void sleepBeforeBarrier(Communicator world) throws InterruptedException {
         if (world.rank() == 0) {
             Thread.sleep(LONGER_THAN_A_VERDICT_MILLIS);

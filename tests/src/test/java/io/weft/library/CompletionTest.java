@@ -116,6 +116,55 @@ class CompletionTest extends Connected {
     }
 
     @Test
+    void aReceiveOrAClaimWhoseWaitHasThrownLeavesTheNextMessageToOthers() {
+        for (Threading threading : Threading.values()) {
+            reconnect(Threading.PROGRESS_THREAD, threading);
+            long[] abandoned = new long[1];
+            Operation<Received> timedOut = server.receive(Buf.of(abandoned), TAG);
+            assertFails(ErrorClass.TIMED_OUT, () -> timedOut.await(Duration.ofMillis(1)), "takes nothing");
+            assertThat(timedOut.isDone()).isFalse();
+            assertFails(ErrorClass.TIMED_OUT, () -> server.claim(TAG).await(Duration.ZERO), "takes nothing");
+            Thread.currentThread().interrupt();
+            assertFails(ErrorClass.INTERRUPTED, server.receive(Buf.of(abandoned), TAG)::await, "takes nothing");
+            assertThat(Thread.interrupted()).isTrue();
+
+            toServer.send(word(42), TAG).await();
+            catchUp();
+            long[] got = new long[1];
+            server.receive(Buf.of(got), TAG).await();
+            assertThat(got).containsExactly(42);
+            assertThat(abandoned).containsExactly(0);
+
+            toServer.send(word(43), TAG).await();
+            Workers.pollUntil(timedOut::isDone, server);
+            assertThat(abandoned).containsExactly(43);
+        }
+    }
+
+    @Test
+    void aReadWhoseWaitHasThrownGivesItsBytesBack() {
+        Operation<Long> tooLong = toClient.readFully(Buf.of(new byte[5]));
+        toServer.write(Buf.of(new byte[] {1, 2, 3})).await();
+        catchUp();
+        assertFails(ErrorClass.TIMED_OUT, () -> tooLong.await(Duration.ofMillis(1)), "takes nothing");
+        toServer.write(Buf.of(new byte[] {4, 5, 6})).await();
+        byte[] got = new byte[6];
+        toClient.readFully(Buf.of(got)).await();
+        assertThat(got).containsExactly(1, 2, 3, 4, 5, 6);
+        server.close();
+        assertFails(ErrorClass.CANCELLED, tooLong::await, "closed");
+    }
+
+    @Test
+    void aReceiveThatACallbackWaitsForOutlastsATimeLimit() {
+        Operation<Received> receive = server.receive(word(0), TAG);
+        CompletableFuture<Received> future = receive.future();
+        assertFails(ErrorClass.TIMED_OUT, () -> receive.await(Duration.ofMillis(1)), "goes on");
+        toServer.send(word(1), TAG);
+        assertThat(future.join().byteSize()).isEqualTo(Long.BYTES);
+    }
+
+    @Test
     void aWorkerSleepsUntilAMessageOrAWake() {
         for (Threading threading : Threading.values()) {
             reconnect(Threading.PROGRESS_THREAD, threading);

@@ -31,6 +31,22 @@ public final class OtherProcess {
 
     private OtherProcess() {}
 
+    /** Stops its process while it is being copied to a ring. */
+    public record Freezing(long value) {
+        @Override
+        public long value() {
+            try {
+                new ProcessBuilder("sh", "-c", "kill -STOP $PPID; echo stopped")
+                        .inheritIO()
+                        .start()
+                        .waitFor();
+            } catch (IOException | InterruptedException e) {
+                throw new AssertionError(e);
+            }
+            return value;
+        }
+    }
+
     public static Command.Running start(String transport, Object... arguments) {
         return Command.java(
                         OtherProcess.class,
@@ -50,6 +66,12 @@ public final class OtherProcess {
             server.connected().await();
             while (args[0].equals("chatter")) {
                 server.sendActive(Buf.of(new byte[10_000]), ECHO, Buf.EMPTY).await();
+            }
+            if (args[0].equals("freeze")) {
+                server.send(Buf.of(new long[] {1}), LARGE).await();
+                server.send(Buf.ofRecords(new Freezing[] {new Freezing(2)}), LARGE)
+                        .await();
+                server.send(Buf.of(new long[] {3}), LARGE).await();
             }
             if (args[0].equals("receive")) {
                 worker.receive(Buf.EMPTY, 0).await();

@@ -7,15 +7,21 @@ import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.memory.Buf;
 import io.weft.messaging.Endpoint;
+import io.weft.messaging.Listener;
+import io.weft.messaging.Message;
 import io.weft.messaging.Operation;
 import io.weft.messaging.Received;
 import io.weft.messaging.Threading;
 import io.weft.messaging.Worker;
 import io.weft.testing.Command;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -94,6 +100,72 @@ class PeerFailureTest {
                     .succeeded();
             assertFails(ErrorClass.PEER_FAILED, endpoint.closed()::await, "silent for longer than peer_timeout=4s");
         }
+    }
+
+    @Test
+    void sharedMemoryClientsThatAreStoppedInTheMiddleOfAWriteBlockNoOther() throws IOException {
+        Worker server = workers.make("tls", "shm");
+        int port = listen(server);
+        Endpoint other = workers.make("tls", "shm").connect(server.address());
+        long[] got = new long[1];
+        try (Command.Running first = OtherProcess.start("shm", "freeze", port)) {
+            assertThat(first.nextLine()).isEqualTo("stopped");
+            try (Command.Running second = OtherProcess.start("shm", "freeze", port)) {
+                assertThat(second.nextLine()).isEqualTo("stopped");
+                for (long round = 0; round < 50; round++) {
+                    other.send(Buf.of(new byte[20_000]), 9);
+                    assertThat(server.receive(Buf.of(new byte[20_000]), 9)
+                                    .await()
+                                    .byteSize())
+                            .isEqualTo(20_000);
+                }
+                for (Command.Running client : List.of(first, second)) {
+                    server.receive(Buf.of(got), OtherProcess.LARGE).await();
+                    assertThat(got).as("from " + client).containsExactly(1);
+                }
+                for (Command.Running client : List.of(first, second)) {
+                    Command.shell("kill -CONT " + client.handle().pid()).run().succeeded();
+                    for (long expected = 2; expected <= 3; expected++) {
+                        server.receive(Buf.of(got), OtherProcess.LARGE).await();
+                        assertThat(got).containsExactly(expected);
+                    }
+                }
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"shm", "tcp"})
+    void everyWaitOfAClientEndsWhenItsOnlyServerHasDied(String transport) throws IOException {
+        Worker client = workers.make("tls", transport);
+        Operation<Received> postedBefore = client.receive(Buf.EMPTY, 1);
+        CompletableFuture<Message> claim = client.claim(2).future();
+        try (Command.Running server = OtherProcess.start(transport, "serve")) {
+            int port = Integer.parseInt(server.nextLine());
+            client.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port))
+                    .connected()
+                    .await();
+        }
+        assertFails(ErrorClass.PEER_FAILED, postedBefore::await, "the peer at", "the worker has no other endpoint");
+        assertThat(claim.handle((_, error) -> error).join()).hasMessageContaining("no other endpoint");
+        assertFails(ErrorClass.PEER_FAILED, client.receive(Buf.EMPTY, 3)::await, "no other endpoint");
+    }
+
+    @Test
+    void aClientThatConnectsAgainKeepsItsReceives() {
+        Worker client = workers.make();
+        Worker server = workers.make();
+        Listener listener = server.listen(Workers.ANY_PORT, request -> clients.add(request.accept()));
+        CompletableFuture<Received> receive =
+                client.receive(Buf.of(new long[1]), 1).future();
+        Endpoint first = client.connect(listener.address());
+        first.onFailure(_ -> client.connect(listener.address()));
+        first.connected().await();
+        Workers.pollUntil(() -> !clients.isEmpty());
+        clients.remove().abort();
+        Workers.pollUntil(() -> !clients.isEmpty());
+        clients.remove().send(Buf.of(new long[1]), 1);
+        assertThat(receive.join().byteSize()).isEqualTo(Long.BYTES);
     }
 
     @Test

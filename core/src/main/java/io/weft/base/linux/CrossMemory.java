@@ -3,6 +3,7 @@ package io.weft.base.linux;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
@@ -13,6 +14,8 @@ public final class CrossMemory {
     static final long NUMBER = Libc.number(310, 270);
     static final long IOVEC_BYTES = 16;
     static final long IOVEC_LENGTH = 8;
+    static final int ESRCH = 3;
+    static final int EFAULT = 14;
 
     // The kernel ignores the last argument. Passing the target there makes the JDK keep it from being freed meanwhile.
     private static final MethodHandle READ =
@@ -26,6 +29,19 @@ public final class CrossMemory {
         this.pid = pid;
         this.local = arena.allocate(IOVEC_BYTES, Long.BYTES);
         this.remote = arena.allocate(IOVEC_BYTES, Long.BYTES);
+    }
+
+    /** Tells whether the kernel lets this process read the other at all, by its error for an address that nobody has. */
+    public boolean isAllowed() {
+        describe(local, remote.address(), 1);
+        describe(remote, 0, 1);
+        try {
+            Library.libc().count("process_vm_readv", pid, local.address(), 1, remote.address(), 1, 0);
+            return true;
+        } catch (IOException e) {
+            return e instanceof Library.CallException failure
+                    && (failure.errno() == EFAULT || failure.errno() == ESRCH);
+        }
     }
 
     /** Fills a range of an off-heap segment from the other process. Returns false if the kernel refuses. */

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 
 /**
  * One row of the table of settings.
@@ -29,12 +30,18 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             ValueType.THRESHOLD,
             "auto",
             "A message of this size or more waits for its receive. With auto, that is a message over 128 KiB. One over 4 MiB always waits.");
-    public static final Setting<Long> UNEXPECTED_BUDGET = new Setting<>(
+    public static final Setting<OptionalLong> UNEXPECTED_BUDGET = new Setting<>(
             "unexpected_budget",
             "",
-            ValueType.SIZE,
-            "64m",
-            "The memory that a rank gives to messages with no receive yet. Past it, senders wait for their receives.");
+            ValueType.BUDGET,
+            "auto",
+            "The memory that a rank gives to messages with no receive yet. Past it, senders wait for their receives. With auto, it is an eighth of the rank's share of the heap, and at most 64 MiB.");
+    public static final Setting<OptionalLong> BUFFERED_BUDGET = new Setting<>(
+            "buffered_budget",
+            "",
+            ValueType.BUDGET,
+            "auto",
+            "The memory that a rank gives to buffered sends that have not left it. Past it, such a send throws. With auto, it is half of the rank's share of the heap.");
     public static final Setting<String> SINGLE_COPY = new Setting<>(
             "single_copy",
             "",
@@ -228,6 +235,7 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             TLS,
             RENDEZVOUS_THRESHOLD,
             UNEXPECTED_BUDGET,
+            BUFFERED_BUDGET,
             SINGLE_COPY,
             YIELD_MICROSECONDS,
             SPIN,

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -21,7 +22,9 @@ import org.jspecify.annotations.Nullable;
 public interface ValueType<T> {
     ValueType<Long> NUMBER =
             new Parsed<>("a whole number", text -> Integer.toUnsignedLong(Integer.parseUnsignedInt(text)));
-    ValueType<Long> SIZE = new Parsed<>("a size such as 4096, 64k, 8m or inf", ValueType::size);
+    ValueType<OptionalLong> BUDGET = new Parsed<>(
+            "auto, or a size such as 4096, 64k, 8m or inf",
+            text -> text.equalsIgnoreCase("auto") ? OptionalLong.empty() : OptionalLong.of(size(text)));
     ValueType<Long> THRESHOLD = new Parsed<>("auto, or a size such as 4096, 64k, 8m or inf", ValueType::threshold);
     ValueType<Long> HEAP_SIZE = new Parsed<>("a size such as 4096, 20m, 1.5G or inf", ValueType::heapSize);
     ValueType<Path> FOLDER = new Parsed<>("auto, or a folder", ValueType::sharedFolder);

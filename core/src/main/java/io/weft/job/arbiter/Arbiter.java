@@ -100,6 +100,7 @@ public final class Arbiter {
             office.deliver(asker, new Notice.Gone(peer, false));
         } else if (!standings.dead.get(peer)) {
             suspicions.computeIfAbsent(peer, _ -> new ArrayList<>()).add(asker);
+            office.deliver(asker, new Notice.Running(peer));
         }
     }
 

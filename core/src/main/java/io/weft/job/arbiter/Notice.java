@@ -41,6 +41,14 @@ public sealed interface Notice extends Wire.Writable {
         }
     }
 
+    /** Answers a suspicion: the rank has neither closed nor died so far. */
+    record Running(int rank) implements Notice {
+        @Override
+        public void writeTo(DataOutputStream out) throws IOException {
+            Wire.write(out, 6, rank);
+        }
+    }
+
     record Revoked(long context) implements Notice {
         @Override
         public void writeTo(DataOutputStream out) throws IOException {
@@ -82,6 +90,7 @@ public sealed interface Notice extends Wire.Writable {
                         Wire.ranks(in),
                         Wire.list(in, DataInputStream::readLong),
                         in.readBoolean());
+            case 6 -> new Running(in.readInt());
             default -> throw new ProtocolException("a notice of an unknown kind");
         };
     }

@@ -51,6 +51,7 @@ final class Clerk {
             boolean _ = transfer.failure() == null && transfer.explain(unfinished);
         }
         List<Arrival> unreceived = engine.arrivals();
+        unreceived.addAll(engine.retired().examples());
         if (unfinished.isEmpty() && unreceived.isEmpty() && glossary.unawaited() == 0) {
             return List.of();
         }
@@ -70,6 +71,12 @@ final class Clerk {
                 message -> phrase("never received a message from", message, ""),
                 "never received",
                 "more messages"));
+        if (engine.retired().otherDrops() > 0) {
+            all.add(new Phrase(
+                    "never received",
+                    Phrase.NOBODY,
+                    engine.retired().otherDrops() + " further messages on closed communicators"));
+        }
         int ended = glossary.unawaited() - unfinished.size();
         if (ended > 0) {
             all.add(new Phrase("never awaited", Phrase.NOBODY, ended + (ended == 1 ? " request" : " requests")));

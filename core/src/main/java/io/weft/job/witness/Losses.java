@@ -19,6 +19,8 @@ import java.util.function.Consumer;
 
 /** What a rank has learnt of deaths, revocations and agreements. Any thread may use it. */
 public final class Losses {
+    private static final long ANSWER_SECONDS = 2;
+
     private final Engine engine;
     private final Consumer<Statement> arbiter;
 
@@ -28,6 +30,7 @@ public final class Losses {
     private final Set<Long> revoked = ConcurrentHashMap.newKeySet();
     private final Map<Integer, CompletableFuture<Boolean>> fates = new ConcurrentHashMap<>();
     private final Map<List<Long>, CompletableFuture<Notice.Decision>> decisions = new ConcurrentHashMap<>();
+    private final Map<Integer, CompletableFuture<Boolean>> inquiries = new ConcurrentHashMap<>();
     private volatile int version;
 
     Losses(Engine engine, Consumer<Statement> arbiter) {
@@ -79,6 +82,27 @@ public final class Losses {
         }
         long limit = 2 * Math.min(engine.settings().get(Setting.HOST_TIMEOUT), Long.MAX_VALUE / 2);
         return fate.copy().completeOnTimeout(false, limit, TimeUnit.NANOSECONDS).join();
+    }
+
+    /** Asks whether a peer that is out of reach has closed in good order, which it tells the arbiter first. */
+    public boolean hasFinished(int rank) {
+        CompletableFuture<Boolean> fate = fateOf(rank);
+        if (!fate.isDone()) {
+            CompletableFuture<Boolean> running = new CompletableFuture<>();
+            inquiries.put(rank, running);
+            arbiter.accept(new Statement.Suspicion(rank));
+            CompletableFuture.anyOf(fate, running)
+                    .completeOnTimeout(false, ANSWER_SECONDS, TimeUnit.SECONDS)
+                    .join();
+        }
+        return !fate.getNow(true);
+    }
+
+    void learn(Notice.Running news) {
+        CompletableFuture<Boolean> running = inquiries.remove(news.rank());
+        if (running != null) {
+            running.complete(true);
+        }
     }
 
     private CompletableFuture<Boolean> fateOf(int rank) {

@@ -67,6 +67,7 @@ public final class Witness {
             case Notice.Inquiry(int wave) -> stalls.inquiry = wave;
             case Notice.Release(String reason) -> engine.abort(new Transfer.Failure(ErrorClass.DEADLOCK, reason));
             case Notice.Gone gone -> losses.learn(gone);
+            case Notice.Running running -> losses.learn(running);
             case Notice.Revoked(long context) -> losses.learnOfRevocation(context);
             case Notice.Decision decision -> losses.learn(decision);
         }

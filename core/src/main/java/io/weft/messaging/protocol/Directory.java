@@ -27,6 +27,11 @@ public interface Directory {
         return seen;
     }
 
+    /** Returns the same loss in words that name its cause. It may ask the launcher, so only an error calls for it. */
+    default Transfer.Failure explain(long peer, Transfer.Failure seen) {
+        return seen;
+    }
+
     /** Returns the log of the engine with this identity. */
     default Log logOf(long own, Log.Level threshold) {
         return new Log(nameOf(own), threshold);

@@ -53,8 +53,8 @@ final class Eager {
         int size = (int) description;
         Arrival arrival = unexpected.allocate(from, size);
         arrival.describe(context, tag, Frames.signature(description), size);
-        from.keep(arrival);
         from.incoming = arrival;
+        from.keep(arrival);
         return onMore(from, memory, at, length);
     }
 

@@ -46,6 +46,8 @@ public final class Engine implements Waiter.Work {
     final Directory directory;
     final Eager eager;
     final Rendezvous rendezvous;
+    final RetiredContexts retired = new RetiredContexts();
+    private final HeapShare heapShare;
     final Transports transports;
 
     final Host host;
@@ -58,6 +60,7 @@ public final class Engine implements Waiter.Work {
     private final Queue<Runnable> errands = new ConcurrentLinkedQueue<>();
     private boolean advancing;
     private int keptSends;
+    private long bufferedBytes;
     private volatile boolean closed;
     boolean hasLostPeers;
 
@@ -86,7 +89,8 @@ public final class Engine implements Waiter.Work {
                 log,
                 new Drops(log),
                 this::peer);
-        this.unexpected = new Unexpected(settings.get(Setting.UNEXPECTED_BUDGET));
+        this.heapShare = new HeapShare(settings, identity.switchboard);
+        this.unexpected = new Unexpected(heapShare);
         this.eager = new Eager(matcher, unexpected, settings.get(Setting.RENDEZVOUS_THRESHOLD));
         this.rendezvous = new Rendezvous(matcher, unexpected);
         boolean shared = !identity.standalone && settings.get(Setting.THREADS).equals("multiple");
@@ -159,9 +163,10 @@ public final class Engine implements Waiter.Work {
                 && size <= link.chunkBytes()
                 && to.outbox.isClear()
                 && eager.admits(to, size)
+                && to.credit.isAvailable()
                 && link.trySend(
                         Frames.EAGER, context, tag, Frames.describe(signature, (int) size), data, 0, (int) size)) {
-            to.tally.countMessage(context, tag, size);
+            to.countEager(context, tag, size);
             return null;
         }
         return enqueue(to, context, tag, signature, data, synchronous, Send.Phase.START);
@@ -205,14 +210,50 @@ public final class Engine implements Waiter.Work {
         Receive receive = receives.take();
         receive.prepare(context, tag, mask, buffer);
         receive.expect(from);
-        Arrival arrival = matcher.findArrival(context, tag, mask);
+        post(receive);
+        return receive;
+    }
+
+    void post(Receive receive) {
+        Arrival arrival = matcher.findArrival(receive.context, receive.tag, receive.mask);
         if (arrival == null) {
             matcher.post(receive);
         } else {
             matcher.remove(arrival);
             deliver(arrival, receive);
         }
-        return receive;
+    }
+
+    /** Learns that no receive will be posted in a context again, and drops the messages that wait for one. */
+    public void retire(long context) {
+        retired.add(context);
+        for (Arrival arrival : matcher.arrivals(each -> each.context == context)) {
+            matcher.remove(arrival);
+            drop(arrival);
+        }
+    }
+
+    void drop(Arrival arrival) {
+        Peer from = arrival.sender();
+        retired.noteDrop(from, arrival.context, arrival.tag, arrival.size);
+        if (arrival.sendId == 0) {
+            discard(arrival);
+        } else {
+            from.outbox.control(Frames.DROPPED, arrival.sendId, 0, 0);
+            unexpected.free(arrival);
+        }
+    }
+
+    public RetiredContexts retired() {
+        return retired;
+    }
+
+    public HeapShare heapShare() {
+        return heapShare;
+    }
+
+    long creditPerPeer() {
+        return heapShare.forUnexpected() / Math.max(1, peers.size());
     }
 
     /** Takes out the message that such a receive would get now, for the caller to receive or discard. */
@@ -237,9 +278,9 @@ public final class Engine implements Waiter.Work {
         receive(arrival, nothing).observe(Transfer::release);
     }
 
-    /** Ends every receive that has no message yet. */
-    public void cancelReceives(Transfer.Failure cause) {
-        matcher.postedReceives().forEach(receive -> receive.cancel(cause));
+    /** Returns the receives that have no message yet. */
+    public List<Receive> postedReceives() {
+        return matcher.postedReceives();
     }
 
     /** Ends the sends and receives of a context, except those that are half way through a link. */
@@ -352,12 +393,28 @@ public final class Engine implements Waiter.Work {
 
     /** Takes over a transfer that its owner will not wait for. The engine does not close before such a send has ended. */
     public void keep(Transfer transfer) {
+        keep(transfer, 0);
+    }
+
+    /** Is {@link #keep(Transfer)} for a send whose data is a copy, which counts until it has been sent. */
+    public void keepCopy(Send send) {
+        keep(send, send.size + Unexpected.OVERHEAD_BYTES);
+    }
+
+    private void keep(Transfer transfer, long cost) {
         int sends = transfer instanceof Send ? 1 : 0;
         keptSends += sends;
+        bufferedBytes += cost;
         transfer.observe(ended -> {
             keptSends -= sends;
+            bufferedBytes -= cost;
             ended.release();
         });
+    }
+
+    /** Returns the memory held by the copies of buffered sends. */
+    public long bufferedBytes() {
+        return bufferedBytes;
     }
 
     private boolean keepsSends() {

@@ -9,10 +9,13 @@ package io.weft.messaging.protocol;
  *  ANNOUNCE  context   tag          signature:32 | 0         send id, size, address or 0, key
  *  CLEAR     send id   receive id   bytes wanted
  *  DATA      receive id                                      the next piece
- *  DONE      send id
+ *   DONE      send id   receive id, or 0 if the receiver waits for no answer
+ *   DROPPED   send id
  *  BROKEN    receive id, or 0 for the last EAGER
  *  THROTTLE  1 to start, 0 to stop
- *  NUDGE
+ *   NUDGE
+ *   CREDIT_REQUEST
+ *   CREDIT    bytes
  * </pre>
  */
 final class Frames {
@@ -30,6 +33,12 @@ final class Frames {
 
     /** Carries nothing; it wakes a peer that waits on something else than a message. */
     static final int NUDGE = 9;
+
+    /** No receive will ever take an announced message, because its communicator is closed. */
+    static final int DROPPED = 10;
+
+    static final int CREDIT_REQUEST = 11;
+    static final int CREDIT = 12;
 
     static final int ANNOUNCE_SEND_ID = 0;
     static final int ANNOUNCE_SIZE = 8;

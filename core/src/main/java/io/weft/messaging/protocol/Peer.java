@@ -19,9 +19,11 @@ public final class Peer implements FrameSink {
     private final long id;
     private @Nullable Link link;
     private Transfer.@Nullable Failure failure;
+    private boolean explained;
 
     final Outbox outbox;
     final Tally tally = new Tally();
+    final EagerCredit credit = new EagerCredit();
     final CopyChoice copyChoice;
     private final @Nullable Overlay overlay;
 
@@ -82,6 +84,7 @@ public final class Peer implements FrameSink {
     }
 
     public void releaseSends() {
+        limitCreditOn(link);
         outbox.hold(false);
     }
 
@@ -102,7 +105,25 @@ public final class Peer implements FrameSink {
 
     /** Tells whether the peer goes on sending far beyond what can have been under way when it was told to stop. */
     public boolean isFlooding() {
-        return excessBytes > Unexpected.MOST_EXCESS_BYTES;
+        return excessBytes > engine.heapShare().forExcess();
+    }
+
+    private void limitCreditOn(@Nullable Link chosen) {
+        if (chosen != null && chosen.hasDeepBuffers()) {
+            credit.limit();
+        }
+    }
+
+    /** Counts an eager message that the link has taken. */
+    void countEager(long context, long tag, long size) {
+        tally.countMessage(context, tag, size);
+        requestCreditIf(credit.spend(size));
+    }
+
+    private void requestCreditIf(boolean due) {
+        if (due) {
+            outbox.control(Frames.CREDIT_REQUEST, 0, 0, 0);
+        }
     }
 
     boolean tryPassingOn(long context, long tag, MemorySegment memory, long offset, int length) {
@@ -111,7 +132,9 @@ public final class Peer implements FrameSink {
 
     /** Keeps a message that no receive has taken. */
     void keep(Arrival arrival) {
-        if (overlay == null || !overlay.take(arrival)) {
+        if (engine.retired.contains(arrival.context)) {
+            engine.drop(arrival);
+        } else if (overlay == null || !overlay.take(arrival)) {
             engine.matcher.add(arrival);
         }
     }
@@ -123,6 +146,7 @@ public final class Peer implements FrameSink {
     /** Forgets that it could not be reached, now that the directory knows it. */
     public void retry() {
         failure = null;
+        explained = false;
         hasFailed = false;
         if (toldToThrottle) {
             outbox.control(Frames.THROTTLE, 1, 0, 0);
@@ -145,6 +169,7 @@ public final class Peer implements FrameSink {
         if (failure == null) {
             try {
                 link = engine.transports.connect(this);
+                limitCreditOn(link);
             } catch (WeftException e) {
                 // What the peer has sent can still be read, so the message that it has under way is left alone.
                 failure = engine.directory.judge(
@@ -160,6 +185,10 @@ public final class Peer implements FrameSink {
     }
 
     Transfer.Failure failure() {
+        if (!explained) {
+            explained = true;
+            failure = engine.directory.explain(id, requireNonNull(failure));
+        }
         return requireNonNull(failure);
     }
 
@@ -187,7 +216,16 @@ public final class Peer implements FrameSink {
             case Frames.ANNOUNCE -> engine.rendezvous.onAnnounce(this, a, b, c, memory, offset, length);
             case Frames.CLEAR -> engine.rendezvous.onClear(this, a, b, c);
             case Frames.DATA -> engine.rendezvous.onData(this, a, memory, offset, length);
-            case Frames.DONE -> engine.rendezvous.onDone(this, a);
+            case Frames.DONE -> engine.rendezvous.onDone(this, a, b);
+            case Frames.DROPPED -> engine.rendezvous.onDropped(this, a);
+            case Frames.CREDIT_REQUEST -> {
+                outbox.control(Frames.CREDIT, engine.creditPerPeer(), 0, 0);
+                yield true;
+            }
+            case Frames.CREDIT -> {
+                requestCreditIf(credit.grant(a));
+                yield true;
+            }
             case Frames.BROKEN -> onBroken(a);
             case Frames.THROTTLE -> {
                 throttled = a != 0;
@@ -233,8 +271,10 @@ public final class Peer implements FrameSink {
     }
 
     /** Ends all that is under way with the peer. A standalone engine then forgets it. */
-    public void fail(Transfer.Failure cause) {
-        failure = cause;
+    public void fail(Transfer.Failure seen) {
+        failure = seen;
+        explained = false;
+        Transfer.Failure cause = isQuiet() ? seen : failure();
         link = null;
         hasFailed = true;
         engine.hasLostPeers |= !engine.host.standalone();

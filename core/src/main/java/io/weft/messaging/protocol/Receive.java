@@ -18,6 +18,9 @@ public final class Receive extends Transfer {
     /** When the data of a rendezvous was asked for, if that is being timed, or else 0. */
     long askedAt;
 
+    /** Whether the sender's memory was copied to the buffer. If the receive fails, that may have been other data. */
+    boolean hasReadSender;
+
     Receive(Engine engine) {
         this.engine = engine;
     }
@@ -56,6 +59,30 @@ public final class Receive extends Transfer {
         return true;
     }
 
+    /** Takes it back without ending it, and returns false if it has a message already. */
+    public boolean withdraw() {
+        return engine.matcher.withdraw(this);
+    }
+
+    /** Undoes {@link #withdraw}. It is then the newest receive. */
+    public void repost() {
+        engine.post(this);
+    }
+
+    /** Ends a receive that has been withdrawn. */
+    public void cancelWithdrawn(Failure cause) {
+        fail(cause);
+    }
+
+    @Override
+    void fail(Failure cause) {
+        MemorySegment buffer = hasReadSender && failure() == null ? data.segment() : null;
+        if (buffer != null && data.obstacle(true) == null) {
+            buffer.asSlice(data.offset(), end).fill((byte) 0);
+        }
+        super.fail(cause);
+    }
+
     /** Tells whether it is for any peer, and has no message yet. */
     public boolean lacksSender() {
         return peer == null && !isMet();
@@ -63,6 +90,7 @@ public final class Receive extends Transfer {
 
     void prepare(long newContext, long newTag, long newMask, Span buffer) {
         reset(buffer);
+        hasReadSender = false;
         context = newContext;
         tag = newTag;
         mask = newMask;

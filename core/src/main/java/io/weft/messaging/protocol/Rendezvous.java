@@ -22,14 +22,18 @@ import org.jspecify.annotations.Nullable;
  *    ANNOUNCE  --------------------&gt;                 ANNOUNCE(address)  ------------&gt;
  *    &lt;-----------------------  CLEAR                            the receiver reads the sender's memory
  *    DATA  DATA ...  --------------&gt;                 &lt;-------------------------  DONE
+ *                                                     DATA with no bytes, or BROKEN  -&gt;
  * </pre>
  *
- * A single copy needs both buffers off the heap, where they cannot move. Ids are never used twice, so a late or
- * repeated frame finds nothing. A method that takes a frame returns false if the frame makes no sense.
+ * A single copy needs both buffers off the heap, where they cannot move. Its last frame says whether the buffer was
+ * still the sender's message after the read: the program may have freed it, or given the send up.
+ * <p>Ids are never used twice, so a late or repeated frame finds nothing. A method that takes a frame returns false if
+ * the frame makes no sense.
  */
 final class Rendezvous {
     private final TagMatcher matcher;
     private final Unexpected unexpected;
+
     private final LongMap<Transfer> open = new LongMap<>();
     private final MemorySegment announcement = Arena.ofAuto().allocate(Frames.ANNOUNCE_BYTES);
     private final Span announcementSpan = Span.of(announcement);
@@ -70,6 +74,7 @@ final class Rendezvous {
         if (sendId == 0 || size < 0) {
             return false;
         }
+
         Arrival arrival = unexpected.allocate(from, 0);
         arrival.describe(context, tag, Frames.signature(description), size);
         arrival.sendId = sendId;
@@ -93,9 +98,13 @@ final class Rendezvous {
         Link link = from.link();
         if (link == null) {
             receive.fail(from.failure());
-        } else if (wanted == 0 || tryReading(arrival, from, link, receive)) {
+        } else if (wanted == 0) {
             from.outbox.control(Frames.DONE, arrival.sendId, 0, 0);
             receive.complete();
+        } else if (tryReading(arrival, from, link, receive)) {
+            register(receive);
+            receive.position = wanted;
+            from.outbox.control(Frames.DONE, arrival.sendId, receive.id, 0);
         } else {
             register(receive);
             from.outbox.control(Frames.CLEAR, arrival.sendId, receive.id, wanted);
@@ -107,16 +116,13 @@ final class Rendezvous {
         if (arrival.address == 0 || target == null || !target.isNative() || link.reading() == Link.Reading.IMPOSSIBLE) {
             return false;
         }
-        long start = System.nanoTime();
+        receive.askedAt = System.nanoTime();
         if (link.reading() == Link.Reading.WORTH_TIMING && !from.copyChoice.prefersSingleCopy(receive.end)) {
-            receive.askedAt = start;
             return false;
         }
+        receive.hasReadSender = true;
         try {
-            if (!link.read(arrival.address, arrival.key, target, receive.data.offset(), receive.end)) {
-                return false;
-            }
-            from.copyChoice.record(true, receive.end, start, System.nanoTime());
+            return link.read(arrival.address, arrival.key, target, receive.data.offset(), receive.end);
         } catch (IllegalStateException | WrongThreadException e) {
             receive.loseBuffer(e);
         }
@@ -142,13 +148,13 @@ final class Rendezvous {
         if (receive.append(memory, at, length)) {
             unregister(from, receive);
             if (receive.askedAt != 0) {
-                from.copyChoice.record(false, receive.end, receive.askedAt, System.nanoTime());
+                from.copyChoice.record(length == 0, receive.end, receive.askedAt, System.nanoTime());
             }
         }
         return true;
     }
 
-    boolean onDone(Peer from, long sendId) {
+    boolean onDone(Peer from, long sendId, long receiveId) {
         if (!(find(from, sendId) instanceof Send send)) {
             return false;
         }
@@ -157,8 +163,19 @@ final class Rendezvous {
         if (segment != null && !segment.scope().isAlive()) {
             send.spoil(ErrorClass.BUFFER, "the buffer was lost while it was in use: its arena is closed");
         }
+        if (receiveId != 0) {
+            from.outbox.control(send.failure() == null ? Frames.DATA : Frames.BROKEN, receiveId, 0, 0);
+        }
         send.complete();
         return true;
+    }
+
+    /** A standard send ends as if its message had been buffered. */
+    boolean onDropped(Peer from, long sendId) {
+        if (find(from, sendId) instanceof Send send && send.synchronous) {
+            send.spoil(ErrorClass.COMMUNICATOR, from + " has closed the communicator without receiving the message");
+        }
+        return onDone(from, sendId, 0);
     }
 
     boolean onBroken(Peer from, long receiveId, Transfer.Failure failure) {

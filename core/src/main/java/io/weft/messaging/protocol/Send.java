@@ -69,10 +69,11 @@ public final class Send extends Transfer {
             return engine.rendezvous.announce(this, link);
         }
         int piece = (int) Math.min(size, link.chunkBytes());
-        if (!link.trySend(Frames.EAGER, context, tag, Frames.describe(signature, (int) size), data, 0, piece)) {
+        if (!to.credit.isAvailable()
+                || !link.trySend(Frames.EAGER, context, tag, Frames.describe(signature, (int) size), data, 0, piece)) {
             return false;
         }
-        to.tally.countMessage(context, tag, size);
+        to.countEager(context, tag, size);
         phase = Phase.MORE;
         position = piece;
         end = size;

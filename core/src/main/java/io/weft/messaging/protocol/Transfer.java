@@ -80,6 +80,10 @@ public abstract sealed class Transfer extends Envelope implements Condition perm
         }
     }
 
+    public final @Nullable Observer observer() {
+        return observer;
+    }
+
     /** Ends the transfer with a failure if it has not begun, and tells whether it did. */
     public abstract boolean cancel(Failure cause);
 
@@ -115,7 +119,7 @@ public abstract sealed class Transfer extends Envelope implements Condition perm
         spoil(ErrorClass.BUFFER, "the buffer was lost while it was in use: " + cause.getMessage());
     }
 
-    final void fail(Failure cause) {
+    void fail(Failure cause) {
         spoil(cause.errorClass, cause.message);
         complete();
     }

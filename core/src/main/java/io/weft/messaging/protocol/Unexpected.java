@@ -12,22 +12,25 @@ import java.util.List;
  * the budget is free. The rank keeps reading meanwhile, so a flood never hides the message that it is waiting for.
  */
 final class Unexpected {
-    /** Far more than sockets and rings hold, and enough for a million announcements. */
-    static final long MOST_EXCESS_BYTES = 256 * 1024 * 1024;
-
     /** About what an arrival takes on the heap beside its payload. */
-    private static final int OVERHEAD_BYTES = 192;
+    static final int OVERHEAD_BYTES = 192;
 
     private static final int SMALLEST_SHIFT = 6;
     private static final int POOLED_BYTES_PER_SIZE = 512 * 1024;
 
-    private final long budget;
+    /** The budget is worked out again after so many bytes, since workers come and go. */
+    private static final long BYTES_BETWEEN_REVIEWS = 256 * 1024;
+
+    private final HeapShare share;
+    private long budget;
+    private long sinceReview;
     private final List<Pool<Arrival>> pools = new ArrayList<>();
     private final List<Peer> throttled = new ArrayList<>();
     private long used;
 
-    Unexpected(long budget) {
-        this.budget = budget;
+    Unexpected(HeapShare share) {
+        this.share = share;
+        this.budget = share.forUnexpected();
         for (int sizeClass = 0; sizeClass <= sizeClass(Eager.LARGEST); sizeClass++) {
             int capacity = sizeClass == 0 ? 0 : 1 << (sizeClass - 1 + SMALLEST_SHIFT);
             pools.add(new Pool<>(POOLED_BYTES_PER_SIZE / (capacity + OVERHEAD_BYTES), () -> new Arrival(capacity)));
@@ -47,6 +50,11 @@ final class Unexpected {
         arrival.failure = null;
         long cost = arrival.payload.byteSize() + OVERHEAD_BYTES;
         used += cost;
+        sinceReview += cost;
+        if (sinceReview > BYTES_BETWEEN_REVIEWS) {
+            sinceReview = 0;
+            budget = share.forUnexpected();
+        }
         if (used > budget) {
             sender.excessBytes += cost;
             if (!sender.toldToThrottle) {
@@ -76,7 +84,7 @@ final class Unexpected {
     }
 
     boolean isOverrun() {
-        return used - budget > MOST_EXCESS_BYTES;
+        return used - budget > share.forExcess();
     }
 
     long bytes() {

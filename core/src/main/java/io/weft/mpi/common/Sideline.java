@@ -20,12 +20,18 @@ public final class Sideline implements AutoCloseable {
     private final Attributes ofRank;
     private final Worker worker;
 
+    /** Set if its owner closes it, and not the end of the rank. */
+    private boolean closing;
+
     /** The arbiter asks the condition whether the accesses that this rank has started have all landed. */
     public Sideline(Mpi mpi, BooleanSupplier settled) {
         this.ofRank = mpi.self().attributes();
         this.worker = mpi.newWorker();
         Runnable withdrawal = Team.of(mpi.self()).self().witness().vouchFor(settled);
         ofRank.put(keeper, () -> {
+            if (!closing) {
+                CollectiveClose.finishAll(mpi);
+            }
             withdrawal.run();
             worker.close();
         });
@@ -46,6 +52,7 @@ public final class Sideline implements AutoCloseable {
 
     @Override
     public void close() {
+        closing = true;
         ofRank.remove(keeper);
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.memory.Buf;
 import io.weft.memory.Op;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.ErrorHandler;
@@ -43,6 +44,30 @@ public final class Together {
         throw own != null
                 ? own
                 : new WeftException(ErrorClass.valueOf(errorClass), "rank " + first + " failed: " + message);
+    }
+
+    /** Is {@link #run} as a {@link CollectiveClose}. The other ranks learn only the class of an error. */
+    public static void runToClose(Communicator ranks, Runnable step) {
+        WeftException own = null;
+        try {
+            step.run();
+        } catch (WeftException e) {
+            own = e;
+        }
+        List<ErrorClass> classes = List.of(ErrorClass.values());
+        long[] first = {
+            own == null ? Long.MAX_VALUE : (long) ranks.rank() << Integer.SIZE | classes.indexOf(own.errorClass())
+        };
+        boolean met = CollectiveClose.await(ranks, ranks.async(all -> all.allReduce(Buf.of(first), Op.MIN)), () -> {});
+        if (own != null) {
+            throw own;
+        }
+        if (met && first[0] != Long.MAX_VALUE) {
+            ErrorClass errorClass = classes.get((int) first[0]);
+            throw new WeftException(
+                    errorClass,
+                    "rank " + (first[0] >> Integer.SIZE) + " failed to close, with an error of class " + errorClass);
+        }
     }
 
     /** Takes a step on each rank, and returns all the results. */

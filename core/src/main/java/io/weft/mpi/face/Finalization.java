@@ -1,8 +1,10 @@
 package io.weft.mpi.face;
 
 import io.weft.WeftException;
+import io.weft.mpi.CollectiveOperations;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
+import io.weft.mpi.common.CollectiveClose;
 
 /** What {@code MPI_Finalize} does beyond {@link Mpi#close}. */
 public final class Finalization {
@@ -12,7 +14,7 @@ public final class Finalization {
     public static void awaitOthers(Mpi mpi) {
         Communicator world = mpi.world();
         try {
-            world.barrier();
+            CollectiveClose.await(world, world.async(CollectiveOperations::barrier), () -> {});
         } catch (WeftException e) {
             if (!world.isRevoked() && world.failedRanks().size() == 0) {
                 throw e;

@@ -185,9 +185,9 @@ public final class ParallelFile extends FileAccesses implements AutoCloseable {
         closed = true;
         try (ranks) {
             pointers.close();
-            Together.run(ranks, disk::close);
+            Together.runToClose(ranks, disk::close);
             if (modes.contains(FileMode.DELETE_ON_CLOSE)) {
-                byRankZero(() -> delete(path));
+                Together.runToClose(ranks, ranks.rank() == 0 ? () -> delete(path) : () -> {});
             }
         }
     }

@@ -1,9 +1,13 @@
 package io.weft.mpi.window;
 
 import io.weft.base.Words;
+import io.weft.collective.schedule.Team;
+import io.weft.job.witness.Losses;
 import io.weft.messaging.RemoteMemory;
+import io.weft.messaging.protocol.Transfer;
 import io.weft.mpi.common.Waiting;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -14,7 +18,7 @@ import java.util.concurrent.CompletableFuture;
  *   0  tickets   how many callers have asked for the lock
  *   8  released  how many have let go of it; an exclusive caller enters when this is its ticket
  *  16  admitted  a shared caller enters when this is its ticket
- *  64  mutex     1 while an accumulate is carried out
+ *  64  mutex     while an accumulate is carried out, the rank that does it, plus one
  * </pre>
  */
 final class ControlWords {
@@ -44,25 +48,39 @@ final class ControlWords {
         waiting.await(released);
     }
 
-    /** The holder only copies and combines one slice, so the wait is short. */
+    /** The holder only copies and combines one slice, so the wait is short unless the holder has died. */
     @SuppressWarnings("ThreadPriorityCheck")
-    static void enter(MemorySegment words) {
-        for (int tries = 0; !Words.compareAndSet(words, MUTEX, 0, 1); tries++) {
+    static void enter(MemorySegment words, Team team) {
+        for (long tries = 0; !Words.compareAndSet(words, MUTEX, 0, team.rank() + 1); tries++) {
             if (tries < SPINS) {
                 Thread.onSpinWait();
             } else {
+                requireLiveHolder(words, team);
                 Thread.yield();
             }
         }
     }
 
+    private static void requireLiveHolder(MemorySegment words, Team team) {
+        // The dead come first: a rank that holds the mutex after its death is known has died with it.
+        List<Integer> dead = team.dead();
+        int holder = (int) Words.getAcquire(words, MUTEX) - 1;
+        if (holder >= 0 && holder < team.size() && dead.contains(team.jobRankOf(holder))) {
+            Transfer.Failure death = Losses.deathOf(team.jobRankOf(holder));
+            throw team.self()
+                    .error(death.errorClass(), death.message() + " inside an accumulate, which may be half done");
+        }
+    }
+
     /** Holds the mutex from afar. */
     static void exclusively(RemoteMemory words, Waiting waiting, Runnable action) {
-        waiting.until(() -> waiting.await(words.compareAndSwapLong(MUTEX, 0, 1).future()) == 0);
+        long self = waiting.ranks().rank() + 1;
+        waiting.until(
+                () -> waiting.await(words.compareAndSwapLong(MUTEX, 0, self).future()) == 0);
         try {
             action.run();
         } finally {
-            waiting.await(words.compareAndSwapLong(MUTEX, 1, 0).future());
+            waiting.await(words.compareAndSwapLong(MUTEX, self, 0).future());
         }
     }
 

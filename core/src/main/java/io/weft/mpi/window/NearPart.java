@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.weft.base.Words;
+import io.weft.collective.schedule.Team;
 import io.weft.memory.Buf;
 import io.weft.memory.ElementType;
 import io.weft.memory.Op;
@@ -23,6 +24,7 @@ final class NearPart implements Part {
     private static final CompletableFuture<?> DONE = CompletableFuture.completedFuture(null);
 
     final Memory memory;
+    private final Team team;
     private final MemorySegment words;
 
     /** The mutex among the words guards these two. */
@@ -39,7 +41,8 @@ final class NearPart implements Part {
     /** Whether a put may still be on its way out of this core. */
     boolean unfenced;
 
-    NearPart(MemorySegment words, Memory memory) {
+    NearPart(Team team, MemorySegment words, Memory memory) {
+        this.team = team;
         this.words = words;
         this.memory = memory;
         Span whole = Span.of(requireNonNullElse(memory.sole, Buf.EMPTY));
@@ -51,7 +54,7 @@ final class NearPart implements Part {
 
     /** Combines at most a tile of elements with those of {@link #plain}. */
     void combine(long offset, Buf data, @Nullable Buf result, Op op) {
-        ControlWords.enter(words);
+        ControlWords.enter(words, team);
         try {
             if (op.equals(Op.SUM) && data.byteSize() == Long.BYTES && data.count() == 1) {
                 addWord(offset, data, result);
@@ -127,7 +130,7 @@ final class NearPart implements Part {
             move(slice);
             return;
         }
-        ControlWords.enter(words);
+        ControlWords.enter(words, team);
         try {
             switch (slice.effect().kind()) {
                 case COMBINE -> combine(slice);

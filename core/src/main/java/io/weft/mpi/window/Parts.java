@@ -5,12 +5,15 @@ import static java.util.Objects.requireNonNull;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.base.Encoding;
+import io.weft.collective.schedule.Team;
 import io.weft.memory.Buf;
 import io.weft.messaging.Endpoint;
 import io.weft.messaging.RegisteredMemory;
 import io.weft.messaging.RemoteMemory;
+import io.weft.mpi.CollectiveOperations;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.common.Background;
+import io.weft.mpi.common.CollectiveClose;
 import io.weft.mpi.common.Together;
 import io.weft.mpi.common.Waiting;
 import io.weft.transport.SharedMemory;
@@ -125,7 +128,8 @@ final class Parts {
         RegisteredMemory registered = allocate(agent, flavor == Window.Flavor.ALLOCATED ? bytes : 0);
         cleanups.push(registered::close);
         own = flavor == Window.Flavor.ALLOCATED ? Buf.of(registered.segment().asSlice(ControlWords.BYTES)) : buffer;
-        NearPart part = new NearPart(registered.segment(), new Memory(flavor == Window.Flavor.DYNAMIC ? null : own));
+        NearPart part = new NearPart(
+                Team.of(ranks), registered.segment(), new Memory(flavor == Window.Flavor.DYNAMIC ? null : own));
         ownMemory = part.memory;
         byte[] bytesKey = flavor == Window.Flavor.CREATED ? register(agent, part.plain) : new byte[0];
         if (!deviceAtomics) {
@@ -164,7 +168,11 @@ final class Parts {
             MemorySegment segment = file.segment().asSlice(position, bytes(rank));
             shared.add(segment);
             reached.set(
-                    rank, new NearPart(file.segment().asSlice(rank * ControlWords.BYTES), new Memory(Buf.of(segment))));
+                    rank,
+                    new NearPart(
+                            Team.of(ranks),
+                            file.segment().asSlice(rank * ControlWords.BYTES),
+                            new Memory(Buf.of(segment))));
             position += segment.byteSize();
         }
         own = Buf.of(shared.get(ranks.rank()));
@@ -210,7 +218,7 @@ final class Parts {
                 ? null
                 : remote.segment().orElse(null);
         if (mapped != null) {
-            return new NearPart(mapped, new Memory(Buf.of(mapped.asSlice(ControlWords.BYTES))));
+            return new NearPart(Team.of(ranks), mapped, new Memory(Buf.of(mapped.asSlice(ControlWords.BYTES))));
         }
         boolean onDevices = deviceAtomics || endpoint.transport().equals(RcTransport.NAME);
         return new FarPart(
@@ -233,7 +241,18 @@ final class Parts {
                 .toArray(CompletableFuture<?>[]::new));
     }
 
-    void close() {
+    void closeWithOthers() {
+        boolean deferred = false;
+        try {
+            deferred = !CollectiveClose.await(ranks, ranks.async(CollectiveOperations::barrier), this::close);
+        } finally {
+            if (!deferred) {
+                close();
+            }
+        }
+    }
+
+    private void close() {
         cleanups.forEach(Runnable::run);
     }
 }

@@ -1,5 +1,6 @@
 package io.weft.mpi.window;
 
+import io.weft.collective.schedule.Team;
 import io.weft.memory.Buf;
 import io.weft.messaging.RemoteMemory;
 import io.weft.mpi.common.Waiting;
@@ -31,7 +32,10 @@ record RemoteBytes(RemoteMemory memory, long base) {
         MemorySegment packed = MemorySegment.ofArray(new byte[slice.bytes()]);
         waiting.await(copy(slice, packed, false));
         try (Arena arena = Arena.ofConfined()) {
-            new NearPart(arena.allocate(ControlWords.BYTES, Long.BYTES), new Memory(Buf.of(packed)))
+            new NearPart(
+                            Team.of(waiting.ranks()),
+                            arena.allocate(ControlWords.BYTES, Long.BYTES),
+                            new Memory(Buf.of(packed)))
                     .carryOut(new Slice(
                             slice.effect(),
                             new long[] {0, slice.bytes()},

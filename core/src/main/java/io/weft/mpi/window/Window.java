@@ -174,7 +174,10 @@ public final class Window extends Accesses implements AutoCloseable {
         ranks.setInfo(hints);
     }
 
-    /** Frees the window once every rank has called this. No lock may be held, and no start or post be open. */
+    /**
+     * Frees the window once every rank has called this. No lock may be held, and no start or post be open. If an
+     * exception is leaving the window's block, the call does not wait for ranks that are far behind.
+     */
     @Override
     public void close() {
         if (closed) {
@@ -182,11 +185,11 @@ public final class Window extends Accesses implements AutoCloseable {
         }
         requireNoEpoch("close");
         attributes().clear();
+        closed = true;
         try {
-            fence();
+            parts.waiting.await(parts.completion());
         } finally {
-            closed = true;
-            parts.close();
+            parts.closeWithOthers();
         }
     }
 

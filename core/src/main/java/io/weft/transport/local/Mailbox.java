@@ -31,7 +31,7 @@ final class Mailbox {
     synchronized InboxMemory memory() {
         InboxMemory made = memory;
         if (made == null) {
-            made = InboxMemory.create(Arena.ofAuto().allocate(InboxMemory.bytesFor(neighbors), Words.PADDING));
+            made = InboxMemory.create(Arena.ofAuto().allocate(InboxMemory.bytesFor(neighbors, 0), Words.PADDING), 0);
             memory = made;
         }
         if (closed) {

@@ -46,6 +46,11 @@ public final class Switchboard {
         return capacity;
     }
 
+    /** Returns how many ranks or workers share the JVM's heap, as far as it knows. */
+    public int parties() {
+        return capacity < Integer.MAX_VALUE ? capacity : Math.max(1, mailboxes.size());
+    }
+
     Map<Long, Mailbox> mailboxes() {
         return mailboxes;
     }

@@ -62,6 +62,7 @@ final class RcLink implements Link, Rail.User {
     private boolean finishing;
     private boolean opened;
     private boolean dialled;
+    private volatile boolean trusted;
     private long finishedAt;
 
     /** Whether it is in the queues of {@link Links}. */
@@ -74,6 +75,7 @@ final class RcLink implements Link, Rail.User {
         this.host = links.host;
         this.rail = links.rail;
         this.peer = peer;
+        this.trusted = !host.standalone();
         this.accessor = new RcAccessor(links, this);
         this.reads = !host.settings().get(Setting.SINGLE_COPY).equals("never");
     }
@@ -118,6 +120,15 @@ final class RcLink implements Link, Rail.User {
         opened = true;
         links.offerToRank(this);
         flush();
+    }
+
+    @Override
+    public void trust() {
+        trusted = true;
+    }
+
+    boolean isTrusted() {
+        return trusted;
     }
 
     boolean isOpen() {
@@ -274,7 +285,7 @@ final class RcLink implements Link, Rail.User {
     @Override
     public @Nullable Exposure expose(MemorySegment memory, long offset, long length) {
         synchronized (links.hub) {
-            return reads && length >= SMALLEST_READ_BYTES && failure == null
+            return trusted && reads && length >= SMALLEST_READ_BYTES && failure == null
                     ? links.registrations.lease(memory, offset, length, true)
                     : null;
         }
@@ -282,7 +293,7 @@ final class RcLink implements Link, Rail.User {
 
     @Override
     public Reading reading() {
-        return reads ? Reading.BEST : Reading.IMPOSSIBLE;
+        return trusted && reads ? Reading.BEST : Reading.IMPOSSIBLE;
     }
 
     @Override
@@ -306,7 +317,7 @@ final class RcLink implements Link, Rail.User {
     @Override
     public @Nullable Accessor accessor() {
         synchronized (links.hub) {
-            return accessor.isUsable() ? accessor : null;
+            return trusted && accessor.isUsable() ? accessor : null;
         }
     }
 

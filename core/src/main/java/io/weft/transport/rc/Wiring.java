@@ -105,7 +105,7 @@ final class Wiring implements FrameSink {
             } else if (kind == READY && port != null) {
                 link.open(own);
             } else if (kind == CALL) {
-                send(circuit, ANSWER, serve(a), 0, new byte[0]);
+                send(circuit, ANSWER, link.isTrusted() ? serve(a) : 0, 0, new byte[0]);
             } else if (kind == ANSWER) {
                 link.accessor.onAnswer(a);
             } else {

@@ -15,7 +15,7 @@ public final class Inbox {
 
     private final InboxMemory memory;
     private final Host host;
-    private final RingReader common;
+    private final CommonRings commonRings;
     private final LongMap<Sender> byTicket = new LongMap<>();
     private final LongMap<Sender> byPeer = new LongMap<>();
     private final Links links = new Links();
@@ -49,7 +49,7 @@ public final class Inbox {
     public Inbox(InboxMemory memory, Host host) {
         this.memory = memory;
         this.host = host;
-        this.common = reader(InboxMemory.COMMON_RING);
+        this.commonRings = new CommonRings(memory);
     }
 
     private RingReader reader(int ring) {
@@ -59,8 +59,9 @@ public final class Inbox {
     /** Takes only as many frames from a ring as are wanted, so that a message stays there until its receive is posted. */
     public int poll() {
         int work = 0;
-        if (common.hasFrame()) {
-            takeCommonFrame();
+        RingReader common = commonRings.next();
+        if (common != null) {
+            takeCommonFrame(common);
             work++;
         }
         for (Lane lane : lanes) {
@@ -93,12 +94,12 @@ public final class Inbox {
         Sender sender = byTicket.get(lane.reader.ticket());
         if (sender != null && sender.lane == lane.index) {
             lane.sender = sender;
-        } else if (!common.hasFrame()) {
+        } else if (commonRings.next() == null) {
             deliver(lane.reader, null);
         }
     }
 
-    private void takeCommonFrame() {
+    private void takeCommonFrame(RingReader common) {
         Sender sender = byTicket.get(common.ticket());
         if (sender == null && common.kind() == RingLink.HELLO) {
             welcome(common.firstWord(), common.ticket());
@@ -172,8 +173,8 @@ public final class Inbox {
     public void audit() {
         Map<Long, String> gone = links.findGone();
         if (!gone.isEmpty()) {
-            // A peer's last frames fill at most the common ring and then its lane.
-            for (int round = 0; round <= 2 * InboxMemory.LAYOUT.slots(); round++) {
+            // A peer's last frames fill at most the common rings and then its lane.
+            for (int round = 0; round <= 4 * InboxMemory.LAYOUT.slots(); round++) {
                 poll();
             }
         }
@@ -183,7 +184,7 @@ public final class Inbox {
                 links.dismiss(peer);
             }
         });
-        common.reclaimFromDead();
+        commonRings.audit();
         for (Lane lane : lanes) {
             lane.reader.reclaimFromDead();
         }

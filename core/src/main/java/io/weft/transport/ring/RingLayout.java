@@ -8,6 +8,7 @@ import io.weft.base.Words;
  * <pre>
  *    0  lock      process:32 | ticket:32 of the writer that holds the ring, or 0
  *    8  tail      the writers' cursor, kept here only while they take turns
+ *   16  retired   not 0 while writers that take turns are to use another ring
  *  128  head      the reader's cursor, published in batches
  *  256  slots     control | a | b | c | 32 bytes of payload
  *       data      longer payloads, each in one piece that starts on a cache line
@@ -27,6 +28,7 @@ public record RingLayout(int slots, int dataBytes) {
 
     static final long LOCK = 0;
     static final long TAIL = 8;
+    static final long RETIRED = 16;
     static final long HEAD = Words.PADDING;
     static final long WORD_A = 8;
     static final long WORD_B = 16;

@@ -28,7 +28,8 @@ public abstract class RingLink implements Link {
     private final long sender;
     private final InboxMemory inbox;
     private final long holder;
-    private final RingWriter common;
+    private RingWriter common;
+    private int commonNumber;
     private boolean introduced;
     private int framesInTurn;
     private @Nullable RingWriter claimed;
@@ -72,6 +73,7 @@ public abstract class RingLink implements Link {
             introduced = common.tryWriteInTurn(HELLO, sender, 0, 0, payload, 0, 0);
         }
         if (!introduced || !common.tryWriteInTurn(kind, a, b, c, payload, position, length)) {
+            followCommonRing();
             return false;
         }
         if (++framesInTurn % FRAMES_BETWEEN_CLAIMS == FRAMES_BEFORE_LANE) {
@@ -81,6 +83,14 @@ public abstract class RingLink implements Link {
             lane = claimed;
         }
         return true;
+    }
+
+    private void followCommonRing() {
+        int number = inbox.common();
+        if (number != commonNumber) {
+            commonNumber = number;
+            common = new RingWriter(inbox.commonRing(number), InboxMemory.layoutOfCommon(number), holder);
+        }
     }
 
     private void claimLane() {

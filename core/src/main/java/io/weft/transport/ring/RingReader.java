@@ -4,6 +4,7 @@ import io.weft.base.Machine;
 import io.weft.base.Words;
 import io.weft.transport.FrameSink;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
 
 /** The one reader's side of a ring: {@link #hasFrame}, then {@link #deliver} or {@link #skip}. */
 public final class RingReader {
@@ -117,15 +118,27 @@ public final class RingReader {
         Words.setRelease(ring, RingLayout.HEAD, RingLayout.pack(position, slot));
     }
 
+    /** Returns the word of the lock, which is 0 while no writer holds the ring. */
+    long holder() {
+        return Words.getAcquire(ring, RingLayout.LOCK);
+    }
+
+    int slot() {
+        return slot;
+    }
+
+    /** The fence pairs with the lock: a writer either sees this, or is seen by a later call of {@link #holder}. */
+    void setRetired(boolean retired) {
+        Words.setRelease(ring, RingLayout.RETIRED, retired ? 1 : 0);
+        VarHandle.fullFence();
+    }
+
     /** Frees the ring if a process has died while holding it, once all that it wrote has been read. */
     void reclaimFromDead() {
-        long holder = Words.getAcquire(ring, RingLayout.LOCK);
+        long holder = holder();
         int process = RingLayout.high(holder);
         // The lock is read again since the process may have let go of it before it died.
-        if (process != 0
-                && !Machine.isAlive(process)
-                && Words.getAcquire(ring, RingLayout.LOCK) == holder
-                && !hasFrame()) {
+        if (process != 0 && !Machine.isAlive(process) && holder() == holder && !hasFrame()) {
             release();
             Words.set(ring, RingLayout.TAIL, RingLayout.pack(position, slot));
             Words.setRelease(ring, RingLayout.LOCK, 0);

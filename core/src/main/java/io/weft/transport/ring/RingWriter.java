@@ -45,12 +45,13 @@ public final class RingWriter {
         Words.setRelease(ring, RingLayout.LOCK, 0);
     }
 
-    /** Writes a frame to a ring that others write to as well. Returns false if it is full or stays taken. */
+    /** Writes a frame to a ring that others write to as well. Returns false if it is full, retired or stays taken. */
     public boolean tryWriteInTurn(int kind, long a, long b, long c, Span payload, long from, int length) {
         for (int attempt = 0; attempt < LOCK_ATTEMPTS; attempt++) {
             if (tryLock()) {
                 try {
-                    return tryWrite(kind, a, b, c, payload, from, length);
+                    return Words.getAcquire(ring, RingLayout.RETIRED) == 0
+                            && tryWrite(kind, a, b, c, payload, from, length);
                 } finally {
                     unlock();
                 }

@@ -62,12 +62,13 @@ final class ShmLink extends RingLink {
         if (crossMemory == null) {
             crossMemory = new CrossMemory(pid, Arena.ofAuto());
         }
-        readable = crossMemory.read(address, target, offset, length);
+        boolean whole = crossMemory.read(address, target, offset, length);
+        readable = whole || crossMemory.isAllowed();
         if (!readable) {
             log.notice(
                     "process_vm_readv",
                     "process_vm_readv was refused, so large messages take two copies; allow it, or set single_copy=never to end this notice");
         }
-        return readable;
+        return whole;
     }
 }

@@ -23,8 +23,9 @@ public final class ShmTransport implements Transport {
 
     public ShmTransport(Host host) throws IOException {
         this.host = host;
-        this.file = create(InboxMemory.bytesFor(host.neighbors()));
-        this.memory = InboxMemory.create(file.segment());
+        int spares = host.standalone() ? InboxMemory.SPARES_OF_WORKER : 0;
+        this.file = create(InboxMemory.bytesFor(host.neighbors(), spares));
+        this.memory = InboxMemory.create(file.segment(), spares);
         this.inbox = new Inbox(memory, host);
         host.doorbell().shareAs(memory.bell());
         if (!host.standalone() && !getClass().getModule().isNativeAccessEnabled()) {

@@ -75,6 +75,11 @@ final class TcpLink implements Link {
     }
 
     @Override
+    public boolean hasDeepBuffers() {
+        return true;
+    }
+
+    @Override
     public synchronized boolean trySend(int kind, long a, long b, long c, Span payload, long position, int length) {
         boolean taken = writable && output.tryAppend(kind, a, b, c, payload, position, length);
         if (!taken || !tryHolding(length)) {

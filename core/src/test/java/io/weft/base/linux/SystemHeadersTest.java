@@ -39,7 +39,10 @@ class SystemHeadersTest {
                 "SYS_sched_setaffinity",
                 Affinity.NUMBER);
         Headers.assertFacts(folder, facts, "linux/futex.h", "sys/syscall.h", "sys/uio.h", "time.h");
-        Headers.assertFacts(folder, Map.of("EINTR", Descriptor.INTERRUPTED), "errno.h");
+        Headers.assertFacts(
+                folder,
+                Map.of("EINTR", Descriptor.INTERRUPTED, "ESRCH", CrossMemory.ESRCH, "EFAULT", CrossMemory.EFAULT),
+                "errno.h");
         Headers.assertFacts(folder, Headers.factsOf(Poller.class), "errno.h", "fcntl.h", "poll.h", "sys/eventfd.h");
     }
 
