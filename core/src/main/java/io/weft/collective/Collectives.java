@@ -31,6 +31,10 @@ public final class Collectives {
     private final Choices choices;
     private final Planner planner;
     private final @Nullable Islands islands;
+
+    /** The islands follow the transports, and these the placement alone. They are the same unless an island is a process. */
+    private final @Nullable Islands hosts;
+
     private final Runner runner;
     private boolean negotiated;
     private long blockCalls;
@@ -43,6 +47,7 @@ public final class Collectives {
         this.planner = workshop.planner;
         this.choices = planner.choices;
         this.islands = islandsOf(team);
+        this.hosts = islands == null ? null : hostsOf(team);
         this.negotiated = islands != null && islands.count() > 1;
         this.runner = new Runner(team, workshop);
     }
@@ -57,13 +62,25 @@ public final class Collectives {
                 : new Islands(Arrays.stream(team.members()).map(self::islandOf).toArray(), team.rank());
     }
 
-    /** Returns the islands if a call goes in two levels. Where they are no runs, that changes the order of the members. */
-    private @Nullable Islands levels(boolean inOrder) {
-        return islands != null && islands.makeLevels() && (!inOrder || islands.areRuns()) ? islands : null;
+    private static Islands hostsOf(Team team) {
+        int[] hostOf = team.self().job().hosts().places(team.self().job().size());
+        return new Islands(Arrays.stream(team.members()).map(rank -> hostOf[rank]).toArray(), team.rank());
     }
 
-    private @Nullable Islands levels(Op op) {
-        return levels(!(op instanceof Op.Builtin));
+    /** Returns the groups if a call goes in two levels. Where they are no runs, that changes the order of the members. */
+    private static @Nullable Islands levels(@Nullable Islands groups, boolean inOrder) {
+        return groups != null && groups.makeLevels() && (!inOrder || groups.areRuns()) ? groups : null;
+    }
+
+    private @Nullable Islands levels(boolean inOrder) {
+        return levels(islands, inOrder);
+    }
+
+    /** Two levels change the grouping of the operands. Where that could change the bits, the transports have no say in it. */
+    private @Nullable Islands levels(Op op, ElementType type) {
+        boolean builtin = op instanceof Op.Builtin;
+        boolean exact = builtin && type != ElementType.DOUBLE && type != ElementType.FLOAT;
+        return levels(exact ? islands : hosts, !builtin);
     }
 
     public Runner runner() {
@@ -101,7 +118,7 @@ public final class Collectives {
             shared.reduce(signature, input, output, op, type, root);
             return;
         }
-        planner.reduce(runner.begin(op, type), levels(op), root, bytes, Reducer.unit(op, type));
+        planner.reduce(runner.begin(op, type), levels(op, type), root, bytes, Reducer.unit(op, type));
         run(signature, input, output);
     }
 
@@ -113,7 +130,7 @@ public final class Collectives {
             shared.reduce(signature, input, output, op, type, BoardCollectives.EVERYONE);
             return;
         }
-        planner.allReduce(runner.begin(op, type), levels(op), bytes, Reducer.unit(op, type));
+        planner.allReduce(runner.begin(op, type), levels(op, type), bytes, Reducer.unit(op, type));
         run(signature, input, output);
     }
 

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * buffer works in place. If two buffers overlap, the input is copied first. A bad argument leaves the communicator as
  * it was, but after a blocking collective has failed half way, further collectives on it are refused.
  *
+ * <p>For one placement of the ranks, a floating-point reduction gives the same bits in every form of its call, whatever the
+ * length of the buffer, its kind, and the transport.
+ *
  * <p>On an intercommunicator each group gets what the other gives, and there are no scans. The root passes {@link Mpi#ROOT}, the
  * rest of its group {@link Mpi#PROC_NULL}, and the other group the root's rank. There, and among neighbors, a buffer of equal
  * blocks must have exactly their size.

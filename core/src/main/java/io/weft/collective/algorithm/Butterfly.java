@@ -10,7 +10,8 @@ import io.weft.collective.schedule.Schedule;
  * same expression, so every rank gets the same bits.
  *
  * <p>If the ranks are no power of two, the first few fold in pairs: the even one hands its input to the odd one, and
- * gets the result back. The others are numbered anew as positions.
+ * gets the result back. The others are numbered anew as positions. This is the grouping of
+ * {@link io.weft.collective.schedule.Tree#middle}.
  */
 public final class Butterfly {
     private Butterfly() {}

@@ -3,6 +3,7 @@ package io.weft.collective.algorithm;
 import static io.weft.collective.schedule.Schedule.INPUT;
 import static io.weft.collective.schedule.Schedule.OUTPUT;
 
+import io.weft.collective.schedule.Tree;
 import io.weft.collective.schedule.Partition;
 import io.weft.collective.schedule.Schedule;
 
@@ -34,34 +35,71 @@ public final class Pairwise {
 
     /**
      * Reduces each rank's block of the inputs into a place of that rank. Operands come in falling order, first from the
-     * lower ranks and then from the higher, so two partial results keep rank order.
+     * lower ranks and then from the higher. Each range that {@link Tree#middle} cuts off on the way down to this rank is reduced
+     * into a scratch block of its own, and those are combined on the way up.
      */
     public static void reduceScatter(Schedule schedule, Partition blocks, long result) {
-        int rank = schedule.rank();
-        int last = schedule.size() - 1;
-        long bytes = blocks.bytes(rank);
-        long theirs = schedule.scratch(bytes);
-        long lowRoom = schedule.scratch(bytes);
-        long high = schedule.scratch(bytes);
-        long low = INPUT + blocks.offset(rank);
-        for (int distance = 1; distance <= last; distance++) {
-            int from = schedule.around(-distance);
-            int to = schedule.around(distance);
-            schedule.receive(from, from == last ? high : theirs, bytes);
+        int size = schedule.size();
+        long bytes = blocks.bytes(schedule.rank());
+        int levels = Integer.SIZE - Integer.numberOfLeadingZeros(size - 1);
+        long partials = schedule.scratch(levels * bytes);
+        long spare = schedule.scratch(Math.max(0, levels - 1) * bytes);
+        reduceLowerRanges(schedule, blocks, 0, size, partials, spare);
+        // In place, the result may overlap the last rank's own operand, which can take part in the final step.
+        long target = schedule.rank() == size - 1 ? partials : result;
+        schedule.copy(reduceOwnRange(schedule, blocks, 0, size, partials, spare, target), result, bytes);
+    }
+
+    private static void reduceLowerRanges(
+            Schedule schedule, Partition blocks, int low, int high, long partial, long spare) {
+        if (high - low == 1) {
+            return;
+        }
+        int middle = Tree.middle(low, high);
+        long deeper = partial + blocks.bytes(schedule.rank());
+        if (schedule.rank() < middle) {
+            reduceLowerRanges(schedule, blocks, low, middle, deeper, spare);
+        } else {
+            reduceLowerRanges(schedule, blocks, middle, high, deeper, spare);
+            reduceOtherRange(schedule, blocks, low, middle, partial, spare);
+        }
+    }
+
+    /** Returns the place of the result, which is the target unless the range is this rank alone. */
+    private static long reduceOwnRange(
+            Schedule schedule, Partition blocks, int low, int high, long partial, long spare, long target) {
+        if (high - low == 1) {
+            return INPUT + blocks.offset(low);
+        }
+        int middle = Tree.middle(low, high);
+        long bytes = blocks.bytes(schedule.rank());
+        long deeper = partial + bytes;
+        if (schedule.rank() < middle) {
+            reduceOtherRange(schedule, blocks, middle, high, partial, spare);
+            long own = reduceOwnRange(schedule, blocks, low, middle, deeper, spare, deeper);
+            schedule.reduce(own, partial, target, bytes);
+        } else {
+            long own = reduceOwnRange(schedule, blocks, middle, high, deeper, spare, deeper);
+            schedule.reduce(partial, own, target, bytes);
+        }
+        return target;
+    }
+
+    /** For each operand from some distance below, it sends one to the same distance above. */
+    private static void reduceOtherRange(
+            Schedule schedule, Partition blocks, int low, int high, long target, long spare) {
+        long bytes = blocks.bytes(schedule.rank());
+        if (high - low == 1) {
+            int to = schedule.around(schedule.rank() - low);
+            schedule.receive(low, target, bytes);
             schedule.send(to, INPUT + blocks.offset(to), blocks.bytes(to));
             schedule.await();
-            if (from < rank) {
-                schedule.reduce(theirs, low, lowRoom, bytes);
-                low = lowRoom;
-            } else if (from != last) {
-                schedule.reduce(theirs, high, high, bytes);
-            }
+            return;
         }
-        if (rank == last) {
-            schedule.copy(low, result, bytes);
-        } else {
-            schedule.reduce(low, high, result, bytes);
-        }
+        int middle = Tree.middle(low, high);
+        reduceOtherRange(schedule, blocks, middle, high, target, spare);
+        reduceOtherRange(schedule, blocks, low, middle, spare, spare + bytes);
+        schedule.reduce(spare, target, target, bytes);
     }
 
     /** Each rank reduces one block, and the root gathers them. */

@@ -1,5 +1,6 @@
 package io.weft.collective.board;
 
+import io.weft.collective.schedule.Tree;
 import io.weft.base.Words;
 import io.weft.memory.ElementType;
 import io.weft.memory.Op;
@@ -27,10 +28,23 @@ public final class BoardCollectives {
     private final int rank;
     private final int size;
 
+    /** For each member, how many of the ranges that {@link Tree#middle} makes end with its operand. */
+    private final int[] merges;
+
     public BoardCollectives(Board board) {
         this.board = board;
         this.rank = board.rank();
         this.size = board.size();
+        this.merges = new int[size];
+        countMerges(0, size);
+    }
+
+    private void countMerges(int low, int high) {
+        if (high - low > 1) {
+            merges[high - 1]++;
+            countMerges(low, Tree.middle(low, high));
+            countMerges(Tree.middle(low, high), high);
+        }
     }
 
     public void barrier(int signature) {
@@ -255,8 +269,11 @@ public final class BoardCollectives {
     private void take(int member, Span operand, long position, int length) {
         if (member == 0) {
             reducer.begin(operand, position, length);
-        } else {
-            reducer.fold(operand, position);
+            return;
+        }
+        reducer.push(operand, position);
+        for (int left = merges[member]; left > 0; left--) {
+            reducer.merge();
         }
     }
 }

@@ -4,6 +4,9 @@ package io.weft.collective.schedule;
  * One member's place in a tree of logarithmic depth. The ranks are halved again and again; the half without a leader
  * gets its first rank as one. So every subtree is a range of consecutive ranks, whatever the root: a reduction keeps
  * rank order, and a gather needs no rotation.
+ *
+ * <p>Every algorithm of reduce, allreduce and reduce-scatter groups its operands as {@link #middle} cuts the ranks. That is
+ * why a floating-point sum has the same bits whichever of them makes it.
  */
 public final class Tree {
     private final int[] childFirst = new int[Integer.SIZE];
@@ -12,6 +15,15 @@ public final class Tree {
     private int parent;
     private int first;
     private int end;
+
+    /**
+     * Cuts a range of at least two ranks in halves, and returns the first rank of the upper one. The ranks beyond a power of two
+     * pair up at the low end, as recursive doubling needs: five are cut into {@code ((0 1) 2) (3 4)}.
+     */
+    public static int middle(int low, int high) {
+        int half = Integer.highestOneBit(high - low) / 2;
+        return Math.min(low + 2 * half, high - half);
+    }
 
     Tree place(int member, int size, int root) {
         children = 0;
@@ -22,7 +34,7 @@ public final class Tree {
         int high = size;
         int leader = root;
         while (high - low > 1) {
-            int middle = (low + high) >>> 1;
+            int middle = middle(low, high);
             int otherFirst = leader < middle ? middle : low;
             int otherEnd = leader < middle ? high : middle;
             if (member == leader) {
@@ -59,7 +71,7 @@ public final class Tree {
         return end;
     }
 
-    /** Returns the number of children. They are numbered from the largest subtree, which lies farthest away. */
+    /** Returns the number of children. They are numbered from the subtree that lies farthest away. */
     public int children() {
         return children;
     }

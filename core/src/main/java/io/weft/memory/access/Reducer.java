@@ -9,7 +9,7 @@ import java.util.Map;
 
 /**
  * Folds operands from any kind of memory, a tile at a time: {@link #begin}, then {@link #fold} for each operand to the
- * right, then {@link #store}.
+ * right, then {@link #store}. For another grouping, {@link #push} and {@link #merge} work on a stack of tiles.
  *
  * <p>Operands are first copied to two small arrays that stay in the first-level cache. The compiler vectorises a loop
  * over two arrays with one index, but not one over segments or at unequal offsets, which might overlap. It also means
@@ -21,17 +21,19 @@ public final class Reducer {
 
     private static final int ITEM_PIECE_BYTES = 16 * 1024;
 
-    private final Map<ElementType, Tile> tiles = new EnumMap<>(ElementType.class);
+    /** Enough for a balanced tree of 2^15 operands. */
+    private static final int MOST_TILES = 16;
+
+    private final Map<ElementType, Tile[]> stacks = new EnumMap<>(ElementType.class);
     private Op op = Op.SUM;
     private ElementType type = ElementType.DOUBLE;
-    private Tile result = tile(type);
+    private Tile[] stack = stackOf(type);
+    private int top;
     private int length;
 
-    /** One of a pair of arrays. */
     private static final class Tile {
         final Object array;
         final Span span;
-        Tile twin = this;
 
         Tile(ElementType type) {
             array = Array.newInstance(type.javaType(), TILE_BYTES / type.byteSize());
@@ -61,7 +63,7 @@ public final class Reducer {
         op = newOp;
         if (type != newType) {
             type = newType;
-            result = tile(newType);
+            stack = stackOf(newType);
         }
         return this;
     }
@@ -76,18 +78,34 @@ public final class Reducer {
     /** Takes the leftmost operand, of at most {@link #TILE_BYTES}. */
     public void begin(Span source, long position, int bytes) {
         length = bytes;
-        source.copyTo(position, result.span, 0, bytes);
+        top = 0;
+        source.copyTo(position, stack[0].span, 0, bytes);
+    }
+
+    /** Takes the next operand to the right. */
+    public void push(Span source, long position) {
+        if (stack[++top] == null) {
+            stack[top] = new Tile(type);
+        }
+        source.copyTo(position, stack[top].span, 0, length);
+    }
+
+    /** Replaces the last two operands by their combination. */
+    public void merge() {
+        Tile right = stack[top];
+        Tile left = stack[top - 1];
+        apply(left.array, right.array, length >> Integer.numberOfTrailingZeros(type.byteSize()));
+        stack[top--] = left;
+        stack[top] = right;
     }
 
     public void fold(Span source, long position) {
-        Tile right = result.twin;
-        source.copyTo(position, right.span, 0, length);
-        apply(result.array, right.array, length >> Integer.numberOfTrailingZeros(type.byteSize()));
-        result = right;
+        push(source, position);
+        merge();
     }
 
     public void store(Span target, long position) {
-        result.span.copyTo(0, target, position, length);
+        stack[0].span.copyTo(0, target, position, length);
     }
 
     /** Combines two operands of any length. The target may be either of them. */
@@ -132,8 +150,8 @@ public final class Reducer {
             Span target,
             long targetAt,
             long bytes) {
-        Object operand = array.array(result.array.getClass());
-        Object results = target.array(result.array.getClass());
+        Object operand = array.array(stack[0].array.getClass());
+        Object results = target.array(stack[0].array.getClass());
         long start = target.offset() + targetAt;
         if (operand == null
                 || results == null
@@ -174,14 +192,13 @@ public final class Reducer {
         op.function().combine(op.arrayType().cast(left), op.arrayType().cast(right), count);
     }
 
-    private Tile tile(ElementType elements) {
-        Tile tile = tiles.get(elements);
-        if (tile == null) {
-            tile = new Tile(elements);
-            tile.twin = new Tile(elements);
-            tile.twin.twin = tile;
-            tiles.put(elements, tile);
+    private Tile[] stackOf(ElementType elements) {
+        Tile[] tiles = stacks.get(elements);
+        if (tiles == null) {
+            tiles = new Tile[MOST_TILES];
+            tiles[0] = new Tile(elements);
+            stacks.put(elements, tiles);
         }
-        return tile;
+        return tiles;
     }
 }
