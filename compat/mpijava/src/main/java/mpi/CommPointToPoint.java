@@ -2,11 +2,11 @@ package mpi;
 
 import io.weft.WeftException;
 import io.weft.memory.Buf;
-import io.weft.memory.ElementType;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
 import io.weft.mpi.ResultRequest;
 import io.weft.mpi.SendMode;
+import io.weft.mpi.face.BufferFacts;
 import io.weft.mpi.face.Serialization;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -87,7 +87,7 @@ abstract class CommPointToPoint {
         }
         try {
             return Status.ofElements(
-                    communicator().receive(room.memory().as(ElementType.BYTE), source(source), tag), datatype);
+                    communicator().receive(BufferFacts.asBytes(room.memory()), source(source), tag), datatype);
         } catch (WeftException e) {
             throw Session.failure(e);
         }
@@ -99,7 +99,7 @@ abstract class CommPointToPoint {
         if (!room.holdsObjects()) {
             return new Request(
                     Session.get(
-                            () -> communicator().receiveAsync(room.memory().as(ElementType.BYTE), source(source), tag)),
+                            () -> communicator().receiveAsync(BufferFacts.asBytes(room.memory()), source(source), tag)),
                     status -> Status.ofElements(status, datatype));
         }
         ResultRequest<Object[]> coming =

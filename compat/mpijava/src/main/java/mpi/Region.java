@@ -36,7 +36,7 @@ record Region(@Nullable Object buffer, int offset, int count, Datatype type) {
         Buf whole = buffer instanceof mpjbuf.Buffer packed
                 ? packed.contents()
                 : buffer instanceof ByteBuffer bytes
-                        ? Buf.of(bytes.duplicate().clear()).as(type.base.element)
+                        ? Buf.of(bytes.duplicate().clear().order(bytes.order())).as(type.base.element)
                         : Buf.ofArray(buffer);
         if (whole.elementType() != type.base.element) {
             throw new MPIException("an array of " + whole.elementType() + "s is no buffer for a datatype of "

@@ -46,8 +46,9 @@ final class Allocations {
             return function.apply(Buffers.whole("slice", slice.array()), BufferFacts.offset(own));
         }
         long address = MemorySegment.ofBuffer(slice.duplicate().clear()).address();
-        Map.Entry<Long, Allocation> before =
-                slice.isDirect() && !slice.isReadOnly() ? BY_ADDRESS.floorEntry(address) : null;
+        Map.Entry<Long, Allocation> before = slice.isDirect() && !slice.isReadOnly() && BufferFacts.hasNativeOrder(own)
+                ? BY_ADDRESS.floorEntry(address)
+                : null;
         ByteBuffer whole = before == null ? null : before.getValue().get();
         long start = before == null ? 0 : address - before.getKey();
         return whole != null && start + own.byteSize() <= whole.capacity()

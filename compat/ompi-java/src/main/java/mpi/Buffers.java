@@ -2,7 +2,6 @@ package mpi;
 
 import io.weft.ErrorClass;
 import io.weft.memory.Buf;
-import io.weft.memory.ElementType;
 import io.weft.mpi.face.BufferFacts;
 import java.lang.ref.WeakReference;
 import java.nio.Buffer;
@@ -56,9 +55,7 @@ final class Buffers {
 
     private static View remember(String call, Object buffer, long count, Datatype type) {
         Buf typed = make(call, buffer, count, type);
-        // Elements in another byte order stay elements, so that they keep their values as they do in a collective.
-        Buf bytes = BufferFacts.hasNativeOrder(typed) ? typed.as(ElementType.BYTE) : typed;
-        View view = new View(buffer, count, type, typed, bytes);
+        View view = new View(buffer, count, type, typed, BufferFacts.asBytes(typed));
         System.arraycopy(RECENT, 0, RECENT, 1, RECENT.length - 1);
         RECENT[0] = new WeakReference<>(view);
         return view;

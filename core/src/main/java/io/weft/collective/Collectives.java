@@ -15,6 +15,7 @@ import io.weft.memory.ElementType;
 import io.weft.memory.Op;
 import io.weft.memory.access.Reducer;
 import io.weft.memory.access.Span;
+import io.weft.memory.access.TypeMatching;
 import io.weft.transport.SharedMemory;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -64,7 +65,8 @@ public final class Collectives {
 
     private static Islands hostsOf(Team team) {
         int[] hostOf = team.self().job().hosts().places(team.self().job().size());
-        return new Islands(Arrays.stream(team.members()).map(rank -> hostOf[rank]).toArray(), team.rank());
+        return new Islands(
+                Arrays.stream(team.members()).map(rank -> hostOf[rank]).toArray(), team.rank());
     }
 
     /** Returns the groups if a call goes in two levels. Where they are no runs, that changes the order of the members. */
@@ -210,7 +212,8 @@ public final class Collectives {
     @SuppressWarnings("EnumOrdinal")
     private static int signature(Call call, int root, long bytes, Op op, ElementType type) {
         int opCode = op instanceof Op.Builtin builtin ? builtin.ordinal() + 1 : 0;
-        return call.signature(root, (bytes << Byte.SIZE | opCode) << Byte.SIZE | type.ordinal());
+        int types = op instanceof Op.OfItems items ? TypeMatching.word(items.type(), bytes) : type.ordinal();
+        return call.signature(root, (bytes << Byte.SIZE | opCode) << Short.SIZE | types);
     }
 
     /** The board is made at the first call that can use it, so that a team which has none of those pays nothing. */

@@ -2,6 +2,7 @@ package io.weft.memory;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.memory.layout.Composite;
 import io.weft.memory.layout.Joined;
 import io.weft.memory.layout.Located;
 import io.weft.memory.layout.Piece;
@@ -9,6 +10,8 @@ import io.weft.memory.layout.RecordCodec;
 import io.weft.memory.layout.Records;
 import io.weft.memory.layout.Shape;
 import io.weft.memory.layout.Shaped;
+import io.weft.memory.layout.SwappedBytes;
+import io.weft.memory.layout.TypeSignature;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import java.nio.Buffer;
@@ -21,6 +24,7 @@ import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 import java.util.Arrays;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,8 +48,20 @@ public final class Buf extends Located {
     /** Null while the items are the elements. */
     private final @Nullable Datatype items;
 
-    private Buf(Object storage, ElementType type, ByteOrder order, long byteOffset, long byteSize) {
-        this(storage, type, order, byteOffset, byteSize, null);
+    private Buf(Object storage, ElementType type, ByteOrder order, long byteOffset, long byteSize, boolean untyped) {
+        this(storage, type, order, byteOffset, byteSize, null, null, untyped);
+    }
+
+    private Buf(Object storage, ByteOrder order, long byteOffset, long byteSize, Datatype items) {
+        this(
+                storage,
+                items.elementType(),
+                order,
+                byteOffset,
+                byteSize,
+                items,
+                items.map.signature().isMixed() ? items.map.signature() : null,
+                false);
     }
 
     private Buf(
@@ -54,8 +70,18 @@ public final class Buf extends Located {
             ByteOrder order,
             long byteOffset,
             long byteSize,
-            @Nullable Datatype items) {
-        super(storage, order, byteOffset);
+            @Nullable Datatype items,
+            @Nullable TypeSignature signature,
+            boolean untyped) {
+        super(
+                storage,
+                order,
+                byteOffset,
+                order.equals(ByteOrder.nativeOrder()) || type.byteSize() == 1
+                        ? null
+                        : new SwappedBytes(new Piece(storage, byteOffset, byteSize), type.signature()),
+                signature,
+                untyped);
         this.items = items;
         this.type = type;
         this.byteSize = byteSize;
@@ -63,7 +89,7 @@ public final class Buf extends Located {
 
     private static Buf whole(Object array, ElementType type) {
         long bytes = (long) Array.getLength(present(array)) * type.byteSize();
-        return new Buf(array, type, ByteOrder.nativeOrder(), 0, bytes);
+        return new Buf(array, type, ByteOrder.nativeOrder(), 0, bytes, false);
     }
 
     private static <T> T present(@Nullable T memory) {
@@ -166,14 +192,14 @@ public final class Buf extends Located {
                 "a " + present(array).getClass().getTypeName() + " is no one-dimensional primitive array");
     }
 
-    /** Views a segment as bytes. {@link #as} gives it another element type. */
+    /** Views a segment as bytes with no type, which can be moved but not computed with. {@link #as} gives them one. */
     public static Buf of(MemorySegment segment) {
-        return new Buf(present(segment), ElementType.BYTE, ByteOrder.nativeOrder(), 0, segment.byteSize());
+        return new Buf(present(segment), ElementType.BYTE, ByteOrder.nativeOrder(), 0, segment.byteSize(), true);
     }
 
     /**
      * Views the elements between a buffer's position and its limit, in the buffer's byte order. Weft never moves the
-     * position.
+     * position. A {@code ByteBuffer} holds bytes with no type, as a segment does.
      */
     public static Buf of(Buffer buffer) {
         return switch (present(buffer)) {
@@ -189,12 +215,13 @@ public final class Buf extends Located {
 
     private static Buf view(Buffer buffer, ElementType type, ByteOrder order) {
         long bytes = (long) buffer.remaining() * type.byteSize();
+        boolean untyped = type == ElementType.BYTE;
         if (buffer.hasArray()) {
             long first = (long) buffer.arrayOffset() + buffer.position();
-            return new Buf(buffer.array(), type, order, first * type.byteSize(), bytes);
+            return new Buf(buffer.array(), type, order, first * type.byteSize(), bytes, untyped);
         }
         try {
-            return new Buf(MemorySegment.ofBuffer(buffer), type, order, 0, bytes);
+            return new Buf(MemorySegment.ofBuffer(buffer), type, order, 0, bytes, untyped);
         } catch (IllegalArgumentException | UnsupportedOperationException e) {
             throw new WeftException(
                     ErrorClass.BUFFER, "a CharBuffer that wraps a String has no memory to send; use toCharArray()", e);
@@ -202,8 +229,8 @@ public final class Buf extends Located {
     }
 
     /**
-     * Views several buffers as one, for scatter and gather. Its type is theirs if they all have the same, and otherwise
-     * {@code byte}. Joins of joins may be 32 deep.
+     * Views several buffers as one, for scatter and gather. Its element type is theirs if they all have the same, and
+     * otherwise {@code byte}. Unless all hold plain numbers of one type, a reduction needs {@link #as} on the join. Joins of joins may be 32 deep.
      */
     public static Buf join(Buf... parts) {
         Joined joined = new Joined(
@@ -215,12 +242,19 @@ public final class Buf extends Located {
         }
         ElementType first = parts.length == 0 ? ElementType.BYTE : parts[0].type;
         boolean alike = Arrays.stream(parts).allMatch(part -> part.type == first);
-        return new Buf(joined, alike ? first : ElementType.BYTE, ByteOrder.nativeOrder(), 0, joined.bytes());
+        boolean numbers = alike && Arrays.stream(parts).allMatch(Buf::holdsPlainNumbers);
+        return new Buf(joined, alike ? first : ElementType.BYTE, ByteOrder.nativeOrder(), 0, joined.bytes(), !numbers);
+    }
+
+    /** Pairs, complex and unsigned numbers are more than their elements. */
+    private boolean holdsPlainNumbers() {
+        return !untyped && (items == null || items.basic().equals(Optional.of(Datatype.of(type))));
     }
 
     /**
      * Views an array of records whose components are primitives. Each is one item, and travels as its components with no
-     * serialization. One that is null is sent as zeros, and a receive makes new records.
+     * serialization. One that is null is sent as zeros, and a receive makes new records. A send and its receive must have components
+     * of the same types in the same order. Their names may differ, but the same names in another order are an error.
      */
     public static <R extends Record> Buf ofRecords(@Nullable R[] array) {
         RecordCodec codec = RecordCodec.of(present(array).getClass().getComponentType());
@@ -231,15 +265,13 @@ public final class Buf extends Located {
                 ByteOrder.nativeOrder(),
                 0,
                 array.length * item.byteSize(),
-                item);
+                item,
+                item.map.signature().ofRecord(codec),
+                false);
     }
 
     private Piece piece() {
-        return new Piece(
-                storage,
-                byteOffset,
-                byteSize,
-                order.equals(ByteOrder.nativeOrder()) || type.byteSize() == 1 ? 0 : type.byteSize());
+        return swapped == null ? new Piece(storage, byteOffset, byteSize) : new Piece(swapped, 0, byteSize);
     }
 
     /** Views {@code count} items of a datatype, of which the first has its origin at the start of this buffer. */
@@ -249,26 +281,31 @@ public final class Buf extends Located {
 
     /**
      * Views {@code count} items of a datatype, of which the first has its origin some bytes into this buffer. All their
-     * elements must lie in this buffer. They are read in its byte order if they have one type, and otherwise as they are.
+     * elements must lie in this buffer. They are read in its byte order.
      */
     public Buf as(Datatype datatype, long count, long origin) {
-        ElementType element = datatype.elementType();
         if (count < 0) {
             throw new WeftException(ErrorClass.COUNT, "a count of " + count + " items");
         }
         if (count == 0 || datatype.byteSize() == 0) {
-            return new Buf(EMPTY.storage, element, ByteOrder.nativeOrder(), 0, 0, datatype);
+            return new Buf(EMPTY.storage, ByteOrder.nativeOrder(), 0, 0, datatype);
         }
-        requireRoom(datatype, count, origin);
+        TypeMap.Range used = requireRoom(datatype, count, origin);
         Shape shape = Shape.repeat(count, datatype.extent(), datatype.map.shape());
-        if (shape instanceof Shape.Run(long offset, long size)) {
-            return new Buf(storage, element, order, byteOffset + origin + offset, size, datatype);
+        boolean swapping = !order.equals(ByteOrder.nativeOrder());
+        if (shape instanceof Shape.Run && !(swapping && datatype.map.signature().isMixed())) {
+            return new Buf(storage, order, byteOffset + used.lower(), shape.size(), datatype);
         }
-        Piece base = new Buf(storage, element, order, byteOffset, byteSize).piece();
-        return new Buf(new Shaped(base, origin, shape), element, ByteOrder.nativeOrder(), 0, shape.size(), datatype);
+        Composite packed =
+                new Shaped(new Piece(storage, byteOffset + used.lower(), used.length()), origin - used.lower(), shape);
+        if (swapping) {
+            packed = new SwappedBytes(new Piece(packed, 0, shape.size()), datatype.map.signature());
+        }
+        return new Buf(packed, ByteOrder.nativeOrder(), 0, shape.size(), datatype);
     }
 
-    private void requireRoom(Datatype datatype, long count, long origin) {
+    /** Returns the bytes that the items reach over. */
+    private TypeMap.Range requireRoom(Datatype datatype, long count, long origin) {
         try {
             long _ = Math.multiplyExact(count, datatype.byteSize());
             TypeMap.Range used = datatype.map.block(origin, count).cover(datatype.map.data());
@@ -278,6 +315,7 @@ public final class Buf extends Located {
                         count + " items of " + datatype + " lie from byte " + used.lower() + " to " + used.upper()
                                 + " of a buffer that holds " + byteSize);
             }
+            return used;
         } catch (ArithmeticException e) {
             throw new WeftException(
                     ErrorClass.COUNT, count + " items of " + datatype + " are more than any buffer holds", e);
@@ -291,7 +329,7 @@ public final class Buf extends Located {
                     ErrorClass.COUNT,
                     count + " " + noun() + "s from offset " + offset + " do not lie in a buffer that holds " + count());
         }
-        return new Buf(storage, type, order, byteOffset + offset * unit(), count * unit(), items);
+        return new Buf(storage, type, order, byteOffset + offset * unit(), count * unit(), items, signature, untyped);
     }
 
     private long unit() {
@@ -315,9 +353,10 @@ public final class Buf extends Located {
     /**
      * Views the same memory as elements of another type, such as a segment as doubles. The elements of a
      * {@code ByteBuffer} are read in its byte order. Bytes at the end that make no whole element are left out.
+     * A join, and a buffer whose datatype has gaps or several types, is viewed as its elements travel: packed, and in native order.
      */
     public Buf as(ElementType newType) {
-        return new Buf(storage, newType, order, byteOffset, byteSize - byteSize % newType.byteSize());
+        return new Buf(storage, newType, order, byteOffset, byteSize - byteSize % newType.byteSize(), false);
     }
 
     /** Returns the type of the elements, or {@code byte} if they have several. */

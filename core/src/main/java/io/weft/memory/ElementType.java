@@ -1,5 +1,7 @@
 package io.weft.memory;
 
+import io.weft.memory.layout.TypeSignature;
+
 /** The type of the elements of a {@link Buf}: one of Java's eight primitive types. */
 public enum ElementType {
     /** {@code byte}. Bytes may be sent to, and received from, a buffer of any type. */
@@ -35,6 +37,11 @@ public enum ElementType {
     /** Returns the size of one element in bytes. */
     public int byteSize() {
         return size;
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    TypeSignature signature() {
+        return TypeSignature.ofElement(ordinal(), size);
     }
 
     /** Returns the name that the type has in Java, such as {@code double}. */

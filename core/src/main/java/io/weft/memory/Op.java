@@ -11,6 +11,9 @@ import java.util.function.LongBinaryOperator;
  * A reduction: how two values become one. It must be associative. It need not commute, because Weft always combines
  * values in rank order, with those of lower ranks on the left.
  *
+ * <p>A segment or a {@code ByteBuffer} has no element type until {@link Buf#as(ElementType)} gives it one. Until then only the
+ * bitwise reductions take it, and those of your own that name bytes or a datatype.
+ *
  * <p>A value that has nothing to be combined with, as on a single rank, stays as it is. Integers wrap as in Java. {@code MIN} and {@code MAX} treat NaN as {@link Math#min(double, double)} does.
  */
 public sealed interface Op {

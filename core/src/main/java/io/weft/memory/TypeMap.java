@@ -3,6 +3,7 @@ package io.weft.memory;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.memory.layout.Shape;
+import io.weft.memory.layout.TypeSignature;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ObjLongConsumer;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 record TypeMap(
         List<Block> blocks,
         Shape shape,
+        TypeSignature signature,
         @Nullable ElementType element,
         long elements,
         int alignment,
@@ -57,7 +59,16 @@ record TypeMap(
     static TypeMap of(ElementType type) {
         Range range = new Range(0, type.byteSize());
         return new TypeMap(
-                List.of(), new Shape.Run(0, type.byteSize()), type, 1, type.byteSize(), range, range, false, 0);
+                List.of(),
+                new Shape.Run(0, type.byteSize()),
+                type.signature(),
+                type,
+                1,
+                type.byteSize(),
+                range,
+                range,
+                false,
+                0);
     }
 
     /** Throws {@link ArithmeticException} if a size or a bound does not fit in a long. */
@@ -96,6 +107,7 @@ record TypeMap(
         return new TypeMap(
                 blocks,
                 shape,
+                signatureOf(blocks),
                 alike ? first : null,
                 elements,
                 alignment,
@@ -103,6 +115,14 @@ record TypeMap(
                 markers.orElse(padded),
                 markers.isPresent(),
                 depth);
+    }
+
+    private static TypeSignature signatureOf(List<Block> blocks) {
+        return TypeSignature.ofParts(
+                blocks.stream().map(block -> block.item.signature).toList(),
+                blocks.stream()
+                        .mapToLong(block -> block.count * block.item.size())
+                        .toArray());
     }
 
     long size() {
@@ -126,6 +146,7 @@ record TypeMap(
         return new TypeMap(
                 blocks,
                 shape,
+                signature,
                 element,
                 elements,
                 alignment,

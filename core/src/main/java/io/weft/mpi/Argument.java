@@ -7,6 +7,8 @@ import io.weft.memory.Op;
 import io.weft.memory.access.Reducer;
 import io.weft.memory.access.Reductions;
 import io.weft.memory.access.Span;
+import io.weft.memory.access.TypeMatching;
+import io.weft.memory.layout.TypeSignature;
 import io.weft.memory.layout.Whereabouts;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
@@ -22,6 +24,10 @@ final class Argument {
     @Nullable
     Datatype items;
 
+    /** Null while the element type says it all. */
+    @Nullable
+    TypeSignature itemTypes;
+
     /** Does the copy of the last {@link #detach} again, for a collective that is started more than once. */
     @Nullable
     Runnable refresh;
@@ -30,6 +36,8 @@ final class Argument {
 
     /** Whether it is known to be an array, which is always usable. */
     boolean plain;
+
+    private boolean untyped;
 
     Argument aim(@Nullable Object memory, BufferViews views) {
         missing = memory == null;
@@ -42,7 +50,8 @@ final class Argument {
     Argument aim(Buf buffer) {
         span.aim(buffer);
         plain = !missing && Whereabouts.storage(buffer).getClass().isArray();
-        return as(buffer.elementType(), buffer.hasDatatype() ? buffer.datatype() : null);
+        untyped = Whereabouts.isUntyped(buffer);
+        return as(buffer.elementType(), buffer.hasDatatype() ? buffer.datatype() : null, Whereabouts.signature(buffer));
     }
 
     private Argument aimAtRaw(Object memory, BufferViews views) {
@@ -71,28 +80,45 @@ final class Argument {
     private Argument aim(Object storage, ElementType elements, long count) {
         span.aim(storage, 0, count * elements.byteSize());
         plain = storage.getClass().isArray();
-        return as(elements, null);
+        untyped = !plain;
+        return as(elements, null, null);
     }
 
     // A store of a reference is dear, and the type is mostly that of the call before.
     @SuppressWarnings("ReferenceEquality")
-    private Argument as(ElementType elements, @Nullable Datatype newItems) {
+    private Argument as(ElementType elements, @Nullable Datatype newItems, @Nullable TypeSignature newItemTypes) {
         if (items != newItems) {
             items = newItems;
+        }
+        if (itemTypes != newItemTypes) {
+            itemTypes = newItemTypes;
         }
         if (type != elements) {
             type = elements;
         }
-        signature = Signatures.of(elements);
+        signature = signatureOf(bytes());
         return this;
+    }
+
+    /** Returns the word that stands for the types of the first bytes. */
+    int signatureOf(long bytes) {
+        return TypeMatching.word(type, itemTypes, bytes);
+    }
+
+    /** Tells whether the first bytes have the types of as many of another argument's. */
+    boolean matches(Argument other, long bytes) {
+        return bytes == 0 || TypeSignature.match(signatureOf(bytes), other.signatureOf(bytes));
+    }
+
+    String difference(Argument other, long bytes) {
+        return Signatures.difference(signatureOf(bytes), other.signatureOf(bytes));
     }
 
     /** Aims at a part of another argument, which may be this one. */
     void aimWithin(Argument other, long position, long bytes) {
         span.aimWithin(other.span, position, bytes);
-        type = other.type;
-        items = other.items;
-        signature = other.signature;
+        as(other.type, other.items, other.itemTypes);
+        untyped = other.untyped;
         missing = other.missing;
         plain = other.plain;
     }
@@ -119,17 +145,38 @@ final class Argument {
         if (op == null || bytes() == 0) {
             return op instanceof Op.Located ? Op.SUM : op;
         }
+        if ((untyped && !Reductions.suitsUntyped(op)) || (op instanceof Op.OfItems own && !consistsOf(own.type()))) {
+            return null;
+        }
         Op resolved = items == null ? op : Reductions.resolve(op, items);
         boolean whole = !(resolved instanceof Op.OfItems) || bytes() % Reducer.unit(resolved, type) == 0;
         return resolved != null && whole && Reducer.supports(resolved, type) ? resolved : null;
+    }
+
+    private boolean consistsOf(Datatype others) {
+        return others.equals(items) || TypeSignature.match(signature, TypeMatching.word(others, bytes()));
     }
 
     String whyNot(@Nullable Op op) {
         if (op == null) {
             return "the reduction is null";
         }
-        String name = op instanceof Enum<?> ? op.toString() : "this reduction";
-        return name + " is not defined for " + (items == null ? type + "s" : "items of " + items);
+        if (untyped && !Reductions.suitsUntyped(op)) {
+            return Reductions.whyNotUntyped(op);
+        }
+        return Reductions.nameOf(op) + " is not defined for " + noun();
+    }
+
+    /** Tells whether a reduction of this would compute with single bytes, and leave them where wider elements are expected. */
+    boolean isBytesFor(Argument result, Op op) {
+        return signature == TypeSignature.BYTES
+                && TypeSignature.typesOf(result.signature) != TypeSignature.BYTES
+                && bytes() > 0
+                && !Reductions.suitsUntyped(op);
+    }
+
+    String noun() {
+        return items == null ? type + "s" : "items of " + items;
     }
 
     /** Returns the bytes of what counts and offsets are in, which may be 0. */

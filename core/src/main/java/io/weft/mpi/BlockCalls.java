@@ -188,7 +188,7 @@ abstract sealed class BlockCalls extends ExchangeCalls permits ObjectCalls {
         if (given == null) {
             own.aimWithin(all, partition.offset(root), partition.bytes(root));
         }
-        requireMatchingTypes(call, scattering ? all : own, scattering ? own : all);
+        requireMatchingTypes(call, scattering ? all : own, scattering ? own : all, own.bytes());
         requireOwnBlock(call, own.bytes(), partition.bytes(root), all.type);
         return partition;
     }
@@ -201,8 +201,8 @@ abstract sealed class BlockCalls extends ExchangeCalls permits ObjectCalls {
         }
         begin(call);
         try {
-            requireMatchingTypes(call, data, buffer);
             if (sent == null) {
+                requireMatchingTypes(call, data, buffer, data.bytes());
                 requireUsable(call, data, false);
                 caller.frame()
                         .receivedBlocks
@@ -214,6 +214,8 @@ abstract sealed class BlockCalls extends ExchangeCalls permits ObjectCalls {
             } else {
                 fit(call, data, sent, size(), caller.frame().sentBlocks, false);
                 fit(call, buffer, received, size(), caller.frame().receivedBlocks, true);
+                requireMatchingTypes(
+                        call, data, buffer, caller.frame().sentBlocks.bytes(rank()));
             }
             requireOwnBlock(
                     call,

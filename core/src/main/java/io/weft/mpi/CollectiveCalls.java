@@ -173,9 +173,12 @@ abstract sealed class CollectiveCalls extends RequestCalls implements Collective
         }
     }
 
-    final void requireMatchingTypes(Call call, Argument input, Argument output) {
-        if (!Signatures.match(input.type, output.type) && input.bytes() > 0 && output.bytes() > 0) {
-            throw error(ErrorClass.TYPE, call + " from " + input.type + "s into " + output.type + "s");
+    /** Compares the types of the bytes that go from this rank's input to its own output. */
+    final void requireMatchingTypes(Call call, Argument input, Argument output, long bytes) {
+        if (output.bytes() > 0 && !input.matches(output, bytes)) {
+            throw error(
+                    ErrorClass.TYPE,
+                    call + " from " + input.noun() + " into " + output.noun() + ": " + input.difference(output, bytes));
         }
     }
 

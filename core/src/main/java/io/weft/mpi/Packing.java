@@ -44,15 +44,23 @@ public final class Packing {
     public static void reduce(Buf left, Buf right, Op op) {
         String call = "reduce";
         Argument input = new Argument().aim(left);
-        Span output = Span.of(right);
+        Argument result = new Argument().aim(right);
+        Span output = result.span;
         requireFit(call, input.span, output, input.bytes());
-        if (input.bytes() > 0 && !Signatures.match(left.elementType(), right.elementType())) {
-            throw new WeftException(ErrorClass.TYPE, call + " of " + left + " with " + right);
+        if (!input.matches(result, input.bytes())) {
+            throw new WeftException(
+                    ErrorClass.TYPE,
+                    call + " of " + left + " with " + right + ": " + input.difference(result, input.bytes()));
         }
         Op resolved = input.resolve(op);
         if (resolved == null) {
             throw new WeftException(ErrorClass.OPERATION, call + ": " + input.whyNot(op));
         }
+        if (input.isBytesFor(result, op)) {
+            throw new WeftException(
+                    ErrorClass.TYPE, call + " of bytes with " + right + "; give both the same type with `as`");
+        }
+        input.separateFrom(result);
         new Reducer().select(resolved, left.elementType()).combine(input.span, 0, output, 0, output, 0, input.bytes());
     }
 

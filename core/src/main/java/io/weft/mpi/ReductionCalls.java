@@ -137,7 +137,7 @@ abstract sealed class ReductionCalls extends CollectiveCalls permits ExchangeCal
         requireRoot(call, root);
         Op op = reduction(call, input, given);
         if (call != Call.REDUCE || root == rank()) {
-            fitResult(call, input, output);
+            fitResult(call, input, output, given);
         }
         if (call == Call.ALL_REDUCE) {
             start().allReduce(input.span, output.span, op, input.type);
@@ -155,7 +155,7 @@ abstract sealed class ReductionCalls extends CollectiveCalls permits ExchangeCal
         requireRoot(call, root);
         Op op = root >= 0 ? reduction(call, input, given) : Op.SUM;
         if (call == Call.ALL_REDUCE) {
-            fitResult(call, input, output);
+            fitResult(call, input, output, given);
         } else if (root == Mpi.ROOT) {
             requireUsable(call, output, true);
         }
@@ -168,8 +168,8 @@ abstract sealed class ReductionCalls extends CollectiveCalls permits ExchangeCal
     }
 
     @SuppressWarnings("ReferenceEquality")
-    private void fitResult(Call call, Argument input, Argument output) {
-        requireMatchingTypes(call, input, output);
+    private void fitResult(Call call, Argument input, Argument output, Op op) {
+        requireResultType(call, input, output, op);
         fit(call, output, input.bytes(), true);
         if (input != output) {
             input.separateFrom(output);
@@ -181,7 +181,7 @@ abstract sealed class ReductionCalls extends CollectiveCalls permits ExchangeCal
         begin(call);
         try {
             Op resolved = reduction(call, input, op);
-            requireMatchingTypes(call, input, output);
+            requireResultType(call, input, output, op);
             if (blocks != null && !blocks.followEachOther()) {
                 throw error(ErrorClass.ARGUMENT, call + " needs blocks that follow each other");
             }
@@ -203,6 +203,15 @@ abstract sealed class ReductionCalls extends CollectiveCalls permits ExchangeCal
             throw failed(e);
         } finally {
             caller.leave();
+        }
+    }
+
+    private void requireResultType(Call call, Argument input, Argument output, Op op) {
+        requireMatchingTypes(call, input, output, input.bytes());
+        if (input.isBytesFor(output, op)) {
+            throw error(
+                    ErrorClass.TYPE,
+                    call + " of bytes into " + output.noun() + "; give the data the result's type with `as`");
         }
     }
 

@@ -4,6 +4,7 @@ import io.weft.ErrorClass;
 import io.weft.memory.Buf;
 import io.weft.memory.Op;
 import io.weft.memory.access.Span;
+import io.weft.memory.access.TypeMatching;
 import io.weft.mpi.Blocks;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
@@ -156,6 +157,9 @@ public final class Team implements AutoCloseable {
         if (data.byteSize() % itemBytes != 0) {
             throw peers.error(
                     ErrorClass.TYPE, call + " of " + data + ", which fill no whole number of the items of " + result);
+        }
+        if (!TypeMatching.match(data, result, data.byteSize())) {
+            throw peers.error(ErrorClass.TYPE, call + " of " + data + " into " + result + ": the types differ");
         }
         return data.byteSize() / itemBytes;
     }

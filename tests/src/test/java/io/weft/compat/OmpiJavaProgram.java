@@ -42,10 +42,26 @@ public final class OmpiJavaProgram {
         program.unequalBlocksWorkOnArrays();
         program.aUserOperationKeepsRankOrderAndCanBeReused();
         program.aSplitCanLeaveARankOut();
+        program.aBigEndianBufferKeepsItsValues();
         program.badInputHasItsErrorClassAndSendsNothing();
         MPI.Finalize();
         assertThatThrownBy(WORLD::barrier).hasMessage("MPI is finalized");
         System.out.println("passed");
+    }
+
+    private void aBigEndianBufferKeepsItsValues() throws MPIException {
+        IntBuffer pair = ByteBuffer.allocateDirect(2 * Integer.BYTES).asIntBuffer();
+        WORLD.send(new int[] {200 + rank, rank}, 2, MPI.INT, next, 0);
+        WORLD.recv(pair, 1, MPI.INT2, previous, 0);
+        assertThat(List.of(pair.get(0), pair.get(1))).containsExactly(200 + previous, previous);
+        WORLD.allReduce(pair, 1, MPI.INT2, MPI.MAXLOC);
+        assertThat(List.of(pair.get(0), pair.get(1))).containsExactly(200 + size - 1, size - 1);
+
+        Datatype mixed = Datatype.createStruct(new int[] {1, 1}, new int[] {0, 4}, new Datatype[] {MPI.INT, MPI.FLOAT});
+        WORLD.send(new int[] {300, Float.floatToIntBits(1.5f)}, 1, mixed, next, 0);
+        WORLD.recv(pair, 1, mixed, previous, 0);
+        assertThat(List.of(pair.get(0), pair.get(1))).containsExactly(300, Float.floatToIntBits(1.5f));
+        WORLD.barrier();
     }
 
     private void onlyWhatIsReceivedIsWritten() throws MPIException {

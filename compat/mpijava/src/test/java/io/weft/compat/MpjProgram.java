@@ -3,6 +3,8 @@ package io.weft.compat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -38,6 +40,7 @@ public final class MpjProgram {
         program.packedDataIsUnpackedInItsOrder();
         program.unequalBlocksLieAfterTheOffset();
         program.reductionsKeepRankOrder();
+        program.aByteBufferIsReadInItsOwnOrder();
         program.requestsAreReusedOrBecomeNull();
         program.aGridAndAGroupMakeCommunicators();
         program.badInputIsAnUncheckedException();
@@ -47,6 +50,18 @@ public final class MpjProgram {
         program.offsetsCountElementsAndAStatusHasFields();
         MPI.Finalize();
         System.out.println("passed");
+    }
+
+    private void aByteBufferIsReadInItsOwnOrder() {
+        for (ByteOrder order : List.of(ByteOrder.BIG_ENDIAN, ByteOrder.LITTLE_ENDIAN)) {
+            ByteBuffer data = ByteBuffer.allocate(Integer.BYTES).order(order).putInt(0, 200 + rank);
+            ByteBuffer got = ByteBuffer.allocate(Integer.BYTES).order(order);
+            world.Send(data, 0, 1, MPI.INT, next, 0);
+            world.Recv(got, 0, 1, MPI.INT, previous, 0);
+            assertThat(got.getInt(0)).isEqualTo(200 + previous);
+            world.Allreduce(data, 0, got, 0, 1, MPI.INT, MPI.SUM);
+            assertThat(got.getInt(0)).isEqualTo(IntStream.range(200, 200 + size).sum());
+        }
     }
 
     private void offsetsCountElementsAndAStatusHasFields() {

@@ -3,9 +3,9 @@ package io.weft.collective.algorithm;
 import static io.weft.collective.schedule.Schedule.INPUT;
 import static io.weft.collective.schedule.Schedule.OUTPUT;
 
-import io.weft.collective.schedule.Tree;
 import io.weft.collective.schedule.Partition;
 import io.weft.collective.schedule.Schedule;
+import io.weft.collective.schedule.Tree;
 
 /** Collectives in which each rank sends each other its block directly. Each byte moves once. */
 public final class Pairwise {

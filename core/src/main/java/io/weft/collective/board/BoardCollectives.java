@@ -1,7 +1,7 @@
 package io.weft.collective.board;
 
-import io.weft.collective.schedule.Tree;
 import io.weft.base.Words;
+import io.weft.collective.schedule.Tree;
 import io.weft.memory.ElementType;
 import io.weft.memory.Op;
 import io.weft.memory.access.Reducer;

@@ -43,6 +43,25 @@ public final class Reductions {
                 : op;
     }
 
+    /** Tells whether a reduction can be made of memory that has no type: it works on bits, or it brings its own type. */
+    public static boolean suitsUntyped(Op op) {
+        return op.equals(Op.BIT_AND)
+                || op.equals(Op.BIT_OR)
+                || op.equals(Op.BIT_XOR)
+                || op instanceof Op.OfItems
+                || (op instanceof Op.OfArrays<?> arrays && arrays.arrayType() == byte[].class);
+    }
+
+    /** Says why a reduction cannot be made of memory that has no type. */
+    public static String whyNotUntyped(Op op) {
+        return nameOf(op)
+                + " of memory that has no element type; give it one with `as`, as in Buf.of(memory).as(ElementType.DOUBLE)";
+    }
+
+    public static String nameOf(Op op) {
+        return op instanceof Enum<?> ? op.toString() : "this reduction";
+    }
+
     /** Tells whether the left of two items, which lie at the same offset, is the result. */
     private interface Preference {
         boolean prefersLeft(MemorySegment left, MemorySegment right, long at);

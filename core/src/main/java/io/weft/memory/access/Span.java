@@ -1,17 +1,13 @@
 package io.weft.memory.access;
 
 import io.weft.memory.Buf;
+import io.weft.memory.layout.Bounds;
 import io.weft.memory.layout.Composite;
 import io.weft.memory.layout.Footprint;
 import io.weft.memory.layout.Piece;
-import io.weft.memory.layout.ReversedStorage;
 import io.weft.memory.layout.Storage;
 import io.weft.memory.layout.Whereabouts;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteOrder;
-import java.util.Collections;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,9 +27,6 @@ public final class Span {
     private long offset;
     private long bytes;
 
-    /** The size of the elements whose bytes are stored in reverse, or 0. */
-    private int reversed;
-
     public static Span of(Buf buffer) {
         return new Span().aim(buffer);
     }
@@ -48,12 +41,10 @@ public final class Span {
     }
 
     public Span aim(Buf buffer) {
-        aim(Whereabouts.storage(buffer), Whereabouts.byteOffset(buffer), buffer.byteSize());
-        if (!Whereabouts.order(buffer).equals(ByteOrder.nativeOrder())
-                && buffer.elementType().byteSize() > 1) {
-            reversed = buffer.elementType().byteSize();
-        }
-        return this;
+        Composite swapped = Whereabouts.swapped(buffer);
+        return swapped == null
+                ? aim(Whereabouts.storage(buffer), Whereabouts.byteOffset(buffer), buffer.byteSize())
+                : aim(swapped, 0, buffer.byteSize());
     }
 
     /** Aims at a range of a primitive array or a segment. */
@@ -61,7 +52,6 @@ public final class Span {
         storage = arrayOrSegment;
         offset = byteOffset;
         bytes = length;
-        reversed = 0;
         return this;
     }
 
@@ -69,7 +59,6 @@ public final class Span {
         storage = other.storage;
         offset = other.offset + position;
         bytes = length;
-        reversed = other.reversed;
         return this;
     }
 
@@ -90,13 +79,13 @@ public final class Span {
 
     /** Returns the segment that holds these bytes as they are, or null. They begin at {@link #offset()}. */
     public @Nullable MemorySegment segment() {
-        return reversed == 0 && storage instanceof MemorySegment segment ? segment : null;
+        return storage instanceof MemorySegment segment ? segment : null;
     }
 
     /** Returns the array that holds these bytes as they are, if it is of the given class. */
     @Nullable
     Object array(Class<?> type) {
-        return reversed == 0 && storage.getClass() == type ? storage : null;
+        return storage.getClass() == type ? storage : null;
     }
 
     public long offset() {
@@ -113,26 +102,23 @@ public final class Span {
         return bytes == 0 ? null : Storage.obstacle(storage, writing, user);
     }
 
-    /** Composites overlap with what begins where they or one of their parts do. Columns of one grid do not. */
+    /** Is true if the two share a byte. For composites it may also be if they interleave, but not for the columns of a grid. */
     public boolean overlaps(Span other) {
         if (bytes == 0 || other.bytes == 0) {
             return false;
         }
         if (storage instanceof Composite || other.storage instanceof Composite) {
-            return storage == other.storage || !Collections.disjoint(anchors(), other.anchors());
+            return piece().mayOverlap(other.piece());
         }
-        return mayShareMemory(other) && start() < other.start() + other.bytes && other.start() < start() + bytes;
+        return Bounds.rangesMeet(storage, offset, bytes, other.storage, other.offset, other.bytes);
     }
 
     public Footprint footprint() {
-        return new Footprint(new Piece(storage, offset, bytes, reversed));
+        return new Footprint(piece());
     }
 
-    private Set<Object> anchors() {
-        return new Piece(storage, offset, bytes, reversed)
-                .anchors()
-                .map(Piece::place)
-                .collect(Collectors.toSet());
+    private Piece piece() {
+        return new Piece(storage, offset, bytes);
     }
 
     /** Returns a span of the same bytes that stays as it is when this one is aimed anew. */
@@ -140,53 +126,28 @@ public final class Span {
         return new Span().aimWithin(this, 0, bytes);
     }
 
-    private boolean mayShareMemory(Span other) {
-        boolean offHeap = isOffHeap();
-        if (offHeap || other.isOffHeap()) {
-            return offHeap == other.isOffHeap();
-        }
-        // A read-only heap segment hides its array, so any heap segment is taken to share with any array.
-        return storage == other.storage || storage instanceof MemorySegment || other.storage instanceof MemorySegment;
-    }
-
-    private boolean isOffHeap() {
-        return storage instanceof MemorySegment segment && segment.isNative();
-    }
-
-    private long start() {
-        return storage instanceof MemorySegment segment ? segment.address() + offset : offset;
-    }
-
     /** Copies bytes of this span into a segment. */
     public void read(long position, MemorySegment target, long targetOffset, long length) {
-        if (reversed == 0) {
-            Storage.read(storage, offset + position, target, targetOffset, length);
-        } else {
-            ReversedStorage.read(storage, offset, reversed, position, target.asSlice(targetOffset, length));
-        }
+        Storage.read(storage, offset + position, target, targetOffset, length);
     }
 
     /** Copies bytes of a segment into this span. */
     public void write(long position, MemorySegment source, long sourceOffset, long length) {
-        if (reversed == 0) {
-            Storage.write(storage, offset + position, source, sourceOffset, length);
-        } else {
-            ReversedStorage.write(storage, offset, reversed, position, source.asSlice(sourceOffset, length));
-        }
+        Storage.write(storage, offset + position, source, sourceOffset, length);
     }
 
     /** Copies bytes of this span to another. The two ranges are the same or do not overlap. */
     public void copyTo(long position, Span target, long targetPosition, long length) {
         long from = offset + position;
         long to = target.offset + targetPosition;
-        if (length == 0 || (storage == target.storage && from == to && reversed == target.reversed)) {
+        if (length == 0 || (storage == target.storage && from == to)) {
             return;
         }
-        if (target.reversed == 0 && target.storage instanceof MemorySegment segment) {
+        if (target.storage instanceof MemorySegment segment) {
             read(position, segment, to, length);
-        } else if (reversed == 0 && storage instanceof MemorySegment segment) {
+        } else if (storage instanceof MemorySegment segment) {
             target.write(targetPosition, segment, from, length);
-        } else if ((reversed | target.reversed) != 0 || !Storage.copyAlike(storage, from, target.storage, to, length)) {
+        } else if (!Storage.copyAlike(storage, from, target.storage, to, length)) {
             bounce(position, target, targetPosition, length);
         }
     }

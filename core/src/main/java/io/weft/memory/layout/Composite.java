@@ -15,11 +15,11 @@ public interface Composite {
         return null;
     }
 
-    /** Returns the places in plain storage at which it begins. Two buffers that share one are taken to overlap. */
-    Stream<Piece> anchors();
+    /** Returns ranges of plain storage that hold all its bytes. */
+    Stream<Bounds> bounds();
 
     /** Shows the runs of plain storage that some of its bytes lie in. */
     default void cover(long position, long length, Consumer<Piece> runs) {
-        anchors().forEach(runs);
+        bounds().forEach(range -> runs.accept(new Piece(range.storage(), range.offset(), range.bytes())));
     }
 }

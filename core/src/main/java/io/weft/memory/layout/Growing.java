@@ -21,11 +21,11 @@ public final class Growing implements Composite {
         if (position + length > bytes.length) {
             bytes = Arrays.copyOf(bytes, Math.clamp(2L * bytes.length, (int) (position + length), CAPACITY));
         }
-        new Piece(bytes, 0, bytes.length, 0).copy(position, other, at, length, writing);
+        new Piece(bytes, 0, bytes.length).copy(position, other, at, length, writing);
     }
 
     @Override
-    public Stream<Piece> anchors() {
+    public Stream<Bounds> bounds() {
         return Stream.empty();
     }
 }

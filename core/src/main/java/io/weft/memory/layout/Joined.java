@@ -60,8 +60,8 @@ public final class Joined implements Composite {
     }
 
     @Override
-    public Stream<Piece> anchors() {
-        return pieces.stream().flatMap(Piece::anchors);
+    public Stream<Bounds> bounds() {
+        return pieces.stream().flatMap(Piece::bounds);
     }
 
     @Override

@@ -1,16 +1,35 @@
 package io.weft.memory.layout;
 
 import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
 
-/** What a buffer extends, so that Weft can find its bytes through {@link Whereabouts}, and programs cannot. */
+/** What a buffer extends, so that Weft can learn of its bytes through {@link Whereabouts}, and programs cannot. */
 public abstract class Located {
     protected final Object storage;
     protected final ByteOrder order;
     protected final long byteOffset;
 
-    protected Located(Object storage, ByteOrder order, long byteOffset) {
+    /** Null unless the storage holds elements in the other byte order. */
+    protected final @Nullable SwappedBytes swapped;
+
+    /** Null while the element type says it all. */
+    protected final @Nullable TypeSignature signature;
+
+    /** Whether nobody has said what the bytes mean. */
+    protected final boolean untyped;
+
+    protected Located(
+            Object storage,
+            ByteOrder order,
+            long byteOffset,
+            @Nullable SwappedBytes swapped,
+            @Nullable TypeSignature signature,
+            boolean untyped) {
         this.storage = storage;
         this.order = order;
         this.byteOffset = byteOffset;
+        this.swapped = swapped;
+        this.signature = signature;
+        this.untyped = untyped;
     }
 }

@@ -23,10 +23,7 @@ final class Mover implements Shape.Visitor {
 
     @Override
     public void visit(long offset, long length, long count, long stride) {
-        if (count == 1
-                || base.reversed() != 0
-                || !Words.isOffHeap(packed)
-                || !tryNumbers(base.offset() + offset, length, count, stride)) {
+        if (count == 1 || !Words.isOffHeap(packed) || !tryNumbers(base.offset() + offset, length, count, stride)) {
             for (long i = 0; i < count; i++) {
                 base.copy(offset + i * stride, packed, at + i * length, length, writing);
             }

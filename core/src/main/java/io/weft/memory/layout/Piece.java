@@ -6,16 +6,10 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A range of bytes in any storage.
- *
- * @param reversed the size of the elements whose bytes are stored in reverse, or 0
- */
-public record Piece(Object storage, long offset, long bytes, int reversed) {
+/** A range of bytes in any storage. */
+public record Piece(Object storage, long offset, long bytes) {
     public void copy(long position, MemorySegment other, long at, long length, boolean writing) {
-        if (reversed != 0) {
-            ReversedStorage.copy(storage, offset, reversed, position, other.asSlice(at, length), writing);
-        } else if (writing) {
+        if (writing) {
             Storage.write(storage, offset + position, other, at, length);
         } else {
             Storage.read(storage, offset + position, other, at, length);
@@ -26,21 +20,20 @@ public record Piece(Object storage, long offset, long bytes, int reversed) {
         return bytes == 0 ? null : Storage.obstacle(storage, writing, user);
     }
 
-    public Stream<Piece> anchors() {
+    /** Is true if the two share a byte, and may be if they only interleave. */
+    public boolean mayOverlap(Piece other) {
+        List<Bounds> theirs = other.bounds().toList();
+        return bounds().anyMatch(own -> theirs.stream().anyMatch(own::meets));
+    }
+
+    /** Is {@link Composite#bounds} for any storage. */
+    Stream<Bounds> bounds() {
         if (bytes == 0) {
             return Stream.empty();
         }
-        return storage instanceof Composite composite ? composite.anchors() : Stream.of(this);
-    }
-
-    /** Returns what tells the first byte of plain storage from every other. */
-    public Object place() {
-        if (storage instanceof MemorySegment segment) {
-            return segment.isNative()
-                    ? (Object) (segment.address() + offset)
-                    : List.of(segment.heapBase().orElse(""), segment.address() + offset);
-        }
-        return List.of(storage, offset);
+        return storage instanceof Composite composite
+                ? composite.bounds()
+                : Stream.of(new Bounds(storage, offset, bytes));
     }
 
     /** Is {@link Composite#cover} for any storage. */
@@ -48,7 +41,7 @@ public record Piece(Object storage, long offset, long bytes, int reversed) {
         if (length > 0 && storage instanceof Composite composite) {
             composite.cover(offset + position, length, runs);
         } else if (length > 0) {
-            runs.accept(new Piece(storage, offset + position, length, reversed));
+            runs.accept(new Piece(storage, offset + position, length));
         }
     }
 }

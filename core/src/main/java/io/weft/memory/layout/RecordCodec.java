@@ -60,6 +60,7 @@ public final class RecordCodec {
     private final MethodHandle reader;
     private final MethodHandle writer;
     private final int size;
+    private final int nameDigest;
 
     private RecordCodec(Class<?> type) throws ReflectiveOperationException {
         RecordComponent[] components = type.getRecordComponents();
@@ -98,6 +99,8 @@ public final class RecordCodec {
                 .asType(READER);
         this.writer = store;
         this.size = offset;
+        this.nameDigest = TypeSignature.digestOfNames(
+                Arrays.stream(components).map(RecordComponent::getName).toList());
     }
 
     public static RecordCodec of(Class<?> type) {
@@ -106,6 +109,10 @@ public final class RecordCodec {
 
     public MemoryLayout layout() {
         return MemoryLayout.structLayout(fields.toArray(MemoryLayout[]::new));
+    }
+
+    int nameDigest() {
+        return nameDigest;
     }
 
     int size() {

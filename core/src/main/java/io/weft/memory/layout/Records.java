@@ -1,6 +1,7 @@
 package io.weft.memory.layout;
 
 import java.lang.foreign.MemorySegment;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -12,15 +13,8 @@ public final class Records implements Composite {
     private final RecordCodec codec;
     private final Map<Integer, Partial> partials = new HashMap<>();
 
-    /** A record that a piece of a message has ended in. */
-    private static final class Partial {
-        final MemorySegment bytes;
-        long filled;
-
-        Partial(int size) {
-            this.bytes = MemorySegment.ofArray(new byte[size]);
-        }
-    }
+    /** A record of which only some bytes have come. The others are those of the record that it will replace. */
+    private record Partial(MemorySegment bytes, BitSet written) {}
 
     public Records(@Nullable Object[] array, RecordCodec codec) {
         this.array = array;
@@ -43,35 +37,58 @@ public final class Records implements Composite {
         }
     }
 
+    /** A collective may pass on a part of a record before the rest has come. */
     private void read(int index, long within, MemorySegment target, long at, long length) {
-        Object value = array[index];
-        if (value == null) {
-            target.asSlice(at, length).fill((byte) 0);
-        } else if (length == codec.size()) {
-            codec.encode(value, target, at);
+        if (length < codec.size()) {
+            Partial partial = partials.get(index);
+            MemorySegment.copy(partial != null ? partial.bytes : encoded(index), within, target, at, length);
         } else {
-            MemorySegment whole = new Partial(codec.size()).bytes;
-            codec.encode(value, whole, 0);
-            MemorySegment.copy(whole, within, target, at, length);
+            encode(index, target, at);
         }
     }
 
     private void write(int index, long within, MemorySegment source, long at, long length) {
         if (length == codec.size()) {
-            array[index] = codec.decode(source, at);
+            store(index, source, at);
             return;
         }
-        Partial partial = partials.computeIfAbsent(index, _ -> new Partial(codec.size()));
+        Partial partial = partials.computeIfAbsent(index, _ -> new Partial(encoded(index), new BitSet()));
+        int end = (int) (within + length);
+        // Bytes that come a second time begin a new value, and what else has come belongs to the old one.
+        if (!partial.written.get((int) within, end).isEmpty()) {
+            partial.written.clear();
+        }
         MemorySegment.copy(source, at, partial.bytes, within, length);
-        partial.filled += length;
-        if (partial.filled >= codec.size()) {
+        partial.written.set((int) within, end);
+        if (partial.written.cardinality() == codec.size()) {
+            store(index, partial.bytes, 0);
+        }
+    }
+
+    private void store(int index, MemorySegment source, long at) {
+        if (!partials.isEmpty()) {
             partials.remove(index);
-            array[index] = codec.decode(partial.bytes, 0);
+        }
+        array[index] = codec.decode(source, at);
+    }
+
+    private MemorySegment encoded(int index) {
+        MemorySegment bytes = MemorySegment.ofArray(new byte[codec.size()]);
+        encode(index, bytes, 0);
+        return bytes;
+    }
+
+    private void encode(int index, MemorySegment target, long at) {
+        Object value = array[index];
+        if (value == null) {
+            target.asSlice(at, codec.size()).fill((byte) 0);
+        } else {
+            codec.encode(value, target, at);
         }
     }
 
     @Override
-    public Stream<Piece> anchors() {
-        return Stream.of(new Piece(array, 0, array.length, 0));
+    public Stream<Bounds> bounds() {
+        return Stream.of(new Bounds(array, 0, array.length));
     }
 }

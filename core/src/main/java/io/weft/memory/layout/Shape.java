@@ -21,6 +21,19 @@ public sealed interface Shape {
 
     Shape shifted(long bytes);
 
+    /** Returns a divisor of the distances between the starts of the runs, or 0 if there is one run. */
+    default long period() {
+        if (this instanceof Repeat repeat) {
+            return Bounds.greatestCommonDivisor(repeat.stride, repeat.item.period());
+        }
+        return this instanceof Run ? 0 : 1;
+    }
+
+    /** Returns a length that no run exceeds. */
+    default long width() {
+        return this instanceof Repeat repeat ? repeat.item.width() : size();
+    }
+
     /** Walks over {@code length} bytes from a position on, which must lie within the size. */
     void walk(long origin, long position, long length, Visitor visitor);
 

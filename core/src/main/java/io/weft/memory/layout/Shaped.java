@@ -1,14 +1,12 @@
 package io.weft.memory.layout;
 
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The bytes of a shape within a piece, which holds them all.
+ * The bytes of a shape within a piece, which reaches from the lowest of them to the highest.
  *
  * @param origin where in the piece the shape's offsets count from
  */
@@ -26,11 +24,10 @@ public record Shaped(Piece base, long origin, Shape shape) implements Composite 
     }
 
     @Override
-    public Stream<Piece> anchors() {
-        List<Piece> first = new ArrayList<>();
-        shape.walk(
-                origin, 0, 1, (offset, _, _, _) -> first.add(new Piece(base.storage(), base.offset() + offset, 1, 0)));
-        return first.getFirst().anchors();
+    public Stream<Bounds> bounds() {
+        return base.storage() instanceof Composite
+                ? base.bounds()
+                : Stream.of(new Bounds(base.storage(), base.offset(), base.bytes(), shape.period(), shape.width()));
     }
 
     @Override

@@ -1,8 +1,9 @@
 package io.weft.memory.layout;
 
 import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
 
-/** Tells where the bytes of a buffer lie. */
+/** Tells where the bytes of a buffer lie, and what they are. */
 public final class Whereabouts {
     private Whereabouts() {}
 
@@ -19,5 +20,20 @@ public final class Whereabouts {
     /** Returns the order of the bytes of each element in the storage. */
     public static ByteOrder order(Located buffer) {
         return buffer.order;
+    }
+
+    /** Returns storage that shows the buffer's elements in native byte order, or null if they are stored so. */
+    public static @Nullable SwappedBytes swapped(Located buffer) {
+        return buffer.swapped;
+    }
+
+    /** Returns the type signature of records, or of items whose elements have several types, and otherwise null. */
+    public static @Nullable TypeSignature signature(Located buffer) {
+        return buffer.signature;
+    }
+
+    /** Tells whether the buffer is memory that has not been given a type, and so has no numbers to compute with. */
+    public static boolean isUntyped(Located buffer) {
+        return buffer.untyped;
     }
 }

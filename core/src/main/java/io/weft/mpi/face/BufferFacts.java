@@ -1,9 +1,9 @@
 package io.weft.mpi.face;
 
 import io.weft.memory.Buf;
+import io.weft.memory.ElementType;
 import io.weft.memory.layout.Whereabouts;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteOrder;
 
 /** Where and how a buffer lies in memory, which programs of the native API need not know. */
 public final class BufferFacts {
@@ -22,6 +22,11 @@ public final class BufferFacts {
     }
 
     public static boolean hasNativeOrder(Buf buffer) {
-        return Whereabouts.order(buffer).equals(ByteOrder.nativeOrder());
+        return Whereabouts.swapped(buffer) == null;
+    }
+
+    /** Views the elements as the bytes that travel, which match a message of any type and are in native order. */
+    public static Buf asBytes(Buf buffer) {
+        return (hasNativeOrder(buffer) ? buffer : Buf.join(buffer)).as(ElementType.BYTE);
     }
 }

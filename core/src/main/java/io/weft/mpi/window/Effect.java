@@ -1,9 +1,12 @@
 package io.weft.mpi.window;
 
+import io.weft.memory.Buf;
 import io.weft.memory.Datatype;
+import io.weft.memory.ElementType;
 import io.weft.memory.Op;
 import io.weft.memory.access.Reducer;
 import io.weft.memory.access.Reductions;
+import io.weft.memory.layout.Whereabouts;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.stream.Stream;
@@ -62,6 +65,21 @@ record Effect(Kind kind, Op op, Datatype item, boolean fetches) {
 
         boolean isAtomic() {
             return this != PUT && this != GET;
+        }
+
+        /** Returns the buffer that says what the target's items are: the result, unless the data that is combined says more. */
+        Buf typedOf(Buf data, @Nullable Buf result) {
+            return result == null || (this == COMBINE && detail(data) > detail(result)) ? data : result;
+        }
+
+        private static int detail(Buf buffer) {
+            if (Whereabouts.isUntyped(buffer)) {
+                return 0;
+            }
+            if (buffer.hasDatatype()) {
+                return 3;
+            }
+            return buffer.elementType() == ElementType.BYTE ? 1 : 2;
         }
 
         /** Returns the bytes of the operand for so many of the target's. */
