@@ -47,7 +47,7 @@ public final class ClaimedMessage {
             Receive receive = arrival == null ? null : owner.caller.engine.receive(arrival, buffer.span);
             received = true;
             arrival = null;
-            return new Request(owner, receive, buffer.type, Status.FROM_NOBODY);
+            return new Request(owner, receive, buffer);
         });
     }
 }

@@ -249,8 +249,7 @@ abstract sealed class ObjectCalls extends BlockCalls permits Shortcuts {
     private Object receiveArray(ElementType type, int source, int tag) {
         return receiveAll(
                 claim(source, tag, message -> {
-                    boolean fits = Signatures.match(Signatures.typeOf(message.signature()), type)
-                            && message.size() % type.byteSize() == 0;
+                    boolean fits = Signatures.suits(message, type, null) && message.size() % type.byteSize() == 0;
                     int _ = arrayLength(message.size() / type.byteSize());
                     return fits || message.size() == 0
                             ? null

@@ -5,6 +5,7 @@ import io.weft.WeftException;
 import io.weft.job.Rank;
 import io.weft.job.trace.Tracer;
 import io.weft.memory.ElementType;
+import io.weft.memory.layout.TypeSignature;
 import io.weft.messaging.protocol.Envelope;
 import io.weft.messaging.protocol.Receive;
 import io.weft.messaging.protocol.Transfer;
@@ -31,16 +32,16 @@ final class Outcomes {
         Arrays.fill(cache, Status.EMPTY);
     }
 
-    /** The type is that of the buffer, if the transfer is a receive. */
-    Status of(Transfer transfer, ElementType type) {
-        settle(transfer, type);
+    /** The types are those of the buffer, if the transfer is a receive. */
+    Status of(Transfer transfer, ElementType type, @Nullable TypeSignature itemTypes) {
+        settle(transfer, type, itemTypes);
         return transfer instanceof Receive
                 ? status(transfer.tag(), transfer.size(), type, transfer.signature())
                 : Status.EMPTY;
     }
 
     /** Releases a transfer, and throws if it failed. Its envelope stays valid until the engine's next call. */
-    void settle(Transfer transfer, ElementType type) {
+    void settle(Transfer transfer, ElementType type, @Nullable TypeSignature itemTypes) {
         try {
             if (scrutiny != null) {
                 requireUnchanged(scrutiny.end(transfer));
@@ -60,7 +61,7 @@ final class Outcomes {
                             (int) receive.tag(),
                             receive.size());
                 }
-                requireFit(receive, type);
+                requireFit(receive, type, itemTypes);
             }
         } finally {
             transfer.release();
@@ -81,21 +82,21 @@ final class Outcomes {
         }
     }
 
-    private void requireFit(Receive receive, ElementType type) {
-        if (!Signatures.match(Signatures.typeOf(receive.signature()), type) && receive.size() > 0) {
-            throw misfit(ErrorClass.TYPE, receive, type);
+    private void requireFit(Receive receive, ElementType type, @Nullable TypeSignature itemTypes) {
+        if (!Signatures.suits(receive, type, itemTypes)) {
+            throw misfit(ErrorClass.TYPE, receive, type, Signatures.difference(receive, type, itemTypes));
         }
         if (receive.size() > receive.capacity()) {
-            throw misfit(ErrorClass.TRUNCATED, receive, type);
+            throw misfit(ErrorClass.TRUNCATED, receive, type, "the message was truncated");
         }
     }
 
-    private WeftException misfit(ErrorClass errorClass, Receive receive, ElementType type) {
+    private WeftException misfit(ErrorClass errorClass, Receive receive, ElementType type, String cause) {
         return rank.error(
                 errorClass,
                 "receive of " + ofProbe(receive) + " into a buffer that holds "
                         + Signatures.amount(receive.capacity(), type)
-                        + (errorClass == ErrorClass.TRUNCATED ? ": the message was truncated" : ": the types differ"));
+                        + ": " + cause);
     }
 
     Status ofProbe(Envelope message) {

@@ -2,6 +2,7 @@ package io.weft.mpi;
 
 import io.weft.ErrorClass;
 import io.weft.memory.Buf;
+import io.weft.memory.layout.TypeSignature;
 import io.weft.messaging.protocol.Wait;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +14,7 @@ import java.util.stream.IntStream;
  *
  * <pre>
  *  sender                                                  receiver
- *    once:        context of its own, partitions, bytes  ------&gt;
+ *    once:        context of its own, partitions, bytes, types  ------&gt;
  *    each round:  one message per partition in that context, with its number as the tag
  * </pre>
  */
@@ -21,13 +22,14 @@ abstract sealed class Partitions {
     private static final int CONTEXT = 0;
     private static final int COUNT = 1;
     private static final int BYTES = 2;
+    private static final int TYPES = 3;
 
     final PointToPointCalls owner;
     final Argument whole = new Argument();
     final int count;
     final int other;
     final int tag;
-    final long[] greeting = new long[BYTES + 1];
+    final long[] greeting = new long[TYPES + 1];
     final Request greeted;
 
     /** The messages of this round, by the sender's partitions. */
@@ -50,6 +52,7 @@ abstract sealed class Partitions {
             greeting[CONTEXT] = owner.caller.mintContext();
             greeting[COUNT] = count;
             greeting[BYTES] = whole.bytes();
+            greeting[TYPES] = whole.signature;
         }
         this.greeted = sending
                 ? owner.launchSend(context, piece, other, tag, SendMode.BUFFERED)
@@ -62,6 +65,8 @@ abstract sealed class Partitions {
     final Argument piece(int partition) {
         long bytes = whole.bytes() / greeting[COUNT];
         piece.aimWithin(whole, partition * bytes, bytes);
+        // The sender's partitions may cut the receiver's items, so the greeting compares the types of the whole.
+        piece.itemTypes = null;
         return piece;
     }
 
@@ -133,6 +138,14 @@ abstract sealed class Partitions {
                 throw owner.error(
                         ErrorClass.COUNT,
                         "a partitioned receive of " + whole.bytes() + " bytes met a send of " + greeting[BYTES]);
+            }
+            if (other != Mpi.PROC_NULL
+                    && whole.bytes() > 0
+                    && !TypeSignature.match((int) greeting[TYPES], whole.signature)) {
+                throw owner.error(
+                        ErrorClass.TYPE,
+                        "a partitioned receive of " + whole + " met a send of others: "
+                                + Signatures.difference((int) greeting[TYPES], whole.signature));
             }
             for (int partition = 0; partition < greeting[COUNT]; partition++) {
                 messages.put(partition, owner.launchReceive(greeting[CONTEXT], piece(partition), other, partition));

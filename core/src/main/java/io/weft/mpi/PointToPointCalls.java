@@ -7,7 +7,6 @@ import io.weft.WeftException;
 import io.weft.base.settings.Setting;
 import io.weft.collective.schedule.Team;
 import io.weft.memory.Buf;
-import io.weft.memory.ElementType;
 import io.weft.messaging.protocol.Engine;
 import io.weft.messaging.protocol.Envelope;
 import io.weft.messaging.protocol.Receive;
@@ -55,7 +54,7 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
 
     /**
      * Receives a message. It may be shorter than the buffer, whose rest stays as it was. A longer one is cut, and a
-     * {@link ErrorClass#TRUNCATED} error. The element types must be the same unless one of them is {@code byte}.
+     * {@link ErrorClass#TRUNCATED} error. The elements must have the same types in the same order, unless one side has only bytes.
      *
      * @param source a rank, {@link Mpi#ANY_SOURCE} or {@link Mpi#PROC_NULL}
      * @param tag a tag, or {@link Mpi#ANY_TAG}
@@ -84,7 +83,7 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
             return exchange(
                     startSend(team.context(), input, destination, sendTag, SendMode.STANDARD),
                     startReceive(team.context(), output, source, receiveTag),
-                    output.type);
+                    output);
         } catch (WeftException e) {
             throw failed(e);
         } finally {
@@ -118,7 +117,7 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
             checkSend(data, destination, tag);
             Send send = startSend(team.context(), data, destination, tag, mode);
             if (send != null) {
-                finish(send, data.type);
+                finish(send, data);
             }
         } catch (WeftException e) {
             throw failed(e);
@@ -144,7 +143,7 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
         try {
             checkReceive(buffer, source, tag);
             Receive receive = startReceive(team.context(), buffer, source, tag);
-            return receive == null ? Status.FROM_NOBODY : finish(receive, buffer.type);
+            return receive == null ? Status.FROM_NOBODY : finish(receive, buffer);
         } catch (WeftException e) {
             throw failed(e);
         } finally {
@@ -170,7 +169,7 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
     }
 
     final Request launchReceive(long context, Argument buffer, int source, int tag) {
-        return new Request(this, startReceive(context, buffer, source, tag), buffer.type, Status.FROM_NOBODY);
+        return new Request(this, startReceive(context, buffer, source, tag), buffer);
     }
 
     private @Nullable Send startSend(long context, Argument data, int destination, int tag, SendMode mode) {
@@ -245,18 +244,18 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
         return (source == Mpi.ANY_SOURCE ? 0 : SOURCE_BITS) | (tag == Mpi.ANY_TAG ? 0 : ~SOURCE_BITS);
     }
 
-    private Status finish(Transfer transfer, ElementType type) {
+    private Status finish(Transfer transfer, Argument buffer) {
         caller.engine.await(endOf(transfer));
         if (!transfer.isMet()) {
             boolean _ = transfer.cancel(requireNonNull(freshDeath()));
         }
-        return caller.outcomes.of(transfer, type);
+        return caller.outcomes.of(transfer, buffer.type, buffer.itemTypes);
     }
 
-    private Status exchange(@Nullable Send send, @Nullable Receive receive, ElementType type) {
+    private Status exchange(@Nullable Send send, @Nullable Receive receive, Argument buffer) {
         try {
             if (send != null) {
-                finish(send, type);
+                finish(send, buffer);
             }
         } catch (WeftException e) {
             if (receive != null) {
@@ -265,7 +264,7 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
             }
             throw e;
         }
-        return receive == null ? Status.FROM_NOBODY : finish(receive, type);
+        return receive == null ? Status.FROM_NOBODY : finish(receive, buffer);
     }
 
     /** Finds a message, and reserves it if the test, which may throw, says so. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.memory.ElementType;
+import io.weft.memory.layout.TypeSignature;
 import io.weft.messaging.protocol.Condition;
 import io.weft.messaging.protocol.Receive;
 import io.weft.messaging.protocol.Transfer;
@@ -31,6 +32,7 @@ public sealed class Request permits PersistentRequest, ResultRequest {
 
     final Membership owner;
     private ElementType type;
+    private @Nullable TypeSignature itemTypes;
 
     /** At most one of the two is set, and neither once the outcome is known. */
     private @Nullable Transfer transfer;
@@ -57,6 +59,11 @@ public sealed class Request permits PersistentRequest, ResultRequest {
         this.fixed = transfer instanceof Receive ? null : status;
     }
 
+    Request(Membership owner, @Nullable Receive receive, Argument buffer) {
+        this(owner, receive, buffer.type, Status.FROM_NOBODY);
+        this.itemTypes = buffer.itemTypes;
+    }
+
     Request(Membership owner, Activity activity) {
         this(owner, null, ElementType.BYTE, Status.EMPTY);
         this.activity = activity;
@@ -71,6 +78,7 @@ public sealed class Request permits PersistentRequest, ResultRequest {
     /** Takes the place of a request that has just been made. */
     final void adopt(Request fresh) {
         type = fresh.type;
+        itemTypes = fresh.itemTypes;
         transfer = fresh.transfer;
         activity = fresh.activity;
         fixed = fresh.fixed;
@@ -286,7 +294,7 @@ public sealed class Request permits PersistentRequest, ResultRequest {
                 tag = ended.tag();
                 size = ended.size();
                 signature = ended.signature();
-                owner.caller.outcomes.settle(ended, type);
+                owner.caller.outcomes.settle(ended, type, itemTypes);
             } else if (finished != null) {
                 fixed = finished.finish();
             }

@@ -4,9 +4,11 @@ import io.weft.ErrorClass;
 import io.weft.collective.schedule.Team;
 import io.weft.memory.Buf;
 import io.weft.memory.Datatype;
-import io.weft.memory.ElementType;
 import io.weft.memory.Op;
+import io.weft.memory.access.Reductions;
 import io.weft.memory.access.Span;
+import io.weft.memory.access.TypeMatching;
+import io.weft.memory.layout.Whereabouts;
 import io.weft.mpi.Mpi;
 import io.weft.mpi.Packing;
 import io.weft.mpi.Request;
@@ -107,7 +109,7 @@ abstract sealed class Accesses extends Epochs permits Window {
     }
 
     private void update(String call, Effect.Kind kind, Op op, Buf data, @Nullable Buf result, Target target) {
-        Buf typed = result != null ? result : data;
+        Buf typed = kind.typedOf(data, result);
         Datatype type = target.type != null ? target.type : typed.datatype();
         if (type.byteSize() == 0) {
             start(call, Effect.PUT, data, Buf.EMPTY, target);
@@ -122,6 +124,12 @@ abstract sealed class Accesses extends Epochs permits Window {
         }
         if (kind == Effect.Kind.COMBINE && effect.reduction() == null) {
             throw error(ErrorClass.OPERATION, call + ": " + op + " is not defined for items of " + item);
+        }
+        if (kind == Effect.Kind.COMBINE
+                && target.type == null
+                && Whereabouts.isUntyped(typed)
+                && !Reductions.suitsUntyped(op)) {
+            throw error(ErrorClass.OPERATION, call + ": " + Reductions.whyNotUntyped(op));
         }
         Buf operand = result != null && Span.of(data).overlaps(Span.of(result)) ? copyOf(data) : data;
         start(
@@ -175,8 +183,8 @@ abstract sealed class Accesses extends Epochs permits Window {
                         call + " of " + bytes + " bytes into a place that holds "
                                 + (bytes > room ? room : result.byteSize()));
             }
-            requireAlike(call, effect, data, layout);
-            requireAlike(call, effect, result, layout);
+            requireAlike(call, effect, data, layout, bytes);
+            requireAlike(call, effect, result, layout, bytes);
             long origin = Math.multiplyExact(target.displacement, parts.unit(target.rank));
             if (bytes > 0) {
                 requireWithin(call, target, origin, layout, count);
@@ -187,10 +195,9 @@ abstract sealed class Accesses extends Epochs permits Window {
         }
     }
 
-    private void requireAlike(String call, Effect effect, Buf buffer, Datatype layout) {
-        boolean untyped = buffer.elementType() == ElementType.BYTE || layout.elementType() == ElementType.BYTE;
+    private void requireAlike(String call, Effect effect, Buf buffer, Datatype layout, long bytes) {
         if (buffer.byteSize() > 0
-                && ((buffer.elementType() != layout.elementType() && !untyped)
+                && (!TypeMatching.match(buffer, layout, bytes)
                         || buffer.byteSize() % effect.item().byteSize() != 0)) {
             throw error(
                     ErrorClass.TYPE,

@@ -63,6 +63,7 @@ final class Shortcut {
 
     boolean tryCombining(Buf data, @Nullable Buf result, Target target, Op op) {
         boolean simple = op instanceof Op.Builtin
+                && !Whereabouts.isUntyped(data)
                 && Reducer.supports(op, data.elementType())
                 && data.byteSize() <= Reducer.TILE_BYTES
                 && isPlain(data, false)
