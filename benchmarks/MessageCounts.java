@@ -1,7 +1,7 @@
 import io.weft.base.settings.Settings;
-import io.weft.collective.Planner;
+import io.weft.collective.ScheduleBuilder;
 import io.weft.collective.algorithm.PrefixDoubling;
-import io.weft.collective.schedule.Islands;
+import io.weft.collective.schedule.NodeTopology;
 import io.weft.collective.schedule.Partition;
 import io.weft.collective.schedule.Schedule;
 import java.util.LinkedHashMap;
@@ -22,21 +22,21 @@ final class MessageCounts {
     private MessageCounts() {}
 
     public static void main(String[] args) {
-        Planner planner = new Planner(Settings.read(Map.of()));
+        ScheduleBuilder builder = new ScheduleBuilder(Settings.read(Map.of()));
         Partition blocks = new Partition().uniform(BYTES);
-        Map<String, BiConsumer<Schedule, Islands>> calls = new LinkedHashMap<>();
-        calls.put("barrier", planner::barrier);
-        calls.put("broadcast", (schedule, hosts) -> planner.broadcast(schedule, hosts, 0, BYTES));
-        calls.put("reduce", (schedule, hosts) -> planner.reduce(schedule, hosts, 0, BYTES, BYTES));
-        calls.put("allReduce", (schedule, hosts) -> planner.allReduce(schedule, hosts, BYTES, BYTES));
-        calls.put("allGather", (schedule, hosts) -> planner.allGather(schedule, hosts, blocks));
-        calls.put("gather", (schedule, _) -> planner.gather(schedule, 0, blocks, BYTES));
-        calls.put("scatter", (schedule, _) -> planner.scatter(schedule, 0, blocks, BYTES));
+        Map<String, BiConsumer<Schedule, NodeTopology>> calls = new LinkedHashMap<>();
+        calls.put("barrier", builder::barrier);
+        calls.put("broadcast", (schedule, hosts) -> builder.broadcast(schedule, hosts, 0, BYTES));
+        calls.put("reduce", (schedule, hosts) -> builder.reduce(schedule, hosts, 0, BYTES, BYTES));
+        calls.put("allReduce", (schedule, hosts) -> builder.allReduce(schedule, hosts, BYTES, BYTES));
+        calls.put("allGather", (schedule, hosts) -> builder.allGather(schedule, hosts, blocks));
+        calls.put("gather", (schedule, _) -> builder.gather(schedule, 0, blocks, BYTES));
+        calls.put("scatter", (schedule, _) -> builder.scatter(schedule, 0, blocks, BYTES));
         calls.put(
                 "reduceScatter",
-                (schedule, _) -> planner.reduceScatter(schedule, blocks, (long) BYTES * schedule.size()));
+                (schedule, _) -> builder.reduceScatter(schedule, blocks, (long) BYTES * schedule.size()));
         calls.put("scan", (schedule, _) -> PrefixDoubling.scan(schedule, BYTES, false));
-        calls.put("allToAll", (schedule, _) -> planner.allToAll(schedule, blocks, blocks));
+        calls.put("allToAll", (schedule, _) -> builder.allToAll(schedule, blocks, blocks));
         calls.forEach((name, call) -> {
             StringJoiner row = new StringJoiner(" | ", "| ", " |").add("`" + name + "`");
             IntStream.of(SIZES).forEach(size -> row.add(count(size, call)));
@@ -45,7 +45,7 @@ final class MessageCounts {
     }
 
     /** Returns the most that a rank sends, and of those to other hosts, among the ranks of the first two hosts and the last. */
-    private static String count(int size, BiConsumer<Schedule, Islands> call) {
+    private static String count(int size, BiConsumer<Schedule, NodeTopology> call) {
         int[] hosts =
                 IntStream.range(0, size).map(rank -> rank / RANKS_PER_HOST).toArray();
         Schedule schedule = new Schedule();
@@ -54,7 +54,7 @@ final class MessageCounts {
         for (int rank : IntStream.concat(
                         IntStream.range(0, 2 * RANKS_PER_HOST), IntStream.range(size - RANKS_PER_HOST, size))
                 .toArray()) {
-            call.accept(schedule.begin(rank, size), new Islands(hosts, rank));
+            call.accept(schedule.begin(rank, size), new NodeTopology(hosts, rank));
             most = Math.max(most, schedule.messages(_ -> true));
             mostAway = Math.max(mostAway, schedule.messages(other -> hosts[other] != hosts[rank]));
         }

@@ -2,14 +2,14 @@ package io.weft.collective;
 
 import io.weft.collective.algorithm.Linear;
 import io.weft.collective.algorithm.PrefixDoubling;
-import io.weft.collective.board.Board;
-import io.weft.collective.board.BoardCollectives;
 import io.weft.collective.schedule.Call;
-import io.weft.collective.schedule.Islands;
 import io.weft.collective.schedule.Neighborhood;
+import io.weft.collective.schedule.NodeTopology;
 import io.weft.collective.schedule.Partition;
 import io.weft.collective.schedule.Schedule;
 import io.weft.collective.schedule.Team;
+import io.weft.collective.shm.SharedMemoryCollectives;
+import io.weft.collective.shm.SharedSlots;
 import io.weft.job.Rank;
 import io.weft.memory.ElementType;
 import io.weft.memory.Op;
@@ -25,114 +25,115 @@ import org.jspecify.annotations.Nullable;
  * call uses, and an input either is the output (or this member's block of it) or does not overlap it.
  */
 public final class Collectives {
-    private static final int BLOCK_CALLS_WITHOUT_BOARD = 16;
+    private static final int BLOCK_CALLS_BEFORE_SHARING = 16;
 
     private final Team team;
-    private final Workshop workshop;
-    private final Choices choices;
-    private final Planner planner;
-    private final @Nullable Islands islands;
+    private final CollectiveContext context;
+    private final DecisionTable decisions;
+    private final ScheduleBuilder builder;
+    private final @Nullable NodeTopology nodes;
 
-    /** The islands follow the transports, and these the placement alone. They are the same unless an island is a process. */
-    private final @Nullable Islands hosts;
+    /** The nodes follow the transports, and these the placement alone. They are the same unless a node is a process. */
+    private final @Nullable NodeTopology hosts;
 
-    private final Runner runner;
+    private final ScheduleRunner runner;
     private boolean negotiated;
     private long blockCalls;
     private @Nullable SharedMemory memory;
-    private @Nullable BoardCollectives board;
+    private @Nullable SharedMemoryCollectives sharedPath;
 
-    public Collectives(Team team, Workshop workshop) {
+    public Collectives(Team team, CollectiveContext context) {
         this.team = team;
-        this.workshop = workshop;
-        this.planner = workshop.planner;
-        this.choices = planner.choices;
-        this.islands = islandsOf(team);
-        this.hosts = islands == null ? null : hostsOf(team);
-        this.negotiated = islands != null && islands.count() > 1;
-        this.runner = new Runner(team, workshop);
+        this.context = context;
+        this.builder = context.builder;
+        this.decisions = builder.decisions;
+        this.nodes = nodesOf(team);
+        this.hosts = nodes == null ? null : hostsOf(team);
+        this.negotiated = nodes != null && nodes.count() > 1;
+        this.runner = new ScheduleRunner(team, context);
     }
 
-    /** Returns null if all members are known to be on one island, or if some are of another job. */
-    private static @Nullable Islands islandsOf(Team team) {
+    /** Returns null if all members are known to be on one node, or if some are of another job. */
+    private static @Nullable NodeTopology nodesOf(Team team) {
         Rank self = team.self();
         return self.isOneIsland()
                         || Arrays.stream(team.members())
                                 .anyMatch(rank -> rank >= self.job().size())
                 ? null
-                : new Islands(Arrays.stream(team.members()).map(self::islandOf).toArray(), team.rank());
+                : new NodeTopology(
+                        Arrays.stream(team.members()).map(self::islandOf).toArray(), team.rank());
     }
 
-    private static Islands hostsOf(Team team) {
+    private static NodeTopology hostsOf(Team team) {
         int[] hostOf = team.self().job().hosts().places(team.self().job().size());
-        return new Islands(
+        return new NodeTopology(
                 Arrays.stream(team.members()).map(rank -> hostOf[rank]).toArray(), team.rank());
     }
 
-    /** Returns the groups if a call goes in two levels. Where they are no runs, that changes the order of the members. */
-    private static @Nullable Islands levels(@Nullable Islands groups, boolean inOrder) {
-        return groups != null && groups.makeLevels() && (!inOrder || groups.areRuns()) ? groups : null;
+    /** Returns the groups if a call goes in two levels. Where their members are not consecutive, that changes the order of the members. */
+    private static @Nullable NodeTopology levels(@Nullable NodeTopology groups, boolean inOrder) {
+        return groups != null && groups.hasTwoLevels() && (!inOrder || groups.areConsecutive()) ? groups : null;
     }
 
-    private @Nullable Islands levels(boolean inOrder) {
-        return levels(islands, inOrder);
+    private @Nullable NodeTopology levels(boolean inOrder) {
+        return levels(nodes, inOrder);
     }
 
     /** Two levels change the grouping of the operands. Where that could change the bits, the transports have no say in it. */
-    private @Nullable Islands levels(Op op, ElementType type) {
+    private @Nullable NodeTopology levels(Op op, ElementType type) {
         boolean builtin = op instanceof Op.Builtin;
         boolean exact = builtin && type != ElementType.DOUBLE && type != ElementType.FLOAT;
-        return levels(exact ? islands : hosts, !builtin);
+        return levels(exact ? nodes : hosts, !builtin);
     }
 
-    public Runner runner() {
+    public ScheduleRunner runner() {
         return runner;
     }
 
     public void barrier() {
         int signature = Call.BARRIER.signature(Call.NO_ROOT, 0);
-        BoardCollectives shared = board(signature, choices.barrier);
+        SharedMemoryCollectives shared = sharedPath(signature, decisions.barrier);
         if (shared != null) {
             shared.barrier(signature);
             return;
         }
-        planner.barrier(begin(), levels(false));
-        run(signature, workshop.nothing, workshop.nothing);
+        builder.barrier(begin(), levels(false));
+        run(signature, context.nothing, context.nothing);
     }
 
     public void broadcast(Span buffer, int root) {
         long bytes = buffer.bytes();
         int signature = Call.BROADCAST.signature(root, bytes);
-        BoardCollectives shared = board(signature, choices.broadcast);
+        SharedMemoryCollectives shared = sharedPath(signature, decisions.broadcast);
         if (shared != null) {
             shared.broadcast(signature, buffer, root);
             return;
         }
-        planner.broadcast(begin(), levels(false), root, bytes);
+        builder.broadcast(begin(), levels(false), root, bytes);
         run(signature, buffer, buffer);
     }
 
     public void reduce(Span input, Span output, Op op, ElementType type, int root) {
         long bytes = input.bytes();
         int signature = signature(Call.REDUCE, root, bytes, op, type);
-        BoardCollectives shared = board(signature, choices.reduce, op);
+        SharedMemoryCollectives shared = sharedPath(signature, decisions.reduce, op);
         if (shared != null) {
             shared.reduce(signature, input, output, op, type, root);
             return;
         }
-        planner.reduce(runner.begin(op, type), levels(op, type), root, bytes, Reducer.unit(op, type));
+        builder.reduce(runner.begin(op, type), levels(op, type), root, bytes, Reducer.unit(op, type));
         run(signature, input, output);
     }
 
     public void allReduce(Span input, Span output, Op op, ElementType type) {
         long bytes = input.bytes();
         int signature = signature(Call.ALL_REDUCE, Call.NO_ROOT, bytes, op, type);
-        BoardCollectives shared = board(signature, choices.allReduce, op);
+        SharedMemoryCollectives shared = sharedPath(signature, decisions.allReduce, op);
         if (shared != null) {
-            shared.reduce(signature, input, output, op, type, BoardCollectives.EVERYONE);
+            shared.reduce(signature, input, output, op, type, SharedMemoryCollectives.EVERYONE);
             return;
         }
-        planner.allReduce(runner.begin(op, type), levels(op, type), bytes, Reducer.unit(op, type));
+        builder.allReduce(runner.begin(op, type), levels(op, type), bytes, Reducer.unit(op, type));
         run(signature, input, output);
     }
 
@@ -140,7 +141,7 @@ public final class Collectives {
     public void reduceScatter(Span input, Span output, Partition blocks, Op op, ElementType type) {
         long bytes = input.bytes();
         int signature = signature(Call.REDUCE_SCATTER, Call.NO_ROOT, bytes, op, type);
-        planner.reduceScatter(runner.begin(op, type), blocks, bytes);
+        builder.reduceScatter(runner.begin(op, type), blocks, bytes);
         run(signature, input, output);
     }
 
@@ -153,41 +154,42 @@ public final class Collectives {
 
     /** Irregular blocks need to be right at the root only. */
     public void gather(Span input, Span output, Partition blocks, int root) {
-        planner.gather(begin(), root, blocks, input.bytes());
+        builder.gather(begin(), root, blocks, input.bytes());
         run(Call.GATHER.signature(root, commonSize(blocks)), input, output);
     }
 
     /** Irregular blocks need to be right at the root only. */
     public void scatter(Span input, Span output, Partition blocks, int root) {
-        planner.scatter(begin(), root, blocks, output.bytes());
+        builder.scatter(begin(), root, blocks, output.bytes());
         run(Call.SCATTER.signature(root, commonSize(blocks)), input, output);
     }
 
     public void allGather(Span input, Span output, Partition blocks) {
         long bytes = blocks.bytes(0, team.size());
         int signature = Call.ALL_GATHER.signature(Call.NO_ROOT, bytes);
-        BoardCollectives shared = blocks.isRegular() && BoardCollectives.suitsAllGather(blocks.bytes(0))
-                ? boardForBlocks(signature, choices.allGather)
+        SharedMemoryCollectives shared = blocks.isRegular() && SharedMemoryCollectives.suitsAllGather(blocks.bytes(0))
+                ? sharedForBlocks(signature, decisions.allGather)
                 : null;
         if (shared != null) {
             shared.allGather(signature, input, output);
             return;
         }
-        planner.allGather(begin(), blocks.isRegular() ? levels(true) : null, blocks);
+        builder.allGather(begin(), blocks.isRegular() ? levels(true) : null, blocks);
         run(signature, input, output);
     }
 
     /** There is no in-place form here: the input must not overlap the output. */
     public void allToAll(Span input, Partition sent, Span output, Partition received) {
         int signature = Call.ALL_TO_ALL.signature(Call.NO_ROOT, commonSize(sent));
-        BoardCollectives shared = sent.isRegular() && BoardCollectives.suitsAllToAll(sent.bytes(0), team.size())
-                ? boardForBlocks(signature, choices.allToAll)
-                : null;
+        SharedMemoryCollectives shared =
+                sent.isRegular() && SharedMemoryCollectives.suitsAllToAll(sent.bytes(0), team.size())
+                        ? sharedForBlocks(signature, decisions.allToAll)
+                        : null;
         if (shared != null) {
             shared.allToAll(signature, input, output);
             return;
         }
-        planner.allToAll(begin(), sent, received);
+        builder.allToAll(begin(), sent, received);
         run(signature, input, output);
     }
 
@@ -200,7 +202,7 @@ public final class Collectives {
 
     /** Frees this member's share. It waits for no other member. */
     public void close() {
-        if (memory != null && workshop.boards.remove(memory)) {
+        if (memory != null && context.regions.remove(memory)) {
             memory.close();
         }
     }
@@ -216,38 +218,38 @@ public final class Collectives {
         return call.signature(root, (bytes << Byte.SIZE | opCode) << Short.SIZE | types);
     }
 
-    /** The board is made at the first call that can use it, so that a team which has none of those pays nothing. */
-    private @Nullable BoardCollectives board(int signature, Choices.Choice choice) {
+    /** The shared memory is set up at the first call that can use it, so that a team which has none of those pays nothing. */
+    private @Nullable SharedMemoryCollectives sharedPath(int signature, DecisionTable.Choice choice) {
         if (!choice.mayShare() || runner.isDeferring()) {
             return null;
         }
         if (!negotiated) {
             negotiate(signature);
         }
-        if (board != null) {
+        if (sharedPath != null) {
             int _ = team.begin(signature);
         }
-        return board;
+        return sharedPath;
     }
 
-    /** The board cuts a vector anywhere, so it cannot reduce whole items. */
-    private @Nullable BoardCollectives board(int signature, Choices.Choice choice, Op op) {
-        return op instanceof Op.OfItems ? null : board(signature, choice);
+    /** The shared-memory path cuts a vector anywhere, so it cannot reduce whole items. */
+    private @Nullable SharedMemoryCollectives sharedPath(int signature, DecisionTable.Choice choice, Op op) {
+        return op instanceof Op.OfItems ? null : sharedPath(signature, choice);
     }
 
-    /** Making a communicator takes such a call, so the first few do not count as a need for the board. */
-    private @Nullable BoardCollectives boardForBlocks(int signature, Choices.Choice choice) {
-        return negotiated || choice.mustShare() || ++blockCalls > BLOCK_CALLS_WITHOUT_BOARD
-                ? board(signature, choice)
+    /** Making a communicator takes such a call, so the first few do not count as a need for shared memory. */
+    private @Nullable SharedMemoryCollectives sharedForBlocks(int signature, DecisionTable.Choice choice) {
+        return negotiated || choice.mustShare() || ++blockCalls > BLOCK_CALLS_BEFORE_SHARING
+                ? sharedPath(signature, choice)
                 : null;
     }
 
     private void negotiate(int signature) {
         negotiated = true;
-        memory = new BoardSetup(team, workshop, runner, signature).negotiate();
+        memory = new SharedMemorySetup(team, context, runner, signature).negotiate();
         if (memory != null) {
-            board = new BoardCollectives(new Board(team, memory.segment()));
-            team.self().engine().log().info("shares a board among " + team.size() + " ranks");
+            sharedPath = new SharedMemoryCollectives(new SharedSlots(team, memory.segment()));
+            team.self().engine().log().info("collectives use shared memory among " + team.size() + " ranks");
         }
     }
 

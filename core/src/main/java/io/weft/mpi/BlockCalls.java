@@ -117,7 +117,7 @@ abstract sealed class BlockCalls extends ExchangeCalls permits ObjectCalls {
 
     /** Null blocks are equal ones, and with no data the rank's own block is in place. */
     private void collect(Call call, @Nullable Argument data, Argument all, @Nullable Blocks blocks, int root) {
-        if (bridge != null) {
+        if (inter != null) {
             exchange(call, data != null ? data : caller.input(null), null, all, blocks, root);
             return;
         }
@@ -142,7 +142,7 @@ abstract sealed class BlockCalls extends ExchangeCalls permits ObjectCalls {
     }
 
     private void distribute(Argument all, @Nullable Blocks blocks, @Nullable Argument buffer, int root) {
-        if (bridge != null) {
+        if (inter != null) {
             exchange(Call.SCATTER, all, blocks, buffer != null ? buffer : caller.output(null), null, root);
             return;
         }
@@ -195,7 +195,7 @@ abstract sealed class BlockCalls extends ExchangeCalls permits ObjectCalls {
 
     private void exchange(Argument data, @Nullable Blocks sent, Argument buffer, @Nullable Blocks received) {
         Call call = Call.ALL_TO_ALL;
-        if (bridge != null) {
+        if (inter != null) {
             exchange(call, data, sent, buffer, received, 0);
             return;
         }

@@ -2,7 +2,7 @@ package io.weft.mpi;
 
 import io.weft.ErrorClass;
 import io.weft.base.settings.Setting;
-import io.weft.collective.Workshop;
+import io.weft.collective.CollectiveContext;
 import io.weft.collective.schedule.Team;
 import io.weft.job.Rank;
 import io.weft.job.objects.ObjectCodec;
@@ -26,7 +26,7 @@ final class Caller {
     final Mpi mpi;
     final Rank rank;
     final Engine engine;
-    final Workshop workshop;
+    final CollectiveContext collectiveContext;
     final Outcomes outcomes;
     final ObjectCodec objects;
     final Catalogue catalogue = new Catalogue();
@@ -52,7 +52,7 @@ final class Caller {
         this.mpi = mpi;
         this.rank = rank;
         this.engine = rank.engine();
-        this.workshop = new Workshop(engine);
+        this.collectiveContext = new CollectiveContext(engine);
         rank.attend(catalogue);
         this.losses = rank.witness().losses();
         this.tolerant = rank.isTolerant();
@@ -179,6 +179,6 @@ final class Caller {
     void close() {
         idleFrame();
         closed = true;
-        workshop.close();
+        collectiveContext.close();
     }
 }

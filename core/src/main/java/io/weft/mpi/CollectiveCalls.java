@@ -2,8 +2,8 @@ package io.weft.mpi;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.collective.Bridge;
 import io.weft.collective.Collectives;
+import io.weft.collective.InterCollectives;
 import io.weft.collective.schedule.Call;
 import io.weft.collective.schedule.Execution;
 import io.weft.collective.schedule.Partition;
@@ -17,7 +17,7 @@ abstract sealed class CollectiveCalls extends RequestCalls implements Collective
     final Collectives collectives;
 
     /** Null unless there are two groups. */
-    final @Nullable Bridge bridge;
+    final @Nullable InterCollectives inter;
 
     /** What the collective that is being prepared has to do before each start. */
     private @Nullable Runnable refresh;
@@ -27,9 +27,10 @@ abstract sealed class CollectiveCalls extends RequestCalls implements Collective
 
     CollectiveCalls(Caller caller, Teams teams) {
         super(caller, teams);
-        this.collectives = new Collectives(teams.whole(), caller.workshop);
-        this.bridge =
-                teams.isInter() ? new Bridge(teams.whole(), collectives.runner(), team.size(), teams.isLow()) : null;
+        this.collectives = new Collectives(teams.whole(), caller.collectiveContext);
+        this.inter = teams.isInter()
+                ? new InterCollectives(teams.whole(), collectives.runner(), team.size(), teams.isLow())
+                : null;
     }
 
     /**
@@ -113,10 +114,10 @@ abstract sealed class CollectiveCalls extends RequestCalls implements Collective
                 requireUsable(Call.BROADCAST, buffer, !isRoot(root));
             }
             Collectives within = start();
-            if (bridge == null) {
+            if (inter == null) {
                 within.broadcast(buffer.span, root);
             } else {
-                bridge.broadcast(buffer.span, root);
+                inter.broadcast(buffer.span, root);
             }
             succeed();
         } catch (WeftException e) {
@@ -164,11 +165,11 @@ abstract sealed class CollectiveCalls extends RequestCalls implements Collective
     }
 
     final boolean isRoot(int root) {
-        return root == (bridge == null ? rank() : Mpi.ROOT);
+        return root == (inter == null ? rank() : Mpi.ROOT);
     }
 
     final void requireRoot(Object call, int root) {
-        if (!isMember(root) && (bridge == null || (root != Mpi.ROOT && root != Mpi.PROC_NULL))) {
+        if (!isMember(root) && (inter == null || (root != Mpi.ROOT && root != Mpi.PROC_NULL))) {
             throw noSuchRank(ErrorClass.ROOT, call + " with root", root);
         }
     }

@@ -98,7 +98,7 @@ abstract sealed class ExchangeCalls extends ReductionCalls permits BlockCalls {
             }
             return new Neighborhood(topology.sources(), topology.destinations(), topology instanceof Cartesian);
         }
-        int[] others = requireNonNull(bridge).others();
+        int[] others = requireNonNull(inter).others();
         if (call != Call.GATHER && call != Call.SCATTER) {
             return new Neighborhood(others, others, false);
         }

@@ -5,7 +5,7 @@ import io.weft.WeftException;
 import io.weft.base.Machine;
 import io.weft.base.Version;
 import io.weft.base.settings.Settings;
-import io.weft.collective.Bridge;
+import io.weft.collective.InterCollectives;
 import io.weft.collective.schedule.Team;
 import io.weft.job.Job;
 import io.weft.job.Names;
@@ -40,7 +40,7 @@ public final class Mpi implements AutoCloseable {
     public static final int PROC_NULL = -3;
 
     /** As the root of a collective on an intercommunicator: this rank. */
-    public static final int ROOT = Bridge.ROOT;
+    public static final int ROOT = InterCollectives.ROOT;
 
     private static final int MOST_THREAD_RANKS = 16_384;
 

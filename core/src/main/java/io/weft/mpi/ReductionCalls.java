@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.collective.Bridge;
 import io.weft.collective.Collectives;
+import io.weft.collective.InterCollectives;
 import io.weft.collective.schedule.Call;
 import io.weft.collective.schedule.Partition;
 import io.weft.memory.Buf;
@@ -120,10 +120,10 @@ abstract sealed class ReductionCalls extends CollectiveCalls permits ExchangeCal
     private void reduce(Call call, Argument input, Argument output, Op op, int root) {
         begin(call);
         try {
-            if (bridge == null) {
+            if (inter == null) {
                 reduceWithin(call, input, output, op, root);
             } else {
-                reduceAcross(bridge, call, input, output, op, root);
+                reduceAcross(inter, call, input, output, op, root);
             }
             succeed();
         } catch (WeftException e) {
@@ -148,7 +148,7 @@ abstract sealed class ReductionCalls extends CollectiveCalls permits ExchangeCal
         }
     }
 
-    private void reduceAcross(Bridge across, Call call, Argument input, Argument output, Op given, int root) {
+    private void reduceAcross(InterCollectives across, Call call, Argument input, Argument output, Op given, int root) {
         if (call != Call.REDUCE && call != Call.ALL_REDUCE) {
             requireOneGroup(call);
         }
@@ -193,10 +193,10 @@ abstract sealed class ReductionCalls extends CollectiveCalls permits ExchangeCal
                 input.separateFrom(output);
             }
             Collectives within = start();
-            if (bridge == null) {
+            if (inter == null) {
                 within.reduceScatter(input.span, output.span, partition, resolved, input.type);
             } else {
-                bridge.reduceScatter(input.span, output.span, partition, resolved, input.type);
+                inter.reduceScatter(input.span, output.span, partition, resolved, input.type);
             }
             succeed();
         } catch (WeftException e) {

@@ -41,7 +41,7 @@ class CommunicatorTest extends Suite {
     }
 
     @MpiTest(ranks = 3)
-    void moreCommunicatorsThanBoardsAllWork(Communicator world) {
+    void moreCommunicatorsThanGetSharedMemoryAllWork(Communicator world) {
         List<Communicator> copies = Stream.generate(world::duplicate).limit(40).toList();
         for (Communicator copy : copies) {
             assertThat(copy.allReduce(copy.rank(), Op.SUM)).isEqualTo(3);

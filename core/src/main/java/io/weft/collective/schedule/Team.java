@@ -28,7 +28,7 @@ public final class Team {
     private final long context;
     private final @Nullable Peer[] peers;
     private final Losses losses;
-    private final History history = new History();
+    private final CallHistory history = new CallHistory();
     private volatile String name = "";
 
     /** Whether a collective has thrown, so that the program knows that the members are out of step. */

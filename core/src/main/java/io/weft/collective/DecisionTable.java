@@ -5,10 +5,10 @@ import io.weft.base.settings.Settings;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The decision table. A choice depends on the bytes and the number of ranks alone, so that every rank makes the same
+ * Selects the algorithm of each collective. A choice depends on the bytes and the number of ranks alone, so that every rank makes the same
  * one. Each collective has one algorithm of few rounds for short messages, and one of few bytes for long ones.
  */
-final class Choices {
+final class DecisionTable {
     /** About where sending a block costs as much for its bytes as for being a message. */
     private static final long LONG_BLOCK_BYTES = 8 * 1024;
 
@@ -33,7 +33,7 @@ final class Choices {
     /**
      * What a setting says about one collective.
      *
-     * @param mayShare whether the board is used where there is one
+     * @param mayShare whether shared memory is used where the team has it
      * @param forced whether the algorithm for long messages is forced, or the one for short; null if neither is
      */
     record Choice(
@@ -48,7 +48,7 @@ final class Choices {
         }
     }
 
-    Choices(Settings settings) {
+    DecisionTable(Settings settings) {
         barrier = Choice.of(settings.get(Setting.BARRIER), "");
         broadcast = Choice.of(settings.get(Setting.BROADCAST), "scatter_allgather");
         reduce = Choice.of(settings.get(Setting.REDUCE), "scatter_gather");

@@ -9,39 +9,39 @@ import io.weft.collective.algorithm.Pairwise;
 import io.weft.collective.algorithm.Ring;
 import io.weft.collective.algorithm.Trees;
 import io.weft.collective.algorithm.TwoLevels;
-import io.weft.collective.schedule.Islands;
+import io.weft.collective.schedule.NodeTopology;
 import io.weft.collective.schedule.Partition;
 import io.weft.collective.schedule.Schedule;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the schedule of each collective by the algorithm that suits it. Where it is given islands, it goes in two levels. */
-public final class Planner {
-    final Choices choices;
+/** Writes the schedule of each collective by the algorithm that suits it. Where it is given nodes, it goes in two levels. */
+public final class ScheduleBuilder {
+    final DecisionTable decisions;
     private final Partition partition = new Partition();
 
-    public Planner(Settings settings) {
-        this.choices = new Choices(settings);
+    public ScheduleBuilder(Settings settings) {
+        this.decisions = new DecisionTable(settings);
     }
 
-    public void barrier(Schedule schedule, @Nullable Islands islands) {
-        if (islands == null || TwoLevels.reduceToLeader(schedule, islands, 0, 0)) {
+    public void barrier(Schedule schedule, @Nullable NodeTopology nodes) {
+        if (nodes == null || TwoLevels.reduceToLeader(schedule, nodes, 0, 0)) {
             Dissemination.barrier(schedule);
         }
-        spread(schedule, islands, 0, 0);
+        broadcastInNode(schedule, nodes, 0, 0);
     }
 
-    public void broadcast(Schedule schedule, @Nullable Islands islands, int root, long bytes) {
-        if (islands == null) {
+    public void broadcast(Schedule schedule, @Nullable NodeTopology nodes, int root, long bytes) {
+        if (nodes == null) {
             broadcast(schedule, root, bytes);
-        } else if (islands.leads(root)) {
-            islands.meet(schedule, root);
-            broadcast(schedule, islands.of(root), bytes);
+        } else if (nodes.leads(root)) {
+            nodes.selectLeaders(schedule, root);
+            broadcast(schedule, nodes.of(root), bytes);
         }
-        spread(schedule, islands, root, bytes);
+        broadcastInNode(schedule, nodes, root, bytes);
     }
 
     private void broadcast(Schedule schedule, int root, long bytes) {
-        if (choices.broadcastsByRing(bytes, schedule.size())) {
+        if (decisions.broadcastsByRing(bytes, schedule.size())) {
             Ring.broadcast(schedule, root, partition.even(bytes, schedule.size(), Long.BYTES));
         } else {
             Trees.broadcast(schedule, root, bytes);
@@ -49,51 +49,51 @@ public final class Planner {
     }
 
     /** The unit is the bytes that must stay together. */
-    public void reduce(Schedule schedule, @Nullable Islands islands, int root, long bytes, int unit) {
-        if (islands != null && !TwoLevels.reduceToLeader(schedule, islands, root, bytes)) {
+    public void reduce(Schedule schedule, @Nullable NodeTopology nodes, int root, long bytes, int unit) {
+        if (nodes != null && !TwoLevels.reduceToLeader(schedule, nodes, root, bytes)) {
             return;
         }
-        int top = islands == null ? root : islands.of(root);
-        if (choices.reducesPairwise(bytes, schedule.size())) {
+        int top = nodes == null ? root : nodes.of(root);
+        if (decisions.reducesPairwise(bytes, schedule.size())) {
             Pairwise.reduce(schedule, top, partition.even(bytes, schedule.size(), unit));
         } else {
             Trees.reduce(schedule, top, Schedule.OUTPUT, bytes);
         }
     }
 
-    public void allReduce(Schedule schedule, @Nullable Islands islands, long bytes, int unit) {
-        if (islands == null || TwoLevels.reduceToLeader(schedule, islands, 0, bytes)) {
-            if (choices.allReducesByHalving(bytes)) {
+    public void allReduce(Schedule schedule, @Nullable NodeTopology nodes, long bytes, int unit) {
+        if (nodes == null || TwoLevels.reduceToLeader(schedule, nodes, 0, bytes)) {
+            if (decisions.allReducesByHalving(bytes)) {
                 Butterfly.halving(schedule, bytes, unit);
             } else {
                 Butterfly.doubling(schedule, bytes);
             }
         }
-        spread(schedule, islands, 0, bytes);
+        broadcastInNode(schedule, nodes, 0, bytes);
     }
 
-    /** With islands, the blocks must be regular. */
-    public void allGather(Schedule schedule, @Nullable Islands islands, Partition blocks) {
+    /** With nodes, the blocks must be regular. */
+    public void allGather(Schedule schedule, @Nullable NodeTopology nodes, Partition blocks) {
         long bytes = blocks.bytes(0, schedule.size());
-        if (islands == null || TwoLevels.gatherToLeader(schedule, islands, blocks.bytes(0))) {
-            Partition parts = islands == null ? blocks : islands.parts(partition, blocks.bytes(0));
-            if (choices.allGathersByRing(bytes, schedule.size())) {
+        if (nodes == null || TwoLevels.gatherToLeader(schedule, nodes, blocks.bytes(0))) {
+            Partition parts = nodes == null ? blocks : nodes.parts(partition, blocks.bytes(0));
+            if (decisions.allGathersByRing(bytes, schedule.size())) {
                 Ring.allGather(schedule, parts);
             } else {
                 Bruck.allGather(schedule, parts);
             }
         }
-        spread(schedule, islands, 0, bytes);
+        broadcastInNode(schedule, nodes, 0, bytes);
     }
 
-    private static void spread(Schedule schedule, @Nullable Islands islands, int root, long bytes) {
-        if (islands != null) {
-            TwoLevels.spread(schedule, islands, root, bytes);
+    private static void broadcastInNode(Schedule schedule, @Nullable NodeTopology nodes, int root, long bytes) {
+        if (nodes != null) {
+            TwoLevels.broadcastInNode(schedule, nodes, root, bytes);
         }
     }
 
     public void reduceScatter(Schedule schedule, Partition blocks, long bytes) {
-        if (choices.reduceScattersPairwise(bytes, schedule.size())) {
+        if (decisions.reduceScattersPairwise(bytes, schedule.size())) {
             Pairwise.reduceScatter(schedule, blocks, Schedule.OUTPUT);
         } else {
             long whole = schedule.scratch(schedule.rank() == 0 ? bytes : 0);
@@ -104,7 +104,7 @@ public final class Planner {
     }
 
     public void gather(Schedule schedule, int root, Partition blocks, long ownBytes) {
-        if (!blocks.isRegular() || choices.gathersLinearly(ownBytes, schedule.size())) {
+        if (!blocks.isRegular() || decisions.gathersLinearly(ownBytes, schedule.size())) {
             Linear.gather(schedule, root, Schedule.INPUT, ownBytes, blocks);
         } else {
             Trees.gather(schedule, root, blocks);
@@ -112,7 +112,7 @@ public final class Planner {
     }
 
     public void scatter(Schedule schedule, int root, Partition blocks, long ownBytes) {
-        if (!blocks.isRegular() || choices.scattersLinearly(ownBytes, schedule.size())) {
+        if (!blocks.isRegular() || decisions.scattersLinearly(ownBytes, schedule.size())) {
             Linear.scatter(schedule, root, ownBytes, blocks);
         } else {
             Trees.scatter(schedule, root, Schedule.INPUT, blocks);
@@ -120,7 +120,7 @@ public final class Planner {
     }
 
     public void allToAll(Schedule schedule, Partition sent, Partition received) {
-        if (!sent.isRegular() || choices.exchangesPairwise(sent.bytes(0), schedule.size())) {
+        if (!sent.isRegular() || decisions.exchangesPairwise(sent.bytes(0), schedule.size())) {
             Pairwise.allToAll(schedule, sent, received);
         } else {
             Bruck.allToAll(schedule, sent.bytes(0));

@@ -11,15 +11,15 @@ import io.weft.memory.access.Span;
 import org.jspecify.annotations.Nullable;
 
 /** Runs each schedule of a team at once, or sets it aside for later. That is all that the forms of a collective differ in. */
-public final class Runner {
+public final class ScheduleRunner {
     private final Team team;
-    private final Workshop workshop;
+    private final CollectiveContext context;
     private @Nullable Execution current;
     private boolean deferring;
 
-    Runner(Team team, Workshop workshop) {
+    ScheduleRunner(Team team, CollectiveContext context) {
         this.team = team;
-        this.workshop = workshop;
+        this.context = context;
     }
 
     /** Makes the next collective only prepare its execution. */
@@ -45,7 +45,7 @@ public final class Runner {
     }
 
     Schedule begin() {
-        current = deferring ? workshop.newExecution() : workshop.borrow();
+        current = deferring ? context.newExecution() : context.borrow();
         return current.schedule().begin(team.rank(), team.size());
     }
 
@@ -64,7 +64,7 @@ public final class Runner {
         try {
             execution.run(team, signature, input, output);
         } finally {
-            workshop.giveBack(execution);
+            context.giveBack(execution);
         }
     }
 }

@@ -11,14 +11,14 @@ import io.weft.memory.access.Span;
 import java.util.stream.IntStream;
 
 /**
- * The collectives between the two sides of a team, in which each side gets what the other gives. A side works among
+ * The collectives of an intercommunicator, between the two sides of a team, in which each side gets what the other gives. A side works among
  * itself along a tree, and its first member deals with the other side.
  */
-public final class Bridge {
+public final class InterCollectives {
     /** In place of a root on the other side: this member is the root. */
     public static final int ROOT = -4;
 
-    private final Runner runner;
+    private final ScheduleRunner runner;
     private final int first;
     private final int rank;
     private final int size;
@@ -26,7 +26,7 @@ public final class Bridge {
     private final int otherSize;
 
     /** This member's side is the first {@code size} members of the team if it is {@code low}, and otherwise the last. */
-    public Bridge(Team team, Runner runner, int size, boolean low) {
+    public InterCollectives(Team team, ScheduleRunner runner, int size, boolean low) {
         this.runner = runner;
         this.size = size;
         this.otherSize = team.size() - size;

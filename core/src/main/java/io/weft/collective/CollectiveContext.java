@@ -11,13 +11,13 @@ import java.util.HashSet;
 import java.util.Set;
 
 /** What all the teams of one rank share for their collectives. */
-public final class Workshop {
+public final class CollectiveContext {
 
     final Span nothing = new Span();
-    final Planner planner;
+    final ScheduleBuilder builder;
 
-    /** The memory of this rank's boards. */
-    final Set<SharedMemory> boards = new HashSet<>();
+    /** The shared memory of this rank's teams. */
+    final Set<SharedMemory> regions = new HashSet<>();
 
     private final Engine engine;
     private final Reducer reducer = new Reducer();
@@ -25,9 +25,9 @@ public final class Workshop {
     /** There are as many as threads have ever been in blocking collectives at once. */
     private final Deque<Execution> idle = new ArrayDeque<>();
 
-    public Workshop(Engine engine) {
+    public CollectiveContext(Engine engine) {
         this.engine = engine;
-        this.planner = new Planner(engine.settings());
+        this.builder = new ScheduleBuilder(engine.settings());
     }
 
     Execution newExecution() {
@@ -44,7 +44,7 @@ public final class Workshop {
 
     public void close() {
         idle.forEach(Execution::close);
-        boards.forEach(SharedMemory::close);
-        boards.clear();
+        regions.forEach(SharedMemory::close);
+        regions.clear();
     }
 }

@@ -1,4 +1,4 @@
-package io.weft.collective.board;
+package io.weft.collective.shm;
 
 import io.weft.base.Words;
 import io.weft.collective.schedule.Call;
@@ -23,7 +23,7 @@ import java.util.List;
  * has finished with a step before it makes its next post. So once all have posted step s - 6, the place of step s - 8 is
  * free, and a member that only writes can run that far ahead. Before a post is overwritten, its owner has compared it with everyone's for that step.
  */
-public final class Board {
+public final class SharedSlots {
     public static final int SLOT_BYTES = 32 * 1024;
     static final int INLINE_BYTES = Words.CACHE_LINE - Long.BYTES;
 
@@ -53,7 +53,7 @@ public final class Board {
     private long readFrom;
     private long readBytes;
 
-    public Board(Team team, MemorySegment memory) {
+    public SharedSlots(Team team, MemorySegment memory) {
         this.team = team;
         this.memory = memory;
         this.span = Span.of(memory);

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The signatures of the collectives that one member of a team has begun. */
-final class History {
+final class CallHistory {
     private static final int KEPT = 64;
     private static final int TOLD = 16;
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;

@@ -3,9 +3,9 @@ package io.weft.collective;
 import io.weft.base.Encoding;
 import io.weft.collective.algorithm.Butterfly;
 import io.weft.collective.algorithm.Trees;
-import io.weft.collective.board.Board;
 import io.weft.collective.schedule.Call;
 import io.weft.collective.schedule.Team;
+import io.weft.collective.shm.SharedSlots;
 import io.weft.memory.Buf;
 import io.weft.memory.ElementType;
 import io.weft.memory.Op;
@@ -22,30 +22,30 @@ import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gets a team its board, if all its members can share memory. The first member offers memory by one transport after
+ * Sets up the shared memory for the collectives of a team, if all its members can map it. The first member offers memory by one transport after
  * another, and each offer is put to a vote.
  */
-final class BoardSetup {
+final class SharedMemorySetup {
     /** Every member reads every other's line in a step, which stops paying beyond the cores of a large machine. */
     private static final int MOST_MEMBERS = 256;
 
     /** Keeps a rank's shared memory bounded. Its further teams use messages. */
-    private static final int MOST_BOARDS = 16;
+    private static final int MOST_REGIONS = 16;
 
     private static final int OFFER_BYTES = 512;
 
     private final Team team;
-    private final Workshop workshop;
+    private final CollectiveContext context;
     private final Engine engine;
-    private final Runner runner;
+    private final ScheduleRunner runner;
     private final int signature;
 
-    /** Its messages name the kind of call that needs the board. */
-    BoardSetup(Team team, Workshop workshop, Runner runner, int callSignature) {
+    /** Its messages name the kind of call that needs the memory. */
+    SharedMemorySetup(Team team, CollectiveContext context, ScheduleRunner runner, int callSignature) {
         this.signature = Call.ofSetup(callSignature);
         this.runner = runner;
         this.team = team;
-        this.workshop = workshop;
+        this.context = context;
         this.engine = team.self().engine();
     }
 
@@ -66,23 +66,23 @@ final class BoardSetup {
             }
             memory = team.rank() == 0 ? memory : accept(offer);
             if (memory != null) {
-                workshop.boards.add(memory);
+                context.regions.add(memory);
             }
-            if (allAgree(memory != null && workshop.boards.size() <= MOST_BOARDS)) {
+            if (allAgree(memory != null && context.regions.size() <= MOST_REGIONS)) {
                 return memory;
             }
             if (memory != null) {
-                workshop.boards.remove(memory);
+                context.regions.remove(memory);
                 memory.close();
             }
         }
     }
 
     private @Nullable SharedMemory makeOffer(Iterator<Transport> transports, byte[] offer) {
-        while (transports.hasNext() && workshop.boards.size() < MOST_BOARDS) {
+        while (transports.hasNext() && context.regions.size() < MOST_REGIONS) {
             Transport transport = transports.next();
             try {
-                SharedMemory memory = transport.share(Board.bytesFor(team.size()), team.size());
+                SharedMemory memory = transport.share(SharedSlots.bytesFor(team.size()), team.size());
                 byte[] encoded = Encoding.of(out -> {
                     out.writeUTF(transport.name());
                     Encoding.writeField(out, memory.key());
@@ -110,7 +110,7 @@ final class BoardSetup {
                 }
             }
         } catch (IOException e) {
-            engine.log().debug("cannot attach the board: " + e.getMessage());
+            engine.log().debug("cannot attach the shared memory of collectives: " + e.getMessage());
         }
         return null;
     }

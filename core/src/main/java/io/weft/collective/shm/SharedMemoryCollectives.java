@@ -1,4 +1,4 @@
-package io.weft.collective.board;
+package io.weft.collective.shm;
 
 import io.weft.base.Words;
 import io.weft.collective.schedule.Tree;
@@ -7,8 +7,8 @@ import io.weft.memory.Op;
 import io.weft.memory.access.Reducer;
 import io.weft.memory.access.Span;
 
-/** Barrier, broadcast, the reductions and the exchanges of equal blocks on a {@link Board}. */
-public final class BoardCollectives {
+/** Barrier, broadcast, the reductions and the exchanges of equal blocks in {@link SharedSlots}. */
+public final class SharedMemoryCollectives {
     /** In place of a root: every member gets the result. */
     public static final int EVERYONE = -1;
 
@@ -23,7 +23,7 @@ public final class BoardCollectives {
     /** While all the operands together are no more than this, it is quicker for each member to reduce them all. */
     private static final int DIRECT_TOTAL_BYTES = 8 * 1024;
 
-    private final Board board;
+    private final SharedSlots slots;
     private final Reducer reducer = new Reducer();
     private final int rank;
     private final int size;
@@ -31,10 +31,10 @@ public final class BoardCollectives {
     /** For each member, how many of the ranges that {@link Tree#middle} makes end with its operand. */
     private final int[] merges;
 
-    public BoardCollectives(Board board) {
-        this.board = board;
-        this.rank = board.rank();
-        this.size = board.size();
+    public SharedMemoryCollectives(SharedSlots slots) {
+        this.slots = slots;
+        this.rank = slots.rank();
+        this.size = slots.size();
         this.merges = new int[size];
         countMerges(0, size);
     }
@@ -48,9 +48,9 @@ public final class BoardCollectives {
     }
 
     public void barrier(int signature) {
-        board.advance();
-        board.post(signature, 0);
-        board.awaitAll();
+        slots.advance();
+        slots.post(signature, 0);
+        slots.awaitAll();
     }
 
     /** The others' empty posts tell the root how far they have read. */
@@ -59,16 +59,16 @@ public final class BoardCollectives {
         long done = 0;
         do {
             long piece = Math.min(BROADCAST_PIECE_BYTES, bytes - done);
-            board.advance();
+            slots.advance();
             if (rank == root) {
-                buffer.read(done, board.memory(), board.payload(root, piece), piece);
-                board.post(signature, bytes);
+                buffer.read(done, slots.memory(), slots.payload(root, piece), piece);
+                slots.post(signature, bytes);
             } else {
-                board.post(signature, bytes);
-                board.await(root);
-                buffer.write(done, board.memory(), board.payload(root, piece), piece);
+                slots.post(signature, bytes);
+                slots.await(root);
+                buffer.write(done, slots.memory(), slots.payload(root, piece), piece);
                 if (size == 2) {
-                    board.takeLines(board.payload(root, piece), piece, piece);
+                    slots.takeLines(slots.payload(root, piece), piece, piece);
                 }
             }
             done += piece;
@@ -84,10 +84,10 @@ public final class BoardCollectives {
         long block = output.bytes() / size;
         long done = 0;
         do {
-            long piece = Math.min(Board.SLOT_BYTES, block - done);
-            board.advance();
-            input.read(done, board.memory(), board.payload(rank, piece), piece);
-            board.post(signature, block);
+            long piece = Math.min(SharedSlots.SLOT_BYTES, block - done);
+            slots.advance();
+            input.read(done, slots.memory(), slots.payload(rank, piece), piece);
+            slots.post(signature, block);
             input.copyTo(done, output, rank * block + done, piece);
             collect(output, block, done, piece, piece, false);
             done += piece;
@@ -96,26 +96,27 @@ public final class BoardCollectives {
 
     /** The members share a slot, so long blocks among many would take many steps. */
     public static boolean suitsAllToAll(long block, int members) {
-        return suitsAllGather(block) && Math.min(block, SHORTEST_CUT_PIECE_BYTES) * (members - 1) <= Board.SLOT_BYTES;
+        return suitsAllGather(block)
+                && Math.min(block, SHORTEST_CUT_PIECE_BYTES) * (members - 1) <= SharedSlots.SLOT_BYTES;
     }
 
     /** A post has a piece for each other member, in their order. */
     public void allToAll(int signature, Span input, Span output) {
         long block = output.bytes() / size;
-        long longest = Board.SLOT_BYTES / (size - 1) & -Words.CACHE_LINE;
+        long longest = SharedSlots.SLOT_BYTES / (size - 1) & -Words.CACHE_LINE;
         long done = 0;
         do {
             long piece = Math.min(longest, block - done);
             long posted = piece * (size - 1);
-            board.advance();
+            slots.advance();
             for (int other = 0; other < size - 1; other++) {
                 input.read(
                         (other < rank ? other : other + 1) * block + done,
-                        board.memory(),
-                        board.payload(rank, posted) + other * piece,
+                        slots.memory(),
+                        slots.payload(rank, posted) + other * piece,
                         piece);
             }
-            board.post(signature, block);
+            slots.post(signature, block);
             input.copyTo(rank * block + done, output, rank * block + done, piece);
             collect(output, block, done, piece, posted, true);
             done += piece;
@@ -123,13 +124,13 @@ public final class BoardCollectives {
     }
 
     private void collect(Span output, long block, long done, long piece, long posted, boolean ownPiece) {
-        board.awaitAll();
+        slots.awaitAll();
         for (int member = 0; member < size; member++) {
             if (member != rank) {
-                long at = board.payload(member, posted) + (ownPiece ? (rank < member ? rank : rank - 1) * piece : 0);
-                output.write(member * block + done, board.memory(), at, piece);
+                long at = slots.payload(member, posted) + (ownPiece ? (rank < member ? rank : rank - 1) * piece : 0);
+                output.write(member * block + done, slots.memory(), at, piece);
                 if (ownPiece || size == 2) {
-                    board.takeLines(at, piece, posted);
+                    slots.takeLines(at, piece, posted);
                 }
             }
         }
@@ -140,7 +141,8 @@ public final class BoardCollectives {
         reducer.select(op, type);
         long bytes = input.bytes();
         boolean wanted = root == EVERYONE || root == rank;
-        if (bytes <= Board.INLINE_BYTES || (bytes * size <= DIRECT_TOTAL_BYTES && (root == EVERYONE || size > 2))) {
+        if (bytes <= SharedSlots.INLINE_BYTES
+                || (bytes * size <= DIRECT_TOTAL_BYTES && (root == EVERYONE || size > 2))) {
             reduceDirectly(signature, input, output, wanted, root != rank);
         } else if (root != EVERYONE && size == 2) {
             reduceInPair(signature, input, output, root);
@@ -151,18 +153,18 @@ public final class BoardCollectives {
 
     private void reduceDirectly(int signature, Span input, Span output, boolean wanted, boolean othersRead) {
         int bytes = (int) input.bytes();
-        board.advance();
+        slots.advance();
         if (othersRead) {
-            input.read(0, board.memory(), board.payload(rank, bytes), bytes);
+            input.read(0, slots.memory(), slots.payload(rank, bytes), bytes);
         }
-        board.post(signature, bytes);
+        slots.post(signature, bytes);
         if (!wanted) {
             return;
         }
-        board.awaitAll();
+        slots.awaitAll();
         for (int member = 0; member < size; member++) {
-            Span operand = member == rank ? input : board.span();
-            take(member, operand, member == rank ? 0 : board.payload(member, bytes), bytes);
+            Span operand = member == rank ? input : slots.span();
+            take(member, operand, member == rank ? 0 : slots.payload(member, bytes), bytes);
         }
         reducer.store(output, 0);
     }
@@ -174,16 +176,16 @@ public final class BoardCollectives {
     private void reduceInSlices(int signature, Span input, Span output, boolean wanted) {
         long bytes = input.bytes();
         long fairShare = Math.ceilDiv(bytes, (long) size * Words.CACHE_LINE);
-        int slice = (int) Math.min(fairShare, Board.SLOT_BYTES / size / Words.CACHE_LINE) * Words.CACHE_LINE;
+        int slice = (int) Math.min(fairShare, SharedSlots.SLOT_BYTES / size / Words.CACHE_LINE) * Words.CACHE_LINE;
         long chunk = (long) slice * size;
         for (long start = 0; start < bytes + chunk; start += chunk) {
-            board.advance();
+            slots.advance();
             offerOperands(input, start, slice);
             if (start > 0) {
                 reduceOwnSlice(input, output, wanted, start - chunk, slice);
             }
-            board.post(signature, bytes);
-            board.awaitAll();
+            slots.post(signature, bytes);
+            slots.awaitAll();
             if (start > 0 && wanted) {
                 collectResults(output, bytes, start - chunk, slice);
             }
@@ -195,25 +197,25 @@ public final class BoardCollectives {
         long bytes = input.bytes();
         for (long start = 0; start < bytes; start += PAIR_PIECE_BYTES) {
             long piece = Math.min(PAIR_PIECE_BYTES, bytes - start);
-            board.advance();
-            long posted = board.slot(1 - root, 0);
+            slots.advance();
+            long posted = slots.slot(1 - root, 0);
             if (rank != root) {
-                input.read(start, board.memory(), posted, piece);
+                input.read(start, slots.memory(), posted, piece);
             }
-            board.post(signature, bytes);
+            slots.post(signature, bytes);
             if (rank == root) {
-                board.awaitAll();
+                slots.awaitAll();
                 combineWithOther(input, posted, output, start, piece);
-                board.takeLines(posted, piece, Board.SLOT_BYTES);
+                slots.takeLines(posted, piece, SharedSlots.SLOT_BYTES);
             }
         }
     }
 
     private void combineWithOther(Span input, long posted, Span output, long at, long bytes) {
         if (rank == 0) {
-            reducer.combine(input, at, board.span(), posted, output, at, bytes);
+            reducer.combine(input, at, slots.span(), posted, output, at, bytes);
         } else {
-            reducer.combine(board.span(), posted, input, at, output, at, bytes);
+            reducer.combine(slots.span(), posted, input, at, output, at, bytes);
         }
     }
 
@@ -222,7 +224,7 @@ public final class BoardCollectives {
             long within = (long) member * slice;
             long length = Math.min(slice, input.bytes() - start - within);
             if (member != rank && length > 0) {
-                input.read(start + within, board.memory(), board.slot(rank, 0) + within, length);
+                input.read(start + within, slots.memory(), slots.slot(rank, 0) + within, length);
             }
         }
     }
@@ -231,17 +233,17 @@ public final class BoardCollectives {
         long first = (long) rank * slice;
         long end = Math.min(first + slice, input.bytes() - start);
         if (size == 2 && end > first) {
-            combineWithOther(input, board.slot(1 - rank, 1) + first, output, start + first, end - first);
-            output.read(start + first, board.memory(), resultSlot(rank) + first, end - first);
+            combineWithOther(input, slots.slot(1 - rank, 1) + first, output, start + first, end - first);
+            output.read(start + first, slots.memory(), resultSlot(rank) + first, end - first);
             return;
         }
         for (long within = first; within < end; within += Reducer.TILE_BYTES) {
             int length = (int) Math.min(Reducer.TILE_BYTES, end - within);
             for (int member = 0; member < size; member++) {
-                Span operand = member == rank ? input : board.span();
-                take(member, operand, (member == rank ? start : board.slot(member, 1)) + within, length);
+                Span operand = member == rank ? input : slots.span();
+                take(member, operand, (member == rank ? start : slots.slot(member, 1)) + within, length);
             }
-            reducer.store(board.span(), resultSlot(rank) + within);
+            reducer.store(slots.span(), resultSlot(rank) + within);
             if (wanted) {
                 reducer.store(output, start + within);
             }
@@ -253,7 +255,7 @@ public final class BoardCollectives {
             long within = (long) member * slice;
             long length = Math.min(slice, bytes - start - within);
             if (member != rank && length > 0) {
-                output.write(start + within, board.memory(), resultSlot(member) + within, length);
+                output.write(start + within, slots.memory(), resultSlot(member) + within, length);
             }
         }
     }
@@ -263,7 +265,7 @@ public final class BoardCollectives {
      * each line would first have to be revoked from the cores that last read it.
      */
     private long resultSlot(int member) {
-        return board.slot(member == size - 1 ? 0 : member + 1, 1);
+        return slots.slot(member == size - 1 ? 0 : member + 1, 1);
     }
 
     private void take(int member, Span operand, long position, int length) {
