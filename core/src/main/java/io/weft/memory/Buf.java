@@ -2,15 +2,15 @@ package io.weft.memory;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.memory.layout.Composite;
-import io.weft.memory.layout.Joined;
-import io.weft.memory.layout.Located;
-import io.weft.memory.layout.Piece;
+import io.weft.memory.layout.AbstractBuffer;
+import io.weft.memory.layout.ByteSwappedStorage;
+import io.weft.memory.layout.CompositeStorage;
+import io.weft.memory.layout.JoinedStorage;
 import io.weft.memory.layout.RecordCodec;
-import io.weft.memory.layout.Records;
+import io.weft.memory.layout.RecordStorage;
 import io.weft.memory.layout.Shape;
-import io.weft.memory.layout.Shaped;
-import io.weft.memory.layout.SwappedBytes;
+import io.weft.memory.layout.ShapedStorage;
+import io.weft.memory.layout.StorageRange;
 import io.weft.memory.layout.TypeSignature;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Offsets and counts are in elements or, once it has a {@link Datatype}, in items. A method that is given a range beyond the memory throws a
  * {@link WeftException}.
  */
-public final class Buf extends Located {
+public final class Buf extends AbstractBuffer {
     /** No elements. */
     public static final Buf EMPTY = of(new byte[0]);
 
@@ -79,7 +79,7 @@ public final class Buf extends Located {
                 byteOffset,
                 order.equals(ByteOrder.nativeOrder()) || type.byteSize() == 1
                         ? null
-                        : new SwappedBytes(new Piece(storage, byteOffset, byteSize), type.signature()),
+                        : new ByteSwappedStorage(new StorageRange(storage, byteOffset, byteSize), type.signature()),
                 signature,
                 untyped);
         this.items = items;
@@ -233,7 +233,7 @@ public final class Buf extends Located {
      * otherwise {@code byte}. Unless all hold plain numbers of one type, a reduction needs {@link #as} on the join. Joins of joins may be 32 deep.
      */
     public static Buf join(Buf... parts) {
-        Joined joined = new Joined(
+        JoinedStorage joined = new JoinedStorage(
                 Arrays.stream(present(parts)).map(part -> present(part).piece()).toList());
         if (joined.depth() > DEEPEST_JOIN) {
             throw new WeftException(
@@ -260,7 +260,7 @@ public final class Buf extends Located {
         RecordCodec codec = RecordCodec.of(present(array).getClass().getComponentType());
         Datatype item = Datatype.of(codec.layout());
         return new Buf(
-                new Records(array, codec),
+                new RecordStorage(array, codec),
                 item.elementType(),
                 ByteOrder.nativeOrder(),
                 0,
@@ -270,8 +270,10 @@ public final class Buf extends Located {
                 false);
     }
 
-    private Piece piece() {
-        return swapped == null ? new Piece(storage, byteOffset, byteSize) : new Piece(swapped, 0, byteSize);
+    private StorageRange piece() {
+        return swapped == null
+                ? new StorageRange(storage, byteOffset, byteSize)
+                : new StorageRange(swapped, 0, byteSize);
     }
 
     /** Views {@code count} items of a datatype, of which the first has its origin at the start of this buffer. */
@@ -296,10 +298,10 @@ public final class Buf extends Located {
         if (shape instanceof Shape.Run && !(swapping && datatype.map.signature().isMixed())) {
             return new Buf(storage, order, byteOffset + used.lower(), shape.size(), datatype);
         }
-        Composite packed =
-                new Shaped(new Piece(storage, byteOffset + used.lower(), used.length()), origin - used.lower(), shape);
+        CompositeStorage packed = new ShapedStorage(
+                new StorageRange(storage, byteOffset + used.lower(), used.length()), origin - used.lower(), shape);
         if (swapping) {
-            packed = new SwappedBytes(new Piece(packed, 0, shape.size()), datatype.map.signature());
+            packed = new ByteSwappedStorage(new StorageRange(packed, 0, shape.size()), datatype.map.signature());
         }
         return new Buf(packed, ByteOrder.nativeOrder(), 0, shape.size(), datatype);
     }

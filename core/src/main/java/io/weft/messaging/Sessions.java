@@ -7,7 +7,7 @@ import io.weft.base.Secret;
 import io.weft.base.settings.Settings;
 import io.weft.memory.Buf;
 import io.weft.memory.access.Span;
-import io.weft.memory.layout.Whereabouts;
+import io.weft.memory.layout.BufferLocation;
 import io.weft.messaging.protocol.Directory;
 import io.weft.messaging.protocol.Engine;
 import io.weft.messaging.protocol.Overlay;
@@ -103,7 +103,7 @@ final class Sessions implements Directory, Waiter.Work {
             throw new WeftException(ErrorClass.BUFFER, call + " with a buffer that is null");
         }
         span.aim(buffer);
-        if (!Whereabouts.storage(buffer).getClass().isArray()) {
+        if (!BufferLocation.storage(buffer).getClass().isArray()) {
             requireUsable(call, writing);
         }
         return span;

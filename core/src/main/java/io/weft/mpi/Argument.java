@@ -8,8 +8,8 @@ import io.weft.memory.access.Reducer;
 import io.weft.memory.access.Reductions;
 import io.weft.memory.access.Span;
 import io.weft.memory.access.TypeMatching;
+import io.weft.memory.layout.BufferLocation;
 import io.weft.memory.layout.TypeSignature;
-import io.weft.memory.layout.Whereabouts;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
@@ -49,9 +49,12 @@ final class Argument {
 
     Argument aim(Buf buffer) {
         span.aim(buffer);
-        plain = !missing && Whereabouts.storage(buffer).getClass().isArray();
-        untyped = Whereabouts.isUntyped(buffer);
-        return as(buffer.elementType(), buffer.hasDatatype() ? buffer.datatype() : null, Whereabouts.signature(buffer));
+        plain = !missing && BufferLocation.storage(buffer).getClass().isArray();
+        untyped = BufferLocation.isUntyped(buffer);
+        return as(
+                buffer.elementType(),
+                buffer.hasDatatype() ? buffer.datatype() : null,
+                BufferLocation.signature(buffer));
     }
 
     private Argument aimAtRaw(Object memory, BufferViews views) {

@@ -6,7 +6,7 @@ import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.memory.Buf;
 import io.weft.memory.ElementType;
-import io.weft.memory.layout.Growing;
+import io.weft.memory.layout.GrowingStorage;
 import io.weft.messaging.protocol.Envelope;
 import java.io.ByteArrayOutputStream;
 import java.lang.invoke.MethodType;
@@ -81,9 +81,9 @@ abstract sealed class ObjectCalls extends BlockCalls permits Shortcuts {
 
     /** Starts a {@link #receiveObject}, of any size. The status tells the source and the tag. */
     public <T> ResultRequest<T> receiveObjectAsync(Class<T> type, int source, int tag) {
-        Growing room = new Growing();
+        GrowingStorage room = new GrowingStorage();
         Argument buffer = caller.output(Buf.EMPTY);
-        buffer.span.aim(room, 0, Growing.CAPACITY);
+        buffer.span.aim(room, 0, GrowingStorage.CAPACITY);
 
         return new ResultRequest<>(
                 receiveAsyncInto(buffer, source, tag),
@@ -284,7 +284,7 @@ abstract sealed class ObjectCalls extends BlockCalls permits Shortcuts {
     }
 
     private int arrayLength(long count) {
-        if (count < 0 || count > Growing.CAPACITY) {
+        if (count < 0 || count > GrowingStorage.CAPACITY) {
             throw error(ErrorClass.COUNT, count + " elements do not fit in an array");
         }
         return (int) count;

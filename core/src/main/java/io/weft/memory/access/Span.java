@@ -2,11 +2,11 @@ package io.weft.memory.access;
 
 import io.weft.memory.Buf;
 import io.weft.memory.layout.Bounds;
-import io.weft.memory.layout.Composite;
+import io.weft.memory.layout.BufferLocation;
+import io.weft.memory.layout.CompositeStorage;
 import io.weft.memory.layout.Footprint;
-import io.weft.memory.layout.Piece;
 import io.weft.memory.layout.Storage;
-import io.weft.memory.layout.Whereabouts;
+import io.weft.memory.layout.StorageRange;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -41,9 +41,9 @@ public final class Span {
     }
 
     public Span aim(Buf buffer) {
-        Composite swapped = Whereabouts.swapped(buffer);
+        CompositeStorage swapped = BufferLocation.swapped(buffer);
         return swapped == null
-                ? aim(Whereabouts.storage(buffer), Whereabouts.byteOffset(buffer), buffer.byteSize())
+                ? aim(BufferLocation.storage(buffer), BufferLocation.byteOffset(buffer), buffer.byteSize())
                 : aim(swapped, 0, buffer.byteSize());
     }
 
@@ -107,7 +107,7 @@ public final class Span {
         if (bytes == 0 || other.bytes == 0) {
             return false;
         }
-        if (storage instanceof Composite || other.storage instanceof Composite) {
+        if (storage instanceof CompositeStorage || other.storage instanceof CompositeStorage) {
             return piece().mayOverlap(other.piece());
         }
         return Bounds.rangesMeet(storage, offset, bytes, other.storage, other.offset, other.bytes);
@@ -117,8 +117,8 @@ public final class Span {
         return new Footprint(piece());
     }
 
-    private Piece piece() {
-        return new Piece(storage, offset, bytes);
+    private StorageRange piece() {
+        return new StorageRange(storage, offset, bytes);
     }
 
     /** Returns a span of the same bytes that stays as it is when this one is aimed anew. */

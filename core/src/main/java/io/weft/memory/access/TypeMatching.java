@@ -3,8 +3,8 @@ package io.weft.memory.access;
 import io.weft.memory.Buf;
 import io.weft.memory.Datatype;
 import io.weft.memory.ElementType;
+import io.weft.memory.layout.BufferLocation;
 import io.weft.memory.layout.TypeSignature;
-import io.weft.memory.layout.Whereabouts;
 import org.jspecify.annotations.Nullable;
 
 /** Says whether the bytes of one buffer may be taken as those of another, by the words of their {@link TypeSignature}s. */
@@ -18,7 +18,7 @@ public final class TypeMatching {
     }
 
     private static int word(Buf buffer, long bytes) {
-        return word(buffer.elementType(), Whereabouts.signature(buffer), bytes);
+        return word(buffer.elementType(), BufferLocation.signature(buffer), bytes);
     }
 
     public static int word(Datatype items, long bytes) {

@@ -1,4 +1,4 @@
-/** Moves and reduces the bytes of any kind of buffer. The floors above see nothing but a {@code Span} of bytes. */
+/** Moves and reduces the bytes of any kind of buffer. The layers above see nothing but a {@code Span} of bytes. */
 @NullMarked
 package io.weft.memory.access;
 

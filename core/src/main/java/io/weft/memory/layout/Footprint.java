@@ -13,11 +13,11 @@ public final class Footprint {
     /** For each array, and for all memory off the heap, the end of each run by its start. */
     private final IdentityHashMap<Object, NavigableMap<Long, Long>> runs = new IdentityHashMap<>();
 
-    public Footprint(Piece piece) {
+    public Footprint(StorageRange piece) {
         piece.cover(0, piece.bytes(), this::add);
     }
 
-    private void add(Piece run) {
+    private void add(StorageRange run) {
         Object owner = run.storage();
         long start = run.offset();
         if (owner instanceof MemorySegment segment) {

@@ -131,7 +131,7 @@ public sealed interface Shape {
         @Override
         public void walk(long origin, long position, long length, Visitor visitor) {
             long end = position + length;
-            for (int index = Joined.indexAt(starts, position); position < end; position = starts[++index]) {
+            for (int index = JoinedStorage.indexAt(starts, position); position < end; position = starts[++index]) {
                 parts.get(index)
                         .walk(
                                 origin + offset,

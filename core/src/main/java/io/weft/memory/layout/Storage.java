@@ -16,7 +16,7 @@ import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies bytes between a segment and storage, which is a primitive array, another segment, or a {@link Composite}.
+ * Copies bytes between a segment and storage, which is a primitive array, another segment, or a {@link CompositeStorage}.
  *
  * <p>Whole elements of an array are copied without a segment view, since making one allocates. Each type has a call of
  * its own because the JDK's copy is fast only where the compiler knows the array's type and the layout.
@@ -78,7 +78,7 @@ public final class Storage {
             for (int i = 0; i < length; i++) {
                 target.set(JAVA_BYTE, to + i, (byte) (array[(int) at + i] ? 1 : 0));
             }
-        } else if (storage instanceof Composite composite) {
+        } else if (storage instanceof CompositeStorage composite) {
             composite.copy(at, target, to, length, false);
         } else {
             MemorySegment.copy(view(storage), at, target, to, length);
@@ -105,7 +105,7 @@ public final class Storage {
             for (int i = 0; i < length; i++) {
                 array[(int) at + i] = source.get(JAVA_BYTE, from + i) != 0;
             }
-        } else if (storage instanceof Composite composite) {
+        } else if (storage instanceof CompositeStorage composite) {
             composite.copy(at, source, from, length, true);
         } else {
             MemorySegment.copy(source, from, view(storage), at, length);
@@ -116,7 +116,7 @@ public final class Storage {
     public static boolean copyAlike(Object source, long from, Object target, long to, long length) {
         int shift = elementShift(source);
         if (source.getClass() != target.getClass()
-                || source instanceof Composite
+                || source instanceof CompositeStorage
                 || ((from | to | length) & ((1L << shift) - 1)) != 0) {
             return false;
         }
@@ -127,7 +127,7 @@ public final class Storage {
     /** Returns why a thread cannot use storage, or null if it can. */
     public static @Nullable String obstacle(Object storage, boolean writing, Thread user) {
         if (!(storage instanceof MemorySegment segment)) {
-            return storage instanceof Composite composite ? composite.obstacle(writing, user) : null;
+            return storage instanceof CompositeStorage composite ? composite.obstacle(writing, user) : null;
         }
         if (!segment.scope().isAlive()) {
             return "its arena is closed";

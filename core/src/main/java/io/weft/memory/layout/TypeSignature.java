@@ -159,7 +159,7 @@ public final class TypeSignature {
         }
         while (from < end) {
             long item = from - (from - origin) % size;
-            int index = Joined.indexAt(starts, from - item);
+            int index = JoinedStorage.indexAt(starts, from - item);
             long until = Math.min(end, item + starts[index + 1]);
             parts.get(index).walk(item + starts[index], from, until, visitor);
             from = until;

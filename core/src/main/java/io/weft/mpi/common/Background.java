@@ -6,8 +6,8 @@ import io.weft.base.settings.Setting;
 import io.weft.collective.schedule.Team;
 import io.weft.memory.Buf;
 import io.weft.memory.access.Span;
+import io.weft.memory.layout.BufferLocation;
 import io.weft.memory.layout.Storage;
-import io.weft.memory.layout.Whereabouts;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Request;
 import java.util.concurrent.CompletableFuture;
@@ -34,7 +34,7 @@ public final class Background {
 
     /** Tells whether any thread could use a buffer. */
     public static boolean isUsable(Buf buffer, boolean writing) {
-        return Storage.obstacle(Whereabouts.storage(buffer), writing, OTHER_THREAD) == null;
+        return Storage.obstacle(BufferLocation.storage(buffer), writing, OTHER_THREAD) == null;
     }
 
     /** Tells whether a thread of Weft's could read a span. */
@@ -44,7 +44,7 @@ public final class Background {
 
     /** Throws unless this thread can use a buffer and, if the work is in the background, any other can too. */
     public static void requireUsable(String user, Buf buffer, boolean writing, boolean inBackground) {
-        if (Whereabouts.storage(buffer).getClass().isArray()) {
+        if (BufferLocation.storage(buffer).getClass().isArray()) {
             return;
         }
         Span span = Span.of(buffer);

@@ -2,7 +2,7 @@ package io.weft.mpi.face;
 
 import io.weft.memory.Buf;
 import io.weft.memory.ElementType;
-import io.weft.memory.layout.Whereabouts;
+import io.weft.memory.layout.BufferLocation;
 import java.lang.foreign.MemorySegment;
 
 /** Where and how a buffer lies in memory, which programs of the native API need not know. */
@@ -11,18 +11,18 @@ public final class BufferFacts {
 
     /** Returns the address of the first element, or 0 for memory on the heap. */
     public static long address(Buf buffer) {
-        return Whereabouts.storage(buffer) instanceof MemorySegment segment && segment.isNative()
-                ? segment.address() + Whereabouts.byteOffset(buffer)
+        return BufferLocation.storage(buffer) instanceof MemorySegment segment && segment.isNative()
+                ? segment.address() + BufferLocation.byteOffset(buffer)
                 : 0;
     }
 
     /** Returns how many bytes into its array or segment the first element lies. */
     public static long offset(Buf buffer) {
-        return Whereabouts.byteOffset(buffer);
+        return BufferLocation.byteOffset(buffer);
     }
 
     public static boolean hasNativeOrder(Buf buffer) {
-        return Whereabouts.swapped(buffer) == null;
+        return BufferLocation.swapped(buffer) == null;
     }
 
     /** Views the elements as the bytes that travel, which match a message of any type and are in native order. */

@@ -8,7 +8,7 @@ import io.weft.memory.Op;
 import io.weft.memory.access.Reductions;
 import io.weft.memory.access.Span;
 import io.weft.memory.access.TypeMatching;
-import io.weft.memory.layout.Whereabouts;
+import io.weft.memory.layout.BufferLocation;
 import io.weft.mpi.Mpi;
 import io.weft.mpi.Packing;
 import io.weft.mpi.Request;
@@ -127,7 +127,7 @@ abstract sealed class Accesses extends Epochs permits Window {
         }
         if (kind == Effect.Kind.COMBINE
                 && target.type == null
-                && Whereabouts.isUntyped(typed)
+                && BufferLocation.isUntyped(typed)
                 && !Reductions.suitsUntyped(op)) {
             throw error(ErrorClass.OPERATION, call + ": " + Reductions.whyNotUntyped(op));
         }

@@ -6,7 +6,7 @@ import io.weft.memory.ElementType;
 import io.weft.memory.Op;
 import io.weft.memory.access.Reducer;
 import io.weft.memory.access.Reductions;
-import io.weft.memory.layout.Whereabouts;
+import io.weft.memory.layout.BufferLocation;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.stream.Stream;
@@ -73,7 +73,7 @@ record Effect(Kind kind, Op op, Datatype item, boolean fetches) {
         }
 
         private static int detail(Buf buffer) {
-            if (Whereabouts.isUntyped(buffer)) {
+            if (BufferLocation.isUntyped(buffer)) {
                 return 0;
             }
             if (buffer.hasDatatype()) {

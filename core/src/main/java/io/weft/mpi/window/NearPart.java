@@ -10,8 +10,8 @@ import io.weft.memory.ElementType;
 import io.weft.memory.Op;
 import io.weft.memory.access.Reducer;
 import io.weft.memory.access.Span;
+import io.weft.memory.layout.BufferLocation;
 import io.weft.memory.layout.Storage;
-import io.weft.memory.layout.Whereabouts;
 import io.weft.mpi.common.Waiting;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -75,11 +75,11 @@ final class NearPart implements Part {
 
     /** A counter is the commonest use, and a tile costs it several times the addition. */
     private void addWord(long offset, Buf data, @Nullable Buf result) {
-        Storage.read(Whereabouts.storage(data), Whereabouts.byteOffset(data), word, 0, Long.BYTES);
+        Storage.read(BufferLocation.storage(data), BufferLocation.byteOffset(data), word, 0, Long.BYTES);
         long old = Words.get(plain, offset);
         long added = Words.get(word, 0);
         if (result != null) {
-            Storage.write(Whereabouts.storage(result), Whereabouts.byteOffset(result), plain, offset, Long.BYTES);
+            Storage.write(BufferLocation.storage(result), BufferLocation.byteOffset(result), plain, offset, Long.BYTES);
         }
         Words.set(
                 plain,

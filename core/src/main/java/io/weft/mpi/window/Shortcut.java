@@ -5,8 +5,8 @@ import io.weft.memory.Buf;
 import io.weft.memory.Datatype;
 import io.weft.memory.Op;
 import io.weft.memory.access.Reducer;
+import io.weft.memory.layout.BufferLocation;
 import io.weft.memory.layout.Storage;
-import io.weft.memory.layout.Whereabouts;
 import io.weft.mpi.common.Background;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +32,8 @@ final class Shortcut {
             if (part != null) {
                 part.unfenced = true;
                 Storage.read(
-                        Whereabouts.storage(data),
-                        Whereabouts.byteOffset(data),
+                        BufferLocation.storage(data),
+                        BufferLocation.byteOffset(data),
                         part.plain,
                         offsetOf(target),
                         data.byteSize());
@@ -49,8 +49,8 @@ final class Shortcut {
         try {
             if (part != null) {
                 Storage.write(
-                        Whereabouts.storage(buffer),
-                        Whereabouts.byteOffset(buffer),
+                        BufferLocation.storage(buffer),
+                        BufferLocation.byteOffset(buffer),
                         part.plain,
                         offsetOf(target),
                         buffer.byteSize());
@@ -63,7 +63,7 @@ final class Shortcut {
 
     boolean tryCombining(Buf data, @Nullable Buf result, Target target, Op op) {
         boolean simple = op instanceof Op.Builtin
-                && !Whereabouts.isUntyped(data)
+                && !BufferLocation.isUntyped(data)
                 && Reducer.supports(op, data.elementType())
                 && data.byteSize() <= Reducer.TILE_BYTES
                 && isPlain(data, false)
@@ -85,7 +85,7 @@ final class Shortcut {
     private static boolean isPlain(Buf buffer, boolean writing) {
         return !buffer.hasDatatype()
                 && buffer.byteSize() > 0
-                && Whereabouts.order(buffer).equals(ByteOrder.nativeOrder())
+                && BufferLocation.order(buffer).equals(ByteOrder.nativeOrder())
                 && Background.isUsable(buffer, writing);
     }
 

@@ -2,7 +2,7 @@ package io.weft.mpi.window;
 
 import io.weft.ErrorClass;
 import io.weft.memory.Buf;
-import io.weft.memory.layout.Whereabouts;
+import io.weft.memory.layout.BufferLocation;
 import io.weft.mpi.Attributes;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Group;
@@ -111,7 +111,7 @@ public final class Window extends Accesses implements AutoCloseable {
     /** Returns this rank's part of an allocated or a shared window. It must not be used once the window is closed. */
     public MemorySegment segment() {
         requireFlavor("segment", parts.flavor == Flavor.SHARED ? Flavor.SHARED : Flavor.ALLOCATED);
-        return (MemorySegment) Whereabouts.storage(parts.own());
+        return (MemorySegment) BufferLocation.storage(parts.own());
     }
 
     /** Returns a rank's part of a shared window or, for {@link Mpi#PROC_NULL}, the first part that is not empty. */

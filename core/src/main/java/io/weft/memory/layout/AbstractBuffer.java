@@ -3,14 +3,14 @@ package io.weft.memory.layout;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
-/** What a buffer extends, so that Weft can learn of its bytes through {@link Whereabouts}, and programs cannot. */
-public abstract class Located {
+/** What a buffer extends, so that Weft can learn of its bytes through {@link BufferLocation}, and programs cannot. */
+public abstract class AbstractBuffer {
     protected final Object storage;
     protected final ByteOrder order;
     protected final long byteOffset;
 
     /** Null unless the storage holds elements in the other byte order. */
-    protected final @Nullable SwappedBytes swapped;
+    protected final @Nullable ByteSwappedStorage swapped;
 
     /** Null while the element type says it all. */
     protected final @Nullable TypeSignature signature;
@@ -18,11 +18,11 @@ public abstract class Located {
     /** Whether nobody has said what the bytes mean. */
     protected final boolean untyped;
 
-    protected Located(
+    protected AbstractBuffer(
             Object storage,
             ByteOrder order,
             long byteOffset,
-            @Nullable SwappedBytes swapped,
+            @Nullable ByteSwappedStorage swapped,
             @Nullable TypeSignature signature,
             boolean untyped) {
         this.storage = storage;

@@ -8,13 +8,13 @@ import java.lang.foreign.ValueLayout;
  * Copies the runs of a walk to or from consecutive bytes of a segment. Runs of one number, as in a column of a grid, have
  * loops of their own, since a call for each would cost many times the copy.
  */
-final class Mover implements Shape.Visitor {
-    private final Piece base;
+final class RunCopier implements Shape.Visitor {
+    private final StorageRange base;
     private final MemorySegment packed;
     private final boolean writing;
     private long at;
 
-    Mover(Piece base, MemorySegment packed, long at, boolean writing) {
+    RunCopier(StorageRange base, MemorySegment packed, long at, boolean writing) {
         this.base = base;
         this.packed = packed;
         this.at = at;

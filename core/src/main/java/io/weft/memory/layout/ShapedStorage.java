@@ -10,11 +10,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param origin where in the piece the shape's offsets count from
  */
-public record Shaped(Piece base, long origin, Shape shape) implements Composite {
+public record ShapedStorage(StorageRange base, long origin, Shape shape) implements CompositeStorage {
     @Override
     public void copy(long position, MemorySegment other, long at, long length, boolean writing) {
         if (length > 0) {
-            shape.walk(origin, position, length, new Mover(base, other, at, writing));
+            shape.walk(origin, position, length, new RunCopier(base, other, at, writing));
         }
     }
 
@@ -25,13 +25,13 @@ public record Shaped(Piece base, long origin, Shape shape) implements Composite 
 
     @Override
     public Stream<Bounds> bounds() {
-        return base.storage() instanceof Composite
+        return base.storage() instanceof CompositeStorage
                 ? base.bounds()
                 : Stream.of(new Bounds(base.storage(), base.offset(), base.bytes(), shape.period(), shape.width()));
     }
 
     @Override
-    public void cover(long position, long length, Consumer<Piece> runs) {
+    public void cover(long position, long length, Consumer<StorageRange> runs) {
         shape.walk(origin, position, length, (offset, each, count, stride) -> {
             for (long run = 0; run < count; run++) {
                 base.cover(offset + run * stride, each, runs);

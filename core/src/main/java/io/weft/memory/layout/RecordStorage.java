@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An array of records of primitives. One that is null is read as zeros. A record is stored once all its bytes have come. */
-public final class Records implements Composite {
+public final class RecordStorage implements CompositeStorage {
     private final @Nullable Object[] array;
     private final RecordCodec codec;
     private final Map<Integer, Partial> partials = new HashMap<>();
@@ -16,7 +16,7 @@ public final class Records implements Composite {
     /** A record of which only some bytes have come. The others are those of the record that it will replace. */
     private record Partial(MemorySegment bytes, BitSet written) {}
 
-    public Records(@Nullable Object[] array, RecordCodec codec) {
+    public RecordStorage(@Nullable Object[] array, RecordCodec codec) {
         this.array = array;
         this.codec = codec;
     }

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A range of bytes in any storage. */
-public record Piece(Object storage, long offset, long bytes) {
+public record StorageRange(Object storage, long offset, long bytes) {
     public void copy(long position, MemorySegment other, long at, long length, boolean writing) {
         if (writing) {
             Storage.write(storage, offset + position, other, at, length);
@@ -21,27 +21,27 @@ public record Piece(Object storage, long offset, long bytes) {
     }
 
     /** Is true if the two share a byte, and may be if they only interleave. */
-    public boolean mayOverlap(Piece other) {
+    public boolean mayOverlap(StorageRange other) {
         List<Bounds> theirs = other.bounds().toList();
         return bounds().anyMatch(own -> theirs.stream().anyMatch(own::meets));
     }
 
-    /** Is {@link Composite#bounds} for any storage. */
+    /** Is {@link CompositeStorage#bounds} for any storage. */
     Stream<Bounds> bounds() {
         if (bytes == 0) {
             return Stream.empty();
         }
-        return storage instanceof Composite composite
+        return storage instanceof CompositeStorage composite
                 ? composite.bounds()
                 : Stream.of(new Bounds(storage, offset, bytes));
     }
 
-    /** Is {@link Composite#cover} for any storage. */
-    void cover(long position, long length, Consumer<Piece> runs) {
-        if (length > 0 && storage instanceof Composite composite) {
+    /** Is {@link CompositeStorage#cover} for any storage. */
+    void cover(long position, long length, Consumer<StorageRange> runs) {
+        if (length > 0 && storage instanceof CompositeStorage composite) {
             composite.cover(offset + position, length, runs);
         } else if (length > 0) {
-            runs.accept(new Piece(storage, offset + position, length));
+            runs.accept(new StorageRange(storage, offset + position, length));
         }
     }
 }

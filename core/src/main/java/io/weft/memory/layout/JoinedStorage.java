@@ -9,18 +9,18 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Pieces that follow each other. */
-public final class Joined implements Composite {
-    private final List<Piece> pieces;
+public final class JoinedStorage implements CompositeStorage {
+    private final List<StorageRange> pieces;
     private final long[] starts;
     private final int depth;
 
-    public Joined(List<Piece> pieces) {
+    public JoinedStorage(List<StorageRange> pieces) {
         this.pieces = pieces;
         this.starts = new long[pieces.size() + 1];
         int below = 0;
         for (int i = 0; i < pieces.size(); i++) {
             starts[i + 1] = starts[i] + pieces.get(i).bytes();
-            below = pieces.get(i).storage() instanceof Joined inner ? Math.max(below, inner.depth) : below;
+            below = pieces.get(i).storage() instanceof JoinedStorage inner ? Math.max(below, inner.depth) : below;
         }
         this.depth = below + 1;
     }
@@ -61,11 +61,11 @@ public final class Joined implements Composite {
 
     @Override
     public Stream<Bounds> bounds() {
-        return pieces.stream().flatMap(Piece::bounds);
+        return pieces.stream().flatMap(StorageRange::bounds);
     }
 
     @Override
-    public void cover(long position, long length, Consumer<Piece> runs) {
+    public void cover(long position, long length, Consumer<StorageRange> runs) {
         for (int index = 0; index < pieces.size(); index++) {
             long from = Math.max(position, starts[index]);
             pieces.get(index).cover(from - starts[index], Math.min(position + length, starts[index + 1]) - from, runs);

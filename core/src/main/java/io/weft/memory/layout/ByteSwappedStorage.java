@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stored the elements one after another, as their bytes are stored
  */
-public record SwappedBytes(Piece stored, TypeSignature elements) implements Composite {
+public record ByteSwappedStorage(StorageRange stored, TypeSignature elements) implements CompositeStorage {
     private static final int BATCH_BYTES = 4096;
     private static final ByteOrder FOREIGN =
             ByteOrder.nativeOrder().equals(ByteOrder.BIG_ENDIAN) ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN;
@@ -73,7 +73,7 @@ public record SwappedBytes(Piece stored, TypeSignature elements) implements Comp
     }
 
     @Override
-    public void cover(long position, long length, Consumer<Piece> runs) {
+    public void cover(long position, long length, Consumer<StorageRange> runs) {
         stored.cover(position, length, runs);
     }
 }

@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.stream.Stream;
 
 /** Takes a message of any length that fits in an array. Its bytes are written once, in order. */
-public final class Growing implements Composite {
+public final class GrowingStorage implements CompositeStorage {
     /** The longest array that every JVM can make. */
     public static final int CAPACITY = Integer.MAX_VALUE - 8;
 
@@ -21,7 +21,7 @@ public final class Growing implements Composite {
         if (position + length > bytes.length) {
             bytes = Arrays.copyOf(bytes, Math.clamp(2L * bytes.length, (int) (position + length), CAPACITY));
         }
-        new Piece(bytes, 0, bytes.length).copy(position, other, at, length, writing);
+        new StorageRange(bytes, 0, bytes.length).copy(position, other, at, length, writing);
     }
 
     @Override

@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Storage whose bytes, as they travel, do not lie side by side in one array or segment. */
-public interface Composite {
+public interface CompositeStorage {
     /** Copies between the bytes from a position on and a range of a segment: into this storage if {@code writing}. */
     void copy(long position, MemorySegment other, long at, long length, boolean writing);
 
@@ -19,7 +19,7 @@ public interface Composite {
     Stream<Bounds> bounds();
 
     /** Shows the runs of plain storage that some of its bytes lie in. */
-    default void cover(long position, long length, Consumer<Piece> runs) {
-        bounds().forEach(range -> runs.accept(new Piece(range.storage(), range.offset(), range.bytes())));
+    default void cover(long position, long length, Consumer<StorageRange> runs) {
+        bounds().forEach(range -> runs.accept(new StorageRange(range.storage(), range.offset(), range.bytes())));
     }
 }
