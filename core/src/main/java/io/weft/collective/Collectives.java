@@ -81,9 +81,8 @@ public final class Collectives {
 
     /** Two levels change the grouping of the operands. Where that could change the bits, the transports have no say in it. */
     private @Nullable NodeTopology levels(Op op, ElementType type) {
-        boolean builtin = op instanceof Op.Builtin;
-        boolean exact = builtin && type != ElementType.DOUBLE && type != ElementType.FLOAT;
-        return levels(exact ? nodes : hosts, !builtin);
+        boolean mayRound = type == ElementType.DOUBLE || type == ElementType.FLOAT || op instanceof Op.OfItems;
+        return levels(mayRound ? hosts : nodes, !(op instanceof Op.Builtin));
     }
 
     public ScheduleRunner runner() {

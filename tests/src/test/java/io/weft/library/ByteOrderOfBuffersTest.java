@@ -1,6 +1,6 @@
 package io.weft.library;
 
-import static io.weft.testing.OrderedItems.values;
+import static io.weft.testing.OrderedItems.numbers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.weft.memory.Buf;
@@ -21,7 +21,7 @@ class ByteOrderOfBuffersTest extends Connected {
         for (int seed = 0; seed < 12; seed++) {
             SplittableRandom random = new SplittableRandom(seed);
             OrderedItems items = new OrderedItems(random, OrderedItems.randomFields(random), 3000);
-            byte[] bytes = items.pack(values(seed), ByteOrder.nativeOrder());
+            byte[] bytes = items.pack(numbers(seed), ByteOrder.nativeOrder());
             List<Integer> cuts = items.cuts(random);
             Operation<Long> reading = toClient.readFully(items.buffer());
             for (int i = 1; i < cuts.size(); i++) {
@@ -29,7 +29,7 @@ class ByteOrderOfBuffersTest extends Connected {
                         .await();
             }
             reading.await();
-            items.assertHolds(values(seed));
+            items.assertHolds(numbers(seed));
         }
     }
 
@@ -40,12 +40,12 @@ class ByteOrderOfBuffersTest extends Connected {
         for (int seed = 0; seed < 8; seed++) {
             SplittableRandom random = new SplittableRandom(seed);
             OrderedItems items = new OrderedItems(random, OrderedItems.randomFields(random), 10_000);
-            remote.put(items.fill(values(seed)).buffer(), 3).await();
+            remote.put(items.fill(numbers(seed)).buffer(), 3).await();
             toServer.flush().await();
             assertThat(memory.segment().asSlice(3, items.buffer().byteSize()).toArray(ValueLayout.JAVA_BYTE))
-                    .isEqualTo(items.pack(values(seed), ByteOrder.nativeOrder()));
+                    .isEqualTo(items.pack(numbers(seed), ByteOrder.nativeOrder()));
             remote.get(items.fill(_ -> 0).buffer(), 3).await();
-            items.assertHolds(values(seed));
+            items.assertHolds(numbers(seed));
         }
     }
 }

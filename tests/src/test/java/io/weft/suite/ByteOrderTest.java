@@ -1,6 +1,6 @@
 package io.weft.suite;
 
-import static io.weft.testing.OrderedItems.values;
+import static io.weft.testing.OrderedItems.numbers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.weft.junit.MpiTest;
@@ -69,7 +69,7 @@ class ByteOrderTest {
 
     private static IntToLongFunction sumOfRanks(int ranks) {
         return index -> LongStream.range(0, ranks)
-                .map(rank -> values(rank).applyAsLong(index))
+                .map(rank -> numbers(rank).applyAsLong(index))
                 .sum();
     }
 
@@ -78,7 +78,7 @@ class ByteOrderTest {
         for (int seed = 0; seed < 300; seed++) {
             SplittableRandom random = new SplittableRandom(seed);
             OrderedItems items = new OrderedItems(random, OrderedItems.randomFields(random), COUNTS[seed % 3]);
-            byte[] packed = items.pack(values(seed), ByteOrder.nativeOrder());
+            byte[] packed = items.pack(numbers(seed), ByteOrder.nativeOrder());
             List<Integer> cuts = items.cuts(random);
             List<Integer> order =
                     new ArrayList<>(IntStream.range(1, cuts.size()).boxed().toList());
@@ -91,7 +91,7 @@ class ByteOrderTest {
                 part.write(0, MemorySegment.ofArray(packed), start, length);
                 part.read(0, MemorySegment.ofArray(read), start, length);
             }
-            items.assertHolds(values(seed));
+            items.assertHolds(numbers(seed));
             assertThat(read).isEqualTo(packed);
         }
     }
@@ -99,15 +99,15 @@ class ByteOrderTest {
     @Test
     void packingGivesNativeOrderAndExternal32BigEndian() {
         for (Case trial : Case.all(0, false)) {
-            OrderedItems items = trial.items().fill(values(0));
+            OrderedItems items = trial.items().fill(numbers(0));
             byte[] packed = new byte[(int) items.buffer().byteSize()];
             Packing.pack(items.buffer(), Buf.of(packed));
-            assertThat(packed).isEqualTo(items.pack(values(0), ByteOrder.nativeOrder()));
+            assertThat(packed).isEqualTo(items.pack(numbers(0), ByteOrder.nativeOrder()));
             Packing.packExternal(items.buffer(), Buf.of(packed));
-            assertThat(packed).isEqualTo(items.pack(values(0), ByteOrder.BIG_ENDIAN));
+            assertThat(packed).isEqualTo(items.pack(numbers(0), ByteOrder.BIG_ENDIAN));
             OrderedItems unpacked = trial.items();
             Packing.unpackExternal(Buf.of(packed), unpacked.buffer());
-            unpacked.assertHolds(values(0));
+            unpacked.assertHolds(numbers(0));
         }
     }
 
@@ -116,21 +116,22 @@ class ByteOrderTest {
         for (Case trial : Case.all(world.rank(), false)) {
             int other = 1 - world.rank();
             OrderedItems received = trial.items();
-            world.sendReceive(trial.items().fill(values(world.rank())).buffer(), other, 0, received.buffer(), other, 0);
-            received.assertHolds(values(other));
+            world.sendReceive(
+                    trial.items().fill(numbers(world.rank())).buffer(), other, 0, received.buffer(), other, 0);
+            received.assertHolds(numbers(other));
         }
     }
 
     @MpiTest(ranks = 5)
     void collectivesKeepTheValues(Communicator world) {
         for (Case trial : Case.all(world.rank(), false)) {
-            OrderedItems items = trial.items().fill(values(world.rank()));
+            OrderedItems items = trial.items().fill(numbers(world.rank()));
             world.broadcast(items.buffer(), 3);
-            items.assertHolds(values(3));
+            items.assertHolds(numbers(3));
         }
         for (Case trial : Case.all(world.rank(), true)) {
             OrderedItems sums = trial.items();
-            world.allReduce(trial.items().fill(values(world.rank())).buffer(), sums.buffer(), Op.SUM);
+            world.allReduce(trial.items().fill(numbers(world.rank())).buffer(), sums.buffer(), Op.SUM);
             sums.assertHolds(sumOfRanks(world.size()));
         }
     }
@@ -139,7 +140,7 @@ class ByteOrderTest {
     void putsAndGetsKeepTheValues(Communicator world) {
         for (Case trial : Case.all(world.rank(), false)) {
             int other = 1 - world.rank();
-            OrderedItems data = trial.items().fill(values(world.rank()));
+            OrderedItems data = trial.items().fill(numbers(world.rank()));
             OrderedItems fetched = trial.items();
             long bytes = data.buffer().byteSize();
             Target target = Target.at(other, 1).as(trial.bytesWithGaps(bytes), 1);
@@ -150,7 +151,7 @@ class ByteOrderTest {
                 window.get(fetched.buffer(), target);
                 window.fence();
             }
-            fetched.assertHolds(values(world.rank()));
+            fetched.assertHolds(numbers(world.rank()));
         }
     }
 
@@ -158,15 +159,15 @@ class ByteOrderTest {
     void accumulatesKeepTheValuesOfOriginAndTarget(Communicator world) {
         for (Case trial : Case.all(world.rank(), true)) {
             int other = 1 - world.rank();
-            OrderedItems exposed = trial.items().fill(values(world.rank()));
-            OrderedItems data = trial.items().fill(values(world.rank()));
+            OrderedItems exposed = trial.items().fill(numbers(world.rank()));
+            OrderedItems data = trial.items().fill(numbers(world.rank()));
             OrderedItems old = trial.items();
             try (Window window = Window.create(world, exposed.buffer(), 1)) {
                 window.fence();
                 window.getAndAccumulate(data.buffer(), old.buffer(), Target.at(other, 0), Op.SUM);
                 window.fence();
             }
-            old.assertHolds(values(other));
+            old.assertHolds(numbers(other));
             exposed.assertHolds(sumOfRanks(2));
         }
     }
@@ -178,15 +179,15 @@ class ByteOrderTest {
         try (ParallelFile file = ParallelFile.open(
                 world, path, FileMode.READ, FileMode.WRITE, FileMode.CREATE, FileMode.DELETE_ON_CLOSE)) {
             for (Case trial : Case.all(world.rank(), false)) {
-                OrderedItems items = trial.items().fill(values(world.rank()));
+                OrderedItems items = trial.items().fill(numbers(world.rank()));
                 long bytes = items.buffer().byteSize();
                 file.writeAll(items.buffer(), Place.at(1 + world.rank() * bytes));
                 world.barrier();
                 byte[] stored = new byte[(int) bytes];
                 file.read(Buf.of(stored), Place.at(1));
-                assertThat(stored).isEqualTo(items.pack(values(0), ByteOrder.nativeOrder()));
+                assertThat(stored).isEqualTo(items.pack(numbers(0), ByteOrder.nativeOrder()));
                 file.readAll(items.buffer(), Place.at(1 + Suite.next(world) * bytes));
-                items.assertHolds(values(Suite.next(world)));
+                items.assertHolds(numbers(Suite.next(world)));
                 world.barrier();
             }
         }
@@ -200,15 +201,15 @@ class ByteOrderTest {
             SymmetricLongs array = shmem.allocateLongs(count);
             array.put(
                     new OrderedItems(random, List.of(ElementType.LONG), count)
-                            .fill(values(0))
+                            .fill(numbers(0))
                             .buffer(),
                     0,
                     Suite.next(shmem));
             shmem.world().barrier();
-            assertThat(array.get(count - 1)).isEqualTo(values(0).applyAsLong(count - 1));
+            assertThat(array.get(count - 1)).isEqualTo(numbers(0).applyAsLong(count - 1));
             OrderedItems fetched = new OrderedItems(random, List.of(ElementType.LONG), count);
             array.get(fetched.buffer(), 0, Suite.next(shmem));
-            fetched.assertHolds(values(0));
+            fetched.assertHolds(numbers(0));
         }
     }
 }

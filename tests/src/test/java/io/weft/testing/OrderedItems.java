@@ -81,7 +81,7 @@ public final class OrderedItems {
     }
 
     /** Returns numbers that differ in every byte. */
-    public static IntToLongFunction values(long seed) {
+    public static IntToLongFunction numbers(long seed) {
         return index -> (seed + index + 1) * 0x9E3779B97F4A7C15L;
     }
 

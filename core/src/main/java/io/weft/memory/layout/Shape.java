@@ -22,17 +22,10 @@ public sealed interface Shape {
     Shape shifted(long bytes);
 
     /** Returns a divisor of the distances between the starts of the runs, or 0 if there is one run. */
-    default long period() {
-        if (this instanceof Repeat repeat) {
-            return Bounds.greatestCommonDivisor(repeat.stride, repeat.item.period());
-        }
-        return this instanceof Run ? 0 : 1;
-    }
+    long period();
 
     /** Returns a length that no run exceeds. */
-    default long width() {
-        return this instanceof Repeat repeat ? repeat.item.width() : size();
-    }
+    long width();
 
     /** Walks over {@code length} bytes from a position on, which must lie within the size. */
     void walk(long origin, long position, long length, Visitor visitor);
@@ -83,6 +76,16 @@ public sealed interface Shape {
         }
 
         @Override
+        public long period() {
+            return 0;
+        }
+
+        @Override
+        public long width() {
+            return size;
+        }
+
+        @Override
         public void walk(long origin, long position, long length, Visitor visitor) {
             visitor.visit(origin + offset + position, length, 1, 0);
         }
@@ -93,6 +96,16 @@ public sealed interface Shape {
         @Override
         public Shape shifted(long bytes) {
             return new Repeat(count, stride, item.shifted(bytes), size);
+        }
+
+        @Override
+        public long period() {
+            return Bounds.greatestCommonDivisor(stride, item.period());
+        }
+
+        @Override
+        public long width() {
+            return item.width();
         }
 
         @Override
@@ -126,6 +139,16 @@ public sealed interface Shape {
         @Override
         public Shape shifted(long bytes) {
             return new Sequence(offset + bytes, parts, starts);
+        }
+
+        @Override
+        public long period() {
+            return 1;
+        }
+
+        @Override
+        public long width() {
+            return size();
         }
 
         @Override

@@ -54,7 +54,7 @@ public final class TypeSignature {
         this.parts = List.of();
         this.starts = new long[0];
         this.size = elementSize;
-        this.hash = code + 1;
+        this.hash = code + 1L;
         this.names = 0;
         this.recordBytes = 1;
     }
