@@ -3,6 +3,7 @@ package mpi;
 import static java.util.Objects.requireNonNull;
 
 import io.weft.memory.Buf;
+import io.weft.memory.ElementType;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +35,7 @@ record Region(@Nullable Object buffer, int offset, int count, Datatype type) {
             return Buf.EMPTY.as(type.layout, count);
         }
         Buf whole = buffer instanceof mpjbuf.Buffer packed
-                ? packed.contents()
+                ? packed.contents().as(ElementType.BYTE)
                 : buffer instanceof ByteBuffer bytes
                         ? Buf.of(bytes.duplicate().clear().order(bytes.order())).as(type.base.element)
                         : Buf.ofArray(buffer);
