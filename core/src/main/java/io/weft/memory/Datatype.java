@@ -168,7 +168,10 @@ public final class Datatype {
         };
     }
 
-    /** Makes the datatype of a layout of values in native byte order, structs, sequences and padding. */
+    /**
+     * Makes the datatype of a layout of values in native byte order, structs, sequences and padding. If a sequence has a
+     * stricter alignment than its elements, the extents of types that contain it are padded to that.
+     */
     public static Datatype of(MemoryLayout layout) {
         return LayoutTypes.of(layout);
     }
@@ -374,6 +377,10 @@ public final class Datatype {
     @Override
     public String toString() {
         return name;
+    }
+
+    Datatype aligned(long bytes) {
+        return new Datatype(name, combiner, numbers, types, map.aligned(Math.toIntExact(bytes)));
     }
 
     private Datatype strided(Combiner kind, long count, long blockLength, long stride, long unit) {

@@ -19,7 +19,8 @@ final class LayoutTypes {
     static Datatype of(MemoryLayout layout) {
         return switch (layout) {
             case ValueLayout value -> ofValue(value);
-            case SequenceLayout sequence -> of(sequence.elementLayout()).contiguous(sequence.elementCount());
+            case SequenceLayout sequence ->
+                of(sequence.elementLayout()).contiguous(sequence.elementCount()).aligned(sequence.byteAlignment());
             case PaddingLayout padding -> Datatype.BYTE.contiguous(0).resized(0, padding.byteSize());
             case StructLayout struct -> ofStruct(struct);
             case UnionLayout union ->

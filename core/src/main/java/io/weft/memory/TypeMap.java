@@ -156,6 +156,10 @@ record TypeMap(
                 depth);
     }
 
+    TypeMap aligned(int bytes) {
+        return new TypeMap(blocks, shape, element, elements, Math.max(alignment, bytes), data, bounds, marked, depth);
+    }
+
     /** Counts the elements in the first bytes of a run of items, or returns -1 if those end inside an element. */
     long elementsIn(long bytes) {
         if (size() == 0) {
