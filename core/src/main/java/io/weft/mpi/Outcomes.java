@@ -9,6 +9,7 @@ import io.weft.memory.layout.TypeSignature;
 import io.weft.messaging.protocol.Envelope;
 import io.weft.messaging.protocol.Receive;
 import io.weft.messaging.protocol.Transfer;
+import io.weft.messaging.protocol.TruncationException;
 import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -87,7 +88,10 @@ final class Outcomes {
             throw misfit(ErrorClass.TYPE, receive, type, Signatures.difference(receive, type, itemTypes));
         }
         if (receive.size() > receive.capacity()) {
-            throw misfit(ErrorClass.TRUNCATED, receive, type, "the message was truncated");
+            Status message = ofProbe(receive);
+            String text = String.valueOf(misfit(ErrorClass.TRUNCATED, receive, type, "the message was truncated")
+                    .getMessage());
+            throw new TruncationException(text, message.source(), message.tag(), receive.capacity());
         }
     }
 
