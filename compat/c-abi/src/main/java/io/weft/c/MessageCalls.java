@@ -87,10 +87,15 @@ final class MessageCalls {
         return transfer.prepare(SendMode.BUFFERED);
     }
 
-    static Status recv(Transfer transfer) {
+    static void recv(Transfer transfer, long status) {
         ElementType expected = transfer.region.elements();
-        return Statuses.received(
-                transfer.comm.communicator().receive(transfer.buffer(), transfer.rank, transfer.tag), expected);
+        try {
+            Status received = transfer.comm.communicator().receive(transfer.buffer(), transfer.rank, transfer.tag);
+            Statuses.storeReceived(received, expected, status);
+        } catch (WeftException e) {
+            Statuses.storeIfTruncated(e, status);
+            throw e;
+        }
     }
 
     static Pending irecv(Transfer transfer) {
@@ -108,15 +113,20 @@ final class MessageCalls {
                 .using(transfer.comm);
     }
 
-    static Status sendrecv(Region data, Envelope to, Transfer from) {
+    static void sendrecv(Region data, Envelope to, Transfer from, long status) {
         Buf sent = to.rank == Abi.PROC_NULL ? Buf.EMPTY : data.buf();
-        return Statuses.received(
-                from.comm.communicator().sendReceive(sent, to.rank, to.tag, from.buffer(), from.rank, from.tag),
-                from.region.elements());
+        try {
+            Status received =
+                    from.comm.communicator().sendReceive(sent, to.rank, to.tag, from.buffer(), from.rank, from.tag);
+            Statuses.storeReceived(received, from.region.elements(), status);
+        } catch (WeftException e) {
+            Statuses.storeIfTruncated(e, status);
+            throw e;
+        }
     }
 
-    static Status sendrecvReplace(Region buffer, Envelope to, Envelope from, Comm comm) {
-        return sendrecv(buffer, to, new Transfer(buffer, from.rank, from.tag, comm));
+    static void sendrecvReplace(Region buffer, Envelope to, Envelope from, Comm comm, long status) {
+        sendrecv(buffer, to, new Transfer(buffer, from.rank, from.tag, comm), status);
     }
 
     static Pending isendrecv(Region data, Envelope to, Transfer from) {
@@ -154,11 +164,12 @@ final class MessageCalls {
         found.ifPresent(claimed -> Statuses.store(hold(claimed, comm, message), status));
     }
 
-    static Status mrecv(Region buffer, Cell message) {
+    static void mrecv(Region buffer, Cell message, long status) {
         Pending pending = imrecv(buffer, message);
         try {
-            return Statuses.received(pending.request.await(), buffer.elements());
+            pending.describe(pending.request.await(), status);
         } catch (WeftException e) {
+            Statuses.storeIfTruncated(e, status);
             throw Failure.of(e).in(pending.subject);
         }
     }

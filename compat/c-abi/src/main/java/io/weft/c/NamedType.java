@@ -1,6 +1,8 @@
 package io.weft.c;
 
 import io.weft.memory.Datatype;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.ValueLayout;
 import java.util.EnumSet;
 import java.util.Map;
 
@@ -31,18 +33,15 @@ enum NamedType {
     DOUBLE_PRECISION(0x21c, Datatype.DOUBLE),
     DOUBLE_COMPLEX(0x21d, Datatype.DOUBLE_COMPLEX),
     CHARACTER(0x21e, Datatype.BYTE),
-    LONG_DOUBLE(0x220, 16),
-    C_LONG_DOUBLE_COMPLEX(0x224, 32),
-    CXX_LONG_DOUBLE_COMPLEX(0x225, 32),
+    LONG_DOUBLE(0x220, 16, 16),
+    C_LONG_DOUBLE_COMPLEX(0x224, 32, 16),
+    CXX_LONG_DOUBLE_COMPLEX(0x225, 32, 16),
     FLOAT_INT(0x228, Datatype.FLOAT_INT),
     DOUBLE_INT(0x229, Datatype.DOUBLE_INT),
     LONG_INT(0x22a, Datatype.LONG_INT),
     TWO_INT(0x22b, Datatype.INT_INT),
     SHORT_INT(0x22c, Datatype.SHORT_INT),
-    LONG_DOUBLE_INT(
-            0x22d,
-            Datatype.struct(new long[] {2, 1}, new long[] {0, 16}, Datatype.LONG, Datatype.INT)
-                    .resized(0, 32)),
+    LONG_DOUBLE_INT(0x22d, Datatype.struct(new long[] {1, 1}, new long[] {0, 16}, LONG_DOUBLE.datatype, Datatype.INT)),
     TWO_REAL(0x230, Datatype.FLOAT_FLOAT),
     TWO_DOUBLE_PRECISION(0x231, Datatype.DOUBLE_DOUBLE),
     TWO_INTEGER(0x232, Datatype.INT_INT),
@@ -65,20 +64,20 @@ enum NamedType {
     INTEGER1(0x2c1, Datatype.BYTE),
     LOGICAL2(0x2c8, Datatype.SHORT),
     INTEGER2(0x2c9, Datatype.SHORT),
-    REAL2(0x2ca, 2),
+    REAL2(0x2ca, 2, 2),
     LOGICAL4(0x2d0, Datatype.INT),
     INTEGER4(0x2d1, Datatype.INT),
     REAL4(0x2d2, Datatype.FLOAT),
-    COMPLEX4(0x2d3, 4),
+    COMPLEX4(0x2d3, 4, 2),
     LOGICAL8(0x2d8, Datatype.LONG),
     INTEGER8(0x2d9, Datatype.LONG),
     REAL8(0x2da, Datatype.DOUBLE),
     COMPLEX8(0x2db, Datatype.FLOAT_COMPLEX),
-    LOGICAL16(0x2e0, 16),
-    INTEGER16(0x2e1, 16),
-    REAL16(0x2e2, 16),
+    LOGICAL16(0x2e0, 16, 16),
+    INTEGER16(0x2e1, 16, 16),
+    REAL16(0x2e2, 16, 16),
     COMPLEX16(0x2e3, Datatype.DOUBLE_COMPLEX),
-    COMPLEX32(0x2eb, 32);
+    COMPLEX32(0x2eb, 32, 16);
 
     /** The standard's other names for some. */
     static final Map<String, NamedType> SYNONYMS =
@@ -95,12 +94,12 @@ enum NamedType {
     }
 
     /** Makes one of a number that Java lacks, which travels as its bits. */
-    NamedType(int handle, int bytes) {
+    NamedType(int handle, int bytes, int alignment) {
+        MemoryLayout word = bytes < Long.BYTES ? ValueLayout.JAVA_SHORT : ValueLayout.JAVA_LONG;
         this(
                 handle,
-                bytes < Long.BYTES
-                        ? Datatype.SHORT.contiguous(bytes / Short.BYTES)
-                        : Datatype.LONG.contiguous(bytes / Long.BYTES));
+                Datatype.of(MemoryLayout.sequenceLayout(bytes / word.byteSize(), word)
+                        .withByteAlignment(alignment)));
     }
 
     /** Tells whether Java lacks such numbers, so that the engine cannot compute with them. */

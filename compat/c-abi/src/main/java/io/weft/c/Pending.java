@@ -74,6 +74,7 @@ class Pending extends Handle {
         try {
             describe(request.peek().orElseThrow(), status);
         } catch (RuntimeException e) {
+            Statuses.storeIfTruncated(e, status);
             throw Failure.of(e).in(subject);
         }
     }
@@ -91,12 +92,13 @@ class Pending extends Handle {
                 }
             }
         } catch (RuntimeException e) {
+            Statuses.storeIfTruncated(e, status);
             throw Failure.of(e).in(subject);
         }
     }
 
     void describe(Status outcome, long status) {
-        Statuses.store(Statuses.received(outcome, expected), status);
+        Statuses.storeReceived(outcome, expected, status);
     }
 
     void cancel() {

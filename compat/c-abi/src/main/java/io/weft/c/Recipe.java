@@ -48,18 +48,7 @@ final class Recipe {
         types.addAll(all);
         Set<NamedType> parts = EnumSet.noneOf(NamedType.class);
         used.forEach(type -> parts.addAll(type.parts));
-        boolean resized = combiner == Abi.COMBINER_RESIZED
-                || combiner == Abi.COMBINER_SUBARRAY
-                || combiner == Abi.COMBINER_DARRAY
-                || used.stream().anyMatch(type -> type.resized);
-        long padding = resized || combiner != Abi.COMBINER_STRUCT || !parts.contains(NamedType.LONG_DOUBLE)
-                ? 0
-                : Math.floorMod(-datatype.extent(), LongDoubles.BYTES);
-        return new Type(
-                padding == 0 ? datatype : datatype.resized(datatype.lowerBound(), datatype.extent() + padding),
-                parts,
-                this,
-                resized);
+        return new Type(datatype, parts, this);
     }
 
     private Recipe large(long[] values) {

@@ -1,6 +1,7 @@
 package io.weft.c;
 
 import io.weft.memory.ElementType;
+import io.weft.messaging.protocol.TruncationException;
 import io.weft.mpi.Status;
 import io.weft.mpi.face.TypeWarning;
 
@@ -36,6 +37,14 @@ final class Statuses {
         }
     }
 
+    /** Describes the message of a receive that has failed only because its buffer was too short. */
+    static void storeIfTruncated(RuntimeException failure, long status) {
+        if (status != Abi.STATUS_IGNORE && failure instanceof TruncationException message) {
+            set(status, message.source, message.tag, message.bytes);
+            statusSetCancelled(status, false);
+        }
+    }
+
     static void storeEmpty(long status) {
         if (status != Abi.STATUS_IGNORE) {
             set(status, Abi.ANY_SOURCE, Abi.ANY_TAG, 0);
@@ -44,9 +53,10 @@ final class Statuses {
         }
     }
 
-    static Status received(Status status, ElementType expected) {
-        WARNING.check(status, expected);
-        return status;
+    /** Stores the status of a receive, and warns if its elements are not of the expected type. */
+    static void storeReceived(Status value, ElementType expected, long status) {
+        WARNING.check(value, expected);
+        store(value, status);
     }
 
     static long getCount(long status, Type type) {

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.weft.memory.Buf;
 import io.weft.memory.Datatype;
 import io.weft.memory.ElementType;
+import io.weft.mpi.face.BasicElements;
 import io.weft.mpi.face.BufferFacts;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -21,9 +23,11 @@ final class Type extends Holder {
     /** A program uses the same few buffers again and again. Views are immutable, so threads may race. */
     private static final @Nullable Buf[] RECENT = new Buf[1 << RECENT_BITS];
 
+    private static final BasicElements ELEMENTS = basicElements();
+
     static {
         for (NamedType named : NamedType.values()) {
-            Type type = new Type(named.datatype, EnumSet.of(named), new Recipe(Width.SMALL, Abi.COMBINER_NAMED), false);
+            Type type = new Type(named.datatype, EnumSet.of(named), new Recipe(Width.SMALL, Abi.COMBINER_NAMED));
             type.setName(named.toString());
             type.define(named.handle);
         }
@@ -35,9 +39,6 @@ final class Type extends Holder {
     /** The predefined types of its elements. */
     final Set<NamedType> parts;
 
-    /** Whether its bounds, or those of a part, were set by hand. */
-    final boolean resized;
-
     /** The one of its parts, or null if it has several or none. */
     final @Nullable NamedType base;
 
@@ -46,15 +47,24 @@ final class Type extends Holder {
 
     private final long size;
 
-    Type(Datatype datatype, Set<NamedType> parts, Recipe recipe, boolean resized) {
+    Type(Datatype datatype, Set<NamedType> parts, Recipe recipe) {
         super(Handler.FATAL, Map.of());
         this.datatype = datatype;
         this.parts = parts;
         this.recipe = recipe;
-        this.resized = resized;
         this.base = parts.size() == 1 ? parts.iterator().next() : null;
         this.plain = datatype.equals(Datatype.of(datatype.elementType())) ? datatype.elementType() : null;
         this.size = datatype.byteSize();
+    }
+
+    private static BasicElements basicElements() {
+        Set<Datatype> numbers = new HashSet<>();
+        for (NamedType named : NamedType.values()) {
+            if (!named.isPair()) {
+                numbers.add(named.datatype);
+            }
+        }
+        return new BasicElements(numbers);
     }
 
     static Type of(long number) {
@@ -109,25 +119,14 @@ final class Type extends Holder {
         return datatype.trueExtent() + Math.abs((count - 1) * datatype.extent());
     }
 
-    /** Counts the elements in the first bytes of a message, unless those end inside one. A complex number is one. */
+    /** Counts the basic elements in the first bytes of a message, unless those end inside one. */
     OptionalLong elementsIn(long bytes) {
-        if (base == null || (base.isPair() && !base.isForeign())) {
-            return datatype.elementsIn(bytes);
-        }
-        long each = base.datatype.byteSize();
-        return bytes % each == 0 ? OptionalLong.of(bytes / each * (base.isPair() ? 2 : 1)) : OptionalLong.empty();
+        return ELEMENTS.count(datatype, bytes);
     }
 
-    /** Undoes {@link #elementsIn}. */
+    /** Returns the bytes that the first basic elements of a message take. */
     long bytesOf(long elements) {
-        long perItem = elementsIn(size).orElseThrow();
-        if (perItem == 0) {
-            return 0;
-        }
-        if (base != null && !base.isPair()) {
-            return elements * base.datatype.byteSize();
-        }
-        return datatype.bytesOf(elements);
+        return ELEMENTS.bytesOf(datatype, elements);
     }
 
     void requirePortable() {

@@ -210,8 +210,7 @@ final class TypeConstructorCalls {
                         named.datatype,
                         EnumSet.of(named),
                         new Recipe(Width.SMALL, combiner)
-                                .integers(Arrays.stream(numbers).asLongStream().toArray()),
-                        false));
+                                .integers(Arrays.stream(numbers).asLongStream().toArray())));
     }
 
     private static Datatype.Order order(int order) {
