@@ -21,7 +21,7 @@ final class Factors {
         this.best = IntStream.range(0, count).map(i -> i == 0 ? number : 1).toArray();
     }
 
-    /** Returns the factors, largest first, that have the least spread, and among those the smallest large ones. */
+    /** Returns the factors, largest first, that have the least spread. Like MPICH, it breaks ties by the largest small ones. */
     static List<Integer> balanced(int number, int count) {
         Factors factors = new Factors(number, count);
         if (count > 0) {
@@ -33,11 +33,11 @@ final class Factors {
     private void search(int index, int left, int largest) {
         if (left == 1) {
             Arrays.fill(current, index, current.length, 1);
-            best = spread(current) < spread(best) ? current.clone() : best;
+            best = isCurrentBetter() ? current.clone() : best;
             return;
         }
         for (int divisor : divisors) {
-            if (divisor > largest || index == current.length || (index > 0 && current[0] - largest >= spread(best))) {
+            if (divisor > largest || index == current.length || (index > 0 && current[0] - largest > spread(best))) {
                 return;
             }
             if (divisor > 1 && left % divisor == 0 && Math.pow(divisor, current.length - index) >= left) {
@@ -45,6 +45,17 @@ final class Factors {
                 search(index + 1, left / divisor, divisor);
             }
         }
+    }
+
+    private boolean isCurrentBetter() {
+        if (spread(current) != spread(best)) {
+            return spread(current) < spread(best);
+        }
+        int index = current.length - 1;
+        while (index > 0 && current[index] == best[index]) {
+            index--;
+        }
+        return current[index] > best[index];
     }
 
     private static int spread(int[] factors) {

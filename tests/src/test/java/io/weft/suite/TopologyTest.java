@@ -23,6 +23,9 @@ class TopologyTest extends Suite {
         assertThat(Cartesian.balance(6, 0, 3, 0)).containsExactly(2, 3, 1);
         assertThat(Cartesian.balance(72, 0, 0)).containsExactly(9, 8);
         assertThat(Cartesian.balance(1280, 0, 0, 0)).containsExactly(16, 10, 8);
+        assertThat(Cartesian.balance(5040, 0, 0, 0))
+                .as("a tie with 20 x 18 x 14")
+                .containsExactly(21, 16, 15);
         assertFails(ErrorClass.DIMENSIONS, () -> Cartesian.balance(7, 0, 3, 0), "7");
     }
 
