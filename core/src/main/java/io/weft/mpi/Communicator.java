@@ -56,9 +56,9 @@ public final class Communicator extends RecoveryCalls implements AutoCloseable {
         throw caller.rank.job().abort(status);
     }
 
-    /** Closes it once all its ranks have called this, and have delivered their buffered sends. */
+    /** Closes it once all its ranks have called this, and have delivered their buffered and freed sends on it. */
     public void disconnect() {
-        caller.mpi.flushSends();
+        caller.drive(caller.engine.flushed(team.context()), true);
         barrier();
         close();
     }

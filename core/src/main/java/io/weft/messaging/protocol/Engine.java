@@ -13,7 +13,9 @@ import io.weft.transport.Host;
 import io.weft.transport.Link;
 import io.weft.transport.local.Switchboard;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
@@ -59,8 +61,11 @@ public final class Engine implements Waiter.Work {
     private final List<Condition> tasks = new ArrayList<>();
     private final Queue<Runnable> errands = new ConcurrentLinkedQueue<>();
     private boolean advancing;
-    private int keptSends;
     private long bufferedBytes;
+
+    /** How many sends it keeps in each context that has any. */
+    private final Map<Long, Integer> keptSends = new HashMap<>();
+
     private volatile boolean closed;
     boolean hasLostPeers;
 
@@ -402,11 +407,15 @@ public final class Engine implements Waiter.Work {
     }
 
     private void keep(Transfer transfer, long cost) {
-        int sends = transfer instanceof Send ? 1 : 0;
-        keptSends += sends;
+        if (!(transfer instanceof Send)) {
+            transfer.observe(Transfer::release);
+            return;
+        }
+        long context = transfer.context();
+        keptSends.merge(context, 1, Integer::sum);
         bufferedBytes += cost;
         transfer.observe(ended -> {
-            keptSends -= sends;
+            keptSends.computeIfPresent(context, (_, count) -> count > 1 ? count - 1 : null);
             bufferedBytes -= cost;
             ended.release();
         });
@@ -418,7 +427,7 @@ public final class Engine implements Waiter.Work {
     }
 
     private boolean keepsSends() {
-        return keptSends > 0;
+        return !keptSends.isEmpty();
     }
 
     private int pumpBacklog() {
@@ -506,6 +515,11 @@ public final class Engine implements Waiter.Work {
     /** Returns the condition that the sends which the engine keeps have ended. */
     public Condition flushed() {
         return Condition.among(() -> !keepsSends(), this::unfinished);
+    }
+
+    /** Is {@link #flushed()} for the sends of one context. */
+    public Condition flushed(long context) {
+        return Condition.among(() -> !keptSends.containsKey(context), this::unfinished);
     }
 
     /**
