@@ -1,5 +1,6 @@
 package io.weft.base;
 
+import io.weft.base.linux.Errno;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 
@@ -11,7 +12,7 @@ public final class Advice {
         String text = failure instanceof FileSystemException || failure.getMessage() == null
                 ? failure.toString()
                 : failure.getMessage();
-        return text.contains("Too many open files") && !text.contains("ulimit")
+        return Errno.of(failure) == Errno.EMFILE && !text.contains("ulimit")
                 ? text + "; raise the limit with ulimit -n"
                 : text;
     }

@@ -1,5 +1,6 @@
 package io.weft.base.linux;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -10,6 +11,7 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
+import java.nio.charset.Charset;
 import java.util.Arrays;
 
 /**
@@ -128,6 +130,13 @@ public final class Library {
         return at(make(function, arguments), LONGEST_TEXT).getString(0);
     }
 
+    /** Calls a function that returns a string in the locale's encoding. */
+    public String localText(String function, long... arguments) throws IOException {
+        long address = make(function, arguments);
+        byte[] bytes = at(address, libc().word("strlen", address)).toArray(JAVA_BYTE);
+        return new String(bytes, Charset.forName(System.getProperty("native.encoding"), Charset.defaultCharset()));
+    }
+
     /** Calls a function by its address. This allocates nothing. */
     public static int call(MemorySegment function, long first, long second, long third) {
         try {
@@ -143,7 +152,7 @@ public final class Library {
     }
 
     public static CallException failure(String function, int errno) throws IOException {
-        return new CallException(function + " failed: " + libc().text("strerror", errno), errno);
+        return new CallException(function + " failed: " + libc().localText("strerror", errno), errno);
     }
 
     private Return call(String function, long... arguments) throws IOException {

@@ -2,20 +2,17 @@ package io.weft.mpi.io;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.base.Advice;
 import io.weft.base.Uninterrupted;
+import io.weft.base.linux.Errno;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.EnumSet;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -179,24 +176,18 @@ final class Disk {
         return channel;
     }
 
-    /** The JDK tells most errors apart only by the system's text. */
     private static WeftException failure(String verb, Path path, IOException cause) {
-        String reason = switch (cause) {
-            case NoSuchFileException _ -> "No such file or directory";
-            case FileAlreadyExistsException _ -> "File exists";
-            case AccessDeniedException _ -> "Permission denied";
-            case FileSystemException other when other.getReason() != null -> other.getReason();
-            default -> Objects.requireNonNullElse(cause.getMessage(), cause.toString());
+        Errno errno = Errno.of(cause);
+        ErrorClass errorClass = switch (errno) {
+            case ENOENT -> ErrorClass.NO_SUCH_FILE;
+            case EEXIST -> ErrorClass.FILE_EXISTS;
+            case EACCES, EPERM -> ErrorClass.ACCESS;
+            case EROFS -> ErrorClass.READ_ONLY;
+            case ENOSPC, EDQUOT -> ErrorClass.NO_SPACE;
+            case ENAMETOOLONG, ENOTDIR, EISDIR -> ErrorClass.BAD_FILE;
+            case null, default -> ErrorClass.IO;
         };
-        ErrorClass errorClass = switch (reason) {
-            case "No such file or directory" -> ErrorClass.NO_SUCH_FILE;
-            case "File exists" -> ErrorClass.FILE_EXISTS;
-            case "Permission denied", "Operation not permitted" -> ErrorClass.ACCESS;
-            case "Read-only file system" -> ErrorClass.READ_ONLY;
-            case "No space left on device", "Disk quota exceeded" -> ErrorClass.NO_SPACE;
-            case "File name too long", "Not a directory", "Is a directory" -> ErrorClass.BAD_FILE;
-            default -> ErrorClass.IO;
-        };
+        String reason = errno == null ? Advice.on(cause) : errno.english();
         return new WeftException(errorClass, "cannot " + verb + " " + path + ": " + reason, cause);
     }
 }
