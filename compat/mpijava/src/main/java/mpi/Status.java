@@ -50,13 +50,21 @@ public class Status implements Freeable {
     /** Returns the number of items, or {@link MPI#UNDEFINED} if the message is not made of whole ones. */
     public int Get_count(Datatype datatype) {
         int size = datatype.Size();
-        return size == 0 ? 0 : Get_elements(datatype) % size == 0 ? Get_elements(datatype) / size : MPI.UNDEFINED;
+        if (size == 0) {
+            return 0;
+        }
+        int elements = Get_elements(datatype);
+        return elements != MPI.UNDEFINED && elements % size == 0 ? elements / size : MPI.UNDEFINED;
     }
 
-    /** Returns the number of elements. That of objects is known only once they have been received. */
+    /**
+     * Returns the number of elements, or {@link MPI#UNDEFINED} if the message is not made of whole ones. The number of objects
+     * is known only once they have been received.
+     */
     public int Get_elements(Datatype datatype) {
         if (datatype.base != Base.OBJECT) {
-            return (int) (bytes / datatype.bytes(1));
+            long each = datatype.bytes(1);
+            return bytes % each == 0 && bytes / each <= Integer.MAX_VALUE ? (int) (bytes / each) : MPI.UNDEFINED;
         }
         if (objects == MPI.UNDEFINED && bytes > 0) {
             throw new MPIException("the objects of a message are counted by the status of its receive, not of a probe");

@@ -71,6 +71,7 @@ public final class MpjProgram {
         assertThat(got).containsExactly(-1, -1, 5, -1);
         assertThat(List.of(status.source, status.tag, status.Get_count(MPI.INT)))
                 .containsExactly(previous, 3, 1);
+        assertThat(status.Get_count(MPI.LONG)).as("half a long").isEqualTo(MPI.UNDEFINED);
         world.Barrier();
     }
 
