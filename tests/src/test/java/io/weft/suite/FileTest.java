@@ -8,6 +8,7 @@ import io.weft.junit.MpiTest;
 import io.weft.memory.Buf;
 import io.weft.memory.Datatype;
 import io.weft.mpi.Communicator;
+import io.weft.mpi.Mpi;
 import io.weft.mpi.Status;
 import io.weft.mpi.io.FileMode;
 import io.weft.mpi.io.ParallelFile;
@@ -19,11 +20,16 @@ import java.nio.ByteOrder;
 import java.nio.IntBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import jdk.jfr.Recording;
+import jdk.jfr.consumer.RecordingFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class FileTest extends Suite {
     private interface Body {
@@ -218,5 +224,64 @@ class FileTest extends Suite {
                     ErrorClass.NO_SPACE, () -> full.writeAsync(data, Place.OWN).await(), "No space left");
             assertFails(ErrorClass.NO_SPACE, () -> full.writeAll(data, Place.OWN), "No space left");
         }
+    }
+
+    @MpiTest
+    void aFailedWriteThatNobodyAwaitsFailsTheSyncOrTheClose(Communicator world) {
+        ParallelFile full = ParallelFile.open(world, Path.of("/dev/full"), FileMode.WRITE);
+        for (Runnable call : List.<Runnable>of(full::sync, full::close)) {
+            full.writeAsync(Buf.of(new int[100]), Place.OWN).free();
+            assertFails(ErrorClass.NO_SPACE, call::run, "a non-blocking write has failed");
+        }
+    }
+
+    @MpiTest(ranks = 1)
+    void aViewThatShowsBytesTwiceIsOnlyForReading(Communicator world) throws Exception {
+        withFile(world, (file, _) -> {
+            file.write(Buf.of(new int[] {5}), Place.OWN);
+            file.setView(View.of(0, Datatype.INT, Datatype.INT.indexed(1, new long[] {0, 0})));
+            assertFails(ErrorClass.TYPE, () -> file.write(Buf.of(new int[] {6, 7}), Place.OWN), "bytes twice");
+            int[] got = new int[2];
+            file.read(Buf.of(got), Place.OWN);
+            assertThat(got).containsExactly(5, 5);
+        });
+    }
+
+    @MpiTest(ranks = 1)
+    void aFileThatTakesTheNameOfAnOpenOneIsNotCopiedIntoIt(Communicator world) throws Exception {
+        withFile(world, (file, path) -> {
+            file.write(Buf.of(new int[] {5}), Place.OWN);
+            Files.move(Files.write(newPath(world), new byte[4]), path, StandardCopyOption.REPLACE_EXISTING);
+            assertFails(ErrorClass.IO, () -> file.preallocate(8), "was replaced by another file");
+            int[] got = new int[1];
+            file.read(Buf.of(got), Place.at(0));
+            assertThat(got).containsExactly(5);
+        });
+    }
+
+    @Test
+    void deletingLeavesADirectoryAlone(@TempDir Path folder) {
+        assertFails(ErrorClass.BAD_FILE, () -> ParallelFile.delete(folder), "directory");
+        assertThat(folder).isDirectory();
+    }
+
+    @Test
+    void closingForcesWhatWasWrittenToTheDevice(@TempDir Path folder) throws IOException {
+        Path path = folder.resolve("data");
+        Path events = folder.resolve("events.jfr");
+        try (Recording recording = new Recording()) {
+            recording.enable("jdk.FileForce").withoutThreshold();
+            recording.start();
+            Mpi.run(1, world -> {
+                try (ParallelFile file = ParallelFile.open(world, path, FileMode.WRITE, FileMode.CREATE)) {
+                    file.write(Buf.of(new int[1]), Place.OWN);
+                }
+                ParallelFile.open(world, path, FileMode.WRITE).close();
+            });
+            recording.dump(events);
+        }
+        assertThat(RecordingFile.readAllEvents(events))
+                .extracting(event -> event.getString("path"))
+                .containsOnlyOnce(path.toString());
     }
 }

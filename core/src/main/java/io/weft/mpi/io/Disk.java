@@ -1,5 +1,7 @@
 package io.weft.mpi.io;
 
+import static java.util.Objects.requireNonNull;
+
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.base.Advice;
@@ -10,9 +12,12 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.EnumSet;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +33,12 @@ final class Disk {
     private final Set<StandardOpenOption> options = EnumSet.noneOf(StandardOpenOption.class);
     private @Nullable FileChannel channel;
     private boolean closed;
+
+    /** What the path led to when it was first opened. */
+    private @Nullable BasicFileAttributes opened;
+
+    /** Whether this rank has changed the file since it last forced it to the device. */
+    private volatile boolean dirty;
 
     private interface Step<T> {
         T take(FileChannel channel) throws IOException;
@@ -67,6 +78,7 @@ final class Disk {
     }
 
     void resize(long bytes) {
+        dirty = true;
         use(
                 "resize",
                 file -> bytes > file.size() ? file.write(ByteBuffer.allocate(1), bytes - 1) : file.truncate(bytes));
@@ -74,22 +86,32 @@ final class Disk {
 
     /** Writing is the one portable way to make the file system find the room, in holes too. */
     void reserve(long bytes) {
-        try (FileChannel reader = FileChannel.open(path)) {
+        Disk reader = new Disk(path, Set.of(FileMode.READ));
+        reader.opened = opened;
+        try {
             for (long offset = 0; offset < bytes; offset += ZEROS_BYTES) {
                 ByteBuffer piece = ByteBuffer.allocate((int) Math.min(ZEROS_BYTES, bytes - offset));
-                readFully(reader, piece, offset);
-                write(offset, piece.clear());
+                reader.read(offset, piece);
+                write(offset, piece);
             }
-        } catch (IOException e) {
-            throw failure("preallocate", path, e);
+        } finally {
+            reader.close();
         }
     }
 
     void force() {
+        dirty = false;
         use("sync", file -> {
             file.force(false);
             return file;
         });
+    }
+
+    /** The system may report a failed write only when the file is forced. A device has nothing to force. */
+    void forceIfDirty() {
+        if (dirty && requireNonNull(opened).isRegularFile()) {
+            force();
+        }
     }
 
     /** Fills an array with the bytes of the runs. Those beyond the end of the file stay as they are. */
@@ -121,6 +143,7 @@ final class Disk {
             while (rest.hasRemaining()) {
                 file.write(rest, offset + rest.position());
             }
+            dirty = true;
             return rest;
         });
     }
@@ -150,6 +173,9 @@ final class Disk {
     }
 
     static void delete(Path path) {
+        if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+            throw new WeftException(ErrorClass.BAD_FILE, "cannot delete " + path + ": it is a directory");
+        }
         try {
             Files.delete(path);
         } catch (IOException e) {
@@ -171,9 +197,20 @@ final class Disk {
             throw new WeftException(ErrorClass.FILE, path + " is closed");
         }
         if (channel == null || !channel.isOpen()) {
+            requireSameFile();
             channel = FileChannel.open(path, options);
         }
         return channel;
+    }
+
+    /** Java can open a file again only by its path, which may lead to another file by then. */
+    private void requireSameFile() throws IOException {
+        BasicFileAttributes now = Files.readAttributes(path, BasicFileAttributes.class);
+        if (opened == null) {
+            opened = now;
+        } else if (!Objects.equals(opened.fileKey(), now.fileKey())) {
+            throw new WeftException(ErrorClass.IO, path + " was replaced by another file while it was open");
+        }
     }
 
     private static WeftException failure(String verb, Path path, IOException cause) {

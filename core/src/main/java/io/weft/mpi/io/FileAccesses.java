@@ -15,6 +15,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
 
 /** The layer of {@link ParallelFile} that reads and writes. */
 abstract sealed class FileAccesses permits ParallelFile {
@@ -26,7 +27,27 @@ abstract sealed class FileAccesses permits ParallelFile {
     volatile Geometry geometry = new Geometry(View.BYTES);
     volatile boolean atomic;
     volatile boolean closed;
-    private final Queue<CompletableFuture<Status>> underWay = new ConcurrentLinkedQueue<>();
+
+    /** The non-blocking accesses that are under way, and those whose failure the program may not have seen. */
+    private final Queue<Started> started = new ConcurrentLinkedQueue<>();
+
+    private record Started(CompletableFuture<Status> work, Request request, boolean writing) {
+        boolean hasSucceeded() {
+            return work.state() == Future.State.SUCCESS;
+        }
+
+        /** A request that was awaited throws its error again, and one that was freed has dropped it. */
+        boolean hasReportedFailure() {
+            try {
+                if (!request.isActive()) {
+                    var _ = request.peek();
+                }
+                return false;
+            } catch (WeftException e) {
+                return true;
+            }
+        }
+    }
 
     FileAccesses(Communicator ranks, Path path, Set<FileMode> modes, Disk disk) {
         this.ranks = ranks;
@@ -101,6 +122,9 @@ abstract sealed class FileAccesses permits ParallelFile {
         if (!place.equals(Place.SHARED)) {
             requireRandomAccess(call + " without the shared pointer");
         }
+        if (writing && geometry.repeatsBytes && buffer.byteSize() > 0) {
+            throw new WeftException(ErrorClass.TYPE, "write through a view whose pattern shows some bytes twice");
+        }
         Background.requireUsable(call, buffer, !writing, inBackground);
         if (buffer.byteSize() % geometry.view.item().byteSize() != 0) {
             throw new WeftException(
@@ -130,16 +154,36 @@ abstract sealed class FileAccesses permits ParallelFile {
     private Request start(Movement movement) {
         CompletableFuture<Status> work = CompletableFuture.supplyAsync(
                 () -> alone(movement), atomic ? Runnable::run : Thread::startVirtualThread);
-        underWay.removeIf(CompletableFuture::isDone);
-        underWay.add(work);
-        return Background.request(ranks, work);
+        Request request = Background.request(ranks, work);
+        started.removeIf(Started::hasSucceeded);
+        started.add(new Started(work, request, movement.writing()));
+        return request;
     }
 
-    /** Waits for the accesses in the background. Their errors are their requests'. */
+    /** Waits for the non-blocking accesses. Their errors are left to their requests. */
     final void settle() {
         requireOpen();
-        underWay.forEach(
-                work -> Background.request(ranks, work.exceptionally(_ -> null)).await());
+        started.forEach(access ->
+                Background.request(ranks, access.work.exceptionally(_ -> null)).await());
+    }
+
+    /** Throws if a non-blocking write has failed and no wait has reported that. Call it after {@link #settle}. */
+    final void requireNoLostWrite() {
+        Throwable lost = null;
+        for (Started access : started) {
+            if (access.work.isCompletedExceptionally()) {
+                started.remove(access);
+                if (lost == null && access.writing && !access.hasReportedFailure()) {
+                    lost = access.work.exceptionNow();
+                }
+            }
+        }
+        if (lost != null) {
+            throw new WeftException(
+                    lost instanceof WeftException known ? known.errorClass() : ErrorClass.IO,
+                    "a non-blocking write has failed: " + lost.getMessage(),
+                    lost);
+        }
     }
 
     final void requireOpen() {

@@ -8,7 +8,10 @@ import io.weft.memory.Datatype;
 final class Geometry {
     final View view;
 
-    /** Whether the view shows some bytes twice, as it may for reading. */
+    /** Whether the pattern shows some bytes twice, which the standard allows only for reading. */
+    final boolean repeatsBytes;
+
+    /** Whether it does so, or reaches into the next copy of the pattern. */
     final boolean overlaps;
 
     private final Datatype pattern;
@@ -20,6 +23,7 @@ final class Geometry {
         Order order = new Order();
         pattern.forEachRun(0, pattern.byteSize(), order);
         this.gapless = order.runs == 1 && pattern.byteSize() == pattern.extent();
+        this.repeatsBytes = order.overlaps;
         this.overlaps = order.overlaps || pattern.trueExtent() > pattern.extent();
         if (pattern.byteSize() > 0 && pattern.extent() <= 0) {
             throw new WeftException(ErrorClass.TYPE, "a view whose pattern has an extent of " + pattern.extent());

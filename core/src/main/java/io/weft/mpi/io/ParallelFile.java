@@ -137,10 +137,16 @@ public final class ParallelFile extends FileAccesses implements AutoCloseable {
         change("preallocate", bytes, () -> disk.reserve(bytes));
     }
 
-    /** Returns when all that the ranks have written is on the device. This is a collective call. */
+    /**
+     * Returns when all that the ranks have written is on the device. It throws if a non-blocking write has failed and no wait has
+     * reported that. This is a collective call.
+     */
     public void sync() {
         settle();
-        Together.run(ranks, disk::force);
+        Together.run(ranks, () -> {
+            requireNoLostWrite();
+            disk.force();
+        });
     }
 
     /** Sets whether each access takes effect as a whole, which they then do one at a time. This is a collective call. */
@@ -175,7 +181,7 @@ public final class ParallelFile extends FileAccesses implements AutoCloseable {
         ranks.setInfo(hints);
     }
 
-    /** Closes the file once every rank has called this, and its accesses have ended. */
+    /** Does what {@link #sync} does, and closes the file even if that fails. This is a collective call. */
     @Override
     public void close() {
         if (closed) {
@@ -185,10 +191,21 @@ public final class ParallelFile extends FileAccesses implements AutoCloseable {
         closed = true;
         try (ranks) {
             pointers.close();
-            Together.runToClose(ranks, disk::close);
+            Together.runToClose(ranks, this::syncAndClose);
             if (modes.contains(FileMode.DELETE_ON_CLOSE)) {
                 Together.runToClose(ranks, ranks.rank() == 0 ? () -> delete(path) : () -> {});
             }
+        }
+    }
+
+    private void syncAndClose() {
+        try {
+            if (!modes.contains(FileMode.DELETE_ON_CLOSE)) {
+                requireNoLostWrite();
+                disk.forceIfDirty();
+            }
+        } finally {
+            disk.close();
         }
     }
 
