@@ -92,8 +92,15 @@ abstract sealed class ConstructorCalls extends Shortcuts permits TopologyCalls {
 
     /** Splits the ranks by their machine, on which they can share memory: MPI's split-type. */
     public Optional<Communicator> splitByHost(boolean taking, int key) {
-        List<String> hosts = everyone("splitByHost").allGatherObjects(Mpi.hostName());
-        return split(taking ? OptionalInt.of(hosts.indexOf(Mpi.hostName())) : OptionalInt.empty(), key);
+        ObjectCalls ranks = everyone("splitByHost");
+        UUID host = UUID.nameUUIDFromBytes(Mpi.hostName().getBytes(StandardCharsets.UTF_8));
+        long[] own = {host.getMostSignificantBits(), host.getLeastSignificantBits()};
+        long[] hosts = new long[own.length * ranks.size()];
+        ranks.allGather(Buf.of(own), Buf.of(hosts));
+        OptionalInt firstOnHost = IntStream.range(0, ranks.size())
+                .filter(rank -> hosts[2 * rank] == own[0] && hosts[2 * rank + 1] == own[1])
+                .findFirst();
+        return split(taking ? firstOnHost : OptionalInt.empty(), key);
     }
 
     /**

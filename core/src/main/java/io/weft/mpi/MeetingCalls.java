@@ -2,7 +2,7 @@ package io.weft.mpi;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import java.io.ByteArrayOutputStream;
+import io.weft.memory.Buf;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
 import java.nio.charset.StandardCharsets;
@@ -116,9 +116,13 @@ abstract sealed class MeetingCalls extends TopologyCalls permits RecoveryCalls {
     }
 
     private byte[] gatherContacts(int leader) {
-        ByteArrayOutputStream all = new ByteArrayOutputStream();
-        gatherObjects(call(caller.rank::contact), leader).forEach(all::writeBytes);
-        return all.toByteArray();
+        byte[] own = call(caller.rank::contact);
+        long[] lengths = new long[size()];
+        allGather(Buf.of(new long[] {own.length}), Buf.of(lengths));
+        Blocks blocks = Blocks.of(lengths);
+        byte[] all = new byte[rank() == leader ? Math.toIntExact(blocks.extent()) : 0];
+        gather(Buf.of(own), Buf.of(all), blocks, leader);
+        return all;
     }
 
     /** Gives every rank the leader's result, or its error. */

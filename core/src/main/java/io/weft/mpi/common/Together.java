@@ -1,14 +1,16 @@
 package io.weft.mpi.common;
 
-import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.memory.Buf;
 import io.weft.memory.Op;
+import io.weft.mpi.Blocks;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.ErrorHandler;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -38,12 +40,11 @@ public final class Together {
         if (first == ranks.size()) {
             return;
         }
-        String errorClass = requireNonNull(
-                ranks.broadcastObject(own == null ? "" : own.errorClass().name(), first));
-        String message = ranks.broadcastObject(own == null ? "" : own.getMessage(), first);
+        String report = own != null && ranks.rank() == first ? own.errorClass().name() + " " + own.getMessage() : "";
+        String[] parts = new String(allGather(ranks, report.getBytes(UTF_8)).get(first), UTF_8).split(" ", 2);
         throw own != null
                 ? own
-                : new WeftException(ErrorClass.valueOf(errorClass), "rank " + first + " failed: " + message);
+                : new WeftException(ErrorClass.valueOf(parts[0]), "rank " + first + " failed: " + parts[1]);
     }
 
     /** Is {@link #run} as a {@link CollectiveClose}. The other ranks learn only the class of an error. */
@@ -74,6 +75,21 @@ public final class Together {
     public static List<byte[]> gather(Communicator ranks, Supplier<byte[]> step) {
         List<byte[]> own = new ArrayList<>();
         run(ranks, () -> own.add(step.get()));
-        return ranks.allGatherObjects(own.getFirst());
+        return allGather(ranks, own.getFirst());
+    }
+
+    /** Uses no object call, so that a rank deserializes nothing unless its program asks for an object. */
+    private static List<byte[]> allGather(Communicator ranks, byte[] own) {
+        long[] lengths = new long[ranks.size()];
+        ranks.allGather(Buf.of(new long[] {own.length}), Buf.of(lengths));
+        Blocks blocks = Blocks.of(lengths);
+        byte[] all = new byte[Math.toIntExact(blocks.extent())];
+        ranks.allGather(Buf.of(own), Buf.of(all), blocks);
+        List<byte[]> each = new ArrayList<>();
+        for (int rank = 0; rank < lengths.length; rank++) {
+            int start = (int) blocks.offset(rank);
+            each.add(Arrays.copyOfRange(all, start, start + (int) lengths[rank]));
+        }
+        return each;
     }
 }
