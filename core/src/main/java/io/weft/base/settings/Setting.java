@@ -213,7 +213,7 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             "",
             ValueType.FILTER,
             "maxdepth=500;!java.rmi.**;!javax.naming.**;!javax.management.**;!com.sun.**;!java.lang.reflect.Proxy",
-            "What an object message may hold, as a pattern of java.io.ObjectInputFilter.");
+            "Which classes an object message may hold, as a pattern of java.io.ObjectInputFilter. Only a peer that has the job's secret can send one.");
     public static final Setting<Log.Level> LOG_LEVEL = new Setting<>(
             "log_level",
             "UCX_LOG_LEVEL",

@@ -1,9 +1,11 @@
 package io.weft.job.objects;
 
 import io.weft.ErrorClass;
+import io.weft.WeftException;
 import io.weft.base.settings.Setting;
 import io.weft.base.settings.Settings;
 import io.weft.job.Rank;
+import io.weft.memory.ElementType;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -14,14 +16,19 @@ import java.io.ObjectInputFilter;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Turns objects into messages and back, by Java serialization and through a filter. */
+/**
+ * Turns objects into messages and back, by Java serialization and through a filter. The filter lists what is denied, which is
+ * enough only because every peer of a rank holds its job's secret. Listeners and their clients must never use this class.
+ */
 public final class ObjectCodec {
-    /** A collection may claim a table much larger than its message, but a stream cannot make us reserve more. */
-    private static final long ELEMENTS_PER_BYTE = 16;
-
-    private static final long ALWAYS_ALLOWED_ELEMENTS = 1 << 24;
+    /** A hash table has more slots than the stream has bytes for its entries, but not this many more. */
+    private static final long SLOTS_PER_BYTE = 16;
 
     private final Rank rank;
 
@@ -31,7 +38,7 @@ public final class ObjectCodec {
 
     public byte[] encode(@Nullable Object value) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+        try (ObjectOutputStream out = new FullCopies(bytes)) {
             out.writeObject(value);
         } catch (NotSerializableException e) {
             throw rank.error(ErrorClass.SERIALIZATION, e.getMessage() + " does not implement Serializable", e);
@@ -47,7 +54,9 @@ public final class ObjectCodec {
             ObjectInputFilter jvmWide = in.getObjectInputFilter();
             in.setObjectInputFilter(jvmWide == null ? guard : ObjectInputFilter.merge(guard, jvmWide));
             return guard.read(in);
-        } catch (IOException | ClassNotFoundException | StackOverflowError e) {
+        } catch (WeftException e) {
+            throw e;
+        } catch (IOException | ClassNotFoundException | RuntimeException | StackOverflowError e) {
             throw rank.error(ErrorClass.SERIALIZATION, "cannot read the object: " + e, e);
         }
     }
@@ -55,11 +64,13 @@ public final class ObjectCodec {
     /** Applies the filter, and remembers what it refused so that the error can say so. */
     private final class Guard implements ObjectInputFilter {
         private final Settings settings = rank.engine().settings();
-        private final long mostElements;
         private @Nullable String refused;
 
+        /** The JDK allocates an array before it reads the elements, so all arrays of a message share one budget. */
+        private long slotsLeft;
+
         Guard(int messageBytes) {
-            this.mostElements = Math.max(ALWAYS_ALLOWED_ELEMENTS, messageBytes * ELEMENTS_PER_BYTE);
+            this.slotsLeft = messageBytes * SLOTS_PER_BYTE;
         }
 
         Object read(ObjectInputStream in) throws IOException, ClassNotFoundException {
@@ -75,8 +86,11 @@ public final class ObjectCodec {
 
         @Override
         public ObjectInputFilter.Status checkInput(FilterInfo info) {
-            if (info.arrayLength() > mostElements) {
-                refused = "it claims an array of " + info.arrayLength() + " elements, far more than the message holds";
+            if (info.arrayLength() > 0) {
+                slotsLeft -= info.arrayLength() * slotsPerElement(info.serialClass());
+            }
+            if (slotsLeft < 0) {
+                refused = "with an array of " + info.arrayLength() + " elements, it claims more than the message holds";
                 return ObjectInputFilter.Status.REJECTED;
             }
             ObjectInputFilter.Status verdict =
@@ -88,6 +102,31 @@ public final class ObjectCodec {
                         + settings.assignment(Setting.OBJECT_FILTER);
             }
             return verdict;
+        }
+    }
+
+    /** An element of a primitive array takes its full size in the stream. */
+    private static long slotsPerElement(@Nullable Class<?> array) {
+        for (ElementType type : ElementType.values()) {
+            if (array != null && type.javaType() == array.getComponentType()) {
+                return type.byteSize() * SLOTS_PER_BYTE;
+            }
+        }
+        return 1;
+    }
+
+    /** Writes each element of a list of {@link Collections#nCopies}, which otherwise claims an array that it does not send. */
+    private static final class FullCopies extends ObjectOutputStream {
+        private static final Class<?> COPIES = Collections.nCopies(1, "").getClass();
+
+        FullCopies(OutputStream out) throws IOException {
+            super(out);
+            enableReplaceObject(true);
+        }
+
+        @Override
+        protected Object replaceObject(Object value) {
+            return COPIES.isInstance(value) ? Collections.unmodifiableList(new ArrayList<>((List<?>) value)) : value;
         }
     }
 
