@@ -123,6 +123,7 @@ public final class Port implements AutoCloseable {
         line.caller.drive(
                 () -> word.hasEnded() || line.peers.peer(0).isLost() || System.nanoTime() - start > limit, true);
         if (!word.test() && word.cancel()) {
+            word.free();
             throw new IOException(
                     System.nanoTime() - start > limit
                             ? "nobody has answered within " + settings.assignment(Setting.HANDSHAKE_TIMEOUT)
