@@ -4,26 +4,15 @@ import io.weft.mpi.Blocks;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.Reader;
 import java.io.UncheckedIOException;
-import java.math.BigDecimal;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
-import java.util.stream.DoubleStream;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVParser;
-import org.apache.commons.csv.CSVRecord;
-import org.apache.commons.io.input.BOMInputStream;
 
 /**
- * Sorts the rows of a CSV file into clusters by some columns of numbers, and prints each cluster's size and centre. The file is
- * UTF-8. Its first row names the columns, and every other row is a point. For another separator than the comma, give the
- * launcher {@code -J=-Dseparator=';'}.
- * Rank 0 reads it, so the numbers must fit in that rank's heap.
+ * Sorts the rows of a CSV file into clusters by some columns of numbers, and prints each cluster's size and centre.
+ * Rank 0 reads the file with {@code CsvColumns.java}, so those columns must fit in that rank's heap.
  *
  * <pre>bin/weft run -np 4 -cp 'examples/lib/*' examples/KMeans.java flowers.csv 3 length width</pre>
  *
@@ -31,13 +20,6 @@ import org.apache.commons.io.input.BOMInputStream;
  */
 public class KMeans {
     private static final int MOST_ROUNDS = 1000;
-    private static final CSVFormat FORMAT = CSVFormat.DEFAULT
-            .builder()
-            .setDelimiter(System.getProperty("separator", ","))
-            .setHeader()
-            .setTrim(true)
-            .setAllowMissingColumnNames(true)
-            .get();
 
     public static void main(String[] arguments) {
         try (Mpi mpi = Mpi.init()) {
@@ -51,7 +33,7 @@ public class KMeans {
                         throw new IllegalArgumentException(
                                 "give a file, a number of clusters from 1 to 999999, and the names of columns");
                     }
-                    all = read(arguments[0], List.of(arguments).subList(2, arguments.length));
+                    all = CsvColumns.read(arguments[0], List.of(arguments).subList(2, arguments.length));
                     centres = firstCentres(all, width, Integer.parseInt(arguments[1]));
                 } catch (IOException | UncheckedIOException | IllegalArgumentException e) {
                     System.err.println("KMeans: " + e);
@@ -141,36 +123,5 @@ public class KMeans {
             squares += gap * gap;
         }
         return squares;
-    }
-
-    private static double[] read(String file, List<String> columns) throws IOException {
-        try (Reader text = new InputStreamReader(
-                        BOMInputStream.builder().setPath(file).get(), StandardCharsets.UTF_8);
-                CSVParser parser = FORMAT.parse(text)) {
-            for (String column : columns) {
-                if (parser.getHeaderNames().stream().filter(column::equals).count() != 1) {
-                    throw new IllegalArgumentException(file + " must have one column " + column + ", and between each '"
-                            + FORMAT.getDelimiterString() + "' it has " + parser.getHeaderNames());
-                }
-            }
-            DoubleStream.Builder numbers = DoubleStream.builder();
-            for (CSVRecord row : parser) {
-                if (!row.stream().allMatch(String::isEmpty)) {
-                    columns.forEach(column ->
-                            numbers.add(number(row, column, file + ", line " + parser.getCurrentLineNumber())));
-                }
-            }
-            return numbers.build().toArray();
-        }
-    }
-
-    private static double number(CSVRecord row, String column, String place) {
-        String cell = row.isSet(column) ? row.get(column) : "";
-        try {
-            // Unlike parseDouble, this refuses NaN and the likes of 5f.
-            return new BigDecimal(cell).doubleValue();
-        } catch (NumberFormatException e) {
-            throw new IllegalArgumentException(place + ": " + column + " is \"" + cell + "\", which is no number", e);
-        }
     }
 }

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.text.Normalizer;
@@ -31,6 +32,7 @@ import java.util.stream.Stream;
  */
 public class WordCount {
     private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}\\p{M}]*+(?:'[\\p{L}\\p{M}]++)*+");
+    private static final String SOFT_HYPHEN = "\u00AD";
     private static final int SHOWN = 20;
 
     public static void main(String[] args) throws IOException {
@@ -58,7 +60,7 @@ public class WordCount {
             if (!Files.exists(Path.of(name))) {
                 fail("there is no file or folder " + name);
             }
-            try (Stream<Path> paths = Files.walk(Path.of(name).toRealPath())) {
+            try (Stream<Path> paths = Files.walk(Path.of(name).toRealPath(), FileVisitOption.FOLLOW_LINKS)) {
                 paths.filter(Files::isRegularFile).map(Path::toFile).forEach(files::add);
             }
         }
@@ -80,7 +82,9 @@ public class WordCount {
     private static void count(String file, Map<String, Long> counts) {
         try (BufferedReader text = Files.newBufferedReader(Path.of(file))) {
             for (String line = text.readLine(); line != null; line = text.readLine()) {
-                String plain = Normalizer.normalize(line, Normalizer.Form.NFC).replace('\u2019', '\'');
+                String plain = Normalizer.normalize(line, Normalizer.Form.NFC)
+                        .replace('\u2019', '\'')
+                        .replace(SOFT_HYPHEN, "");
                 Matcher words = WORD.matcher(plain.toLowerCase(Locale.ROOT));
                 while (words.find()) {
                     counts.merge(words.group(), 1L, Long::sum);

@@ -57,11 +57,11 @@ class ExamplesTest {
     void kMeansFindsTheClustersOfAFileThatASpreadsheetHasSaved() throws IOException {
         Files.writeString(
                 folder.resolve("plots.csv"),
-                "\uFEFFx,name, y\r\n0,\"a, b\",0\r\n100,c,50\r\n2,d,4\r\n104,e,52\r\n1,f,2\r\n,,\r\n\r\n");
+                "\uFEFFPlots\r\nX;name; Y\r\n0;\"a; b\";0\r\n100;c;50\r\n2;d;4\r\n104;e;52\r\n1;f;2\r\n;;\r\n207;Total;108\r\n");
         assertThat(kMeans(3, "plots.csv", "2", "x", "y").succeeded().lines())
                 .containsExactly("3 rows around 1.00000, 2.00000", "2 rows around 102.000, 51.0000");
         assertThat(kMeans(1, "plots.csv", "2", "x", "name").failedWith(2))
-                .contains("plots.csv, line 2: name is \"a, b\", which is no number");
+                .contains("plots.csv, line 3: name is \"a; b\", which is no number");
     }
 
     private Outcome kMeans(int ranks, String... arguments) {
@@ -78,7 +78,9 @@ class ExamplesTest {
     @Test
     void wordsAreCountedOverFilesAndFolders() throws IOException {
         Files.writeString(folder.resolve("a.txt"), "\uFEFFWarp and weft,\r\nweft and caf\u00e9");
-        Files.writeString(Files.createDirectory(folder.resolve("more")).resolve("b c.txt"), "WEFT cafe\u0301\n");
+        Path linked = Files.createDirectory(folder.resolve("linked"));
+        Files.writeString(linked.resolve("b c.txt"), "WEFT ca\u00ADfe\u0301\n");
+        Files.createSymbolicLink(Files.createDirectory(folder.resolve("more")).resolve("link"), linked);
         assertThat(run(3, "WordCount.java", "a.txt", "more").succeeded().lines().map(String::strip))
                 .startsWith("8 words, 4 different", "3 weft", "2 and")
                 .endsWith("1 warp");
