@@ -76,7 +76,7 @@ abstract class CommPointToPoint extends CommHandle {
     public Status recv(@Nullable Object buf, int count, Datatype type, int source, int tag) throws MPIException {
         Communicator ranks = communicator();
         try {
-            return Status.shared(ranks.receive(room("recv", buf, count, type, source), rank(source), tag(tag)), type);
+            return Status.received(ranks.receive(room("recv", buf, count, type, source), rank(source), tag(tag)), type);
         } catch (WeftException e) {
             throw failure(e);
         }

@@ -1,15 +1,13 @@
 package mpi;
 
 import io.weft.mpi.Mpi;
+import io.weft.mpi.face.BasicElements;
 import io.weft.mpi.face.TypeWarning;
 import org.jspecify.annotations.Nullable;
 
 /** What a receive got, or what a probe found. */
 public final class Status {
     private static final TypeWarning WARNING = new TypeWarning(Session::rank);
-
-    /** Read without a lock: a status that does not match is passed over. */
-    private static final @Nullable Status[] RECENT = new Status[64];
 
     private final int source;
     private final int tag;
@@ -51,22 +49,6 @@ public final class Status {
         return rank == Mpi.PROC_NULL ? MPI.PROC_NULL : rank;
     }
 
-    /** Is {@link #received} that allocates nothing for a status that has come lately, and so may return one twice. */
-    static Status shared(io.weft.mpi.Status status, Datatype type) {
-        check(status, type);
-        int slot = Math.floorMod(status.source() * 7 + status.tag(), RECENT.length);
-        Status known = RECENT[slot];
-        if (known == null
-                || known.source != status.source()
-                || known.tag != status.tag()
-                || known.bytes != status.byteSize()
-                || known.cancelled) {
-            known = of(status);
-            RECENT[slot] = known;
-        }
-        return known;
-    }
-
     Status withIndex(int position) {
         index = position;
         return this;
@@ -78,14 +60,14 @@ public final class Status {
         return size == 0 ? 0 : bytes % size == 0 ? MPI.toInt(bytes / size) : MPI.UNDEFINED;
     }
 
-    /** Returns the number of elements, or {@link MPI#UNDEFINED}. */
+    /** Returns the number of elements, of which a complex number is one, or {@link MPI#UNDEFINED}. */
     public int getElements(Datatype datatype) throws MPIException {
         return MPI.toInt(getElementsX(datatype).getCount());
     }
 
     /** Is {@link #getElements} for any size. */
     public Count getElementsX(Datatype datatype) throws MPIException {
-        return new Count(datatype.layout().elementsIn(bytes).orElse(MPI.UNDEFINED));
+        return new Count(BasicElements.OF_JAVA.count(datatype.layout(), bytes).orElse(MPI.UNDEFINED));
     }
 
     /** Sets what {@link #getElements} returns. */
@@ -95,7 +77,7 @@ public final class Status {
 
     /** Sets what {@link #getElementsX} returns. */
     public void setElementsX(Datatype datatype, Count count) throws MPIException {
-        bytes = datatype.layout().bytesOf(count.getCount());
+        bytes = BasicElements.OF_JAVA.bytesOf(datatype.layout(), count.getCount());
     }
 
     /** Tells whether the operation was cancelled. */

@@ -38,6 +38,8 @@ public final class OmpiJavaProgram {
         OmpiJavaProgram program = new OmpiJavaProgram();
         program.onlyWhatIsReceivedIsWritten();
         program.aPositionIsIgnoredAndASliceIsNot();
+        program.eachReceiveHasAStatusOfItsOwn();
+        program.aComplexNumberIsOneElement();
         program.requestsBecomeNull();
         program.unequalBlocksWorkOnArrays();
         program.aUserOperationKeepsRankOrderAndCanBeReused();
@@ -73,6 +75,26 @@ public final class OmpiJavaProgram {
         assertThat(List.of(status.getSource(), status.getTag(), status.getCount(MPI.INT), status.getCount(MPI.LONG)))
                 .containsExactly(previous, 3, 1, MPI.UNDEFINED);
         WORLD.barrier();
+    }
+
+    private void eachReceiveHasAStatusOfItsOwn() throws MPIException {
+        Status[] statuses = new Status[2];
+        for (int i = 0; i < statuses.length; i++) {
+            WORLD.send(new int[2], 2, MPI.INT, next, 4);
+            statuses[i] = WORLD.recv(new int[2], 2, MPI.INT, previous, 4);
+        }
+        statuses[1].setElements(MPI.INT, 9);
+        statuses[1].setCancelled(true);
+        assertThat(statuses[0].getCount(MPI.INT)).isEqualTo(2);
+        assertThat(statuses[0].isCancelled()).isFalse();
+    }
+
+    private void aComplexNumberIsOneElement() throws MPIException {
+        WORLD.send(new double[6], 3, MPI.DOUBLE_COMPLEX, next, 5);
+        Status status = WORLD.recv(new double[6], 3, MPI.DOUBLE_COMPLEX, previous, 5);
+        assertThat(status.getElements(MPI.DOUBLE_COMPLEX)).isEqualTo(3);
+        status.setElements(MPI.DOUBLE_COMPLEX, 2);
+        assertThat(status.getCount(MPI.DOUBLE)).isEqualTo(4);
     }
 
     private void aPositionIsIgnoredAndASliceIsNot() throws MPIException {
