@@ -22,9 +22,9 @@ abstract sealed class FileAccesses permits ParallelFile {
     final Communicator ranks;
     final Path path;
     final Set<FileMode> modes;
-    final Disk disk;
-    final Pointers pointers;
-    volatile Geometry geometry = new Geometry(View.BYTES);
+    final FileHandle handle;
+    final FilePointers pointers;
+    volatile FlatView flatView = new FlatView(View.BYTES);
     volatile boolean atomic;
     volatile boolean closed;
 
@@ -49,22 +49,22 @@ abstract sealed class FileAccesses permits ParallelFile {
         }
     }
 
-    FileAccesses(Communicator ranks, Path path, Set<FileMode> modes, Disk disk) {
+    FileAccesses(Communicator ranks, Path path, Set<FileMode> modes, FileHandle handle) {
         this.ranks = ranks;
         this.path = path;
         this.modes = modes;
-        this.disk = disk;
-        this.pointers = new Pointers(ranks);
+        this.handle = handle;
+        this.pointers = new FilePointers(ranks);
     }
 
     /** Fills a buffer. The status counts what was read, which is less at the end of the file. */
     public Status read(Buf buffer, Place place) {
-        return alone(plan(buffer, place, false, false));
+        return independent(plan(buffer, place, false, false));
     }
 
     /** Writes data. */
     public Status write(Buf data, Place place) {
-        return alone(plan(data, place, true, false));
+        return independent(plan(data, place, true, false));
     }
 
     /** Starts a {@link #read}. The buffer belongs to Weft until the request has ended. */
@@ -79,41 +79,43 @@ abstract sealed class FileAccesses permits ParallelFile {
 
     /** Is {@link #read} as a collective call, which is much faster when the ranks' bytes interleave. */
     public Status readAll(Buf buffer, Place place) {
-        return together(planTogether(buffer, place, false, false));
+        return collective(planCollective(buffer, place, false, false));
     }
 
     /** Is {@link #write} as a collective call, which is much faster when the ranks' bytes interleave. */
     public Status writeAll(Buf data, Place place) {
-        return together(planTogether(data, place, true, false));
+        return collective(planCollective(data, place, true, false));
     }
 
     /** Starts a {@link #readAll}. Each rank reads its own bytes. It waits for the others only to move the shared pointer. */
     public Request readAllAsync(Buf buffer, Place place) {
-        return place.equals(Place.SHARED) ? start(planTogether(buffer, place, false, true)) : readAsync(buffer, place);
+        return place.equals(Place.SHARED)
+                ? start(planCollective(buffer, place, false, true))
+                : readAsync(buffer, place);
     }
 
     /** Starts a {@link #writeAll}. Each rank writes its own bytes. It waits for the others only to move the shared pointer. */
     public Request writeAllAsync(Buf data, Place place) {
-        return place.equals(Place.SHARED) ? start(planTogether(data, place, true, true)) : writeAsync(data, place);
+        return place.equals(Place.SHARED) ? start(planCollective(data, place, true, true)) : writeAsync(data, place);
     }
 
-    private Movement plan(Buf buffer, Place place, boolean writing, boolean inBackground) {
+    private FileTransfer plan(Buf buffer, Place place, boolean writing, boolean inBackground) {
         check(buffer, place, writing, inBackground);
-        return movement(buffer, pointers.advance(place, items(buffer)), writing);
+        return transfer(buffer, pointers.advance(place, items(buffer)), writing);
     }
 
-    private Movement planTogether(Buf buffer, Place place, boolean writing, boolean inBackground) {
+    private FileTransfer planCollective(Buf buffer, Place place, boolean writing, boolean inBackground) {
         requireOpen();
         Together.run(ranks, () -> check(buffer, place, writing, inBackground));
-        return movement(buffer, pointers.advanceTogether(place, items(buffer)), writing);
+        return transfer(buffer, pointers.advanceCollectively(place, items(buffer)), writing);
     }
 
-    private Movement movement(Buf buffer, long offset, boolean writing) {
-        return new Movement(disk, geometry, geometry.position(offset, buffer.byteSize()), buffer, writing);
+    private FileTransfer transfer(Buf buffer, long offset, boolean writing) {
+        return new FileTransfer(handle, flatView, flatView.position(offset, buffer.byteSize()), buffer, writing);
     }
 
     private long items(Buf buffer) {
-        return buffer.byteSize() / geometry.view.item().byteSize();
+        return buffer.byteSize() / flatView.view.item().byteSize();
     }
 
     private void check(Buf buffer, Place place, boolean writing, boolean inBackground) {
@@ -122,52 +124,52 @@ abstract sealed class FileAccesses permits ParallelFile {
         if (!place.equals(Place.SHARED)) {
             requireRandomAccess(call + " without the shared pointer");
         }
-        if (writing && geometry.repeatsBytes && buffer.byteSize() > 0) {
+        if (writing && flatView.repeatsBytes && buffer.byteSize() > 0) {
             throw new WeftException(ErrorClass.TYPE, "write through a view whose pattern shows some bytes twice");
         }
         Background.requireUsable(call, buffer, !writing, inBackground);
-        if (buffer.byteSize() % geometry.view.item().byteSize() != 0) {
+        if (buffer.byteSize() % flatView.view.item().byteSize() != 0) {
             throw new WeftException(
                     ErrorClass.TYPE,
                     call + " of " + buffer + " through a view whose items have "
-                            + geometry.view.item().byteSize() + " bytes");
+                            + flatView.view.item().byteSize() + " bytes");
         }
-        long _ = geometry.position(place instanceof Place.Offset(long offset) ? offset : 0, buffer.byteSize());
+        long _ = flatView.position(place instanceof Place.Offset(long offset) ? offset : 0, buffer.byteSize());
     }
 
-    private Status alone(Movement movement) {
+    private Status independent(FileTransfer transfer) {
         return atomic
-                ? pointers.exclusively(() -> movement.make(Movement::carryAlone))
-                : movement.make(Movement::carryAlone);
+                ? pointers.exclusively(() -> transfer.make(FileTransfer::moveIndependently))
+                : transfer.make(FileTransfer::moveIndependently);
     }
 
-    private Status together(Movement movement) {
+    private Status collective(FileTransfer transfer) {
         if (!atomic) {
-            return movement.make((_, memory, bytes) -> TwoPhase.carry(ranks, movement, memory, bytes));
+            return transfer.make((_, memory, bytes) -> TwoPhaseIo.move(ranks, transfer, memory, bytes));
         }
         List<Status> status = new ArrayList<>();
-        Together.run(ranks, () -> status.add(alone(movement)));
+        Together.run(ranks, () -> status.add(independent(transfer)));
         return status.getFirst();
     }
 
     /** An atomic access takes a lock, which only a thread of the program may wait for. */
-    private Request start(Movement movement) {
+    private Request start(FileTransfer transfer) {
         CompletableFuture<Status> work = CompletableFuture.supplyAsync(
-                () -> alone(movement), atomic ? Runnable::run : Thread::startVirtualThread);
+                () -> independent(transfer), atomic ? Runnable::run : Thread::startVirtualThread);
         Request request = Background.request(ranks, work);
         started.removeIf(Started::hasSucceeded);
-        started.add(new Started(work, request, movement.writing()));
+        started.add(new Started(work, request, transfer.writing()));
         return request;
     }
 
     /** Waits for the non-blocking accesses. Their errors are left to their requests. */
-    final void settle() {
+    final void awaitNonBlocking() {
         requireOpen();
         started.forEach(access ->
                 Background.request(ranks, access.work.exceptionally(_ -> null)).await());
     }
 
-    /** Throws if a non-blocking write has failed and no wait has reported that. Call it after {@link #settle}. */
+    /** Throws if a non-blocking write has failed and no wait has reported that. Call it after {@link #awaitNonBlocking}. */
     final void requireNoLostWrite() {
         Throwable lost = null;
         for (Started access : started) {

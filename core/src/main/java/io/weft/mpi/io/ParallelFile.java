@@ -27,30 +27,30 @@ import java.util.Set;
  * another has written after a {@link #sync} of all, or once the file is {@linkplain #setAtomic atomic}.
  */
 public final class ParallelFile extends FileAccesses implements AutoCloseable {
-    private ParallelFile(Communicator ranks, Path path, Set<FileMode> modes, Disk disk) {
-        super(ranks, path, modes, disk);
+    private ParallelFile(Communicator ranks, Path path, Set<FileMode> modes, FileHandle handle) {
+        super(ranks, path, modes, handle);
     }
 
     /** Opens a file that all the ranks see at their paths. This is a collective call, with the same modes everywhere. */
     public static ParallelFile open(Communicator communicator, Path path, FileMode... modes) {
         Set<FileMode> set = Set.copyOf(Arrays.asList(modes));
         Communicator ranks = Together.privateCopy(communicator, "a file");
-        Disk disk = new Disk(path, set);
+        FileHandle handle = new FileHandle(path, set);
         try {
             Together.run(ranks, () -> {
                 requireConsistent(set);
                 if (ranks.rank() == 0 && set.contains(FileMode.CREATE)) {
-                    disk.create(set.contains(FileMode.EXCLUSIVE));
+                    handle.create(set.contains(FileMode.EXCLUSIVE));
                 }
             });
-            Together.run(ranks, disk::open);
-            ParallelFile file = new ParallelFile(ranks, path, set, disk);
+            Together.run(ranks, handle::open);
+            ParallelFile file = new ParallelFile(ranks, path, set, handle);
             if (set.contains(FileMode.APPEND)) {
-                file.setPointers(disk.size());
+                file.setPointers(handle.size());
             }
             return file;
         } catch (WeftException e) {
-            disk.close();
+            handle.close();
             ranks.close();
             throw e;
         }
@@ -58,7 +58,7 @@ public final class ParallelFile extends FileAccesses implements AutoCloseable {
 
     /** Deletes a file. This needs no other rank. */
     public static void delete(Path path) {
-        Disk.delete(path);
+        FileHandle.delete(path);
     }
 
     private static void requireConsistent(Set<FileMode> modes) {
@@ -77,16 +77,16 @@ public final class ParallelFile extends FileAccesses implements AutoCloseable {
 
     /** Gives this rank a view, and sets both pointers to its start. This is a collective call. */
     public void setView(View view) {
-        settle();
-        List<Geometry> checked = new ArrayList<>();
-        Together.run(ranks, () -> checked.add(new Geometry(view)));
-        geometry = checked.getFirst();
+        awaitNonBlocking();
+        List<FlatView> checked = new ArrayList<>();
+        Together.run(ranks, () -> checked.add(new FlatView(view)));
+        flatView = checked.getFirst();
         setPointers(0);
     }
 
     /** Returns this rank's view. */
     public View view() {
-        return geometry.view;
+        return flatView.view;
     }
 
     /** Returns where a pointer is, in items of the view. */
@@ -103,38 +103,38 @@ public final class ParallelFile extends FileAccesses implements AutoCloseable {
         }
         if (pointer == Place.SHARED) {
             // The other ranks may still be moving the pointer, or lengthening the file.
-            settle();
+            awaitNonBlocking();
             ranks.barrier();
         }
         long position = offset
                 + switch (origin) {
                     case START -> 0;
                     case CURRENT -> position(pointer);
-                    case END -> geometry.itemsIn(byteSize());
+                    case END -> flatView.itemsIn(byteSize());
                 };
-        long _ = geometry.position(position, 0);
+        long _ = flatView.position(position, 0);
         pointers.set(pointer, position);
         return position;
     }
 
     /** Returns where in the file, in bytes, the item at an offset of the view lies. */
     public long byteOffset(long offset) {
-        return geometry.offset(geometry.position(offset, 0));
+        return flatView.offset(flatView.position(offset, 0));
     }
 
     /** Returns the size of the file in bytes. */
     public long byteSize() {
-        return disk.size();
+        return handle.size();
     }
 
     /** Cuts the file, or lengthens it with zeros. This is a collective call. */
     public void resize(long bytes) {
-        change("resize", bytes, () -> disk.resize(bytes));
+        change("resize", bytes, () -> handle.resize(bytes));
     }
 
     /** Makes the file system find room for the first bytes of the file, which keep their values. This is a collective call. */
     public void preallocate(long bytes) {
-        change("preallocate", bytes, () -> disk.reserve(bytes));
+        change("preallocate", bytes, () -> handle.reserve(bytes));
     }
 
     /**
@@ -142,16 +142,16 @@ public final class ParallelFile extends FileAccesses implements AutoCloseable {
      * reported that. This is a collective call.
      */
     public void sync() {
-        settle();
+        awaitNonBlocking();
         Together.run(ranks, () -> {
             requireNoLostWrite();
-            disk.force();
+            handle.force();
         });
     }
 
     /** Sets whether each access takes effect as a whole, which they then do one at a time. This is a collective call. */
     public void setAtomic(boolean newAtomic) {
-        settle();
+        awaitNonBlocking();
         atomic = newAtomic;
         ranks.barrier();
     }
@@ -187,7 +187,7 @@ public final class ParallelFile extends FileAccesses implements AutoCloseable {
         if (closed) {
             return;
         }
-        settle();
+        awaitNonBlocking();
         closed = true;
         try (ranks) {
             pointers.close();
@@ -202,10 +202,10 @@ public final class ParallelFile extends FileAccesses implements AutoCloseable {
         try {
             if (!modes.contains(FileMode.DELETE_ON_CLOSE)) {
                 requireNoLostWrite();
-                disk.forceIfDirty();
+                handle.forceIfDirty();
             }
         } finally {
-            disk.close();
+            handle.close();
         }
     }
 
@@ -215,7 +215,7 @@ public final class ParallelFile extends FileAccesses implements AutoCloseable {
     }
 
     private void change(String call, long bytes, Runnable step) {
-        settle();
+        awaitNonBlocking();
         Together.run(ranks, () -> {
             requireMode(call, FileMode.WRITE);
             requireRandomAccess(call);

@@ -4,8 +4,8 @@ import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.memory.Datatype;
 
-/** Turns positions, which count the bytes that a view shows, into offsets in the file and back. */
-final class Geometry {
+/** A flattened view. It turns positions, which count the bytes that the view shows, into file offsets and back. */
+final class FlatView {
     final View view;
 
     /** Whether the pattern shows some bytes twice, which the standard allows only for reading. */
@@ -17,7 +17,7 @@ final class Geometry {
     private final Datatype pattern;
     private final boolean gapless;
 
-    Geometry(View view) {
+    FlatView(View view) {
         this.view = view;
         this.pattern = view.pattern();
         Order order = new Order();
@@ -64,8 +64,8 @@ final class Geometry {
         return items * view.item().byteSize();
     }
 
-    Runs runs(long position, long bytes) {
-        Runs runs = new Runs();
+    FileRanges runs(long position, long bytes) {
+        FileRanges runs = new FileRanges();
         if (gapless) {
             runs.add(view.displacement() + pattern.trueLowerBound() + position, bytes);
         } else {

@@ -4,16 +4,16 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** A list of ranges of a file. One that continues the last is joined to it. */
-final class Runs {
+final class FileRanges {
     private long[] words;
     private int used;
 
-    Runs() {
+    FileRanges() {
         this.words = new long[2];
     }
 
     /** Takes what {@link #toArray} gave. */
-    Runs(long[] words) {
+    FileRanges(long[] words) {
         this.words = words;
         this.used = words.length;
     }

@@ -22,7 +22,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's handle on a file. Any thread may use it, and an interrupt does not end a call. */
-final class Disk {
+final class FileHandle {
     /** Runs are read in one call, with the gaps between them, if those are no longer than this on average. */
     private static final long SIEVED_GAP = 4096;
 
@@ -44,7 +44,7 @@ final class Disk {
         T take(FileChannel channel) throws IOException;
     }
 
-    Disk(Path path, Set<FileMode> modes) {
+    FileHandle(Path path, Set<FileMode> modes) {
         this.path = path;
         if (modes.contains(FileMode.READ)) {
             options.add(StandardOpenOption.READ);
@@ -86,7 +86,7 @@ final class Disk {
 
     /** Writing is the one portable way to make the file system find the room, in holes too. */
     void reserve(long bytes) {
-        Disk reader = new Disk(path, Set.of(FileMode.READ));
+        FileHandle reader = new FileHandle(path, Set.of(FileMode.READ));
         reader.opened = opened;
         try {
             for (long offset = 0; offset < bytes; offset += ZEROS_BYTES) {
@@ -115,7 +115,7 @@ final class Disk {
     }
 
     /** Fills an array with the bytes of the runs. Those beyond the end of the file stay as they are. */
-    void read(Runs runs, byte[] packed) {
+    void read(FileRanges runs, byte[] packed) {
         long lowest = runs.lowest();
         long span = runs.end() - lowest;
         boolean sieved = runs.count() > 1 && span <= Math.min(MOST_SIEVED, runs.bytes() + SIEVED_GAP * runs.count());
@@ -131,7 +131,7 @@ final class Disk {
     }
 
     /** Writes the runs alone, since the gaps between them may be another rank's. */
-    void write(Runs runs, byte[] packed) {
+    void write(FileRanges runs, byte[] packed) {
         for (int run = 0, at = 0; run < runs.count(); at += runs.length(run++)) {
             write(runs.offset(run), ByteBuffer.wrap(packed, at, runs.length(run)));
         }

@@ -16,16 +16,16 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A collective access whose ranks' bytes interleave. In each round the first few ranks, the aggregators, are each given
- * a stretch of the file. They access it in large calls, and exchange its pieces with the ranks that they belong to.
+ * Two-phase I/O, for a collective access whose ranks' bytes interleave. In each round the first few ranks, the aggregators, each get
+ * a file domain. They access it in large calls, and exchange its pieces with the ranks that they belong to.
  */
-final class TwoPhase {
-    private static final int STRETCH_BYTES = 2 << 20;
+final class TwoPhaseIo {
+    private static final int DOMAIN_BYTES = 2 << 20;
     private static final int MOST_AGGREGATORS = 16;
 
     private final Communicator ranks;
-    private final Movement movement;
-    private final Geometry geometry;
+    private final FileTransfer transfer;
+    private final FlatView flatView;
     private final Span memory;
     private final long end;
     private long position;
@@ -33,24 +33,24 @@ final class TwoPhase {
     /** A rank whose disk has failed goes on with the exchange, since the others wait for it. */
     private @Nullable WeftException failure;
 
-    private TwoPhase(Communicator ranks, Movement movement, Span memory, long bytes) {
+    private TwoPhaseIo(Communicator ranks, FileTransfer transfer, Span memory, long bytes) {
         this.ranks = ranks;
-        this.movement = movement;
-        this.geometry = movement.geometry();
+        this.transfer = transfer;
+        this.flatView = transfer.flatView();
         this.memory = memory;
-        this.position = movement.position();
+        this.position = transfer.position();
         this.end = position + bytes;
     }
 
     /** Is a collective call that fails on every rank if it fails on one. */
-    static void carry(Communicator ranks, Movement movement, Span memory, long bytes) {
-        TwoPhase access = new TwoPhase(ranks, movement, memory, bytes);
-        Together.run(ranks, access.isWorthwhile() ? access::exchange : () -> movement.carryAlone(memory, bytes));
+    static void move(Communicator ranks, FileTransfer transfer, Span memory, long bytes) {
+        TwoPhaseIo access = new TwoPhaseIo(ranks, transfer, memory, bytes);
+        Together.run(ranks, access.isWorthwhile() ? access::exchange : () -> transfer.moveIndependently(memory, bytes));
     }
 
-    /** It is not if the ranks' ranges lie apart, and it is not possible if a view shows bytes twice. */
+    /** Aggregation gains nothing if the ranks' ranges do not interleave, and is impossible if a view shows bytes twice. */
     private boolean isWorthwhile() {
-        long[] own = {nextOffset(), position == end ? 0 : geometry.offset(end - 1) + 1, geometry.overlaps ? 1 : 0};
+        long[] own = {nextOffset(), position == end ? 0 : flatView.offset(end - 1) + 1, flatView.overlaps ? 1 : 0};
         long[] all = new long[own.length * ranks.size()];
         ranks.allGather(Buf.of(own), Buf.of(all));
         boolean interleaved = false;
@@ -66,7 +66,7 @@ final class TwoPhase {
     }
 
     private long nextOffset() {
-        return position == end ? Long.MAX_VALUE : geometry.offset(position);
+        return position == end ? Long.MAX_VALUE : flatView.offset(position);
     }
 
     private void exchange() {
@@ -85,8 +85,8 @@ final class TwoPhase {
         List<Buf> asked = new ArrayList<>(Collections.nCopies(size, Buf.of(new long[0])));
         long from = position;
         for (int aggregator = 0; aggregator < Math.min(size, MOST_AGGREGATORS); aggregator++) {
-            long to = geometry.firstFrom(start + (aggregator + 1L) * STRETCH_BYTES, position, end);
-            asked.set(aggregator, Buf.of(geometry.runs(position, to - position).toArray()));
+            long to = flatView.firstFrom(start + (aggregator + 1L) * DOMAIN_BYTES, position, end);
+            asked.set(aggregator, Buf.of(flatView.runs(position, to - position).toArray()));
             sizes[2 * aggregator] = asked.get(aggregator).count();
             sizes[2 * aggregator + 1] = to - position;
             position = to;
@@ -97,30 +97,30 @@ final class TwoPhase {
         ranks.allToAll(asked, split(Buf.of(theirRuns), theirSizes, 0));
         byte[] own = new byte[total(sizes, 1)];
         byte[] theirs = new byte[total(theirSizes, 1)];
-        if (movement.writing()) {
-            memory.read(from - movement.position(), MemorySegment.ofArray(own), 0, own.length);
+        if (transfer.writing()) {
+            memory.read(from - transfer.position(), MemorySegment.ofArray(own), 0, own.length);
             ranks.allToAll(split(Buf.of(own), sizes, 1), split(Buf.of(theirs), theirSizes, 1));
-            attempt(() -> writeStretch(new Runs(theirRuns), theirs));
+            attempt(() -> writeDomain(new FileRanges(theirRuns), theirs));
         } else {
-            attempt(() -> movement.disk().read(new Runs(theirRuns), theirs));
+            attempt(() -> transfer.handle().read(new FileRanges(theirRuns), theirs));
             ranks.allToAll(split(Buf.of(theirs), theirSizes, 1), split(Buf.of(own), sizes, 1));
-            memory.write(from - movement.position(), MemorySegment.ofArray(own), 0, own.length);
+            memory.write(from - transfer.position(), MemorySegment.ofArray(own), 0, own.length);
         }
     }
 
     /** Only what some rank gave is written, so gaps keep their bytes without being read. */
-    private void writeStretch(Runs runs, byte[] packed) {
+    private void writeDomain(FileRanges runs, byte[] packed) {
         long lowest = runs.lowest();
-        byte[] stretch = new byte[(int) (runs.end() - lowest)];
+        byte[] domain = new byte[(int) (runs.end() - lowest)];
         BitSet given = new BitSet();
         for (int run = 0, at = 0; run < runs.count(); at += runs.length(run++)) {
             int offset = (int) (runs.offset(run) - lowest);
-            System.arraycopy(packed, at, stretch, offset, runs.length(run));
+            System.arraycopy(packed, at, domain, offset, runs.length(run));
             given.set(offset, offset + runs.length(run));
         }
         for (int from = given.nextSetBit(0); from >= 0; ) {
             int to = given.nextClearBit(from);
-            movement.disk().write(lowest + from, ByteBuffer.wrap(stretch, from, to - from));
+            transfer.handle().write(lowest + from, ByteBuffer.wrap(domain, from, to - from));
             from = given.nextSetBit(to);
         }
     }

@@ -10,14 +10,14 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
 /** A file's pointers. The shared one is a word in a window on rank 0, whose lock also makes accesses atomic. */
-final class Pointers {
+final class FilePointers {
     private static final Target WORD = Target.at(0, 0);
 
     private final Communicator ranks;
     private final Window window;
     private final AtomicLong own = new AtomicLong();
 
-    Pointers(Communicator ranks) {
+    FilePointers(Communicator ranks) {
         this.ranks = ranks;
         this.window = Window.create(ranks, Buf.of(new long[1]));
     }
@@ -32,7 +32,7 @@ final class Pointers {
     }
 
     /** Is {@link #advance} as a collective call. */
-    long advanceTogether(Place place, long items) {
+    long advanceCollectively(Place place, long items) {
         if (!place.equals(Place.SHARED)) {
             return advance(place, items);
         }
