@@ -16,7 +16,7 @@ record Collective(Communicator ranks) {
         }
     }
 
-    void gather(Region data, Shares all, int root) {
+    void gather(Region data, BlockBuffer all, int root) {
         if (data.holdsObjects()) {
             List<Object[]> objects = ranks.gatherObjects(data.objects(), root);
             if (ranks.rank() == root) {
@@ -31,7 +31,7 @@ record Collective(Communicator ranks) {
         }
     }
 
-    void scatter(Shares all, Region buffer, int root) {
+    void scatter(BlockBuffer all, Region buffer, int root) {
         if (buffer.holdsObjects()) {
             buffer.store(ranks.scatterObjects(ranks.rank() == root ? all.objects(ranks.size()) : null, root));
         } else if (all.even()) {
@@ -43,7 +43,7 @@ record Collective(Communicator ranks) {
         }
     }
 
-    void allGather(Region data, Shares all) {
+    void allGather(Region data, BlockBuffer all) {
         if (data.holdsObjects()) {
             all.store(ranks.allGatherObjects(data.objects()));
         } else if (all.even()) {
@@ -53,7 +53,7 @@ record Collective(Communicator ranks) {
         }
     }
 
-    void allToAll(Shares data, Shares buffer) {
+    void allToAll(BlockBuffer data, BlockBuffer buffer) {
         if (data.all().holdsObjects()) {
             buffer.store(ranks.allToAllObjects(data.objects(ranks.size())));
         } else if (data.even()) {
@@ -99,7 +99,7 @@ record Collective(Communicator ranks) {
         Region result = resultStart.part(0, blocks.count(ranks.rank()));
         if (start.holdsObjects()) {
             result.store(op.fold(
-                    ranks.allToAllObjects(new Shares(start, false, () -> blocks).objects(ranks.size())),
+                    ranks.allToAllObjects(new BlockBuffer(start, false, () -> blocks).objects(ranks.size())),
                     start.part(0, result.count())));
         } else {
             ranks.reduceScatter(

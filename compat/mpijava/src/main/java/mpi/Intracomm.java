@@ -66,7 +66,7 @@ public class Intracomm extends Comm {
         Session.run(() -> collective()
                 .gather(
                         new Region(sendbuf, sendoffset, sendcount, sendtype),
-                        Shares.equal(new Region(recvbuf, recvoffset, recvcount, recvtype), Size()),
+                        BlockBuffer.equal(new Region(recvbuf, recvoffset, recvcount, recvtype), Size()),
                         root));
     }
 
@@ -85,7 +85,7 @@ public class Intracomm extends Comm {
         Session.run(() -> collective()
                 .gather(
                         new Region(sendbuf, sendoffset, sendcount, sendtype),
-                        Shares.of(new Region(recvbuf, recvoffset, 0, recvtype), recvcounts, rdispls, Size()),
+                        BlockBuffer.of(new Region(recvbuf, recvoffset, 0, recvtype), recvcounts, rdispls, Size()),
                         root));
     }
 
@@ -102,7 +102,7 @@ public class Intracomm extends Comm {
             int root) {
         Session.run(() -> collective()
                 .scatter(
-                        Shares.equal(new Region(sendbuf, sendoffset, sendcount, sendtype), Size()),
+                        BlockBuffer.equal(new Region(sendbuf, sendoffset, sendcount, sendtype), Size()),
                         new Region(recvbuf, recvoffset, recvcount, recvtype),
                         root));
     }
@@ -121,7 +121,7 @@ public class Intracomm extends Comm {
             int root) {
         Session.run(() -> collective()
                 .scatter(
-                        Shares.of(new Region(sendbuf, sendoffset, 0, sendtype), sendcounts, sdispls, Size()),
+                        BlockBuffer.of(new Region(sendbuf, sendoffset, 0, sendtype), sendcounts, sdispls, Size()),
                         new Region(recvbuf, recvoffset, recvcount, recvtype),
                         root));
     }
@@ -139,7 +139,7 @@ public class Intracomm extends Comm {
         Session.run(() -> collective()
                 .allGather(
                         new Region(sendbuf, sendoffset, sendcount, sendtype),
-                        Shares.equal(new Region(recvbuf, recvoffset, recvcount, recvtype), Size())));
+                        BlockBuffer.equal(new Region(recvbuf, recvoffset, recvcount, recvtype), Size())));
     }
 
     /** Gathers blocks of any sizes on every rank. */
@@ -156,7 +156,7 @@ public class Intracomm extends Comm {
         Session.run(() -> collective()
                 .allGather(
                         new Region(sendbuf, sendoffset, sendcount, sendtype),
-                        Shares.of(new Region(recvbuf, recvoffset, 0, recvtype), recvcounts, rdispls, Size())));
+                        BlockBuffer.of(new Region(recvbuf, recvoffset, 0, recvtype), recvcounts, rdispls, Size())));
     }
 
     /** Sends each rank a block of its own. */
@@ -171,8 +171,8 @@ public class Intracomm extends Comm {
             Datatype recvtype) {
         Session.run(() -> collective()
                 .allToAll(
-                        Shares.equal(new Region(sendbuf, sendoffset, sendcount, sendtype), Size()),
-                        Shares.equal(new Region(recvbuf, recvoffset, recvcount, recvtype), Size())));
+                        BlockBuffer.equal(new Region(sendbuf, sendoffset, sendcount, sendtype), Size()),
+                        BlockBuffer.equal(new Region(recvbuf, recvoffset, recvcount, recvtype), Size())));
     }
 
     /** Sends each rank a block of any size. */
@@ -189,8 +189,8 @@ public class Intracomm extends Comm {
             Datatype recvtype) {
         Session.run(() -> collective()
                 .allToAll(
-                        Shares.of(new Region(sendbuf, sendoffset, 0, sendtype), sendcounts, sdispls, Size()),
-                        Shares.of(new Region(recvbuf, recvoffset, 0, recvtype), recvcounts, rdispls, Size())));
+                        BlockBuffer.of(new Region(sendbuf, sendoffset, 0, sendtype), sendcounts, sdispls, Size()),
+                        BlockBuffer.of(new Region(recvbuf, recvoffset, 0, recvtype), recvcounts, rdispls, Size())));
     }
 
     /** Combines the ranks' data on the root. */

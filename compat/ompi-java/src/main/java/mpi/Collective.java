@@ -20,69 +20,69 @@ record Collective(String call, Communicator ranks, CollectiveOperations on) {
         on.barrier();
     }
 
-    void broadcast(Items buffer, int root) {
+    void broadcast(TypedBuffer buffer, int root) {
         on.broadcast(root == MPI.PROC_NULL ? Buf.EMPTY : one(buffer), root(root));
     }
 
-    void gather(Items data, Items all, int root) {
+    void gather(TypedBuffer data, TypedBuffer all, int root) {
         on.gather(own(data, root), isRoot(root) ? each(all) : null, root(root));
     }
 
-    void gather(Items buffer, int root) {
+    void gather(TypedBuffer buffer, int root) {
         on.gather(isRoot(root) ? each(buffer) : own(buffer, root), root(root));
     }
 
-    void gather(Items data, Spread all, int root) {
+    void gather(TypedBuffer data, VectorBuffer all, int root) {
         Blocks blocks = isRoot(root) ? all.blocks(ranks.remoteSize()) : null;
         on.gather(own(data, root), blocks == null ? null : whole(all, blocks), blocks, root(root));
     }
 
-    void gather(Spread all, int root) {
+    void gather(VectorBuffer all, int root) {
         Blocks blocks = all.blocks(ranks.remoteSize());
         on.gather(whole(all, blocks), blocks, root(root));
     }
 
-    void scatter(Items all, Items buffer, int root) {
+    void scatter(TypedBuffer all, TypedBuffer buffer, int root) {
         on.scatter(isRoot(root) ? each(all) : null, own(buffer, root), root(root));
     }
 
-    void scatter(Items buffer, int root) {
+    void scatter(TypedBuffer buffer, int root) {
         on.scatter(isRoot(root) ? each(buffer) : own(buffer, root), root(root));
     }
 
-    void scatter(Spread all, Items buffer, int root) {
+    void scatter(VectorBuffer all, TypedBuffer buffer, int root) {
         Blocks blocks = isRoot(root) ? all.blocks(ranks.remoteSize()) : null;
         on.scatter(blocks == null ? null : whole(all, blocks), blocks, own(buffer, root), root(root));
     }
 
-    void scatter(Spread all, int root) {
+    void scatter(VectorBuffer all, int root) {
         Blocks blocks = all.blocks(ranks.remoteSize());
         on.scatter(whole(all, blocks), blocks, root(root));
     }
 
-    void allGather(Items data, Items all) {
+    void allGather(TypedBuffer data, TypedBuffer all) {
         on.allGather(one(data), each(all));
     }
 
-    void allGather(Items all) {
+    void allGather(TypedBuffer all) {
         on.allGather(each(all));
     }
 
-    void allGather(Items data, Spread all) {
+    void allGather(TypedBuffer data, VectorBuffer all) {
         Blocks blocks = all.blocks(ranks.remoteSize());
         on.allGather(one(data), whole(all, blocks), blocks);
     }
 
-    void allGather(Spread all) {
+    void allGather(VectorBuffer all) {
         Blocks blocks = all.blocks(ranks.remoteSize());
         on.allGather(whole(all, blocks), blocks);
     }
 
-    void allToAll(Items data, Items buffer) {
+    void allToAll(TypedBuffer data, TypedBuffer buffer) {
         on.allToAll(each(data), each(buffer));
     }
 
-    void allToAll(Spread data, Spread buffer) {
+    void allToAll(VectorBuffer data, VectorBuffer buffer) {
         Blocks sent = data.blocks(ranks.remoteSize());
         Blocks received = buffer.blocks(ranks.remoteSize());
         on.allToAll(whole(data, sent), sent, whole(buffer, received), received);
@@ -101,46 +101,46 @@ record Collective(String call, Communicator ranks, CollectiveOperations on) {
                 .toList();
     }
 
-    void neighborAllGather(Items data, Items all) {
+    void neighborAllGather(TypedBuffer data, TypedBuffer all) {
         on.neighborAllGather(one(data), times(all, sources()));
     }
 
-    void neighborAllGather(Items data, Spread all) {
+    void neighborAllGather(TypedBuffer data, VectorBuffer all) {
         Blocks blocks = all.blocks(sources());
         on.neighborAllGather(one(data), whole(all, blocks), blocks);
     }
 
-    void neighborAllToAll(Items data, Items buffer) {
+    void neighborAllToAll(TypedBuffer data, TypedBuffer buffer) {
         on.neighborAllToAll(times(data, destinations()), times(buffer, sources()));
     }
 
-    void neighborAllToAll(Spread data, Spread buffer) {
+    void neighborAllToAll(VectorBuffer data, VectorBuffer buffer) {
         Blocks sent = data.blocks(destinations());
         Blocks received = buffer.blocks(sources());
         on.neighborAllToAll(whole(data, sent), sent, whole(buffer, received), received);
     }
 
-    void reduce(Items data, Items result, Op op, int root) {
+    void reduce(TypedBuffer data, TypedBuffer result, Op op, int root) {
         on.reduce(own(data, root), isRoot(root) ? one(result) : null, Op.resolve(op, data.type()), root(root));
     }
 
-    void reduce(Items buffer, Op op, int root) {
+    void reduce(TypedBuffer buffer, Op op, int root) {
         on.reduce(one(buffer), Op.resolve(op, buffer.type()), root(root));
     }
 
-    void allReduce(Items data, Items result, Op op) {
+    void allReduce(TypedBuffer data, TypedBuffer result, Op op) {
         on.allReduce(one(data), one(result), Op.resolve(op, data.type()));
     }
 
-    void allReduce(Items buffer, Op op) {
+    void allReduce(TypedBuffer buffer, Op op) {
         on.allReduce(one(buffer), Op.resolve(op, buffer.type()));
     }
 
-    void reduceScatter(Items data, Items result, Op op) {
+    void reduceScatter(TypedBuffer data, TypedBuffer result, Op op) {
         on.reduceScatter(times(data, ranks.size()), one(result), Op.resolve(op, data.type()));
     }
 
-    void reduceScatter(Items buffer, Op op) {
+    void reduceScatter(TypedBuffer buffer, Op op) {
         on.reduceScatter(times(buffer, ranks.size()), Op.resolve(op, buffer.type()));
     }
 
@@ -158,7 +158,7 @@ record Collective(String call, Communicator ranks, CollectiveOperations on) {
         on.reduceScatter(Buffers.typed(call, buffer, blocks.extent(), type), blocks, Op.resolve(op, type));
     }
 
-    void scan(Items data, Items result, Op op, boolean inclusive) {
+    void scan(TypedBuffer data, TypedBuffer result, Op op, boolean inclusive) {
         if (inclusive) {
             on.scan(one(data), one(result), Op.resolve(op, data.type()));
         } else {
@@ -166,7 +166,7 @@ record Collective(String call, Communicator ranks, CollectiveOperations on) {
         }
     }
 
-    void scan(Items buffer, Op op, boolean inclusive) {
+    void scan(TypedBuffer buffer, Op op, boolean inclusive) {
         if (inclusive) {
             on.scan(one(buffer), Op.resolve(op, buffer.type()));
         } else {
@@ -174,24 +174,24 @@ record Collective(String call, Communicator ranks, CollectiveOperations on) {
         }
     }
 
-    private Buf one(Items items) {
+    private Buf one(TypedBuffer items) {
         return times(items, 1);
     }
 
-    private Buf each(Items items) {
+    private Buf each(TypedBuffer items) {
         return times(items, ranks.remoteSize());
     }
 
-    private Buf times(Items items, long blocks) {
+    private Buf times(TypedBuffer items, long blocks) {
         return Buffers.typed(call, items.buffer(), items.count() * blocks, items.type());
     }
 
     /** The root's group of an intercommunicator has no blocks of its own. */
-    private Buf own(Items items, int root) {
+    private Buf own(TypedBuffer items, int root) {
         return root == MPI.ROOT || root == MPI.PROC_NULL ? Buf.EMPTY : one(items);
     }
 
-    private Buf whole(Spread spread, Blocks blocks) {
+    private Buf whole(VectorBuffer spread, Blocks blocks) {
         return Buffers.typed(call, spread.buffer(), blocks.extent(), spread.type());
     }
 

@@ -16,7 +16,8 @@ abstract class CommExchanges extends CommRooted {
             throws MPIException {
         await(
                 "allGather",
-                c -> c.allGather(new Items(sendbuf, sendcount, sendtype), new Items(recvbuf, recvcount, recvtype)));
+                c -> c.allGather(
+                        new TypedBuffer(sendbuf, sendcount, sendtype), new TypedBuffer(recvbuf, recvcount, recvtype)));
     }
 
     /** Starts the {@code allGather} that has these arguments. */
@@ -30,17 +31,18 @@ abstract class CommExchanges extends CommRooted {
             throws MPIException {
         return start(
                 "iAllGather",
-                c -> c.allGather(new Items(sendbuf, sendcount, sendtype), new Items(recvbuf, recvcount, recvtype)));
+                c -> c.allGather(
+                        new TypedBuffer(sendbuf, sendcount, sendtype), new TypedBuffer(recvbuf, recvcount, recvtype)));
     }
 
     /** Gathers on every rank, in place. */
     public void allGather(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        await("allGather", c -> c.allGather(new Items(buf, count, type)));
+        await("allGather", c -> c.allGather(new TypedBuffer(buf, count, type)));
     }
 
     /** Starts the {@code allGather} that has these arguments. */
     public Request iAllGather(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
-        return start("iAllGather", c -> c.allGather(new Items(buf, count, type)));
+        return start("iAllGather", c -> c.allGather(new TypedBuffer(buf, count, type)));
     }
 
     /** Gathers blocks of any sizes on every rank. */
@@ -56,7 +58,8 @@ abstract class CommExchanges extends CommRooted {
         await(
                 "allGatherv",
                 c -> c.allGather(
-                        new Items(sendbuf, sendcount, sendtype), new Spread(recvbuf, recvcounts, rdispls, recvtype)));
+                        new TypedBuffer(sendbuf, sendcount, sendtype),
+                        new VectorBuffer(recvbuf, recvcounts, rdispls, recvtype)));
     }
 
     /** Starts the {@code allGatherv} that has these arguments. */
@@ -72,19 +75,20 @@ abstract class CommExchanges extends CommRooted {
         return start(
                 "iAllGatherv",
                 c -> c.allGather(
-                        new Items(sendbuf, sendcount, sendtype), new Spread(recvbuf, recvcounts, rdispls, recvtype)));
+                        new TypedBuffer(sendbuf, sendcount, sendtype),
+                        new VectorBuffer(recvbuf, recvcounts, rdispls, recvtype)));
     }
 
     /** Gathers blocks of any sizes on every rank, in place. */
     public void allGatherv(@Nullable Object recvbuf, int[] recvcounts, int[] rdispls, Datatype recvtype)
             throws MPIException {
-        await("allGatherv", c -> c.allGather(new Spread(recvbuf, recvcounts, rdispls, recvtype)));
+        await("allGatherv", c -> c.allGather(new VectorBuffer(recvbuf, recvcounts, rdispls, recvtype)));
     }
 
     /** Starts the {@code allGatherv} that has these arguments. */
     public Request iAllGatherv(@Nullable Buffer recvbuf, int[] recvcounts, int[] rdispls, Datatype recvtype)
             throws MPIException {
-        return start("iAllGatherv", c -> c.allGather(new Spread(recvbuf, recvcounts, rdispls, recvtype)));
+        return start("iAllGatherv", c -> c.allGather(new VectorBuffer(recvbuf, recvcounts, rdispls, recvtype)));
     }
 
     /** Sends each rank a block of its own. */
@@ -98,7 +102,8 @@ abstract class CommExchanges extends CommRooted {
             throws MPIException {
         await(
                 "allToAll",
-                c -> c.allToAll(new Items(sendbuf, sendcount, sendtype), new Items(recvbuf, recvcount, recvtype)));
+                c -> c.allToAll(
+                        new TypedBuffer(sendbuf, sendcount, sendtype), new TypedBuffer(recvbuf, recvcount, recvtype)));
     }
 
     /** Starts the {@code allToAll} that has these arguments. */
@@ -112,7 +117,8 @@ abstract class CommExchanges extends CommRooted {
             throws MPIException {
         return start(
                 "iAllToAll",
-                c -> c.allToAll(new Items(sendbuf, sendcount, sendtype), new Items(recvbuf, recvcount, recvtype)));
+                c -> c.allToAll(
+                        new TypedBuffer(sendbuf, sendcount, sendtype), new TypedBuffer(recvbuf, recvcount, recvtype)));
     }
 
     /** Sends each rank a block of any size. */
@@ -129,8 +135,8 @@ abstract class CommExchanges extends CommRooted {
         await(
                 "allToAllv",
                 c -> c.allToAll(
-                        new Spread(sendbuf, sendcounts, sdispls, sendtype),
-                        new Spread(recvbuf, recvcounts, rdispls, recvtype)));
+                        new VectorBuffer(sendbuf, sendcounts, sdispls, sendtype),
+                        new VectorBuffer(recvbuf, recvcounts, rdispls, recvtype)));
     }
 
     /** Starts the {@code allToAllv} that has these arguments. */
@@ -147,8 +153,8 @@ abstract class CommExchanges extends CommRooted {
         return start(
                 "iAllToAllv",
                 c -> c.allToAll(
-                        new Spread(sendbuf, sendcounts, sdispls, sendtype),
-                        new Spread(recvbuf, recvcounts, rdispls, recvtype)));
+                        new VectorBuffer(sendbuf, sendcounts, sdispls, sendtype),
+                        new VectorBuffer(recvbuf, recvcounts, rdispls, recvtype)));
     }
 
     /** Sends each rank a block of any type. Displacements count bytes. */
@@ -199,7 +205,7 @@ abstract class CommExchanges extends CommRooted {
         await(
                 "neighborAllGather",
                 c -> c.neighborAllGather(
-                        new Items(sendbuf, sendcount, sendtype), new Items(recvbuf, recvcount, recvtype)));
+                        new TypedBuffer(sendbuf, sendcount, sendtype), new TypedBuffer(recvbuf, recvcount, recvtype)));
     }
 
     /** Starts the {@code neighborAllGather} that has these arguments. */
@@ -214,7 +220,7 @@ abstract class CommExchanges extends CommRooted {
         return start(
                 "iNeighborAllGather",
                 c -> c.neighborAllGather(
-                        new Items(sendbuf, sendcount, sendtype), new Items(recvbuf, recvcount, recvtype)));
+                        new TypedBuffer(sendbuf, sendcount, sendtype), new TypedBuffer(recvbuf, recvcount, recvtype)));
     }
 
     /** Gathers blocks of any sizes from the neighbors. */
@@ -230,7 +236,8 @@ abstract class CommExchanges extends CommRooted {
         await(
                 "neighborAllGatherv",
                 c -> c.neighborAllGather(
-                        new Items(sendbuf, sendcount, sendtype), new Spread(recvbuf, recvcounts, rdispls, recvtype)));
+                        new TypedBuffer(sendbuf, sendcount, sendtype),
+                        new VectorBuffer(recvbuf, recvcounts, rdispls, recvtype)));
     }
 
     /** Starts the {@code neighborAllGatherv} that has these arguments. */
@@ -246,7 +253,8 @@ abstract class CommExchanges extends CommRooted {
         return start(
                 "iNeighborAllGatherv",
                 c -> c.neighborAllGather(
-                        new Items(sendbuf, sendcount, sendtype), new Spread(recvbuf, recvcounts, rdispls, recvtype)));
+                        new TypedBuffer(sendbuf, sendcount, sendtype),
+                        new VectorBuffer(recvbuf, recvcounts, rdispls, recvtype)));
     }
 
     /** Sends each neighbor a block of its own. */
@@ -261,7 +269,7 @@ abstract class CommExchanges extends CommRooted {
         await(
                 "neighborAllToAll",
                 c -> c.neighborAllToAll(
-                        new Items(sendbuf, sendcount, sendtype), new Items(recvbuf, recvcount, recvtype)));
+                        new TypedBuffer(sendbuf, sendcount, sendtype), new TypedBuffer(recvbuf, recvcount, recvtype)));
     }
 
     /** Starts the {@code neighborAllToAll} that has these arguments. */
@@ -276,7 +284,7 @@ abstract class CommExchanges extends CommRooted {
         return start(
                 "iNeighborAllToAll",
                 c -> c.neighborAllToAll(
-                        new Items(sendbuf, sendcount, sendtype), new Items(recvbuf, recvcount, recvtype)));
+                        new TypedBuffer(sendbuf, sendcount, sendtype), new TypedBuffer(recvbuf, recvcount, recvtype)));
     }
 
     /** Sends each neighbor a block of any size. */
@@ -293,8 +301,8 @@ abstract class CommExchanges extends CommRooted {
         await(
                 "neighborAllToAllv",
                 c -> c.neighborAllToAll(
-                        new Spread(sendbuf, sendcounts, sdispls, sendtype),
-                        new Spread(recvbuf, recvcounts, rdispls, recvtype)));
+                        new VectorBuffer(sendbuf, sendcounts, sdispls, sendtype),
+                        new VectorBuffer(recvbuf, recvcounts, rdispls, recvtype)));
     }
 
     /** Starts the {@code neighborAllToAllv} that has these arguments. */
@@ -311,7 +319,7 @@ abstract class CommExchanges extends CommRooted {
         return start(
                 "iNeighborAllToAllv",
                 c -> c.neighborAllToAll(
-                        new Spread(sendbuf, sendcounts, sdispls, sendtype),
-                        new Spread(recvbuf, recvcounts, rdispls, recvtype)));
+                        new VectorBuffer(sendbuf, sendcounts, sdispls, sendtype),
+                        new VectorBuffer(recvbuf, recvcounts, rdispls, recvtype)));
     }
 }

@@ -11,7 +11,9 @@ abstract class CommReductions extends CommExchanges {
     /** Combines the ranks' data on the root. */
     public void reduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op, int root)
             throws MPIException {
-        await("reduce", c -> c.reduce(new Items(sendbuf, count, type), new Items(recvbuf, count, type), op, root));
+        await(
+                "reduce",
+                c -> c.reduce(new TypedBuffer(sendbuf, count, type), new TypedBuffer(recvbuf, count, type), op, root));
     }
 
     /** Starts the {@code reduce} that has these arguments. */
@@ -19,17 +21,18 @@ abstract class CommReductions extends CommExchanges {
             @Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op, int root)
             throws MPIException {
         return start(
-                "iReduce", c -> c.reduce(new Items(sendbuf, count, type), new Items(recvbuf, count, type), op, root));
+                "iReduce",
+                c -> c.reduce(new TypedBuffer(sendbuf, count, type), new TypedBuffer(recvbuf, count, type), op, root));
     }
 
     /** Reduces in place. */
     public void reduce(@Nullable Object buf, int count, Datatype type, Op op, int root) throws MPIException {
-        await("reduce", c -> c.reduce(new Items(buf, count, type), op, root));
+        await("reduce", c -> c.reduce(new TypedBuffer(buf, count, type), op, root));
     }
 
     /** Starts the {@code reduce} that has these arguments. */
     public Request iReduce(@Nullable Buffer buf, int count, Datatype type, Op op, int root) throws MPIException {
-        return start("iReduce", c -> c.reduce(new Items(buf, count, type), op, root));
+        return start("iReduce", c -> c.reduce(new TypedBuffer(buf, count, type), op, root));
     }
 
     /** Combines the ranks' data on every rank. */
@@ -51,7 +54,8 @@ abstract class CommReductions extends CommExchanges {
     public Request iAllReduce(@Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op)
             throws MPIException {
         return start(
-                "iAllReduce", c -> c.allReduce(new Items(sendbuf, count, type), new Items(recvbuf, count, type), op));
+                "iAllReduce",
+                c -> c.allReduce(new TypedBuffer(sendbuf, count, type), new TypedBuffer(recvbuf, count, type), op));
     }
 
     /** Reduces on every rank, in place. */
@@ -66,7 +70,7 @@ abstract class CommReductions extends CommExchanges {
 
     /** Starts the {@code allReduce} that has these arguments. */
     public Request iAllReduce(@Nullable Buffer buf, int count, Datatype type, Op op) throws MPIException {
-        return start("iAllReduce", c -> c.allReduce(new Items(buf, count, type), op));
+        return start("iAllReduce", c -> c.allReduce(new TypedBuffer(buf, count, type), op));
     }
 
     /** Reduces, and gives each rank a block of the result. */
@@ -98,7 +102,7 @@ abstract class CommReductions extends CommExchanges {
             throws MPIException {
         await(
                 "reduceScatterBlock",
-                c -> c.reduceScatter(new Items(sendbuf, count, type), new Items(recvbuf, count, type), op));
+                c -> c.reduceScatter(new TypedBuffer(sendbuf, count, type), new TypedBuffer(recvbuf, count, type), op));
     }
 
     /** Starts the {@code reduceScatterBlock} that has these arguments. */
@@ -106,17 +110,17 @@ abstract class CommReductions extends CommExchanges {
             @Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op) throws MPIException {
         return start(
                 "iReduceScatterBlock",
-                c -> c.reduceScatter(new Items(sendbuf, count, type), new Items(recvbuf, count, type), op));
+                c -> c.reduceScatter(new TypedBuffer(sendbuf, count, type), new TypedBuffer(recvbuf, count, type), op));
     }
 
     /** Reduces and scatters equal blocks in place. The result lies at the start. */
     public void reduceScatterBlock(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
-        await("reduceScatterBlock", c -> c.reduceScatter(new Items(buf, count, type), op));
+        await("reduceScatterBlock", c -> c.reduceScatter(new TypedBuffer(buf, count, type), op));
     }
 
     /** Starts the {@code reduceScatterBlock} that has these arguments. */
     public Request iReduceScatterBlock(@Nullable Buffer buf, int count, Datatype type, Op op) throws MPIException {
-        return start("iReduceScatterBlock", c -> c.reduceScatter(new Items(buf, count, type), op));
+        return start("iReduceScatterBlock", c -> c.reduceScatter(new TypedBuffer(buf, count, type), op));
     }
 
     /** Sets each item of the second buffer to the combination of the first buffer's and itself. This needs no other rank. */

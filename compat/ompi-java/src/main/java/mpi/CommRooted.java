@@ -20,12 +20,12 @@ abstract class CommRooted extends CommPointToPoint {
 
     /** Copies the root's buffer to the other ranks. */
     public void bcast(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
-        await("bcast", c -> c.broadcast(new Items(buf, count, type), root));
+        await("bcast", c -> c.broadcast(new TypedBuffer(buf, count, type), root));
     }
 
     /** Starts the {@code bcast} that has these arguments. */
     public Request iBcast(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
-        return start("iBcast", c -> c.broadcast(new Items(buf, count, type), root));
+        return start("iBcast", c -> c.broadcast(new TypedBuffer(buf, count, type), root));
     }
 
     /** Collects each rank's data on the root. */
@@ -40,7 +40,10 @@ abstract class CommRooted extends CommPointToPoint {
             throws MPIException {
         await(
                 "gather",
-                c -> c.gather(new Items(sendbuf, sendcount, sendtype), new Items(recvbuf, recvcount, recvtype), root));
+                c -> c.gather(
+                        new TypedBuffer(sendbuf, sendcount, sendtype),
+                        new TypedBuffer(recvbuf, recvcount, recvtype),
+                        root));
     }
 
     /** Starts the {@code gather} that has these arguments. */
@@ -55,17 +58,20 @@ abstract class CommRooted extends CommPointToPoint {
             throws MPIException {
         return start(
                 "iGather",
-                c -> c.gather(new Items(sendbuf, sendcount, sendtype), new Items(recvbuf, recvcount, recvtype), root));
+                c -> c.gather(
+                        new TypedBuffer(sendbuf, sendcount, sendtype),
+                        new TypedBuffer(recvbuf, recvcount, recvtype),
+                        root));
     }
 
     /** Gathers in place: the root's own block lies in its buffer. */
     public void gather(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
-        await("gather", c -> c.gather(new Items(buf, count, type), root));
+        await("gather", c -> c.gather(new TypedBuffer(buf, count, type), root));
     }
 
     /** Starts the {@code gather} that has these arguments. */
     public Request iGather(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
-        return start("iGather", c -> c.gather(new Items(buf, count, type), root));
+        return start("iGather", c -> c.gather(new TypedBuffer(buf, count, type), root));
     }
 
     /** Gathers blocks of any sizes. */
@@ -82,8 +88,8 @@ abstract class CommRooted extends CommPointToPoint {
         await(
                 "gatherv",
                 c -> c.gather(
-                        new Items(sendbuf, sendcount, sendtype),
-                        new Spread(recvbuf, recvcounts, rdispls, recvtype),
+                        new TypedBuffer(sendbuf, sendcount, sendtype),
+                        new VectorBuffer(recvbuf, recvcounts, rdispls, recvtype),
                         root));
     }
 
@@ -101,31 +107,31 @@ abstract class CommRooted extends CommPointToPoint {
         return start(
                 "iGatherv",
                 c -> c.gather(
-                        new Items(sendbuf, sendcount, sendtype),
-                        new Spread(recvbuf, recvcounts, rdispls, recvtype),
+                        new TypedBuffer(sendbuf, sendcount, sendtype),
+                        new VectorBuffer(recvbuf, recvcounts, rdispls, recvtype),
                         root));
     }
 
     /** Is the root's side of a gather in place. */
     public void gatherv(@Nullable Object recvbuf, int[] recvcounts, int[] rdispls, Datatype recvtype, int root)
             throws MPIException {
-        await("gatherv", c -> c.gather(new Spread(recvbuf, recvcounts, rdispls, recvtype), root));
+        await("gatherv", c -> c.gather(new VectorBuffer(recvbuf, recvcounts, rdispls, recvtype), root));
     }
 
     /** Starts the {@code gatherv} that has these arguments. */
     public Request iGatherv(@Nullable Buffer recvbuf, int[] recvcounts, int[] rdispls, Datatype recvtype, int root)
             throws MPIException {
-        return start("iGatherv", c -> c.gather(new Spread(recvbuf, recvcounts, rdispls, recvtype), root));
+        return start("iGatherv", c -> c.gather(new VectorBuffer(recvbuf, recvcounts, rdispls, recvtype), root));
     }
 
     /** Is the other ranks' side of a gather in place. */
     public void gatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, int root) throws MPIException {
-        await("gatherv", c -> c.gather(new Items(sendbuf, sendcount, sendtype), Spread.NONE, root));
+        await("gatherv", c -> c.gather(new TypedBuffer(sendbuf, sendcount, sendtype), VectorBuffer.NONE, root));
     }
 
     /** Starts the {@code gatherv} that has these arguments. */
     public Request iGatherv(@Nullable Buffer sendbuf, int sendcount, Datatype sendtype, int root) throws MPIException {
-        return start("iGatherv", c -> c.gather(new Items(sendbuf, sendcount, sendtype), Spread.NONE, root));
+        return start("iGatherv", c -> c.gather(new TypedBuffer(sendbuf, sendcount, sendtype), VectorBuffer.NONE, root));
     }
 
     /** Gives each rank its block of the root's data. */
@@ -140,7 +146,10 @@ abstract class CommRooted extends CommPointToPoint {
             throws MPIException {
         await(
                 "scatter",
-                c -> c.scatter(new Items(sendbuf, sendcount, sendtype), new Items(recvbuf, recvcount, recvtype), root));
+                c -> c.scatter(
+                        new TypedBuffer(sendbuf, sendcount, sendtype),
+                        new TypedBuffer(recvbuf, recvcount, recvtype),
+                        root));
     }
 
     /** Starts the {@code scatter} that has these arguments. */
@@ -155,17 +164,20 @@ abstract class CommRooted extends CommPointToPoint {
             throws MPIException {
         return start(
                 "iScatter",
-                c -> c.scatter(new Items(sendbuf, sendcount, sendtype), new Items(recvbuf, recvcount, recvtype), root));
+                c -> c.scatter(
+                        new TypedBuffer(sendbuf, sendcount, sendtype),
+                        new TypedBuffer(recvbuf, recvcount, recvtype),
+                        root));
     }
 
     /** Scatters in place: the root's own block stays where it is. */
     public void scatter(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
-        await("scatter", c -> c.scatter(new Items(buf, count, type), root));
+        await("scatter", c -> c.scatter(new TypedBuffer(buf, count, type), root));
     }
 
     /** Starts the {@code scatter} that has these arguments. */
     public Request iScatter(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
-        return start("iScatter", c -> c.scatter(new Items(buf, count, type), root));
+        return start("iScatter", c -> c.scatter(new TypedBuffer(buf, count, type), root));
     }
 
     /** Scatters blocks of any sizes. */
@@ -182,8 +194,8 @@ abstract class CommRooted extends CommPointToPoint {
         await(
                 "scatterv",
                 c -> c.scatter(
-                        new Spread(sendbuf, sendcounts, sdispls, sendtype),
-                        new Items(recvbuf, recvcount, recvtype),
+                        new VectorBuffer(sendbuf, sendcounts, sdispls, sendtype),
+                        new TypedBuffer(recvbuf, recvcount, recvtype),
                         root));
     }
 
@@ -201,31 +213,32 @@ abstract class CommRooted extends CommPointToPoint {
         return start(
                 "iScatterv",
                 c -> c.scatter(
-                        new Spread(sendbuf, sendcounts, sdispls, sendtype),
-                        new Items(recvbuf, recvcount, recvtype),
+                        new VectorBuffer(sendbuf, sendcounts, sdispls, sendtype),
+                        new TypedBuffer(recvbuf, recvcount, recvtype),
                         root));
     }
 
     /** Is the root's side of a scatter in place. */
     public void scatterv(@Nullable Object sendbuf, int[] sendcounts, int[] sdispls, Datatype sendtype, int root)
             throws MPIException {
-        await("scatterv", c -> c.scatter(new Spread(sendbuf, sendcounts, sdispls, sendtype), root));
+        await("scatterv", c -> c.scatter(new VectorBuffer(sendbuf, sendcounts, sdispls, sendtype), root));
     }
 
     /** Starts the {@code scatterv} that has these arguments. */
     public Request iScatterv(@Nullable Buffer sendbuf, int[] sendcounts, int[] sdispls, Datatype sendtype, int root)
             throws MPIException {
-        return start("iScatterv", c -> c.scatter(new Spread(sendbuf, sendcounts, sdispls, sendtype), root));
+        return start("iScatterv", c -> c.scatter(new VectorBuffer(sendbuf, sendcounts, sdispls, sendtype), root));
     }
 
     /** Is the other ranks' side of a scatter in place. */
     public void scatterv(@Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) throws MPIException {
-        await("scatterv", c -> c.scatter(Spread.NONE, new Items(recvbuf, recvcount, recvtype), root));
+        await("scatterv", c -> c.scatter(VectorBuffer.NONE, new TypedBuffer(recvbuf, recvcount, recvtype), root));
     }
 
     /** Starts the {@code scatterv} that has these arguments. */
     public Request iScatterv(@Nullable Buffer recvbuf, int recvcount, Datatype recvtype, int root) throws MPIException {
-        return start("iScatterv", c -> c.scatter(Spread.NONE, new Items(recvbuf, recvcount, recvtype), root));
+        return start(
+                "iScatterv", c -> c.scatter(VectorBuffer.NONE, new TypedBuffer(recvbuf, recvcount, recvtype), root));
     }
 
     final void await(String call, Consumer<Collective> collective) throws MPIException {

@@ -133,46 +133,53 @@ public class Intracomm extends Comm {
     /** Combines the data of the ranks up to this one. */
     public void scan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
             throws MPIException {
-        await("scan", c -> c.scan(new Items(sendbuf, count, type), new Items(recvbuf, count, type), op, true));
+        await(
+                "scan",
+                c -> c.scan(new TypedBuffer(sendbuf, count, type), new TypedBuffer(recvbuf, count, type), op, true));
     }
 
     /** Starts the {@code scan} that has these arguments. */
     public Request iScan(@Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op)
             throws MPIException {
-        return start("iScan", c -> c.scan(new Items(sendbuf, count, type), new Items(recvbuf, count, type), op, true));
+        return start(
+                "iScan",
+                c -> c.scan(new TypedBuffer(sendbuf, count, type), new TypedBuffer(recvbuf, count, type), op, true));
     }
 
     /** Scans in place. */
     public void scan(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
-        await("scan", c -> c.scan(new Items(buf, count, type), op, true));
+        await("scan", c -> c.scan(new TypedBuffer(buf, count, type), op, true));
     }
 
     /** Starts the {@code scan} that has these arguments. */
     public Request iScan(@Nullable Buffer buf, int count, Datatype type, Op op) throws MPIException {
-        return start("iScan", c -> c.scan(new Items(buf, count, type), op, true));
+        return start("iScan", c -> c.scan(new TypedBuffer(buf, count, type), op, true));
     }
 
     /** Combines the data of the ranks before this one. */
     public void exScan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
             throws MPIException {
-        await("exScan", c -> c.scan(new Items(sendbuf, count, type), new Items(recvbuf, count, type), op, false));
+        await(
+                "exScan",
+                c -> c.scan(new TypedBuffer(sendbuf, count, type), new TypedBuffer(recvbuf, count, type), op, false));
     }
 
     /** Starts the {@code exScan} that has these arguments. */
     public Request iExScan(@Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op)
             throws MPIException {
         return start(
-                "iExScan", c -> c.scan(new Items(sendbuf, count, type), new Items(recvbuf, count, type), op, false));
+                "iExScan",
+                c -> c.scan(new TypedBuffer(sendbuf, count, type), new TypedBuffer(recvbuf, count, type), op, false));
     }
 
     /** Scans the ranks before this one, in place. */
     public void exScan(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
-        await("exScan", c -> c.scan(new Items(buf, count, type), op, false));
+        await("exScan", c -> c.scan(new TypedBuffer(buf, count, type), op, false));
     }
 
     /** Starts the {@code exScan} that has these arguments. */
     public Request iExScan(@Nullable Buffer buf, int count, Datatype type, Op op) throws MPIException {
-        return start("iExScan", c -> c.scan(new Items(buf, count, type), op, false));
+        return start("iExScan", c -> c.scan(new TypedBuffer(buf, count, type), op, false));
     }
 
     /** Opens a port, and returns its name. */

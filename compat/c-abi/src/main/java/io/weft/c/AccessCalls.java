@@ -15,8 +15,8 @@ final class AccessCalls {
             return rank == Abi.PROC_NULL ? Buf.EMPTY : own.buf();
         }
 
-        Pending completion(Win win) {
-            return new Pending(win.window.flushAsync(rank), win);
+        RequestHandle completion(Win win) {
+            return new RequestHandle(win.window.flushAsync(rank), win);
         }
     }
 
@@ -30,7 +30,7 @@ final class AccessCalls {
         win.window.get(remote.view(buffer), remote.target());
     }
 
-    static void accumulate(Region data, Remote remote, Operator operator, Win win) {
+    static void accumulate(Region data, Remote remote, OpHandle operator, Win win) {
         if (operator.named == NamedOp.REPLACE) {
             win.window.replace(remote.view(data), remote.target());
         } else if (operator.named != NamedOp.NO_OP) {
@@ -38,7 +38,7 @@ final class AccessCalls {
         }
     }
 
-    static void getAccumulate(Region data, Region result, Remote remote, Operator operator, Win win) {
+    static void getAccumulate(Region data, Region result, Remote remote, OpHandle operator, Win win) {
         if (operator.named == NamedOp.NO_OP) {
             win.window.getAtomic(remote.view(result), remote.target());
         } else if (operator.named == NamedOp.REPLACE) {
@@ -49,7 +49,7 @@ final class AccessCalls {
         }
     }
 
-    static void fetchAndOp(long data, long result, Type type, int rank, long displacement, Operator operator, Win win) {
+    static void fetchAndOp(long data, long result, Type type, int rank, long displacement, OpHandle operator, Win win) {
         getAccumulate(
                 new Region(data, 1, type.number()),
                 new Region(result, 1, type.number()),
@@ -69,22 +69,22 @@ final class AccessCalls {
         }
     }
 
-    static Pending rput(Region data, Remote remote, Win win) {
+    static RequestHandle rput(Region data, Remote remote, Win win) {
         put(data, remote, win);
         return remote.completion(win);
     }
 
-    static Pending rget(Region buffer, Remote remote, Win win) {
+    static RequestHandle rget(Region buffer, Remote remote, Win win) {
         get(buffer, remote, win);
         return remote.completion(win);
     }
 
-    static Pending raccumulate(Region data, Remote remote, Operator operator, Win win) {
+    static RequestHandle raccumulate(Region data, Remote remote, OpHandle operator, Win win) {
         accumulate(data, remote, operator, win);
         return remote.completion(win);
     }
 
-    static Pending rgetAccumulate(Region data, Region result, Remote remote, Operator operator, Win win) {
+    static RequestHandle rgetAccumulate(Region data, Region result, Remote remote, OpHandle operator, Win win) {
         getAccumulate(data, result, remote, operator, win);
         return remote.completion(win);
     }

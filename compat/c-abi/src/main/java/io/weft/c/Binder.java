@@ -22,7 +22,7 @@ final class Binder {
         return stub(Binder.class, "bind");
     }
 
-    /** Takes the name of a function, for which {@link Glue} has made a class. */
+    /** Takes the name of a function, for which {@link WrapperGenerator} has made a class. */
     static long bind(long name) {
         try {
             return stub(Class.forName(Binder.class.getPackageName() + "." + C.text(name)), "call");

@@ -25,19 +25,20 @@ final class BufferSlot {
         return comm.buffer.detach(address);
     }
 
-    static void sessionAttachBuffer(OpenSession session, long address, long bytes) {
+    static void sessionAttachBuffer(SessionHandle session, long address, long bytes) {
         session.buffer.attach(address, bytes);
     }
 
-    static long sessionDetachBuffer(OpenSession session, Cell address) {
+    static long sessionDetachBuffer(SessionHandle session, Cell address) {
         return session.buffer.detach(address);
     }
 
     /** The buffer holds no message, so it is free at once. */
     static void flush() {}
 
-    static Pending startFlush() {
-        return new Pending(World.mpi().self().requestOf(CompletableFuture.completedFuture(true)), World.orphanage());
+    static RequestHandle startFlush() {
+        return new RequestHandle(
+                World.mpi().self().requestOf(CompletableFuture.completedFuture(true)), World.orphanage());
     }
 
     private synchronized void attach(long newAddress, long newBytes) {

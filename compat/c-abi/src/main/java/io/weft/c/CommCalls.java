@@ -25,16 +25,16 @@ final class CommCalls {
         return inter(comm).remoteSize();
     }
 
-    static Ranks commGroup(Comm comm) {
-        return Ranks.holding(comm.communicator().group());
+    static GroupHandle commGroup(Comm comm) {
+        return GroupHandle.holding(comm.communicator().group());
     }
 
-    static Ranks commRemoteGroup(Comm comm) {
-        return Ranks.holding(inter(comm).remoteGroup());
+    static GroupHandle commRemoteGroup(Comm comm) {
+        return GroupHandle.holding(inter(comm).remoteGroup());
     }
 
     static int commCompare(Comm first, Comm second) {
-        return Ranks.constant(first.communicator().compare(second.communicator()));
+        return GroupHandle.constant(first.communicator().compare(second.communicator()));
     }
 
     static Comm commDup(Comm comm) {
@@ -51,14 +51,14 @@ final class CommCalls {
         }
     }
 
-    static Pending commIdup(Comm comm, Cell result) {
+    static RequestHandle commIdup(Comm comm, Cell result) {
         return commIdupWithInfo(comm, Map.of(), result);
     }
 
-    static Pending commIdupWithInfo(Comm comm, Map<String, String> hints, Cell result) {
+    static RequestHandle commIdupWithInfo(Comm comm, Map<String, String> hints, Cell result) {
         ResultRequest<Communicator> request = comm.communicator().duplicateAsync();
         result.set(inherit(comm, new Comm(request::result, comm.handler), hints).retain());
-        return new Pending(request, comm).using(comm);
+        return new RequestHandle(request, comm).using(comm);
     }
 
     static long commSplit(Comm comm, int color, int key) {
@@ -76,11 +76,11 @@ final class CommCalls {
         return comm.childOrNull(comm.communicator().splitByHost(byHost, key));
     }
 
-    static long commCreate(Comm comm, Ranks ranks) {
+    static long commCreate(Comm comm, GroupHandle ranks) {
         return comm.childOrNull(comm.communicator().create(ranks.group));
     }
 
-    static long commCreateGroup(Comm comm, Ranks ranks, int tag) {
+    static long commCreateGroup(Comm comm, GroupHandle ranks, int tag) {
         return comm.childOrNull(comm.communicator().createAmong(ranks.group, tag));
     }
 

@@ -10,11 +10,11 @@ final class EpochCalls {
         win.window.fence();
     }
 
-    static void winPost(Ranks origins, int assertions, Win win) {
+    static void winPost(GroupHandle origins, int assertions, Win win) {
         win.window.post(origins.group);
     }
 
-    static void winStart(Ranks targets, int assertions, Win win) {
+    static void winStart(GroupHandle targets, int assertions, Win win) {
         win.window.start(targets.group);
     }
 

@@ -72,8 +72,8 @@ final class Failure extends RuntimeException {
     }
 
     private Holder holderOf(@Nullable Handle argument) {
-        if (function.startsWith("MPI_File_") && !(argument instanceof OpenFile)) {
-            return OpenFile.NONE;
+        if (function.startsWith("MPI_File_") && !(argument instanceof FileHandle)) {
+            return FileHandle.NONE;
         }
         return argument instanceof Holder holder ? holder : World.orphanage();
     }

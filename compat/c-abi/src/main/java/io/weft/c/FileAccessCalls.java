@@ -8,119 +8,119 @@ import java.util.function.Supplier;
 final class FileAccessCalls {
     private FileAccessCalls() {}
 
-    static Status fileRead(OpenFile open, Region buffer) {
+    static Status fileRead(FileHandle open, Region buffer) {
         return open.file.read(open.view(buffer), Place.OWN);
     }
 
-    static Pending fileIread(OpenFile open, Region buffer) {
-        return new Pending(open.file.readAsync(open.view(buffer), Place.OWN), open);
+    static RequestHandle fileIread(FileHandle open, Region buffer) {
+        return new RequestHandle(open.file.readAsync(open.view(buffer), Place.OWN), open);
     }
 
-    static Status fileReadAt(OpenFile open, long offset, Region buffer) {
+    static Status fileReadAt(FileHandle open, long offset, Region buffer) {
         return open.file.read(open.view(buffer), Place.at(offset));
     }
 
-    static Pending fileIreadAt(OpenFile open, long offset, Region buffer) {
-        return new Pending(open.file.readAsync(open.view(buffer), Place.at(offset)), open);
+    static RequestHandle fileIreadAt(FileHandle open, long offset, Region buffer) {
+        return new RequestHandle(open.file.readAsync(open.view(buffer), Place.at(offset)), open);
     }
 
-    static Status fileReadShared(OpenFile open, Region buffer) {
+    static Status fileReadShared(FileHandle open, Region buffer) {
         return open.file.read(open.view(buffer), Place.SHARED);
     }
 
-    static Pending fileIreadShared(OpenFile open, Region buffer) {
-        return new Pending(open.file.readAsync(open.view(buffer), Place.SHARED), open);
+    static RequestHandle fileIreadShared(FileHandle open, Region buffer) {
+        return new RequestHandle(open.file.readAsync(open.view(buffer), Place.SHARED), open);
     }
 
-    static Status fileReadAll(OpenFile open, Region buffer) {
+    static Status fileReadAll(FileHandle open, Region buffer) {
         return open.file.readAll(open.view(buffer), Place.OWN);
     }
 
-    static Pending fileIreadAll(OpenFile open, Region buffer) {
-        return new Pending(open.file.readAllAsync(open.view(buffer), Place.OWN), open);
+    static RequestHandle fileIreadAll(FileHandle open, Region buffer) {
+        return new RequestHandle(open.file.readAllAsync(open.view(buffer), Place.OWN), open);
     }
 
-    static void fileReadAllBegin(OpenFile open, Region buffer) {
+    static void fileReadAllBegin(FileHandle open, Region buffer) {
         begin(open, () -> fileReadAll(open, buffer));
     }
 
-    static Status fileReadAtAll(OpenFile open, long offset, Region buffer) {
+    static Status fileReadAtAll(FileHandle open, long offset, Region buffer) {
         return open.file.readAll(open.view(buffer), Place.at(offset));
     }
 
-    static Pending fileIreadAtAll(OpenFile open, long offset, Region buffer) {
-        return new Pending(open.file.readAllAsync(open.view(buffer), Place.at(offset)), open);
+    static RequestHandle fileIreadAtAll(FileHandle open, long offset, Region buffer) {
+        return new RequestHandle(open.file.readAllAsync(open.view(buffer), Place.at(offset)), open);
     }
 
-    static void fileReadAtAllBegin(OpenFile open, long offset, Region buffer) {
+    static void fileReadAtAllBegin(FileHandle open, long offset, Region buffer) {
         begin(open, () -> fileReadAtAll(open, offset, buffer));
     }
 
-    static Status fileReadOrdered(OpenFile open, Region buffer) {
+    static Status fileReadOrdered(FileHandle open, Region buffer) {
         return open.file.readAll(open.view(buffer), Place.SHARED);
     }
 
-    static void fileReadOrderedBegin(OpenFile open, Region buffer) {
+    static void fileReadOrderedBegin(FileHandle open, Region buffer) {
         begin(open, () -> fileReadOrdered(open, buffer));
     }
 
-    static Status fileWrite(OpenFile open, Region data) {
+    static Status fileWrite(FileHandle open, Region data) {
         return open.file.write(open.view(data), Place.OWN);
     }
 
-    static Pending fileIwrite(OpenFile open, Region data) {
-        return new Pending(open.file.writeAsync(open.view(data), Place.OWN), open);
+    static RequestHandle fileIwrite(FileHandle open, Region data) {
+        return new RequestHandle(open.file.writeAsync(open.view(data), Place.OWN), open);
     }
 
-    static Status fileWriteAt(OpenFile open, long offset, Region data) {
+    static Status fileWriteAt(FileHandle open, long offset, Region data) {
         return open.file.write(open.view(data), Place.at(offset));
     }
 
-    static Pending fileIwriteAt(OpenFile open, long offset, Region data) {
-        return new Pending(open.file.writeAsync(open.view(data), Place.at(offset)), open);
+    static RequestHandle fileIwriteAt(FileHandle open, long offset, Region data) {
+        return new RequestHandle(open.file.writeAsync(open.view(data), Place.at(offset)), open);
     }
 
-    static Status fileWriteShared(OpenFile open, Region data) {
+    static Status fileWriteShared(FileHandle open, Region data) {
         return open.file.write(open.view(data), Place.SHARED);
     }
 
-    static Pending fileIwriteShared(OpenFile open, Region data) {
-        return new Pending(open.file.writeAsync(open.view(data), Place.SHARED), open);
+    static RequestHandle fileIwriteShared(FileHandle open, Region data) {
+        return new RequestHandle(open.file.writeAsync(open.view(data), Place.SHARED), open);
     }
 
-    static Status fileWriteAll(OpenFile open, Region data) {
+    static Status fileWriteAll(FileHandle open, Region data) {
         return open.file.writeAll(open.view(data), Place.OWN);
     }
 
-    static Pending fileIwriteAll(OpenFile open, Region data) {
-        return new Pending(open.file.writeAllAsync(open.view(data), Place.OWN), open);
+    static RequestHandle fileIwriteAll(FileHandle open, Region data) {
+        return new RequestHandle(open.file.writeAllAsync(open.view(data), Place.OWN), open);
     }
 
-    static void fileWriteAllBegin(OpenFile open, Region data) {
+    static void fileWriteAllBegin(FileHandle open, Region data) {
         begin(open, () -> fileWriteAll(open, data));
     }
 
-    static Status fileWriteAtAll(OpenFile open, long offset, Region data) {
+    static Status fileWriteAtAll(FileHandle open, long offset, Region data) {
         return open.file.writeAll(open.view(data), Place.at(offset));
     }
 
-    static Pending fileIwriteAtAll(OpenFile open, long offset, Region data) {
-        return new Pending(open.file.writeAllAsync(open.view(data), Place.at(offset)), open);
+    static RequestHandle fileIwriteAtAll(FileHandle open, long offset, Region data) {
+        return new RequestHandle(open.file.writeAllAsync(open.view(data), Place.at(offset)), open);
     }
 
-    static void fileWriteAtAllBegin(OpenFile open, long offset, Region data) {
+    static void fileWriteAtAllBegin(FileHandle open, long offset, Region data) {
         begin(open, () -> fileWriteAtAll(open, offset, data));
     }
 
-    static Status fileWriteOrdered(OpenFile open, Region data) {
+    static Status fileWriteOrdered(FileHandle open, Region data) {
         return open.file.writeAll(open.view(data), Place.SHARED);
     }
 
-    static void fileWriteOrderedBegin(OpenFile open, Region data) {
+    static void fileWriteOrderedBegin(FileHandle open, Region data) {
         begin(open, () -> fileWriteOrdered(open, data));
     }
 
-    static Status end(OpenFile open) {
+    static Status end(FileHandle open) {
         Status status = open.split;
         if (status == null) {
             throw new Failure(Abi.ERR_IO, "no split collective has begun");
@@ -129,7 +129,7 @@ final class FileAccessCalls {
         return status;
     }
 
-    private static void begin(OpenFile open, Supplier<Status> access) {
+    private static void begin(FileHandle open, Supplier<Status> access) {
         if (open.split != null) {
             throw new Failure(Abi.ERR_IO, "the last split collective has not been ended");
         }

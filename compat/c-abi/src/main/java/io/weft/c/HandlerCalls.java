@@ -25,14 +25,14 @@ final class HandlerCalls {
     }
 
     static void fileSetErrhandler(long file, Handler handler) {
-        setErrhandler(OpenFile.orNone(file), handler);
+        setErrhandler(FileHandle.orNone(file), handler);
     }
 
     static Handler fileGetErrhandler(long file) {
-        return getErrhandler(OpenFile.orNone(file));
+        return getErrhandler(FileHandle.orNone(file));
     }
 
     static void fileCallErrhandler(long file, int code) {
-        callErrhandler(OpenFile.orNone(file), code);
+        callErrhandler(FileHandle.orNone(file), code);
     }
 }

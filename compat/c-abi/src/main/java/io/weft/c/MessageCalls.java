@@ -29,12 +29,12 @@ final class MessageCalls {
             comm.communicator().send(data(), rank, tag, mode);
         }
 
-        Pending start(SendMode mode) {
-            return new Pending(comm.communicator().sendAsync(data(), rank, tag, mode), comm);
+        RequestHandle start(SendMode mode) {
+            return new RequestHandle(comm.communicator().sendAsync(data(), rank, tag, mode), comm);
         }
 
-        Pending prepare(SendMode mode) {
-            return new Pending(comm.communicator().prepareSend(data(), rank, tag, mode), comm).using(comm);
+        RequestHandle prepare(SendMode mode) {
+            return new RequestHandle(comm.communicator().prepareSend(data(), rank, tag, mode), comm).using(comm);
         }
     }
 
@@ -63,27 +63,27 @@ final class MessageCalls {
         transfer.send(SendMode.BUFFERED);
     }
 
-    static Pending isend(Transfer transfer) {
+    static RequestHandle isend(Transfer transfer) {
         return transfer.start(SendMode.STANDARD);
     }
 
-    static Pending issend(Transfer transfer) {
+    static RequestHandle issend(Transfer transfer) {
         return transfer.start(SendMode.SYNCHRONOUS);
     }
 
-    static Pending ibsend(Transfer transfer) {
+    static RequestHandle ibsend(Transfer transfer) {
         return transfer.start(SendMode.BUFFERED);
     }
 
-    static Pending sendInit(Transfer transfer) {
+    static RequestHandle sendInit(Transfer transfer) {
         return transfer.prepare(SendMode.STANDARD);
     }
 
-    static Pending ssendInit(Transfer transfer) {
+    static RequestHandle ssendInit(Transfer transfer) {
         return transfer.prepare(SendMode.SYNCHRONOUS);
     }
 
-    static Pending bsendInit(Transfer transfer) {
+    static RequestHandle bsendInit(Transfer transfer) {
         return transfer.prepare(SendMode.BUFFERED);
     }
 
@@ -98,15 +98,15 @@ final class MessageCalls {
         }
     }
 
-    static Pending irecv(Transfer transfer) {
-        return new Pending(
+    static RequestHandle irecv(Transfer transfer) {
+        return new RequestHandle(
                         transfer.comm.communicator().receiveAsync(transfer.buffer(), transfer.rank, transfer.tag),
                         transfer.comm)
                 .expecting(transfer.region.elements());
     }
 
-    static Pending recvInit(Transfer transfer) {
-        return new Pending(
+    static RequestHandle recvInit(Transfer transfer) {
+        return new RequestHandle(
                         transfer.comm.communicator().prepareReceive(transfer.buffer(), transfer.rank, transfer.tag),
                         transfer.comm)
                 .expecting(transfer.region.elements())
@@ -129,9 +129,9 @@ final class MessageCalls {
         sendrecv(buffer, to, new Transfer(buffer, from.rank, from.tag, comm), status);
     }
 
-    static Pending isendrecv(Region data, Envelope to, Transfer from) {
+    static RequestHandle isendrecv(Region data, Envelope to, Transfer from) {
         Buf sent = to.rank == Abi.PROC_NULL ? Buf.EMPTY : data.buf();
-        return new Pending(
+        return new RequestHandle(
                         from.comm
                                 .communicator()
                                 .sendReceiveAsync(sent, to.rank, to.tag, from.buffer(), from.rank, from.tag),
@@ -139,7 +139,7 @@ final class MessageCalls {
                 .expecting(from.region.elements());
     }
 
-    static Pending isendrecvReplace(Region buffer, Envelope to, Envelope from, Comm comm) {
+    static RequestHandle isendrecvReplace(Region buffer, Envelope to, Envelope from, Comm comm) {
         return isendrecv(buffer, to, new Transfer(buffer, from.rank, from.tag, comm));
     }
 
@@ -165,7 +165,7 @@ final class MessageCalls {
     }
 
     static void mrecv(Region buffer, Cell message, long status) {
-        Pending pending = imrecv(buffer, message);
+        RequestHandle pending = imrecv(buffer, message);
         try {
             pending.describe(pending.request.await(), status);
         } catch (WeftException e) {
@@ -174,15 +174,15 @@ final class MessageCalls {
         }
     }
 
-    static Pending imrecv(Region buffer, Cell variable) {
+    static RequestHandle imrecv(Region buffer, Cell variable) {
         if (variable.get() == Abi.MESSAGE_NO_PROC) {
             variable.set(Abi.MESSAGE_NULL);
-            return new Pending(World.mpi().self().receiveAsync(Buf.EMPTY, Mpi.PROC_NULL, 0), World.orphanage());
+            return new RequestHandle(World.mpi().self().receiveAsync(Buf.EMPTY, Mpi.PROC_NULL, 0), World.orphanage());
         }
         Message message = Handle.find(variable.get(), Message.class, Abi.ERR_REQUEST, "message");
         Request request = message.claimed.receiveAsync(buffer.bytes());
         message.free(variable, Abi.MESSAGE_NULL);
-        return new Pending(request, message.comm).expecting(buffer.elements());
+        return new RequestHandle(request, message.comm).expecting(buffer.elements());
     }
 
     private static Status hold(ClaimedMessage claimed, Comm comm, Cell message) {

@@ -12,34 +12,34 @@ import java.util.stream.IntStream;
 final class PartitionCalls {
     private PartitionCalls() {}
 
-    static Pending psendInit(long address, int partitions, long count, Type type, int rank, int tag, Comm comm) {
-        return new Pending(
+    static RequestHandle psendInit(long address, int partitions, long count, Type type, int rank, int tag, Comm comm) {
+        return new RequestHandle(
                         comm.communicator()
                                 .preparePartitionedSend(type.at(address, partitions * count), partitions, rank, tag),
                         comm)
                 .using(comm);
     }
 
-    static Pending precvInit(long address, int partitions, long count, Type type, int rank, int tag, Comm comm) {
+    static RequestHandle precvInit(long address, int partitions, long count, Type type, int rank, int tag, Comm comm) {
         Buf buffer = type.bytesAt(address, partitions * count);
-        return new Pending(comm.communicator().preparePartitionedReceive(buffer, partitions, rank, tag), comm)
+        return new RequestHandle(comm.communicator().preparePartitionedReceive(buffer, partitions, rank, tag), comm)
                 .using(comm);
     }
 
-    static void pready(int partition, Pending pending) {
+    static void pready(int partition, RequestHandle pending) {
         preadyRange(partition, partition, pending);
     }
 
-    static void preadyRange(int first, int last, Pending pending) {
+    static void preadyRange(int first, int last, RequestHandle pending) {
         ready(IntStream.rangeClosed(first, last), pending);
     }
 
-    static void preadyList(int count, Cell partitions, Pending pending) {
+    static void preadyList(int count, Cell partitions, RequestHandle pending) {
         ready(Arrays.stream(partitions.ints(count)), pending);
     }
 
     static boolean parrived(long request, int partition) {
-        Pending pending = Pending.ifActive(request);
+        RequestHandle pending = RequestHandle.ifActive(request);
         try {
             return pending == null || partitioned(pending).hasArrived(partition);
         } catch (WeftException e) {
@@ -47,7 +47,7 @@ final class PartitionCalls {
         }
     }
 
-    private static void ready(IntStream partitions, Pending pending) {
+    private static void ready(IntStream partitions, RequestHandle pending) {
         try {
             partitions.forEach(partitioned(pending)::ready);
         } catch (WeftException e) {
@@ -55,7 +55,7 @@ final class PartitionCalls {
         }
     }
 
-    private static PartitionedRequest partitioned(Pending pending) {
+    private static PartitionedRequest partitioned(RequestHandle pending) {
         if (!(pending.request instanceof PartitionedRequest partitioned)) {
             throw new Failure(Abi.ERR_REQUEST, "the request is not partitioned").in(pending.subject);
         }

@@ -9,7 +9,7 @@ import io.weft.mpi.Packing;
 /** The collectives that combine values, and their operations. */
 final class ReductionCalls {
     /** The arguments that most of them begin with. */
-    record Operands(long data, long result, long count, Type type, Operator operator) {
+    record Operands(long data, long result, long count, Type type, OpHandle operator) {
         boolean isInPlace() {
             return data == Abi.IN_PLACE;
         }
@@ -29,16 +29,16 @@ final class ReductionCalls {
 
     private ReductionCalls() {}
 
-    static Operator opCreate(Width width, long function, boolean commutes) {
-        return new Operator(null, C.checked(function), width, commutes);
+    static OpHandle opCreate(CountWidth width, long function, boolean commutes) {
+        return new OpHandle(null, C.checked(function), width, commutes);
     }
 
-    static boolean opCommutative(Operator operator) {
+    static boolean opCommutative(OpHandle operator) {
         return operator.commutes;
     }
 
     static void opFree(Cell variable) {
-        Operator operator = Operator.of(variable.get());
+        OpHandle operator = OpHandle.of(variable.get());
         operator.requireFreeable(Abi.ERR_OP);
         operator.free(variable, Abi.OP_NULL);
     }
@@ -47,7 +47,7 @@ final class ReductionCalls {
         Packing.reduce(given.type.at(given.data, given.count), given.output(), given.op());
     }
 
-    static void reduce(Operands given, int root, Form form) {
+    static void reduce(Operands given, int root, CollectiveMode form) {
         if (root < 0) {
             form.run(all -> all.reduce(Buf.EMPTY, root == Abi.ROOT ? given.output() : null, Op.SUM, root));
         } else if (form.isRoot(root) && given.isInPlace()) {
@@ -61,7 +61,7 @@ final class ReductionCalls {
         }
     }
 
-    static void allreduce(Operands given, Form form) {
+    static void allreduce(Operands given, CollectiveMode form) {
         if (given.isInPlace()) {
             form.run(all -> all.allReduce(given.output(), given.op()));
         } else {
@@ -69,7 +69,7 @@ final class ReductionCalls {
         }
     }
 
-    static void scan(Operands given, Form form) {
+    static void scan(Operands given, CollectiveMode form) {
         if (given.isInPlace()) {
             form.run(all -> all.scan(given.output(), given.op()));
         } else {
@@ -78,7 +78,7 @@ final class ReductionCalls {
     }
 
     /** The first rank gets nothing, and need not give a place for it. */
-    static void exscan(Operands given, Form form) {
+    static void exscan(Operands given, CollectiveMode form) {
         if (given.isInPlace() || form.isRoot(0)) {
             form.run(all -> all.exclusiveScan(given.input(given.count), given.op()));
         } else {
@@ -86,7 +86,7 @@ final class ReductionCalls {
         }
     }
 
-    static void reduceScatterBlock(Operands given, Form form) {
+    static void reduceScatterBlock(Operands given, CollectiveMode form) {
         Buf data = given.input(given.count * form.comm().communicator().size());
         if (given.isInPlace()) {
             form.run(all -> all.reduceScatter(data, given.op()));
@@ -95,7 +95,7 @@ final class ReductionCalls {
         }
     }
 
-    static void reduceScatter(long input, long result, Cell counts, Type type, Operator operator, Form form) {
+    static void reduceScatter(long input, long result, Cell counts, Type type, OpHandle operator, CollectiveMode form) {
         Communicator ranks = form.comm().communicator();
         Blocks blocks = Blocks.of(counts.longs(ranks.size()));
         Operands given = new Operands(input, result, blocks.count(ranks.rank()), type, operator);

@@ -19,14 +19,14 @@ final class RequestCalls {
         }
 
         @Nullable
-        Pending active(int index) {
-            return Pending.ifActive(handles.get(index));
+        RequestHandle active(int index) {
+            return RequestHandle.ifActive(handles.get(index));
         }
 
-        int[] indices(Predicate<Pending> chosen) {
+        int[] indices(Predicate<RequestHandle> chosen) {
             return IntStream.range(0, count)
                     .filter(index -> {
-                        Pending pending = active(index);
+                        RequestHandle pending = active(index);
                         return pending != null && chosen.test(pending);
                     })
                     .toArray();
@@ -46,7 +46,7 @@ final class RequestCalls {
         int[] reportedBy(Consumer<@Nullable Request[]> call) {
             @Nullable Request[] requests = new Request[count];
             for (int i = 0; i < count; i++) {
-                Pending pending = active(i);
+                RequestHandle pending = active(i);
                 requests[i] = pending == null ? null : pending.request;
             }
             WeftException thrown = null;
@@ -63,7 +63,7 @@ final class RequestCalls {
         }
 
         void complete(int index, long status) {
-            Pending pending = active(index);
+            RequestHandle pending = active(index);
             if (pending == null) {
                 Statuses.storeEmpty(status);
             } else {
@@ -72,7 +72,7 @@ final class RequestCalls {
         }
 
         void inspect(int index, long status) {
-            Pending pending = active(index);
+            RequestHandle pending = active(index);
             if (pending == null) {
                 Statuses.storeEmpty(status);
             } else {
@@ -88,20 +88,20 @@ final class RequestCalls {
     private RequestCalls() {}
 
     static void start(Cell request) {
-        Pending.of(request.get()).start();
+        RequestHandle.of(request.get()).start();
     }
 
     static void startall(Requests requests) {
         Arrays.stream(requests.handles.longs(requests.count))
-                .forEach(request -> Pending.of(request).start());
+                .forEach(request -> RequestHandle.of(request).start());
     }
 
     static void cancel(Cell request) {
-        Pending.of(request.get()).cancel();
+        RequestHandle.of(request.get()).cancel();
     }
 
     static void requestFree(Cell request) {
-        Pending.of(request.get()).abandon();
+        RequestHandle.of(request.get()).abandon();
         request.set(Abi.REQUEST_NULL);
     }
 
@@ -110,7 +110,7 @@ final class RequestCalls {
     }
 
     static void test(Cell request, Cell flag, long status) {
-        Pending pending = Pending.ifActive(request.get());
+        RequestHandle pending = RequestHandle.ifActive(request.get());
         boolean ended = pending == null || pending.hasEnded();
         flag.set(ended);
         if (ended) {
@@ -119,7 +119,7 @@ final class RequestCalls {
     }
 
     static void requestGetStatus(long request, Cell flag, long status) {
-        Pending pending = Pending.ifActive(request);
+        RequestHandle pending = RequestHandle.ifActive(request);
         flag.set(pending == null || pending.hasEnded());
         if (pending == null) {
             Statuses.storeEmpty(status);
@@ -149,7 +149,7 @@ final class RequestCalls {
     }
 
     static void requestGetStatusAny(Requests requests, Cell index, Cell flag, long status) {
-        any(requests, requests.indices(Pending::hasEnded), index, flag, status, requests::inspect);
+        any(requests, requests.indices(RequestHandle::hasEnded), index, flag, status, requests::inspect);
     }
 
     static void waitsome(Requests requests, Cell count, Cell indices, long statuses) {
@@ -161,7 +161,7 @@ final class RequestCalls {
     }
 
     static void requestGetStatusSome(Requests requests, Cell count, Cell indices, long statuses) {
-        some(requests, requests.indices(Pending::hasEnded), count, indices, statuses, requests::inspect);
+        some(requests, requests.indices(RequestHandle::hasEnded), count, indices, statuses, requests::inspect);
     }
 
     private static void all(Requests requests, Cell flag, long statuses, Step step) {

@@ -12,7 +12,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Writes {@code mpi.h}, the library's exports and their {@link Glue} when the module is built. */
+/** Writes {@code mpi.h}, the library's exports and their {@link WrapperGenerator} when the module is built. */
 public final class Sources {
     private Sources() {}
 
@@ -34,7 +34,7 @@ public final class Sources {
                         .collect(Collectors.joining("\n", "#include \"shim.h\"\n\n", "")));
         StringJoiner glue = new StringJoiner("\n", "package " + Sources.class.getPackageName() + ";\n\n", "");
         for (Signature function : functions) {
-            glue.add(new Glue(function).source());
+            glue.add(new WrapperGenerator(function).source());
         }
         Files.writeString(Path.of(arguments[3]), glue.toString());
     }

@@ -27,14 +27,15 @@ final class Type extends Holder {
 
     static {
         for (NamedType named : NamedType.values()) {
-            Type type = new Type(named.datatype, EnumSet.of(named), new Recipe(Width.SMALL, Abi.COMBINER_NAMED));
+            Type type =
+                    new Type(named.datatype, EnumSet.of(named), new TypeContents(CountWidth.SMALL, Abi.COMBINER_NAMED));
             type.setName(named.toString());
             type.define(named.handle);
         }
     }
 
     final Datatype datatype;
-    final Recipe recipe;
+    final TypeContents contents;
 
     /** The predefined types of its elements. */
     final Set<NamedType> parts;
@@ -47,11 +48,11 @@ final class Type extends Holder {
 
     private final long size;
 
-    Type(Datatype datatype, Set<NamedType> parts, Recipe recipe) {
+    Type(Datatype datatype, Set<NamedType> parts, TypeContents contents) {
         super(Handler.FATAL, Map.of());
         this.datatype = datatype;
         this.parts = parts;
-        this.recipe = recipe;
+        this.contents = contents;
         this.base = parts.size() == 1 ? parts.iterator().next() : null;
         this.plain = datatype.equals(Datatype.of(datatype.elementType())) ? datatype.elementType() : null;
         this.size = datatype.byteSize();

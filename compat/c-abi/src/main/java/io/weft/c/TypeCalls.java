@@ -51,19 +51,19 @@ final class TypeCalls {
     }
 
     static int typeGetEnvelope(Type type, Cell integers, Cell addresses, Cell types) {
-        Recipe recipe = small(type);
-        integers.set(recipe.integers.length);
-        addresses.set(recipe.addresses.length);
-        types.set(recipe.types.size());
-        return recipe.combiner;
+        TypeContents contents = small(type);
+        integers.set(contents.integers.length);
+        addresses.set(contents.addresses.length);
+        types.set(contents.types.size());
+        return contents.combiner;
     }
 
     static int typeGetEnvelopeC(Type type, Cell integers, Cell addresses, Cell largeCounts, Cell types) {
-        integers.set(type.recipe.integers.length);
-        addresses.set(type.recipe.addresses.length);
-        largeCounts.set(type.recipe.largeCounts.length);
-        types.set(type.recipe.types.size());
-        return type.recipe.combiner;
+        integers.set(type.contents.integers.length);
+        addresses.set(type.contents.addresses.length);
+        largeCounts.set(type.contents.largeCounts.length);
+        types.set(type.contents.types.size());
+        return type.contents.combiner;
     }
 
     static void typeGetContents(
@@ -83,14 +83,14 @@ final class TypeCalls {
     record Room(long integers, long addresses, long largeCounts, long types) {}
 
     static void typeGetContentsC(Type type, Room room, Cell integers, Cell addresses, Cell largeCounts, Cell types) {
-        Recipe recipe = type.recipe;
-        if (recipe.combiner == Abi.COMBINER_NAMED) {
+        TypeContents contents = type.contents;
+        if (contents.combiner == Abi.COMBINER_NAMED) {
             throw new Failure(Abi.ERR_TYPE, "a predefined datatype has no contents");
         }
-        fill(integers, room.integers, recipe.integers);
-        fill(addresses, room.addresses, recipe.addresses);
-        fill(largeCounts, room.largeCounts, recipe.largeCounts);
-        fill(types, room.types, recipe.types.stream().mapToLong(Type::retain).toArray());
+        fill(integers, room.integers, contents.integers);
+        fill(addresses, room.addresses, contents.addresses);
+        fill(largeCounts, room.largeCounts, contents.largeCounts);
+        fill(types, room.types, contents.types.stream().mapToLong(Type::retain).toArray());
     }
 
     static void pack(Region data, Packed packed) {
@@ -127,13 +127,13 @@ final class TypeCalls {
         return packSize(count, type);
     }
 
-    private static Recipe small(Type type) {
-        if (type.recipe.largeCounts.length > 0) {
+    private static TypeContents small(Type type) {
+        if (type.contents.largeCounts.length > 0) {
             throw new Failure(
                     Abi.ERR_TYPE,
                     "the datatype was made with large counts, and needs the form of this function for those");
         }
-        return type.recipe;
+        return type.contents;
     }
 
     private static void fill(Cell array, long room, long[] values) {

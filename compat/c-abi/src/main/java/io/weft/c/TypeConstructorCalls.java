@@ -19,70 +19,72 @@ final class TypeConstructorCalls {
     private TypeConstructorCalls() {}
 
     static Type typeDup(Type old) {
-        Type duplicate = new Recipe(Width.SMALL, Abi.COMBINER_DUP).makes(old.datatype, old);
+        Type duplicate = new TypeContents(CountWidth.SMALL, Abi.COMBINER_DUP).makes(old.datatype, old);
         old.copyAttributesTo(duplicate);
         return duplicate;
     }
 
-    static Type typeContiguous(Width width, long count, Type old) {
-        return new Recipe(width, Abi.COMBINER_CONTIGUOUS).counts(count).makes(old.datatype.contiguous(count), old);
+    static Type typeContiguous(CountWidth width, long count, Type old) {
+        return new TypeContents(width, Abi.COMBINER_CONTIGUOUS)
+                .counts(count)
+                .makes(old.datatype.contiguous(count), old);
     }
 
-    static Type typeVector(Width width, long count, long length, long stride, Type old) {
-        return new Recipe(width, Abi.COMBINER_VECTOR)
+    static Type typeVector(CountWidth width, long count, long length, long stride, Type old) {
+        return new TypeContents(width, Abi.COMBINER_VECTOR)
                 .counts(count, length, stride)
                 .makes(old.datatype.vector(count, length, stride), old);
     }
 
-    static Type typeCreateHvector(Width width, long count, long length, long stride, Type old) {
-        return new Recipe(width, Abi.COMBINER_HVECTOR)
+    static Type typeCreateHvector(CountWidth width, long count, long length, long stride, Type old) {
+        return new TypeContents(width, Abi.COMBINER_HVECTOR)
                 .counts(count, length)
                 .distances(stride)
                 .makes(old.datatype.vectorInBytes(count, length, stride), old);
     }
 
-    static Type typeIndexed(Width width, long count, Cell lengthsAt, Cell placesAt, Type old) {
+    static Type typeIndexed(CountWidth width, long count, Cell lengthsAt, Cell placesAt, Type old) {
         long[] lengths = lengthsAt.longs(count);
         long[] places = placesAt.longs(count);
-        return new Recipe(width, Abi.COMBINER_INDEXED)
+        return new TypeContents(width, Abi.COMBINER_INDEXED)
                 .counts(count)
                 .counts(lengths)
                 .counts(places)
                 .makes(old.datatype.indexed(lengths, places), old);
     }
 
-    static Type typeCreateHindexed(Width width, long count, Cell lengthsAt, Cell placesAt, Type old) {
+    static Type typeCreateHindexed(CountWidth width, long count, Cell lengthsAt, Cell placesAt, Type old) {
         long[] lengths = lengthsAt.longs(count);
         long[] places = placesAt.longs(count);
-        return new Recipe(width, Abi.COMBINER_HINDEXED)
+        return new TypeContents(width, Abi.COMBINER_HINDEXED)
                 .counts(count)
                 .counts(lengths)
                 .distances(places)
                 .makes(old.datatype.indexedInBytes(lengths, places), old);
     }
 
-    static Type typeCreateIndexedBlock(Width width, long count, long length, Cell placesAt, Type old) {
+    static Type typeCreateIndexedBlock(CountWidth width, long count, long length, Cell placesAt, Type old) {
         long[] places = placesAt.longs(count);
-        return new Recipe(width, Abi.COMBINER_INDEXED_BLOCK)
+        return new TypeContents(width, Abi.COMBINER_INDEXED_BLOCK)
                 .counts(count, length)
                 .counts(places)
                 .makes(old.datatype.indexed(length, places), old);
     }
 
-    static Type typeCreateHindexedBlock(Width width, long count, long length, Cell placesAt, Type old) {
+    static Type typeCreateHindexedBlock(CountWidth width, long count, long length, Cell placesAt, Type old) {
         long[] places = placesAt.longs(count);
-        return new Recipe(width, Abi.COMBINER_HINDEXED_BLOCK)
+        return new TypeContents(width, Abi.COMBINER_HINDEXED_BLOCK)
                 .counts(count, length)
                 .distances(places)
                 .makes(old.datatype.indexedInBytes(length, places), old);
     }
 
-    static Type typeCreateStruct(Width width, long count, Cell lengthsAt, Cell placesAt, Cell typesAt) {
+    static Type typeCreateStruct(CountWidth width, long count, Cell lengthsAt, Cell placesAt, Cell typesAt) {
         long[] lengths = lengthsAt.longs(count);
         long[] places = placesAt.longs(count);
         List<Type> types =
                 Arrays.stream(typesAt.longs(count)).mapToObj(Type::of).toList();
-        return new Recipe(width, Abi.COMBINER_STRUCT)
+        return new TypeContents(width, Abi.COMBINER_STRUCT)
                 .counts(count)
                 .counts(lengths)
                 .distances(places)
@@ -98,18 +100,18 @@ final class TypeConstructorCalls {
                                 .toList());
     }
 
-    static Type typeCreateResized(Width width, Type old, long lowerBound, long extent) {
-        return new Recipe(width, Abi.COMBINER_RESIZED)
+    static Type typeCreateResized(CountWidth width, Type old, long lowerBound, long extent) {
+        return new TypeContents(width, Abi.COMBINER_RESIZED)
                 .distances(lowerBound, extent)
                 .makes(old.datatype.resized(lowerBound, extent), old);
     }
 
     static Type typeCreateSubarray(
-            Width width, int dimensions, Cell sizesAt, Cell boxAt, Cell startsAt, int order, Type old) {
+            CountWidth width, int dimensions, Cell sizesAt, Cell boxAt, Cell startsAt, int order, Type old) {
         long[] sizes = sizesAt.longs(dimensions);
         long[] box = boxAt.longs(dimensions);
         long[] starts = startsAt.longs(dimensions);
-        return new Recipe(width, Abi.COMBINER_SUBARRAY)
+        return new TypeContents(width, Abi.COMBINER_SUBARRAY)
                 .integers(dimensions)
                 .counts(sizes)
                 .counts(box)
@@ -135,9 +137,9 @@ final class TypeConstructorCalls {
         }
     }
 
-    static Type typeCreateDarray(Width width, int size, int rank, Sharing sharing, int order, Type old) {
+    static Type typeCreateDarray(CountWidth width, int size, int rank, Sharing sharing, int order, Type old) {
         int dimensions = sharing.dimensions;
-        return new Recipe(width, Abi.COMBINER_DARRAY)
+        return new TypeContents(width, Abi.COMBINER_DARRAY)
                 .integers(size, rank, dimensions)
                 .counts(sharing.sizes.longs(dimensions))
                 .integers(sharing.kinds.longs(dimensions))
@@ -209,7 +211,7 @@ final class TypeConstructorCalls {
                 _ -> new Type(
                         named.datatype,
                         EnumSet.of(named),
-                        new Recipe(Width.SMALL, combiner)
+                        new TypeContents(CountWidth.SMALL, combiner)
                                 .integers(Arrays.stream(numbers).asLongStream().toArray())));
     }
 

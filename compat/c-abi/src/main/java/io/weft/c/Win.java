@@ -111,8 +111,8 @@ final class Win extends Holder {
         return shared ? window.segment(owner).address() : owner == win.rank ? win.base : 0;
     }
 
-    static Ranks winGetGroup(Win win) {
-        return Ranks.holding(win.window.group());
+    static GroupHandle winGetGroup(Win win) {
+        return GroupHandle.holding(win.window.group());
     }
 
     static void winFree(Cell variable) {

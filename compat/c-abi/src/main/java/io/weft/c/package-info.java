@@ -1,6 +1,6 @@
 /**
- * The Java side of {@code libmpi_abi}: MPI's C functions as a face on the native API. The table {@code functions.txt} names
- * the method of each, in one of the classes that end in {@code Calls}, and {@link io.weft.c.Glue} converts its arguments.
+ * The Java side of {@code libmpi_abi}: MPI's C functions as a binding on the native API. The table {@code functions.txt} names
+ * the method of each, in one of the classes that end in {@code Calls}, and {@link io.weft.c.WrapperGenerator} converts its arguments.
  */
 @NullMarked
 package io.weft.c;

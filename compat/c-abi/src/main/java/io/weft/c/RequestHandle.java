@@ -8,7 +8,7 @@ import io.weft.mpi.Status;
 import org.jspecify.annotations.Nullable;
 
 /** A request. */
-class Pending extends Handle {
+class RequestHandle extends Handle {
     final Request request;
 
     /** Whose error handler gets its failure. */
@@ -20,30 +20,30 @@ class Pending extends Handle {
     private ElementType expected = ElementType.BYTE;
     private @Nullable Comm used;
 
-    Pending(Request request, Holder subject) {
+    RequestHandle(Request request, Holder subject) {
         this.request = request;
         this.subject = subject;
         this.active = !(request instanceof PersistentRequest);
     }
 
-    static Pending of(long number) {
-        return find(number, Pending.class, Abi.ERR_REQUEST, "request");
+    static RequestHandle of(long number) {
+        return find(number, RequestHandle.class, Abi.ERR_REQUEST, "request");
     }
 
     /** Returns null for the null handle too. */
-    static @Nullable Pending ifActive(long number) {
-        Pending pending = number == Abi.REQUEST_NULL ? null : of(number);
+    static @Nullable RequestHandle ifActive(long number) {
+        RequestHandle pending = number == Abi.REQUEST_NULL ? null : of(number);
         return pending != null && pending.active ? pending : null;
     }
 
     /** Keeps a communicator open for as long as this lives. */
-    final Pending using(Comm comm) {
+    final RequestHandle using(Comm comm) {
         comm.use();
         used = comm;
         return this;
     }
 
-    final Pending expecting(ElementType elements) {
+    final RequestHandle expecting(ElementType elements) {
         expected = elements;
         return this;
     }

@@ -7,13 +7,13 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** A buffer with a block for each rank. It is read only where the collective needs it. */
-record Shares(Region all, boolean even, Supplier<Blocks> blocks) {
-    static Shares equal(Region one, int ranks) {
-        return new Shares(one, true, () -> Blocks.even((long) one.count() * ranks, ranks));
+record BlockBuffer(Region all, boolean even, Supplier<Blocks> blocks) {
+    static BlockBuffer equal(Region one, int ranks) {
+        return new BlockBuffer(one, true, () -> Blocks.even((long) one.count() * ranks, ranks));
     }
 
-    static Shares of(Region start, int[] counts, int[] displacements, int ranks) {
-        return new Shares(
+    static BlockBuffer of(Region start, int[] counts, int[] displacements, int ranks) {
+        return new BlockBuffer(
                 start,
                 false,
                 () -> Blocks.of(Datatype.longs(counts, ranks, 1), Datatype.longs(displacements, ranks, 1)));

@@ -5,8 +5,8 @@ import io.weft.mpi.Similarity;
 import java.util.Arrays;
 
 /** A group, and the functions on groups. */
-final class Ranks extends Handle {
-    private static final Ranks EMPTY = new Ranks(Group.EMPTY);
+final class GroupHandle extends Handle {
+    private static final GroupHandle EMPTY = new GroupHandle(Group.EMPTY);
     private static final int RANGE_FIELDS = 3;
 
     static {
@@ -15,16 +15,16 @@ final class Ranks extends Handle {
 
     final Group group;
 
-    private Ranks(Group group) {
+    private GroupHandle(Group group) {
         this.group = group;
     }
 
-    static Ranks of(long number) {
-        return find(number, Ranks.class, Abi.ERR_GROUP, "group");
+    static GroupHandle of(long number) {
+        return find(number, GroupHandle.class, Abi.ERR_GROUP, "group");
     }
 
-    static Ranks holding(Group group) {
-        return group.size() == 0 ? EMPTY : new Ranks(group);
+    static GroupHandle holding(Group group) {
+        return group.size() == 0 ? EMPTY : new GroupHandle(group);
     }
 
     static int constant(Similarity similarity) {
@@ -36,15 +36,15 @@ final class Ranks extends Handle {
         };
     }
 
-    static int groupSize(Ranks ranks) {
+    static int groupSize(GroupHandle ranks) {
         return ranks.group.size();
     }
 
-    static int groupRank(Ranks ranks) {
+    static int groupRank(GroupHandle ranks) {
         return ranks.group.rank().orElse(Abi.UNDEFINED);
     }
 
-    static void groupTranslateRanks(Ranks from, int count, Cell ranks, Ranks to, Cell results) {
+    static void groupTranslateRanks(GroupHandle from, int count, Cell ranks, GroupHandle to, Cell results) {
         for (int i = 0; i < count; i++) {
             int rank = (int) ranks.get(i);
             results.set(
@@ -55,35 +55,35 @@ final class Ranks extends Handle {
         }
     }
 
-    static int groupCompare(Ranks first, Ranks second) {
+    static int groupCompare(GroupHandle first, GroupHandle second) {
         return constant(first.group.compare(second.group));
     }
 
-    static Ranks groupUnion(Ranks first, Ranks second) {
+    static GroupHandle groupUnion(GroupHandle first, GroupHandle second) {
         return holding(first.group.union(second.group));
     }
 
-    static Ranks groupIntersection(Ranks first, Ranks second) {
+    static GroupHandle groupIntersection(GroupHandle first, GroupHandle second) {
         return holding(first.group.intersection(second.group));
     }
 
-    static Ranks groupDifference(Ranks first, Ranks second) {
+    static GroupHandle groupDifference(GroupHandle first, GroupHandle second) {
         return holding(first.group.difference(second.group));
     }
 
-    static Ranks groupIncl(Ranks ranks, int count, Cell chosen) {
+    static GroupHandle groupIncl(GroupHandle ranks, int count, Cell chosen) {
         return holding(ranks.group.include(chosen.ints(count)));
     }
 
-    static Ranks groupExcl(Ranks ranks, int count, Cell chosen) {
+    static GroupHandle groupExcl(GroupHandle ranks, int count, Cell chosen) {
         return holding(ranks.group.exclude(chosen.ints(count)));
     }
 
-    static Ranks groupRangeIncl(Ranks ranks, int count, long ranges) {
+    static GroupHandle groupRangeIncl(GroupHandle ranks, int count, long ranges) {
         return holding(ranks.group.includeRanges(ranges(count, ranges)));
     }
 
-    static Ranks groupRangeExcl(Ranks ranks, int count, long ranges) {
+    static GroupHandle groupRangeExcl(GroupHandle ranks, int count, long ranges) {
         return holding(ranks.group.excludeRanges(ranges(count, ranges)));
     }
 

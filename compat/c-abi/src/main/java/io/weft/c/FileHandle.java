@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A file, and the functions on one that neither read nor write it. */
 @SuppressWarnings("DoNotCallSuggester")
-final class OpenFile extends Holder {
+final class FileHandle extends Holder {
     /** Has the error handler that files start with, and that gets the errors of no file. */
     static final Holder NONE = new Holder(Handler.RETURN, Map.of());
 
@@ -42,14 +42,14 @@ final class OpenFile extends Holder {
     private Type pattern = item;
     private String form = "native";
 
-    private OpenFile(ParallelFile file, String name, int mode) {
+    private FileHandle(ParallelFile file, String name, int mode) {
         super(NONE.handler, Map.of("filename", name, "mpi_memory_alloc_kinds", "mpi,system"));
         this.file = file;
         this.mode = mode;
     }
 
-    static OpenFile of(long number) {
-        return find(number, OpenFile.class, Abi.ERR_FILE, "file");
+    static FileHandle of(long number) {
+        return find(number, FileHandle.class, Abi.ERR_FILE, "file");
     }
 
     static Holder orNone(long number) {
@@ -61,14 +61,14 @@ final class OpenFile extends Holder {
         return checked(Type.of(region.type()), form).at(region.address(), region.count());
     }
 
-    static OpenFile fileOpen(Comm comm, String name, int mode) {
+    static FileHandle fileOpen(Comm comm, String name, int mode) {
 
-        return new OpenFile(
+        return new FileHandle(
                 ParallelFile.open(comm.communicator(), C.folder().resolve(name), MODES.decode(mode)), name, mode);
     }
 
     static void fileClose(Cell variable) {
-        OpenFile open = of(variable.get());
+        FileHandle open = of(variable.get());
         open.file.close();
         open.free(variable, Abi.FILE_NULL);
     }
@@ -77,7 +77,7 @@ final class OpenFile extends Holder {
         ParallelFile.delete(C.folder().resolve(name));
     }
 
-    static void fileSetView(OpenFile open, long displacement, Type item, Type pattern, String form) {
+    static void fileSetView(FileHandle open, long displacement, Type item, Type pattern, String form) {
         if (!Set.of("native", "internal", PORTABLE).contains(form)) {
             throw new Failure(
                     Abi.ERR_UNSUPPORTED_DATAREP,
@@ -94,14 +94,14 @@ final class OpenFile extends Holder {
         open.form = form;
     }
 
-    static void fileGetView(OpenFile open, Cell displacement, Cell item, Cell pattern, long form) {
+    static void fileGetView(FileHandle open, Cell displacement, Cell item, Cell pattern, long form) {
         displacement.set(open.file.view().displacement());
         item.set(open.item.retain());
         pattern.set(open.pattern.retain());
         C.setText(form, open.form, Abi.MAX_DATAREP_STRING);
     }
 
-    static long fileGetTypeExtent(OpenFile open, Type type) {
+    static long fileGetTypeExtent(FileHandle open, Type type) {
         return checked(type, open.form).datatype.extent();
     }
 
@@ -109,55 +109,55 @@ final class OpenFile extends Holder {
         throw Failure.unsupported("data representations of the program's own");
     }
 
-    static int fileGetAmode(OpenFile open) {
+    static int fileGetAmode(FileHandle open) {
         return open.mode;
     }
 
-    static Ranks fileGetGroup(OpenFile open) {
-        return Ranks.holding(open.file.group());
+    static GroupHandle fileGetGroup(FileHandle open) {
+        return GroupHandle.holding(open.file.group());
     }
 
-    static long fileGetSize(OpenFile open) {
+    static long fileGetSize(FileHandle open) {
         return open.file.byteSize();
     }
 
-    static void fileSetSize(OpenFile open, long bytes) {
+    static void fileSetSize(FileHandle open, long bytes) {
         open.file.resize(bytes);
     }
 
-    static void filePreallocate(OpenFile open, long bytes) {
+    static void filePreallocate(FileHandle open, long bytes) {
         open.file.preallocate(bytes);
     }
 
-    static void fileSync(OpenFile open) {
+    static void fileSync(FileHandle open) {
         open.file.sync();
     }
 
-    static boolean fileGetAtomicity(OpenFile open) {
+    static boolean fileGetAtomicity(FileHandle open) {
         return open.file.isAtomic();
     }
 
-    static void fileSetAtomicity(OpenFile open, boolean atomic) {
+    static void fileSetAtomicity(FileHandle open, boolean atomic) {
         open.file.setAtomic(atomic);
     }
 
-    static long fileGetByteOffset(OpenFile open, long offset) {
+    static long fileGetByteOffset(FileHandle open, long offset) {
         return open.file.byteOffset(offset);
     }
 
-    static long fileGetPosition(OpenFile open) {
+    static long fileGetPosition(FileHandle open) {
         return open.file.position(Place.OWN);
     }
 
-    static long fileGetPositionShared(OpenFile open) {
+    static long fileGetPositionShared(FileHandle open) {
         return open.file.position(Place.SHARED);
     }
 
-    static void fileSeek(OpenFile open, long offset, int whence) {
+    static void fileSeek(FileHandle open, long offset, int whence) {
         open.file.seek(Place.OWN, origin(whence), offset);
     }
 
-    static void fileSeekShared(OpenFile open, long offset, int whence) {
+    static void fileSeekShared(FileHandle open, long offset, int whence) {
         open.file.seek(Place.SHARED, origin(whence), offset);
     }
 

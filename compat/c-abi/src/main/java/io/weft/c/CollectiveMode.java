@@ -7,17 +7,17 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The last arguments of a collective, which say whether it blocks, starts or is prepared. */
-record Form(Comm comm, @Nullable Cell request, boolean persistent) {
-    static Form of(long comm) {
-        return new Form(Comm.of(comm), null, false);
+record CollectiveMode(Comm comm, @Nullable Cell request, boolean persistent) {
+    static CollectiveMode of(long comm) {
+        return new CollectiveMode(Comm.of(comm), null, false);
     }
 
-    static Form of(long comm, long request) {
-        return new Form(Comm.of(comm), Cell.ofLongs(C.checked(request)), false);
+    static CollectiveMode of(long comm, long request) {
+        return new CollectiveMode(Comm.of(comm), Cell.ofLongs(C.checked(request)), false);
     }
 
-    static Form of(long comm, long info, long request) {
-        return new Form(Comm.of(comm), Cell.ofLongs(C.checked(request)), true);
+    static CollectiveMode of(long comm, long info, long request) {
+        return new CollectiveMode(Comm.of(comm), Cell.ofLongs(C.checked(request)), true);
     }
 
     void run(Consumer<CollectiveOperations> collective) {
@@ -25,7 +25,7 @@ record Form(Comm comm, @Nullable Cell request, boolean persistent) {
         if (request == null) {
             collective.accept(ranks);
         } else {
-            request.set(new Pending(persistent ? ranks.prepare(collective) : ranks.async(collective), comm)
+            request.set(new RequestHandle(persistent ? ranks.prepare(collective) : ranks.async(collective), comm)
                     .using(comm)
                     .retain());
         }

@@ -5,25 +5,25 @@ import java.lang.foreign.Arena;
 import java.util.concurrent.CompletableFuture;
 
 /** A request whose work the program does itself. */
-final class Generalized extends Pending {
+final class GeneralizedRequest extends RequestHandle {
     /** The program's functions, and their first argument. */
     record Callbacks(long query, long free, long cancel, long state) {}
 
     private final CompletableFuture<Boolean> done;
     private final Callbacks callbacks;
 
-    private Generalized(CompletableFuture<Boolean> done, Callbacks callbacks) {
+    private GeneralizedRequest(CompletableFuture<Boolean> done, Callbacks callbacks) {
         super(World.mpi().self().requestOf(done), World.orphanage());
         this.done = done;
         this.callbacks = callbacks;
     }
 
-    static Generalized grequestStart(Callbacks callbacks) {
-        return new Generalized(new CompletableFuture<>(), callbacks);
+    static GeneralizedRequest grequestStart(Callbacks callbacks) {
+        return new GeneralizedRequest(new CompletableFuture<>(), callbacks);
     }
 
     static void grequestComplete(long request) {
-        find(request, Generalized.class, Abi.ERR_REQUEST, "generalized request")
+        find(request, GeneralizedRequest.class, Abi.ERR_REQUEST, "generalized request")
                 .done
                 .complete(true);
     }

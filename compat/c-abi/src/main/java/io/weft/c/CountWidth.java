@@ -1,7 +1,7 @@
 package io.weft.c;
 
 /** Whether a function was called in its form with large counts, whose name ends in {@code _c}. */
-enum Width {
+enum CountWidth {
     SMALL,
     LARGE
 }

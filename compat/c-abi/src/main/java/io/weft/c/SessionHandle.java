@@ -7,11 +7,11 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** A session, and the functions on sessions. */
-final class OpenSession extends Holder {
+final class SessionHandle extends Holder {
     final BufferSlot buffer = new BufferSlot();
     private final Session session;
 
-    private OpenSession(Mpi mpi, Handler handler) {
+    private SessionHandle(Mpi mpi, Handler handler) {
         super(
                 handler,
                 Map.of(
@@ -22,54 +22,54 @@ final class OpenSession extends Holder {
         this.session = mpi.openSession();
     }
 
-    static OpenSession of(long number) {
-        return find(number, OpenSession.class, Abi.ERR_SESSION, "session");
+    static SessionHandle of(long number) {
+        return find(number, SessionHandle.class, Abi.ERR_SESSION, "session");
     }
 
-    static OpenSession sessionInit(long info, Handler handler) {
+    static SessionHandle sessionInit(long info, Handler handler) {
         try {
-            return new OpenSession(World.openSession(), handler);
+            return new SessionHandle(World.openSession(), handler);
         } catch (RuntimeException e) {
             throw Failure.of(e).in(new Holder(handler, Map.of()));
         }
     }
 
     static void sessionFinalize(Cell variable) {
-        OpenSession open = of(variable.get());
+        SessionHandle open = of(variable.get());
 
         open.session.close();
         open.free(variable, Abi.SESSION_NULL);
         World.closeSession();
     }
 
-    static int sessionGetNumPsets(OpenSession open) {
+    static int sessionGetNumPsets(SessionHandle open) {
         return open.session.processSets().size();
     }
 
-    static void sessionGetNthPset(OpenSession open, long info, int index, Cell length, long name) {
+    static void sessionGetNthPset(SessionHandle open, long info, int index, Cell length, long name) {
         if (index < 0 || index >= sessionGetNumPsets(open)) {
             throw new Failure(Abi.ERR_ARG, "there is no set " + index + " among " + sessionGetNumPsets(open));
         }
         new Text(name, length).offer(open.session.processSets().get(index));
     }
 
-    static Info sessionGetPsetInfo(OpenSession open, String name) {
+    static Info sessionGetPsetInfo(SessionHandle open, String name) {
         return new Info(
                 Map.of("mpi_size", Integer.toString(open.session.group(name).size())));
     }
 
-    static Ranks groupFromSessionPset(OpenSession open, String name) {
-        return Ranks.holding(open.session.group(name));
+    static GroupHandle groupFromSessionPset(SessionHandle open, String name) {
+        return GroupHandle.holding(open.session.group(name));
     }
 
-    static long commCreateFromGroup(Ranks ranks, String label, Map<String, String> hints, Handler handler) {
+    static long commCreateFromGroup(GroupHandle ranks, String label, Map<String, String> hints, Handler handler) {
         return ranks.group.size() == 0
                 ? Abi.COMM_NULL
                 : make(session -> session.communicator(ranks.group, label), hints, handler);
     }
 
     static long intercommCreateFromGroups(
-            Ranks local,
+            GroupHandle local,
             int leader,
             long remote,
             int remoteLeader,
@@ -80,7 +80,8 @@ final class OpenSession extends Holder {
             return Abi.COMM_NULL;
         }
         return make(
-                session -> session.intercommunicator(local.group, leader, Ranks.of(remote).group, remoteLeader, label),
+                session -> session.intercommunicator(
+                        local.group, leader, GroupHandle.of(remote).group, remoteLeader, label),
                 hints,
                 handler);
     }

@@ -9,12 +9,12 @@ import java.lang.foreign.ValueLayout;
 import org.jspecify.annotations.Nullable;
 
 /** A reduction, predefined or of the program's. */
-final class Operator extends Handle {
+final class OpHandle extends Handle {
     private static final long ALIGNMENT = 16;
 
     static {
         for (NamedOp named : NamedOp.values()) {
-            new Operator(named, 0, Width.SMALL, named.op != null).define(named.handle);
+            new OpHandle(named, 0, CountWidth.SMALL, named.op != null).define(named.handle);
         }
     }
 
@@ -23,17 +23,17 @@ final class Operator extends Handle {
 
     final boolean commutes;
     private final long function;
-    private final Width width;
+    private final CountWidth width;
 
-    Operator(@Nullable NamedOp named, long function, Width width, boolean commutes) {
+    OpHandle(@Nullable NamedOp named, long function, CountWidth width, boolean commutes) {
         this.named = named;
         this.function = function;
         this.width = width;
         this.commutes = commutes;
     }
 
-    static Operator of(long number) {
-        return find(number, Operator.class, Abi.ERR_OP, "operation");
+    static OpHandle of(long number) {
+        return find(number, OpHandle.class, Abi.ERR_OP, "operation");
     }
 
     /** Returns what it is for the items of a collective. */
@@ -64,7 +64,7 @@ final class Operator extends Handle {
         try (Arena arena = Arena.ofConfined()) {
             long input = unpack(left, type, count, arena);
             long result = unpack(right, type, count, arena);
-            Cell length = new Cell(arena.allocate(ValueLayout.JAVA_LONG).address(), width == Width.LARGE);
+            Cell length = new Cell(arena.allocate(ValueLayout.JAVA_LONG).address(), width == CountWidth.LARGE);
             length.set(count);
             C.call(
                     function,

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** A buffer with a count and a displacement for each rank. */
-record Spread(long address, Cell counts, Cell displacements, long type) {
+record VectorBuffer(long address, Cell counts, Cell displacements, long type) {
     /** The items from the first block to the last, and where the blocks lie among them. */
     record View(Buf buffer, Blocks blocks) {}
 

@@ -18,13 +18,13 @@ import java.util.stream.IntStream;
  * <ul>
  *   <li>a number, a {@code boolean}, a {@code String}, a {@link Cell} or a {@link Handle} takes one;
  *   <li>a {@code Map} takes an info handle, which may be null;
- *   <li>any other record takes those of its components, and a {@link Form} all the rest;
- *   <li>a {@link Width} takes none.
+ *   <li>any other record takes those of its components, and a {@link CollectiveMode} all the rest;
+ *   <li>a {@link CountWidth} takes none.
  * </ul>
  *
  * Arguments that are left over are ignored, but the method's result is stored where the last one points.
  */
-final class Glue {
+final class WrapperGenerator {
     private static final Map<String, String> HOLDERS = Map.of(
             "MPI_Comm",
             "Comm",
@@ -33,9 +33,9 @@ final class Glue {
             "MPI_Win",
             "Win",
             "MPI_File",
-            "OpenFile",
+            "FileHandle",
             "MPI_Session",
-            "OpenSession");
+            "SessionHandle");
 
     /** The first argument of one of these types has the error handler. */
     private static final Set<String> SUBJECTS = Set.of("MPI_Comm", "MPI_Win", "MPI_File", "MPI_Session");
@@ -44,16 +44,16 @@ final class Glue {
     private final List<String> types;
     private int taken;
 
-    Glue(Signature function) {
+    WrapperGenerator(Signature function) {
         this.function = function;
         this.types = function.passed().stream().map(Signature.Parameter::type).toList();
     }
 
     String source() throws ClassNotFoundException {
         Method method = Arrays.stream(Class.forName(
-                                Glue.class.getPackageName() + "." + function.owner(),
+                                WrapperGenerator.class.getPackageName() + "." + function.owner(),
                                 false,
-                                Glue.class.getClassLoader())
+                                WrapperGenerator.class.getClassLoader())
                         .getDeclaredMethods())
                 .filter(candidate ->
                         candidate.getName().equals(function.method()) && !Modifier.isPrivate(candidate.getModifiers()))
@@ -89,10 +89,10 @@ final class Glue {
     }
 
     private String read(Class<?> parameter) {
-        if (parameter == Width.class) {
-            return function.name().endsWith("_c") ? "Width.LARGE" : "Width.SMALL";
-        } else if (parameter == Form.class) {
-            return "Form.of"
+        if (parameter == CountWidth.class) {
+            return function.name().endsWith("_c") ? "CountWidth.LARGE" : "CountWidth.SMALL";
+        } else if (parameter == CollectiveMode.class) {
+            return "CollectiveMode.of"
                     + arguments(Collections.nCopies(types.size() - taken, long.class)
                             .toArray(Class<?>[]::new));
         } else if (parameter == Cell.class) {
@@ -135,7 +135,7 @@ final class Glue {
         }
         return IntStream.range(0, types.size())
                 .filter(index -> SUBJECTS.contains(types.get(index)))
-                .mapToObj(Glue::word)
+                .mapToObj(WrapperGenerator::word)
                 .findFirst()
                 .orElse("0");
     }

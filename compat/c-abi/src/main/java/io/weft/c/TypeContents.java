@@ -8,30 +8,30 @@ import java.util.List;
 import java.util.Set;
 
 /** The call that made a datatype, with its arguments sorted as {@code MPI_Type_get_contents} returns them. */
-final class Recipe {
+final class TypeContents {
     final int combiner;
     final List<Type> types = new ArrayList<>();
     long[] integers = {};
     long[] addresses = {};
     long[] largeCounts = {};
-    private final Width width;
+    private final CountWidth width;
 
-    Recipe(Width width, int combiner) {
+    TypeContents(CountWidth width, int combiner) {
         this.width = width;
         this.combiner = combiner;
     }
 
-    Recipe integers(long... values) {
+    TypeContents integers(long... values) {
         integers = joined(integers, values);
         return this;
     }
 
-    Recipe counts(long... values) {
-        return width == Width.LARGE ? large(values) : integers(values);
+    TypeContents counts(long... values) {
+        return width == CountWidth.LARGE ? large(values) : integers(values);
     }
 
-    Recipe distances(long... values) {
-        if (width == Width.LARGE) {
+    TypeContents distances(long... values) {
+        if (width == CountWidth.LARGE) {
             return large(values);
         }
         addresses = joined(addresses, values);
@@ -51,7 +51,7 @@ final class Recipe {
         return new Type(datatype, parts, this);
     }
 
-    private Recipe large(long[] values) {
+    private TypeContents large(long[] values) {
         largeCounts = joined(largeCounts, values);
         return this;
     }
