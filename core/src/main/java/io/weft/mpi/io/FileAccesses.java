@@ -172,7 +172,7 @@ abstract sealed class FileAccesses permits ParallelFile {
     /** Throws if a non-blocking write has failed and no wait has reported that. Call it after {@link #awaitNonBlocking}. */
     final void requireNoLostWrite() {
         Throwable lost = null;
-        for (Started access : started) {
+        for (Started access : List.copyOf(started)) {
             if (access.work.isCompletedExceptionally()) {
                 started.remove(access);
                 if (lost == null && access.writing && !access.hasReportedFailure()) {
