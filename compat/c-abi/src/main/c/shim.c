@@ -13,6 +13,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "process.h"
 #include "shim.h"
 
 enum { MOST_OPTIONS = 256, LARGEST_STACK = 1 << 30 };
@@ -44,9 +45,18 @@ static int arithmetic(int operation, const long double *left, const long double 
     return 0;
 }
 
+bool weft_is_launched(void) {
+    return getenv("WEFT_JOB_ID") != NULL;
+}
+
+static void flush_all(void) {
+    weft_flush_output();
+    fflush(NULL);
+}
+
 /* The program's exit handlers might call MPI, which a JVM that is ending cannot serve. */
 static void exit_from_java(int status) {
-    fflush(NULL);
+    flush_all();
     _exit(status);
 }
 
@@ -106,10 +116,18 @@ static JNIEnv *create_jvm(JavaVM **jvm) {
     if (create(jvm, &java, &arguments) != JNI_OK) {
         fail("cannot start Java", "it needs a JDK 25 or newer, valid options, and a process that has no JVM yet");
     }
+    weft_report_crashes(library);
     return java;
 }
 
+static void give_java_the_flush(JNIEnv *java) {
+    jclass world = (*java)->FindClass(java, "io/weft/c/World");
+    (*java)->SetStaticLongField(java, world, (*java)->GetStaticFieldID(java, world, "flush", "J"), (jlong) flush_all);
+}
+
 static void start(void) {
+    weft_refuse_other_mpi();
+    weft_unbuffer_output();
     char *locale = text("%s", setlocale(LC_ALL, NULL));
     JavaVM *jvm;
     JNIEnv *java = create_jvm(&jvm);
@@ -120,6 +138,7 @@ static void start(void) {
         (*java)->ExceptionDescribe(java);
         fail("cannot start Java", "weft.jar and weft-c-abi.jar must lie beside libmpi_abi");
     }
+    give_java_the_flush(java);
     setlocale(LC_ALL, locale);
     /* Another thread may end before the process. A call attaches it again, and then its end detaches it. */
     if (syscall(SYS_gettid) != getpid()) {

@@ -6,8 +6,8 @@ import java.util.Map;
 /** Why a job ends early. The message is empty if there is nothing to tell. */
 record Failure(int status, String message) implements Serializable {
     private static final int SIGNAL_BASE = 128;
-    private static final Map<Integer, String> SIGNALS =
-            Map.of(1, "HUP", 2, "INT", 3, "QUIT", 4, "ILL", 6, "ABRT", 8, "FPE", 9, "KILL", 11, "SEGV", 15, "TERM");
+    private static final Map<Integer, String> SIGNALS = Map.of(
+            1, "HUP", 2, "INT", 3, "QUIT", 4, "ILL", 6, "ABRT", 7, "BUS", 8, "FPE", 9, "KILL", 11, "SEGV", 15, "TERM");
 
     /** Whoever read the job's output has gone. A shell reports the same for SIGPIPE. */
     static final Failure OUTPUT_CLOSED = new Failure(SIGNAL_BASE + 13, "");

@@ -62,8 +62,8 @@ final class LineRelay {
     }
 
     private boolean staysSilent() throws IOException, InterruptedException {
-        if (source.available() == 0) {
-            Thread.sleep(PROMPT_DELAY_MILLIS);
+        for (int waited = 0; waited < PROMPT_DELAY_MILLIS && source.available() == 0; waited++) {
+            Thread.sleep(1);
         }
         return source.available() == 0;
     }

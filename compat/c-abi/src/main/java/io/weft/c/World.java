@@ -25,6 +25,9 @@ final class World {
     /** Reports a failure to the launcher, after that of any rank that may have caused it. */
     private static volatile Thread.UncaughtExceptionHandler ending = (_, thrown) -> print(thrown);
 
+    /** The address of the shim's function that flushes the program's streams. The shim sets it. */
+    static volatile long flush;
+
     private World() {}
 
     static Mpi mpi() {
@@ -170,7 +173,7 @@ final class World {
 
     /** The launcher may kill this process as soon as it hears of the end. */
     private static void flushOutput() {
-        C.libc("fflush", 0);
+        C.call(flush);
     }
 
     private static void print(Throwable thrown) {
