@@ -157,7 +157,8 @@ final class RunCommand implements Callable<Integer> {
         if (common.isEmpty()) {
             common = Slurm.isAround(System.getenv()) ? Slurm.hosts(System.getenv()) : List.of(Host.here());
         }
-        try (Launch launch = new Launch(new Output(tags, timestamps, outputName), faults.traceFile())) {
+        Output output = new Output(tags, timestamps, outputName);
+        try (Launch launch = new Launch(output, faults.traceFile())) {
             if (timeoutSeconds > 0) {
                 launch.limit(Duration.ofSeconds(timeoutSeconds));
             }
@@ -181,7 +182,7 @@ final class RunCommand implements Callable<Integer> {
                     faults.debuggedRank(hosts.size()),
                     faults.debugPort());
             if (displaysMap) {
-                display(hosts);
+                display(hosts, output);
             }
             return launch.run(parts, manner);
         }
@@ -238,11 +239,11 @@ final class RunCommand implements Callable<Integer> {
         return Integer.parseInt(input);
     }
 
-    private static void display(List<String> hostOfRank) {
+    private static void display(List<String> hostOfRank, Output output) {
         Map<String, List<String>> ranks = new LinkedHashMap<>();
         for (int rank = 0; rank < hostOfRank.size(); rank++) {
             ranks.computeIfAbsent(hostOfRank.get(rank), _ -> new ArrayList<>()).add(Integer.toString(rank));
         }
-        ranks.forEach((host, own) -> System.out.println("host " + host + ": ranks " + String.join(" ", own)));
+        ranks.forEach((host, own) -> output.print("host " + host + ": ranks " + String.join(" ", own)));
     }
 }

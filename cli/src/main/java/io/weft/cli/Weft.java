@@ -3,7 +3,10 @@ package io.weft.cli;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.base.Version;
+import io.weft.cli.launch.Failure;
 import io.weft.cli.program.LaunchException;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.util.List;
 import java.util.Set;
 import picocli.CommandLine;
@@ -37,7 +40,21 @@ public final class Weft {
     private Weft() {}
 
     public static void main(String[] arguments) {
-        System.exit(execute(arguments));
+        int status = execute(arguments);
+        System.exit(status != 0 ? status : statusOfOutput());
+    }
+
+    /** A PrintStream throws nothing when a write fails. */
+    private static int statusOfOutput() {
+        if (!System.out.checkError()) {
+            return System.err.checkError() ? 1 : 0;
+        }
+        Failure failure =
+                Failure.ofOutput(new FileOutputStream(FileDescriptor.out).getChannel(), "the standard output");
+        if (!failure.message().isEmpty()) {
+            System.err.println("weft: " + failure.message());
+        }
+        return failure.status();
     }
 
     /** Returns all the commands with their options. */

@@ -7,12 +7,15 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Keeps apart the standard streams of the ranks in a {@link SharedJvm}. Each line leaves whole, after {@link #MARK}, its
- * rank's number and a space, which the launcher takes off again.
+ * Keeps apart the standard streams of the ranks in a {@link SharedJvm}. Each write leaves at once, so a JVM that is killed
+ * loses nothing. The launcher joins the pieces into lines again.
+ *
+ * <pre>
+ *  MARK rank ' ' bytes '\n'     the end of a line
+ *  MARK rank '+' bytes '\n'     a piece of a line that goes on
+ * </pre>
  */
 public final class RankStreams {
     /** ASCII's record separator. */
@@ -40,7 +43,7 @@ public final class RankStreams {
 
     /** One rank must not close it for the others. */
     private static PrintStream shared(PrintStream real, int firstRank) {
-        return new PrintStream(new Lines(real, firstRank), true, real.charset()) {
+        return new PrintStream(new Pieces(real, firstRank), true, real.charset()) {
             @Override
             public void close() {
                 flush();
@@ -52,42 +55,38 @@ public final class RankStreams {
         return RankLoader.of(Thread.currentThread()).map(loader -> loader.rank).orElse(otherwise);
     }
 
-    private static final class Lines extends OutputStream {
+    private static final class Pieces extends OutputStream {
+        private static final int LONGEST_PIECE = 64 * 1024;
+
         private final PrintStream real;
         private final int firstRank;
-        private final Map<Integer, ByteArrayOutputStream> unfinished = new ConcurrentHashMap<>();
 
-        Lines(PrintStream real, int firstRank) {
+        Pieces(PrintStream real, int firstRank) {
             this.real = real;
             this.firstRank = firstRank;
-            Runtime.getRuntime()
-                    .addShutdownHook(new Thread(() -> unfinished.keySet().forEach(rank -> append(rank, '\n'))));
         }
 
         @Override
         public void write(int value) {
-            append(currentRank(firstRank), value);
+            write(new byte[] {(byte) value}, 0, 1);
         }
 
         @Override
         public void write(byte[] bytes, int offset, int length) {
             int rank = currentRank(firstRank);
-            for (int i = 0; i < length; i++) {
-                append(rank, bytes[offset + i]);
+            ByteArrayOutputStream pieces = new ByteArrayOutputStream();
+            int start = offset;
+            for (int end = offset + 1; end <= offset + length; end++) {
+                boolean endsLine = bytes[end - 1] == '\n';
+                if (endsLine || end == offset + length || end - start == LONGEST_PIECE) {
+                    pieces.writeBytes(("" + MARK + rank + (endsLine ? ' ' : '+')).getBytes(StandardCharsets.US_ASCII));
+                    pieces.write(bytes, start, end - start - (endsLine ? 1 : 0));
+                    pieces.write('\n');
+                    start = end;
+                }
             }
-        }
-
-        private synchronized void append(int rank, int value) {
-            ByteArrayOutputStream line = unfinished.computeIfAbsent(rank, _ -> new ByteArrayOutputStream());
-            if (line.size() == 0) {
-                line.writeBytes(("" + MARK + rank + " ").getBytes(StandardCharsets.US_ASCII));
-            }
-            line.write(value);
-            if (value == '\n') {
-                unfinished.remove(rank);
-                real.writeBytes(line.toByteArray());
-                real.flush();
-            }
+            real.writeBytes(pieces.toByteArray());
+            real.flush();
         }
     }
 }

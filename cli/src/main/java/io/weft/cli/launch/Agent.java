@@ -1,6 +1,5 @@
 package io.weft.cli.launch;
 
-import io.weft.cli.perf.Report;
 import io.weft.cli.program.LaunchException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

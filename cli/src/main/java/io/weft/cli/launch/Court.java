@@ -102,11 +102,7 @@ final class Court implements Office {
 
     @Override
     public void say(String text) {
-        try {
-            output.say(text);
-        } catch (IOException e) {
-            roster.loseOutput(Failure.OUTPUT_CLOSED);
-        }
+        output.say(text);
     }
 
     @Override

@@ -7,7 +7,6 @@ import io.weft.base.Secret;
 import io.weft.base.settings.Setting;
 import io.weft.base.settings.Settings;
 import io.weft.cli.hosts.Mapper;
-import io.weft.cli.perf.Report;
 import io.weft.cli.program.ClassPath;
 import io.weft.cli.program.LaunchException;
 import io.weft.cli.program.Program;
@@ -27,6 +26,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
@@ -37,6 +37,9 @@ import org.jspecify.annotations.Nullable;
 public final class Launch implements Supervisor, AutoCloseable {
     /** What Open MPI's launcher exits with: ETIMEDOUT. */
     private static final int TIMED_OUT = 110;
+
+    /** How long a launcher that has got a signal waits for the reader of its output. */
+    private static final Duration LAST_FLUSH = Duration.ofSeconds(3);
 
     private static final int INPUT_BYTES = 32 * 1024;
 
@@ -59,6 +62,7 @@ public final class Launch implements Supervisor, AutoCloseable {
 
     public Launch(Output output, @Nullable TraceFile trace) throws IOException {
         this(output, trace, new AtomicInteger());
+        var _ = output.failure.thenAccept(roster::fail);
         Runtime.getRuntime().addShutdownHook(new Thread(this::interrupt));
     }
 
@@ -77,9 +81,11 @@ public final class Launch implements Supervisor, AutoCloseable {
     }
 
     public void limit(Duration time) {
-        CompletableFuture.delayedExecutor(time.toSeconds(), TimeUnit.SECONDS)
-                .execute(() -> roster.fail(new Failure(
-                        TIMED_OUT, "the job has reached its time limit of " + time.toSeconds() + " s" + stacks())));
+        CompletableFuture.delayedExecutor(time.toSeconds(), TimeUnit.SECONDS).execute(() -> {
+            roster.fail(new Failure(
+                    TIMED_OUT, "the job has reached its time limit of " + time.toSeconds() + " s" + stacks()));
+            output.stopWaitingForStoppedReader();
+        });
     }
 
     private String stacks() {
@@ -107,15 +113,32 @@ public final class Launch implements Supervisor, AutoCloseable {
         start(parts, manner, false, "");
         Desk.open(site, plan(), this::stacks);
         Failure failure = awaitOutcome();
-        close();
-        failure = failure != null ? failure : roster.failureOfOutput();
-        if (failure != null && !failure.message().isEmpty()) {
-            output.say(failure.message());
-        }
+        stop();
+        explain(failure);
         if (trace != null) {
             trace.write();
         }
-        return failure == null ? 0 : failure.status();
+        Failure loss = flushOutput();
+        if (!Objects.equals(loss, failure)) {
+            explain(loss);
+        }
+        return failure != null ? failure.status() : loss != null ? loss.status() : 0;
+    }
+
+    /** Output may be lost after the last rank has ended well, and the job has then failed all the same. */
+    private @Nullable Failure flushOutput() throws InterruptedException {
+        long dropped = output.flush();
+        if (dropped > 0) {
+            return new Failure(
+                    TIMED_OUT, "at the time limit, nobody was reading the last " + dropped + " bytes of output");
+        }
+        return output.failure.isDone() ? output.failure.join() : null;
+    }
+
+    private void explain(@Nullable Failure failure) {
+        if (failure != null && !failure.message().isEmpty()) {
+            output.say(failure.message());
+        }
     }
 
     private @Nullable Failure awaitOutcome() throws InterruptedException {
@@ -204,15 +227,10 @@ public final class Launch implements Supervisor, AutoCloseable {
                 case Failed(Failure failure) -> roster.fail(failure);
                 case Noticed(String line) -> output.say(line);
                 case Wrote(int rank, boolean toErrors, byte[] bytes) ->
-                    output.write(
-                            new Output.Source(number, plan().seats().size(), rank, toErrors),
-                            bytes,
-                            plan().manner().ranksPerJvm() > 1);
+                    output.write(new Output.Source(number, plan().seats().size(), rank, toErrors), bytes);
             }
-        } catch (IOException e) {
-            roster.loseOutput(Failure.OUTPUT_CLOSED);
         } catch (LaunchException e) {
-            roster.loseOutput(new Failure(e.status(), String.valueOf(e.getMessage())));
+            output.failure.complete(new Failure(e.status(), String.valueOf(e.getMessage())));
         }
     }
 
@@ -238,6 +256,7 @@ public final class Launch implements Supervisor, AutoCloseable {
             case NextNotice(int rank, byte[] statement) -> {
                 return court().nextNotice(rank, statement);
             }
+            case RoomForOutput(boolean forErrors) -> output.awaitRoom(forErrors);
             case HoldBack(int rank) -> court().arbiter.holdBack(rank);
             case Join(int rank) -> roster.join(rank);
             case Spawn(byte[] request) -> spawn(SpawnRequest.decode(request));
@@ -273,7 +292,7 @@ public final class Launch implements Supervisor, AutoCloseable {
             }
             child.start(parts, Manner.SPAWNED, plan().networked(), request.port());
         } catch (IOException | LaunchException e) {
-            child.close();
+            child.stop();
             throw new IOException("cannot spawn: " + e.getMessage(), e);
         }
         spawned.add(child);
@@ -302,7 +321,7 @@ public final class Launch implements Supervisor, AutoCloseable {
             if (failure != null) {
                 roster.fail(failure.ofSpawnedJob());
             }
-            child.close();
+            child.stop();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {
@@ -313,12 +332,27 @@ public final class Launch implements Supervisor, AutoCloseable {
     /** The launcher has got a signal, so the ranks' deaths are no news. */
     private void interrupt() {
         roster.fail(new Failure(1, ""));
-        close();
+        stop();
+        try {
+            Thread.ofPlatform().name("weft-flush").daemon().start(this::close).join(LAST_FLUSH);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
-    /** Ends the ranks that still run, and passes on the last of their output. */
+    /** Ends the job, and waits until its output is written. */
     @Override
-    public synchronized void close() {
+    public void close() {
+        stop();
+        try {
+            var _ = output.flush();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Ends the ranks that still run, and queues the last of their output. It does not wait for the reader. */
+    private synchronized void stop() {
         if (closed) {
             return;
         }
@@ -326,7 +360,7 @@ public final class Launch implements Supervisor, AutoCloseable {
         try {
             branches.forEach(Branch::stop);
             site.close();
-            spawned.forEach(Launch::close);
+            spawned.forEach(Launch::stop);
             for (Branch branch : branches) {
                 branch.finish();
             }

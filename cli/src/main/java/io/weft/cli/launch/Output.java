@@ -1,7 +1,6 @@
 package io.weft.cli.launch;
 
 import io.weft.cli.program.LaunchException;
-import io.weft.job.RankStreams;
 import java.io.FileDescriptor;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -12,25 +11,32 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Where the ranks' output goes, and what is put before its lines. Bytes are handled as Latin-1, which changes none. */
 public final class Output {
-    private static final Pattern RANK_MARK = Pattern.compile(RankStreams.MARK + "(\\d{1,9}) ");
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSS");
     private static final String ONLY_FILES = ":nocopy";
 
-    private final Outlet output = new Outlet(FileDescriptor.out);
-    private final Outlet errors = new Outlet(FileDescriptor.err);
+    /** Completes when output could not be written. */
+    final CompletableFuture<Failure> failure = new CompletableFuture<>();
+
+    private final Outlet output = new Outlet(FileDescriptor.out, "the standard output", failure::complete);
+
+    /** Two queues on one pipe or terminal would cut each other's lines. */
+    private final Outlet errors =
+            streamsAreOneFile() ? output : new Outlet(FileDescriptor.err, "the standard error", failure::complete);
+
     private final boolean tags;
     private final boolean timestamps;
     private final @Nullable Path stem;
     private final boolean onlyFiles;
 
     private final Set<Source> inMidLine = new HashSet<>();
+    private volatile boolean waitsForStoppedReader = true;
 
     /** One stream of a rank. The job that the user started has the number 1, and spawned ones follow. */
     record Source(int job, int jobSize, int rank, boolean isErrors) {}
@@ -65,24 +71,20 @@ public final class Output {
         return Path.of(stem + (source.job == 1 ? "" : "-" + source.job) + "." + zeros + number);
     }
 
-    /** With marks, the lines say themselves which rank they are of. */
-    synchronized void write(Source source, byte[] bytes, boolean marked) throws IOException {
-        if (!marked && !tags && !timestamps) {
+    /** Queues a rank's bytes. It never waits for the reader. */
+    synchronized void write(Source source, byte[] bytes) {
+        if (!tags && !timestamps) {
             pass(source, bytes);
             return;
         }
+        StringBuilder text = new StringBuilder();
         for (String line : new String(bytes, StandardCharsets.ISO_8859_1).split("(?<=\n)", 0)) {
-            Matcher mark = RANK_MARK.matcher(line);
-            boolean hasMark = marked && mark.lookingAt();
-            Source own = hasMark
-                    ? new Source(source.job, source.jobSize, Integer.parseInt(mark.group(1)), source.isErrors)
-                    : source;
-            String prefix = inMidLine.remove(own) ? "" : prefix(own);
+            text.append(inMidLine.remove(source) ? "" : prefix(source)).append(line);
             if (!line.endsWith("\n")) {
-                inMidLine.add(own);
+                inMidLine.add(source);
             }
-            pass(own, (prefix + line.substring(hasMark ? mark.end() : 0)).getBytes(StandardCharsets.ISO_8859_1));
         }
+        pass(source, text.toString().getBytes(StandardCharsets.ISO_8859_1));
     }
 
     private String prefix(Source source) {
@@ -91,22 +93,50 @@ public final class Output {
                 + (!tags && !timestamps ? "" : source.isErrors ? "<stderr>: " : "<stdout>: ");
     }
 
-    private void pass(Source source, byte[] bytes) throws IOException {
+    private void pass(Source source, byte[] bytes) {
         if (stem != null) {
             Path file = fileOf(source);
             try {
                 Files.write(file, bytes, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
             } catch (IOException e) {
-                throw new LaunchException(1, "cannot write " + file + ": " + e.getMessage());
+                failure.complete(new Failure(1, "cannot write " + file + ": " + e.getMessage()));
             }
         }
         if (!onlyFiles) {
-            (source.isErrors ? errors : output).write(source, bytes);
+            (source.isErrors ? errors : output).write(List.of(source.job, source.rank), bytes);
         }
     }
 
-    /** Writes a line of the launcher's own. */
-    synchronized void say(String line) throws IOException {
+    /** Queues a line of the launcher's own for the standard output. */
+    public void print(String line) {
+        output.write(this, (line + "\n").getBytes(System.out.charset()));
+    }
+
+    /** Queues a message of the launcher's own for the standard error. */
+    void say(String line) {
         errors.write(this, ("weft: " + line + "\n").getBytes(System.err.charset()));
+    }
+
+    void awaitRoom(boolean forErrors) throws InterruptedException {
+        (forErrors ? errors : output).awaitRoom();
+    }
+
+    /** Lets {@link #flush} give up on a reader that has stopped. One that is only slow still gets everything. */
+    void stopWaitingForStoppedReader() {
+        waitsForStoppedReader = false;
+    }
+
+    /** Waits until all is written, and returns how many bytes it has given up. */
+    long flush() throws InterruptedException {
+        return output.flush(() -> !waitsForStoppedReader) + errors.flush(() -> !waitsForStoppedReader);
+    }
+
+    private static boolean streamsAreOneFile() {
+        try {
+            return Files.isSameFile(Path.of("/dev/stdout"), Path.of("/dev/stderr"));
+        } catch (IOException e) {
+            // This system has no such names.
+            return false;
+        }
     }
 }

@@ -16,7 +16,6 @@ final class Roster {
     private List<String> hosts = List.of();
 
     private int size;
-    private @Nullable Failure lostOutput;
     private final boolean spawned;
     private int children;
     private final BitSet joined = new BitSet();
@@ -154,16 +153,6 @@ final class Roster {
             failure = cause;
             notifyAll();
         }
-    }
-
-    /** Output may be lost after the last rank has ended well, and the job has then failed all the same. */
-    synchronized void loseOutput(Failure cause) {
-        lostOutput = lostOutput == null ? cause : lostOutput;
-        fail(cause);
-    }
-
-    synchronized @Nullable Failure failureOfOutput() {
-        return lostOutput;
     }
 
     /** Waits until the job fails, or returns null when all its ranks have ended well. */

@@ -12,6 +12,7 @@ import io.weft.cli.program.RankCommand;
 import io.weft.job.LaunchTicket;
 import io.weft.job.Placement;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +23,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +46,7 @@ final class Site implements AutoCloseable {
     private final Watchdog watchdog;
     private final List<Process> processes = new ArrayList<>();
     private final List<LineRelay> relays = new ArrayList<>();
+    private final List<SharedJvmOutput> sharedOutputs = new ArrayList<>();
     private final Map<Integer, Path> recordings = new HashMap<>();
     private @Nullable RankServer server;
     private volatile boolean failed;
@@ -189,7 +194,7 @@ final class Site implements AutoCloseable {
                         : hasInput ? ProcessBuilder.Redirect.INHERIT : ProcessBuilder.Redirect.PIPE);
         try {
             Process process = builder.start();
-            watch(ticket.ranks(), process, ticket.size() == 1 || (reads && plan.interactive()));
+            watch(plan, ticket.ranks(), process, ticket.size() == 1 || (reads && plan.interactive()));
             if (reads && !hasInput) {
                 Thread.ofPlatform().name("weft-input").daemon().start(() -> feed(process));
             }
@@ -215,17 +220,11 @@ final class Site implements AutoCloseable {
         }
     }
 
-    private void watch(List<Integer> ranks, Process process, boolean showsPrompts) {
+    private void watch(Plan plan, List<Integer> ranks, Process process, boolean showsPrompts) {
         watchdog.started(process);
         processes.add(process);
-        relays.add(new LineRelay(
-                process.getInputStream(),
-                showsPrompts,
-                bytes -> supervisor.tell(new Supervisor.Wrote(ranks.getFirst(), false, bytes))));
-        relays.add(new LineRelay(
-                process.getErrorStream(),
-                showsPrompts,
-                bytes -> supervisor.tell(new Supervisor.Wrote(ranks.getFirst(), true, bytes))));
+        relay(process.getInputStream(), false, ranks.getFirst(), plan, showsPrompts);
+        relay(process.getErrorStream(), true, ranks.getFirst(), plan, showsPrompts);
         var _ = process.onExit().thenRun(() -> {
             watchdog.ended(process);
             if (process.exitValue() != 0) {
@@ -233,6 +232,30 @@ final class Site implements AutoCloseable {
             }
             ranks.forEach(rank -> supervisor.tell(new Supervisor.Ended(rank, process.exitValue())));
         });
+    }
+
+    private void relay(InputStream stream, boolean isErrors, int firstRank, Plan plan, boolean showsPrompts) {
+        BiConsumer<Integer, byte[]> report =
+                (rank, bytes) -> supervisor.tell(new Supervisor.Wrote(rank, isErrors, bytes));
+        Consumer<byte[]> sink = bytes -> report.accept(firstRank, bytes);
+        if (plan.manner().ranksPerJvm() > 1) {
+            SharedJvmOutput shared = new SharedJvmOutput(firstRank, report);
+            sharedOutputs.add(shared);
+            sink = shared::accept;
+        }
+        relays.add(new LineRelay(stream, showsPrompts, sink, () -> askForRoom(isErrors)));
+    }
+
+    private CompletableFuture<Void> askForRoom(boolean forErrors) {
+        return CompletableFuture.runAsync(
+                () -> {
+                    try {
+                        supervisor.ask(new Supervisor.RoomForOutput(forErrors));
+                    } catch (IOException | InterruptedException e) {
+                        // The launcher has gone, which ends the ranks.
+                    }
+                },
+                Thread.ofVirtual()::start);
     }
 
     /** Ends the ranks that still run, and passes on the last of their output. */
@@ -249,9 +272,11 @@ final class Site implements AutoCloseable {
                 server.close();
             }
             watchdog.finish();
+            relays.forEach(LineRelay::drain);
             for (LineRelay relay : relays) {
-                relay.finish();
+                relay.awaitEnd();
             }
+            sharedOutputs.forEach(SharedJvmOutput::finish);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -28,7 +28,6 @@ interface Supervisor {
 
     record Failed(Failure failure) implements Report {}
 
-    /** The rank is the first of its process. */
     record Wrote(int rank, boolean toErrors, byte[] bytes) implements Report {}
 
     record Noticed(String line) implements Report {}
@@ -48,6 +47,9 @@ interface Supervisor {
     record AddressOf(int rank) implements Question {}
 
     record Spawn(byte[] request) implements Question {}
+
+    /** The answer comes when the launcher's queue for that stream has room. */
+    record RoomForOutput(boolean forErrors) implements Question {}
 
     record HoldBack(int rank) implements Question {}
 
