@@ -77,6 +77,31 @@ static char *stack_size(void) {
     return text("-Xss%ld", limit.rlim_cur < LARGEST_STACK ? (long) limit.rlim_cur : LARGEST_STACK);
 }
 
+/* Hydra and Open MPI give the host's ranks as a number. Slurm lists those of all hosts, as in "4(x2),3", and the largest counts. */
+static long ranks_of_host(void) {
+    const char *names[] = {"MPI_LOCALNRANKS", "OMPI_COMM_WORLD_LOCAL_SIZE", "SLURM_STEP_TASKS_PER_NODE"};
+    long most = 0;
+    for (size_t i = 0; most == 0 && i < sizeof names / sizeof *names; i++) {
+        for (const char *entry = getenv(names[i]); entry != NULL; entry = strchr(entry, ',')) {
+            entry += *entry == ',';
+            most = atol(entry) > most ? atol(entry) : most;
+        }
+    }
+    return most;
+}
+
+/* Returns lines of options. Under another launcher they give the heap the share that Weft's own would. An -Xmx wins over it. */
+static char *options_of_job(void) {
+    const char *given = getenv("WEFT_JOB_JVM_OPTIONS");
+    const char *chosen = getenv("JAVA_TOOL_OPTIONS");
+    if (given != NULL || ranks_of_host() <= 2 || (chosen != NULL && strstr(chosen, "RAM") != NULL)) {
+        return text("%s", given != NULL ? given : "");
+    }
+    /* An exponent needs no decimal point, which the program's locale would choose. */
+    long millionths = 50000000 / ranks_of_host();
+    return text("-XX:MaxRAMPercentage=%lde-6\n-XX:InitialRAMPercentage=%lde-6\n-XX:ErgoHeapSizeLimit=30g", millionths, millionths / 16);
+}
+
 static JNIEnv *create_jvm(JavaVM **jvm) {
     const char *home = getenv("WEFT_JAVA_HOME");
     void *library = dlopen(text("%s/lib/server/libjvm.so", home != NULL && *home ? home : JDK_HOME), RTLD_NOW | RTLD_GLOBAL);
@@ -102,9 +127,8 @@ static JNIEnv *create_jvm(JavaVM **jvm) {
     while (options[count].optionString != NULL) {
         count++;
     }
-    const char *given = getenv("WEFT_JOB_JVM_OPTIONS");
     char *rest;
-    for (char *line = strtok_r(text("%s", given ? given : ""), "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
+    for (char *line = strtok_r(options_of_job(), "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
         if (count == MOST_OPTIONS) {
             fail("cannot start Java", "it has too many options");
         }

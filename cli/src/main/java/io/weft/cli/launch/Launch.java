@@ -47,6 +47,11 @@ public final class Launch implements Supervisor, AutoCloseable {
     private final Output output;
     private final @Nullable TraceFile trace;
     private final AtomicInteger jobs;
+
+    /** The ranks on the launcher's host, of this job and of all that run beside it. */
+    private final AtomicInteger allLocalRanks;
+
+    private volatile int localRanks;
     private final int number;
     private final Roster roster;
     private final Site site;
@@ -61,15 +66,17 @@ public final class Launch implements Supervisor, AutoCloseable {
     public record Part(Program program, List<String> hosts) {}
 
     public Launch(Output output, @Nullable TraceFile trace) throws IOException {
-        this(output, trace, new AtomicInteger());
+        this(output, trace, new AtomicInteger(), new AtomicInteger());
         var _ = output.failure.thenAccept(roster::fail);
         Runtime.getRuntime().addShutdownHook(new Thread(this::interrupt));
     }
 
-    private Launch(Output output, @Nullable TraceFile trace, AtomicInteger jobs) throws IOException {
+    private Launch(Output output, @Nullable TraceFile trace, AtomicInteger jobs, AtomicInteger allLocalRanks)
+            throws IOException {
         this.trace = trace;
         this.output = output;
         this.jobs = jobs;
+        this.allLocalRanks = allLocalRanks;
         this.number = jobs.incrementAndGet();
         this.roster = new Roster(number > 1);
         this.site = new Site(id, this);
@@ -151,8 +158,10 @@ public final class Launch implements Supervisor, AutoCloseable {
     private void start(List<Part> parts, Manner manner, boolean parentIsNetworked, String parentPort)
             throws IOException {
         List<Plan.Seat> seats = seat(parts, manner.ranksPerJvm());
-        boolean networked = parentIsNetworked
-                || seats.stream().anyMatch(seat -> !seat.hostName().equals(Machine.name()));
+        localRanks = (int) seats.stream()
+                .filter(seat -> seat.hostName().equals(Machine.name()))
+                .count();
+        boolean networked = parentIsNetworked || localRanks < seats.size();
         List<Program> programs = parts.stream().map(Part::program).toList();
         Plan made = new Plan(
                 id,
@@ -164,7 +173,8 @@ public final class Launch implements Supervisor, AutoCloseable {
                 isInteractive(),
                 isTolerant(programs.getFirst()),
                 trace != null,
-                parentPort);
+                parentPort,
+                allLocalRanks.getAndAdd(localRanks));
         court = new Court(made, roster, output);
         plan = made;
         output.begin(number, seats.size());
@@ -282,7 +292,7 @@ public final class Launch implements Supervisor, AutoCloseable {
                             ? "the job is ending"
                             : "a job has at most " + Mapper.MOST_RANKS + " ranks, not " + ranks));
         }
-        Launch child = new Launch(output, trace, jobs);
+        Launch child = new Launch(output, trace, jobs, allLocalRanks);
         try {
             List<Part> parts = new ArrayList<>();
             for (SpawnRequest.Part part : request.parts()) {
@@ -357,6 +367,7 @@ public final class Launch implements Supervisor, AutoCloseable {
             return;
         }
         closed = true;
+        allLocalRanks.addAndGet(-localRanks);
         try {
             branches.forEach(Branch::stop);
             site.close();

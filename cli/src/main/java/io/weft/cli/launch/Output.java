@@ -73,7 +73,7 @@ public final class Output {
 
     /** Queues a rank's bytes. It never waits for the reader. */
     synchronized void write(Source source, byte[] bytes) {
-        if (!tags && !timestamps) {
+        if (bytes.length == 0 || (!tags && !timestamps)) {
             pass(source, bytes);
             return;
         }

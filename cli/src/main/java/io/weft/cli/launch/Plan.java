@@ -11,6 +11,7 @@ import java.util.List;
  * @param networked whether the ranks must be in reach of other hosts
  * @param interactive whether a person types the input
  * @param tolerant whether the job goes on when a rank dies
+ * @param otherLocalRanks for a spawned job, the ranks that the launcher already runs on its host
  */
 record Plan(
         int id,
@@ -22,7 +23,8 @@ record Plan(
         boolean interactive,
         boolean tolerant,
         boolean traced,
-        String parentPort)
+        String parentPort,
+        int otherLocalRanks)
         implements Serializable {
     /** Where a rank runs, and what. Hosts and processes are numbered from 0 through the job. */
     record Seat(String hostName, int host, int process, int program) implements Serializable {}

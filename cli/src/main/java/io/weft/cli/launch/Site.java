@@ -6,6 +6,7 @@ import io.weft.base.Advice;
 import io.weft.base.Machine;
 import io.weft.base.Secret;
 import io.weft.cli.hosts.Cores;
+import io.weft.cli.program.HeapShare;
 import io.weft.cli.program.LaunchException;
 import io.weft.cli.program.Program;
 import io.weft.cli.program.RankCommand;
@@ -18,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +53,9 @@ final class Site implements AutoCloseable {
     private @Nullable RankServer server;
     private volatile boolean failed;
     private boolean closed;
+
+    /** Processes of one kind have the same command line. */
+    private record ProcessKind(int program, int ranks) {}
 
     Site(int id, Supervisor supervisor) throws IOException {
         this.supervisor = supervisor;
@@ -89,7 +94,12 @@ final class Site implements AutoCloseable {
                 .filter(rank -> plan.seats().get(rank).hostName().equals(host))
                 .boxed()
                 .toList();
-        Map<Integer, RankCommand.Line> commands = commands(plan, ranks);
+        Collection<List<Integer>> ranksOfProcesses = ranks.stream()
+                .collect(Collectors.groupingBy(
+                        rank -> plan.seats().get(rank).process(), TreeMap::new, Collectors.toList()))
+                .values();
+        Map<ProcessKind, RankCommand.Line> commands =
+                commands(plan, ranksOfProcesses, ranks.size() + plan.otherLocalRanks());
         Map<Integer, List<Integer>> bindings = bind(plan.manner(), ranks, host);
         Placement hosts =
                 Placement.of(plan.seats().stream().mapToInt(Plan.Seat::host).toArray());
@@ -97,10 +107,7 @@ final class Site implements AutoCloseable {
                 Placement.of(plan.seats().stream().mapToInt(Plan.Seat::process).toArray());
         Secret secret = Secret.fromHex(plan.secret());
         int port = listen(secret, ranks.size());
-        for (List<Integer> together : ranks.stream()
-                .collect(Collectors.groupingBy(
-                        rank -> plan.seats().get(rank).process(), TreeMap::new, Collectors.toList()))
-                .values()) {
+        for (List<Integer> together : ranksOfProcesses) {
             int program = plan.seats().get(together.getFirst()).program();
             LaunchTicket ticket = new LaunchTicket(
                     plan.id(),
@@ -116,16 +123,19 @@ final class Site implements AutoCloseable {
                     secret,
                     program,
                     plan.parentPort());
-            start(plan, ticket, requireNonNull(commands.get(program)), hasInput);
+            start(plan, ticket, requireNonNull(commands.get(new ProcessKind(program, together.size()))), hasInput);
         }
     }
 
-    private Map<Integer, RankCommand.Line> commands(Plan plan, List<Integer> ranks) {
+    private Map<ProcessKind, RankCommand.Line> commands(
+            Plan plan, Collection<List<Integer>> ranksOfProcesses, int ranksOfHost) {
         Map<Program.Compiled, Path> unpacked = new HashMap<>();
-        Map<Integer, RankCommand.Line> commands = new HashMap<>();
-        for (int rank : ranks) {
-            commands.computeIfAbsent(plan.seats().get(rank).program(), program -> {
-                RankCommand command = new RankCommand(plan.programs().get(program), ranks.size());
+        Map<ProcessKind, RankCommand.Line> commands = new HashMap<>();
+        for (List<Integer> ranks : ranksOfProcesses) {
+            int program = plan.seats().get(ranks.getFirst()).program();
+            commands.computeIfAbsent(new ProcessKind(program, ranks.size()), _ -> {
+                RankCommand command =
+                        new RankCommand(plan.programs().get(program), new HeapShare(ranks.size(), ranksOfHost));
                 RankCommand.Line line = command.line(compiled -> unpacked.computeIfAbsent(compiled, this::unpack));
                 return plan.manner().ranksPerJvm() > 1
                         ? line.shared(plan.manner().inputRank())
@@ -237,7 +247,7 @@ final class Site implements AutoCloseable {
     private void relay(InputStream stream, boolean isErrors, int firstRank, Plan plan, boolean showsPrompts) {
         BiConsumer<Integer, byte[]> report =
                 (rank, bytes) -> supervisor.tell(new Supervisor.Wrote(rank, isErrors, bytes));
-        Consumer<byte[]> sink = bytes -> report.accept(firstRank, bytes);
+        Consumer<byte[]> sink = bytes -> report.accept(firstRank, isErrors ? HeapShare.withoutNotice(bytes) : bytes);
         if (plan.manner().ranksPerJvm() > 1) {
             SharedJvmOutput shared = new SharedJvmOutput(firstRank, report);
             sharedOutputs.add(shared);

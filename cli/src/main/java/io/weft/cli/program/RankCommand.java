@@ -37,7 +37,7 @@ public final class RankCommand {
     private static final String LARGEST_RECORDING = "256m";
 
     private final Program program;
-    private final int ranks;
+    private final HeapShare heap;
     private final Map<String, String> environment;
 
     /**
@@ -103,10 +103,9 @@ public final class RankCommand {
         }
     }
 
-    /** The ranks are those of this host. */
-    public RankCommand(Program program, int ranks) {
+    public RankCommand(Program program, HeapShare heap) {
         this.program = program;
-        this.ranks = ranks;
+        this.heap = heap;
         this.environment = new HashMap<>(System.getenv());
         environment.putAll(program.variables());
         if (program.classPath() != null) {
@@ -143,6 +142,11 @@ public final class RankCommand {
                     environment,
                     Stream.concat(tuning(program.jvmOptions(), true).stream(), program.jvmOptions().stream())
                             .toList()));
+            if (!heapOptions(program.jvmOptions()).isEmpty()) {
+                String options =
+                        String.join(" ", heap.options()) + " " + environment.getOrDefault(HeapShare.VARIABLE, "");
+                variables.put(HeapShare.VARIABLE, options.strip());
+            }
             return new Line(words, false, variables, folder);
         }
         return new Line(java(java, words), true, variables(), folder);
@@ -197,11 +201,14 @@ public final class RankCommand {
         return command;
     }
 
-    /** Returns the options that make a JVM faster, but for those that would clash with the user's. */
+    /** Returns the options that fit a JVM to its host, but for those that would clash with the user's. */
     private List<String> tuning(List<String> chosen, boolean ofThisJdk) {
-        List<String> options = new ArrayList<>();
+        List<String> options = new ArrayList<>(heapOptions(chosen));
+        if (!options.isEmpty() && !mayHave(chosen, HeapShare.OWN_SIZE)) {
+            options.add(HeapShare.LIMIT);
+        }
         // Two collectors would be an error.
-        if (Runtime.getRuntime().availableProcessors() < ranks * CORES_FOR_PARALLEL_COLLECTION
+        if (Runtime.getRuntime().availableProcessors() < heap.ranksOfHost() * CORES_FOR_PARALLEL_COLLECTION
                 && !mayHave(chosen, COLLECTOR)) {
             options.add("-XX:+UseSerialGC");
         }
@@ -212,15 +219,23 @@ public final class RankCommand {
         return options;
     }
 
+    /** A size in a file of arguments comes later on the command line, and wins by that. */
+    private List<String> heapOptions(List<String> chosen) {
+        return withVariables(chosen).anyMatch(HeapShare.OWN_SIZE.asPredicate()) ? List.of() : heap.options();
+    }
+
     /** Tells whether the user may have given a JVM some kind of option. */
     private boolean mayHave(List<String> options, Pattern kind) {
-        List<String> all = new ArrayList<>(options);
-        for (String variable : List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")) {
-            all.add(environment.getOrDefault(variable, ""));
-        }
-        return all.stream()
+        return withVariables(options)
                 .anyMatch(
                         option -> option.startsWith("@") || kind.matcher(option).find());
+    }
+
+    private Stream<String> withVariables(List<String> options) {
+        return Stream.concat(
+                options.stream(),
+                Stream.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
+                        .map(variable -> environment.getOrDefault(variable, "")));
     }
 
     private static String mainClass(String jar) {

@@ -40,7 +40,7 @@ public final class SourceCompiler {
         if (!program.words().getFirst().endsWith(".java")) {
             return program;
         }
-        RankCommand command = new RankCommand(program, 1);
+        RankCommand command = new RankCommand(program, new HeapShare(1, 1));
         Path source = command.existing(program.words().getFirst());
         Path classes = folder.get();
         String main = compile(
