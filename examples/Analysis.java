@@ -20,8 +20,6 @@ public class Analysis {
                 }
                 System.out.printf("snapshot %d: %d cells, mean %.2f%n", snapshot, rod.getCount(), rod.getAverage());
             }
-            // MPI_Finalize waits for all ranks.
-            world.barrier();
         }
     }
 }

@@ -84,7 +84,7 @@ final class Session {
     static synchronized void stop() throws MPIException {
         require();
         try {
-            Finalization.awaitOthers(requireNonNull(mpi));
+            Finalization.awaitOthersBeforeClose(requireNonNull(mpi));
             finalized = true;
             mpi.close();
         } catch (WeftException e) {

@@ -8,6 +8,7 @@ import io.weft.job.arbiter.Statement;
 import io.weft.job.witness.Witness;
 import io.weft.messaging.Messaging;
 import io.weft.transport.local.Switchboard;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -88,6 +89,17 @@ public interface Job {
 
     /** Says that this rank has finished in good order. It waits for no other rank. */
     void leave();
+
+    /** Says that this rank enters the barrier of {@code MPI_Finalize}. The launcher may abort its engine from then on. */
+    default void enterFinalize() {}
+
+    /** Tells whether a rank has left without {@code MPI_Finalize}. It waits for such news up to a limit. */
+    default boolean hasRankSkippedFinalize(Duration limit) {
+        return false;
+    }
+
+    /** Follows {@link #leave} in a process that will end without the JVM's shutdown hooks. */
+    default void disconnect() {}
 
     /** Ends the whole job. It either ends the process or returns the exception for the caller to throw. */
     WeftException abort(int status);

@@ -18,6 +18,8 @@ import java.nio.charset.StandardCharsets;
  *  RETURNED rank     the secret     OK; in place of JOIN, for a rank that has ended in a shared JVM
  *  PUBLISH           the address    OK
  *  LOOKUP   rank                    OK with the address, once it is published
+ *  FINALIZE                         OK
+ *  SKIPPED  millis                  OK with one byte if a rank has left without FINALIZE, or does within that time
  *  LEAVE                            OK
  *  ABORT    status   the reason     OK
  *  SPAWN             the request    OK, once its processes are started
@@ -44,6 +46,8 @@ public record LaunchMessage(int kind, int number, byte[] body) {
     public static final int HOLD = 11;
     public static final int LISTEN = 12;
     public static final int NEXT = 13;
+    public static final int FINALIZE = 14;
+    public static final int SKIPPED = 15;
 
     public static final int LONGEST_BODY = 64 << 20;
     private static final int LONGEST_TEXT = 2000;

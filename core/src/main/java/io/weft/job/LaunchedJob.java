@@ -9,6 +9,7 @@ import io.weft.job.witness.Witness;
 import io.weft.transport.local.Switchboard;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -154,6 +155,16 @@ final class LaunchedJob extends ProcessJob {
     @Override
     void holdBack() {
         ask(LaunchMessage.of(LaunchMessage.HOLD, 0, ""));
+    }
+
+    @Override
+    public void enterFinalize() {
+        ask(LaunchMessage.of(LaunchMessage.FINALIZE, 0, ""));
+    }
+
+    @Override
+    public boolean hasRankSkippedFinalize(Duration limit) {
+        return ask(LaunchMessage.of(LaunchMessage.SKIPPED, (int) limit.toMillis(), "")).length > 0;
     }
 
     @Override
