@@ -33,6 +33,7 @@ final class ForeignJob extends ProcessJob {
     private final Secret secret;
     private final CompletableFuture<Boolean> left = new CompletableFuture<>();
     private volatile boolean aborted;
+    private volatile boolean disconnected;
 
     private interface Call<T> {
         T run() throws IOException;
@@ -172,6 +173,18 @@ final class ForeignJob extends ProcessJob {
         left.complete(true);
     }
 
+    /** Hydra and Open MPI kill the other ranks when one exits without this. */
+    @Override
+    public synchronized void disconnect() {
+        if (!disconnected) {
+            disconnected = true;
+            ask(() -> {
+                exchange.finish();
+                return true;
+            });
+        }
+    }
+
     /** Slurm lets a job run on when a task exits, so there the job is aborted. The other launchers do that themselves. */
     private void sayGoodbye() {
         if (aborted) {
@@ -179,10 +192,7 @@ final class ForeignJob extends ProcessJob {
         }
         // Another shutdown hook may be closing Weft just now.
         if (left.completeOnTimeout(false, 1, TimeUnit.SECONDS).join()) {
-            ask(() -> {
-                exchange.finish();
-                return true;
-            });
+            disconnect();
         } else if (System.getenv("SLURM_STEP_ID") != null) {
             reportEnd(1, "exited without calling Mpi.close() or MPI.Finalize()");
         }
@@ -192,10 +202,12 @@ final class ForeignJob extends ProcessJob {
     void reportEnd(int status, String reason) {
         aborted = true;
         System.err.println("weft: rank " + rank() + " " + reason);
-        ask(() -> {
-            exchange.abort(status, "rank " + rank() + " " + reason);
-            return true;
-        });
+        if (!disconnected) {
+            ask(() -> {
+                exchange.abort(status, "rank " + rank() + " " + reason);
+                return true;
+            });
+        }
     }
 
     private synchronized <T> T ask(Call<T> call) {

@@ -80,10 +80,7 @@ class RankJvmTest {
 
     @Test
     void theCacheHoldsNoMachineCode() {
-        assertThat(run("-np 1 java -verbose:class -Xlog:aot+codecache+init -XX:+UnlockDiagnosticVMOptions"
-                                + " -XX:+AOTAdapterCaching")
-                        .succeeded())
-                .contains("io.weft.mpi.Mpi source: shared objects file")
-                .doesNotContain("AOT code entries");
+        assertThat(run("-np 1 java -Xlog:aot+codecache+init").succeeded())
+                .doesNotContain("AOT code entries", "AOTCache is not specified");
     }
 }

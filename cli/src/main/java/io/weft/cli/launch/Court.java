@@ -18,6 +18,7 @@ final class Court implements Office {
     private static final Duration WAIT_FOR_STACKS = Duration.ofSeconds(2);
 
     final Arbiter arbiter;
+    final FinalizeBarrier finalizeBarrier;
     private final Plan plan;
     private final Roster roster;
     private final Output output;
@@ -28,6 +29,8 @@ final class Court implements Office {
         this.roster = roster;
         this.output = output;
         this.arbiter = new Arbiter(plan.seats().size(), this);
+        this.finalizeBarrier = new FinalizeBarrier(
+                plan.seats().size(), rank -> deliver(rank, new Notice.Release("the other ranks have finished")));
     }
 
     void hear(int rank, byte[] statement) {

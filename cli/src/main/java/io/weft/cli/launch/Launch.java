@@ -227,7 +227,11 @@ public final class Launch implements Supervisor, AutoCloseable {
             switch (report) {
                 case Ready(String host, int cores) -> roster.ready(host, cores);
                 case Published(int rank, byte[] address) -> roster.publish(rank, address);
-                case Left(int rank) -> roster.leave(rank);
+                case Finalizing(int rank) -> court().finalizeBarrier.enter(rank);
+                case Left(int rank) -> {
+                    roster.leave(rank);
+                    court().finalizeBarrier.leave(rank);
+                }
                 case Returned(int rank) -> court().retire(rank);
                 case Ended(int rank, int status) -> court().end(rank, status);
                 case Stated(int rank, byte[] statement) -> court().hear(rank, statement);
@@ -267,6 +271,9 @@ public final class Launch implements Supervisor, AutoCloseable {
                 return court().nextNotice(rank, statement);
             }
             case RoomForOutput(boolean forErrors) -> output.awaitRoom(forErrors);
+            case SkippedFinalize(int millis) -> {
+                return new byte[court().finalizeBarrier.awaitSkip(Duration.ofMillis(millis)) ? 1 : 0];
+            }
             case HoldBack(int rank) -> court().arbiter.holdBack(rank);
             case Join(int rank) -> roster.join(rank);
             case Spawn(byte[] request) -> spawn(SpawnRequest.decode(request));

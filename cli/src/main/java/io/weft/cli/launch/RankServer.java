@@ -113,6 +113,8 @@ final class RankServer implements AutoCloseable {
     private LaunchMessage answer(int rank, LaunchMessage request) throws InterruptedException, ProtocolException {
         return switch (request.kind()) {
             case LaunchMessage.PUBLISH -> tell(new Supervisor.Published(rank, request.body()));
+            case LaunchMessage.FINALIZE -> tell(new Supervisor.Finalizing(rank));
+            case LaunchMessage.SKIPPED -> ask(new Supervisor.SkippedFinalize(request.number()));
             case LaunchMessage.LEAVE -> tell(new Supervisor.Left(rank));
             case LaunchMessage.ABORT ->
                 tell(new Supervisor.Failed(Failure.ofAbort(rank, request.number(), request.text())));

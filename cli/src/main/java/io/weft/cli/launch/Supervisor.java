@@ -19,6 +19,8 @@ interface Supervisor {
 
     record Published(int rank, byte[] address) implements Report {}
 
+    record Finalizing(int rank) implements Report {}
+
     record Left(int rank) implements Report {}
 
     /** The rank has ended well, in a process that lives on. */
@@ -50,6 +52,9 @@ interface Supervisor {
 
     /** The answer comes when the launcher's queue for that stream has room. */
     record RoomForOutput(boolean forErrors) implements Question {}
+
+    /** The answer is one byte if a rank has left without {@code MPI_Finalize}, or does within the time. */
+    record SkippedFinalize(int millis) implements Question {}
 
     record HoldBack(int rank) implements Question {}
 

@@ -19,7 +19,7 @@ final class World {
     private static volatile boolean finalized;
     private static volatile @Nullable Thread mainThread;
     private static volatile int level;
-    private static boolean hadSessions;
+    private static volatile boolean hadSessions;
     private static int sessions;
 
     /** Reports a failure to the launcher, after that of any rank that may have caused it. */
@@ -87,7 +87,11 @@ final class World {
         Comm.of(Abi.COMM_SELF).deleteAttributes();
         Comm.of(Abi.COMM_WORLD).deleteAttributes();
         mpi().flushSends();
-        Finalization.awaitOthers(mpi());
+        if (hadSessions) {
+            Finalization.awaitOthers(mpi());
+        } else {
+            Finalization.awaitOthersBeforeClose(mpi());
+        }
         synchronized (World.class) {
             finalized = true;
             if (!hadSessions) {
@@ -125,7 +129,7 @@ final class World {
     private static void leave() {
         Mpi joined = mpi();
         mpi = null;
-        joined.close();
+        Finalization.closeAndDisconnect(joined);
     }
 
     static boolean initialized() {
