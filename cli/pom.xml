@@ -26,7 +26,7 @@
       <artifactId>weft-mpijava</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>
-      <!-- Its package has the name of the other face's, so no class path should get both. -->
+      <!-- Its package has the name of the other binding's, so no class path should get both. -->
       <optional>true</optional>
     </dependency>
     <dependency>

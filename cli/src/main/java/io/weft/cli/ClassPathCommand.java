@@ -1,7 +1,7 @@
 package io.weft.cli;
 
 import io.weft.cli.program.ClassPath;
-import io.weft.cli.program.Face;
+import io.weft.cli.program.MpiBinding;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -13,6 +13,6 @@ final class ClassPathCommand implements Runnable {
 
     @Override
     public void run() {
-        System.out.println(ClassPath.ofWeft(mpj ? Face.MPJ_EXPRESS : Face.OPEN_MPI));
+        System.out.println(ClassPath.ofWeft(mpj ? MpiBinding.MPJ_EXPRESS : MpiBinding.OPEN_MPI));
     }
 }

@@ -1,7 +1,7 @@
 package io.weft.cli;
 
 import io.weft.base.settings.Setting;
-import io.weft.cli.launch.Manner;
+import io.weft.cli.launch.LaunchOptions;
 import io.weft.cli.program.LaunchException;
 import io.weft.cli.trace.TraceFile;
 import java.nio.file.Path;
@@ -66,7 +66,7 @@ final class FaultOptions {
     }
 
     int debuggedRank(int ranks) {
-        int rank = debugField(1, Manner.NOBODY);
+        int rank = debugField(1, LaunchOptions.NOBODY);
         if (rank >= ranks || debugPort() > LAST_PORT) {
             throw new LaunchException(
                     LaunchException.USAGE,

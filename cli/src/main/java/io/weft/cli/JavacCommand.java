@@ -1,7 +1,7 @@
 package io.weft.cli;
 
 import io.weft.cli.program.ClassPath;
-import io.weft.cli.program.Face;
+import io.weft.cli.program.MpiBinding;
 import io.weft.cli.program.SourceCompiler;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +21,7 @@ final class JavacCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        return SourceCompiler.runJavac(
-                ClassPath.addTo(mpj ? Face.MPJ_EXPRESS : Face.OPEN_MPI, arguments, arguments.size(), System.getenv()));
+        return SourceCompiler.runJavac(ClassPath.addTo(
+                mpj ? MpiBinding.MPJ_EXPRESS : MpiBinding.OPEN_MPI, arguments, arguments.size(), System.getenv()));
     }
 }

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.weft.cli.hosts.Host;
 import io.weft.cli.hosts.Mapper;
-import io.weft.cli.launch.Launch;
-import io.weft.cli.launch.Manner;
-import io.weft.cli.launch.Output;
+import io.weft.cli.launch.JobLauncher;
+import io.weft.cli.launch.JobOutput;
+import io.weft.cli.launch.LaunchOptions;
 import io.weft.cli.program.ClassPath;
-import io.weft.cli.program.Face;
 import io.weft.cli.program.LaunchException;
+import io.weft.cli.program.MpiBinding;
 import io.weft.cli.program.Program;
 import java.io.File;
 import java.io.IOException;
@@ -86,9 +86,9 @@ final class MpjRunCommand implements Callable<Integer> {
         List<String> hosts = new Mapper("slot").map(ranks, List.of(Host.here()), _ -> 1);
         List<String> words = jar ? List.of("java", "-jar", program) : List.of(program);
         String path = ClassPath.absolute(classPath + File.pathSeparator + folder);
-        try (Launch launch = new Launch(new Output(false, false, null), null)) {
+        try (JobLauncher launch = new JobLauncher(new JobOutput(false, false, null), null)) {
             Program prepared = launch.prepare(new Program(
-                    Face.MPJ_EXPRESS,
+                    MpiBinding.MPJ_EXPRESS,
                     words,
                     path,
                     jvmOptions,
@@ -96,14 +96,14 @@ final class MpjRunCommand implements Callable<Integer> {
                     Path.of("").toAbsolutePath().toString(),
                     folder.toAbsolutePath().toString(),
                     null));
-            List<Launch.Part> parts = new ArrayList<>();
+            List<JobLauncher.Part> parts = new ArrayList<>();
             for (int rank = 0; rank < ranks; rank++) {
                 List<String> own = new ArrayList<>(
                         List.of(Integer.toString(rank), Integer.toString(ranks), requireNonNull(DEVICES.get(device))));
                 own.addAll(arguments);
-                parts.add(new Launch.Part(prepared.withMoreArguments(own), hosts.subList(rank, rank + 1)));
+                parts.add(new JobLauncher.Part(prepared.withMoreArguments(own), hosts.subList(rank, rank + 1)));
             }
-            return launch.run(parts, Manner.PLAIN);
+            return launch.run(parts, LaunchOptions.PLAIN);
         }
     }
 

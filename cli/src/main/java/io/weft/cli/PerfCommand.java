@@ -1,10 +1,10 @@
 package io.weft.cli;
 
 import io.weft.cli.perf.Client;
-import io.weft.cli.perf.Exercise;
-import io.weft.cli.perf.Plan;
 import io.weft.cli.perf.Report;
 import io.weft.cli.perf.Server;
+import io.weft.cli.perf.TestKind;
+import io.weft.cli.perf.TestParameters;
 import io.weft.cli.program.LaunchException;
 import io.weft.transport.socket.SocketAddresses;
 import java.net.InetAddress;
@@ -36,7 +36,7 @@ final class PerfCommand implements Runnable {
     private @Nullable String server;
 
     @Option(names = "-t", paramLabel = "TEST", description = "One of ${COMPLETION-CANDIDATES}.")
-    private Exercise exercise = Exercise.TAG_LAT;
+    private TestKind kind = TestKind.TAG_LAT;
 
     @Option(names = "-s", paramLabel = "BYTES", description = "The size of a message, up to 1 GiB. The default is 8.")
     private int size = Long.BYTES;
@@ -82,9 +82,9 @@ final class PerfCommand implements Runnable {
             throw new LaunchException(
                     LaunchException.USAGE, "-p must be from 0 to 65535, -n at least 1, and -w not negative");
         }
-        Plan plan = new Plan(exercise, size, window);
+        TestParameters parameters = new TestParameters(kind, size, window);
         if (server != null) {
-            measure(plan, new InetSocketAddress(server, port));
+            measure(parameters, new InetSocketAddress(server, port));
             return;
         }
         try (Server own = new Server(new InetSocketAddress(listen, loopback ? 0 : port))) {
@@ -92,7 +92,7 @@ final class PerfCommand implements Runnable {
                 CompletableFuture<Void> serving = CompletableFuture.runAsync(
                         own::serve, Thread.ofPlatform().daemon()::start);
                 try {
-                    measure(plan, own.address());
+                    measure(parameters, own.address());
                 } finally {
                     own.stopWaiting();
                     serving.exceptionally(_ -> null).join();
@@ -104,8 +104,8 @@ final class PerfCommand implements Runnable {
         }
     }
 
-    private void measure(Plan plan, InetSocketAddress address) {
-        Report report = Client.measure(plan, address, warmUp, iterations);
+    private void measure(TestParameters parameters, InetSocketAddress address) {
+        Report report = Client.measure(parameters, address, warmUp, iterations);
         System.out.print(csv ? report.csv() : report.table());
     }
 }

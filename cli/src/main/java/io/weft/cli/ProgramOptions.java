@@ -3,8 +3,8 @@ package io.weft.cli;
 import io.weft.cli.hosts.Host;
 import io.weft.cli.hosts.HostLists;
 import io.weft.cli.program.ClassPath;
-import io.weft.cli.program.Face;
 import io.weft.cli.program.LaunchException;
+import io.weft.cli.program.MpiBinding;
 import io.weft.cli.program.Program;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -131,7 +131,7 @@ final class ProgramOptions {
 
     Program program(Map<String, String> allVariables) {
         return new Program(
-                Face.OPEN_MPI,
+                MpiBinding.OPEN_MPI,
                 Stream.concat(Stream.of(program), arguments.stream()).toList(),
                 classPath == null || folder == null ? classPath : ClassPath.absolute(classPath),
                 List.copyOf(jvmOptions),

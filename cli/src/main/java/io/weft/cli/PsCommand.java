@@ -1,6 +1,6 @@
 package io.weft.cli;
 
-import io.weft.cli.launch.Desk;
+import io.weft.cli.launch.ControlSocket;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,7 +15,7 @@ final class PsCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         System.out.printf(ROW, "JOB", "RANKS", "HOSTS", "TIME", "PROGRAM");
-        for (Desk.Entry job : Desk.list()) {
+        for (ControlSocket.Entry job : ControlSocket.list()) {
             Duration age = Duration.between(job.start(), Instant.now());
             System.out.printf(
                     ROW,

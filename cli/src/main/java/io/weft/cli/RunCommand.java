@@ -5,10 +5,10 @@ import io.weft.base.settings.Settings;
 import io.weft.cli.hosts.Host;
 import io.weft.cli.hosts.Mapper;
 import io.weft.cli.hosts.Slurm;
-import io.weft.cli.launch.Launch;
-import io.weft.cli.launch.Manner;
-import io.weft.cli.launch.Output;
-import io.weft.cli.launch.Remote;
+import io.weft.cli.launch.JobLauncher;
+import io.weft.cli.launch.JobOutput;
+import io.weft.cli.launch.LaunchOptions;
+import io.weft.cli.launch.RemoteShell;
 import io.weft.cli.program.LaunchException;
 import io.weft.cli.program.Program;
 import java.io.IOException;
@@ -46,7 +46,7 @@ final class RunCommand implements Callable<Integer> {
     private static final Pattern PASSED_ON =
             Pattern.compile("(WEFT_(?!JOB_|JAVA_HOME)|UCX_|SHMEM_|OMPI_MCA_).*|CLASSPATH");
 
-    enum Binding {
+    enum BindTo {
         CORE,
         NONE
     }
@@ -81,7 +81,7 @@ final class RunCommand implements Callable<Integer> {
             names = {"--bind-to", "-bind-to"},
             paramLabel = "core|none",
             description = "Binds each rank's thread to a core. The default is none.")
-    private Binding binding = Binding.NONE;
+    private BindTo bindTo = BindTo.NONE;
 
     @Option(
             names = {"--report-bindings", "-report-bindings"},
@@ -143,7 +143,7 @@ final class RunCommand implements Callable<Integer> {
         List<ProgramOptions> programs = first.andFollowers(spec.commandLine());
         Map<String, String> variables = first.variables(variablesOfJob());
         variables.putAll(faults.variables());
-        Remote remote = Remote.of(check(variables), System.getenv());
+        RemoteShell remoteShell = RemoteShell.of(check(variables), System.getenv());
         List<String> ignored = McaParameters.ignored(variables);
         if (!ignored.isEmpty()) {
             System.err.println("weft: these MCA parameters have no effect here: " + String.join(", ", ignored));
@@ -157,8 +157,8 @@ final class RunCommand implements Callable<Integer> {
         if (common.isEmpty()) {
             common = Slurm.isAround(System.getenv()) ? Slurm.hosts(System.getenv()) : List.of(Host.here());
         }
-        Output output = new Output(tags, timestamps, outputName);
-        try (Launch launch = new Launch(output, faults.traceFile())) {
+        JobOutput output = new JobOutput(tags, timestamps, outputName);
+        try (JobLauncher launch = new JobLauncher(output, faults.traceFile())) {
             if (timeoutSeconds > 0) {
                 launch.limit(Duration.ofSeconds(timeoutSeconds));
             }
@@ -171,41 +171,42 @@ final class RunCommand implements Callable<Integer> {
                         each.ranks,
                         each.equals(first) ? common : each.hosts(common)));
             }
-            List<Launch.Part> parts = place(requests, launch, remote);
+            List<JobLauncher.Part> parts = place(requests, launch, remoteShell);
             List<String> hosts =
                     parts.stream().flatMap(part -> part.hosts().stream()).toList();
-            Manner manner = new Manner(
+            LaunchOptions options = new LaunchOptions(
                     ranksPerJvm,
                     inputRank(hosts.size()),
-                    binding == Binding.CORE,
+                    bindTo == BindTo.CORE,
                     reportsBindings,
                     faults.debuggedRank(hosts.size()),
                     faults.debugPort());
             if (displaysMap) {
                 display(hosts, output);
             }
-            return launch.run(parts, manner);
+            return launch.run(parts, options);
         }
     }
 
     private record Request(Program program, @Nullable Integer ranks, List<Host> hosts) {}
 
     /** Hosts that get no rank are left alone, unless the mapping has to know their cores. */
-    private List<Launch.Part> place(List<Request> requests, Launch launch, Remote remote) throws InterruptedException {
+    private List<JobLauncher.Part> place(List<Request> requests, JobLauncher launch, RemoteShell remoteShell)
+            throws InterruptedException {
         Mapper mapper = new Mapper(ranksPerNode == null ? policy : "ppr:" + ranksPerNode + ":node");
         List<Host> all =
                 requests.stream().flatMap(request -> request.hosts.stream()).toList();
         boolean asksFirst = mapper.needsSlots() && all.stream().anyMatch(host -> host.slots() == Host.ITS_CORES);
         Map<String, Integer> cores =
-                asksFirst ? launch.reach(all.stream().map(Host::name).toList(), remote) : Map.of();
-        List<Launch.Part> parts = new ArrayList<>();
+                asksFirst ? launch.reach(all.stream().map(Host::name).toList(), remoteShell) : Map.of();
+        List<JobLauncher.Part> parts = new ArrayList<>();
         for (Request request : requests) {
-            parts.add(new Launch.Part(
+            parts.add(new JobLauncher.Part(
                     request.program, mapper.map(request.ranks, request.hosts, host -> cores.getOrDefault(host, 1))));
         }
         if (!asksFirst) {
             var _ = launch.reach(
-                    parts.stream().flatMap(part -> part.hosts().stream()).toList(), remote);
+                    parts.stream().flatMap(part -> part.hosts().stream()).toList(), remoteShell);
         }
         return parts;
     }
@@ -230,7 +231,7 @@ final class RunCommand implements Callable<Integer> {
 
     private int inputRank(int ranks) {
         if (input.equals("none")) {
-            return Manner.NOBODY;
+            return LaunchOptions.NOBODY;
         }
         if (!input.matches("\\d{1,9}") || Integer.parseInt(input) >= ranks) {
             throw new LaunchException(
@@ -239,7 +240,7 @@ final class RunCommand implements Callable<Integer> {
         return Integer.parseInt(input);
     }
 
-    private static void display(List<String> hostOfRank, Output output) {
+    private static void display(List<String> hostOfRank, JobOutput output) {
         Map<String, List<String>> ranks = new LinkedHashMap<>();
         for (int rank = 0; rank < hostOfRank.size(); rank++) {
             ranks.computeIfAbsent(hostOfRank.get(rank), _ -> new ArrayList<>()).add(Integer.toString(rank));

@@ -1,6 +1,6 @@
 package io.weft.cli;
 
-import io.weft.cli.launch.Desk;
+import io.weft.cli.launch.ControlSocket;
 import io.weft.cli.program.LaunchException;
 import java.io.IOException;
 import java.util.concurrent.Callable;
@@ -15,7 +15,7 @@ final class StackCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Desk.Entry entry = Desk.list().stream()
+        ControlSocket.Entry entry = ControlSocket.list().stream()
                 .filter(each -> each.launcher() == job)
                 .findFirst()
                 .orElseThrow(() -> new LaunchException(1, "there is no job " + job + "; weft ps lists them"));

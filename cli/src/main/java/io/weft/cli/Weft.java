@@ -35,7 +35,7 @@ public final class Weft {
             InfoCommand.class,
             PerfCommand.class,
             BenchCommand.class,
-            AgentCommand.class);
+            DaemonCommand.class);
 
     private Weft() {}
 

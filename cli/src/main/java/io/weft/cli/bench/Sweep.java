@@ -71,7 +71,7 @@ public record Sweep(Communicator world, int fewestRanks, List<Integer> sizes, in
         return samples;
     }
 
-    /** Gives the compiler its time. */
+    /** Runs the benchmark untimed, so that the JIT compiles it. */
     private void warmUp(Benchmark benchmark, Communicator ranks, List<Integer> sizes) {
         long limit = Math.min(repetitions * WARM_UP_NANOS, LONGEST_WARM_UP_NANOS);
         for (long start = System.nanoTime(); ranks.allReduce(System.nanoTime() - start, Op.MAX) < limit; ) {

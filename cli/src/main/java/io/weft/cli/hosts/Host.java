@@ -17,7 +17,7 @@ public record Host(String name, int slots, int mostRanks) {
         return new Host(Machine.name(), ITS_CORES, NO_LIMIT);
     }
 
-    /** Returns the name under which this machine is one host, however it was written. */
+    /** Returns one canonical name for all the names of this machine, and any other name unchanged. */
     static String canonical(String name) {
         String own = Machine.name();
         return Set.of("localhost", "127.0.0.1", "::1").contains(name) || name.equals(own.split("\\.", 2)[0])

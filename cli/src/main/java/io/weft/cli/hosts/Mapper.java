@@ -13,7 +13,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Deals the ranks of a job's programs to hosts, as {@code --map-by} says. Slots that one program takes are gone for the next. */
+/**
+ * Maps the ranks of a job's programs to hosts, as {@code --map-by} says. A program cannot use the slots that an earlier
+ * one took.
+ */
 public final class Mapper {
     public static final int MOST_RANKS = 65_536;
     private static final Pattern POLICY =

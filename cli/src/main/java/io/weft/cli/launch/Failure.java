@@ -5,7 +5,7 @@ import java.io.Serializable;
 import java.nio.channels.FileChannel;
 import java.util.Map;
 
-/** Why a job ends early. The message is empty if there is nothing to tell. */
+/** Why a job ends early. The message is empty if there is nothing to report. */
 public record Failure(int status, String message) implements Serializable {
     private static final int SIGNAL_BASE = 128;
     private static final Map<Integer, String> SIGNALS = Map.of(

@@ -100,7 +100,7 @@ final class LineRelay {
         }
     }
 
-    /** It waits for the answer to the request before, so that a round trip to the launcher overlaps with reading. */
+    /** It waits for the reply to the request before, so that a round trip to the launcher overlaps with reading. */
     private void throttle() {
         if (sinceRequest >= WINDOW_BYTES && !draining) {
             room.join();

@@ -26,7 +26,7 @@ final class RankServer implements AutoCloseable {
     /** Connections beyond the two of each rank. When they are used up, the oldest that has not joined is dropped. */
     private static final int SPARE_CONNECTIONS = 64;
 
-    private static final int LONGEST_GREETING = 1024;
+    private static final int LONGEST_HANDSHAKE = 1024;
 
     private final Supervisor supervisor;
     private final byte[] secret;
@@ -61,7 +61,7 @@ final class RankServer implements AutoCloseable {
             }
         } catch (IOException e) {
             if (!listener.isClosed()) {
-                supervisor.tell(new Supervisor.Failed(
+                supervisor.report(new Supervisor.Failed(
                         new Failure(1, "the launcher cannot accept its ranks' connections: " + Advice.on(e))));
             }
         }
@@ -76,7 +76,7 @@ final class RankServer implements AutoCloseable {
             waiting.remove(socket);
             socket.setSoTimeout(0);
             while (rank >= 0) {
-                answer(rank, LaunchMessage.read(in, "rank " + rank, LaunchMessage.LONGEST_BODY))
+                reply(rank, LaunchMessage.read(in, "rank " + rank, LaunchMessage.LONGEST_BODY))
                         .writeTo(socket.getOutputStream());
             }
         } catch (IOException | InterruptedException e) {
@@ -92,15 +92,15 @@ final class RankServer implements AutoCloseable {
         LaunchMessage reply;
         int rank = -1;
         try {
-            LaunchMessage join = LaunchMessage.read(in, "the rank", LONGEST_GREETING);
+            LaunchMessage join = LaunchMessage.read(in, "the rank", LONGEST_HANDSHAKE);
             rank = join.number();
             if (!MessageDigest.isEqual(join.body(), secret)) {
                 reply = refusal("the launcher on this port runs another job");
             } else {
                 reply = switch (join.kind()) {
-                    case LaunchMessage.RETURNED -> tell(new Supervisor.Returned(rank));
+                    case LaunchMessage.RETURNED -> report(new Supervisor.Returned(rank));
                     case LaunchMessage.LISTEN -> ok(new byte[0]);
-                    default -> ask(new Supervisor.Join(rank));
+                    default -> request(new Supervisor.Join(rank));
                 };
             }
         } catch (ProtocolException e) {
@@ -110,31 +110,31 @@ final class RankServer implements AutoCloseable {
         return reply.kind() == LaunchMessage.OK ? rank : -1;
     }
 
-    private LaunchMessage answer(int rank, LaunchMessage request) throws InterruptedException, ProtocolException {
+    private LaunchMessage reply(int rank, LaunchMessage request) throws InterruptedException, ProtocolException {
         return switch (request.kind()) {
-            case LaunchMessage.PUBLISH -> tell(new Supervisor.Published(rank, request.body()));
-            case LaunchMessage.FINALIZE -> tell(new Supervisor.Finalizing(rank));
-            case LaunchMessage.SKIPPED -> ask(new Supervisor.SkippedFinalize(request.number()));
-            case LaunchMessage.LEAVE -> tell(new Supervisor.Left(rank));
+            case LaunchMessage.PUBLISH -> report(new Supervisor.Published(rank, request.body()));
+            case LaunchMessage.FINALIZE -> report(new Supervisor.Finalizing(rank));
+            case LaunchMessage.SKIPPED -> request(new Supervisor.SkippedFinalize(request.number()));
+            case LaunchMessage.LEAVE -> report(new Supervisor.Left(rank));
             case LaunchMessage.ABORT ->
-                tell(new Supervisor.Failed(Failure.ofAbort(rank, request.number(), request.text())));
-            case LaunchMessage.LOOKUP -> ask(new Supervisor.AddressOf(request.number()));
-            case LaunchMessage.SPAWN -> ask(new Supervisor.Spawn(request.body()));
-            case LaunchMessage.STATE -> tell(new Supervisor.Stated(rank, request.body()));
-            case LaunchMessage.HOLD -> ask(new Supervisor.HoldBack(rank));
-            case LaunchMessage.NEXT -> ask(new Supervisor.NextNotice(rank, request.body()));
+                report(new Supervisor.Failed(Failure.ofAbort(rank, request.number(), request.text())));
+            case LaunchMessage.LOOKUP -> request(new Supervisor.AddressOf(request.number()));
+            case LaunchMessage.SPAWN -> request(new Supervisor.Spawn(request.body()));
+            case LaunchMessage.STATE -> report(new Supervisor.MonitorStatement(rank, request.body()));
+            case LaunchMessage.HOLD -> request(new Supervisor.HoldBack(rank));
+            case LaunchMessage.NEXT -> request(new Supervisor.NextNotice(rank, request.body()));
             default -> throw new ProtocolException("a request of kind " + request.kind());
         };
     }
 
-    private LaunchMessage tell(Supervisor.Report report) {
-        supervisor.tell(report);
+    private LaunchMessage report(Supervisor.Report report) {
+        supervisor.report(report);
         return ok(new byte[0]);
     }
 
-    private LaunchMessage ask(Supervisor.Question question) throws InterruptedException {
+    private LaunchMessage request(Supervisor.Request request) throws InterruptedException {
         try {
-            return ok(supervisor.ask(question));
+            return ok(supervisor.request(request));
         } catch (IOException e) {
             return refusal(e.getMessage());
         }

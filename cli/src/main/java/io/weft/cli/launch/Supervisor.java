@@ -4,14 +4,17 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
 
-/** Whom a host's ranks answer to: the launcher, or the way to it. Any thread may use it. */
+/**
+ * Where a {@link NodeDaemon} sends its reports and requests: the launcher, or a daemon that forwards to it. It is
+ * thread-safe.
+ */
 @SuppressWarnings("ArrayRecordComponent")
 interface Supervisor {
     /** Reports from one host arrive in their order. */
-    void tell(Report report);
+    void report(Report report);
 
-    /** Waits for the answer, or throws with the reason for a refusal. */
-    byte[] ask(Question question) throws IOException, InterruptedException;
+    /** Waits for the reply, or throws with the reason for a refusal. */
+    byte[] request(Request request) throws IOException, InterruptedException;
 
     sealed interface Report extends Serializable {}
 
@@ -23,7 +26,7 @@ interface Supervisor {
 
     record Left(int rank) implements Report {}
 
-    /** The rank has ended well, in a process that lives on. */
+    /** The rank has finished successfully while its JVM runs other ranks. */
     record Returned(int rank) implements Report {}
 
     record Ended(int rank, int status) implements Report {}
@@ -32,35 +35,35 @@ interface Supervisor {
 
     record Wrote(int rank, boolean toErrors, byte[] bytes) implements Report {}
 
-    record Noticed(String line) implements Report {}
+    record Message(String line) implements Report {}
 
     /** The flight recording of a process, with its first rank. */
     record Recorded(int rank, byte[] bytes) implements Report {}
 
-    record Stated(int rank, byte[] statement) implements Report {}
+    record MonitorStatement(int rank, byte[] statement) implements Report {}
 
-    /** The hosts of a branch are out of reach. The first is the one whose agent was lost. */
+    /** A daemon's subtree is unreachable. The first host is that of the lost daemon. */
     record Lost(List<String> hosts, String reason) implements Report {}
 
-    sealed interface Question extends Serializable {}
+    sealed interface Request extends Serializable {}
 
-    record Join(int rank) implements Question {}
+    record Join(int rank) implements Request {}
 
-    record AddressOf(int rank) implements Question {}
+    record AddressOf(int rank) implements Request {}
 
-    record Spawn(byte[] request) implements Question {}
+    record Spawn(byte[] request) implements Request {}
 
-    /** The answer comes when the launcher's queue for that stream has room. */
-    record RoomForOutput(boolean forErrors) implements Question {}
+    /** The reply comes when the launcher's queue for that stream has room. */
+    record RoomForOutput(boolean forErrors) implements Request {}
 
-    /** The answer is one byte if a rank has left without {@code MPI_Finalize}, or does within the time. */
-    record SkippedFinalize(int millis) implements Question {}
+    /** The reply is one byte if a rank has left without {@code MPI_Finalize}, or does within the time. */
+    record SkippedFinalize(int millis) implements Request {}
 
-    record HoldBack(int rank) implements Question {}
+    record HoldBack(int rank) implements Request {}
 
-    /** The answer is the arbiter's next notice. The statement answers the last, or is empty. */
-    record NextNotice(int rank, byte[] statement) implements Question {}
+    /** The reply is the arbiter's next notice. The statement answers the last, or is empty. */
+    record NextNotice(int rank, byte[] statement) implements Request {}
 
-    /** The answer is the next bytes of the launcher's standard input, or none at its end. */
-    record MoreInput() implements Question {}
+    /** The reply is the next bytes of the launcher's standard input, or none at its end. */
+    record MoreInput() implements Request {}
 }

@@ -10,7 +10,10 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 
-/** A shell that cleans up after the job. It is a process of its own so that it does so even if the launcher is killed. */
+/**
+ * A shell that kills leftover processes and removes the job's folder. It is a separate process, so it works even if the
+ * launcher gets SIGKILL.
+ */
 final class Watchdog {
     private static final long TIME_LIMIT_SECONDS = 10;
 
@@ -42,7 +45,7 @@ final class Watchdog {
         events.println("ended " + rank.pid());
     }
 
-    /** Has the clean-up done now, and waits for it. */
+    /** Starts the clean-up, and waits for it. */
     void finish() throws InterruptedException {
         events.println("done");
         events.close();

@@ -20,31 +20,32 @@ public final class Client {
     private static final long LONGEST_SAMPLE_NANOS = TimeUnit.HOURS.toNanos(1);
     private static final int SIGNIFICANT_DIGITS = 3;
 
-    private final Plan plan;
-    private final Side side;
+    private final TestParameters parameters;
+    private final TestPeer side;
     private final Histogram samples = new Histogram(LONGEST_SAMPLE_NANOS, SIGNIFICANT_DIGITS);
     private final Queue<Operation<?>> underWay = new ArrayDeque<>();
     private long lastTick;
 
-    private Client(Plan plan, Side side) {
-        this.plan = plan;
+    private Client(TestParameters parameters, TestPeer side) {
+        this.parameters = parameters;
         this.side = side;
     }
 
-    /** With no count for the warm-up, it lasts as long as the compiler needs. */
-    public static Report measure(Plan plan, InetSocketAddress address, @Nullable Long warmUp, long iterations) {
+    /** Runs the warm-up and the timed batch. Without a count, the warm-up lasts as long as the JIT needs. */
+    public static Report measure(
+            TestParameters parameters, InetSocketAddress address, @Nullable Long warmUp, long iterations) {
         try (Messaging messaging = Messaging.init()) {
             Worker worker = messaging.newWorker(Threading.SINGLE);
-            Endpoint server = worker.connect(address, plan.encode());
+            Endpoint server = worker.connect(address, parameters.encode());
             server.connected().await();
             try {
-                Client client = new Client(plan, new Side(plan, worker, server));
+                Client client = new Client(parameters, new TestPeer(parameters, worker, server));
                 client.warmUp(warmUp);
                 long nanos = client.run(iterations);
                 client.side.tell(0);
-                return new Report(plan, server.transport(), client.samples, nanos);
+                return new Report(parameters, server.transport(), client.samples, nanos);
             } catch (WeftException e) {
-                throw Side.explain(server, e);
+                throw TestPeer.explain(server, e);
             }
         }
     }
@@ -85,10 +86,10 @@ public final class Client {
         if (follows) {
             tick();
         }
-        if (plan.exercise().rhythm != Exercise.Rhythm.ONE_WAY) {
+        if (parameters.kind().pattern != TestKind.TrafficPattern.ONE_WAY) {
             operation.await();
             side.take();
-        } else if (underWay.add(operation) && underWay.size() >= plan.window()) {
+        } else if (underWay.add(operation) && underWay.size() >= parameters.window()) {
             underWay.remove().await();
         }
     }

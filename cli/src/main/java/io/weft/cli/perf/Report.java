@@ -6,7 +6,7 @@ import java.util.Map;
 import org.HdrHistogram.Histogram;
 
 /** The figures of a test. The samples are nanoseconds per iteration. */
-public record Report(Plan plan, String transport, Histogram samples, long nanos) {
+public record Report(TestParameters parameters, String transport, Histogram samples, long nanos) {
     private static final double NANOS_PER_MICROSECOND = 1e3;
     private static final double NANOS_PER_SECOND = 1e9;
     private static final double MEBIBYTE = 1 << 20;
@@ -23,20 +23,20 @@ public record Report(Plan plan, String transport, Histogram samples, long nanos)
     }
 
     private Map<String, String> figures() {
-        int operations = plan.exercise().rhythm == Exercise.Rhythm.PING_PONG ? 2 : 1;
+        int operations = parameters.kind().pattern == TestKind.TrafficPattern.PING_PONG ? 2 : 1;
         double scale = NANOS_PER_MICROSECOND * operations;
         double perSecond = samples.getTotalCount() * NANOS_PER_SECOND * operations / nanos;
         Map<String, String> figures = new LinkedHashMap<>();
-        figures.put("test", plan.exercise().toString());
+        figures.put("test", parameters.kind().toString());
         figures.put("transport", transport);
-        figures.put("bytes", Integer.toString(plan.size()));
+        figures.put("bytes", Integer.toString(parameters.size()));
         figures.put("iterations", Long.toString(samples.getTotalCount()));
         figures.put("mean_us", number(nanos / scale / samples.getTotalCount()));
         figures.put("p50_us", number(samples.getValueAtPercentile(50) / scale));
         figures.put("p99_us", number(samples.getValueAtPercentile(99) / scale));
         figures.put("p99.9_us", number(samples.getValueAtPercentile(99.9) / scale));
         figures.put("max_us", number(samples.getMaxValue() / scale));
-        figures.put("MiB_per_s", number(perSecond * plan.size() / MEBIBYTE));
+        figures.put("MiB_per_s", number(perSecond * parameters.size() / MEBIBYTE));
         figures.put("messages_per_s", Long.toString(Math.round(perSecond)));
         return figures;
     }

@@ -18,7 +18,7 @@ public final class Server implements AutoCloseable {
     private @Nullable Visit visit;
     private volatile boolean waiting = true;
 
-    private record Visit(Plan plan, Endpoint client) {}
+    private record Visit(TestParameters parameters, Endpoint client) {}
 
     public Server(InetSocketAddress address) {
         this.listener = worker.listen(address, this::onRequest);
@@ -30,7 +30,7 @@ public final class Server implements AutoCloseable {
             return;
         }
         try {
-            visit = new Visit(Plan.decode(request.privateData()), request.accept());
+            visit = new Visit(TestParameters.decode(request.privateData()), request.accept());
         } catch (WeftException e) {
             request.reject(String.valueOf(e.getMessage()));
         }
@@ -50,14 +50,14 @@ public final class Server implements AutoCloseable {
         while (visit == null && waiting) {
             worker.awaitWork();
         }
-        if (visit instanceof Visit(Plan plan, Endpoint client)) {
+        if (visit instanceof Visit(TestParameters parameters, Endpoint client)) {
             try {
-                Side side = new Side(plan, worker, client);
+                TestPeer side = new TestPeer(parameters, worker, client);
                 for (long count = side.hear(); count > 0; count = side.hear()) {
-                    answer(side, count, plan.exercise().rhythm == Exercise.Rhythm.PING_PONG);
+                    answer(side, count, parameters.kind().pattern == TestKind.TrafficPattern.PING_PONG);
                 }
             } catch (WeftException e) {
-                throw Side.explain(client, e);
+                throw TestPeer.explain(client, e);
             } finally {
                 // A client in this process waits for that, whatever has gone wrong here.
                 worker.close();
@@ -65,7 +65,7 @@ public final class Server implements AutoCloseable {
         }
     }
 
-    private static void answer(Side side, long count, boolean replies) {
+    private static void answer(TestPeer side, long count, boolean replies) {
         for (long i = 0; i < count; i++) {
             side.take();
             if (replies) {

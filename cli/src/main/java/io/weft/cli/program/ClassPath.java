@@ -24,8 +24,8 @@ public final class ClassPath {
     private ClassPath() {}
 
     /** Returns the core and the package {@code mpi}, which lies beside it. */
-    public static String ofWeft(Face face) {
-        return core() + File.pathSeparator + core().resolveSibling(face.jar);
+    public static String ofWeft(MpiBinding binding) {
+        return core() + File.pathSeparator + core().resolveSibling(binding.jar);
     }
 
     static Path core() {
@@ -40,7 +40,7 @@ public final class ClassPath {
         }
     }
 
-    /** Makes the entries of a class path count from the launcher's folder, whatever the ranks' is. */
+    /** Resolves the entries of a class path against the launcher's working folder. */
     public static String absolute(String classPath) {
         return Arrays.stream(classPath.split(File.pathSeparator, -1))
                 .map(entry -> Path.of(entry).toAbsolutePath().toString())
@@ -66,8 +66,8 @@ public final class ClassPath {
     }
 
     /** Weft comes first, so that it wins over an mpi.jar that an old script still names. */
-    static String withWeft(Face face, String classPath) {
-        return ofWeft(face) + File.pathSeparator + classPath;
+    static String withWeft(MpiBinding binding, String classPath) {
+        return ofWeft(binding) + File.pathSeparator + classPath;
     }
 
     public static String inherited(Map<String, String> environment) {
@@ -75,18 +75,19 @@ public final class ClassPath {
     }
 
     /** Adds Weft to the arguments of {@code java} or {@code javac}, of which the first few are the tool's options. */
-    public static List<String> addTo(Face face, List<String> arguments, int options, Map<String, String> environment) {
+    public static List<String> addTo(
+            MpiBinding binding, List<String> arguments, int options, Map<String, String> environment) {
         List<String> result = new ArrayList<>(arguments);
         for (int i = 0; i < options; i++) {
             String argument = arguments.get(i);
             if (OPTIONS.contains(argument) && i + 1 < arguments.size()) {
-                result.set(i + 1, withWeft(face, arguments.get(i + 1)));
+                result.set(i + 1, withWeft(binding, arguments.get(i + 1)));
             } else if (argument.startsWith(JOINED_OPTION)) {
-                result.set(i, JOINED_OPTION + withWeft(face, argument.substring(JOINED_OPTION.length())));
+                result.set(i, JOINED_OPTION + withWeft(binding, argument.substring(JOINED_OPTION.length())));
             }
         }
         // The last class path wins, so this one holds only if the user gave none.
-        result.addAll(0, List.of("-cp", withWeft(face, inherited(environment))));
+        result.addAll(0, List.of("-cp", withWeft(binding, inherited(environment))));
         return result;
     }
 }

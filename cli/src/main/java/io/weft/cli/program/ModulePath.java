@@ -9,7 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 
-/** Serves a program that {@code java} starts as a module. */
+/** Adds Weft to a program that {@code java} starts as a module. */
 final class ModulePath {
     private static final String CORE = "io.weft";
 

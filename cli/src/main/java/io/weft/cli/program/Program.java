@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param compiled the classes, if the program is a source file
  */
 public record Program(
-        Face face,
+        MpiBinding binding,
         List<String> words,
         @Nullable String classPath,
         List<String> jvmOptions,
@@ -32,10 +32,10 @@ public record Program(
     public Program withMoreArguments(List<String> arguments) {
         List<String> all = new ArrayList<>(words);
         all.addAll(arguments);
-        return new Program(face, all, classPath, jvmOptions, variables, origin, folder, compiled);
+        return new Program(binding, all, classPath, jvmOptions, variables, origin, folder, compiled);
     }
 
     Program with(Compiled classes) {
-        return new Program(face, words, classPath, jvmOptions, variables, origin, folder, classes);
+        return new Program(binding, words, classPath, jvmOptions, variables, origin, folder, classes);
     }
 }

@@ -161,12 +161,12 @@ public final class RankCommand {
         return Files.isDirectory(folder) ? folder : Path.of(".");
     }
 
-    /** With these, a script that runs {@code java} gets the right one. */
+    /** Returns the ranks' variables, with which a script that runs {@code java} finds this JDK and Weft. */
     private Map<String, String> variables() {
         Map<String, String> result = new HashMap<>(program.variables());
         result.entrySet().removeIf(variable -> variable.getValue().equals(System.getenv(variable.getKey())));
         result.put("PATH", path());
-        result.put(ClassPath.VARIABLE, ClassPath.withWeft(program.face(), libraries()));
+        result.put(ClassPath.VARIABLE, ClassPath.withWeft(program.binding(), libraries()));
         return result;
     }
 
@@ -197,7 +197,7 @@ public final class RankCommand {
         // A killed JVM would leave its file of counters behind.
         command.add("-XX:+PerfDisableSharedMem");
         command.addAll(tuning(arguments.subList(0, options), Path.of(executable).startsWith(JDK_TOOLS)));
-        command.addAll(ClassPath.addTo(program.face(), arguments, options, environment));
+        command.addAll(ClassPath.addTo(program.binding(), arguments, options, environment));
         return command;
     }
 

@@ -42,14 +42,14 @@ final class Page {
                                 .map(route -> List.of(
                                         route.getKey().from(), route.getKey().to(), route.getValue()))
                                 .toList(),
-                "lanes",
-                        trace.lanes().stream()
-                                .map(lane -> Map.of(
-                                        "rank", lane.rank(),
-                                        "thread", lane.thread(),
-                                        "start", steps(column(lane.calls(), Trace.Call::start)),
-                                        "duration", column(lane.calls(), Trace.Call::duration),
-                                        "site", column(lane.calls(), Trace.Call::site)))
+                "tracks",
+                        trace.tracks().stream()
+                                .map(track -> Map.of(
+                                        "rank", track.rank(),
+                                        "thread", track.thread(),
+                                        "start", steps(column(track.calls(), Trace.Call::start)),
+                                        "duration", column(track.calls(), Trace.Call::duration),
+                                        "site", column(track.calls(), Trace.Call::site)))
                                 .toList(),
                 "arrows",
                         Map.of(

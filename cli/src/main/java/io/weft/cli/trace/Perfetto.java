@@ -28,8 +28,8 @@ final class Perfetto {
                 .name("traceEvents")
                 .beginArray();
         Perfetto events = new Perfetto(trace, json);
-        for (int lane = 0; lane < trace.lanes().size(); lane++) {
-            events.addLane(lane);
+        for (int track = 0; track < trace.tracks().size(); track++) {
+            events.addTrack(track);
         }
         for (int arrow = 0; arrow < trace.arrows().size(); arrow++) {
             events.addArrow(arrow);
@@ -37,16 +37,16 @@ final class Perfetto {
         json.endArray().endObject().flush();
     }
 
-    private void addLane(int number) {
-        Trace.Lane lane = trace.lanes().get(number);
+    private void addTrack(int number) {
+        Trace.Track track = trace.tracks().get(number);
         add(
                 "M",
                 "process_name",
                 number,
                 0,
-                Map.of("args", Map.of("name", trace.ranks().get(lane.rank()))));
-        add("M", "thread_name", number, 0, Map.of("args", Map.of("name", lane.thread())));
-        for (Trace.Call call : lane.calls()) {
+                Map.of("args", Map.of("name", trace.ranks().get(track.rank()))));
+        add("M", "thread_name", number, 0, Map.of("args", Map.of("name", track.thread())));
+        for (Trace.Call call : track.calls()) {
             Trace.Site site = trace.sites().get(call.site());
             add(
                     "X",
@@ -66,7 +66,7 @@ final class Perfetto {
     }
 
     /** The number 0 has a meaning of its own for processes and threads. */
-    private void add(String phase, String name, int lane, long time, Map<String, Object> more) {
+    private void add(String phase, String name, int track, long time, Map<String, Object> more) {
         Map<String, Object> event = new TreeMap<>(more);
         event.putAll(Map.of(
                 "ph",
@@ -76,9 +76,9 @@ final class Perfetto {
                 "cat",
                 "weft",
                 "pid",
-                trace.lanes().get(lane).rank() + 1,
+                trace.tracks().get(track).rank() + 1,
                 "tid",
-                lane + 1,
+                track + 1,
                 "ts",
                 time / NANOS_PER_MICROSECOND));
         gson.toJson(event, Map.class, json);

@@ -39,7 +39,7 @@ final class Recordings {
     private static final long LONGEST_LAG_NANOS = 100_000;
     private static final Comparator<Trace.Call> BY_START = Comparator.comparingLong(Trace.Call::start);
 
-    private final Map<Speaker, Notes> threads = new HashMap<>();
+    private final Map<RankThread, Notes> threads = new HashMap<>();
     private final Map<Site, Integer> sites = new LinkedHashMap<>();
     private final IdentityHashMap<RecordedStackTrace, Integer> sitesOfStacks = new IdentityHashMap<>();
     private final Map<Label, Integer> labels = new LinkedHashMap<>();
@@ -54,14 +54,14 @@ final class Recordings {
 
     private record Member(int job, int rank) {}
 
-    private record Speaker(Member member, int recording, long thread) {}
+    private record RankThread(Member member, int recording, long thread) {}
 
     private record Notes(String thread, List<Trace.Call> calls) {}
 
     /** Messages on one of these are received in their order. */
     private record Channel(Member from, Member to, long context, int tag) {}
 
-    private record End(Speaker speaker, long time, long bytes, int label) {}
+    private record End(RankThread rankThread, long time, long bytes, int label) {}
 
     private record Message(End send, End receive) {}
 
@@ -90,9 +90,9 @@ final class Recordings {
         }
         Member own = new Member(event.getInt("job"), event.getInt("rank"));
         RecordedThread thread = event.getThread();
-        Speaker speaker = new Speaker(own, recording, thread.getJavaThreadId());
+        RankThread rankThread = new RankThread(own, recording, thread.getJavaThreadId());
         Notes notes = threads.computeIfAbsent(
-                speaker, _ -> new Notes(requireNonNullElse(thread.getJavaName(), ""), new ArrayList<>()));
+                rankThread, _ -> new Notes(requireNonNullElse(thread.getJavaName(), ""), new ArrayList<>()));
         long time = Instant.EPOCH.until(event.getStartTime(), ChronoUnit.NANOS);
         first = Math.min(first, time);
         if (kind.equals(Tracer.CALL)) {
@@ -118,7 +118,7 @@ final class Recordings {
                             new Channel(
                                     route.getFirst(), route.getLast(), event.getLong("context"), event.getInt("tag")),
                             _ -> new ArrayList<>())
-                    .add(new End(speaker, time, event.getLong("bytes"), label));
+                    .add(new End(rankThread, time, event.getLong("bytes"), label));
         }
     }
 
@@ -153,30 +153,33 @@ final class Recordings {
 
     /** The end of a request is recorded just after the call that waited for it. */
     private End withinCall(End end) {
-        List<Trace.Call> calls = requireNonNull(threads.get(end.speaker)).calls;
+        List<Trace.Call> calls = requireNonNull(threads.get(end.rankThread)).calls;
         int found = Collections.binarySearch(calls, new Trace.Call(end.time, 0, 0), BY_START);
         Trace.Call last = found < -1 ? calls.get(-found - 2) : null;
         return last == null || end.time - last.start() - last.duration() > LONGEST_LAG_NANOS
                 ? end
-                : new End(end.speaker, Math.min(end.time, last.start() + last.duration()), end.bytes, end.label);
+                : new End(end.rankThread, Math.min(end.time, last.start() + last.duration()), end.bytes, end.label);
     }
 
-    /** Clocks differ, above all between hosts. One is put forward where a message would arrive before it was sent. */
+    /**
+     * Corrects for clock skew between hosts: advances a recording's clock where a message would arrive before it was
+     * sent.
+     */
     private void alignClocks(List<Message> messages) {
         for (int pass = 0; pass < CLOCK_PASSES; pass++) {
             for (Message message : messages) {
-                shifts[message.receive.speaker.recording] +=
+                shifts[message.receive.rankThread.recording] +=
                         Math.max(0, timeOf(message.send) - timeOf(message.receive));
             }
         }
     }
 
     private long timeOf(End end) {
-        return timeOf(end.speaker, end.time);
+        return timeOf(end.rankThread, end.time);
     }
 
-    private long timeOf(Speaker speaker, long time) {
-        return time - first + shifts[speaker.recording];
+    private long timeOf(RankThread rankThread, long time) {
+        return time - first + shifts[rankThread.recording];
     }
 
     private Trace trace() {
@@ -184,31 +187,31 @@ final class Recordings {
         List<Message> messages = pair();
         alignClocks(messages);
         List<Member> members = Stream.concat(
-                        threads.keySet().stream().map(Speaker::member),
+                        threads.keySet().stream().map(RankThread::member),
                         traffic.keySet().stream().flatMap(List::stream))
                 .distinct()
                 .sorted(Comparator.comparingInt(Member::job).thenComparingInt(Member::rank))
                 .toList();
         Map<Member, Integer> ranks = numbered(members);
-        List<Speaker> speakers = threads.keySet().stream()
-                .sorted(Comparator.comparingInt((Speaker speaker) -> indexIn(ranks, speaker.member))
-                        .thenComparingLong(Speaker::thread))
+        List<RankThread> rankThreads = threads.keySet().stream()
+                .sorted(Comparator.comparingInt((RankThread rankThread) -> indexIn(ranks, rankThread.member))
+                        .thenComparingLong(RankThread::thread))
                 .toList();
-        Map<Speaker, Integer> lanes = numbered(speakers);
+        Map<RankThread, Integer> tracks = numbered(rankThreads);
         Map<Route, Long> routes = new HashMap<>();
         traffic.forEach((route, bytes) ->
                 routes.put(new Route(indexIn(ranks, route.getFirst()), indexIn(ranks, route.getLast())), bytes));
         return new Trace(
                 names(members),
-                speakers.stream()
-                        .map(speaker -> laneOf(speaker, indexIn(ranks, speaker.member)))
+                rankThreads.stream()
+                        .map(rankThread -> trackOf(rankThread, indexIn(ranks, rankThread.member)))
                         .toList(),
                 List.copyOf(sites.keySet()),
                 messages.stream()
                         .map(message -> new Trace.Arrow(
-                                indexIn(lanes, message.send.speaker),
+                                indexIn(tracks, message.send.rankThread),
                                 timeOf(message.send),
-                                indexIn(lanes, message.receive.speaker),
+                                indexIn(tracks, message.receive.rankThread),
                                 timeOf(message.receive),
                                 message.send.bytes,
                                 message.send.label))
@@ -218,13 +221,13 @@ final class Recordings {
                 routes);
     }
 
-    private Trace.Lane laneOf(Speaker speaker, int rank) {
-        Notes notes = requireNonNull(threads.get(speaker));
-        return new Trace.Lane(
+    private Trace.Track trackOf(RankThread rankThread, int rank) {
+        Notes notes = requireNonNull(threads.get(rankThread));
+        return new Trace.Track(
                 rank,
                 notes.thread,
                 notes.calls.stream()
-                        .map(call -> new Trace.Call(timeOf(speaker, call.start()), call.duration(), call.site()))
+                        .map(call -> new Trace.Call(timeOf(rankThread, call.start()), call.duration(), call.site()))
                         .toList());
     }
 

@@ -58,7 +58,7 @@ public final class TraceFile {
 
     public void write(List<Path> sources) {
         Trace trace = Recordings.read(sources);
-        if (trace.lanes().isEmpty()) {
+        if (trace.tracks().isEmpty()) {
             System.err.println("weft: " + file + " is empty, since no call of Weft was recorded");
         }
         try (Writer out = Files.newBufferedWriter(file)) {

@@ -1,12 +1,12 @@
 'use strict';
 // Names from the program reach the page only as textContent or as text on a canvas.
 const byId = id => document.getElementById(id);
-const { ranks, lanes, sites, labels, arrows, traffic } = JSON.parse(byId('data').textContent);
-const LANE = 34, BAR = 16, AXIS = 24, GUTTER = 120, MOST_ARROWS = 1500, MOST_ROWS = 15, MOST_CELLS = 128, HEAT = 300, EDGE = 40;
+const { ranks, tracks, sites, labels, arrows, traffic } = JSON.parse(byId('data').textContent);
+const TRACK = 34, BAR = 16, AXIS = 24, GUTTER = 120, MOST_ARROWS = 1500, MOST_ROWS = 15, MOST_CELLS = 128, HEAT = 300, EDGE = 40;
 const COLORS = ['#2f6fba', '#e08a1e', '#2e9663', '#c4453c', '#8261b3', '#1d9aa8', '#a5723d', '#c95ba0', '#7d8590'];
 
 let length = 1, calls = 0;
-for (const events of [...lanes, arrows]) {
+for (const events of [...tracks, arrows]) {
   events.longest = 0;
   for (let i = 0; i < events.start.length; i++) {
     events.start[i] += i ? events.start[i - 1] : 0;
@@ -55,15 +55,15 @@ function pen(canvas, width, height) {
 // The tables
 
 sites.forEach(site => Object.assign(site, { total: 0, count: 0, longest: -1 }));
-lanes.forEach((lane, number) => {
-  const shared = lanes[number - 1]?.rank === lane.rank || lanes[number + 1]?.rank === lane.rank;
-  lane.name = ranks[lane.rank] + (shared ? `, ${lane.thread}` : '');
-  calls += lane.start.length;
-  lane.duration.forEach((duration, i) => {
-    const site = sites[lane.site[i]];
+tracks.forEach((track, number) => {
+  const shared = tracks[number - 1]?.rank === track.rank || tracks[number + 1]?.rank === track.rank;
+  track.name = ranks[track.rank] + (shared ? `, ${track.thread}` : '');
+  calls += track.start.length;
+  track.duration.forEach((duration, i) => {
+    const site = sites[track.site[i]];
     site.total += duration;
     site.count++;
-    if (duration > site.longest) Object.assign(site, { longest: duration, lane: number, start: lane.start[i] });
+    if (duration > site.longest) Object.assign(site, { longest: duration, track: number, start: track.start[i] });
   });
 });
 const worst = [...sites].sort((one, other) => other.total - one.total);
@@ -75,12 +75,12 @@ names.slice(0, COLORS.length).forEach((name, index) => {
   entry.append(index === COLORS.length - 1 ? 'others' : name);
 });
 for (const site of worst.slice(0, MOST_ROWS)) {
-  const row = addRow(byId('waits'), [site.call, site.line, time(site.total), count(site.count), time(site.longest), lanes[site.lane].name]);
+  const row = addRow(byId('waits'), [site.call, site.line, time(site.total), count(site.count), time(site.longest), tracks[site.track].name]);
   Object.assign(row, { tabIndex: 0, title: 'Show the longest in the timeline', onkeydown: event => event.key === 'Enter' && row.click() });
   row.onclick = () => {
-    byId('lanes').scrollTop = site.lane * LANE - LANE;
+    byId('tracks').scrollTop = site.track * TRACK - TRACK;
     show(site.start - site.longest / 2, 2 * site.longest);
-    byId('lanes').scrollIntoView({ block: 'nearest' });
+    byId('tracks').scrollIntoView({ block: 'nearest' });
   };
 }
 labels.forEach(label => Object.assign(label, { count: 0, bytes: 0 }));
@@ -99,7 +99,7 @@ const timeline = byId('timeline');
 const view = { start: 0, span: length, width: 1 };
 const xOf = nanos => GUTTER + (nanos - view.start) / view.span * view.width;
 const timeAt = x => view.start + (x - GUTTER) / view.width * view.span;
-const yOf = lane => AXIS + (lane + 0.5) * LANE - byId('lanes').scrollTop;
+const yOf = track => AXIS + (track + 0.5) * TRACK - byId('tracks').scrollTop;
 
 function show(start, span) {
   view.span = Math.min(Math.max(span, 100), length);
@@ -108,31 +108,31 @@ function show(start, span) {
 }
 
 function draw() {
-  const box = byId('lanes');
-  byId('extent').style.height = `${AXIS + lanes.length * LANE}px`;
+  const box = byId('tracks');
+  byId('extent').style.height = `${AXIS + tracks.length * TRACK}px`;
   view.width = box.clientWidth - GUTTER - 8;
   const context = pen(timeline, box.clientWidth, box.clientHeight);
-  const shown = lanes.map((_, number) => number).filter(number => yOf(number) > 0 && yOf(number) < box.clientHeight + LANE);
-  shown.forEach(number => drawLane(context, lanes[number], yOf(number)));
+  const shown = tracks.map((_, number) => number).filter(number => yOf(number) > 0 && yOf(number) < box.clientHeight + TRACK);
+  shown.forEach(number => drawTrack(context, tracks[number], yOf(number)));
   const note = drawArrows(context);
   context.clearRect(0, 0, GUTTER, box.clientHeight);
   context.fillStyle = '#1d2733';
-  shown.forEach(number => context.fillText(lanes[number].name, 8, yOf(number), GUTTER - 16));
+  shown.forEach(number => context.fillText(tracks[number].name, 8, yOf(number), GUTTER - 16));
   drawAxis(context);
   byId('view').textContent = `${time(view.span)} from ${time(view.start)} on, with ${note}`;
 }
 
-function drawLane(context, lane, y) {
+function drawTrack(context, track, y) {
   context.fillStyle = '#f0f2f5';
   context.fillRect(GUTTER, y - BAR / 2, view.width, BAR);
-  let i = Math.max(0, search(lane.start, view.start) - 1);
-  while (i < lane.start.length && lane.start[i] < view.start + view.span) {
-    const left = Math.max(xOf(lane.start[i]), 0);
-    const right = Math.min(xOf(lane.start[i] + lane.duration[i]), GUTTER + view.width);
-    context.fillStyle = sites[lane.site[i]].color;
+  let i = Math.max(0, search(track.start, view.start) - 1);
+  while (i < track.start.length && track.start[i] < view.start + view.span) {
+    const left = Math.max(xOf(track.start[i]), 0);
+    const right = Math.min(xOf(track.start[i] + track.duration[i]), GUTTER + view.width);
+    context.fillStyle = sites[track.site[i]].color;
     context.fillRect(left, y - BAR / 2, Math.max(right - left, 0.7), BAR);
     // Of the calls that begin in one pixel, only the last can reach beyond it.
-    i = Math.max(i + 1, search(lane.start, timeAt(Math.floor(left) + 1)) - 1);
+    i = Math.max(i + 1, search(track.start, timeAt(Math.floor(left) + 1)) - 1);
   }
 }
 
@@ -174,11 +174,11 @@ function zoom(factor, around) {
 }
 
 function describe(x, y) {
-  const lane = lanes[Math.floor((y + byId('lanes').scrollTop - AXIS) / LANE)];
-  const i = lane ? search(lane.start, timeAt(x + 1)) - 1 : -1;
-  if (i < 0 || lane.start[i] + lane.duration[i] < timeAt(x - 1)) return '';
-  const site = sites[lane.site[i]];
-  return `${lane.name}: ${site.call} at ${site.line} took ${time(lane.duration[i])}`;
+  const track = tracks[Math.floor((y + byId('tracks').scrollTop - AXIS) / TRACK)];
+  const i = track ? search(track.start, timeAt(x + 1)) - 1 : -1;
+  if (i < 0 || track.start[i] + track.duration[i] < timeAt(x - 1)) return '';
+  const site = sites[track.site[i]];
+  return `${track.name}: ${site.call} at ${site.line} took ${time(track.duration[i])}`;
 }
 
 timeline.addEventListener('wheel', event => {
@@ -200,7 +200,7 @@ timeline.onkeydown = event => ({
   ArrowLeft: () => show(view.start - view.span / 4, view.span),
   ArrowRight: () => show(view.start + view.span / 4, view.span),
 })[event.key]?.();
-byId('lanes').onscroll = onresize = draw;
+byId('tracks').onscroll = onresize = draw;
 draw();
 
 // The heat map. Beyond its number of cells, neighboring ranks share one.

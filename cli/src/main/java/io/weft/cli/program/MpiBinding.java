@@ -1,7 +1,7 @@
 package io.weft.cli.program;
 
 /** Which of the two packages that are named {@code mpi} a program gets. */
-public enum Face {
+public enum MpiBinding {
     /** Open MPI's Java API. */
     OPEN_MPI("weft-ompi-java.jar"),
     /** The mpiJava 1.2 API of MPJ Express. */
@@ -9,7 +9,7 @@ public enum Face {
 
     final String jar;
 
-    Face(String jar) {
+    MpiBinding(String jar) {
         this.jar = jar;
     }
 }

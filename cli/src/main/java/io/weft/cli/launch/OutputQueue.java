@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * The queue in front of the launcher's standard output or error. A thread of its own does the writing, so a reader that
  * has stopped blocks no other part of the launcher. Producers bound the queue by calling {@link #awaitRoom}.
  */
-final class Outlet {
+final class OutputQueue {
     private static final int ROOM_BYTES = 256 * 1024;
 
     /** A write is this short so that a slow reader's progress shows. */
@@ -37,7 +37,7 @@ final class Outlet {
     /** The producer whose last line has no end yet. */
     private @Nullable Object unfinished;
 
-    Outlet(FileDescriptor descriptor, String name, Consumer<Failure> onFailure) {
+    OutputQueue(FileDescriptor descriptor, String name, Consumer<Failure> onFailure) {
         this.channel = new FileOutputStream(descriptor).getChannel();
         this.name = name;
         this.onFailure = onFailure;

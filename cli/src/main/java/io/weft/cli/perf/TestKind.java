@@ -3,21 +3,21 @@ package io.weft.cli.perf;
 import java.util.Locale;
 
 /** The tests, by the names that they have in {@code ucx_perftest}. */
-public enum Exercise {
-    TAG_LAT(Rhythm.PING_PONG),
-    TAG_BW(Rhythm.ONE_WAY),
-    UCP_AM_LAT(Rhythm.PING_PONG),
-    UCP_AM_BW(Rhythm.ONE_WAY),
-    STREAM_LAT(Rhythm.PING_PONG),
-    STREAM_BW(Rhythm.ONE_WAY),
-    UCP_PUT_LAT(Rhythm.PING_PONG),
-    UCP_PUT_BW(Rhythm.ONE_WAY),
-    UCP_GET(Rhythm.ONE_BY_ONE),
-    UCP_FADD(Rhythm.ONE_BY_ONE),
-    UCP_CSWAP(Rhythm.ONE_BY_ONE);
+public enum TestKind {
+    TAG_LAT(TrafficPattern.PING_PONG),
+    TAG_BW(TrafficPattern.ONE_WAY),
+    UCP_AM_LAT(TrafficPattern.PING_PONG),
+    UCP_AM_BW(TrafficPattern.ONE_WAY),
+    STREAM_LAT(TrafficPattern.PING_PONG),
+    STREAM_BW(TrafficPattern.ONE_WAY),
+    UCP_PUT_LAT(TrafficPattern.PING_PONG),
+    UCP_PUT_BW(TrafficPattern.ONE_WAY),
+    UCP_GET(TrafficPattern.ONE_BY_ONE),
+    UCP_FADD(TrafficPattern.ONE_BY_ONE),
+    UCP_CSWAP(TrafficPattern.ONE_BY_ONE);
 
     /** How the client's operations follow each other. */
-    enum Rhythm {
+    enum TrafficPattern {
         /** Each is answered by one of the server's, and counts as half of the round trip. */
         PING_PONG,
         /** A window of them is under way. */
@@ -26,10 +26,10 @@ public enum Exercise {
         ONE_BY_ONE
     }
 
-    final Rhythm rhythm;
+    final TrafficPattern pattern;
 
-    Exercise(Rhythm rhythm) {
-        this.rhythm = rhythm;
+    TestKind(TrafficPattern pattern) {
+        this.pattern = pattern;
     }
 
     boolean isAtomic() {

@@ -16,19 +16,22 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Where the ranks' output goes, and what is put before its lines. Bytes are handled as Latin-1, which changes none. */
-public final class Output {
+/**
+ * Sends the ranks' output to the standard streams and to files, and adds tags and timestamps. It handles bytes as
+ * Latin-1, which changes none.
+ */
+public final class JobOutput {
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSS");
     private static final String ONLY_FILES = ":nocopy";
 
     /** Completes when output could not be written. */
     final CompletableFuture<Failure> failure = new CompletableFuture<>();
 
-    private final Outlet output = new Outlet(FileDescriptor.out, "the standard output", failure::complete);
+    private final OutputQueue output = new OutputQueue(FileDescriptor.out, "the standard output", failure::complete);
 
     /** Two queues on one pipe or terminal would cut each other's lines. */
-    private final Outlet errors =
-            streamsAreOneFile() ? output : new Outlet(FileDescriptor.err, "the standard error", failure::complete);
+    private final OutputQueue errors =
+            streamsAreOneFile() ? output : new OutputQueue(FileDescriptor.err, "the standard error", failure::complete);
 
     private final boolean tags;
     private final boolean timestamps;
@@ -42,7 +45,7 @@ public final class Output {
     record Source(int job, int jobSize, int rank, boolean isErrors) {}
 
     /** With a file name, each rank's output also goes to that name, a dot and its number. */
-    public Output(boolean tags, boolean timestamps, @Nullable String fileName) {
+    public JobOutput(boolean tags, boolean timestamps, @Nullable String fileName) {
         this.tags = tags;
         this.timestamps = timestamps;
         this.onlyFiles = fileName != null && fileName.endsWith(ONLY_FILES);

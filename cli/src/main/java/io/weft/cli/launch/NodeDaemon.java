@@ -33,8 +33,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A job's part on this host, from its first process to the removal of its last trace. */
-final class Site implements AutoCloseable {
+/**
+ * Starts a job's processes on this host, forwards their output, and ends them and removes their files. It runs inside
+ * the launcher, and inside each {@link DaemonProcess}.
+ */
+final class NodeDaemon implements AutoCloseable {
     static final String FOLDER_PREFIX = "weft-job-";
 
     /** How long ranks have between SIGTERM and SIGKILL. */
@@ -57,7 +60,7 @@ final class Site implements AutoCloseable {
     /** Processes of one kind have the same command line. */
     private record ProcessKind(int program, int ranks) {}
 
-    Site(int id, Supervisor supervisor) throws IOException {
+    NodeDaemon(int id, Supervisor supervisor) throws IOException {
         this.supervisor = supervisor;
         this.folder = temporaryFolder().resolve(FOLDER_PREFIX + UUID.randomUUID());
         this.watchdog = new Watchdog(folder, LaunchTicket.ID + "=" + id);
@@ -89,33 +92,35 @@ final class Site implements AutoCloseable {
     }
 
     /** Starts the ranks of a host. Only the launcher itself has the standard input. */
-    void start(Plan plan, String host, boolean hasInput) throws IOException {
-        List<Integer> ranks = IntStream.range(0, plan.seats().size())
-                .filter(rank -> plan.seats().get(rank).hostName().equals(host))
+    void start(LaunchPlan plan, String host, boolean hasInput) throws IOException {
+        List<Integer> ranks = IntStream.range(0, plan.placements().size())
+                .filter(rank -> plan.placements().get(rank).hostName().equals(host))
                 .boxed()
                 .toList();
         Collection<List<Integer>> ranksOfProcesses = ranks.stream()
                 .collect(Collectors.groupingBy(
-                        rank -> plan.seats().get(rank).process(), TreeMap::new, Collectors.toList()))
+                        rank -> plan.placements().get(rank).process(), TreeMap::new, Collectors.toList()))
                 .values();
         Map<ProcessKind, RankCommand.Line> commands =
                 commands(plan, ranksOfProcesses, ranks.size() + plan.otherLocalRanks());
-        Map<Integer, List<Integer>> bindings = bind(plan.manner(), ranks, host);
-        Placement hosts =
-                Placement.of(plan.seats().stream().mapToInt(Plan.Seat::host).toArray());
-        Placement jvms =
-                Placement.of(plan.seats().stream().mapToInt(Plan.Seat::process).toArray());
+        Map<Integer, List<Integer>> bindings = bind(plan.options(), ranks, host);
+        Placement hosts = Placement.of(plan.placements().stream()
+                .mapToInt(LaunchPlan.RankPlacement::host)
+                .toArray());
+        Placement jvms = Placement.of(plan.placements().stream()
+                .mapToInt(LaunchPlan.RankPlacement::process)
+                .toArray());
         Secret secret = Secret.fromHex(plan.secret());
         int port = listen(secret, ranks.size());
         for (List<Integer> together : ranksOfProcesses) {
-            int program = plan.seats().get(together.getFirst()).program();
+            int program = plan.placements().get(together.getFirst()).program();
             LaunchTicket ticket = new LaunchTicket(
                     plan.id(),
                     together,
                     together.stream()
                             .map(rank -> bindings.getOrDefault(rank, List.of()))
                             .toList(),
-                    plan.seats().size(),
+                    plan.placements().size(),
                     hosts,
                     jvms,
                     plan.networked(),
@@ -128,17 +133,17 @@ final class Site implements AutoCloseable {
     }
 
     private Map<ProcessKind, RankCommand.Line> commands(
-            Plan plan, Collection<List<Integer>> ranksOfProcesses, int ranksOfHost) {
+            LaunchPlan plan, Collection<List<Integer>> ranksOfProcesses, int ranksOfHost) {
         Map<Program.Compiled, Path> unpacked = new HashMap<>();
         Map<ProcessKind, RankCommand.Line> commands = new HashMap<>();
         for (List<Integer> ranks : ranksOfProcesses) {
-            int program = plan.seats().get(ranks.getFirst()).program();
+            int program = plan.placements().get(ranks.getFirst()).program();
             commands.computeIfAbsent(new ProcessKind(program, ranks.size()), _ -> {
                 RankCommand command =
                         new RankCommand(plan.programs().get(program), new HeapShare(ranks.size(), ranksOfHost));
                 RankCommand.Line line = command.line(compiled -> unpacked.computeIfAbsent(compiled, this::unpack));
-                return plan.manner().ranksPerJvm() > 1
-                        ? line.shared(plan.manner().inputRank())
+                return plan.options().ranksPerJvm() > 1
+                        ? line.shared(plan.options().inputRank())
                         : line;
             });
         }
@@ -159,17 +164,18 @@ final class Site implements AutoCloseable {
     }
 
     /** With more ranks than cores, the cores are given out again. */
-    private Map<Integer, List<Integer>> bind(Manner manner, List<Integer> ranks, String host) throws IOException {
+    private Map<Integer, List<Integer>> bind(LaunchOptions options, List<Integer> ranks, String host)
+            throws IOException {
         Map<Integer, List<Integer>> bindings = new HashMap<>();
-        List<List<Integer>> cores = manner.bindsToCores() ? Cores.list() : List.of(List.of());
+        List<List<Integer>> cores = options.bindsToCores() ? Cores.list() : List.of(List.of());
         for (int i = 0; i < ranks.size(); i++) {
             List<Integer> core = cores.get(i % cores.size());
             bindings.put(ranks.get(i), core);
-            if (manner.reportsBindings()) {
+            if (options.reportsBindings()) {
                 String how = core.isEmpty()
                         ? "is not bound"
                         : "is bound to core " + i % cores.size() + " (processors " + LaunchTicket.text(core) + ")";
-                supervisor.tell(new Supervisor.Noticed("rank " + ranks.get(i) + " on " + host + " " + how));
+                supervisor.report(new Supervisor.Message("rank " + ranks.get(i) + " on " + host + " " + how));
             }
         }
         return bindings;
@@ -180,12 +186,12 @@ final class Site implements AutoCloseable {
         return server.port();
     }
 
-    private synchronized void start(Plan plan, LaunchTicket ticket, RankCommand.Line command, boolean hasInput) {
+    private synchronized void start(LaunchPlan plan, LaunchTicket ticket, RankCommand.Line command, boolean hasInput) {
         if (closed || (failed && !plan.tolerant())) {
             return;
         }
-        RankCommand.Line line = ticket.ranks().contains(plan.manner().debuggedRank())
-                ? command.debugged(plan.manner().debugPort())
+        RankCommand.Line line = ticket.ranks().contains(plan.options().debuggedRank())
+                ? command.debugged(plan.options().debugPort())
                 : command;
         if (plan.traced()) {
             Path recording = newFolder().resolve("rank.jfr");
@@ -197,7 +203,7 @@ final class Site implements AutoCloseable {
                 .directory(line.folder().toFile());
         builder.environment().putAll(line.variables());
         builder.environment().putAll(ticket.variables());
-        boolean reads = ticket.ranks().contains(plan.manner().inputRank());
+        boolean reads = ticket.ranks().contains(plan.options().inputRank());
         builder.redirectInput(
                 !reads
                         ? ProcessBuilder.Redirect.from(ProcessBuilder.Redirect.DISCARD.file())
@@ -210,18 +216,18 @@ final class Site implements AutoCloseable {
             }
         } catch (IOException e) {
             failed = true;
-            supervisor.tell(new Supervisor.Failed(new Failure(
+            supervisor.report(new Supervisor.Failed(new Failure(
                     LaunchException.NOT_FOUND,
                     "cannot start rank " + ticket.ranks().getFirst() + ": " + Advice.on(e))));
         }
     }
 
-    /** Input is fetched as the rank takes it, so that one which reads none holds nothing up. */
+    /** Feeds the launcher's standard input to a remote rank, no faster than the rank reads it. */
     private void feed(Process process) {
         try (OutputStream in = process.getOutputStream()) {
             byte[] bytes;
             do {
-                bytes = supervisor.ask(new Supervisor.MoreInput());
+                bytes = supervisor.request(new Supervisor.MoreInput());
                 in.write(bytes);
                 in.flush();
             } while (bytes.length > 0);
@@ -230,7 +236,7 @@ final class Site implements AutoCloseable {
         }
     }
 
-    private void watch(Plan plan, List<Integer> ranks, Process process, boolean showsPrompts) {
+    private void watch(LaunchPlan plan, List<Integer> ranks, Process process, boolean showsPrompts) {
         watchdog.started(process);
         processes.add(process);
         relay(process.getInputStream(), false, ranks.getFirst(), plan, showsPrompts);
@@ -240,15 +246,15 @@ final class Site implements AutoCloseable {
             if (process.exitValue() != 0) {
                 failed = true;
             }
-            ranks.forEach(rank -> supervisor.tell(new Supervisor.Ended(rank, process.exitValue())));
+            ranks.forEach(rank -> supervisor.report(new Supervisor.Ended(rank, process.exitValue())));
         });
     }
 
-    private void relay(InputStream stream, boolean isErrors, int firstRank, Plan plan, boolean showsPrompts) {
+    private void relay(InputStream stream, boolean isErrors, int firstRank, LaunchPlan plan, boolean showsPrompts) {
         BiConsumer<Integer, byte[]> report =
-                (rank, bytes) -> supervisor.tell(new Supervisor.Wrote(rank, isErrors, bytes));
+                (rank, bytes) -> supervisor.report(new Supervisor.Wrote(rank, isErrors, bytes));
         Consumer<byte[]> sink = bytes -> report.accept(firstRank, isErrors ? HeapShare.withoutNotice(bytes) : bytes);
-        if (plan.manner().ranksPerJvm() > 1) {
+        if (plan.options().ranksPerJvm() > 1) {
             SharedJvmOutput shared = new SharedJvmOutput(firstRank, report);
             sharedOutputs.add(shared);
             sink = shared::accept;
@@ -260,7 +266,7 @@ final class Site implements AutoCloseable {
         return CompletableFuture.runAsync(
                 () -> {
                     try {
-                        supervisor.ask(new Supervisor.RoomForOutput(forErrors));
+                        supervisor.request(new Supervisor.RoomForOutput(forErrors));
                     } catch (IOException | InterruptedException e) {
                         // The launcher has gone, which ends the ranks.
                     }
@@ -292,12 +298,12 @@ final class Site implements AutoCloseable {
         }
     }
 
-    /** A JVM that was killed leaves none. */
+    /** Sends the flight recordings to the launcher. A JVM that was killed has written none. */
     private void sendRecordings() throws IOException {
         for (Map.Entry<Integer, Path> recording : recordings.entrySet()) {
             Path file = recording.getValue();
             if (Files.exists(file) && Files.size(file) > 0) {
-                supervisor.tell(new Supervisor.Recorded(recording.getKey(), Files.readAllBytes(file)));
+                supervisor.report(new Supervisor.Recorded(recording.getKey(), Files.readAllBytes(file)));
             }
         }
     }

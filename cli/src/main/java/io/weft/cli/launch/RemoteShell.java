@@ -12,16 +12,16 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * How an agent is started on another host, where Weft must lie at the same path.
+ * How a daemon is started on another host, where Weft must lie at the same path.
  *
  * @param shell the words before the host's name, or none for srun
- * @param agent the words to run there
+ * @param daemon the words to run there
  * @param timeout the setting of the time limit, as the user wrote it
  * @param silence the same for the time that a host may be silent
  */
-public record Remote(
+public record RemoteShell(
         List<String> shell,
-        List<String> agent,
+        List<String> daemon,
         int fanout,
         long timeoutNanos,
         String timeout,
@@ -31,7 +31,7 @@ public record Remote(
     /** Is set by {@code bin/weft}. */
     private static final String HOME = "io.weft.home";
 
-    public static Remote of(Settings settings, Map<String, String> environment) {
+    public static RemoteShell of(Settings settings, Map<String, String> environment) {
         String chosen = settings.get(Setting.LAUNCH_AGENT);
         List<String> shell = !chosen.equals("auto")
                 ? List.of(chosen.split("\\s+", -1))
@@ -39,17 +39,17 @@ public record Remote(
                         ? List.of()
                         : List.of("ssh", "-T", "-o", "BatchMode=yes", "-o", "ServerAliveInterval=20");
         // The JDK is only a first guess. The locale decides how a JVM encodes the ranks' arguments.
-        List<String> agent = new ArrayList<>(List.of("env", "JAVA_HOME=" + System.getProperty("java.home")));
+        List<String> daemon = new ArrayList<>(List.of("env", "JAVA_HOME=" + System.getProperty("java.home")));
         for (String name : List.of("LANG", "LC_ALL", "LC_CTYPE")) {
             if (environment.containsKey(name)) {
-                agent.add(name + "=" + environment.get(name));
+                daemon.add(name + "=" + environment.get(name));
             }
         }
-        agent.addAll(
+        daemon.addAll(
                 List.of(Path.of(System.getProperty(HOME, ""), "bin", "weft").toString(), "agent"));
-        return new Remote(
+        return new RemoteShell(
                 shell,
-                agent,
+                daemon,
                 Math.clamp(settings.get(Setting.LAUNCH_FANOUT), 1, Integer.MAX_VALUE),
                 settings.get(Setting.LAUNCH_TIMEOUT),
                 settings.assignment(Setting.LAUNCH_TIMEOUT),
@@ -57,7 +57,10 @@ public record Remote(
                 settings.assignment(Setting.HOST_TIMEOUT));
     }
 
-    /** Slurm accounts only for what srun starts, so there even this host gets an agent. */
+    /**
+     * Tells whether srun starts the daemons. Slurm accounts only for what srun starts, so the launcher's host then gets
+     * a daemon too.
+     */
     boolean isSlurm() {
         return shell.isEmpty();
     }
@@ -76,10 +79,10 @@ public record Remote(
                     "--mpi=none",
                     "--cpu-bind=none",
                     "--export=ALL"));
-            words.addAll(agent);
+            words.addAll(daemon);
         } else {
             words.add(host);
-            words.add(agent.stream()
+            words.add(daemon.stream()
                     .map(word -> "'" + word.replace("'", "'\\''") + "'")
                     .collect(Collectors.joining(" ")));
         }

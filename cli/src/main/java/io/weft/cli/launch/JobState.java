@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What the launcher knows of each rank, and so of the job's outcome. Any thread may use it. */
-final class Roster {
+/** Tracks which ranks have joined, closed and exited, and derives the job's outcome. It is thread-safe. */
+final class JobState {
     private final Map<String, Integer> cores = new HashMap<>();
 
     /** For each rank its host, or the empty string if that is the launcher's. */
@@ -20,7 +20,7 @@ final class Roster {
     private int children;
     private final BitSet joined = new BitSet();
     private final BitSet left = new BitSet();
-    private final BitSet retired = new BitSet();
+    private final BitSet finished = new BitSet();
     private final BitSet ended = new BitSet();
     private final BitSet dead = new BitSet();
     private final Map<Integer, byte[]> addresses = new HashMap<>();
@@ -28,7 +28,7 @@ final class Roster {
     private boolean closed;
 
     /** The ranks of a spawned job must join, since its parent waits for them. */
-    Roster(boolean spawned) {
+    JobState(boolean spawned) {
         this.spawned = spawned;
     }
 
@@ -54,12 +54,12 @@ final class Roster {
         size = hosts.size();
     }
 
-    /** Makes the job wait for one that it has spawned, until that is released. */
-    synchronized void adopt() {
+    /** Makes the job's outcome wait for a spawned job, until {@link #removeSpawnedJob}. */
+    synchronized void addSpawnedJob() {
         children++;
     }
 
-    synchronized void release() {
+    synchronized void removeSpawnedJob() {
         children--;
         notifyAll();
     }
@@ -70,7 +70,7 @@ final class Roster {
                     "this rank has joined its job before, and can do so only once; for both MPI and OpenSHMEM, call Shmem.init(mpi.world())");
         }
         joined.set(rank);
-        checkForAbsentee();
+        checkThatAllJoined();
     }
 
     synchronized void publish(int rank, byte[] address) {
@@ -78,7 +78,10 @@ final class Roster {
         notifyAll();
     }
 
-    /** Waits until a rank has published. If the job ends first, it waits on until the asker has been killed. */
+    /**
+     * Waits until a rank has published its address. If the job fails first, it waits until the caller's rank has been
+     * killed.
+     */
     synchronized byte[] awaitAddress(int rank) throws IOException, InterruptedException {
         while (rank >= 0 && rank < size && !addresses.containsKey(rank) && !dead.get(rank) && !closed) {
             wait();
@@ -94,17 +97,22 @@ final class Roster {
         left.set(rank);
     }
 
-    synchronized boolean hasJoiners() {
+    synchronized boolean hasAnyJoined() {
         return !joined.isEmpty();
     }
 
-    /** Tells whether the end of a rank's process is a death. A bad status after closing is the program's verdict. */
+    /**
+     * Tells whether an exit counts as a process failure under ULFM. A nonzero status after closing is the program's own
+     * result.
+     */
     synchronized boolean isDeath(int rank, int status) {
         return Failure.isSignal(status) || (!left.get(rank) && (joined.get(rank) || status != 0));
     }
 
-    /** Lets the job go on without a rank, unless that was its last, and tells whether that is news. */
-    synchronized boolean bury(int rank, Failure cause) {
+    /**
+     * Marks a rank as dead, and returns true if the job now goes on without it. The job fails when no rank is left.
+     */
+    synchronized boolean markDead(int rank, Failure cause) {
         if (ended.get(rank) || failure != null) {
             return false;
         }
@@ -126,28 +134,31 @@ final class Roster {
         if (status != 0) {
             fail(Failure.ofExit(rank, hosts.get(rank), status));
         }
-        retire(rank);
+        markFinished(rank);
     }
 
-    synchronized void retire(int rank) {
-        retired.set(rank);
+    synchronized void markFinished(int rank) {
+        finished.set(rank);
         if (joined.get(rank) && !left.get(rank)) {
             fail(new Failure(1, "rank " + rank + " exited without calling Mpi.close() or MPI.Finalize()"));
         }
-        checkForAbsentee();
+        checkThatAllJoined();
         notifyAll();
     }
 
-    /** A command that never uses Weft is a fine job, but ranks that do would wait for ever for one that does not. */
-    private void checkForAbsentee() {
-        BitSet absent = (BitSet) retired.clone();
+    /**
+     * Fails a job in which some ranks joined and another exited without joining, since they would wait for ever. A job
+     * in which no rank joins is valid.
+     */
+    private void checkThatAllJoined() {
+        BitSet absent = (BitSet) finished.clone();
         absent.andNot(joined);
         if ((spawned || !joined.isEmpty()) && !absent.isEmpty()) {
             fail(new Failure(1, "rank " + absent.nextSetBit(0) + " exited without calling Mpi.init() or MPI.Init()"));
         }
     }
 
-    /** The first failure is the job's. */
+    /** Fails the job. Only the first failure counts. */
     synchronized void fail(Failure cause) {
         if (failure == null) {
             failure = cause;

@@ -15,15 +15,15 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 
-/** What the client and the server both do: one operation of a test, and the wait for the other's. */
-final class Side {
+/** The code that the client and the server share: one operation of a test, and the wait for the peer's operation. */
+final class TestPeer {
     private static final int DATA = 1;
     private static final int CONTROL = 2;
     private static final int KEY = 3;
     private static final int SPINS_PER_POLL = 4096;
     private static final VarHandle BYTE = ValueLayout.JAVA_BYTE.varHandle();
 
-    private final Plan plan;
+    private final TestParameters parameters;
     private final Worker worker;
     private final Endpoint peer;
     private final byte[] outgoing;
@@ -39,18 +39,18 @@ final class Side {
     /** What the last byte of the other's next put will be. */
     private byte expected;
 
-    Side(Plan plan, Worker worker, Endpoint peer) {
-        this.plan = plan;
+    TestPeer(TestParameters parameters, Worker worker, Endpoint peer) {
+        this.parameters = parameters;
         this.worker = worker;
         this.peer = peer;
-        this.outgoing = new byte[plan.size()];
+        this.outgoing = new byte[parameters.size()];
         this.data = Buf.of(outgoing);
-        this.buffer = Buf.of(new byte[plan.size()]);
+        this.buffer = Buf.of(new byte[parameters.size()]);
         // A receive does not belong to an endpoint, so this is what ends one when the other side leaves.
         peer.closed().whenDone((_, _) -> worker.close());
         worker.onActiveMessage(DATA, this::onActiveMessage);
-        boolean usesMemory = plan.exercise().compareTo(Exercise.UCP_PUT_LAT) >= 0;
-        RegisteredMemory own = worker.allocate(usesMemory ? plan.size() : 0);
+        boolean usesMemory = parameters.kind().compareTo(TestKind.UCP_PUT_LAT) >= 0;
+        RegisteredMemory own = worker.allocate(usesMemory ? parameters.size() : 0);
         this.exposed = own.segment();
         peer.send(Buf.of(own.key()), KEY).await();
         Message key = worker.claim(KEY, Worker.EXACT_MASK).await();
@@ -69,8 +69,8 @@ final class Side {
     }
 
     Operation<?> start() {
-        boolean wide = plan.size() == Long.BYTES;
-        return switch (plan.exercise()) {
+        boolean wide = parameters.size() == Long.BYTES;
+        return switch (parameters.kind()) {
             case TAG_LAT, TAG_BW -> peer.send(data, DATA);
             case UCP_AM_LAT, UCP_AM_BW -> peer.sendActive(data, DATA, Buf.EMPTY);
             case STREAM_LAT, STREAM_BW -> peer.write(data);
@@ -88,7 +88,7 @@ final class Side {
 
     /** Waits for the other's next operation, in the tests where this side notices it. */
     void take() {
-        switch (plan.exercise()) {
+        switch (parameters.kind()) {
             case TAG_LAT, TAG_BW -> worker.receive(buffer, DATA).await();
             case UCP_AM_LAT, UCP_AM_BW -> awaitActiveMessage();
             case STREAM_LAT, STREAM_BW -> peer.readFully(buffer).await();
@@ -108,7 +108,7 @@ final class Side {
     private void awaitPut() {
         expected++;
         int spins = 0;
-        while ((byte) BYTE.getAcquire(exposed, plan.size() - 1L) != expected) {
+        while ((byte) BYTE.getAcquire(exposed, parameters.size() - 1L) != expected) {
             if (++spins > spinsPerPoll) {
                 spins = 0;
                 worker.progress();
@@ -127,7 +127,7 @@ final class Side {
         return new WeftException(ErrorClass.PEER_FAILED, peer + " left in the middle of the test");
     }
 
-    /** Sends the size of the next batch or, from the server, the news that it is done. */
+    /** The client sends the size of the next batch with this, and the server confirms a batch. */
     void tell(long count) {
         peer.send(Buf.of(new long[] {count}), CONTROL).await();
     }

@@ -21,26 +21,26 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The standard streams of an agent, through ssh or srun. Nothing of the job is on a command line, and no port is opened.
- * A message is a marked line of Base64, so that it passes a login script's chatter and whatever buffers lines.
+ * The connection to a daemon, over its standard streams through ssh or srun. So no secret is on a command line, and no port is opened.
+ * A message is a marked line of Base64, which survives the output of login scripts and line buffering.
  *
  * <pre>
- *  parent                        agent
+ *  parent                        daemon
  *    &lt;-------------------------  its version
  *    Assignment  ---------------&gt;               it starts the hosts below it; each reports Ready
- *    Plan  ---------------------&gt;               it starts its ranks
- *    &lt;--------------  Report, Asked
- *    Answer  -------------------&gt;
+ *    LaunchPlan  ---------------&gt;               it starts its ranks
+ *    &lt;-------------------------  Report, NumberedRequest
+ *    Reply  --------------------&gt;
  *    the end of the stream  ----&gt;               it ends its ranks, passes on their last output, and exits
  * </pre>
  *
  * From the assignment on, each side sends an empty message four times a second.
  */
 @SuppressWarnings("ArrayRecordComponent")
-final class Pipe {
+final class DaemonChannel {
     private static final String MARK = "\u001Eweft ";
-    private static final long BEAT_NANOS = 250_000_000;
-    private static final long LEAST_BEATS = 4;
+    private static final long HEARTBEAT_NANOS = 250_000_000;
+    private static final long LEAST_HEARTBEATS = 4;
     private static final long NOT_READING = Long.MIN_VALUE;
     private static final ObjectInputFilter OWN_CLASSES =
             ObjectInputFilter.Config.createFilter("io.weft.cli.**;java.base/*;!*");
@@ -48,17 +48,17 @@ final class Pipe {
     private final BufferedReader in;
     private final OutputStream out;
 
-    /** For how many beats the reader has been waiting in vain, or {@link #NOT_READING}. */
-    private final AtomicLong silentBeats = new AtomicLong(NOT_READING);
+    /** The heartbeats that have passed since the reader began to wait for a line, or {@link #NOT_READING}. */
+    private final AtomicLong missedHeartbeats = new AtomicLong(NOT_READING);
 
-    /** The first host is the agent's own, and the others lie below it. */
-    record Assignment(List<String> hosts, Remote remote) implements Serializable {}
+    /** The daemon runs on the first host, and starts daemons on the others. */
+    record Assignment(List<String> hosts, RemoteShell remoteShell) implements Serializable {}
 
-    record Asked(long number, Supervisor.Question question) implements Serializable {}
+    record NumberedRequest(long number, Supervisor.Request request) implements Serializable {}
 
-    record Answer(long number, byte[] bytes, @Nullable String refusal) implements Serializable {}
+    record Reply(long number, byte[] bytes, @Nullable String refusal) implements Serializable {}
 
-    Pipe(InputStream in, OutputStream out) {
+    DaemonChannel(InputStream in, OutputStream out) {
         this.in = new BufferedReader(new InputStreamReader(in, StandardCharsets.ISO_8859_1));
         this.out = out;
     }
@@ -112,23 +112,27 @@ final class Pipe {
             }
             return null;
         } finally {
-            silentBeats.set(NOT_READING);
+            missedHeartbeats.set(NOT_READING);
         }
     }
 
     private @Nullable String readLine() throws IOException {
-        silentBeats.set(0);
+        missedHeartbeats.set(0);
         return in.readLine();
     }
 
-    /** Shows the other side that this one lives, and watches it. Counting beats keeps a pause of this side from being blamed on that. */
+    /**
+     * Sends heartbeats, and runs {@code onSilence} when the other side's stop. It counts beats instead of time, so that
+     * a pause of this process is not blamed on the other.
+     */
     void keepAlive(long limitNanos, Runnable onSilence) {
-        eachBeat(() -> {
+        onEachHeartbeat(() -> {
             sendLine("");
             return true;
         });
-        eachBeat(() -> {
-            boolean silent = silentBeats.incrementAndGet() - 1 > Math.max(LEAST_BEATS, limitNanos / BEAT_NANOS);
+        onEachHeartbeat(() -> {
+            boolean silent =
+                    missedHeartbeats.incrementAndGet() - 1 > Math.max(LEAST_HEARTBEATS, limitNanos / HEARTBEAT_NANOS);
             if (silent) {
                 onSilence.run();
             }
@@ -136,21 +140,21 @@ final class Pipe {
         });
     }
 
-    private static void eachBeat(BooleanSupplier step) {
-        Thread.ofPlatform().name("weft-pulse").daemon().start(() -> {
+    private static void onEachHeartbeat(BooleanSupplier step) {
+        Thread.ofPlatform().name("weft-heartbeat").daemon().start(() -> {
             do {
-                LockSupport.parkNanos(BEAT_NANOS);
+                LockSupport.parkNanos(HEARTBEAT_NANOS);
             } while (step.getAsBoolean());
         });
     }
 
-    /** It does not wait behind a write, which a stopped agent can hold up for ever. */
+    /** Closes the stream on another thread, because a write to a stopped daemon can hold its lock for ever. */
     void closeOutput() {
         Thread.ofPlatform().daemon().start(() -> {
             try {
                 out.close();
             } catch (IOException e) {
-                // The agent has gone already.
+                // The daemon has gone already.
             }
         });
     }

@@ -28,48 +28,47 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
- * How a running job is found and asked. Its private folder holds a description, and a socket that answers each
- * connection with the ranks' stacks.
+ * Lets {@code weft ps} find a running job, and {@code weft stack} query it. The job's private folder holds a
+ * description, and a Unix socket that answers each connection with the ranks' stacks.
  */
-public final class Desk {
+public final class ControlSocket {
     private static final String DESCRIPTION = "job";
     private static final String SOCKET = "stacks";
     private static final int ANSWER_SECONDS = 10;
 
-    private Desk() {}
+    private ControlSocket() {}
 
     /** A running job, with the process id of its launcher. */
     public record Entry(Path folder, long launcher, int ranks, int hosts, Instant start, String program) {
         public String stacks() throws IOException {
             try (SocketChannel channel = SocketChannel.open(UnixDomainSocketAddress.of(folder.resolve(SOCKET)))) {
-                FutureTask<byte[]> answer = new FutureTask<>(Channels.newInputStream(channel)::readAllBytes);
-                Thread.ofVirtual().start(answer);
-                return new String(answer.get(ANSWER_SECONDS, TimeUnit.SECONDS), StandardCharsets.UTF_8);
+                FutureTask<byte[]> reply = new FutureTask<>(Channels.newInputStream(channel)::readAllBytes);
+                Thread.ofVirtual().start(reply);
+                return new String(reply.get(ANSWER_SECONDS, TimeUnit.SECONDS), StandardCharsets.UTF_8);
             } catch (IOException | ExecutionException | TimeoutException | InterruptedException e) {
                 throw new LaunchException(1, "the launcher of job " + launcher + " does not answer: " + e);
             }
         }
     }
 
-    /** It works beside the ranks' start, and for as long as the launcher lives. */
-    static void open(Site site, Plan plan, Supplier<String> stacks) {
+    /** Opens the socket in the background, and serves it until the launcher exits. */
+    static void open(NodeDaemon nodeDaemon, LaunchPlan plan, Supplier<String> stacks) {
         Thread.ofVirtual().start(() -> {
             try (ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
-                synchronized (site) {
-                    describe(plan, site.folder());
-                    listener.bind(UnixDomainSocketAddress.of(site.folder().resolve(SOCKET)));
+                synchronized (nodeDaemon) {
+                    describe(plan, nodeDaemon.folder());
+                    listener.bind(UnixDomainSocketAddress.of(nodeDaemon.folder().resolve(SOCKET)));
                 }
                 while (listener.isOpen()) {
-                    answer(listener.accept(), stacks);
+                    reply(listener.accept(), stacks);
                 }
             } catch (IOException e) {
-                // The job has ended, or its folder is of no use. It needs no desk, and weft stack says why there is
-                // none.
+                // The job has ended, or its folder is unusable. It runs without the socket.
             }
         });
     }
 
-    private static void answer(SocketChannel caller, Supplier<String> stacks) {
+    private static void reply(SocketChannel caller, Supplier<String> stacks) {
         try (caller) {
             Channels.newOutputStream(caller).write(stacks.get().getBytes(StandardCharsets.UTF_8));
         } catch (IOException e) {
@@ -77,14 +76,14 @@ public final class Desk {
         }
     }
 
-    private static void describe(Plan plan, Path folder) throws IOException {
+    private static void describe(LaunchPlan plan, Path folder) throws IOException {
         Properties fields = new Properties();
         fields.putAll(Map.of(
                 "launcher", Long.toString(ProcessHandle.current().pid()),
-                "ranks", Integer.toString(plan.seats().size()),
+                "ranks", Integer.toString(plan.placements().size()),
                 "hosts",
-                        Long.toString(plan.seats().stream()
-                                .map(Plan.Seat::host)
+                        Long.toString(plan.placements().stream()
+                                .map(LaunchPlan.RankPlacement::host)
                                 .distinct()
                                 .count()),
                 "start", Long.toString(System.currentTimeMillis()),
@@ -103,7 +102,7 @@ public final class Desk {
     public static List<Entry> list() throws IOException {
         List<Entry> jobs = new ArrayList<>();
         try (DirectoryStream<Path> folders =
-                Files.newDirectoryStream(Site.temporaryFolder(), Site.FOLDER_PREFIX + "*")) {
+                Files.newDirectoryStream(NodeDaemon.temporaryFolder(), NodeDaemon.FOLDER_PREFIX + "*")) {
             for (Path folder : folders) {
                 read(folder)
                         .filter(job -> ProcessHandle.of(job.launcher).isPresent())
@@ -134,7 +133,7 @@ public final class Desk {
                     Instant.ofEpochMilli(Long.parseLong(fields.getProperty("start"))),
                     fields.getProperty("program", "").replaceAll("\\p{Cntrl}", " ")));
         } catch (IOException | IllegalArgumentException e) {
-            // It is an agent's folder, another user's, or that of a job that has just ended.
+            // It is a daemon's folder, another user's, or that of a job that has just ended.
             return Optional.empty();
         }
     }

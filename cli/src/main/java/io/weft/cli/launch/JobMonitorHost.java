@@ -13,42 +13,45 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 
-/** Seats a job's arbiter in the launcher: it carries the ranks' words, and tells the arbiter and the roster of their ends. */
-final class Court implements Office {
+/**
+ * Runs the job monitor ({@link Arbiter}) in the launcher. It carries messages between the monitor and the ranks, and
+ * tells the monitor and the {@link JobState} when a rank ends.
+ */
+final class JobMonitorHost implements Office {
     private static final Duration WAIT_FOR_STACKS = Duration.ofSeconds(2);
 
     final Arbiter arbiter;
     final FinalizeBarrier finalizeBarrier;
-    private final Plan plan;
-    private final Roster roster;
-    private final Output output;
+    private final LaunchPlan plan;
+    private final JobState state;
+    private final JobOutput output;
     private final Map<Integer, BlockingQueue<Notice>> mailboxes = new ConcurrentHashMap<>();
 
-    Court(Plan plan, Roster roster, Output output) {
+    JobMonitorHost(LaunchPlan plan, JobState state, JobOutput output) {
         this.plan = plan;
-        this.roster = roster;
+        this.state = state;
         this.output = output;
-        this.arbiter = new Arbiter(plan.seats().size(), this);
+        this.arbiter = new Arbiter(plan.placements().size(), this);
         this.finalizeBarrier = new FinalizeBarrier(
-                plan.seats().size(), rank -> deliver(rank, new Notice.Release("the other ranks have finished")));
+                plan.placements().size(), rank -> deliver(rank, new Notice.Release("the other ranks have finished")));
     }
 
-    void hear(int rank, byte[] statement) {
+    void receive(int rank, byte[] statement) {
         try {
             arbiter.hear(rank, Statement.decode(statement));
         } catch (IOException e) {
-            roster.fail(new Failure(1, "rank " + rank + " has sent a damaged statement: " + e));
+            state.fail(new Failure(1, "rank " + rank + " has sent a damaged statement: " + e));
         }
     }
 
-    byte[] nextNotice(int rank, byte[] answer) throws InterruptedException {
-        if (answer.length > 0) {
-            hear(rank, answer);
+    byte[] nextNotice(int rank, byte[] reply) throws InterruptedException {
+        if (reply.length > 0) {
+            receive(rank, reply);
         }
         return mailbox(rank).take().encode();
     }
 
-    /** It waits for a burial under way, which may be what has ended the job. */
+    /** Runs the end-of-job checks. The lock makes it wait for a {@link #markDead} that may just have ended the job. */
     synchronized void conclude() {
         arbiter.conclude();
     }
@@ -57,38 +60,38 @@ final class Court implements Office {
         return arbiter.stacks(WAIT_FOR_STACKS);
     }
 
-    /** Learns that a rank has ended well in a process that lives on. */
-    void retire(int rank) {
-        if (plan.tolerant() && roster.isDeath(rank, 0)) {
+    /** Records that a rank has finished successfully while its JVM runs other ranks. */
+    void markFinished(int rank) {
+        if (plan.tolerant() && state.isDeath(rank, 0)) {
             end(rank, 0);
         } else {
-            roster.retire(rank);
+            state.markFinished(rank);
             arbiter.end(rank);
         }
     }
 
     void end(int rank, int status) {
-        if (plan.tolerant() && roster.isDeath(rank, status)) {
-            bury(rank, Failure.ofExit(rank, roster.hostOf(rank), status));
+        if (plan.tolerant() && state.isDeath(rank, status)) {
+            markDead(rank, Failure.ofExit(rank, state.hostOf(rank), status));
         } else {
-            roster.end(rank, status);
+            state.end(rank, status);
             arbiter.end(rank);
         }
     }
 
     void lose(List<String> hosts, Failure cause) {
         if (!plan.tolerant()) {
-            roster.fail(cause);
+            state.fail(cause);
         }
-        for (int rank = 0; rank < plan.seats().size(); rank++) {
-            if (hosts.contains(plan.seats().get(rank).hostName())) {
-                bury(rank, new Failure(1, "rank " + rank + " has died, since " + cause.message()));
+        for (int rank = 0; rank < plan.placements().size(); rank++) {
+            if (hosts.contains(plan.placements().get(rank).hostName())) {
+                markDead(rank, new Failure(1, "rank " + rank + " has died, since " + cause.message()));
             }
         }
     }
 
-    private synchronized void bury(int rank, Failure cause) {
-        if (roster.bury(rank, cause)) {
+    private synchronized void markDead(int rank, Failure cause) {
+        if (state.markDead(rank, cause)) {
             arbiter.bury(rank);
             say(cause.message() + "; the job goes on");
         }
@@ -110,6 +113,6 @@ final class Court implements Office {
 
     @Override
     public void fail(WeftException verdict) {
-        roster.fail(new Failure(1, String.valueOf(verdict.getMessage())));
+        state.fail(new Failure(1, String.valueOf(verdict.getMessage())));
     }
 }

@@ -33,8 +33,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** One job on all its hosts, as the launcher sees it. */
-public final class Launch implements Supervisor, AutoCloseable {
+/** Runs one job: starts its ranks on all hosts, serves their requests, and decides its exit status. */
+public final class JobLauncher implements Supervisor, AutoCloseable {
     /** What Open MPI's launcher exits with: ETIMEDOUT. */
     private static final int TIMED_OUT = 110;
 
@@ -44,7 +44,7 @@ public final class Launch implements Supervisor, AutoCloseable {
     private static final int INPUT_BYTES = 32 * 1024;
 
     private final int id = new SecureRandom().nextInt(Integer.MAX_VALUE);
-    private final Output output;
+    private final JobOutput output;
     private final @Nullable TraceFile trace;
     private final AtomicInteger jobs;
 
@@ -53,72 +53,72 @@ public final class Launch implements Supervisor, AutoCloseable {
 
     private volatile int localRanks;
     private final int number;
-    private final Roster roster;
-    private final Site site;
-    private final List<Branch> branches = new CopyOnWriteArrayList<>();
-    private final List<Launch> spawned = new ArrayList<>();
+    private final JobState state;
+    private final NodeDaemon nodeDaemon;
+    private final List<RemoteDaemon> remoteDaemons = new CopyOnWriteArrayList<>();
+    private final List<JobLauncher> spawned = new ArrayList<>();
     private boolean startsOwnRanks = true;
-    private volatile @Nullable Plan plan;
-    private volatile @Nullable Court court;
+    private volatile @Nullable LaunchPlan plan;
+    private volatile @Nullable JobMonitorHost monitor;
     private boolean closed;
 
     /** The ranks of one program, by their hosts. */
     public record Part(Program program, List<String> hosts) {}
 
-    public Launch(Output output, @Nullable TraceFile trace) throws IOException {
+    public JobLauncher(JobOutput output, @Nullable TraceFile trace) throws IOException {
         this(output, trace, new AtomicInteger(), new AtomicInteger());
-        var _ = output.failure.thenAccept(roster::fail);
+        var _ = output.failure.thenAccept(state::fail);
         Runtime.getRuntime().addShutdownHook(new Thread(this::interrupt));
     }
 
-    private Launch(Output output, @Nullable TraceFile trace, AtomicInteger jobs, AtomicInteger allLocalRanks)
+    private JobLauncher(JobOutput output, @Nullable TraceFile trace, AtomicInteger jobs, AtomicInteger allLocalRanks)
             throws IOException {
         this.trace = trace;
         this.output = output;
         this.jobs = jobs;
         this.allLocalRanks = allLocalRanks;
         this.number = jobs.incrementAndGet();
-        this.roster = new Roster(number > 1);
-        this.site = new Site(id, this);
+        this.state = new JobState(number > 1);
+        this.nodeDaemon = new NodeDaemon(id, this);
     }
 
     /** Compiles a program if it is a source file. */
     public Program prepare(Program program) throws IOException {
-        return SourceCompiler.prepare(program, site::newFolder);
+        return SourceCompiler.prepare(program, nodeDaemon::newFolder);
     }
 
     public void limit(Duration time) {
         CompletableFuture.delayedExecutor(time.toSeconds(), TimeUnit.SECONDS).execute(() -> {
-            roster.fail(new Failure(
+            state.fail(new Failure(
                     TIMED_OUT, "the job has reached its time limit of " + time.toSeconds() + " s" + stacks()));
             output.stopWaitingForStoppedReader();
         });
     }
 
     private String stacks() {
-        return roster.hasJoiners() ? court().stacks() : "";
+        return state.hasAnyJoined() ? monitor().stacks() : "";
     }
 
-    /** Starts an agent on each of the hosts that needs one, and returns the cores of all. It is called once at most. */
-    public Map<String, Integer> reach(Collection<String> hosts, Remote remote) throws InterruptedException {
-        startsOwnRanks = !remote.isSlurm();
+    /** Starts a daemon on each of the hosts that needs one, and returns the cores of all. It is called once at most. */
+    public Map<String, Integer> reach(Collection<String> hosts, RemoteShell remoteShell) throws InterruptedException {
+        startsOwnRanks = !remoteShell.isSlurm();
         List<String> others = hosts.stream()
                 .distinct()
-                .filter(host -> remote.isSlurm() || !host.equals(Machine.name()))
+                .filter(host -> remoteShell.isSlurm() || !host.equals(Machine.name()))
                 .toList();
-        branches.addAll(Branch.start(others, remote, this));
-        Map<String, Integer> cores = new HashMap<>(roster.awaitHosts(others.size()));
+        remoteDaemons.addAll(RemoteDaemon.start(others, remoteShell, this));
+        Map<String, Integer> cores = new HashMap<>(state.awaitHosts(others.size()));
         cores.putIfAbsent(Machine.name(), Runtime.getRuntime().availableProcessors());
         return cores;
     }
 
     /** Runs the programs, and returns the job's exit status. */
-    public int run(List<Part> parts, Manner manner) throws IOException, InterruptedException {
+    public int run(List<Part> parts, LaunchOptions options) throws IOException, InterruptedException {
         if (trace != null) {
             trace.prepare();
         }
-        start(parts, manner, false, "");
-        Desk.open(site, plan(), this::stacks);
+        start(parts, options, false, "");
+        ControlSocket.open(nodeDaemon, plan(), this::stacks);
         Failure failure = awaitOutcome();
         stop();
         explain(failure);
@@ -132,7 +132,9 @@ public final class Launch implements Supervisor, AutoCloseable {
         return failure != null ? failure.status() : loss != null ? loss.status() : 0;
     }
 
-    /** Output may be lost after the last rank has ended well, and the job has then failed all the same. */
+    /**
+     * Waits for the output, and returns a failure if some was lost. That fails even a job whose ranks all succeeded.
+     */
     private @Nullable Failure flushOutput() throws InterruptedException {
         long dropped = output.flush();
         if (dropped > 0) {
@@ -149,62 +151,64 @@ public final class Launch implements Supervisor, AutoCloseable {
     }
 
     private @Nullable Failure awaitOutcome() throws InterruptedException {
-        if (roster.awaitOutcome() == null) {
-            court().conclude();
+        if (state.awaitOutcome() == null) {
+            monitor().conclude();
         }
-        return roster.awaitOutcome();
+        return state.awaitOutcome();
     }
 
-    private void start(List<Part> parts, Manner manner, boolean parentIsNetworked, String parentPort)
+    private void start(List<Part> parts, LaunchOptions options, boolean parentIsNetworked, String parentPort)
             throws IOException {
-        List<Plan.Seat> seats = seat(parts, manner.ranksPerJvm());
-        localRanks = (int) seats.stream()
-                .filter(seat -> seat.hostName().equals(Machine.name()))
+        List<LaunchPlan.RankPlacement> placements = place(parts, options.ranksPerJvm());
+        localRanks = (int) placements.stream()
+                .filter(placement -> placement.hostName().equals(Machine.name()))
                 .count();
-        boolean networked = parentIsNetworked || localRanks < seats.size();
+        boolean networked = parentIsNetworked || localRanks < placements.size();
         List<Program> programs = parts.stream().map(Part::program).toList();
-        Plan made = new Plan(
+        LaunchPlan made = new LaunchPlan(
                 id,
                 Secret.random().toHex(),
                 programs,
-                seats,
-                manner,
+                placements,
+                options,
                 networked,
                 isInteractive(),
                 isTolerant(programs.getFirst()),
                 trace != null,
                 parentPort,
                 allLocalRanks.getAndAdd(localRanks));
-        court = new Court(made, roster, output);
+        monitor = new JobMonitorHost(made, state, output);
         plan = made;
-        output.begin(number, seats.size());
-        roster.expect(seats.stream()
-                .map(seat -> seat.hostName().equals(Machine.name()) ? "" : seat.hostName())
+        output.begin(number, placements.size());
+        state.expect(placements.stream()
+                .map(placement -> placement.hostName().equals(Machine.name()) ? "" : placement.hostName())
                 .toList());
-        branches.forEach(branch -> branch.send(made));
+        remoteDaemons.forEach(daemon -> daemon.send(made));
         if (startsOwnRanks) {
-            site.start(made, Machine.name(), true);
+            nodeDaemon.start(made, Machine.name(), true);
         }
     }
 
-    /** A JVM holds ranks of one program that follow each other on their host. */
-    private static List<Plan.Seat> seat(List<Part> parts, int ranksPerJvm) {
-        List<Plan.Seat> seats = new ArrayList<>();
+    /**
+     * Gives each rank its host and process. A JVM holds only ranks of one program that are consecutive on their host.
+     */
+    private static List<LaunchPlan.RankPlacement> place(List<Part> parts, int ranksPerJvm) {
+        List<LaunchPlan.RankPlacement> placements = new ArrayList<>();
         Map<String, Integer> hostNumbers = new HashMap<>();
         int processes = 0;
         for (int program = 0; program < parts.size(); program++) {
-            Map<String, Integer> seated = new HashMap<>();
+            Map<String, Integer> placed = new HashMap<>();
             Map<String, Integer> latest = new HashMap<>();
             for (String host : parts.get(program).hosts) {
                 hostNumbers.putIfAbsent(host, hostNumbers.size());
-                if ((seated.merge(host, 1, Integer::sum) - 1) % ranksPerJvm == 0) {
+                if ((placed.merge(host, 1, Integer::sum) - 1) % ranksPerJvm == 0) {
                     latest.put(host, processes++);
                 }
-                seats.add(
-                        new Plan.Seat(host, hostNumbers.getOrDefault(host, 0), latest.getOrDefault(host, 0), program));
+                placements.add(new LaunchPlan.RankPlacement(
+                        host, hostNumbers.getOrDefault(host, 0), latest.getOrDefault(host, 0), program));
             }
         }
-        return seats;
+        return placements;
     }
 
     private static boolean isTolerant(Program program) {
@@ -222,26 +226,27 @@ public final class Launch implements Supervisor, AutoCloseable {
     }
 
     @Override
-    public void tell(Report report) {
+    public void report(Report report) {
         try {
             switch (report) {
-                case Ready(String host, int cores) -> roster.ready(host, cores);
-                case Published(int rank, byte[] address) -> roster.publish(rank, address);
-                case Finalizing(int rank) -> court().finalizeBarrier.enter(rank);
+                case Ready(String host, int cores) -> state.ready(host, cores);
+                case Published(int rank, byte[] address) -> state.publish(rank, address);
+                case Finalizing(int rank) -> monitor().finalizeBarrier.enter(rank);
                 case Left(int rank) -> {
-                    roster.leave(rank);
-                    court().finalizeBarrier.leave(rank);
+                    state.leave(rank);
+                    monitor().finalizeBarrier.leave(rank);
                 }
-                case Returned(int rank) -> court().retire(rank);
-                case Ended(int rank, int status) -> court().end(rank, status);
-                case Stated(int rank, byte[] statement) -> court().hear(rank, statement);
+                case Returned(int rank) -> monitor().markFinished(rank);
+                case Ended(int rank, int status) -> monitor().end(rank, status);
+                case MonitorStatement(int rank, byte[] statement) -> monitor().receive(rank, statement);
                 case Lost lost -> lose(lost);
                 case Recorded(int rank, byte[] bytes) ->
                     requireNonNull(trace).keep(rank + (number == 1 ? "" : "-of-job-" + number), bytes);
-                case Failed(Failure failure) -> roster.fail(failure);
-                case Noticed(String line) -> output.say(line);
+                case Failed(Failure failure) -> state.fail(failure);
+                case Message(String line) -> output.say(line);
                 case Wrote(int rank, boolean toErrors, byte[] bytes) ->
-                    output.write(new Output.Source(number, plan().seats().size(), rank, toErrors), bytes);
+                    output.write(
+                            new JobOutput.Source(number, plan().placements().size(), rank, toErrors), bytes);
             }
         } catch (LaunchException e) {
             output.failure.complete(new Failure(e.status(), String.valueOf(e.getMessage())));
@@ -251,45 +256,45 @@ public final class Launch implements Supervisor, AutoCloseable {
     private void lose(Lost lost) {
         Failure failure = new Failure(1, "host " + lost.hosts().getFirst() + " " + lost.reason());
         if (plan == null) {
-            roster.fail(failure);
+            state.fail(failure);
         } else {
-            court().lose(lost.hosts(), failure);
+            monitor().lose(lost.hosts(), failure);
         }
     }
 
     @Override
-    public byte[] ask(Question question) throws IOException, InterruptedException {
-        switch (question) {
+    public byte[] request(Request request) throws IOException, InterruptedException {
+        switch (request) {
             case AddressOf(int rank) -> {
-                return roster.awaitAddress(rank);
+                return state.awaitAddress(rank);
             }
             case MoreInput _ -> {
                 byte[] bytes = new byte[INPUT_BYTES];
                 return Arrays.copyOf(bytes, Math.max(0, System.in.read(bytes)));
             }
             case NextNotice(int rank, byte[] statement) -> {
-                return court().nextNotice(rank, statement);
+                return monitor().nextNotice(rank, statement);
             }
             case RoomForOutput(boolean forErrors) -> output.awaitRoom(forErrors);
             case SkippedFinalize(int millis) -> {
-                return new byte[court().finalizeBarrier.awaitSkip(Duration.ofMillis(millis)) ? 1 : 0];
+                return new byte[monitor().finalizeBarrier.awaitSkip(Duration.ofMillis(millis)) ? 1 : 0];
             }
-            case HoldBack(int rank) -> court().arbiter.holdBack(rank);
-            case Join(int rank) -> roster.join(rank);
-            case Spawn(byte[] request) -> spawn(SpawnRequest.decode(request));
+            case HoldBack(int rank) -> monitor().arbiter.holdBack(rank);
+            case Join(int rank) -> state.join(rank);
+            case Spawn(byte[] encoded) -> spawn(SpawnRequest.decode(encoded));
         }
         return new byte[0];
     }
 
-    private Plan plan() {
+    private LaunchPlan plan() {
         return requireNonNull(plan);
     }
 
-    private Court court() {
-        return requireNonNull(court);
+    private JobMonitorHost monitor() {
+        return requireNonNull(monitor);
     }
 
-    /** Starts a job on the launcher's host that lives and fails with this one, and throws with the reason if it cannot. */
+    /** Starts a spawned job on the launcher's host, or throws with the reason. If either job fails, both end. */
     private synchronized void spawn(SpawnRequest request) throws IOException {
         long ranks =
                 request.parts().stream().mapToLong(SpawnRequest.Part::ranks).sum();
@@ -299,7 +304,7 @@ public final class Launch implements Supervisor, AutoCloseable {
                             ? "the job is ending"
                             : "a job has at most " + Mapper.MOST_RANKS + " ranks, not " + ranks));
         }
-        Launch child = new Launch(output, trace, jobs, allLocalRanks);
+        JobLauncher child = new JobLauncher(output, trace, jobs, allLocalRanks);
         try {
             List<Part> parts = new ArrayList<>();
             for (SpawnRequest.Part part : request.parts()) {
@@ -307,14 +312,14 @@ public final class Launch implements Supervisor, AutoCloseable {
                         child.prepare(programOf(part, request.classPath())),
                         Collections.nCopies(part.ranks(), Machine.name())));
             }
-            child.start(parts, Manner.SPAWNED, plan().networked(), request.port());
+            child.start(parts, LaunchOptions.SPAWNED, plan().networked(), request.port());
         } catch (IOException | LaunchException e) {
             child.stop();
             throw new IOException("cannot spawn: " + e.getMessage(), e);
         }
         spawned.add(child);
-        roster.adopt();
-        Thread.ofPlatform().name("weft-spawned").daemon().start(() -> seeOut(child));
+        state.addSpawnedJob();
+        Thread.ofPlatform().name("weft-spawned").daemon().start(() -> superviseSpawned(child));
     }
 
     private Program programOf(SpawnRequest.Part part, String classPath) {
@@ -322,7 +327,7 @@ public final class Launch implements Supervisor, AutoCloseable {
         Map<String, String> variables = new HashMap<>(parent.variables());
         variables.put(ClassPath.VARIABLE, classPath);
         return new Program(
-                parent.face(),
+                parent.binding(),
                 part.command(),
                 null,
                 parent.jvmOptions(),
@@ -332,23 +337,23 @@ public final class Launch implements Supervisor, AutoCloseable {
                 null);
     }
 
-    private void seeOut(Launch child) {
+    private void superviseSpawned(JobLauncher child) {
         try {
             Failure failure = child.awaitOutcome();
             if (failure != null) {
-                roster.fail(failure.ofSpawnedJob());
+                state.fail(failure.ofSpawnedJob());
             }
             child.stop();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {
-            roster.release();
+            state.removeSpawnedJob();
         }
     }
 
-    /** The launcher has got a signal, so the ranks' deaths are no news. */
+    /** Ends the job after a signal to the launcher. The empty failure keeps the ranks' deaths from being reported. */
     private void interrupt() {
-        roster.fail(new Failure(1, ""));
+        state.fail(new Failure(1, ""));
         stop();
         try {
             Thread.ofPlatform().name("weft-flush").daemon().start(this::close).join(LAST_FLUSH);
@@ -376,13 +381,13 @@ public final class Launch implements Supervisor, AutoCloseable {
         closed = true;
         allLocalRanks.addAndGet(-localRanks);
         try {
-            branches.forEach(Branch::stop);
-            site.close();
-            spawned.forEach(Launch::stop);
-            for (Branch branch : branches) {
-                branch.finish();
+            remoteDaemons.forEach(RemoteDaemon::stop);
+            nodeDaemon.close();
+            spawned.forEach(JobLauncher::stop);
+            for (RemoteDaemon daemon : remoteDaemons) {
+                daemon.finish();
             }
-            roster.close();
+            state.close();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } catch (InterruptedException e) {

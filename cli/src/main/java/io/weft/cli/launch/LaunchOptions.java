@@ -8,10 +8,10 @@ import java.io.Serializable;
  * @param inputRank who gets the standard input, or {@link #NOBODY}
  * @param debuggedRank whose JVM waits for a debugger, or {@link #NOBODY}
  */
-public record Manner(
+public record LaunchOptions(
         int ranksPerJvm, int inputRank, boolean bindsToCores, boolean reportsBindings, int debuggedRank, int debugPort)
         implements Serializable {
     public static final int NOBODY = -1;
-    public static final Manner PLAIN = new Manner(1, 0, false, false, NOBODY, 0);
-    static final Manner SPAWNED = new Manner(1, NOBODY, false, false, NOBODY, 0);
+    public static final LaunchOptions PLAIN = new LaunchOptions(1, 0, false, false, NOBODY, 0);
+    static final LaunchOptions SPAWNED = new LaunchOptions(1, NOBODY, false, false, NOBODY, 0);
 }

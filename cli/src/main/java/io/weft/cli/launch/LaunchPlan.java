@@ -7,18 +7,18 @@ import java.util.List;
 /**
  * All that a host needs to start its ranks.
  *
- * @param seats one for each rank
+ * @param placements one for each rank
  * @param networked whether the ranks must be in reach of other hosts
  * @param interactive whether a person types the input
  * @param tolerant whether the job goes on when a rank dies
  * @param otherLocalRanks for a spawned job, the ranks that the launcher already runs on its host
  */
-record Plan(
+record LaunchPlan(
         int id,
         String secret,
         List<Program> programs,
-        List<Seat> seats,
-        Manner manner,
+        List<RankPlacement> placements,
+        LaunchOptions options,
         boolean networked,
         boolean interactive,
         boolean tolerant,
@@ -27,5 +27,5 @@ record Plan(
         int otherLocalRanks)
         implements Serializable {
     /** Where a rank runs, and what. Hosts and processes are numbered from 0 through the job. */
-    record Seat(String hostName, int host, int process, int program) implements Serializable {}
+    record RankPlacement(String hostName, int host, int process, int program) implements Serializable {}
 }

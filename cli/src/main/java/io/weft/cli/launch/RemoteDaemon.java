@@ -1,0 +1,166 @@
+package io.weft.cli.launch;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * The parent's handle on a daemon on another host. It starts the daemon, and forwards the reports and requests of that
+ * daemon's subtree to a {@link Supervisor}.
+ */
+final class RemoteDaemon {
+    private static final int KEPT_ERROR_LINES = 5;
+    private static final Duration WAIT_FOR_ERRORS = Duration.ofMillis(500);
+
+    /** A daemon takes this long at most to end its ranks, unless their output is still being read. */
+    private static final Duration SHUTDOWN_LIMIT = Duration.ofSeconds(3);
+
+    private final List<String> hosts;
+    private final RemoteShell remoteShell;
+    private final Supervisor supervisor;
+    private final Process process;
+    private final DaemonChannel channel;
+    private final Deque<String> errors = new ArrayDeque<>();
+    private final CompletableFuture<Boolean> replied = new CompletableFuture<>();
+    private final Thread errorReader;
+    private final Thread reader;
+    private volatile boolean stopping;
+    private volatile boolean forwarding;
+    private volatile long lastMessageAt;
+
+    private RemoteDaemon(List<String> hosts, RemoteShell remoteShell, Supervisor supervisor) throws IOException {
+        this.hosts = List.copyOf(hosts);
+        this.remoteShell = remoteShell;
+        this.supervisor = supervisor;
+        this.process = new ProcessBuilder(remoteShell.command(hosts.getFirst())).start();
+        this.channel = new DaemonChannel(process.getInputStream(), process.getOutputStream());
+        this.errorReader =
+                Thread.ofPlatform().name("weft-daemon-errors").daemon().start(this::keepErrors);
+        this.reader = Thread.ofPlatform().name("weft-daemon").daemon().start(this::serve);
+        var _ = replied.completeOnTimeout(false, remoteShell.timeoutNanos(), TimeUnit.NANOSECONDS)
+                .thenAccept(inTime -> {
+                    if (!inTime) {
+                        fail("has not answered within " + remoteShell.timeout());
+                    }
+                });
+    }
+
+    /** Starts daemons on some hosts: directly up to the fanout, and the others through those. */
+    static List<RemoteDaemon> start(List<String> hosts, RemoteShell remoteShell, Supervisor supervisor) {
+        List<RemoteDaemon> remoteDaemons = new ArrayList<>();
+        int count = Math.min(hosts.size(), remoteShell.fanout());
+        for (long i = 0; i < count; i++) {
+            List<String> part = hosts.subList((int) (i * hosts.size() / count), (int) ((i + 1) * hosts.size() / count));
+            try {
+                remoteDaemons.add(new RemoteDaemon(part, remoteShell, supervisor));
+            } catch (IOException e) {
+                supervisor.report(new Supervisor.Failed(
+                        new Failure(1, "cannot start on host " + part.getFirst() + ": " + e.getMessage())));
+            }
+        }
+        return remoteDaemons;
+    }
+
+    void send(LaunchPlan plan) {
+        channel.send(plan);
+    }
+
+    private void serve() {
+        try {
+            String version = channel.receiveLine();
+            replied.complete(true);
+            if (version == null) {
+                errorReader.join(WAIT_FOR_ERRORS);
+                fail("cannot be used");
+            } else if (!version.equals(DaemonChannel.version())) {
+                fail("has Weft " + version + ", and not " + DaemonChannel.version());
+            } else {
+                channel.send(new DaemonChannel.Assignment(hosts, remoteShell));
+                channel.keepAlive(remoteShell.silenceNanos(), this::dropAsSilent);
+                relay();
+                errorReader.join(WAIT_FOR_ERRORS);
+                fail("was lost");
+            }
+        } catch (IOException | InterruptedException e) {
+            fail("was lost: " + e.getMessage());
+        }
+    }
+
+    private void relay() throws IOException {
+        for (Object message = channel.receive(); message != null; message = channel.receive()) {
+            forwarding = true;
+            if (message instanceof DaemonChannel.NumberedRequest numbered) {
+                Thread.ofVirtual().start(() -> channel.send(reply(numbered)));
+            } else {
+                supervisor.report((Supervisor.Report) message);
+            }
+            lastMessageAt = System.nanoTime();
+            forwarding = false;
+        }
+    }
+
+    private DaemonChannel.Reply reply(DaemonChannel.NumberedRequest numbered) {
+        try {
+            return new DaemonChannel.Reply(numbered.number(), supervisor.request(numbered.request()), null);
+        } catch (IOException | InterruptedException e) {
+            return new DaemonChannel.Reply(numbered.number(), new byte[0], String.valueOf(e.getMessage()));
+        }
+    }
+
+    private void keepErrors() {
+        try {
+            process.errorReader().lines().filter(line -> !line.isBlank()).forEach(line -> {
+                synchronized (errors) {
+                    errors.add(line.strip());
+                    if (errors.size() > KEPT_ERROR_LINES) {
+                        errors.remove();
+                    }
+                }
+            });
+        } catch (UncheckedIOException e) {
+            // The stream is closed as the process is ended.
+        }
+    }
+
+    private void fail(String what) {
+        String said;
+        synchronized (errors) {
+            said = errors.isEmpty() ? "" : ": " + String.join(" ", errors);
+        }
+        if (!stopping) {
+            supervisor.report(new Supervisor.Lost(hosts, what + said));
+        }
+    }
+
+    private void dropAsSilent() {
+        fail("was lost: it has been silent for longer than " + remoteShell.silence());
+        stopping = true;
+        process.toHandle().destroyForcibly();
+    }
+
+    /** Tells the daemon to end its ranks. */
+    void stop() {
+        stopping = true;
+        lastMessageAt = System.nanoTime();
+        channel.closeOutput();
+        if (!replied.getNow(false)) {
+            process.toHandle().destroy();
+        }
+    }
+
+    /** Waits for the daemon's last output, but not for a host that has fallen silent. */
+    void finish() throws InterruptedException {
+        while (reader.isAlive() && (forwarding || System.nanoTime() - lastMessageAt < SHUTDOWN_LIMIT.toNanos())) {
+            reader.join(Duration.ofMillis(100));
+        }
+        if (!process.waitFor(WAIT_FOR_ERRORS)) {
+            process.toHandle().destroyForcibly();
+        }
+    }
+}
