@@ -9,8 +9,13 @@ import java.lang.classfile.ClassModel;
 import java.lang.classfile.ClassTransform;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.constantpool.MemberRefEntry;
+import java.lang.classfile.instruction.InvokeDynamicInstruction;
 import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDesc;
+import java.lang.constant.DirectMethodHandleDesc;
+import java.lang.constant.DynamicCallSiteDesc;
+import java.lang.constant.MethodHandleDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -22,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Loads the program of one rank in a {@link SharedJvm}. As their context class loader, it tells threads which rank they are of. */
 final class RankLoader extends URLClassLoader {
+    private static final ClassDesc SHARED_JVM = ClassDesc.of(SharedJvm.class.getName());
+
     final int rank;
 
     /** Ends when the rank has: with true if by a call of {@code exit}. */
@@ -92,16 +99,35 @@ final class RankLoader extends URLClassLoader {
                                 ? call.typeSymbol()
                                 : call.typeSymbol()
                                         .insertParameterTypes(0, call.owner().asSymbol());
-                        code.invokestatic(ClassDesc.of(SharedJvm.class.getName()), "exit", type);
+                        code.invokestatic(SHARED_JVM, "exit", type);
+                    } else if (element instanceof InvokeDynamicInstruction call) {
+                        code.invokedynamic(DynamicCallSiteDesc.of(
+                                call.bootstrapMethod(),
+                                call.name().stringValue(),
+                                call.typeSymbol(),
+                                call.bootstrapArgs().stream()
+                                        .map(RankLoader::withOwnExit)
+                                        .toArray(ConstantDesc[]::new)));
                     } else {
                         code.with(element);
                     }
                 }));
     }
 
+    /** Redirects a method reference such as {@code System::exit}. */
+    private static ConstantDesc withOwnExit(ConstantDesc constant) {
+        return constant instanceof DirectMethodHandleDesc method && isExit(method.owner(), method.methodName())
+                ? MethodHandleDesc.ofMethod(
+                        DirectMethodHandleDesc.Kind.STATIC, SHARED_JVM, "exit", method.invocationType())
+                : constant;
+    }
+
     private static boolean isExit(MemberRefEntry member) {
-        return Set.of("java/lang/System", "java/lang/Runtime")
-                        .contains(member.owner().asInternalName())
-                && member.name().equalsString("exit");
+        return isExit(member.owner().asSymbol(), member.name().stringValue());
+    }
+
+    private static boolean isExit(ClassDesc owner, String method) {
+        return method.equals("exit")
+                && Set.of("Ljava/lang/System;", "Ljava/lang/Runtime;").contains(owner.descriptorString());
     }
 }

@@ -12,11 +12,12 @@ import io.weft.testing.Outcome;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The heap and the cache that the launcher gives a rank's JVM. */
+/** The heap and the cache of a rank's JVM, and ranks that share one. */
 class RankJvmTest {
     private static final long MEMORY =
             ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
@@ -37,6 +38,32 @@ class RankJvmTest {
                 mpi.parent().ifPresent(parent -> parent.barrier());
             }
         }
+    }
+
+    /** Rank 0 exits through a method reference, and rank 1 prints after that. */
+    public static final class EarlyExit {
+        public static void main(String[] args) throws InterruptedException {
+            int rank;
+            try (Mpi mpi = Mpi.init()) {
+                rank = mpi.world().rank();
+                mpi.world().barrier();
+            }
+            IntConsumer exit = System::exit;
+            if (rank == 0) {
+                exit.accept(0);
+            }
+            Thread.sleep(500);
+            System.out.println("rank " + rank + " worked on");
+        }
+    }
+
+    @Test
+    void anExitThroughAMethodReferenceEndsOnlyItsOwnRank() {
+        assertThat(Command.of("bin/mpirun", "-np", "2", "--ranks-per-jvm", "2", "java", EarlyExit.class.getName())
+                        .with("CLASSPATH", System.getProperty("java.class.path"))
+                        .run()
+                        .succeeded())
+                .isEqualTo("rank 1 worked on\n");
     }
 
     private static Outcome run(String words, String... arguments) {
