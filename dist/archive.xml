@@ -23,6 +23,7 @@
       <includes>
         <include>README.md</include>
         <include>CONTRIBUTING.md</include>
+        <include>CHANGELOG.md</include>
         <include>LICENSE</include>
         <include>NOTICE</include>
         <include>docs/*</include>

@@ -52,7 +52,7 @@ public enum ErrorClass {
     CANCELLED,
     /** A time limit has passed. */
     TIMED_OUT,
-    /** The thread was interrupted while it waited. It still is, and the operation goes on. */
+    /** The thread was interrupted while it waited. It still is. A send goes on, and a receive is set aside until it is awaited again. */
     INTERRUPTED,
     /** A request is active where it must not be, or the other way round. */
     REQUEST,

@@ -55,8 +55,10 @@ public final class Unwinding {
     private static Optional<CodeAttribute> codeOf(StackWalker.StackFrame frame) {
         String file = "/" + frame.getClassName().replace('.', '/') + ".class";
         try (InputStream bytes = frame.getDeclaringClass().getResourceAsStream(file)) {
-            return Stream.ofNullable(bytes == null ? null : ClassFile.of().parse(bytes.readAllBytes()))
-                    .flatMap(type -> type.methods().stream())
+            if (bytes == null) {
+                return Optional.empty();
+            }
+            return ClassFile.of().parse(bytes.readAllBytes()).methods().stream()
                     .filter(method -> method.methodName().equalsString(frame.getMethodName())
                             && method.methodType().equalsString(frame.getDescriptor()))
                     .findFirst()

@@ -157,7 +157,8 @@ record TypeMap(
     }
 
     TypeMap aligned(int bytes) {
-        return new TypeMap(blocks, shape, element, elements, Math.max(alignment, bytes), data, bounds, marked, depth);
+        return new TypeMap(
+                blocks, shape, signature, element, elements, Math.max(alignment, bytes), data, bounds, marked, depth);
     }
 
     /** Counts the elements in the first bytes of a run of items, or returns -1 if those end inside an element. */

@@ -47,7 +47,7 @@ class FloodTest {
             mebibytes = Math.max(mebibytes, sessions.engine.unexpectedBytes() >> 20);
             worker.progress();
         }
-        long allowed = Math.min(256, Runtime.getRuntime().maxMemory() / 4 >> 20);
+        long allowed = Math.min(256, (Runtime.getRuntime().maxMemory() / 4) >> 20);
         assertThat(mebibytes).isBetween(allowed, allowed + 2);
         assertThatThrownBy(session.closed::await).hasMessageContaining("told to wait");
         assertThat(sessions.engine.unexpectedBytes()).isLessThan(1000);

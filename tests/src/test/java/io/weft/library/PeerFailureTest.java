@@ -121,7 +121,7 @@ class PeerFailureTest {
                 }
                 for (Command.Running client : List.of(first, second)) {
                     server.receive(Buf.of(got), OtherProcess.LARGE).await();
-                    assertThat(got).as("from " + client).containsExactly(1);
+                    assertThat(got).as("from process " + client.handle().pid()).containsExactly(1);
                 }
                 for (Command.Running client : List.of(first, second)) {
                     Command.shell("kill -CONT " + client.handle().pid()).run().succeeded();

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.weft.messaging.Endpoint;
 import io.weft.messaging.Listener;
 import io.weft.messaging.Messaging;
+import io.weft.messaging.SharedKey;
 import io.weft.messaging.Threading;
 import io.weft.messaging.Worker;
+import io.weft.testing.Data;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.HashMap;
@@ -40,12 +42,25 @@ public final class Workers implements AutoCloseable {
     public static Pair connect(Worker client, Worker server) {
         CompletableFuture<Endpoint> accepted = new CompletableFuture<>();
         try (Listener listener = server.listen(ANY_PORT, request -> accepted.complete(request.accept()))) {
-            Endpoint toServer = client.connect(listener.address());
-            pollUntil(toServer.connected()::isDone, client, server);
-            toServer.connected().await();
-            pollUntil(accepted.join().connected()::isDone, client, server);
-            return new Pair(toServer, accepted.join());
+            return connected(client.connect(listener.address()), accepted, client, server);
         }
+    }
+
+    /** Connects through a listener that requires a key, so that the workers trust each other. */
+    public static Pair connectWithKey(Worker client, Worker server) {
+        SharedKey key = SharedKey.of(Data.bytes(1, 16));
+        CompletableFuture<Endpoint> accepted = new CompletableFuture<>();
+        try (Listener listener = server.listen(ANY_PORT, key, request -> accepted.complete(request.accept()))) {
+            return connected(client.connect(listener.address(), new byte[0], key), accepted, client, server);
+        }
+    }
+
+    private static Pair connected(
+            Endpoint toServer, CompletableFuture<Endpoint> accepted, Worker client, Worker server) {
+        pollUntil(toServer.connected()::isDone, client, server);
+        toServer.connected().await();
+        pollUntil(accepted.join().connected()::isDone, client, server);
+        return new Pair(toServer, accepted.join());
     }
 
     public static void pollUntil(BooleanSupplier condition, Worker... workers) {

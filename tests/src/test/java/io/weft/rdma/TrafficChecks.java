@@ -130,7 +130,7 @@ class TrafficChecks extends Guest {
         Worker origin = workers.make(settings);
         Worker owner = workers.make(Threading.SINGLE, settings);
         RegisteredMemory memory = owner.register(MemorySegment.ofBuffer(ByteBuffer.allocateDirect(MIB)));
-        RemoteMemory remote = Workers.connect(origin, owner).toServer().remoteMemory(memory.key());
+        RemoteMemory remote = Workers.connectWithKey(origin, owner).toServer().remoteMemory(memory.key());
         Workers.pollUntil(remote.get(Buf.of(new byte[1]), 0)::isDone, owner);
 
         byte[] got = new byte[MIB];
@@ -184,7 +184,7 @@ class TrafficChecks extends Guest {
         Worker owner = workers.make("tls", "rc");
         RegisteredMemory memory =
                 owner.register(Arena.ofAuto().allocate(4 * MIB).fill((byte) 1));
-        RemoteMemory remote = Workers.connect(origin, owner).toServer().remoteMemory(memory.key());
+        RemoteMemory remote = Workers.connectWithKey(origin, owner).toServer().remoteMemory(memory.key());
         remote.get(Buf.of(new byte[1]), 0).await();
         byte[] got = new byte[4 * MIB];
         long before = Counters.now().packets();
@@ -194,6 +194,21 @@ class TrafficChecks extends Guest {
         memory.segment().fill((byte) 2);
         assertFails(ErrorClass.BUFFER, get::await, "revoked");
         assertThat(IntStream.range(0, got.length).map(i -> got[i]).max()).hasValue(1);
+    }
+
+    /** A device's key has only 32 bits, so the owner's worker serves such a peer, in at least 64 messages for a mebibyte. */
+    @Test
+    void aPeerThatHasProvedNoKeyGetsNoAccessThroughTheDevice() {
+        Worker origin = workers.make("tls", "rc");
+        Worker owner = workers.make("tls", "rc");
+        RegisteredMemory memory = owner.register(MemorySegment.ofBuffer(ByteBuffer.allocateDirect(MIB)));
+        RemoteMemory remote = Workers.connect(origin, owner).toServer().remoteMemory(memory.key());
+        Buf data = Buf.of(Data.bytes(1, MIB));
+        for (int round = 0; round < 4; round++) {
+            assertThat(Counters.during(() -> remote.put(data, 0).await()).messages())
+                    .isGreaterThanOrEqualTo(64);
+        }
+        Data.assertSame("the put", memory.segment().toArray(ValueLayout.JAVA_BYTE), Data.bytes(1, MIB));
     }
 
     @Test
@@ -213,13 +228,13 @@ class TrafficChecks extends Guest {
         Worker origin = workers.make(Threading.SINGLE, "tls", "rc");
         Worker owner = workers.make("tls", "rc");
         byte[] key = owner.allocate(8).key();
-        Workers.Pair pair = Workers.connect(origin, owner);
+        Workers.Pair pair = Workers.connectWithKey(origin, owner);
         MemorySegment data = filled(Arena.ofAuto(), 1, MIB / 4);
         MemorySegment buffer = Arena.ofAuto().allocate(MIB / 4);
         pair.toClient().send(Buf.of(data), 1);
         origin.receive(Buf.of(buffer), 1).await();
         List<RemoteMemory> remotes = Stream.generate(
-                        () -> Workers.connect(origin, owner).toServer().remoteMemory(key))
+                        () -> Workers.connectWithKey(origin, owner).toServer().remoteMemory(key))
                 .limit(17)
                 .toList();
         remotes.forEach(remote -> remote.put(Buf.of(new long[1]), 0).await());
@@ -243,7 +258,7 @@ class TrafficChecks extends Guest {
         Worker receiver = workers.make(Threading.SINGLE, "tls", "rc");
         Worker sender = workers.make("tls", "rc");
         List<Endpoint> endpoints = Stream.generate(
-                        () -> Workers.connect(sender, receiver).toServer())
+                        () -> Workers.connectWithKey(sender, receiver).toServer())
                 .limit(6)
                 .toList();
         for (int tag = 0; tag < endpoints.size(); tag++) {

@@ -74,7 +74,7 @@ final class ControlWords {
 
     /** Holds the mutex from afar. */
     static void exclusively(RemoteMemory words, Waiting waiting, Runnable action) {
-        long self = waiting.ranks().rank() + 1;
+        long self = waiting.ranks().rank() + 1L;
         waiting.until(
                 () -> waiting.await(words.compareAndSwapLong(MUTEX, 0, self).future()) == 0);
         try {
