@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.weft.memory.access.Span;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A message that came before its receive: the bytes of an eager one, or the announcement of a rendezvous. */
@@ -29,8 +31,18 @@ public final class Arrival extends Envelope {
     /** Set if the rest of the payload will never come. */
     Transfer.@Nullable Failure failure;
 
+    /** Its places in the indexes of the {@link UnexpectedQueue}. */
+    private final List<MatchTable.Node<Arrival>> nodes = new ArrayList<>(0);
+
     Arrival(int capacity) {
         payload = capacity == 0 ? MemorySegment.NULL : MemorySegment.ofArray(new byte[capacity]);
+    }
+
+    MatchTable.Node<Arrival> node(int index) {
+        while (nodes.size() <= index) {
+            nodes.add(new MatchTable.Node<>(this));
+        }
+        return nodes.get(index);
     }
 
     /** Tells whether all its bytes are here. */

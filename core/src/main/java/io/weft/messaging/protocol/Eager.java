@@ -36,7 +36,7 @@ final class Eager {
         if (size < length || size > LARGEST || from.incoming != null) {
             return false;
         }
-        Receive receive = matcher.takeReceive(context, tag);
+        Receive receive = matcher.posted.take(context, tag);
         if (receive == null) {
             return (length == size && from.tryPassingOn(context, tag, memory, at, length))
                     || keep(from, context, tag, description, memory, at, length);

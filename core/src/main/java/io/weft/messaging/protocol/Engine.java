@@ -220,11 +220,10 @@ public final class Engine implements Waiter.Work {
     }
 
     void post(Receive receive) {
-        Arrival arrival = matcher.findArrival(receive.context, receive.tag, receive.mask);
+        Arrival arrival = matcher.takeArrival(receive.context, receive.tag, receive.mask);
         if (arrival == null) {
-            matcher.post(receive);
+            matcher.posted.add(receive);
         } else {
-            matcher.remove(arrival);
             deliver(arrival, receive);
         }
     }
@@ -232,8 +231,7 @@ public final class Engine implements Waiter.Work {
     /** Learns that no receive will be posted in a context again, and drops the messages that wait for one. */
     public void retire(long context) {
         retired.add(context);
-        for (Arrival arrival : matcher.arrivals(each -> each.context == context)) {
-            matcher.remove(arrival);
+        for (Arrival arrival = claim(context, 0, 0); arrival != null; arrival = claim(context, 0, 0)) {
             drop(arrival);
         }
     }
@@ -263,11 +261,7 @@ public final class Engine implements Waiter.Work {
 
     /** Takes out the message that such a receive would get now, for the caller to receive or discard. */
     public @Nullable Arrival claim(long context, long tag, long mask) {
-        Arrival arrival = matcher.findArrival(context, tag, mask);
-        if (arrival != null) {
-            matcher.remove(arrival);
-        }
-        return arrival;
+        return matcher.takeArrival(context, tag, mask);
     }
 
     /** Starts to receive a message that was claimed, or taken by an overlay. The arrival must not be used again. */
@@ -285,7 +279,7 @@ public final class Engine implements Waiter.Work {
 
     /** Returns the receives that have no message yet. */
     public List<Receive> postedReceives() {
-        return matcher.postedReceives();
+        return matcher.posted.toList();
     }
 
     /** Ends the sends and receives of a context, except those that are half way through a link. */
@@ -302,7 +296,7 @@ public final class Engine implements Waiter.Work {
         for (Outbox outbox : backlog) {
             outbox.addSendsTo(queued);
         }
-        List<Transfer> all = new ArrayList<>(matcher.postedReceives());
+        List<Transfer> all = new ArrayList<>(matcher.posted.toList());
         all.addAll(rendezvous.unfinished());
         all.addAll(queued);
         return all;
@@ -310,7 +304,7 @@ public final class Engine implements Waiter.Work {
 
     /** Returns the messages that wait for a receive. */
     public List<Arrival> arrivals() {
-        return matcher.arrivals(_ -> true);
+        return matcher.unexpected.toList(_ -> true);
     }
 
     /** The peer's whole messages can still be received, unless peers that came and went have left too many. */
@@ -320,9 +314,9 @@ public final class Engine implements Waiter.Work {
             transports.disconnect(peer.id());
             unexpected.forget(peer);
             boolean overrun = unexpected.isOverrun();
-            for (Arrival arrival : matcher.arrivals(each -> peer.equals(each.peer))) {
+            for (Arrival arrival : matcher.unexpected.toList(each -> peer.equals(each.peer))) {
                 if (overrun || !arrival.isWhole()) {
-                    matcher.remove(arrival);
+                    matcher.unexpected.remove(arrival);
                     unexpected.free(arrival);
                 }
             }
@@ -341,7 +335,7 @@ public final class Engine implements Waiter.Work {
 
     /** Returns the message that such a receive would get now. The envelope is valid until the next call. */
     public @Nullable Envelope peek(long context, long tag, long mask) {
-        return matcher.findArrival(context, tag, mask);
+        return matcher.unexpected.find(context, tag, mask);
     }
 
     @Override
@@ -354,7 +348,7 @@ public final class Engine implements Waiter.Work {
         runErrands();
         // A peer that was lost before this audit has had the time to deliver what was on another way.
         if (hasLostPeers) {
-            for (Receive receive : matcher.postedReceives()) {
+            for (Receive receive : matcher.posted.toList()) {
                 Peer from = receive.peer;
                 if (from != null && from.hasFailed) {
                     boolean _ = receive.cancel(from.failure());

@@ -1,16 +1,11 @@
 package io.weft.messaging.protocol;
 
-import org.jspecify.annotations.Nullable;
-
-/** What is known of a message apart from its bytes. It is also a node of one {@link Chain} at a time. */
+/** What is known of a message apart from its bytes.  */
 public abstract class Envelope {
     long context;
     long tag;
     int signature;
     long size;
-
-    @Nullable
-    Envelope next;
 
     Envelope() {}
 

@@ -14,7 +14,7 @@ final class Outbox {
 
     private final Engine engine;
     private final Peer peer;
-    private final Chain<Send> sends = new Chain<>();
+    private final Queue<Send> sends = new ArrayDeque<>(1);
     private final Queue<Control> controls = new ArrayDeque<>(1);
 
     /** The engine's own control frames during a hold. The link may yet change, and the peer reads only the new one. */
@@ -53,14 +53,14 @@ final class Outbox {
         if (!held) {
             controls.addAll(postponed);
             postponed.clear();
-            if (!controls.isEmpty() || sends.first() != null) {
+            if (!controls.isEmpty() || sends.peek() != null) {
                 list();
             }
         }
     }
 
     void addSendsTo(List<Send> all) {
-        sends.addAllTo(all);
+        all.addAll(sends);
     }
 
     boolean withdraw(Send send) {
@@ -109,7 +109,7 @@ final class Outbox {
     int pump() {
         Link link = peer.link();
         int work = link == null ? 0 : pumpControls(link) + (held ? 0 : pumpSends(link));
-        listed = !controls.isEmpty() || (!held && sends.first() != null);
+        listed = !controls.isEmpty() || (!held && sends.peek() != null);
         return work;
     }
 
@@ -127,7 +127,7 @@ final class Outbox {
 
     private int pumpSends(Link link) {
         int work = 0;
-        for (Send send = sends.first(); send != null && work < SENDS_PER_TURN; send = sends.first()) {
+        for (Send send = sends.peek(); send != null && work < SENDS_PER_TURN; send = sends.peek()) {
             long before = send.position;
             if (!send.pump(peer, link)) {
                 return send.position == before ? work : work + 1;

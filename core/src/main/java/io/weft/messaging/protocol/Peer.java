@@ -135,7 +135,7 @@ public final class Peer implements FrameSink {
         if (engine.retired.contains(arrival.context)) {
             engine.drop(arrival);
         } else if (overlay == null || !overlay.take(arrival)) {
-            engine.matcher.add(arrival);
+            engine.matcher.unexpected.add(arrival);
         }
     }
 

@@ -15,6 +15,8 @@ public final class Receive extends Transfer {
     /** Orders this receive among all that were posted. */
     long sequence;
 
+    final MatchTable.Node<Receive> node = new MatchTable.Node<>(this);
+
     /** When the data of a rendezvous was asked for, if that is being timed, or else 0. */
     long askedAt;
 
@@ -39,12 +41,12 @@ public final class Receive extends Transfer {
     @Override
     public void abandon() {
         super.abandon();
-        engine.matcher.withdraw(this);
+        engine.matcher.posted.remove(this);
     }
 
     @Override
     public boolean cancel(Failure cause) {
-        boolean withdrawn = engine.matcher.withdraw(this);
+        boolean withdrawn = engine.matcher.posted.remove(this);
         if (withdrawn) {
             fail(cause);
         }
@@ -61,7 +63,7 @@ public final class Receive extends Transfer {
 
     /** Takes it back without ending it, and returns false if it has a message already. */
     public boolean withdraw() {
-        return engine.matcher.withdraw(this);
+        return engine.matcher.posted.remove(this);
     }
 
     /** Undoes {@link #withdraw}. It is then the newest receive. */

@@ -80,7 +80,7 @@ final class Rendezvous {
         arrival.sendId = sendId;
         arrival.address = Words.get(memory, at + Frames.ANNOUNCE_ADDRESS);
         arrival.key = Words.get(memory, at + Frames.ANNOUNCE_KEY);
-        Receive receive = matcher.takeReceive(context, tag);
+        Receive receive = matcher.posted.take(context, tag);
         if (receive == null) {
             from.keep(arrival);
         } else {

@@ -13,7 +13,7 @@ import java.util.List;
  */
 final class Unexpected {
     /** About what an arrival takes on the heap beside its payload. */
-    static final int OVERHEAD_BYTES = 192;
+    static final int OVERHEAD_BYTES = 256;
 
     private static final int SMALLEST_SHIFT = 6;
     private static final int POOLED_BYTES_PER_SIZE = 512 * 1024;
