@@ -20,7 +20,7 @@ final class Session {
         if (mpi == null) {
             // They also call from several threads without asking.
             boolean chosen = System.getenv("WEFT_THREADS") != null || System.getProperty("weft.threads") != null;
-            mpi = get(() -> Mpi.init(chosen ? Map.of() : Map.of("threads", "multiple")));
+            mpi = get(() -> Mpi.init());
             Runtime.getRuntime()
                     .addShutdownHook(Thread.ofPlatform().name("weft-leave").unstarted(Session::leave));
         }

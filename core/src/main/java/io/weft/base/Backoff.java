@@ -5,7 +5,7 @@ public record Backoff(int spins, long yieldNanos) {
     /** The longest nap of a thread that nobody will wake. */
     public static final long POLLING_NAP_NANOS = 4_000_000;
 
-    private static final long FIRST_NAP_NANOS = 100_000;
+    public static final long FIRST_NAP_NANOS = 100_000;
     private static final long LONGEST_NAP_NANOS = 100_000_000;
     private static final int SPINS = 2_000;
 

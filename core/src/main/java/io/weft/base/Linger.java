@@ -5,14 +5,14 @@ public final class Linger {
     private Linger() {}
 
     public static void untilEnded(Thread worker) {
-        Thread hook = Thread.ofPlatform().name("weft-linger").unstarted(() -> join(worker));
+        Thread hook = new DaemonThread("linger",() -> join(worker));
         try {
             Runtime.getRuntime().addShutdownHook(hook);
         } catch (IllegalStateException exiting) {
             join(worker);
             return;
         }
-        Thread.ofPlatform().name("weft-linger").daemon().start(() -> {
+        DaemonThread.start("linger",() -> {
             join(worker);
             remove(hook);
         });

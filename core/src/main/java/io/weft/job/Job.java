@@ -1,5 +1,7 @@
 package io.weft.job;
 
+import io.weft.job.witness.ThreadCensus;
+
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.base.Secret;
@@ -50,6 +52,11 @@ public interface Job {
     /** Returns the maker of workers that reach those of the job's other ranks in this JVM. */
     default Messaging messaging(Map<String, String> settings) {
         return Messaging.init(settings);
+    }
+
+    /** Returns what finds the threads that may yet make a call. */
+    default ThreadCensus census() {
+        return new ThreadCensus(switchboard().idleThreads());
     }
 
     /** Makes this rank's address known. */

@@ -1,5 +1,7 @@
 package io.weft.job;
 
+import io.weft.base.DaemonThread;
+
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.base.Secret;
@@ -133,7 +135,7 @@ final class LaunchedJob extends ProcessJob {
     @Override
     public void listen(Witness witness, boolean tolerant) {
         listensToTheEnd = tolerant;
-        Thread.ofPlatform().name("weft-notices").daemon().start(() -> relay(witness));
+        DaemonThread.start("notices",() -> relay(witness));
     }
 
     /** The line is closed in the end, since a JVM delays its exit for a thread that reads. */

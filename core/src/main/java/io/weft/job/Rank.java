@@ -1,5 +1,7 @@
 package io.weft.job;
 
+import io.weft.messaging.progress.Condition;
+
 import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
@@ -67,8 +69,7 @@ public final class Rank implements Directory {
 
     /** Starts to speak with the job's arbiter. It comes before the engine's first use. */
     public void attend(Glossary glossary) {
-        witness = new Witness(engine, glossary, job.switchboard().idlers(), job::tell);
-        engine.keepVigil(witness.vigil());
+        witness = new Witness(engine, glossary, job.census(), job::tell);
         job.listen(witness, tolerant);
     }
 
@@ -125,6 +126,20 @@ public final class Rank implements Directory {
                 && !job.processes().isApart(job.size())
                 && !engine.settings().get(Setting.TLS).allows(ShmTransport.NAME);
         return byProcess ? job.processes() : job.hosts();
+    }
+
+    /** Waits as a call of its own, which takes the engine's lock and shows in a trace. */
+    public void await(Condition condition) {
+        Tracer.Visit visit = tracer == null ? null : tracer.enter();
+        engine.progress().lock();
+        try {
+            engine.progress().await(condition);
+        } finally {
+            engine.progress().unlock();
+            if (visit != null) {
+                visit.leave();
+            }
+        }
     }
 
     public Peer peer(int rank) {
@@ -226,7 +241,7 @@ public final class Rank implements Directory {
 
     /** Ends this rank as a kill would, or returns what the caller has to throw. */
     public Error crash() {
-        engine.abort(new Transfer.Failure(ErrorClass.ABORTED, "it has crashed"));
+        engine.progress().abort(new Transfer.Failure(ErrorClass.ABORTED, "it has crashed"));
         return job.crash(tolerant);
     }
 

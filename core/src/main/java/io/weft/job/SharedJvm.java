@@ -29,7 +29,7 @@ public final class SharedJvm {
     public static void main(String[] arguments) throws IOException {
         LaunchTicket ticket = LaunchTicket.read(System.getenv());
         Switchboard switchboard = new Switchboard(ticket.ranks().size(), true);
-        switchboard.idlers().threads().add(Thread.currentThread());
+        switchboard.idleThreads().add(Thread.currentThread());
         URL[] classPath = classPath(arguments[1]);
         List<RankLoader> ranks = ticket.ranks().stream()
                 .map(rank -> new RankLoader(classPath, ticket, rank, switchboard))

@@ -1,5 +1,9 @@
 package io.weft.job;
 
+import io.weft.base.settings.Setting;
+
+import io.weft.job.witness.ThreadCensus;
+
 import io.weft.ErrorClass;
 import io.weft.RankFailedException;
 import io.weft.WeftException;
@@ -32,6 +36,8 @@ public final class ThreadJob {
     final Secret secret = Secret.random();
     final Switchboard switchboard;
     final Arbiter arbiter;
+    ThreadCensus census;
+    private final ThreadGroup group = new ThreadGroup("ranks");
     final List<ThreadMember> members = new ArrayList<>();
     private final List<Thread> threads = new ArrayList<>();
     private final List<Engine> engines = new ArrayList<>();
@@ -47,6 +53,7 @@ public final class ThreadJob {
 
     ThreadJob(int size) {
         this.switchboard = new Switchboard(size);
+        this.census = new ThreadCensus(switchboard.idleThreads());
         this.arbiter = new Arbiter(size, new Bureau());
         for (int rank = 0; rank < size; rank++) {
             members.add(new ThreadMember(this, rank));
@@ -61,7 +68,10 @@ public final class ThreadJob {
     public static <T extends AutoCloseable> void run(
             int size, Settings settings, Function<Rank, T> opener, Body<T> body) {
         ThreadJob job = new ThreadJob(size);
-        job.switchboard.idlers().threads().add(Thread.currentThread());
+        job.switchboard.idleThreads().add(Thread.currentThread());
+        if (!settings.get(Setting.THREADS).equals("multiple")) {
+            job.census = new ThreadCensus(job.switchboard.idleThreads(), job.group);
+        }
         job.supervise(member -> job.live(member, settings, opener, body));
         job.conclude();
     }
@@ -98,7 +108,7 @@ public final class ThreadJob {
     private synchronized void supervise(Consumer<ThreadMember> life) {
         for (ThreadMember member : members) {
             threads.add(
-                    Thread.ofPlatform().name("rank-" + member.rank()).daemon().start(() -> life.accept(member)));
+                    Thread.ofPlatform().group(group).name("rank-" + member.rank()).daemon().start(() -> life.accept(member)));
             running++;
         }
         boolean interrupted = false;
@@ -135,6 +145,7 @@ public final class ThreadJob {
     private <T extends AutoCloseable> void live(
             ThreadMember member, Settings settings, Function<Rank, T> opener, Body<T> body) {
         Deque<AutoCloseable> opened = new ArrayDeque<>();
+        census.enter();
         try {
             Rank rank = new Rank(member, settings);
             opened.push(rank::close);
@@ -174,7 +185,7 @@ public final class ThreadJob {
     private synchronized void enrol(Engine engine) {
         engines.add(engine);
         if (failure != null) {
-            engine.abort(reason(failure));
+            engine.progress().abort(reason(failure));
         }
     }
 
@@ -188,7 +199,7 @@ public final class ThreadJob {
             return;
         }
         failure = cause;
-        engines.forEach(engine -> engine.abort(reason(cause)));
+        engines.forEach(engine -> engine.progress().abort(reason(cause)));
         members.forEach(member -> member.address.completeExceptionally(cause));
         threads.forEach(Thread::interrupt);
         notifyAll();

@@ -1,5 +1,7 @@
 package io.weft.job;
 
+import io.weft.job.witness.ThreadCensus;
+
 import io.weft.ErrorClass;
 import io.weft.RankFailedException;
 import io.weft.WeftException;
@@ -58,6 +60,11 @@ final class ThreadMember implements Job {
     @Override
     public Switchboard switchboard() {
         return job.switchboard;
+    }
+
+    @Override
+    public ThreadCensus census() {
+        return job.census;
     }
 
     @Override

@@ -89,9 +89,9 @@ public final class ActiveMessage {
             return rest.receive(buffer);
         }
         Sessions sessions = session.sessions;
-        return sessions.driver.call(() -> {
+        return sessions.progress.call(() -> {
             Span target = sessions.aim("receive", buffer, true);
-            Operation<Received> receive = new Operation<>(sessions.driver, "receive");
+            Operation<Received> receive = new Operation<>(sessions, "receive");
             try {
                 target.write(0, MemorySegment.ofArray(bytes), headerBytes, byteSize());
             } catch (IllegalStateException e) {

@@ -61,7 +61,7 @@ final class ActiveMessages {
         if (!session.takesSends()) {
             return session.refusal(CALL);
         }
-        return new Sending(sessions.driver, CALL, session, true)
+        return new Sending(sessions, CALL, session, true)
                 .add(session.start(Session.ACTIVE, tag | FOLLOWS, Span.of(header), false))
                 .add(session.start(Session.ACTIVE, id, span, true))
                 .seal();
@@ -73,7 +73,7 @@ final class ActiveMessages {
 
     /** Queues the handler of a short message straight from its frame, unless it would pass another. */
     boolean tryPosting(long tag, MemorySegment memory, long offset, int length) {
-        if ((tag & FOLLOWS) != 0 || first != null || !inlet.isEmpty() || !sessions.driver.hasRoomForCallbacks()) {
+        if ((tag & FOLLOWS) != 0 || first != null || !inlet.isEmpty() || !sessions.progress.callbacks().hasRoom()) {
             return false;
         }
         byte[] bytes = new byte[length];
@@ -84,7 +84,7 @@ final class ActiveMessages {
 
     /** Queues the handlers of the messages that are whole, and tells whether others are still coming in. */
     boolean advance(boolean all) {
-        while (all || sessions.driver.hasRoomForCallbacks()) {
+        while (all || sessions.progress.callbacks().hasRoom()) {
             byte[] bytes = first != null ? first : inlet.next();
             if (bytes == null) {
                 break;
@@ -107,7 +107,7 @@ final class ActiveMessages {
         if (handler != null && headerBytes <= bytes.length) {
             ActiveMessage message = new ActiveMessage(
                     session, id, bytes, headerBytes, rest == null ? null : new Message(sessions, rest));
-            sessions.driver.post(() -> message.handle(handler));
+            sessions.progress.callbacks().add(() -> message.handle(handler));
         } else {
             drop(rest, handler == null ? "there is no handler for id " + id : "it is malformed");
         }

@@ -87,7 +87,7 @@ final class ByteStream {
         if (!session.takesSends()) {
             return session.refusal("write");
         }
-        Sending sending = new Sending(sessions.driver, "write", session, true);
+        Sending sending = new Sending(sessions, "write", session, true);
         for (long done = 0; done < data.bytes(); done += PIECE_BYTES) {
             window.aimWithin(data, done, Math.min(PIECE_BYTES, data.bytes() - done));
             sending.add(session.start(Session.STREAM, 0, window, false));
@@ -119,7 +119,7 @@ final class ByteStream {
             } else if (ended) {
                 read.end(read.filled == 0 ? END : read.filled, failure);
             }
-            if (!read.isRaised()) {
+            if (!read.hasEnded()) {
                 return !inlet.isEmpty();
             }
             reads.remove();

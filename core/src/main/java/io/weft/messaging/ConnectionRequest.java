@@ -53,7 +53,7 @@ public final class ConnectionRequest {
         if (decided.getAndSet(true)) {
             throw new WeftException(ErrorClass.STATE, "the request has been accepted or rejected already");
         }
-        answering.session.sessions.driver.run(() -> {
+        answering.session.sessions.progress.run(() -> {
             if (!answering.session.hasEnded()) {
                 decision.run();
             }

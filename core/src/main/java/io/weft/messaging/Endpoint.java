@@ -1,5 +1,6 @@
 package io.weft.messaging;
 
+import io.weft.messaging.progress.ProgressEngine;
 import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
@@ -21,13 +22,13 @@ import java.util.function.Consumer;
 public final class Endpoint implements AutoCloseable {
     private final Session session;
     private final Sessions sessions;
-    private final Driver driver;
+    private final ProgressEngine progress;
     private final StreamChannel channel = new StreamChannel(this);
 
     Endpoint(Session session) {
         this.session = session;
         this.sessions = session.sessions;
-        this.driver = sessions.driver;
+        this.progress = sessions.progress;
     }
 
     /** Returns the operation that ends when the connection is made, or with the reason why it is not. */
@@ -74,11 +75,11 @@ public final class Endpoint implements AutoCloseable {
     }
 
     private Operation<Void> sendTagged(Buf data, long tag, boolean synchronous) {
-        driver.enter();
+        progress.lock();
         try {
             return session.send("send", Session.TAGGED, tag, sessions.aim("send", data, false), synchronous);
         } finally {
-            driver.leave();
+            progress.unlock();
         }
     }
 
@@ -88,17 +89,17 @@ public final class Endpoint implements AutoCloseable {
      * @param header at most {@link ActiveMessage#LARGEST_HEADER} bytes, or {@link Buf#EMPTY}
      */
     public Operation<Void> sendActive(Buf data, int id, Buf header) {
-        driver.enter();
+        progress.lock();
         try {
             return session.active.send(id, header, data);
         } finally {
-            driver.leave();
+            progress.unlock();
         }
     }
 
     /** Starts to add bytes to the stream. */
     public Operation<Void> write(Buf data) {
-        return driver.call(() -> session.stream.write(sessions.aim("write", data, false)));
+        return progress.call(() -> session.stream.write(sessions.aim("write", data, false)));
     }
 
     /**
@@ -106,12 +107,12 @@ public final class Endpoint implements AutoCloseable {
      * has closed in good order and all has been read. What came before a failure can be read too.
      */
     public Operation<Long> read(Buf buffer) {
-        return driver.call(() -> session.stream.read(sessions.aim("read", buffer, true), false));
+        return progress.call(() -> session.stream.read(sessions.aim("read", buffer, true), false));
     }
 
     /** Is a {@link #read} that fills the buffer, unless the stream ends first. */
     public Operation<Long> readFully(Buf buffer) {
-        return driver.call(() -> session.stream.read(sessions.aim("read", buffer, true), true));
+        return progress.call(() -> session.stream.read(sessions.aim("read", buffer, true), true));
     }
 
     /** Returns the stream as a blocking channel. Closing it closes the endpoint, and an interrupt aborts that. */
@@ -134,7 +135,7 @@ public final class Endpoint implements AutoCloseable {
 
     /** Makes the accesses to remote memory that were started so far take effect before any later one. It does not wait. */
     public void fence() {
-        driver.run(session.origin::fence);
+        progress.run(session.origin::fence);
     }
 
     /**
@@ -142,8 +143,8 @@ public final class Endpoint implements AutoCloseable {
      * failed since the last flush, so a program need not look at each.
      */
     public Operation<Void> flush() {
-        return driver.call(() -> {
-            Operation<Void> flush = new Operation<>(driver, "flush");
+        return progress.call(() -> {
+            Operation<Void> flush = new Operation<>(sessions, "flush");
             if (session.hasEnded()) {
                 return session.refusal("flush");
             }
@@ -157,7 +158,7 @@ public final class Endpoint implements AutoCloseable {
      * {@code peer_timeout} setting to end, after which the close is by force.
      */
     public Operation<Void> shutdown() {
-        driver.run(session::shutdown);
+        progress.run(session::shutdown);
         return session.closed;
     }
 
@@ -166,7 +167,7 @@ public final class Endpoint implements AutoCloseable {
      * sees a failure.
      */
     public void abort() {
-        driver.run(session::abort);
+        progress.run(session::abort);
     }
 
     /**
@@ -175,7 +176,7 @@ public final class Endpoint implements AutoCloseable {
      */
     @Override
     public void close() {
-        if (!shutdown().isDone() && !driver.isInCallback()) {
+        if (!shutdown().isDone() && !progress.callbacks().isInside()) {
             try {
                 session.closed.await();
             } catch (WeftException e) {

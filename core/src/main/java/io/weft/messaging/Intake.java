@@ -7,15 +7,10 @@ import io.weft.messaging.protocol.Transfer;
  * never look at it again, so it is set aside then, and takes something only while the program asks about it.
  */
 abstract class Intake<T> extends Operation<T> {
-    final Sessions sessions;
     private volatile boolean aside;
 
-    /** Whether a thread or a callback has been waiting for it since it was last set aside. */
-    private boolean watched;
-
     Intake(Sessions sessions, String name) {
-        super(sessions.driver, name);
-        this.sessions = sessions;
+        super(sessions, name);
     }
 
     /** Stops taking, and returns false if it has begun on a message that only it can finish. */
@@ -40,13 +35,10 @@ abstract class Intake<T> extends Operation<T> {
     }
 
     @Override
-    final void attend(boolean waiting) {
-        if (isRaised()) {
-            return;
-        }
+    final void attend() {
         boolean wasAside = aside;
-        if (wasAside && sessions.driver.isClosed()) {
-            endWithdrawn(Sessions.CLOSED);
+        if (wasAside && sessions.progress.isClosed()) {
+            tryEnding(Sessions.CLOSED);
         } else if (wasAside) {
             aside = false;
             repost();
@@ -54,29 +46,16 @@ abstract class Intake<T> extends Operation<T> {
         if (sessions.isolation != null && isForAnyEndpoint()) {
             tryEnding(sessions.isolation);
         }
-        if (wasAside && !waiting) {
+        if (wasAside) {
             trySettingAside();
         }
     }
 
     @Override
-    final void watch() {
-        watched = true;
-    }
-
-    /** Learns that no message can come any more. If nobody waits yet, the program may be about to connect again. */
-    final void onIsolation(Transfer.Failure cause) {
-        if (watched) {
-            tryEnding(cause);
-        }
-    }
-
-    @Override
     final boolean trySettingAside() {
-        if (!isRaised() && !aside && !isAwaitedByOthers() && tryWithdrawing()) {
-            aside = true;
-            watched = false;
-        }
+        if (!aside && !hasEnded() && !isAwaited() && tryWithdrawing()) {
+ aside = true;
+}
         return aside;
     }
 
@@ -86,7 +65,7 @@ abstract class Intake<T> extends Operation<T> {
     }
 
     final boolean tryEnding(Transfer.Failure cause) {
-        boolean withdrawn = !isRaised() && (aside || tryWithdrawing());
+        boolean withdrawn = !hasEnded() && (aside || tryWithdrawing());
         if (withdrawn) {
             aside = false;
             endWithdrawn(cause);

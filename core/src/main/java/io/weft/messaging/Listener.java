@@ -67,7 +67,7 @@ public final class Listener implements AutoCloseable {
     /** Frees the address, and refuses the clients that still wait for a decision. Accepted endpoints stay open. */
     @Override
     public void close() {
-        sessions.driver.run(this::stop);
+        sessions.progress.run(this::stop);
     }
 
     void stop() {
@@ -84,6 +84,6 @@ public final class Listener implements AutoCloseable {
     }
 
     void ask(ConnectionRequest request) {
-        sessions.driver.post(() -> request.handle(handler));
+        sessions.progress.callbacks().add(() -> request.handle(handler));
     }
 }

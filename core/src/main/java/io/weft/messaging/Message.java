@@ -29,7 +29,7 @@ public final class Message {
 
     /** Starts to receive the message. It may be called once. */
     public Operation<Received> receive(Buf buffer) {
-        return sessions.driver.call(() -> {
+        return sessions.progress.call(() -> {
             Span span = sessions.aim("receive", buffer, true);
             Arrival claimed = arrival;
             if (claimed == null) {
@@ -42,7 +42,7 @@ public final class Message {
 
     /** Throws the message away, unless it has been received. To its sender it counts as received. */
     public void discard() {
-        sessions.driver.run(() -> {
+        sessions.progress.run(() -> {
             if (arrival != null) {
                 sessions.engine.discard(arrival);
                 arrival = null;

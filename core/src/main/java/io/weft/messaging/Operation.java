@@ -1,5 +1,8 @@
 package io.weft.messaging;
 
+import io.weft.messaging.progress.Completion;
+
+import io.weft.messaging.progress.ProgressEngine;
 import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
@@ -24,30 +27,40 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the result
  */
-public class Operation<T> extends Signal {
+public class Operation<T> {
     static final Transfer.Failure CANCELLED = new Transfer.Failure(ErrorClass.CANCELLED, "it was cancelled");
 
-    private final Driver driver;
+    final Sessions sessions;
+    private final ProgressEngine progress;
     private final String name;
+    private final Completion completion = new Completion();
     private @Nullable T result;
-    private Transfer.@Nullable Failure failure;
     private @Nullable List<Runnable> callbacks;
+    private int waiters;
 
-    Operation(Driver driver, String name) {
-        this.driver = driver;
+    Operation(Sessions sessions, String name) {
+        this.sessions = sessions;
+        this.progress = sessions.progress;
         this.name = name;
     }
 
-    /** Tells whether it has ended. This does none of the worker's work. */
+    /** Tells whether it has ended. This does none of the worker's work, and any thread may call it. */
     public final boolean isDone() {
-        attendIfNeeded(false);
-        return isRaised();
+        if (!completion.isDone() && needsAttention()) {
+            progress.run(this::attend);
+        }
+        return completion.isDone();
     }
 
     /** Does the worker's work that is ready, and tells whether the operation has ended. */
     public final boolean test() {
-        if (!isRaised()) {
-            driver.poll(this);
+        if (!completion.isDone()) {
+            progress.lock();
+            try {
+                boolean _ = progress.test(completion);
+            } finally {
+                progress.unlock();
+            }
         }
         return isDone();
     }
@@ -63,8 +76,8 @@ public class Operation<T> extends Signal {
      *     ErrorClass#STATE} if a callback would have to wait
      */
     public final T await() {
-        if (!isRaised()) {
-            awaitEnd(Driver.FOREVER);
+        if (!hasEnded()) {
+            awaitEnd(ProgressEngine.FOREVER);
         }
         return outcome();
     }
@@ -75,36 +88,38 @@ public class Operation<T> extends Signal {
      * @throws WeftException of class {@link ErrorClass#TIMED_OUT}, which says whether the operation is set aside
      */
     public final T await(Duration limit) {
-        if (!isRaised()) {
+        if (!hasEnded()) {
             awaitEnd(Math.max(0, TimeUnit.NANOSECONDS.convert(limit)));
         }
         return outcome();
     }
 
     private void awaitEnd(long nanos) {
-        watch();
-        attendIfNeeded(true);
+        progress.lock();
         try {
-            if (!isRaised() && !driver.await(this, nanos)) {
-                throw new WeftException(
-                        ErrorClass.TIMED_OUT,
-                        name + ": it has not ended within " + TimeUnit.NANOSECONDS.toMillis(nanos) + " ms");
+            WeftException interruption = waitOrFail(nanos);
+            if (interruption != null) {
+                String fate = trySettingAside() ? "it takes nothing until it is awaited again" : "the operation goes on";
+                throw new WeftException(interruption.errorClass(), interruption.getMessage() + "; " + fate);
             }
-        } catch (WeftException e) {
-            boolean aside = driver.call(this::trySettingAside);
-            // If it has ended just now, the program must get the outcome.
-            if (!isRaised()) {
-                throw new WeftException(
-                        e.errorClass(),
-                        e.getMessage()
-                                + (aside ? "; it takes nothing until it is awaited again" : "; the operation goes on"));
-            }
+        } finally {
+            progress.unlock();
         }
     }
 
-    private void attendIfNeeded(boolean waiting) {
-        if (!isRaised() && needsAttention()) {
-            driver.run(() -> attend(waiting));
+    private @Nullable WeftException waitOrFail(long nanos) {
+        waiters++;
+        try {
+            attend();
+            return progress.awaitInterruptibly(completion, nanos)
+                    ? null
+                    : new WeftException(
+                            ErrorClass.TIMED_OUT,
+                            name + ": it has not ended within " + TimeUnit.NANOSECONDS.toMillis(nanos) + " ms");
+        } catch (WeftException e) {
+            return e;
+        } finally {
+            waiters--;
         }
     }
 
@@ -113,26 +128,20 @@ public class Operation<T> extends Signal {
         return false;
     }
 
-    /** Learns that the program asks about it, once or for as long as it takes. Needs the lock. */
-    void attend(boolean waiting) {}
-
-    /** Learns that a thread or a callback begins to wait for it. */
-    void watch() {}
+    /** Learns that the program asks about it. Needs the lock. */
+    void attend() {}
 
     /** Learns that a wait has thrown, and tells whether the operation rests from now on. Needs the lock. */
     boolean trySettingAside() {
         return false;
     }
 
-    final boolean isAwaitedByOthers() {
-        return callbacks != null || hasWaiters();
+    final boolean isAwaited() {
+        return callbacks != null || waiters > 0;
     }
 
-    @Override
-    final void addWaiter(Thread thread) {
-        super.addWaiter(thread);
-        watch();
-        attend(true);
+    final boolean hasEnded() {
+        return completion.isDone();
     }
 
     /**
@@ -142,7 +151,7 @@ public class Operation<T> extends Signal {
     public final void whenDone(BiConsumer<? super @Nullable T, @Nullable WeftException> callback) {
         requireNonNull(callback);
         Runnable report = () -> callback.accept(result, error());
-        if (!driver.call(() -> tryQueueing(report))) {
+        if (!progress.call(() -> tryQueueing(report))) {
             report.run();
         }
     }
@@ -158,7 +167,7 @@ public class Operation<T> extends Signal {
                 return Operation.this.cancel() ? super.cancel(false) || isCancelled() : isCancelled();
             }
         };
-        if (isRaised()) {
+        if (hasEnded()) {
             settle(future);
         } else {
             whenDone((_, _) -> settle(future));
@@ -172,7 +181,7 @@ public class Operation<T> extends Signal {
      * a claim, and a read of a stream.
      */
     public final boolean cancel() {
-        return driver.call(() -> !isRaised() && tryCancelling());
+        return progress.call(() -> !hasEnded() && tryCancelling());
     }
 
     static Transfer.Failure lostBuffer(RuntimeException cause) {
@@ -185,13 +194,14 @@ public class Operation<T> extends Signal {
     }
 
     private boolean tryQueueing(Runnable report) {
-        watch();
-        attend(true);
-        if (driver.isClosed()) {
+        waiters++;
+        attend();
+        waiters--;
+        if (progress.isClosed()) {
             return false;
         }
-        if (isRaised()) {
-            driver.post(report);
+        if (hasEnded()) {
+            progress.callbacks().add(report);
         } else {
             callbacks = callbacks == null ? new ArrayList<>(1) : callbacks;
             callbacks.add(report);
@@ -221,18 +231,19 @@ public class Operation<T> extends Signal {
     }
 
     private @Nullable WeftException error() {
+        Transfer.Failure failure = completion.failure();
         return failure == null ? null : new WeftException(failure.errorClass(), name + ": " + failure.message());
     }
 
     /** Ends it unless it has ended. Needs the lock. */
     final Operation<T> end(@Nullable T value, Transfer.@Nullable Failure cause) {
-        if (!isRaised()) {
+        if (!hasEnded()) {
             result = cause == null ? value : null;
-            failure = cause;
-            raise(driver);
-            driver.stir();
+            completion.spoil(cause);
+            completion.signal();
+            sessions.stir();
             if (callbacks != null) {
-                callbacks.forEach(driver::post);
+                callbacks.forEach(progress.callbacks()::add);
                 callbacks = null;
             }
         }

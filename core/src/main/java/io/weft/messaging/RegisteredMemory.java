@@ -29,6 +29,6 @@ public final class RegisteredMemory implements AutoCloseable {
     /** Revokes the key, after which no peer touches the memory. Memory that the worker allocated is freed. */
     @Override
     public void close() {
-        sessions.driver.run(() -> sessions.regions.revoke(region));
+        sessions.progress.run(() -> sessions.regions.revoke(region));
     }
 }

@@ -1,5 +1,6 @@
 package io.weft.messaging;
 
+import io.weft.messaging.progress.ProgressEngine;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.memory.Buf;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class RemoteMemory implements AutoCloseable {
     private final Session session;
     private final Sessions sessions;
-    private final Driver driver;
+    private final ProgressEngine progress;
     private final Key key;
     private final Site site;
     private @Nullable Mapping mapping;
@@ -39,7 +40,7 @@ public final class RemoteMemory implements AutoCloseable {
     RemoteMemory(Session session, Key key) {
         this.session = session;
         this.sessions = session.sessions;
-        this.driver = sessions.driver;
+        this.progress = sessions.progress;
         this.key = key;
         this.site = new Site(key.region());
     }
@@ -51,12 +52,12 @@ public final class RemoteMemory implements AutoCloseable {
 
     /** Tells whether the memory is mapped, so that accesses are loads and stores. It is false until the endpoint is connected. */
     public boolean isDirect() {
-        return driver.call(() -> !closed && direct() != null);
+        return progress.call(() -> !closed && direct() != null);
     }
 
     /** Returns the memory itself while it {@linkplain #isDirect is mapped}. The segment dies with this object or its endpoint. */
     public Optional<MemorySegment> segment() {
-        return driver.call(() -> Optional.ofNullable(closed ? null : direct()).map(Mapping::data));
+        return progress.call(() -> Optional.ofNullable(closed ? null : direct()).map(Mapping::data));
     }
 
     /** Starts to copy data to the memory. */
@@ -92,14 +93,14 @@ public final class RemoteMemory implements AutoCloseable {
     /** Unmaps the memory, as the end of the endpoint does too. Operations under way go on. */
     @Override
     public void close() {
-        driver.run(() -> {
+        progress.run(() -> {
             closed = true;
             unmap();
         });
     }
 
     private Operation<Void> copy(String call, Buf buffer, long offset, boolean putting) {
-        driver.enter();
+        progress.lock();
         try {
             Span span = sessions.aim(call, buffer, !putting);
             check(call, offset, span.bytes(), putting);
@@ -116,14 +117,14 @@ public final class RemoteMemory implements AutoCloseable {
         } catch (IllegalStateException e) {
             Transfer.Failure failure = Operation.lostBuffer(e);
             session.origin.remember(failure);
-            return new Operation<Void>(driver, call).end(null, failure);
+            return new Operation<Void>(sessions, call).end(null, failure);
         } finally {
-            driver.leave();
+            progress.unlock();
         }
     }
 
     private Operation<Void> request(String call, Buf buffer, long offset, boolean putting) {
-        Operation<Void> operation = new Operation<>(driver, call);
+        Operation<Void> operation = new Operation<>(sessions, call);
         Origin.Outcome outcome = (_, failure) -> operation.end(null, failure);
         if (isRefused(outcome)) {
             return operation;
@@ -139,14 +140,14 @@ public final class RemoteMemory implements AutoCloseable {
     private <T> Operation<T> apply(
             Atomic atomic, long offset, int width, long operand, long expected, LongFunction<T> result) {
         String call = "atomic";
-        driver.enter();
+        progress.lock();
         try {
             check(call, offset, width, true);
             if (offset % width != 0) {
                 throw new WeftException(
                         ErrorClass.ARGUMENT, call + " at offset " + offset + ", which is no multiple of " + width);
             }
-            Operation<T> operation = new Operation<>(driver, call);
+            Operation<T> operation = new Operation<>(sessions, call);
             Mapping direct = key.deviceAtomics() && width == Long.BYTES ? null : direct();
             if (direct != null && direct.isValid() && session.takesSends() && session.origin.isClear()) {
                 return operation.end(result.apply(direct.apply(atomic, offset, width, operand, expected)), null);
@@ -157,7 +158,7 @@ public final class RemoteMemory implements AutoCloseable {
             }
             return operation;
         } finally {
-            driver.leave();
+            progress.unlock();
         }
     }
 

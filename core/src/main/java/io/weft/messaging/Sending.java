@@ -15,8 +15,8 @@ final class Sending extends Operation<Void> implements Transfer.Observer {
     private int unfinished = 1;
 
     /** If one of several parts fails, the peer can no longer make sense of what follows, so the endpoint fails. */
-    Sending(Driver driver, String name, Session session, boolean inParts) {
-        super(driver, name);
+    Sending(Sessions sessions, String name, Session session, boolean inParts) {
+        super(sessions, name);
         this.session = session;
         this.inParts = inParts;
     }

@@ -77,8 +77,8 @@ final class Session implements Overlay {
     Session(Sessions sessions, Peer peer) {
         this.sessions = sessions;
         this.peer = peer;
-        this.connected = new Operation<>(sessions.driver, "connect");
-        this.closed = new Operation<>(sessions.driver, "endpoint");
+        this.connected = new Operation<>(sessions, "connect");
+        this.closed = new Operation<>(sessions, "endpoint");
         this.active = new ActiveMessages(sessions, this);
         this.stream = new ByteStream(sessions, this);
         this.origin = new Origin(sessions.engine, peer);
@@ -143,7 +143,7 @@ final class Session implements Overlay {
     }
 
     <T> Operation<T> refusal(String call) {
-        return new Operation<T>(sessions.driver, call).end(null, whyClosed());
+        return new Operation<T>(sessions, call).end(null, whyClosed());
     }
 
     @Nullable
@@ -158,7 +158,7 @@ final class Session implements Overlay {
         Send send = start(context, tag, data, synchronous);
         return send == null
                 ? sessions.done
-                : new Sending(sessions.driver, call, this, false).add(send).seal();
+                : new Sending(sessions, call, this, false).add(send).seal();
     }
 
     @Override
@@ -166,7 +166,7 @@ final class Session implements Overlay {
         if (ending != null) {
             return false;
         }
-        sessions.driver.stir();
+        sessions.stir();
         if (kind >= Opening.OPEN && kind <= Opening.READY) {
             return opening != null && shakeHands(opening, kind, a, memory.asSlice(offset, length));
         }
@@ -211,7 +211,7 @@ final class Session implements Overlay {
 
     @Override
     public boolean take(Arrival arrival) {
-        sessions.driver.stir();
+        sessions.stir();
         if (peer.isFlooding()) {
             condemn("went on sending long after it was told to wait");
         }

@@ -1,5 +1,8 @@
 package io.weft.messaging;
 
+import io.weft.messaging.progress.Pollable;
+
+import io.weft.messaging.progress.ProgressEngine;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.base.LongMap;
@@ -14,7 +17,7 @@ import io.weft.messaging.protocol.Overlay;
 import io.weft.messaging.protocol.Peer;
 import io.weft.messaging.protocol.Receive;
 import io.weft.messaging.protocol.Transfer;
-import io.weft.messaging.protocol.Waiter;
+import io.weft.messaging.progress.Waiter;
 import io.weft.messaging.remote.Regions;
 import io.weft.transport.ConnectionManager;
 import io.weft.transport.Host;
@@ -35,14 +38,14 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The state behind a {@link Worker}: its engine, and what its sessions share. Every method needs the lock. */
-final class Sessions implements Directory, Waiter.Work {
+final class Sessions implements Directory, Pollable {
     /** Gives a worker's inbox all the lanes that one can have. */
     private static final int EXPECTED_NEIGHBORS = 4;
 
     static final Transfer.Failure CLOSED = new Transfer.Failure(ErrorClass.CANCELLED, "the worker has been closed");
 
     final Engine engine;
-    final Driver driver;
+    final ProgressEngine progress;
     final Regions regions;
     final Claims claims = new Claims(this);
     final LongMap<Consumer<ActiveMessage>> handlers = new LongMap<>();
@@ -69,17 +72,50 @@ final class Sessions implements Directory, Waiter.Work {
     private final Set<Session> all = new HashSet<>();
     private final Span span = new Span();
 
-    /** Stands for whichever thread will do the work. It is never started. */
-    private final Thread anyThread = Thread.ofPlatform().unstarted(() -> {});
+    private final Threading threading;
+
+    /** Whether something has happened outside a round of work, and how many rounds had worked, at the last wait for work. */
+    private boolean stirred;
+
+    private long roundsSeen;
 
     Sessions(Settings settings, Switchboard switchboard, Threading threading) {
         Engine.Identity identity = new Engine.Identity(
                 Secret.randomLong(), true, EXPECTED_NEIGHBORS, EXPECTED_NEIGHBORS, Secret.random(), switchboard);
         this.engine = new Engine(identity, this, settings);
-        this.driver = new Driver(this, engine.host(), threading);
+        this.progress = engine.progress();
+        this.threading = threading;
         this.regions = new Regions(engine);
-        this.done = new Operation<Void>(driver, "send").end(null, null);
-        driver.start();
+        this.done = new Operation<Void>(this, "send").end(null, null);
+        stirred = false;
+        progress.setUpperLayer(this);
+        if (threading == Threading.PROGRESS_THREAD) {
+            // It runs the program's callbacks, and so counts as one of the program's threads.
+            progress.run(() -> progress.startBackgroundThread(
+                    Thread.ofPlatform().name("weft-progress").daemon().factory()));
+        }
+    }
+
+    /** Ends a wait for work. Things happen outside a round too: in an audit, or in a send. */
+    void stir() {
+        stirred = true;
+        progress.wakePolling();
+    }
+
+    /** Waits until something has happened since the last such wait, and returns false if the time is up first. */
+    boolean awaitActivity(long nanos) {
+        if (hasBeenActive()) {
+            boolean _ = progress.poll();
+        } else if (!progress.awaitInterruptibly(this::hasBeenActive, nanos)) {
+            return false;
+        }
+        stirred = false;
+        roundsSeen = progress.busyRounds();
+        return true;
+    }
+
+    private boolean hasBeenActive() {
+        return stirred || progress.busyRounds() != roundsSeen || progress.isClosed();
     }
 
     static String nameOfWorker(long id) {
@@ -92,7 +128,7 @@ final class Sessions implements Directory, Waiter.Work {
     }
 
     void requireOpen(String call) {
-        if (driver.isClosed()) {
+        if (progress.isClosed()) {
             throw new WeftException(ErrorClass.STATE, call + " on a worker that is closed");
         }
     }
@@ -111,7 +147,7 @@ final class Sessions implements Directory, Waiter.Work {
 
     private void requireUsable(String call, boolean writing) {
         String obstacle = span.obstacle(writing);
-        if (obstacle == null && driver.isShared() && span.obstacle(writing, anyThread) != null) {
+        if (obstacle == null && threading != Threading.SINGLE && span.isConfined()) {
             obstacle =
                     "its arena is confined, and other threads do this worker's work; use a shared arena or Threading.SINGLE";
         }
@@ -138,7 +174,7 @@ final class Sessions implements Directory, Waiter.Work {
     void announce(Endpoint endpoint) {
         Consumer<Endpoint> handler = connectHandler;
         if (handler != null) {
-            driver.post(() -> handler.accept(endpoint));
+            progress.callbacks().add(() -> handler.accept(endpoint));
         }
     }
 
@@ -158,7 +194,7 @@ final class Sessions implements Directory, Waiter.Work {
     /** Learns that a peer has ended a session. The check follows the endpoint's callbacks, which may connect again. */
     void onPeerGone(Transfer.Failure cause) {
         if (isUnreachable()) {
-            driver.post(() -> driver.run(() -> isolateIfUnreachable(cause)));
+            progress.callbacks().add(() -> progress.run(() -> isolateIfUnreachable(cause)));
         }
     }
 
@@ -171,7 +207,8 @@ final class Sessions implements Directory, Waiter.Work {
             Transfer.Failure reason = new Transfer.Failure(
                     cause.errorClass(), cause.message() + ", and the worker has no other endpoint");
             isolation = reason;
-            intakes().forEach(intake -> intake.onIsolation(reason));
+            // If nobody waits for a receive yet, the program may be about to connect again.
+            intakes().stream().filter(Intake::isAwaited).forEach(intake -> intake.tryEnding(reason));
         }
     }
 
@@ -206,33 +243,29 @@ final class Sessions implements Directory, Waiter.Work {
     }
 
     @Override
-    public int progress() {
-        int work = engine.progress();
+    public int poll() {
         for (int left = attended.size(); left > 0; left--) {
             attended.remove().advance();
         }
-        return work;
-    }
-
-    @Override
-    public void arm() {
-        engine.arm();
+        return 0;
     }
 
     @Override
     public void audit() {
-        engine.audit();
         long now = System.nanoTime();
         List.copyOf(timed).forEach(session -> session.audit(now));
     }
 
     @Override
     public boolean hasBacklog() {
-        return engine.hasBacklog() || !attended.isEmpty();
+        return !attended.isEmpty();
     }
 
     /** Ends every operation. An endpoint with nothing half way closes in good order. */
-    void end() {
+    void close() {
+        if (progress.isClosed()) {
+            return;
+        }
         Set.copyOf(listeners.values()).forEach(Listener::stop);
         for (Session session : List.copyOf(all)) {
             session.shutdown();
@@ -243,5 +276,8 @@ final class Sessions implements Directory, Waiter.Work {
         intakes().forEach(intake -> intake.tryEnding(CLOSED));
         regions.close();
         span.forget();
+        progress.close();
+        engine.transports().close();
+        boolean _ = progress.poll();
     }
 }

@@ -3,7 +3,7 @@ package io.weft.messaging;
 /** Which threads use a {@link Worker}. */
 public enum Threading {
     /**
-     * One thread at a time, which makes it the fastest. Nothing moves, no callback runs and no peer's access to registered
+     * One thread at a time, which may therefore use memory of a confined arena. Nothing moves, no callback runs and no peer's access to registered
      * memory is served, except while that thread waits or polls.
      */
     SINGLE,

@@ -1,5 +1,6 @@
 package io.weft.messaging;
 
+import io.weft.messaging.progress.ProgressEngine;
 import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
@@ -33,13 +34,13 @@ public final class Worker implements AutoCloseable {
     public static final long ANY_MASK = 0;
 
     private final Sessions sessions;
-    private final Driver driver;
+    private final ProgressEngine progress;
     private final Engine engine;
     private final Consumer<Worker> onClose;
 
     Worker(Sessions sessions, Consumer<Worker> onClose) {
         this.sessions = sessions;
-        this.driver = sessions.driver;
+        this.progress = sessions.progress;
         this.engine = sessions.engine;
         this.onClose = onClose;
     }
@@ -63,7 +64,7 @@ public final class Worker implements AutoCloseable {
             throw new WeftException(
                     ErrorClass.ADDRESS, "connect to bytes that are no worker's address: " + Sessions.flaw(e), e);
         }
-        return driver.call(() -> sessions.call(session -> {
+        return progress.call(() -> sessions.call(session -> {
             session.identify(decoded.worker());
             return Calling.of(session, decoded);
         }));
@@ -94,7 +95,7 @@ public final class Worker implements AutoCloseable {
                     "connect with " + privateData.length + " bytes of private data; the limit is "
                             + ConnectionRequest.LARGEST_PRIVATE_DATA);
         }
-        return driver.call(() -> sessions.call(session -> {
+        return progress.call(() -> sessions.call(session -> {
             session.locate(address);
             return Calling.of(session, address, key, privateData);
         }));
@@ -123,7 +124,7 @@ public final class Worker implements AutoCloseable {
     /** Sets the handler of the active messages with an id. One that comes while there is none is dropped, with a warning. */
     public void onActiveMessage(int id, Consumer<ActiveMessage> handler) {
         requireNonNull(handler);
-        driver.run(() -> {
+        progress.run(() -> {
             sessions.requireOpen("onActiveMessage");
             sessions.handlers.put(id, handler);
         });
@@ -141,13 +142,13 @@ public final class Worker implements AutoCloseable {
      * worker has no listener and has not given out its address, every wait for a message fails with the reason.
      */
     public Operation<Received> receive(Buf buffer, long tag, long mask) {
-        driver.enter();
+        progress.lock();
         try {
             sessions.requireOpen("receive");
             return Receiving.of(
                     sessions, engine.receive(Session.TAGGED, tag, mask, sessions.aim("receive", buffer, true)));
         } finally {
-            driver.leave();
+            progress.unlock();
         }
     }
 
@@ -163,7 +164,7 @@ public final class Worker implements AutoCloseable {
 
     /** Does the work that is ready, and describes the message that such a receive would get, if one has come. */
     public Optional<Received> tryProbe(long tag, long mask) {
-        driver.poll(null);
+        boolean _ = progress();
         return whileOpen(
                 "tryProbe",
                 () -> engine.peek(Session.TAGGED, tag, mask) instanceof Arrival found
@@ -209,7 +210,12 @@ public final class Worker implements AutoCloseable {
 
     /** Does the work that is ready, without waiting, and tells whether there was any. */
     public boolean progress() {
-        return driver.poll(null);
+        progress.lock();
+        try {
+            return progress.poll();
+        } finally {
+            progress.unlock();
+        }
     }
 
     /**
@@ -220,8 +226,7 @@ public final class Worker implements AutoCloseable {
      * @return false if the worker is closed
      */
     public boolean awaitWork() {
-        driver.awaitActivity(Driver.FOREVER);
-        return !driver.isClosed();
+        return awaitWork(ProgressEngine.FOREVER);
     }
 
     /**
@@ -230,12 +235,21 @@ public final class Worker implements AutoCloseable {
      * @return false if the time is up or the worker is closed
      */
     public boolean awaitWork(Duration limit) {
-        return driver.awaitActivity(Math.max(0, TimeUnit.NANOSECONDS.convert(limit))) && !driver.isClosed();
+        return awaitWork(Math.max(0, TimeUnit.NANOSECONDS.convert(limit)));
+    }
+
+    private boolean awaitWork(long nanos) {
+        progress.lock();
+        try {
+            return sessions.awaitActivity(nanos) && !progress.isClosed();
+        } finally {
+            progress.unlock();
+        }
     }
 
     /** Ends an {@link #awaitWork()}. Any thread may call this, whatever the threading. */
     public void wake() {
-        driver.wake();
+        progress.run(sessions::stir);
     }
 
     /** Returns a line for each transport and connection manager, with its device or the reason for its absence. */
@@ -250,7 +264,7 @@ public final class Worker implements AutoCloseable {
      */
     @Override
     public void close() {
-        driver.close(sessions::end, engine.transports()::close);
+        progress.run(sessions::close);
         onClose.accept(this);
     }
 
@@ -260,7 +274,7 @@ public final class Worker implements AutoCloseable {
     }
 
     private <T> T whileOpen(String call, Supplier<T> action) {
-        return driver.call(() -> {
+        return progress.call(() -> {
             sessions.requireOpen(call);
             return action.get();
         });

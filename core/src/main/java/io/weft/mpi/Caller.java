@@ -1,5 +1,7 @@
 package io.weft.mpi;
 
+import io.weft.messaging.progress.ProgressEngine;
+
 import io.weft.ErrorClass;
 import io.weft.base.settings.Setting;
 import io.weft.collective.CollectiveContext;
@@ -8,9 +10,8 @@ import io.weft.job.Rank;
 import io.weft.job.objects.ObjectCodec;
 import io.weft.job.trace.Tracer;
 import io.weft.job.witness.Losses;
-import io.weft.messaging.protocol.Condition;
+import io.weft.messaging.progress.Condition;
 import io.weft.messaging.protocol.Engine;
-import io.weft.messaging.protocol.Turns;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,7 @@ final class Caller {
     final Mpi mpi;
     final Rank rank;
     final Engine engine;
+    final ProgressEngine progress;
     final CollectiveContext collectiveContext;
     final Outcomes outcomes;
     final ObjectCodec objects;
@@ -38,14 +40,11 @@ final class Caller {
 
     final @Nullable Tracer tracer;
 
-    /** Stands for the threads that may move this thread's data, if there are such. It is never started. */
-    final @Nullable Thread otherThread;
-
-    private final @Nullable Turns turns;
-    private final Frame sole = new Frame();
+    private final Thread firstThread = Thread.currentThread();
+    private final Frame firstFrame = new Frame();
     private final ThreadLocal<Frame> frames;
     private final AtomicLong minted;
-    private boolean closed;
+    private volatile boolean closed;
 
     @SuppressWarnings("ThreadLocalUsage") // It belongs to the rank, of which a JVM may hold many.
     Caller(Mpi mpi, Rank rank) {
@@ -60,8 +59,7 @@ final class Caller {
         this.tracer = rank.tracer();
         this.outcomes = new Outcomes(rank, scrutiny);
         this.objects = new ObjectCodec(rank);
-        this.turns = engine.turns();
-        this.otherThread = turns == null ? null : Thread.ofPlatform().unstarted(() -> {});
+        this.progress = engine.progress();
         this.frames = ThreadLocal.withInitial(Frame::new);
         this.minted = new AtomicLong((long) rank.job().rank() << MINTER_SHIFT
                 | Integer.toUnsignedLong(rank.job().id()) << JOB_SHIFT);
@@ -72,8 +70,9 @@ final class Caller {
         return minted.incrementAndGet() * Team.CONTEXTS;
     }
 
+    @SuppressWarnings("ReferenceEquality")
     Frame frame() {
-        return turns == null ? sole : frames.get();
+        return Thread.currentThread() == firstThread ? firstFrame : frames.get();
     }
 
     /** Aims the input at a {@link Buf}, a primitive array, an NIO buffer or a segment. */
@@ -118,15 +117,11 @@ final class Caller {
 
     /** Keeps other threads from the engine, for work that may also be done inside a call. */
     void lock() {
-        if (turns != null) {
-            turns.take();
-        }
+        progress.lock();
     }
 
     void unlock() {
-        if (turns != null) {
-            turns.pass();
-        }
+        progress.unlock();
     }
 
     /** Works as a call of its own until the condition holds or, if it may not block, tells whether it does. */
@@ -147,17 +142,15 @@ final class Caller {
     /** Is {@link #drive} inside a call. */
     boolean work(Condition condition, boolean block) {
         if (!block) {
-            return engine.test(condition);
+            return progress.test(condition);
         }
-        engine.await(condition);
+        progress.await(condition);
         return true;
     }
 
     /** Makes the waiting threads look at their conditions again. Any thread may call it. */
     void wake() {
-        lock();
-        unlock();
-        engine.host().doorbell().ring();
+        progress.run(progress::wakePolling);
     }
 
     private Frame idleFrame() {
@@ -167,7 +160,7 @@ final class Caller {
                     ErrorClass.STATE,
                     closed
                             ? "Weft is closed"
-                            : "another call of this rank is under way; make one call at a time, or set threads=multiple");
+                            : "this thread is inside another call of the rank, as in a reduction or a callback");
         }
         return frame;
     }

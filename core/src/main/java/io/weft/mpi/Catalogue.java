@@ -4,7 +4,7 @@ import io.weft.collective.schedule.Team;
 import io.weft.job.arbiter.Ledger;
 import io.weft.job.witness.Glossary;
 import io.weft.messaging.protocol.Arrival;
-import io.weft.messaging.protocol.Wait;
+import io.weft.messaging.progress.Wait;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -75,7 +75,7 @@ final class Catalogue implements Glossary {
         if (receive.context() != message.context()) {
             differences.add("communicator");
         }
-        if (receive.peer() != null && !message.sender().equals(receive.peer())) {
+        if (receive.peer() != Wait.ANY_PEER && message.sender().id() != receive.peer()) {
             differences.add("source");
         }
         if ((int) ((receive.tag() ^ message.tag()) & receive.mask()) != 0) {

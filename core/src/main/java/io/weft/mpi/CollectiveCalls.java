@@ -64,7 +64,7 @@ abstract sealed class CollectiveCalls extends RequestCalls implements Collective
             throw error("the start of a collective", fault);
         }
         execution.rewind();
-        return new Request(this, new Task(caller, execution, execution::abandon));
+        return new Request(this, new Task(caller, execution, execution.isConfined(), execution::abandon));
     }
 
     private Execution deferred(Consumer<CollectiveOperations> collective) {

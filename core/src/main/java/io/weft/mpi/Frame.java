@@ -16,6 +16,6 @@ final class Frame {
     final BufferViews views = new BufferViews();
     Tracer.@Nullable Visit visit;
 
-    // Plain, since an atomic instruction would cost every call. It catches misuse most of the time, and is no lock.
+    
     boolean busy;
 }

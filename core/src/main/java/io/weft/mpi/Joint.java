@@ -1,6 +1,6 @@
 package io.weft.mpi;
 
-import io.weft.messaging.protocol.Wait;
+import io.weft.messaging.progress.Wait;
 import java.util.List;
 
 /** Several requests as one, which has the status of the last. */

@@ -1,5 +1,9 @@
 package io.weft.mpi;
 
+import io.weft.messaging.progress.Wait;
+
+import io.weft.messaging.progress.Waiter;
+
 import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
@@ -7,7 +11,7 @@ import io.weft.WeftException;
 import io.weft.collective.schedule.Team;
 import io.weft.collective.schedule.TeamHolder;
 import io.weft.job.witness.Losses;
-import io.weft.messaging.protocol.Condition;
+import io.weft.messaging.progress.Condition;
 import io.weft.messaging.protocol.Receive;
 import io.weft.messaging.protocol.Transfer;
 import java.util.List;
@@ -143,7 +147,7 @@ abstract sealed class Membership extends TeamHolder permits PointToPointCalls {
     private void heedLosses(Object call) {
         caller.lock();
         try {
-            caller.engine.runErrands();
+            caller.progress.runErrands();
         } finally {
             caller.unlock();
         }
@@ -165,10 +169,26 @@ abstract sealed class Membership extends TeamHolder permits PointToPointCalls {
     /** Returns when a wait for a transfer is over, which for a receive from any rank may be before its end. */
     final Condition endOf(Transfer transfer) {
         return caller.tolerant && transfer instanceof Receive receive && receive.lacksSender()
-                ? Condition.among(
-                        () -> receive.isMet() || (receive.lacksSender() && freshDeath() != null),
-                        () -> List.of(receive))
+                ? new ReceiveOrDeath(this, receive)
                 : transfer;
+    }
+
+    /** News of a death wakes every waiter. */
+    private record ReceiveOrDeath(Membership owner, Receive receive) implements Condition {
+        @Override
+        public boolean isMet() {
+            return receive.isMet() || (receive.lacksSender() && owner.freshDeath() != null);
+        }
+
+        @Override
+        public boolean subscribe(Waiter waiter) {
+            return receive.subscribe(waiter);
+        }
+
+        @Override
+        public boolean explain(List<Wait> waits) {
+            return receive.explain(waits);
+        }
     }
 
     final void requireUnclosed(Object call) {
@@ -200,11 +220,7 @@ abstract sealed class Membership extends TeamHolder permits PointToPointCalls {
             return;
         }
         String obstacle = buffer.missing ? "it is null" : buffer.span.obstacle(writing);
-        if (obstacle == null
-                && caller.otherThread != null
-                && buffer.span.obstacle(writing, caller.otherThread) != null) {
-            obstacle = "its arena is confined, and with threads=multiple any thread may move the data";
-        }
+        
         if (obstacle != null) {
             String role = writing ? " cannot write to its buffer: " : " cannot read its buffer: ";
             throw error(ErrorClass.BUFFER, call + role + obstacle);

@@ -1,5 +1,7 @@
 package io.weft.mpi;
 
+import io.weft.base.settings.Setting;
+
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.base.Machine;
@@ -26,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * }
  * }
  *
- * <p>Any thread may make a rank's calls: one at a time, or with the setting {@code threads=multiple} any number at once. An interrupt does not end a call, and stays set. Every
+ * <p>Any number of threads may make a rank's calls at once, virtual threads included. An interrupt does not end a call, and stays set. Every
  * error is a {@link WeftException}; after a bad argument, nothing has been sent.
  */
 public final class Mpi implements AutoCloseable {
@@ -147,9 +149,9 @@ public final class Mpi implements AutoCloseable {
         return settings;
     }
 
-    /** Tells whether threads may make calls at once, which the {@code threads} setting decides. */
+    /** Tells whether threads may make calls at once. They may unless the program has set {@code threads=serialized}. */
     public boolean allowsConcurrentCalls() {
-        return caller.engine.turns() != null;
+        return !caller.engine.settings().get(Setting.THREADS).equals("serialized");
     }
 
     /** Makes a worker of the messaging library, with this rank's settings and a progress thread. The caller closes it. */

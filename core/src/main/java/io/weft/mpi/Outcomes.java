@@ -47,7 +47,7 @@ final class Outcomes {
             if (scrutiny != null) {
                 requireUnchanged(scrutiny.end(transfer));
             }
-            Transfer.Failure failure = transfer.failure();
+            Transfer.Failure failure = transfer.conclude();
             if (failure != null) {
                 String call = transfer instanceof Receive ? "receive: " : "send: ";
                 throw rank.error(failure.errorClass(), call + failure.message());

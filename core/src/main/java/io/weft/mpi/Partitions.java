@@ -4,6 +4,7 @@ import io.weft.ErrorClass;
 import io.weft.memory.Buf;
 import io.weft.memory.layout.TypeSignature;
 import io.weft.messaging.protocol.Wait;
+import io.weft.messaging.progress.Wait;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -102,7 +103,7 @@ abstract sealed class Partitions {
         @Override
         Activity start() {
             messages.clear();
-            return round(new Task(owner.caller, () -> messages.size() == count, () -> {}), Status.EMPTY);
+            return round(new Task(owner.caller, () -> messages.size() == count, false, () -> {}), Status.EMPTY);
         }
 
         void send(int partition) {
@@ -112,7 +113,7 @@ abstract sealed class Partitions {
             messages.put(
                     partition,
                     owner.launchSend(greeting[CONTEXT], piece(partition), other, partition, SendMode.STANDARD));
-            owner.caller.engine.drain();
+            owner.caller.progress.drain();
         }
     }
 
@@ -126,7 +127,7 @@ abstract sealed class Partitions {
             messages.clear();
             Status status =
                     other == Mpi.PROC_NULL ? Status.FROM_NOBODY : Status.of(other, tag, whole.type, whole.bytes());
-            return round(new Task(owner.caller, this::tryReceiving, () -> {}), status);
+            return round(new Task(owner.caller, this::tryReceiving, whole.span.isConfined(), () -> {}), status);
         }
 
         private boolean tryReceiving() {

@@ -12,7 +12,7 @@ import io.weft.messaging.protocol.Envelope;
 import io.weft.messaging.protocol.Receive;
 import io.weft.messaging.protocol.Send;
 import io.weft.messaging.protocol.Transfer;
-import io.weft.messaging.protocol.Wait;
+import io.weft.messaging.progress.Wait;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -212,7 +212,7 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
         Engine engine = caller.engine;
         long budget = engine.heapShare().forBufferedSends();
         if (engine.bufferedBytes() + bytes > budget) {
-            engine.drain();
+            caller.progress.drain();
         }
         if (engine.bufferedBytes() + bytes > budget) {
             throw error(
@@ -245,7 +245,7 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
     }
 
     private Status finish(Transfer transfer, Argument buffer) {
-        caller.engine.await(endOf(transfer));
+        caller.progress.await(endOf(transfer));
         if (!transfer.isMet()) {
             boolean _ = transfer.cancel(requireNonNull(freshDeath()));
         }
@@ -275,8 +275,7 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
             if (source == Mpi.PROC_NULL) {
                 return new ClaimedMessage(this, Status.FROM_NOBODY, null);
             }
-            Wait wanted = Wait.forMessage(
-                    source == Mpi.ANY_SOURCE ? null : peers.peer(source),
+            Wait wanted = Wait.forMessage(source == Mpi.ANY_SOURCE ? Wait.ANY_PEER : peers.peer(source).id(),
                     team.context(),
                     Team.tag(source, tag),
                     mask(source, tag));

@@ -1,11 +1,11 @@
 package io.weft.mpi;
 
 import io.weft.job.witness.Losses;
-import io.weft.messaging.protocol.Condition;
+import io.weft.messaging.progress.Condition;
 import io.weft.messaging.protocol.Envelope;
 import io.weft.messaging.protocol.Peer;
 import io.weft.messaging.protocol.Transfer;
-import io.weft.messaging.protocol.Wait;
+import io.weft.messaging.progress.Wait;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,13 +29,13 @@ record Probe(Membership owner, Wait wanted) implements Condition {
     }
 
     private Transfer.@Nullable Failure obstacle() {
-        Peer source = wanted.peer();
+        long source = wanted.peer();
         if (owner.caller.losses.isRevoked(wanted.context())) {
             return Losses.revocation();
-        } else if (source == null) {
+        } else if (source == Wait.ANY_PEER) {
             return owner.freshDeath();
         }
-        int rank = owner.caller.rank.numberOf(source.id());
+        int rank = owner.caller.rank.numberOf(source);
         return owner.peers.dead().contains(rank) ? Losses.deathOf(rank) : null;
     }
 

@@ -4,7 +4,7 @@ import io.weft.ErrorClass;
 import io.weft.collective.schedule.Team;
 import io.weft.job.arbiter.Notice;
 import io.weft.job.arbiter.Statement;
-import io.weft.messaging.protocol.Wait;
+import io.weft.messaging.progress.Wait;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;

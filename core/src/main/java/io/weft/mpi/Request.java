@@ -1,5 +1,7 @@
 package io.weft.mpi;
 
+import io.weft.messaging.progress.Waiter;
+
 import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
@@ -7,9 +9,10 @@ import io.weft.WeftException;
 import io.weft.memory.ElementType;
 import io.weft.memory.layout.TypeSignature;
 import io.weft.messaging.protocol.Condition;
+import io.weft.messaging.progress.Condition;
 import io.weft.messaging.protocol.Receive;
 import io.weft.messaging.protocol.Transfer;
-import io.weft.messaging.protocol.Wait;
+import io.weft.messaging.progress.Wait;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -215,6 +218,11 @@ public sealed class Request permits PersistentRequest, ResultRequest {
     final boolean hasEnded() {
         Condition pending = pending();
         return pending == null || pending.isMet();
+    }
+
+    final boolean subscribe(Waiter waiter) {
+        Condition pending = pending();
+        return pending != null && pending.subscribe(waiter);
     }
 
     /** Fails a receive from any rank that a death has stopped, where nobody could wait for it again. */

@@ -1,10 +1,12 @@
 package io.weft.mpi;
 
+import io.weft.messaging.progress.Waiter;
+
 import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
-import io.weft.messaging.protocol.Condition;
-import io.weft.messaging.protocol.Wait;
+import io.weft.messaging.progress.Condition;
+import io.weft.messaging.progress.Wait;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -33,6 +35,16 @@ final class RequestSet implements Condition {
     @Override
     public boolean isMet() {
         return firstEnded(0) < requests.length;
+    }
+
+    @Override
+    public boolean subscribe(Waiter waiter) {
+        boolean all = true;
+        for (int i = 0; i < requests.length; i++) {
+            Request request = active(i);
+            all &= request == null || request.subscribe(waiter);
+        }
+        return all;
     }
 
     @Override

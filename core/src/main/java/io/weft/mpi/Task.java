@@ -1,9 +1,15 @@
 package io.weft.mpi;
 
+import io.weft.base.Backoff;
+
+import io.weft.messaging.progress.Waiter;
+
+import io.weft.messaging.progress.Completion;
+
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.messaging.protocol.Condition;
-import io.weft.messaging.protocol.Wait;
+import io.weft.messaging.progress.Condition;
+import io.weft.messaging.progress.Wait;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,37 +17,55 @@ import org.jspecify.annotations.Nullable;
 final class Task implements Activity {
     private final Caller caller;
     private final Condition work;
-    private boolean ended;
+
+    /** Whether its buffers are confined to the thread that has started it, so that no other can take it further. */
+    private final boolean confined;
+
+    private final Thread starter = Thread.currentThread();
+    private final Completion end = new Completion();
     private @Nullable WeftException failure;
 
     /** Starts work, which goes on each time that it is asked whether it is met. If it throws, it is given up. */
-    Task(Caller caller, Condition work, Runnable giveUp) {
+    Task(Caller caller, Condition work, boolean confined, Runnable giveUp) {
+        this.confined = confined;
         this.caller = caller;
         this.work = work;
-        caller.engine.pursue(() -> advance(giveUp));
+        caller.progress.pursue(() -> advance(giveUp));
     }
 
     private boolean advance(Runnable giveUp) {
         try {
-            ended = work.isMet();
+            if ((confined && !starter.equals(Thread.currentThread())) || !work.isMet()) {
+                return false;
+            }
         } catch (RuntimeException e) {
             failure = e instanceof WeftException known
                     ? known
                     : caller.rank.error(ErrorClass.OPERATION, "a non-blocking collective failed: " + e, e);
             giveUp.run();
-            ended = true;
-        }
-        return ended;
+            }
+        end.signal();
+        return true;
     }
 
     @Override
     public boolean isMet() {
-        return ended;
+        return end.isMet();
+    }
+
+    @Override
+    public boolean subscribe(Waiter waiter) {
+        return !confined && end.subscribe(waiter);
+    }
+
+    @Override
+    public long longestNapNanos() {
+        return confined ? Backoff.POLLING_NAP_NANOS : Long.MAX_VALUE;
     }
 
     @Override
     public boolean explain(List<Wait> waits) {
-        return ended || work.explain(waits);
+        return end.isMet() || work.explain(waits);
     }
 
     @Override

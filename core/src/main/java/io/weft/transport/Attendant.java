@@ -1,5 +1,7 @@
 package io.weft.transport;
 
+import io.weft.base.DaemonThread;
+
 import io.weft.base.Linger;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -34,7 +36,7 @@ public final class Attendant {
         this.lock = lock;
         this.watch = watch;
         this.turn = turn;
-        this.thread = Thread.ofPlatform().name("weft-" + name).daemon().unstarted(this::serve);
+        this.thread = new DaemonThread(name,this::serve);
     }
 
     public void start() {

@@ -1,5 +1,17 @@
 package io.weft.faults;
 
+import java.util.concurrent.locks.LockSupport;
+
+import java.util.concurrent.ForkJoinPool;
+
+import java.util.concurrent.Executors;
+
+import java.util.concurrent.ExecutorService;
+
+import java.util.concurrent.Executor;
+
+import java.util.List;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.weft.ErrorClass;
@@ -128,7 +140,7 @@ class DeadlockTest {
     @Test
     void threadsThatAllWaitAreDeadlocked() {
         assertThat(Jobs.scene(2, "waitOnTwoThreads")
-                        .with("WEFT_THREADS", "multiple")
+                        
                         .run()
                         .failedWith(1))
                 .contains("deadlock", "from rank 1 with tag 0", "from rank 1 with tag 1");
@@ -197,7 +209,7 @@ class DeadlockTest {
     @Test
     void norIsOneWithAThreadThatMayStillSend() {
         assertThat(Jobs.scene(2, "sendFromLateThread")
-                        .with("WEFT_THREADS", "multiple")
+                        
                         .run()
                         .failedWith(0))
                 .isEmpty();
@@ -206,7 +218,7 @@ class DeadlockTest {
     @Test
     void norIsOneWithAThreadThatWaitsForInput(@TempDir Path folder) throws IOException, InterruptedException {
         try (Command.Running job = Jobs.scene(1, "sendOnceFileAppears")
-                .with("WEFT_THREADS", "multiple")
+                
                 .in(folder)
                 .start()) {
             assertThat(job.nextLine()).isEqualTo("ready");
@@ -214,6 +226,47 @@ class DeadlockTest {
             Files.createFile(folder.resolve("input"));
             assertThat(job.finish().failedWith(0)).isEmpty();
         }
+    }
+
+    @Test
+    void norIsAJobOfThreadsWhoseRankHasHandedItsSendToAnExecutor() {
+        try (ExecutorService older = Executors.newFixedThreadPool(1)) {
+            CompletableFuture.runAsync(() -> {}, older).join();
+            List<Executor> executors =
+                    List.of(older, ForkJoinPool.commonPool(), Thread.ofVirtual()::start, Thread.ofPlatform()::start);
+            // Each job would be reported within two seconds, so they run at once.
+            assertThat(executors.stream()
+                            .map(executor -> CompletableFuture.supplyAsync(
+                                    () -> receiveFromLateTask(executor), Thread.ofPlatform()::start))
+                            .toList())
+                    .allSatisfy(job -> assertThat(job.join()).containsExactly(7));
+        }
+    }
+
+    private static int[] receiveFromLateTask(Executor executor) {
+        int[] got = new int[1];
+        Mpi.run(1, world -> {
+            executor.execute(() -> {
+                LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(3));
+                world.send(new int[] {7}, 0, 0);
+            });
+            world.receive(got, 0, 0);
+        });
+        return got;
+    }
+
+    @Test
+    void aThreadThatNeverCallsTurnsTheReportIntoANoticeUnlessCallsAreSerialized() {
+        assertThat(Jobs.scene(2, "deadlockBesideATimer")
+                        .with("WEFT_THREADS", "serialized")
+                        .run()
+                        .failedWith(1))
+                .startsWith("weft: deadlock");
+        assertThat(Jobs.scene(2, "deadlockBesideATimer", "--timeout", "7")
+                        .with("WEFT_HOST_TIMEOUT", "500ms")
+                        .run()
+                        .failedWith(110))
+                .contains("the job goes on", "set threads=serialized", "cycle: rank 0 -> rank 1 -> rank 0");
     }
 
     @Test

@@ -44,6 +44,11 @@ public final class Scenes {
         world.send(new int[1], Math.floorMod(world.rank() - 1, world.size()), 7);
     }
 
+    static void deadlockBesideATimer(Communicator world) {
+        Thread.ofPlatform().daemon().start(() -> LockSupport.parkNanos(TimeUnit.MINUTES.toNanos(5)));
+        receiveBeforeSend(world);
+    }
+
     static void sendBeforeReceive(Communicator world) {
         world.send(new int[1], 1 - world.rank(), 3);
         world.receive(new int[1], 1 - world.rank(), 3);

@@ -88,8 +88,7 @@ class ShmemWaitTest extends Suite {
     }
 
     @MpiTest(
-            ranks = {1, 2, 3, 6},
-            settings = "threads=multiple")
+            ranks = {1, 2, 3, 6})
     void aLockLosesNoUpdateOfAnyThread(Shmem shmem) {
         int rounds = 40;
         SymmetricLocks locks = shmem.allocateLocks(2);

@@ -1,5 +1,15 @@
 package io.weft.suite;
 
+import java.util.concurrent.Executors;
+
+import java.lang.foreign.ValueLayout;
+
+import java.lang.foreign.MemorySegment;
+
+import java.lang.foreign.Arena;
+
+import io.weft.memory.ElementType;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.weft.junit.MpiTest;
@@ -18,7 +28,7 @@ import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Several threads of a rank make calls at once. */
+/** Several threads of a rank make calls at once, with no setting. */
 class ThreadsTest extends Suite {
     private static final int THREADS = 4;
 
@@ -33,8 +43,7 @@ class ThreadsTest extends Suite {
     }
 
     @MpiTest(
-            ranks = {1, 3},
-            settings = "threads=multiple")
+            ranks = {1, 3})
     void aBlockedThreadHoldsUpNoOther(Communicator world) {
         inThreads(thread -> {
             for (int size : SIZES) {
@@ -48,7 +57,42 @@ class ThreadsTest extends Suite {
         });
     }
 
-    @MpiTest(settings = "threads=multiple")
+    @MpiTest(ranks = 2)
+    void eachThreadMayUseMemoryThatIsConfinedToIt(Communicator world) {
+        List<Communicator> copies =
+                Stream.generate(world::duplicate).limit(THREADS).toList();
+        inThreads(thread -> {
+            try (Arena arena = Arena.ofConfined()) {
+                for (int size : new int[] {8, 70_000, 600_000}) {
+                    byte[] data = Data.bytes(thread, size);
+                    MemorySegment sent = arena.allocateFrom(ValueLayout.JAVA_BYTE, data);
+                    MemorySegment got = arena.allocate(size);
+                    world.sendReceive(Buf.of(sent), next(world), thread, Buf.of(got), previous(world), thread);
+                    Data.assertSame("the message", got.toArray(ValueLayout.JAVA_BYTE), data);
+                    copies.get(thread)
+                            .async(all -> all.allReduce(Buf.of(got).as(ElementType.LONG), Op.XOR))
+                            .await();
+                    Data.assertSame("the reduction", got.toArray(ValueLayout.JAVA_BYTE), new byte[size]);
+                }
+            }
+        });
+    }
+
+    @MpiTest(ranks = 2)
+    void aThousandVirtualThreadsEachGetTheirOwnMessage(Communicator world) {
+        int threads = 1000;
+        int[] got = new int[threads];
+        try (var pool = Executors.newVirtualThreadPerTaskExecutor()) {
+            IntStream.range(0, threads)
+                    .forEach(tag -> pool.execute(() -> world.receive(Buf.of(got, tag, 1), previous(world), tag)));
+            for (int tag = threads - 1; tag >= 0; tag--) {
+                world.send(new int[] {3 * tag}, next(world), tag);
+            }
+        }
+        assertThat(got).isEqualTo(IntStream.range(0, threads).map(tag -> 3 * tag).toArray());
+    }
+
+    @MpiTest
     void eachMessageIsClaimedByOneThread(Communicator world) {
         Set<Integer> sizes = ConcurrentHashMap.newKeySet();
         List<Request> sends = IntStream.range(0, 100 * THREADS)
@@ -65,7 +109,7 @@ class ThreadsTest extends Suite {
         assertThat(sizes).hasSize(100 * THREADS);
     }
 
-    @MpiTest(ranks = 3, settings = "threads=multiple")
+    @MpiTest(ranks = 3)
     void collectivesAndConstructorsRunAtOnceOnTheirOwnCommunicators(Communicator world) {
         List<Communicator> copies =
                 Stream.generate(world::duplicate).limit(THREADS).toList();

@@ -69,7 +69,7 @@ final class World {
         Thread.currentThread().setUncaughtExceptionHandler(ending);
         Mpi joined = Mpi.init(SETTINGS);
         ending = Thread.currentThread().getUncaughtExceptionHandler();
-        if (joined.allowsConcurrentCalls()) {
+        if (multiple) {
             // The JVM cannot see C's threads, any of which may yet send. This one keeps the job from counting as
             // deadlocked.
             Thread.ofPlatform().name("c-threads").daemon().start(() -> {

@@ -69,9 +69,9 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
     public static final Setting<String> THREADS = new Setting<>(
             "threads",
             "",
-            ValueType.oneOf("serialized", "multiple"),
-            "serialized",
-            "Whether the threads of a rank make one call at a time, or any number at once.");
+            ValueType.oneOf("auto", "serialized", "multiple"),
+            "auto",
+            "Which other threads may yet end a wait, and so hold back a deadlock report: with serialized none, with multiple any in the JVM. With auto, a job of threads leaves out those that are not its own.");
     public static final Setting<String> CHECK = new Setting<>(
             "check",
             "",

@@ -1,5 +1,9 @@
 package io.weft.collective.schedule;
 
+import io.weft.base.Backoff;
+
+import io.weft.messaging.progress.Waiter;
+
 import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
@@ -7,10 +11,10 @@ import io.weft.memory.ElementType;
 import io.weft.memory.Op;
 import io.weft.memory.access.Reducer;
 import io.weft.memory.access.Span;
-import io.weft.messaging.protocol.Condition;
+import io.weft.messaging.progress.Condition;
 import io.weft.messaging.protocol.Engine;
 import io.weft.messaging.protocol.Transfer;
-import io.weft.messaging.protocol.Wait;
+import io.weft.messaging.progress.Wait;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +56,7 @@ public final class Execution implements Condition {
         bind(members, callSignature, input, output, scratch.reserve(schedule.scratchBytes()));
         rewind();
         try {
-            engine.await(this);
+            engine.progress().await(this);
         } finally {
             abandon();
             piece.clear();
@@ -98,13 +102,29 @@ public final class Execution implements Condition {
         return true;
     }
 
+    /** Tells whether only one thread can use its buffers. */
+    public boolean isConfined() {
+        return buffers[0].isConfined() || buffers[1].isConfined();
+    }
+
+    @Override
+    public boolean subscribe(Waiter waiter) {
+        Transfer pending = firstPending < next ? schedule.step(firstPending).transfer : null;
+        return pending != null && !pending.isMet() && !isConfined() && pending.subscribe(waiter);
+    }
+
+    @Override
+    public long longestNapNanos() {
+        return isConfined() ? Backoff.POLLING_NAP_NANOS : Long.MAX_VALUE;
+    }
+
     @Override
     public boolean explain(List<Wait> waits) {
         for (int index = firstPending; index < next; index++) {
             Schedule.Step step = schedule.step(index);
             if (step.transfer != null && !step.transfer.isMet()) {
                 waits.add(Wait.forMember(
-                        step.transfer.peer(), requireNonNull(team).context(), Call.describe(signature)));
+                        step.transfer.peer().id(), requireNonNull(team).context(), Call.describe(signature)));
             }
         }
         return true;
@@ -155,7 +175,7 @@ public final class Execution implements Condition {
     }
 
     private void check(Team members, Schedule.Step step, Transfer transfer) {
-        Transfer.Failure failure = transfer.failure();
+        Transfer.Failure failure = transfer.conclude();
         if (failure != null) {
             throw members.breakDown(failure.errorClass(), Call.describe(signature) + ": " + failure.message());
         }

@@ -4,8 +4,8 @@ import io.weft.base.Words;
 import io.weft.collective.schedule.Call;
 import io.weft.collective.schedule.Team;
 import io.weft.memory.access.Span;
-import io.weft.messaging.protocol.Condition;
-import io.weft.messaging.protocol.Wait;
+import io.weft.messaging.progress.Condition;
+import io.weft.messaging.progress.Wait;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
@@ -149,7 +149,7 @@ public final class SharedSlots {
         awaited.line = line(member, wanted);
         awaited.step = wanted;
         awaited.member = member;
-        team.self().engine().await(awaited);
+        team.self().engine().progress().await(awaited);
         long own = headers[(int) wanted & (DEPTH - 1)];
         long theirs = awaited.header;
         if (theirs != own && (byte) theirs == (byte) own) {
@@ -196,7 +196,7 @@ public final class SharedSlots {
 
         @Override
         public boolean explain(List<Wait> waits) {
-            return waits.add(Wait.forMember(team.peer(member), team.context(), Call.describe(signature())));
+            return waits.add(Wait.forMember(team.peer(member).id(), team.context(), Call.describe(signature())));
         }
 
         @Override

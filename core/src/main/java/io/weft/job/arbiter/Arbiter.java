@@ -1,5 +1,7 @@
 package io.weft.job.arbiter;
 
+import io.weft.base.DaemonThread;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.weft.ErrorClass;
@@ -158,7 +160,7 @@ public final class Arbiter {
         if (search == null) {
             search = CompletableFuture.supplyAsync(
                     () -> awaitCause(System.nanoTime() + limit.toNanos()),
-                    work -> Thread.ofPlatform().name("weft-arbiter").daemon().start(work));
+                    work -> DaemonThread.start("arbiter",work));
         }
         return search;
     }

@@ -22,6 +22,7 @@ final class Hearing {
     private final Map<Integer, Statement.Stalled> stalled = new HashMap<>();
     private final NavigableMap<Integer, Statement.Testimony> testimonies = new TreeMap<>();
     private int wave;
+    private boolean warned;
 
     Hearing(Standings standings, Office office) {
         this.standings = standings;
@@ -57,7 +58,25 @@ final class Hearing {
             return Optional.empty();
         }
         testimonies.put(rank, testimony);
-        return testimonies.size() == stalled.size() && !mayBeWokenByStore() ? judge() : Optional.empty();
+        return testimonies.size() == stalled.size() ? judge().filter(this::isCertain) : Optional.empty();
+    }
+
+    /** A thread that is not waiting may be about to end the others' waits, or may have nothing to do with them. */
+    private boolean isCertain(WeftException finding) {
+        if (!mayBeWokenByStore() && testimonies.values().stream().noneMatch(Statement.Testimony::mayCall)) {
+            return true;
+        }
+        if (!warned && isOverdue()) {
+            warned = true;
+            office.say("the job goes on, since the program has other threads that may yet make a call. "
+                    + "If they will not, set threads=serialized; it is then ended as this "
+                    + finding.getMessage());
+        }
+        return false;
+    }
+
+    private boolean isOverdue() {
+        return stalled.values().stream().allMatch(Statement.Stalled::overdue);
     }
 
     /** Tells whether a rank may hold an exception that has yet to come out. */
@@ -90,7 +109,7 @@ final class Hearing {
                     ErrorClass.DEADLOCK,
                     "deadlock: every rank is waiting, and no message is under way" + mismatch + report.ofDeadlock()));
         }
-        return underWay.filter(_ -> stalled.values().stream().allMatch(Statement.Stalled::overdue))
+        return underWay.filter(_ -> isOverdue())
                 .map(route -> new WeftException(
                         ErrorClass.UNREACHABLE,
                         "the network is cut: every rank has been waiting for longer than host_timeout, and what was sent "

@@ -33,13 +33,14 @@ public sealed interface Statement extends Wire.Writable {
      * Answers an inquiry: nothing has changed since {@link Stalled}, and the rank has looked again since it was asked.
      *
      * @param watchesMemory whether a store by any rank could end its wait
-     * @param mayStore whether it has threads or accesses under way that could make such a store
+     * @param mayStore whether it has threads that could make such a store
+     * @param mayCall whether those threads could also make calls, so that the job may yet go on
      */
-    record Testimony(int wave, boolean watchesMemory, boolean mayStore, List<Stance> stances, Ledger ledger)
+    record Testimony(int wave, boolean watchesMemory, boolean mayStore, boolean mayCall, List<Stance> stances, Ledger ledger)
             implements Statement {
         @Override
         public void writeTo(DataOutputStream out) throws IOException {
-            Wire.write(out, 2, wave, watchesMemory, mayStore, stances, ledger);
+            Wire.write(out, 2, wave, watchesMemory, mayStore, mayCall, stances, ledger);
         }
     }
 
@@ -102,7 +103,7 @@ public sealed interface Statement extends Wire.Writable {
             case 1 -> new Resumed();
             case 2 ->
                 new Testimony(
-                        in.readInt(), in.readBoolean(), in.readBoolean(), Wire.list(in, Stance::read), Ledger.read(in));
+                        in.readInt(), in.readBoolean(), in.readBoolean(), in.readBoolean(), Wire.list(in, Stance::read), Ledger.read(in));
             case 3 -> new Whereabouts(in.readInt(), Wire.list(in, Stance::read));
             case 4 -> new Farewell(Ledger.read(in));
             case 5 -> new Remark(Wire.text(in), Wire.text(in));

@@ -7,7 +7,7 @@ import io.weft.messaging.protocol.Engine;
 import io.weft.messaging.protocol.Peer;
 import io.weft.messaging.protocol.Tally;
 import io.weft.messaging.protocol.Transfer;
-import io.weft.messaging.protocol.Wait;
+import io.weft.messaging.progress.Wait;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -29,9 +29,9 @@ final class Clerk {
         List<Ledger.Traffic> traffic = new ArrayList<>();
         for (Peer peer : engine.peers()) {
             Tally tally = peer.tally();
-            if (rankOf(peer) >= 0) {
+            if (rankOf(peer.id()) >= 0) {
                 traffic.add(new Ledger.Traffic(
-                        rankOf(peer),
+                        rankOf(peer.id()),
                         peer.framesOwed(),
                         tally.framesIn(),
                         tally.messagesOut(),
@@ -118,7 +118,7 @@ final class Clerk {
 
     private Phrase phrase(String before, Arrival message, String end) {
         return new Phrase(
-                before, rankOf(message.sender()), label(message.context(), message.tag(), message.size()) + end);
+                before, rankOf(message.sender().id()), label(message.context(), message.tag(), message.size()) + end);
     }
 
     private String label(long context, long tag, long size) {
@@ -135,10 +135,10 @@ final class Clerk {
         return phrases;
     }
 
-    private int rankOf(@Nullable Peer peer) {
-        if (peer == null) {
+    private int rankOf(long peer) {
+        if (peer == Wait.ANY_PEER) {
             return Phrase.ANY_RANK;
         }
-        return peer.id() >> Integer.SIZE == engine.host().id() >> Integer.SIZE ? (int) peer.id() : Phrase.NOBODY;
+        return peer >> Integer.SIZE == engine.host().id() >> Integer.SIZE ? (int) peer : Phrase.NOBODY;
     }
 }

@@ -2,7 +2,7 @@ package io.weft.job.witness;
 
 import io.weft.job.arbiter.Ledger;
 import io.weft.messaging.protocol.Arrival;
-import io.weft.messaging.protocol.Wait;
+import io.weft.messaging.progress.Wait;
 import java.util.List;
 import java.util.Optional;
 

@@ -122,14 +122,14 @@ public final class Losses {
     void learnOfRevocation(long context) {
         if (revoked.add(context)) {
             advance();
-            engine.post(() -> engine.breakOff(context, revocation()));
+            engine.progress().post(() -> engine.breakOff(context, revocation()));
         }
     }
 
     void learn(Notice.Decision decision) {
         requireNonNull(decisions.remove(List.of(decision.context(), (long) decision.round())))
                 .complete(decision);
-        engine.post(() -> {});
+        engine.progress().post(() -> {});
     }
 
     private synchronized void advance() {

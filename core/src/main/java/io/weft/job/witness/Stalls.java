@@ -4,81 +4,92 @@ import io.weft.base.settings.Setting;
 import io.weft.job.arbiter.Phrase;
 import io.weft.job.arbiter.Stance;
 import io.weft.job.arbiter.Statement;
-import io.weft.messaging.protocol.Condition;
+import io.weft.messaging.progress.StallListener;
+import io.weft.messaging.progress.Wait;
+import io.weft.messaging.progress.Waiter;
 import io.weft.messaging.protocol.Engine;
-import io.weft.messaging.protocol.Vigil;
-import io.weft.messaging.protocol.Wait;
-import io.weft.transport.local.Switchboard;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The threads of a rank that have been waiting for long. They themselves tell the arbiter, between their naps. */
-final class Stalls implements Vigil {
+/** Tells the arbiter when a rank's threads all wait for other ranks, and what for. */
+final class Stalls implements StallListener {
     private static final long REVIEW_NANOS = 400_000_000;
-    private static final long ANSWER_NANOS = 50_000_000;
+    private static final int MOST_THREADS_SHOWN = 16;
 
     private final Engine engine;
     private final Clerk clerk;
-    private final Switchboard.Idlers idlers;
+    private final ThreadCensus census;
     private final Consumer<Statement> arbiter;
-    private final List<Waiting> threads = new CopyOnWriteArrayList<>();
 
-    /** Each tells whether accesses to other ranks' memory have all landed. */
-    final List<BooleanSupplier> accessors = new CopyOnWriteArrayList<>();
+    /** Whether the program has promised to make one call at a time, so that no other thread can end a wait. */
+    private final boolean serialized;
+
+    /** Tells whether the rank's accesses to other ranks' memory have all landed. */
+    BooleanSupplier accessesSettled = () -> true;
+
+    /** How many of the rank's threads are closing something, as a thread does while an exception passes through it. */
+    final AtomicInteger closing = new AtomicInteger();
 
     /** Whether another job can reach this rank, so that no wait is sure to be endless. */
     volatile boolean exposed;
 
-    volatile int inquiry;
-    private volatile int answered;
-    private long changes;
+    /** The threads that had been waiting for long at the last review. */
+    private volatile Map<Thread, Stance> stances = Map.of();
+
+    private final List<Thread> idle = new ArrayList<>();
+    private int inquiry;
+    private int answered;
+    private long reviewedAt;
     private @Nullable State state;
     private long steadySince;
     private Statement.@Nullable Stalled told;
 
     /** All that must stay the same for the rank to count as stalled. */
-    private record State(long changes, long frames, long census) {}
+    private record State(long frames, long census, boolean watchesMemory) {}
 
-    Stalls(Engine engine, Clerk clerk, Switchboard.Idlers idlers, Consumer<Statement> arbiter) {
+    Stalls(Engine engine, Clerk clerk, ThreadCensus census, Consumer<Statement> arbiter) {
         this.engine = engine;
         this.clerk = clerk;
-        this.idlers = idlers;
+        this.census = census;
         this.arbiter = arbiter;
+        this.serialized = engine.settings().get(Setting.THREADS).equals("serialized");
+    }
+
+    /** Returns where a thread is, and those that wait. Any thread may call it. */
+    List<Stance> stances(Thread main) {
+        Map<Thread, Stance> waiting = stances;
+        List<Stance> all = new ArrayList<>(waiting.values());
+        if (!waiting.containsKey(main) && main.isAlive()) {
+            all.addFirst(stance(main, List.of(), List.of()));
+        }
+        return all;
+    }
+
+    private Stance stance(Thread thread, List<Phrase> needs, List<Phrase> nearMisses) {
+        CallSite site = CallSite.of(List.of(thread.getStackTrace()));
+        return new Stance(site.call(), site.frames(), closing.get() > 0, needs, nearMisses);
+    }
+
+    /** As an errand of the engine, it makes every waiter look at its condition again before the answer. */
+    void onInquiry(int wave) {
+        inquiry = wave;
     }
 
     @Override
-    public Stall begin(Condition condition) {
-        return new Waiting(condition);
-    }
-
-    /** Returns where a thread is, and all that wait. Any thread may call it. */
-    List<Stance> stances(Thread main) {
-        List<Stance> stances = new ArrayList<>();
-        boolean found = false;
-        for (Waiting each : threads) {
-            stances.add(each.stance);
-            found |= each.thread.equals(main);
+    public void review(List<Waiter> waiters, long now) {
+        if (stances.isEmpty()) {
+            describe(waiters);
+        } else if (inquiry == answered && now - reviewedAt < REVIEW_NANOS) {
+            return;
         }
-        if (!found && main.isAlive()) {
-            stances.addFirst(stance(List.of(main.getStackTrace()), List.of(), List.of()));
-        }
-        return stances;
-    }
-
-    private static Stance stance(List<StackTraceElement> stack, List<Phrase> needs, List<Phrase> nearMisses) {
-        CallSite site = CallSite.of(stack);
-        boolean closing =
-                stack.stream().map(StackTraceElement::getMethodName).anyMatch(Set.of("close", "Finalize")::contains);
-        return new Stance(site.call(), site.frames(), closing, needs, nearMisses);
-    }
-
-    private void review(long now) {
-        State found = look();
+        reviewedAt = now;
+        State found = look(waiters, now);
         if (found == null || !found.equals(state)) {
             resume();
             state = found;
@@ -87,100 +98,67 @@ final class Stalls implements Vigil {
         }
         Statement.Stalled stalled =
                 new Statement.Stalled(now - steadySince > engine.settings().get(Setting.HOST_TIMEOUT));
-        int wave = inquiry;
         if (!stalled.equals(told)) {
             told = stalled;
             arbiter.accept(stalled);
-        } else if (wave != answered && threads.stream().allMatch(each -> each.checkedAfter == wave)) {
-            answered = wave;
-            threads.forEach(Waiting::describe);
+        } else if (inquiry != answered && waiters.stream().allMatch(Waiter::hasChecked)) {
+            answered = inquiry;
+            describe(waiters);
+            boolean restless = found.census == ThreadCensus.RESTLESS;
             arbiter.accept(new Statement.Testimony(
-                    wave,
-                    threads.stream()
-                            .flatMap(each -> each.waits.stream())
-                            .anyMatch(wait -> wait.kind() == Wait.Kind.MEMORY),
-                    found.census == Census.RESTLESS,
-                    threads.stream().map(each -> each.stance).toList(),
+                    inquiry,
+                    found.watchesMemory,
+                    restless,
+                    restless && !serialized,
+                    List.copyOf(stances.values()),
                     clerk.ledger()));
         }
     }
 
-    /** Returns null if the rank may yet go on by itself. Without threads=multiple, no other thread may call meanwhile. */
-    private @Nullable State look() {
-        if (exposed || !threads.stream().allMatch(each -> each.needsPeers)) {
+    @Override
+    public void onChange() {
+        idle.forEach(census.idle()::remove);
+        idle.clear();
+        stances = Map.of();
+        state = null;
+        resume();
+    }
+
+    private void describe(List<Waiter> waiters) {
+        Map<Thread, Stance> described = new LinkedHashMap<>();
+        for (Waiter waiter : waiters.subList(0, Math.min(waiters.size(), MOST_THREADS_SHOWN))) {
+            List<Wait> waits = new ArrayList<>();
+            boolean _ = waiter.condition().explain(waits);
+            described.put(waiter.thread(), stance(waiter.thread(), clerk.needs(waits), clerk.nearMisses(waits)));
+        }
+        stances = described;
+    }
+
+    /** Returns null if a wait may yet end without a call of any rank. */
+    private @Nullable State look(List<Waiter> waiters, long now) {
+        List<Wait> waits = new ArrayList<>();
+        for (Waiter waiter : waiters) {
+            if (exposed || now - waiter.since() < PATIENCE_NANOS || !waiter.condition().explain(waits)) {
+                return null;
+            }
+        }
+        if (!accessesSettled.getAsBoolean()) {
             return null;
         }
-        boolean shared = engine.turns() != null;
-        long census = shared || !accessors.isEmpty() ? Census.take(idlers) : 0;
-        if (shared && census == Census.RESTLESS) {
-            return null;
+        if (idle.isEmpty()) {
+            waiters.forEach(waiter -> idle.add(waiter.thread()));
+            census.idle().addAll(idle);
         }
         long frames = engine.peers().stream()
                 .mapToLong(peer -> peer.framesOwed() + peer.tally().framesIn())
                 .sum();
-        return new State(
-                changes, frames, accessors.stream().allMatch(BooleanSupplier::getAsBoolean) ? census : Census.RESTLESS);
+        return new State(frames, census.take(), waits.stream().anyMatch(wait -> wait.kind() == Wait.Kind.MEMORY));
     }
 
     private void resume() {
         if (told != null) {
             told = null;
             arbiter.accept(new Statement.Resumed());
-        }
-    }
-
-    private final class Waiting implements Stall {
-        final Thread thread = Thread.currentThread();
-        final List<StackTraceElement> stack = List.of(thread.getStackTrace());
-        final Condition condition;
-        final List<Wait> waits = new ArrayList<>();
-        volatile Stance stance = stance(stack, List.of(), List.of());
-        boolean needsPeers;
-
-        /** The last inquiry that it has seen, and the last since which it has asked its condition. */
-        int seen;
-
-        int checkedAfter;
-        long reviewed = System.nanoTime() - REVIEW_NANOS;
-
-        Waiting(Condition condition) {
-            this.condition = condition;
-            engine.inTurn(() -> {
-                describe();
-                threads.add(this);
-                changes++;
-            });
-        }
-
-        void describe() {
-            waits.clear();
-            needsPeers = condition.explain(waits);
-            stance = stance(stack, clerk.needs(waits), clerk.nearMisses(waits));
-            if (needsPeers) {
-                idlers.threads().add(thread);
-            }
-        }
-
-        @Override
-        public void persist(long now) {
-            if (now - reviewed > (inquiry == answered ? REVIEW_NANOS : ANSWER_NANOS)) {
-                reviewed = now;
-                engine.inTurn(() -> {
-                    checkedAfter = seen;
-                    seen = inquiry;
-                    review(now);
-                });
-            }
-        }
-
-        @Override
-        public void end() {
-            engine.inTurn(() -> {
-                idlers.threads().remove(thread);
-                threads.remove(this);
-                changes++;
-                resume();
-            });
         }
     }
 }

@@ -1,11 +1,12 @@
 package io.weft.job.witness;
 
+import java.util.function.Supplier;
+
 import io.weft.ErrorClass;
 import io.weft.job.arbiter.Notice;
 import io.weft.job.arbiter.Statement;
 import io.weft.messaging.protocol.Engine;
 import io.weft.messaging.protocol.Transfer;
-import io.weft.messaging.protocol.Vigil;
 import io.weft.transport.local.Switchboard;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -19,19 +20,24 @@ public final class Witness {
     private final Clerk clerk;
     private final Stalls stalls;
     private final Losses losses;
-    private final Switchboard.Idlers idlers;
-
-    public Witness(Engine engine, Glossary glossary, Switchboard.Idlers idlers, Consumer<Statement> arbiter) {
+    public Witness(Engine engine, Glossary glossary, ThreadCensus census, Consumer<Statement> arbiter) {
         this.engine = engine;
         this.arbiter = arbiter;
-        this.idlers = idlers;
+        
         this.clerk = new Clerk(engine, glossary);
-        this.stalls = new Stalls(engine, clerk, idlers, arbiter);
+        this.stalls = new Stalls(engine, clerk, census, arbiter);
+        engine.progress().setStallListener(stalls);
         this.losses = new Losses(engine, arbiter);
     }
 
-    public Vigil vigil() {
-        return stalls;
+    /** Takes a step of closing something. The arbiter gives an exception that passes through it time to come out. */
+    public <T> T whileClosing(Supplier<T> step) {
+        stalls.closing.incrementAndGet();
+        try {
+            return step.get();
+        } finally {
+            stalls.closing.decrementAndGet();
+        }
     }
 
     public Losses losses() {
@@ -43,19 +49,9 @@ public final class Witness {
         stalls.exposed = true;
     }
 
-    /**
-     * Learns of a worker that only serves the job's one-sided accesses, and returns what to run when it is closed.
-     *
-     * @param settled tells whether the accesses that this rank has started have all landed
-     */
-    public Runnable vouchFor(BooleanSupplier settled) {
-        idlers.workers().incrementAndGet();
-        stalls.accessors.add(settled);
-        return () -> {
-            if (stalls.accessors.remove(settled)) {
-                idlers.workers().decrementAndGet();
-            }
-        };
+    /** Learns how to tell whether the accesses that this rank has started have all landed. */
+    public void watchAccesses(BooleanSupplier settled) {
+        stalls.accessesSettled = settled;
     }
 
     /** Takes a notice on any thread without waiting, and returns the answer if there is one at once. */
@@ -64,8 +60,8 @@ public final class Witness {
             case Notice.Survey(int number) -> {
                 return Optional.of(new Statement.Whereabouts(number, stalls.stances(main)));
             }
-            case Notice.Inquiry(int wave) -> stalls.inquiry = wave;
-            case Notice.Release(String reason) -> engine.abort(new Transfer.Failure(ErrorClass.DEADLOCK, reason));
+            case Notice.Inquiry(int wave) -> engine.progress().post(() -> stalls.onInquiry(wave));
+            case Notice.Release(String reason) -> engine.progress().abort(new Transfer.Failure(ErrorClass.DEADLOCK, reason));
             case Notice.Gone gone -> losses.learn(gone);
             case Notice.Running running -> losses.learn(running);
             case Notice.Revoked(long context) -> losses.learnOfRevocation(context);
@@ -76,7 +72,7 @@ public final class Witness {
 
     /** Learns that the arbiter is out of reach, so that no wait may go on. */
     public void abandon(String reason) {
-        engine.abort(new Transfer.Failure(ErrorClass.ABORTED, reason));
+        engine.progress().abort(new Transfer.Failure(ErrorClass.ABORTED, reason));
     }
 
     /** Is called when the engine has sent its last. */

@@ -1,5 +1,7 @@
 package io.weft.memory.access;
 
+import io.weft.base.DaemonThread;
+
 import io.weft.memory.Buf;
 import io.weft.memory.layout.Bounds;
 import io.weft.memory.layout.BufferLocation;
@@ -20,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ReferenceEquality") // Storage is compared by identity.
 public final class Span {
     private static final int BOUNCE_BYTES = 16 * 1024;
+
+    /** Owns no arena, and is never started. */
+    private static final Thread NO_THREAD = new DaemonThread("none", () -> {});
 
     /** A primitive array, a segment, or a composite. */
     private Object storage = MemorySegment.NULL;
@@ -100,6 +105,15 @@ public final class Span {
     /** Returns why a thread cannot use this memory, or null if it can. */
     public @Nullable String obstacle(boolean writing, Thread user) {
         return bytes == 0 ? null : Storage.obstacle(storage, writing, user);
+    }
+
+    /** Tells whether only one thread can use this memory. */
+    public boolean isConfined() {
+        return bytes > 0 && Storage.CONFINED.equals(Storage.obstacle(storage, false, NO_THREAD));
+    }
+
+    public boolean isConfinedToAnotherThread() {
+        return Storage.CONFINED.equals(obstacle(false));
     }
 
     /** Is true if the two share a byte. For composites it may also be if they interleave, but not for the columns of a grid. */

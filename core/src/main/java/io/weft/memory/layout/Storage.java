@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * its own because the JDK's copy is fast only where the compiler knows the array's type and the layout.
  */
 public final class Storage {
+    public static final String CONFINED = "its arena is confined to another thread";
+
     private static final VarHandle BYTES_AS_WORD =
             MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
@@ -133,7 +135,7 @@ public final class Storage {
             return "its arena is closed";
         }
         if (!segment.isAccessibleBy(user)) {
-            return "its arena is confined to another thread";
+            return CONFINED;
         }
         return writing && segment.isReadOnly() ? "it is read-only" : null;
     }

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A message that came before its receive: the bytes of an eager one, or the announcement of a rendezvous. */
+/** A message that came before its receive: the bytes of an eager one, or the announcement of a rendezvous. It has a failure if the rest of its bytes will never come. */
 public final class Arrival extends Envelope {
     @Nullable
     Peer peer;
@@ -28,8 +28,7 @@ public final class Arrival extends Envelope {
     final MemorySegment payload;
     long received;
 
-    /** Set if the rest of the payload will never come. */
-    Transfer.@Nullable Failure failure;
+    
 
     /** Its places in the indexes of the {@link UnexpectedQueue}. */
     private final List<MatchTable.Node<Arrival>> nodes = new ArrayList<>(0);

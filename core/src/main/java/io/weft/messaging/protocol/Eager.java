@@ -78,8 +78,9 @@ final class Eager {
     /** Gives a receive what has come of a message, and directs the rest to it. */
     void deliver(Arrival arrival, Peer from, Receive receive) {
         receive.match(from, arrival.tag, arrival.signature, arrival.size, arrival.size);
-        if (arrival.failure != null) {
-            receive.fail(arrival.failure);
+        Transfer.Failure failure = arrival.failure();
+        if (failure != null) {
+            receive.fail(failure);
         } else if (!receive.append(arrival.payload, 0, arrival.received)) {
             from.incoming = receive;
         }
@@ -90,7 +91,7 @@ final class Eager {
         if (from.incoming instanceof Receive receive) {
             receive.fail(failure);
         } else if (from.incoming instanceof Arrival arrival) {
-            arrival.failure = failure;
+            arrival.spoil(failure);
         }
         from.incoming = null;
     }

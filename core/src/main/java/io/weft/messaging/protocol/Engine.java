@@ -1,5 +1,16 @@
 package io.weft.messaging.protocol;
 
+import java.util.concurrent.TimeUnit;
+
+import io.weft.base.DaemonThread;
+
+import io.weft.base.Backoff;
+
+import io.weft.messaging.progress.Condition;
+
+import io.weft.messaging.progress.Pollable;
+
+import io.weft.messaging.progress.ProgressEngine;
 import io.weft.base.Doorbell;
 import io.weft.base.Linger;
 import io.weft.base.Log;
@@ -24,16 +35,15 @@ import org.jspecify.annotations.Nullable;
  * Sends and receives tagged messages for one rank. A message matches a receive of the same context whose tag agrees
  * with its own in the bits of the receive's mask. Messages from one peer match in the order that they were sent.
  *
- * <p>Nothing moves unless a thread calls in. Only {@link #abort} and {@link #post} may be called by a second thread at the same time,
- * unless the threads take {@link #turns}.
+ * <p>Its {@link #progress} engine drives it. A method needs that engine's lock unless it says otherwise.
  */
-public final class Engine implements Waiter.Work {
+public final class Engine implements Pollable {
     /** The mask of a receive that has no wildcard. */
     public static final long EXACT = TagMatcher.EXACT;
 
     private static final int POOLED_TRANSFERS = 4096;
     private static final long CLOSING_NANOS = 300_000_000;
-    private static final int DRAIN_ROUNDS = 256;
+    
 
     /** A rank that only sends still reads after this much, which is how it learns of a throttle. */
     private static final long BYTES_BETWEEN_POLLS = 1024 * 1024;
@@ -54,19 +64,14 @@ public final class Engine implements Waiter.Work {
 
     final Host host;
     private final Unexpected unexpected;
-    private final Waiter waiter;
+    private final ProgressEngine progress;
     private final LongMap<Peer> peers = new LongMap<>();
     private long sentSincePoll;
-    private final @Nullable Turns turns;
-    private final List<Condition> tasks = new ArrayList<>();
-    private final Queue<Runnable> errands = new ConcurrentLinkedQueue<>();
-    private boolean advancing;
     private long bufferedBytes;
 
     /** How many sends it keeps in each context that has any. */
     private final Map<Long, Integer> keptSends = new HashMap<>();
 
-    private volatile boolean closed;
     boolean hasLostPeers;
 
     /**
@@ -98,10 +103,15 @@ public final class Engine implements Waiter.Work {
         this.unexpected = new Unexpected(heapShare);
         this.eager = new Eager(matcher, unexpected, settings.get(Setting.RENDEZVOUS_THRESHOLD));
         this.rendezvous = new Rendezvous(matcher, unexpected);
-        boolean shared = !identity.standalone && settings.get(Setting.THREADS).equals("multiple");
-        this.turns = shared ? new Turns(this, doorbell) : null;
-        this.waiter = new Waiter(turns == null ? this : turns, host);
+        this.progress = new ProgressEngine(this, doorbell, backoffOf(identity, settings), log);
         this.transports = new Transports(host, directory, identity.switchboard, identity.peers);
+    }
+
+    private static Backoff backoffOf(Identity identity, Settings settings) {
+        long yieldNanos = TimeUnit.MICROSECONDS.toNanos(settings.get(Setting.YIELD_MICROSECONDS));
+        return settings.get(Setting.SPIN).equals("never")
+                ? new Backoff(0, yieldNanos)
+                : Backoff.forRanks(identity.standalone ? 2 : identity.neighbors + 1, yieldNanos);
     }
 
     /** Returns what peers need to reach this engine. */
@@ -125,9 +135,8 @@ public final class Engine implements Waiter.Work {
         return host.drops();
     }
 
-    /** Returns how the threads of a rank share the engine, or null if they make one call at a time. */
-    public @Nullable Turns turns() {
-        return turns;
+    public ProgressEngine progress() {
+        return progress;
     }
 
     public Transports transports() {
@@ -159,8 +168,9 @@ public final class Engine implements Waiter.Work {
     public @Nullable Send send(Peer to, long context, long tag, int signature, Span data, boolean synchronous) {
         long size = data.bytes();
         sentSincePoll += size + CHARGE_PER_SEND;
-        if (sentSincePoll > BYTES_BETWEEN_POLLS && !advancing) {
-            drain();
+        if (sentSincePoll > BYTES_BETWEEN_POLLS) {
+            sentSincePoll = 0;
+            progress.drain();
         }
         Link link = to.link();
         if (link != null
@@ -201,6 +211,7 @@ public final class Engine implements Waiter.Work {
         send.peer = to;
         send.phase = phase;
         send.synchronous = synchronous;
+        send.waitsForOwner = false;
         to.outbox.add(send);
         return send;
     }
@@ -345,7 +356,6 @@ public final class Engine implements Waiter.Work {
 
     @Override
     public void audit() {
-        runErrands();
         // A peer that was lost before this audit has had the time to deliver what was on another way.
         if (hasLostPeers) {
             for (Receive receive : matcher.posted.toList()) {
@@ -364,30 +374,9 @@ public final class Engine implements Waiter.Work {
     }
 
     @Override
-    public int progress() {
+    public int poll() {
         int work = transports.poll();
-        if (!backlog.isEmpty()) {
-            work += pumpBacklog();
-        }
-        return tasks.isEmpty() ? work : work + advanceTasks();
-    }
-
-    /** Asks a condition, which works when it is asked and never throws, after each round of work until it is met. */
-    public void pursue(Condition task) {
-        if (!task.isMet()) {
-            tasks.add(task);
-        }
-    }
-
-    private int advanceTasks() {
-        int before = tasks.size();
-        advancing = true;
-        try {
-            tasks.removeIf(Condition::isMet);
-        } finally {
-            advancing = false;
-        }
-        return before - tasks.size();
+        return backlog.isEmpty() ? work : work + pumpBacklog();
     }
 
     /** Takes over a transfer that its owner will not wait for. The engine does not close before such a send has ended. */
@@ -437,73 +426,15 @@ public final class Engine implements Waiter.Work {
         return work;
     }
 
-    /** Does the work that is ready, up to a bound, without waiting. */
-    public void drain() {
-        sentSincePoll = 0;
-        int rounds = 0;
-        while (rounds < DRAIN_ROUNDS && progress() > 0) {
-            rounds++;
-        }
-    }
-
-    /** Does the work that is ready and tells whether the condition holds, for a program that polls. */
-    public boolean test(Condition condition) {
-        if (!condition.isMet()) {
-            drain();
-        }
-        // Noting a failed test may audit, which may end what is waited for.
-        return waiter.noteTest(condition.isMet()) || condition.isMet();
-    }
-
-    /** Works until the condition holds. */
-    public void await(Condition condition) {
-        if (turns != null) {
-            turns.await(condition, waiter);
-        } else if (!condition.isMet()) {
-            waiter.await(condition);
-        }
-    }
-
-    /** Makes every wait throw, now and from now on. */
-    public void abort(Transfer.Failure cause) {
-        waiter.abort(cause);
-    }
-
-    /** Has the thread that drives the engine do something soon, and look at its condition again. */
-    public void post(Runnable errand) {
-        errands.add(errand);
-        waiter.requestAudit();
-    }
-
     /** Gives up a peer that has died. Any thread may call it, also after {@link #close}. */
     public void bury(long id, Transfer.Failure cause) {
-        post(() -> {
+        progress.post(() -> {
             peer(id).fail(cause);
             transports.abandon(id);
         });
-        if (closed) {
+        if (progress.isClosed()) {
             transports.abandon(id);
         }
-    }
-
-    /** Does now what has been posted. */
-    public void runErrands() {
-        for (Runnable errand = errands.poll(); errand != null; errand = errands.poll()) {
-            errand.run();
-        }
-    }
-
-    /** Looks at the engine from a thread that waits, and so may have given up its turn. */
-    public void inTurn(Runnable look) {
-        if (turns == null) {
-            look.run();
-        } else {
-            turns.run(look);
-        }
-    }
-
-    public void keepVigil(Vigil vigil) {
-        waiter.vigil = vigil;
     }
 
     /** Returns the condition that the sends which the engine keeps have ended. */
@@ -520,18 +451,23 @@ public final class Engine implements Waiter.Work {
      * Hands over what needs only room on a link and the sends that it keeps, and frees the transports. If a peer is slow to
      * make room, another thread finishes the work and the JVM waits for that, so that an exception can get out meanwhile.
      *
+     * It takes the lock itself.
+     *
      * @param lastWords is run when the last frame has been sent and read
      */
     public void close(Runnable lastWords) {
         long start = System.nanoTime();
+        progress.lock();
         try {
-            await(() -> !owesPeers() || waiter.isAborted() || System.nanoTime() - start > CLOSING_NANOS);
+            progress.await(() -> !owesPeers() || progress.isAborted() || System.nanoTime() - start > CLOSING_NANOS);
         } finally {
-            if (owesPeers() && !waiter.isAborted()) {
-                Linger.untilEnded(
-                        Thread.ofPlatform().name("weft-closing").daemon().start(() -> finishClosing(lastWords)));
+            boolean owing = owesPeers() && !progress.isAborted();
+            progress.unlock();
+            Runnable finish = () -> progress.run(() -> finishClosing(lastWords));
+            if (owing) {
+                Linger.untilEnded(DaemonThread.start("closing", finish));
             } else {
-                finishClosing(lastWords);
+                finish.run();
             }
         }
     }
@@ -542,13 +478,13 @@ public final class Engine implements Waiter.Work {
 
     private void finishClosing(Runnable lastWords) {
         try {
-            if (!waiter.isAborted()) {
-                await(Condition.among(() -> !owesPeers(), this::unfinished));
+            if (!progress.isAborted()) {
+                progress.await(Condition.among(() -> !owesPeers(), this::unfinished));
             }
         } finally {
             try {
-                closed = true;
-                runErrands();
+                progress.close();
+                progress.runErrands();
                 lastWords.run();
             } finally {
                 transports.close();

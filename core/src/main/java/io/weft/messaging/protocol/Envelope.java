@@ -1,7 +1,9 @@
 package io.weft.messaging.protocol;
 
+import io.weft.messaging.progress.Completion;
+
 /** What is known of a message apart from its bytes.  */
-public abstract class Envelope {
+public abstract class Envelope extends Completion {
     long context;
     long tag;
     int signature;

@@ -130,10 +130,25 @@ final class Outbox {
         for (Send send = sends.peek(); send != null && work < SENDS_PER_TURN; send = sends.peek()) {
             long before = send.position;
             if (!send.pump(peer, link)) {
-                return send.position == before ? work : work + 1;
+                return (send.position == before ? work : work + 1) + (send.waitsForOwner ? pumpPieces(link) : 0);
             }
             sends.poll();
             work++;
+        }
+        return work;
+    }
+
+    /** Accesses to remote memory must go on while the program computes, and need no order with its messages. */
+    private int pumpPieces(Link link) {
+        int work = 0;
+        for (Send send : List.copyOf(sends)) {
+            if (send.phase == Send.Phase.PIECES) {
+                if (!send.pump(peer, link)) {
+                    break;
+                }
+                sends.remove(send);
+                work++;
+            }
         }
         return work;
     }

@@ -1,5 +1,11 @@
 package io.weft.messaging.protocol;
 
+import java.lang.foreign.ValueLayout;
+
+import java.util.ArrayList;
+
+import io.weft.messaging.progress.Wait;
+
 import io.weft.memory.access.Span;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -23,6 +29,27 @@ public final class Receive extends Transfer {
     /** Whether the sender's memory was copied to the buffer. If the receive fails, that may have been other data. */
     boolean hasReadSender;
 
+    private @Nullable Staging staging;
+
+    /** What has come for a buffer that is confined to another thread than the one that polls. */
+    private record Staging(Span buffer, long start, List<MemorySegment> pieces) {
+        Staging(Span buffer, long start) {
+            this(buffer, start, new ArrayList<>());
+        }
+
+        void add(MemorySegment memory, long offset, long length) {
+            pieces.add(MemorySegment.ofArray(memory.asSlice(offset, length).toArray(ValueLayout.JAVA_BYTE)));
+        }
+
+        void copyToBuffer() {
+            long position = start;
+            for (MemorySegment piece : pieces) {
+                buffer.write(position, piece, 0, piece.byteSize());
+                position += piece.byteSize();
+            }
+        }
+    }
+
     Receive(Engine engine) {
         this.engine = engine;
     }
@@ -33,7 +60,25 @@ public final class Receive extends Transfer {
     }
 
     @Override
+    public @Nullable Failure conclude() {
+        if (staging != null) {
+            unstage(staging);
+        }
+        return failure();
+    }
+
+    private void unstage(Staging staged) {
+        staging = null;
+        try {
+            staged.copyToBuffer();
+        } catch (IllegalStateException | WrongThreadException e) {
+            loseBuffer(e);
+        }
+    }
+
+    @Override
     public void release() {
+        staging = null;
         forgetPeer(engine);
         engine.receives.give(this);
     }
@@ -56,7 +101,7 @@ public final class Receive extends Transfer {
     @Override
     public boolean explain(List<Wait> waits) {
         if (!isMet()) {
-            waits.add(Wait.forMessage(peer, context, tag, mask));
+            waits.add(Wait.forMessage(peerId(), context, tag, mask));
         }
         return true;
     }
@@ -123,8 +168,15 @@ public final class Receive extends Transfer {
         long fitting = Math.min(length, capacity() - position);
         if (fitting > 0 && failure() == null) {
             try {
-                data.write(position, memory, offset, fitting);
-            } catch (IllegalStateException | WrongThreadException e) {
+                if (staging == null) {
+                    data.write(position, memory, offset, fitting);
+                } else {
+                    staging.add(memory, offset, fitting);
+                }
+            } catch (WrongThreadException confined) {
+                staging = new Staging(data.snapshot(), position);
+                staging.add(memory, offset, fitting);
+            } catch (IllegalStateException e) {
                 loseBuffer(e);
             }
         }

@@ -113,7 +113,10 @@ final class Rendezvous {
 
     private static boolean tryReading(Arrival arrival, Peer from, Link link, Receive receive) {
         MemorySegment target = receive.data.segment();
-        if (arrival.address == 0 || target == null || !target.isNative() || link.reading() == Link.Reading.IMPOSSIBLE) {
+        if (arrival.address == 0
+                || target == null
+                || !target.isNative()
+                || !target.isAccessibleBy(Thread.currentThread()) || link.reading() == Link.Reading.IMPOSSIBLE) {
             return false;
         }
         receive.askedAt = System.nanoTime();

@@ -1,5 +1,11 @@
 package io.weft.messaging.protocol;
 
+import io.weft.base.Backoff;
+
+import io.weft.messaging.progress.Waiter;
+
+import io.weft.messaging.progress.Wait;
+
 import io.weft.transport.Link;
 import java.util.List;
 
@@ -17,6 +23,7 @@ public final class Send extends Transfer {
     private final Engine engine;
     Phase phase = Phase.START;
     boolean synchronous;
+    boolean waitsForOwner;
     long receiveId;
 
     Send(Engine engine) {
@@ -41,19 +48,36 @@ public final class Send extends Transfer {
     @Override
     public boolean explain(List<Wait> waits) {
         if (!isMet()) {
-            waits.add(new Wait(Wait.Kind.RECEIVER, peer, context, tag, Engine.EXACT, ""));
+            waits.add(new Wait(Wait.Kind.RECEIVER, peerId(), context, tag, Engine.EXACT, ""));
         }
         return true;
     }
 
+    /** Only the owner of a confined buffer can send from it, so that thread has to keep polling. */
+    @Override
+    public boolean subscribe(Waiter waiter) {
+        return (isMet() || !data.isConfined()) && super.subscribe(waiter);
+    }
+
+    @Override
+    public long longestNapNanos() {
+        return isMet() || !data.isConfined() ? Long.MAX_VALUE : Backoff.POLLING_NAP_NANOS;
+    }
+
     /** Puts as much on the link as it takes. Returns true when the send has nothing more to put there for now. */
     boolean pump(Peer to, Link link) {
+        if (waitsForOwner && failure() == null && data.isConfinedToAnotherThread()) {
+            return false;
+        }
         try {
             if (phase == Phase.PIECES) {
                 return sendPieces(to, link);
             }
             return phase == Phase.START ? start(to, link) : stream(to, link);
-        } catch (IllegalStateException | WrongThreadException e) {
+        } catch (WrongThreadException confined) {
+            waitsForOwner = true;
+            return false;
+        } catch (IllegalStateException e) {
             loseBuffer(e);
             return false;
         }

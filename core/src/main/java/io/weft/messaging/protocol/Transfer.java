@@ -1,5 +1,9 @@
 package io.weft.messaging.protocol;
 
+import io.weft.messaging.progress.Wait;
+
+import io.weft.messaging.progress.Waiter;
+
 import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
@@ -8,10 +12,7 @@ import io.weft.transport.Exposure;
 import org.jspecify.annotations.Nullable;
 
 /** A send or a receive under way. Its owner waits until it is done, reads the outcome, and releases it. */
-public abstract sealed class Transfer extends Envelope implements Condition permits Send, Receive {
-    /** Why a transfer did not succeed. */
-    public record Failure(ErrorClass errorClass, String message) {}
-
+public abstract sealed class Transfer extends Envelope permits Send, Receive {
     /** Learns of a transfer's end in the middle of the engine's work. It may release the transfer, and starts none. */
     @FunctionalInterface
     public interface Observer {
@@ -38,24 +39,22 @@ public abstract sealed class Transfer extends Envelope implements Condition perm
     @Nullable
     Exposure exposure;
 
-    private @Nullable Failure failure;
-    private boolean done;
+    
     private @Nullable Observer observer;
 
     final void reset(Span buffer) {
         data.aimWithin(buffer, 0, buffer.bytes());
         position = 0;
-        failure = null;
-        done = false;
+        reopen();
     }
 
-    @Override
-    public final boolean isMet() {
-        return done;
+    /** Returns its failure or null, once it is done. The thread that has started it calls this before it reads the buffer. */
+    public @Nullable Failure conclude() {
+        return failure();
     }
 
-    public final @Nullable Failure failure() {
-        return failure;
+    final long peerId() {
+        return peer == null ? Wait.ANY_PEER : peer.id();
     }
 
     /** Gives a transfer that is done back to the engine. The owner must not touch it again. */
@@ -63,7 +62,7 @@ public abstract sealed class Transfer extends Envelope implements Condition perm
 
     /** Gives a transfer up, in place of releasing it. Its buffer is not touched again. */
     public void abandon() {
-        spoil(GIVEN_UP.errorClass, GIVEN_UP.message);
+        spoil(GIVEN_UP);
     }
 
     /** Returns the other side, which a receive knows only once it has its message. */
@@ -73,7 +72,7 @@ public abstract sealed class Transfer extends Envelope implements Condition perm
 
     /** Tells an observer of the end, at once if that has come. */
     public final void observe(Observer newObserver) {
-        if (done) {
+        if (isMet()) {
             newObserver.onEnd(this);
         } else {
             observer = newObserver;
@@ -100,7 +99,7 @@ public abstract sealed class Transfer extends Envelope implements Condition perm
             exposure = null;
         }
         data.forget();
-        done = true;
+        signal();
         Observer told = observer;
         if (told != null) {
             observer = null;
@@ -110,9 +109,7 @@ public abstract sealed class Transfer extends Envelope implements Condition perm
 
     /** Records the first failure. The protocol goes on to its end without the buffer, to stay in step with the peer. */
     final void spoil(ErrorClass errorClass, String message) {
-        if (failure == null) {
-            failure = new Failure(errorClass, message);
-        }
+        spoil(new Failure(errorClass, message));
     }
 
     final void loseBuffer(RuntimeException cause) {
@@ -120,7 +117,7 @@ public abstract sealed class Transfer extends Envelope implements Condition perm
     }
 
     void fail(Failure cause) {
-        spoil(cause.errorClass, cause.message);
+        spoil(cause);
         complete();
     }
 }

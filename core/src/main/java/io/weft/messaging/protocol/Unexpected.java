@@ -47,7 +47,7 @@ final class Unexpected {
         arrival.peer = sender;
         arrival.sendId = 0;
         arrival.received = 0;
-        arrival.failure = null;
+        arrival.reopen();
         long cost = arrival.payload.byteSize() + OVERHEAD_BYTES;
         used += cost;
         sinceReview += cost;

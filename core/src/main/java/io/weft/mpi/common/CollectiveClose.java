@@ -1,5 +1,13 @@
 package io.weft.mpi.common;
 
+import io.weft.messaging.progress.ProgressEngine;
+
+import io.weft.job.Rank;
+
+import java.util.function.BooleanSupplier;
+
+import io.weft.collective.schedule.Team;
+
 import io.weft.WeftException;
 import io.weft.base.Unwinding;
 import io.weft.mpi.AttributeKey;
@@ -41,11 +49,14 @@ public final class CollectiveClose {
      * false instead, and runs {@code release} once the ranks have met or this rank ends.
      */
     public static boolean await(Communicator ranks, Request meeting, Runnable release) {
+        return Team.of(ranks).self().witness().whileClosing(() -> awaitOrDefer(ranks, meeting, release));
+    }
+
+    private static boolean awaitOrDefer(Communicator ranks, Request meeting, Runnable release) {
         Attributes ofRank = ranks.mpi().self().attributes();
         boolean hurried = ofRank.get(OF_RANK).filter(CollectiveClose::reap).isPresent();
         if (!hurried) {
-            long start = System.nanoTime();
-            new Waiting(ranks).until(() -> meeting.test() || System.nanoTime() - start > PATIENCE_NANOS);
+            awaitBriefly(Team.of(ranks).self(), meeting);
         }
         if (awaitUnlessUnwinding(meeting)) {
             return true;
@@ -62,6 +73,19 @@ public final class CollectiveClose {
     /** Ends the closes that were left for later, as a rank does before it closes itself. */
     static void finishAll(Mpi mpi) {
         mpi.self().attributes().remove(OF_RANK);
+    }
+
+    private static void awaitBriefly(Rank rank, Request meeting) {
+        ProgressEngine progress = rank.engine().progress();
+        long start = System.nanoTime();
+        BooleanSupplier late = () -> System.nanoTime() - start > PATIENCE_NANOS;
+        while (!late.getAsBoolean()) {
+            long seen = progress.call(progress::busyRounds);
+            if (meeting.test()) {
+                return;
+            }
+            rank.await(() -> progress.busyRounds() != seen || late.getAsBoolean());
+        }
     }
 
     private static boolean awaitUnlessUnwinding(Request meeting) {

@@ -27,12 +27,12 @@ public final class Sideline implements AutoCloseable {
     public Sideline(Mpi mpi, BooleanSupplier settled) {
         this.ofRank = mpi.self().attributes();
         this.worker = mpi.newWorker();
-        Runnable withdrawal = Team.of(mpi.self()).self().witness().vouchFor(settled);
+        Team.of(mpi.self()).self().witness().watchAccesses(settled);
         ofRank.put(keeper, () -> {
             if (!closing) {
                 CollectiveClose.finishAll(mpi);
             }
-            withdrawal.run();
+            
             worker.close();
         });
     }

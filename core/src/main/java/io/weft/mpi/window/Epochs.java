@@ -39,7 +39,7 @@ abstract sealed class Epochs permits Accesses {
         this.ranks = parts.ranks;
         this.size = ranks.size();
         this.locks = new Locks(size);
-        this.amongThreads = Team.of(ranks).self().engine().turns() != null;
+        this.amongThreads = true;
     }
 
     /** Ends all accesses of all ranks, and lets them make more. This is a collective call. */

@@ -14,14 +14,7 @@ public final class Switchboard {
     private final Map<Long, Mailbox> mailboxes = new ConcurrentHashMap<>();
     private final Map<UUID, MemorySegment> shared = new ConcurrentHashMap<>();
 
-    private final Idlers idlers = new Idlers(ConcurrentHashMap.newKeySet(), new AtomicInteger());
-
-    /**
-     * What does nothing in this JVM unless a rank of the job does.
-     *
-     * @param workers how many workers serve only the job's one-sided accesses
-     */
-    public record Idlers(Set<Thread> threads, AtomicInteger workers) {}
+    private final Set<Thread> idleThreads = ConcurrentHashMap.newKeySet();
 
     /** Makes a switchboard for the given number of ranks. */
     public Switchboard(int capacity) {
@@ -38,8 +31,9 @@ public final class Switchboard {
         return compulsory;
     }
 
-    public Idlers idlers() {
-        return idlers;
+    /** Returns the threads of this JVM that do nothing unless a rank of the job does. */
+    public Set<Thread> idleThreads() {
+        return idleThreads;
     }
 
     public int capacity() {

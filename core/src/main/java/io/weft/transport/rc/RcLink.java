@@ -1,5 +1,7 @@
 package io.weft.transport.rc;
 
+import io.weft.collective.schedule.Call;
+
 import static io.weft.transport.verbs.VerbsHeader.IBV_SEND_INLINE;
 import static io.weft.transport.verbs.VerbsHeader.IBV_WR_SEND_WITH_IMM;
 import static java.util.Objects.requireNonNull;

@@ -1,5 +1,7 @@
 package io.weft.transport.tcp;
 
+import io.weft.base.DaemonThread;
+
 import io.weft.base.Linger;
 import io.weft.base.Secret;
 import io.weft.collective.schedule.Call;
@@ -57,7 +59,7 @@ public final class TcpTransport implements Transport, ConnectionManager {
         }
         this.connector = new Connector(host, reactor);
         this.watcher = new Watcher(host, reactor, connector, ownPort);
-        this.thread = Thread.ofPlatform().name("weft-tcp").daemon().start(watcher);
+        this.thread = DaemonThread.start("tcp",watcher);
     }
 
     @Override

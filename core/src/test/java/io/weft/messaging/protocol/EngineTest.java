@@ -30,7 +30,7 @@ class EngineTest {
         int flood = 4000;
         for (int i = 0; i <= flood; i++) {
             sender.send(sender.peer(1), 0, i, 0, data, false);
-            receiver.drain();
+            receiver.progress().drain();
         }
         engines.driveUntil(() -> receiver.peek(0, flood, Engine.EXACT) != null);
         assertThat(receiver.unexpectedBytes())

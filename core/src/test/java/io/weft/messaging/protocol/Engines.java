@@ -1,5 +1,6 @@
 package io.weft.messaging.protocol;
 
+import io.weft.messaging.progress.Condition;
 import io.weft.ErrorClass;
 import io.weft.base.Secret;
 import io.weft.base.settings.Settings;
@@ -38,7 +39,7 @@ public final class Engines implements Directory, AutoCloseable {
 
     public void driveUntil(Condition condition) throws InterruptedException {
         while (!condition.isMet()) {
-            engines.forEach(Engine::drain);
+            engines.forEach(engine -> engine.progress().drain());
             Thread.sleep(1);
         }
     }
@@ -58,7 +59,7 @@ public final class Engines implements Directory, AutoCloseable {
     @Override
     public void close() {
         for (Engine engine : engines) {
-            engine.abort(new Transfer.Failure(ErrorClass.ABORTED, "the test is over"));
+            engine.progress().abort(new Transfer.Failure(ErrorClass.ABORTED, "the test is over"));
             engine.close(() -> {});
         }
     }

@@ -1,14 +1,15 @@
-package io.weft.messaging.protocol;
+package io.weft.messaging.progress;
 
 import org.jspecify.annotations.Nullable;
 
 /**
  * One thing that a condition needs from the peers.
  *
- * @param peer null if any may do
+ * @param peer its identity, or {@link #ANY_PEER}
  * @param call the name of the collective, for a member
  */
-public record Wait(Kind kind, @Nullable Peer peer, long context, long tag, long mask, String call) {
+public record Wait(Kind kind, long peer, long context, long tag, long mask, String call) {
+    public static final long ANY_PEER = -1;
     /** What is needed. */
     public enum Kind {
         MESSAGE,
@@ -18,15 +19,15 @@ public record Wait(Kind kind, @Nullable Peer peer, long context, long tag, long 
         MEMORY
     }
 
-    public static Wait forMessage(@Nullable Peer from, long context, long tag, long mask) {
+    public static Wait forMessage(long from, long context, long tag, long mask) {
         return new Wait(Kind.MESSAGE, from, context, tag, mask, "");
     }
 
-    public static Wait forMember(Peer member, long context, String call) {
+    public static Wait forMember(long member, long context, String call) {
         return new Wait(Kind.MEMBER, member, context, 0, 0, call);
     }
 
     public static Wait of(Kind kind, long context) {
-        return new Wait(kind, null, context, 0, 0, "");
+        return new Wait(kind, ANY_PEER, context, 0, 0, "");
     }
 }

@@ -1,4 +1,4 @@
-package io.weft.messaging.protocol;
+package io.weft.messaging.progress;
 
 import java.util.Collection;
 import java.util.List;
@@ -10,8 +10,13 @@ import java.util.function.Supplier;
 public interface Condition {
     boolean isMet();
 
-    /** Returns the time after which it will be met whatever arrives. */
-    default long nanosLeft() {
+    /** Arranges that a waiter is woken when it may be met. If it returns false, the waiter polls instead. */
+    default boolean subscribe(Waiter waiter) {
+        return false;
+    }
+
+    /** Returns how long a thread may sleep between two looks. A condition that nobody announces needs a short time. */
+    default long longestNapNanos() {
         return Long.MAX_VALUE;
     }
 
