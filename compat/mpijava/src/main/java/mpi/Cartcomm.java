@@ -1,5 +1,7 @@
 package mpi;
 
+import io.weft.job.Rank;
+import java.util.Map;
 import io.weft.mpi.Cartesian;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.face.Seating;

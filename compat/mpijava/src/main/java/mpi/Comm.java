@@ -1,5 +1,6 @@
 package mpi;
 
+import io.weft.job.Rank;
 import static java.util.Objects.requireNonNull;
 
 import io.weft.memory.Buf;

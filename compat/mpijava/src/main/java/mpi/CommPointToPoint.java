@@ -1,5 +1,6 @@
 package mpi;
 
+import io.weft.messaging.protocol.Send;
 import io.weft.WeftException;
 import io.weft.memory.Buf;
 import io.weft.mpi.Communicator;

@@ -1,5 +1,6 @@
 package mpi;
 
+import java.util.Map;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Graph;
 import io.weft.mpi.face.GraphLists;

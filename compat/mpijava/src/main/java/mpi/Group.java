@@ -1,5 +1,6 @@
 package mpi;
 
+import io.weft.job.Rank;
 import io.weft.mpi.Similarity;
 import java.util.Arrays;
 

@@ -1,5 +1,7 @@
 package mpi;
 
+import org.junit.jupiter.api.Test;
+import io.weft.messaging.progress.Wait;
 import io.weft.WeftException;
 import java.util.Arrays;
 import java.util.Objects;

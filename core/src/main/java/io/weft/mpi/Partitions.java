@@ -3,7 +3,6 @@ package io.weft.mpi;
 import io.weft.ErrorClass;
 import io.weft.memory.Buf;
 import io.weft.memory.layout.TypeSignature;
-import io.weft.messaging.protocol.Wait;
 import io.weft.messaging.progress.Wait;
 import java.util.List;
 import java.util.Map;

@@ -8,7 +8,6 @@ import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.memory.ElementType;
 import io.weft.memory.layout.TypeSignature;
-import io.weft.messaging.protocol.Condition;
 import io.weft.messaging.progress.Condition;
 import io.weft.messaging.protocol.Receive;
 import io.weft.messaging.protocol.Transfer;

@@ -1,5 +1,6 @@
 package io.weft.cli.launch;
 
+import io.weft.mpi.Request;
 import io.weft.cli.program.LaunchException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

@@ -1,5 +1,7 @@
 package io.weft.cli.launch;
 
+import io.weft.messaging.Message;
+import io.weft.mpi.Request;
 import static java.util.Objects.requireNonNull;
 
 import io.weft.base.Machine;
