@@ -264,7 +264,7 @@
               <doclint>all,-missing</doclint>
               <failOnWarnings>true</failOnWarnings>
               <quiet>true</quiet>
-              <excludePackageNames>io.weft.mpi.face</excludePackageNames>
+              <excludePackageNames>io.weft.internal.*</excludePackageNames>
               <detectOfflineLinks>false</detectOfflineLinks>
               <additionalJOptions>
                 <option>-J-XX:TieredStopAtLevel=1</option>

@@ -1,9 +1,9 @@
-import io.weft.base.settings.Settings;
-import io.weft.collective.ScheduleBuilder;
-import io.weft.collective.algorithm.PrefixDoubling;
-import io.weft.collective.schedule.NodeTopology;
-import io.weft.collective.schedule.Partition;
-import io.weft.collective.schedule.Schedule;
+import io.weft.internal.collective.ScheduleBuilder;
+import io.weft.internal.collective.algorithm.PrefixDoubling;
+import io.weft.internal.collective.schedule.NodeTopology;
+import io.weft.internal.collective.schedule.Partition;
+import io.weft.internal.collective.schedule.Schedule;
+import io.weft.internal.config.Settings;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.StringJoiner;

@@ -1,7 +1,7 @@
+import io.weft.internal.buffer.Reducer;
+import io.weft.internal.buffer.Span;
 import io.weft.memory.ElementType;
 import io.weft.memory.Op;
-import io.weft.memory.access.Reducer;
-import io.weft.memory.access.Span;
 import java.lang.foreign.Arena;
 import java.util.List;
 import java.util.Locale;

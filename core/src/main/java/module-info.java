@@ -1,5 +1,5 @@
 /** Message passing for parallel programs. Start with {@link io.weft.mpi.Mpi}. */
-@SuppressWarnings("module") // The faces are built later.
+@SuppressWarnings("module") // The bindings are built later.
 module io.weft {
     requires static org.jspecify;
     requires java.management;
@@ -12,7 +12,7 @@ module io.weft {
     exports io.weft.mpi.io;
     exports io.weft.mpi.window;
     exports io.weft.shmem;
-    exports io.weft.mpi.face to
+    exports io.weft.internal.binding to
             io.weft.compat.ompi,
             io.weft.compat.mpijava;
 }

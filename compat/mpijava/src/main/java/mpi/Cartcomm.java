@@ -1,10 +1,8 @@
 package mpi;
 
-import io.weft.job.Rank;
-import java.util.Map;
+import io.weft.internal.binding.RankMapping;
 import io.weft.mpi.Cartesian;
 import io.weft.mpi.Communicator;
-import io.weft.mpi.face.Seating;
 import java.util.Arrays;
 
 /** A communicator whose ranks lie on a grid. */
@@ -49,7 +47,7 @@ public class Cartcomm extends Intracomm {
 
     /** Returns the rank that this one would have on a grid, or {@link MPI#UNDEFINED}. */
     public int Map(int[] dims, boolean[] periods) {
-        return Seating.inGrid(communicator(), dims).orElse(MPI.UNDEFINED);
+        return RankMapping.inGrid(communicator(), dims).orElse(MPI.UNDEFINED);
     }
 
     /** Chooses the dimensions that are 0, as evenly as a grid of {@code nnodes} ranks allows. */

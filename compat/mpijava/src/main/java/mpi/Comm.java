@@ -1,14 +1,14 @@
 package mpi;
 
-import io.weft.job.Rank;
 import static java.util.Objects.requireNonNull;
 
+import io.weft.internal.binding.Serialization;
+import io.weft.internal.bootstrap.Rank;
 import io.weft.memory.Buf;
 import io.weft.mpi.Agreement;
 import io.weft.mpi.Cartesian;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Packing;
-import io.weft.mpi.face.Serialization;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

@@ -1,14 +1,13 @@
 package mpi;
 
-import io.weft.messaging.protocol.Send;
 import io.weft.WeftException;
+import io.weft.internal.binding.BufferFacts;
+import io.weft.internal.binding.Serialization;
 import io.weft.memory.Buf;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
 import io.weft.mpi.ResultRequest;
 import io.weft.mpi.SendMode;
-import io.weft.mpi.face.BufferFacts;
-import io.weft.mpi.face.Serialization;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,9 @@
 package mpi;
 
-import java.util.Map;
+import io.weft.internal.binding.GraphLists;
+import io.weft.internal.binding.RankMapping;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Graph;
-import io.weft.mpi.face.GraphLists;
-import io.weft.mpi.face.Seating;
 
 /** A communicator whose ranks lie on a graph. */
 public class Graphcomm extends Intracomm {
@@ -27,7 +26,7 @@ public class Graphcomm extends Intracomm {
 
     /** Returns the rank that this one would have on a graph, or {@link MPI#UNDEFINED}. */
     public int Map(int[] index, int[] edges) {
-        return Seating.inGraph(communicator(), index.length).orElse(MPI.UNDEFINED);
+        return RankMapping.inGraph(communicator(), index.length).orElse(MPI.UNDEFINED);
     }
 
     private Graph graph() {

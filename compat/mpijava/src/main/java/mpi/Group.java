@@ -1,6 +1,5 @@
 package mpi;
 
-import io.weft.job.Rank;
 import io.weft.mpi.Similarity;
 import java.util.Arrays;
 

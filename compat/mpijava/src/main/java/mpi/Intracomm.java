@@ -1,8 +1,8 @@
 package mpi;
 
+import io.weft.internal.binding.GraphLists;
 import io.weft.mpi.Blocks;
 import io.weft.mpi.Communicator;
-import io.weft.mpi.face.GraphLists;
 import java.util.Arrays;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;

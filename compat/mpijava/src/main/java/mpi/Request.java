@@ -1,8 +1,7 @@
 package mpi;
 
-import org.junit.jupiter.api.Test;
-import io.weft.messaging.progress.Wait;
 import io.weft.WeftException;
+import io.weft.internal.progress.Wait;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Function;

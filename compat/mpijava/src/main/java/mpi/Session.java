@@ -1,9 +1,8 @@
 package mpi;
 
 import io.weft.WeftException;
+import io.weft.internal.binding.Finalization;
 import io.weft.mpi.Mpi;
-import io.weft.mpi.face.Finalization;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package mpi;
 
+import io.weft.internal.binding.TypeWarning;
 import io.weft.mpi.Mpi;
-import io.weft.mpi.face.TypeWarning;
 
 /** What a receive got, or what a probe found. */
 public class Status implements Freeable {

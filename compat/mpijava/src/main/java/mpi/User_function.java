@@ -1,6 +1,5 @@
 package mpi;
 
-import io.weft.collective.schedule.Call;
 /** A reduction that the program defines. A long buffer of primitives comes in pieces of whole items. */
 public abstract class User_function {
     /** For subclasses. */

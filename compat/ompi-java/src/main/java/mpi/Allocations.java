@@ -1,7 +1,7 @@
 package mpi;
 
+import io.weft.internal.binding.BufferFacts;
 import io.weft.memory.Buf;
-import io.weft.mpi.face.BufferFacts;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;

@@ -1,8 +1,8 @@
 package mpi;
 
 import io.weft.ErrorClass;
+import io.weft.internal.binding.BufferFacts;
 import io.weft.memory.Buf;
-import io.weft.mpi.face.BufferFacts;
 import java.lang.ref.WeakReference;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;

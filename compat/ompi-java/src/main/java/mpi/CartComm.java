@@ -1,7 +1,7 @@
 package mpi;
 
+import io.weft.internal.binding.RankMapping;
 import io.weft.mpi.Cartesian;
-import io.weft.mpi.face.Seating;
 import java.util.Arrays;
 
 /** A communicator whose ranks lie on a grid. */
@@ -69,7 +69,7 @@ public final class CartComm extends Intracomm {
 
     /** Returns the rank that this one would have on a grid, or {@link MPI#UNDEFINED}. */
     public int map(int[] dims, boolean[] periods) throws MPIException {
-        return Seating.inGrid(communicator(), dims).orElse(MPI.UNDEFINED);
+        return RankMapping.inGrid(communicator(), dims).orElse(MPI.UNDEFINED);
     }
 
     /** Replaces the zeros among the dimensions so that the grid has {@code nnodes} ranks, and is as even as it can be. */

@@ -1,7 +1,7 @@
 package mpi;
 
 import io.weft.ErrorClass;
-import io.weft.mpi.face.ModeBits;
+import io.weft.internal.binding.ModeBits;
 import io.weft.mpi.io.ParallelFile;
 import io.weft.mpi.io.Place;
 import io.weft.mpi.io.View;

@@ -1,9 +1,9 @@
 package mpi;
 
 import io.weft.ErrorClass;
+import io.weft.internal.binding.RankMapping;
 import io.weft.mpi.DistributedGraph;
 import io.weft.mpi.Graph;
-import io.weft.mpi.face.Seating;
 
 /** A communicator whose ranks lie on a graph. */
 public final class GraphComm extends Intracomm {
@@ -59,7 +59,7 @@ public final class GraphComm extends Intracomm {
 
     /** Returns the rank that this one would have on a graph, or {@link MPI#UNDEFINED}. */
     public int map(int[] index, int[] edges) throws MPIException {
-        return Seating.inGraph(communicator(), index.length).orElse(MPI.UNDEFINED);
+        return RankMapping.inGraph(communicator(), index.length).orElse(MPI.UNDEFINED);
     }
 
     private <T> T topology(Class<T> kind) throws MPIException {

@@ -1,7 +1,7 @@
 package mpi;
 
+import io.weft.internal.binding.GraphLists;
 import io.weft.mpi.Graph;
-import io.weft.mpi.face.GraphLists;
 
 /** A graph as one list of edges. */
 public final class GraphParms {

@@ -1,11 +1,11 @@
 package mpi;
 
 import io.weft.ErrorClass;
+import io.weft.internal.binding.GraphLists;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.DistributedGraph;
 import io.weft.mpi.Port;
 import io.weft.mpi.Spawn;
-import io.weft.mpi.face.GraphLists;
 import java.nio.Buffer;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.binding.Finalization;
 import io.weft.mpi.Mpi;
-import io.weft.mpi.face.Finalization;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,8 @@
 package mpi;
 
+import io.weft.internal.binding.BasicElements;
+import io.weft.internal.binding.TypeWarning;
 import io.weft.mpi.Mpi;
-import io.weft.mpi.face.BasicElements;
-import io.weft.mpi.face.TypeWarning;
 import org.jspecify.annotations.Nullable;
 
 /** What a receive got, or what a probe found. */

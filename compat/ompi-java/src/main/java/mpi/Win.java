@@ -2,9 +2,9 @@ package mpi;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.binding.BufferFacts;
 import io.weft.memory.Buf;
 import io.weft.mpi.Communicator;
-import io.weft.mpi.face.BufferFacts;
 import io.weft.mpi.window.LockMode;
 import io.weft.mpi.window.Window;
 import java.nio.Buffer;

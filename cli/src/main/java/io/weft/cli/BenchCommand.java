@@ -5,7 +5,7 @@ import io.weft.cli.bench.Plot;
 import io.weft.cli.bench.Sample;
 import io.weft.cli.bench.Sweep;
 import io.weft.cli.program.LaunchException;
-import io.weft.job.LaunchTicket;
+import io.weft.internal.bootstrap.LaunchEnvironment;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
 import java.io.IOException;
@@ -103,7 +103,7 @@ final class BenchCommand implements Callable<Integer> {
                 return 0;
             }
         }
-        require(ranks > 1 && System.getenv(LaunchTicket.ID) == null, "the benchmarks need at least 2 ranks");
+        require(ranks > 1 && System.getenv(LaunchEnvironment.ID) == null, "the benchmarks need at least 2 ranks");
         List<String> words = new ArrayList<>(List.of(
                 "run",
                 "-np",

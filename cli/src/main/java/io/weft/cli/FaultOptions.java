@@ -1,9 +1,9 @@
 package io.weft.cli;
 
-import io.weft.base.settings.Setting;
 import io.weft.cli.launch.LaunchOptions;
 import io.weft.cli.program.LaunchException;
 import io.weft.cli.trace.TraceFile;
+import io.weft.internal.config.Setting;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;

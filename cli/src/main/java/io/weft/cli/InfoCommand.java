@@ -1,10 +1,10 @@
 package io.weft.cli;
 
-import io.weft.base.settings.Setting;
-import io.weft.base.settings.Settings;
+import io.weft.internal.config.Setting;
+import io.weft.internal.config.Settings;
+import io.weft.internal.transport.verbs.Ports;
 import io.weft.messaging.Messaging;
 import io.weft.messaging.Threading;
-import io.weft.transport.verbs.Ports;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

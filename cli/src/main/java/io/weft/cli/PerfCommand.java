@@ -6,7 +6,7 @@ import io.weft.cli.perf.Server;
 import io.weft.cli.perf.TestKind;
 import io.weft.cli.perf.TestParameters;
 import io.weft.cli.program.LaunchException;
-import io.weft.transport.socket.SocketAddresses;
+import io.weft.internal.transport.socket.SocketAddresses;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.concurrent.CompletableFuture;

@@ -1,7 +1,5 @@
 package io.weft.cli;
 
-import io.weft.base.settings.McaParameters;
-import io.weft.base.settings.Settings;
 import io.weft.cli.hosts.Host;
 import io.weft.cli.hosts.Mapper;
 import io.weft.cli.hosts.Slurm;
@@ -11,6 +9,8 @@ import io.weft.cli.launch.LaunchOptions;
 import io.weft.cli.launch.RemoteShell;
 import io.weft.cli.program.LaunchException;
 import io.weft.cli.program.Program;
+import io.weft.internal.config.McaParameters;
+import io.weft.internal.config.Settings;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

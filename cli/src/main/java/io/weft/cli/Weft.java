@@ -2,9 +2,9 @@ package io.weft.cli;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.base.Version;
 import io.weft.cli.launch.Failure;
 import io.weft.cli.program.LaunchException;
+import io.weft.internal.util.Version;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.util.List;

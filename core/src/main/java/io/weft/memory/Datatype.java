@@ -2,7 +2,7 @@ package io.weft.memory;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.memory.layout.Shape;
+import io.weft.internal.datatype.Shape;
 import java.lang.foreign.MemoryLayout;
 import java.util.Arrays;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.weft.memory;
 
-import io.weft.memory.layout.TypeSignature;
+import io.weft.internal.datatype.TypeSignature;
 
 /** The type of the elements of a {@link Buf}: one of Java's eight primitive types. */
 public enum ElementType {

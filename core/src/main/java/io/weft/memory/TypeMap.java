@@ -2,8 +2,8 @@ package io.weft.memory;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.memory.layout.Shape;
-import io.weft.memory.layout.TypeSignature;
+import io.weft.internal.datatype.Shape;
+import io.weft.internal.datatype.TypeSignature;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ObjLongConsumer;

@@ -2,8 +2,8 @@ package io.weft.messaging;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.buffer.Span;
 import io.weft.memory.Buf;
-import io.weft.memory.access.Span;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.function.Consumer;
@@ -21,7 +21,7 @@ public final class ActiveMessage {
     /** The most bytes of data that come with a message. */
     public static final int LARGEST_INLINE = 64 * 1024;
 
-    private final Session session;
+    private final Connection connection;
     private final int id;
 
     /** The header, and then the data unless that is still with the sender. */
@@ -31,8 +31,8 @@ public final class ActiveMessage {
     private final @Nullable Message rest;
     private boolean kept;
 
-    ActiveMessage(Session session, int id, byte[] bytes, int headerBytes, @Nullable Message rest) {
-        this.session = session;
+    ActiveMessage(Connection connection, int id, byte[] bytes, int headerBytes, @Nullable Message rest) {
+        this.connection = connection;
         this.id = id;
         this.bytes = bytes;
         this.headerBytes = headerBytes;
@@ -46,7 +46,7 @@ public final class ActiveMessage {
 
     /** Returns the endpoint for a reply. */
     public Endpoint source() {
-        return session.endpoint;
+        return connection.endpoint;
     }
 
     /** Returns the header, which is the program's to keep. It is big-endian as any new buffer is, so what was sent as a
@@ -88,10 +88,10 @@ public final class ActiveMessage {
         if (rest != null) {
             return rest.receive(buffer);
         }
-        Sessions sessions = session.sessions;
-        return sessions.progress.call(() -> {
-            Span target = sessions.aim("receive", buffer, true);
-            Operation<Received> receive = new Operation<>(sessions, "receive");
+        WorkerCore core = connection.core;
+        return core.progress.call(() -> {
+            Span target = core.aim("receive", buffer, true);
+            Operation<Received> receive = new Operation<>(core, "receive");
             try {
                 target.write(0, MemorySegment.ofArray(bytes), headerBytes, byteSize());
             } catch (IllegalStateException e) {

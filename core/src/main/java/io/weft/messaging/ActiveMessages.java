@@ -2,9 +2,9 @@ package io.weft.messaging;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.buffer.Span;
+import io.weft.internal.tag.UnexpectedMessage;
 import io.weft.memory.Buf;
-import io.weft.memory.access.Span;
-import io.weft.messaging.protocol.Arrival;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -21,34 +21,35 @@ final class ActiveMessages {
     private static final String CALL = "sendActive";
     private static final long FOLLOWS = 1L << 48;
 
-    private final Session session;
-    private final Sessions sessions;
-    private final Inlet inlet;
+    private final Connection connection;
+    private final WorkerCore core;
+    private final OrderedMessages inlet;
 
     /** A header whose data has not been announced yet. */
     private byte @Nullable [] first;
 
     private boolean warned;
 
-    ActiveMessages(Sessions sessions, Session session) {
-        this.session = session;
-        this.sessions = sessions;
-        this.inlet = new Inlet(sessions.engine, session, ActiveMessage.LARGEST_HEADER + ActiveMessage.LARGEST_INLINE);
+    ActiveMessages(WorkerCore core, Connection connection) {
+        this.connection = connection;
+        this.core = core;
+        this.inlet = new OrderedMessages(
+                core.engine, connection, ActiveMessage.LARGEST_HEADER + ActiveMessage.LARGEST_INLINE);
     }
 
     Operation<Void> send(int id, Buf header, Buf data) {
         if (Buf.EMPTY.equals(header)) {
-            Span span = sessions.aim(CALL, data, false);
+            Span span = core.aim(CALL, data, false);
             if (span.bytes() <= ActiveMessage.LARGEST_INLINE) {
-                return session.send(CALL, Session.ACTIVE, Integer.toUnsignedLong(id), span, false);
+                return connection.send(CALL, Connection.ACTIVE, Integer.toUnsignedLong(id), span, false);
             }
         }
         return sendInParts(id, header, data);
     }
 
     private Operation<Void> sendInParts(int id, Buf header, Buf data) {
-        long headerBytes = sessions.aim(CALL, header, false).bytes();
-        Span span = sessions.aim(CALL, data, false);
+        long headerBytes = core.aim(CALL, header, false).bytes();
+        Span span = core.aim(CALL, data, false);
         if (headerBytes > ActiveMessage.LARGEST_HEADER) {
             throw new WeftException(
                     ErrorClass.COUNT,
@@ -56,24 +57,27 @@ final class ActiveMessages {
         }
         long tag = headerBytes << Integer.SIZE | Integer.toUnsignedLong(id);
         if (span.bytes() <= ActiveMessage.LARGEST_INLINE) {
-            return session.send(CALL, Session.ACTIVE, tag, span.aim(Buf.join(header, data)), false);
+            return connection.send(CALL, Connection.ACTIVE, tag, span.aim(Buf.join(header, data)), false);
         }
-        if (!session.takesSends()) {
-            return session.refusal(CALL);
+        if (!connection.takesSends()) {
+            return connection.refusal(CALL);
         }
-        return new Sending(sessions, CALL, session, true)
-                .add(session.start(Session.ACTIVE, tag | FOLLOWS, Span.of(header), false))
-                .add(session.start(Session.ACTIVE, id, span, true))
+        return new SendOperation(core, CALL, connection, true)
+                .add(connection.start(Connection.ACTIVE, tag | FOLLOWS, Span.of(header), false))
+                .add(connection.start(Connection.ACTIVE, id, span, true))
                 .seal();
     }
 
-    void add(Arrival arrival) {
+    void add(UnexpectedMessage arrival) {
         inlet.add(arrival);
     }
 
     /** Queues the handler of a short message straight from its frame, unless it would pass another. */
     boolean tryPosting(long tag, MemorySegment memory, long offset, int length) {
-        if ((tag & FOLLOWS) != 0 || first != null || !inlet.isEmpty() || !sessions.progress.callbacks().hasRoom()) {
+        if ((tag & FOLLOWS) != 0
+                || first != null
+                || !inlet.isEmpty()
+                || !core.progress.callbacks().hasRoom()) {
             return false;
         }
         byte[] bytes = new byte[length];
@@ -84,13 +88,13 @@ final class ActiveMessages {
 
     /** Queues the handlers of the messages that are whole, and tells whether others are still coming in. */
     boolean advance(boolean all) {
-        while (all || sessions.progress.callbacks().hasRoom()) {
+        while (all || core.progress.callbacks().hasRoom()) {
             byte[] bytes = first != null ? first : inlet.next();
             if (bytes == null) {
                 break;
             }
             boolean follows = (inlet.tag() & FOLLOWS) != 0;
-            Arrival rest = follows ? inlet.claim() : null;
+            UnexpectedMessage rest = follows ? inlet.claim() : null;
             first = follows && rest == null ? bytes : null;
             if (first != null) {
                 break;
@@ -100,28 +104,28 @@ final class ActiveMessages {
         return !inlet.isEmpty();
     }
 
-    private void post(long tag, byte[] bytes, @Nullable Arrival rest) {
+    private void post(long tag, byte[] bytes, @Nullable UnexpectedMessage rest) {
         int id = (int) tag;
         int headerBytes = (char) (tag >>> Integer.SIZE);
-        Consumer<ActiveMessage> handler = sessions.handlers.get(id);
+        Consumer<ActiveMessage> handler = core.handlers.get(id);
         if (handler != null && headerBytes <= bytes.length) {
             ActiveMessage message = new ActiveMessage(
-                    session, id, bytes, headerBytes, rest == null ? null : new Message(sessions, rest));
-            sessions.progress.callbacks().add(() -> message.handle(handler));
+                    connection, id, bytes, headerBytes, rest == null ? null : new Message(core, rest));
+            core.progress.callbacks().add(() -> message.handle(handler));
         } else {
             drop(rest, handler == null ? "there is no handler for id " + id : "it is malformed");
         }
     }
 
-    private void drop(@Nullable Arrival rest, String reason) {
+    private void drop(@Nullable UnexpectedMessage rest, String reason) {
         if (rest != null) {
-            sessions.engine.discard(rest);
+            core.engine.discard(rest);
         }
-        String what = "an active message from " + session + ": " + reason;
-        sessions.engine.drops().record(what);
+        String what = "an active message from " + connection + ": " + reason;
+        core.engine.drops().record(what);
         if (!warned) {
             warned = true;
-            sessions.engine.log().warn("dropped " + what);
+            core.engine.log().warn("dropped " + what);
         }
     }
 

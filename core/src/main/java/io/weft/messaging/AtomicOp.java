@@ -1,6 +1,6 @@
 package io.weft.messaging;
 
-import io.weft.messaging.remote.Atomic;
+import io.weft.internal.rma.Atomic;
 
 /** What {@link RemoteMemory} does to a word with an operand. */
 public enum AtomicOp {

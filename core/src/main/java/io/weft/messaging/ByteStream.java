@@ -1,9 +1,9 @@
 package io.weft.messaging;
 
 import io.weft.ErrorClass;
-import io.weft.memory.access.Span;
-import io.weft.messaging.protocol.Arrival;
-import io.weft.messaging.protocol.Transfer;
+import io.weft.internal.buffer.Span;
+import io.weft.internal.tag.Transfer;
+import io.weft.internal.tag.UnexpectedMessage;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -18,9 +18,9 @@ final class ByteStream {
     private static final int PIECE_BYTES = 64 * 1024;
     private static final long END = -1;
 
-    private final Session session;
-    private final Sessions sessions;
-    private final Inlet inlet;
+    private final Connection connection;
+    private final WorkerCore core;
+    private final OrderedMessages inlet;
     private final Queue<Read> reads = new ArrayDeque<>(1);
 
     /** Pieces that have left the inlet and have not been read in full. */
@@ -32,13 +32,13 @@ final class ByteStream {
     /** Why it has ended, unless the peer closed in good order. */
     private Transfer.@Nullable Failure failure;
 
-    private final class Read extends Intake<Long> {
+    private final class Read extends InputOperation<Long> {
         final Span buffer;
         final long least;
         long filled;
 
         Read(Span buffer, boolean fully) {
-            super(ByteStream.this.sessions, "read");
+            super(ByteStream.this.core, "read");
             this.buffer = buffer.snapshot();
             this.least = fully ? buffer.bytes() : Math.min(1, buffer.bytes());
         }
@@ -64,7 +64,7 @@ final class ByteStream {
             pieces.reversed().forEach(unread::addFirst);
             filled = 0;
             reads.remove(this);
-            session.attend();
+            connection.attend();
             return true;
         }
 
@@ -72,25 +72,25 @@ final class ByteStream {
         void repost() {
             reads.add(this);
             if (advance()) {
-                session.attend();
+                connection.attend();
             }
         }
     }
 
-    ByteStream(Sessions sessions, Session session) {
-        this.session = session;
-        this.sessions = sessions;
-        this.inlet = new Inlet(sessions.engine, session, PIECE_BYTES);
+    ByteStream(WorkerCore core, Connection connection) {
+        this.connection = connection;
+        this.core = core;
+        this.inlet = new OrderedMessages(core.engine, connection, PIECE_BYTES);
     }
 
     Operation<Void> write(Span data) {
-        if (!session.takesSends()) {
-            return session.refusal("write");
+        if (!connection.takesSends()) {
+            return connection.refusal("write");
         }
-        Sending sending = new Sending(sessions, "write", session, true);
+        SendOperation sending = new SendOperation(core, "write", connection, true);
         for (long done = 0; done < data.bytes(); done += PIECE_BYTES) {
             window.aimWithin(data, done, Math.min(PIECE_BYTES, data.bytes() - done));
-            sending.add(session.start(Session.STREAM, 0, window, false));
+            sending.add(connection.start(Connection.STREAM, 0, window, false));
         }
         window.forget();
         return sending.seal();
@@ -102,7 +102,7 @@ final class ByteStream {
         return read;
     }
 
-    void add(Arrival arrival) {
+    void add(UnexpectedMessage arrival) {
         inlet.add(arrival);
     }
 
@@ -162,7 +162,7 @@ final class ByteStream {
         }
         failure = cause != null || inlet.isEmpty()
                 ? cause
-                : new Transfer.Failure(ErrorClass.PEER_FAILED, session + " closed in the middle of a write");
+                : new Transfer.Failure(ErrorClass.PEER_FAILED, connection + " closed in the middle of a write");
         ended = true;
         inlet.discardRest();
         advance();

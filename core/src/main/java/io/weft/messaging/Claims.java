@@ -1,21 +1,21 @@
 package io.weft.messaging;
 
-import io.weft.messaging.protocol.Arrival;
+import io.weft.internal.tag.UnexpectedMessage;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
 /** The claims that wait for a tagged message, oldest first. */
 final class Claims {
-    private final Sessions sessions;
+    private final WorkerCore core;
     private final Set<Claim> waiting = new LinkedHashSet<>();
 
-    private final class Claim extends Intake<Message> {
+    private final class Claim extends InputOperation<Message> {
         final long tag;
         final long mask;
 
         Claim(long tag, long mask) {
-            super(Claims.this.sessions, "claim");
+            super(Claims.this.core, "claim");
             this.tag = tag;
             this.mask = mask;
         }
@@ -27,17 +27,17 @@ final class Claims {
 
         @Override
         void repost() {
-            Arrival arrival = sessions.engine.claim(Session.TAGGED, tag, mask);
+            UnexpectedMessage arrival = core.engine.claim(Connection.TAGGED, tag, mask);
             if (arrival != null) {
-                end(new Message(sessions, arrival), null);
+                end(new Message(core, arrival), null);
             } else {
                 waiting.add(this);
             }
         }
     }
 
-    Claims(Sessions sessions) {
-        this.sessions = sessions;
+    Claims(WorkerCore core) {
+        this.core = core;
     }
 
     Operation<Message> start(long tag, long mask) {
@@ -47,18 +47,18 @@ final class Claims {
     }
 
     /** Gives a message to the first claim that accepts it, and tells whether one did. */
-    boolean offer(Arrival arrival) {
+    boolean offer(UnexpectedMessage arrival) {
         for (Claim claim : waiting) {
             if (((claim.tag ^ arrival.tag()) & claim.mask) == 0) {
                 waiting.remove(claim);
-                claim.end(new Message(sessions, arrival), null);
+                claim.end(new Message(core, arrival), null);
                 return true;
             }
         }
         return false;
     }
 
-    List<Intake<?>> waiting() {
+    List<InputOperation<?>> waiting() {
         return List.copyOf(waiting);
     }
 }

@@ -16,12 +16,12 @@ public final class ConnectionRequest {
     /** The most bytes that a client may send with its request. */
     public static final int LARGEST_PRIVATE_DATA = 4096;
 
-    private final Answering answering;
+    private final ServerWireup answering;
     private final InetSocketAddress clientAddress;
     private final byte[] privateData;
     private final AtomicBoolean decided = new AtomicBoolean();
 
-    ConnectionRequest(Answering answering, InetSocketAddress clientAddress, byte[] privateData) {
+    ConnectionRequest(ServerWireup answering, InetSocketAddress clientAddress, byte[] privateData) {
         this.answering = answering;
         this.clientAddress = clientAddress;
         this.privateData = privateData;
@@ -40,7 +40,7 @@ public final class ConnectionRequest {
     /** Accepts the client. The endpoint can be sent on at once, and has failed if the client is gone. */
     public Endpoint accept() {
         decide(answering::accept);
-        return answering.session.endpoint;
+        return answering.connection.endpoint;
     }
 
     /** Refuses the client, whose error quotes the first 1,000 characters of the reason. */
@@ -53,8 +53,8 @@ public final class ConnectionRequest {
         if (decided.getAndSet(true)) {
             throw new WeftException(ErrorClass.STATE, "the request has been accepted or rejected already");
         }
-        answering.session.sessions.progress.run(() -> {
-            if (!answering.session.hasEnded()) {
+        answering.connection.core.progress.run(() -> {
+            if (!answering.connection.hasEnded()) {
                 decision.run();
             }
         });

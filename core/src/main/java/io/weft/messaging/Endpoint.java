@@ -1,12 +1,12 @@
 package io.weft.messaging;
 
-import io.weft.messaging.progress.ProgressEngine;
 import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.progress.ProgressEngine;
+import io.weft.internal.rma.RemoteKey;
 import io.weft.memory.Buf;
-import io.weft.messaging.remote.Key;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.ByteChannel;
@@ -20,25 +20,25 @@ import java.util.function.Consumer;
  * while the receiver holds its budget of messages. When the endpoint ends, every operation on it does.
  */
 public final class Endpoint implements AutoCloseable {
-    private final Session session;
-    private final Sessions sessions;
+    private final Connection connection;
+    private final WorkerCore core;
     private final ProgressEngine progress;
     private final StreamChannel channel = new StreamChannel(this);
 
-    Endpoint(Session session) {
-        this.session = session;
-        this.sessions = session.sessions;
-        this.progress = sessions.progress;
+    Endpoint(Connection connection) {
+        this.connection = connection;
+        this.core = connection.core;
+        this.progress = core.progress;
     }
 
     /** Returns the operation that ends when the connection is made, or with the reason why it is not. */
     public Operation<Void> connected() {
-        return session.connected;
+        return connection.connected;
     }
 
     /** Returns the operation that ends with the endpoint: without an error if either side has closed it in good order. */
     public Operation<Void> closed() {
-        return session.closed;
+        return connection.closed;
     }
 
     /**
@@ -47,7 +47,7 @@ public final class Endpoint implements AutoCloseable {
      */
     public void onFailure(Consumer<WeftException> handler) {
         requireNonNull(handler);
-        session.closed.whenDone((_, error) -> {
+        connection.closed.whenDone((_, error) -> {
             if (error != null && error.errorClass() != ErrorClass.CANCELLED) {
                 handler.accept(error);
             }
@@ -56,12 +56,12 @@ public final class Endpoint implements AutoCloseable {
 
     /** Returns the name of the transport, or the empty string until the connection is made. */
     public String transport() {
-        return session.transport();
+        return connection.transport();
     }
 
     /** Returns the listener's or the client's address, unless the connection was made by a worker's address. */
     public Optional<InetSocketAddress> socketAddress() {
-        return session.socketAddress();
+        return connection.socketAddress();
     }
 
     /** Starts to send a message to a {@linkplain Worker#receive receive} of the peer. */
@@ -77,7 +77,7 @@ public final class Endpoint implements AutoCloseable {
     private Operation<Void> sendTagged(Buf data, long tag, boolean synchronous) {
         progress.lock();
         try {
-            return session.send("send", Session.TAGGED, tag, sessions.aim("send", data, false), synchronous);
+            return connection.send("send", Connection.TAGGED, tag, core.aim("send", data, false), synchronous);
         } finally {
             progress.unlock();
         }
@@ -91,7 +91,7 @@ public final class Endpoint implements AutoCloseable {
     public Operation<Void> sendActive(Buf data, int id, Buf header) {
         progress.lock();
         try {
-            return session.active.send(id, header, data);
+            return connection.active.send(id, header, data);
         } finally {
             progress.unlock();
         }
@@ -99,7 +99,7 @@ public final class Endpoint implements AutoCloseable {
 
     /** Starts to add bytes to the stream. */
     public Operation<Void> write(Buf data) {
-        return progress.call(() -> session.stream.write(sessions.aim("write", data, false)));
+        return progress.call(() -> connection.stream.write(core.aim("write", data, false)));
     }
 
     /**
@@ -107,12 +107,12 @@ public final class Endpoint implements AutoCloseable {
      * has closed in good order and all has been read. What came before a failure can be read too.
      */
     public Operation<Long> read(Buf buffer) {
-        return progress.call(() -> session.stream.read(sessions.aim("read", buffer, true), false));
+        return progress.call(() -> connection.stream.read(core.aim("read", buffer, true), false));
     }
 
     /** Is a {@link #read} that fills the buffer, unless the stream ends first. */
     public Operation<Long> readFully(Buf buffer) {
-        return progress.call(() -> session.stream.read(sessions.aim("read", buffer, true), true));
+        return progress.call(() -> connection.stream.read(core.aim("read", buffer, true), true));
     }
 
     /** Returns the stream as a blocking channel. Closing it closes the endpoint, and an interrupt aborts that. */
@@ -127,15 +127,15 @@ public final class Endpoint implements AutoCloseable {
      */
     public RemoteMemory remoteMemory(byte[] key) {
         try {
-            return new RemoteMemory(session, Key.decode(key));
+            return new RemoteMemory(connection, RemoteKey.decode(key));
         } catch (IOException e) {
-            throw new WeftException(ErrorClass.KEY, "the bytes are no key to remote memory: " + Sessions.flaw(e), e);
+            throw new WeftException(ErrorClass.KEY, "the bytes are no key to remote memory: " + WorkerCore.flaw(e), e);
         }
     }
 
     /** Makes the accesses to remote memory that were started so far take effect before any later one. It does not wait. */
     public void fence() {
-        progress.run(session.origin::fence);
+        progress.run(connection.origin::fence);
     }
 
     /**
@@ -144,11 +144,11 @@ public final class Endpoint implements AutoCloseable {
      */
     public Operation<Void> flush() {
         return progress.call(() -> {
-            Operation<Void> flush = new Operation<>(sessions, "flush");
-            if (session.hasEnded()) {
-                return session.refusal("flush");
+            Operation<Void> flush = new Operation<>(core, "flush");
+            if (connection.hasEnded()) {
+                return connection.refusal("flush");
             }
-            session.origin.flush((_, failure) -> flush.end(null, failure));
+            connection.origin.flush((_, failure) -> flush.end(null, failure));
             return flush;
         });
     }
@@ -158,8 +158,8 @@ public final class Endpoint implements AutoCloseable {
      * {@code peer_timeout} setting to end, after which the close is by force.
      */
     public Operation<Void> shutdown() {
-        progress.run(session::shutdown);
-        return session.closed;
+        progress.run(connection::shutdown);
+        return connection.closed;
     }
 
     /**
@@ -167,7 +167,7 @@ public final class Endpoint implements AutoCloseable {
      * sees a failure.
      */
     public void abort() {
-        progress.run(session::abort);
+        progress.run(connection::abort);
     }
 
     /**
@@ -178,7 +178,7 @@ public final class Endpoint implements AutoCloseable {
     public void close() {
         if (!shutdown().isDone() && !progress.callbacks().isInside()) {
             try {
-                session.closed.await();
+                connection.closed.await();
             } catch (WeftException e) {
                 abort();
             }
@@ -188,6 +188,6 @@ public final class Endpoint implements AutoCloseable {
     /** Returns the name by which errors speak of the peer. */
     @Override
     public String toString() {
-        return session.toString();
+        return connection.toString();
     }
 }

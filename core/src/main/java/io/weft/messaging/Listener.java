@@ -2,9 +2,9 @@ package io.weft.messaging;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.transport.ConnectionManager;
-import io.weft.transport.NoDeviceException;
-import io.weft.transport.socket.SocketAddresses;
+import io.weft.internal.transport.ConnectionManager;
+import io.weft.internal.transport.NoDeviceException;
+import io.weft.internal.transport.socket.SocketAddresses;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
@@ -15,14 +15,14 @@ import java.util.function.Consumer;
 public final class Listener implements AutoCloseable {
     private static final int MOST_TRIES = 16;
 
-    private final Sessions sessions;
+    private final WorkerCore core;
     private final Consumer<ConnectionRequest> handler;
     private final List<ConnectionManager.Port> ports = new ArrayList<>();
     private final InetSocketAddress address;
     final boolean requiresKey;
 
-    Listener(Sessions sessions, InetSocketAddress wanted, SharedKey key, Consumer<ConnectionRequest> handler) {
-        this.sessions = sessions;
+    Listener(WorkerCore core, InetSocketAddress wanted, SharedKey key, Consumer<ConnectionRequest> handler) {
+        this.core = core;
         this.handler = handler;
         this.requiresKey = !key.equals(SharedKey.NONE);
         for (int tries = 1; ports.isEmpty(); tries++) {
@@ -39,13 +39,13 @@ public final class Listener implements AutoCloseable {
             }
         }
         this.address = ports.getFirst().address();
-        ports.forEach(port -> sessions.listeners.put(port, this));
-        sessions.isolation = null;
+        ports.forEach(port -> core.listeners.put(port, this));
+        core.isolation = null;
     }
 
     private void listen(InetSocketAddress wanted, SharedKey key) throws IOException {
         List<String> reasons = new ArrayList<>();
-        for (ConnectionManager manager : sessions.engine.transports().managers()) {
+        for (ConnectionManager manager : core.engine.transports().managers()) {
             try {
                 ports.add(manager.listen(
                         ports.isEmpty() ? wanted : ports.getFirst().address(), key.secret));
@@ -67,23 +67,23 @@ public final class Listener implements AutoCloseable {
     /** Frees the address, and refuses the clients that still wait for a decision. Accepted endpoints stay open. */
     @Override
     public void close() {
-        sessions.progress.run(this::stop);
+        core.progress.run(this::stop);
     }
 
     void stop() {
         for (ConnectionManager.Port port : ports) {
-            sessions.listeners.remove(port);
+            core.listeners.remove(port);
             port.close();
         }
         ports.clear();
-        for (Session session : List.copyOf(sessions.strangers)) {
-            if (session.opening instanceof Answering answering && answering.isAt(this)) {
+        for (Connection connection : List.copyOf(core.strangers)) {
+            if (connection.wireup instanceof ServerWireup answering && answering.isAt(this)) {
                 answering.reject("the listener has closed");
             }
         }
     }
 
     void ask(ConnectionRequest request) {
-        sessions.progress.callbacks().add(() -> request.handle(handler));
+        core.progress.callbacks().add(() -> request.handle(handler));
     }
 }

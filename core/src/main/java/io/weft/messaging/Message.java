@@ -2,9 +2,9 @@ package io.weft.messaging;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.buffer.Span;
+import io.weft.internal.tag.UnexpectedMessage;
 import io.weft.memory.Buf;
-import io.weft.memory.access.Span;
-import io.weft.messaging.protocol.Arrival;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,12 +12,12 @@ import org.jspecify.annotations.Nullable;
  * worker's budget, and a long one keeps its sender waiting, until it is received or discarded.
  */
 public final class Message {
-    private final Sessions sessions;
+    private final WorkerCore core;
     private final Received status;
-    private @Nullable Arrival arrival;
+    private @Nullable UnexpectedMessage arrival;
 
-    Message(Sessions sessions, Arrival arrival) {
-        this.sessions = sessions;
+    Message(WorkerCore core, UnexpectedMessage arrival) {
+        this.core = core;
         this.status = Received.of(arrival.sender(), arrival);
         this.arrival = arrival;
     }
@@ -29,22 +29,22 @@ public final class Message {
 
     /** Starts to receive the message. It may be called once. */
     public Operation<Received> receive(Buf buffer) {
-        return sessions.progress.call(() -> {
-            Span span = sessions.aim("receive", buffer, true);
-            Arrival claimed = arrival;
+        return core.progress.call(() -> {
+            Span span = core.aim("receive", buffer, true);
+            UnexpectedMessage claimed = arrival;
             if (claimed == null) {
                 throw new WeftException(ErrorClass.STATE, "the message has been received or discarded already");
             }
             arrival = null;
-            return Receiving.of(sessions, sessions.engine.receive(claimed, span));
+            return ReceiveOperation.of(core, core.engine.receive(claimed, span));
         });
     }
 
     /** Throws the message away, unless it has been received. To its sender it counts as received. */
     public void discard() {
-        sessions.progress.run(() -> {
+        core.progress.run(() -> {
             if (arrival != null) {
-                sessions.engine.discard(arrival);
+                core.engine.discard(arrival);
                 arrival = null;
             }
         });

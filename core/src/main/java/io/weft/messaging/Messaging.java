@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.base.settings.Settings;
-import io.weft.transport.local.Switchboard;
+import io.weft.internal.config.Settings;
+import io.weft.internal.transport.local.LocalRegistry;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,7 +27,7 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 public final class Messaging implements AutoCloseable {
     private final Settings settings;
-    private final Switchboard switchboard = new Switchboard(Integer.MAX_VALUE);
+    private final LocalRegistry registry = new LocalRegistry(Integer.MAX_VALUE);
     private final Set<Worker> workers = ConcurrentHashMap.newKeySet();
     private boolean closed;
 
@@ -55,7 +55,7 @@ public final class Messaging implements AutoCloseable {
         if (closed) {
             throw new WeftException(ErrorClass.STATE, "newWorker on a Messaging that is closed");
         }
-        Worker worker = new Worker(new Sessions(settings, switchboard, requireNonNull(threading)), workers::remove);
+        Worker worker = new Worker(new WorkerCore(settings, registry, requireNonNull(threading)), workers::remove);
         workers.add(worker);
         return worker;
     }

@@ -1,13 +1,12 @@
 package io.weft.messaging;
 
-import io.weft.messaging.progress.Completion;
-
-import io.weft.messaging.progress.ProgressEngine;
 import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.messaging.protocol.Transfer;
+import io.weft.internal.progress.Completion;
+import io.weft.internal.progress.ProgressEngine;
+import io.weft.internal.tag.Transfer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public class Operation<T> {
     static final Transfer.Failure CANCELLED = new Transfer.Failure(ErrorClass.CANCELLED, "it was cancelled");
 
-    final Sessions sessions;
+    final WorkerCore core;
     private final ProgressEngine progress;
     private final String name;
     private final Completion completion = new Completion();
@@ -38,9 +37,9 @@ public class Operation<T> {
     private @Nullable List<Runnable> callbacks;
     private int waiters;
 
-    Operation(Sessions sessions, String name) {
-        this.sessions = sessions;
-        this.progress = sessions.progress;
+    Operation(WorkerCore core, String name) {
+        this.core = core;
+        this.progress = core.progress;
         this.name = name;
     }
 
@@ -99,7 +98,8 @@ public class Operation<T> {
         try {
             WeftException interruption = waitOrFail(nanos);
             if (interruption != null) {
-                String fate = trySettingAside() ? "it takes nothing until it is awaited again" : "the operation goes on";
+                String fate =
+                        trySettingAside() ? "it takes nothing until it is awaited again" : "the operation goes on";
                 throw new WeftException(interruption.errorClass(), interruption.getMessage() + "; " + fate);
             }
         } finally {
@@ -241,7 +241,7 @@ public class Operation<T> {
             result = cause == null ? value : null;
             completion.spoil(cause);
             completion.signal();
-            sessions.stir();
+            core.noteActivity();
             if (callbacks != null) {
                 callbacks.forEach(progress.callbacks()::add);
                 callbacks = null;

@@ -1,7 +1,7 @@
 package io.weft.messaging;
 
-import io.weft.messaging.protocol.Envelope;
-import io.weft.messaging.protocol.Peer;
+import io.weft.internal.tag.Envelope;
+import io.weft.internal.tag.Peer;
 
 /** What is known of a message apart from its bytes. */
 public final class Received {
@@ -16,7 +16,7 @@ public final class Received {
     }
 
     static Received of(Peer sender, Envelope message) {
-        return new Received(Session.of(sender).endpoint, message.tag(), message.size());
+        return new Received(Connection.of(sender).endpoint, message.tag(), message.size());
     }
 
     /** Returns the endpoint that leads back to the sender. */

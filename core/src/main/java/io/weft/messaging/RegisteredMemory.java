@@ -1,6 +1,6 @@
 package io.weft.messaging;
 
-import io.weft.messaging.remote.Region;
+import io.weft.internal.rma.Region;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -8,11 +8,11 @@ import java.lang.foreign.MemorySegment;
  * access; after a message that the peer sent once the put had ended, a plain read will do.
  */
 public final class RegisteredMemory implements AutoCloseable {
-    private final Sessions sessions;
+    private final WorkerCore core;
     private final Region region;
 
-    RegisteredMemory(Sessions sessions, Region region) {
-        this.sessions = sessions;
+    RegisteredMemory(WorkerCore core, Region region) {
+        this.core = core;
         this.region = region;
     }
 
@@ -29,6 +29,6 @@ public final class RegisteredMemory implements AutoCloseable {
     /** Revokes the key, after which no peer touches the memory. Memory that the worker allocated is freed. */
     @Override
     public void close() {
-        sessions.progress.run(() -> sessions.regions.revoke(region));
+        core.progress.run(() -> core.regions.revoke(region));
     }
 }

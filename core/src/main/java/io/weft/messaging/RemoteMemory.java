@@ -1,19 +1,19 @@
 package io.weft.messaging;
 
-import io.weft.messaging.progress.ProgressEngine;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.buffer.Span;
+import io.weft.internal.progress.ProgressEngine;
+import io.weft.internal.rma.Atomic;
+import io.weft.internal.rma.DeviceAddress;
+import io.weft.internal.rma.Mapping;
+import io.weft.internal.rma.Origin;
+import io.weft.internal.rma.RemoteKey;
+import io.weft.internal.rma.RmaStatus;
+import io.weft.internal.tag.Transfer;
+import io.weft.internal.transport.local.LocalTransport;
+import io.weft.internal.transport.shm.ShmTransport;
 import io.weft.memory.Buf;
-import io.weft.memory.access.Span;
-import io.weft.messaging.protocol.Transfer;
-import io.weft.messaging.remote.Atomic;
-import io.weft.messaging.remote.Key;
-import io.weft.messaging.remote.Mapping;
-import io.weft.messaging.remote.Origin;
-import io.weft.messaging.remote.Site;
-import io.weft.messaging.remote.Verdict;
-import io.weft.transport.local.LocalTransport;
-import io.weft.transport.shm.ShmTransport;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
@@ -28,21 +28,21 @@ import org.jspecify.annotations.Nullable;
  * once. A wrong or revoked key is the operation's error. Either way nothing is touched.
  */
 public final class RemoteMemory implements AutoCloseable {
-    private final Session session;
-    private final Sessions sessions;
+    private final Connection connection;
+    private final WorkerCore core;
     private final ProgressEngine progress;
-    private final Key key;
-    private final Site site;
+    private final RemoteKey key;
+    private final DeviceAddress site;
     private @Nullable Mapping mapping;
     private boolean triedMapping;
     private boolean closed;
 
-    RemoteMemory(Session session, Key key) {
-        this.session = session;
-        this.sessions = session.sessions;
-        this.progress = sessions.progress;
+    RemoteMemory(Connection connection, RemoteKey key) {
+        this.connection = connection;
+        this.core = connection.core;
+        this.progress = core.progress;
         this.key = key;
-        this.site = new Site(key.region());
+        this.site = new DeviceAddress(key.region());
     }
 
     /** Returns the size of the memory in bytes. */
@@ -102,10 +102,10 @@ public final class RemoteMemory implements AutoCloseable {
     private Operation<Void> copy(String call, Buf buffer, long offset, boolean putting) {
         progress.lock();
         try {
-            Span span = sessions.aim(call, buffer, !putting);
+            Span span = core.aim(call, buffer, !putting);
             check(call, offset, span.bytes(), putting);
             Mapping direct = direct();
-            if (direct == null || !direct.isValid() || !session.takesSends() || !session.origin.isClear()) {
+            if (direct == null || !direct.isValid() || !connection.takesSends() || !connection.origin.isClear()) {
                 return request(call, buffer, offset, putting);
             }
             if (putting) {
@@ -113,26 +113,26 @@ public final class RemoteMemory implements AutoCloseable {
             } else {
                 direct.get(span, offset);
             }
-            return sessions.done;
+            return core.done;
         } catch (IllegalStateException e) {
             Transfer.Failure failure = Operation.lostBuffer(e);
-            session.origin.remember(failure);
-            return new Operation<Void>(sessions, call).end(null, failure);
+            connection.origin.remember(failure);
+            return new Operation<Void>(core, call).end(null, failure);
         } finally {
             progress.unlock();
         }
     }
 
     private Operation<Void> request(String call, Buf buffer, long offset, boolean putting) {
-        Operation<Void> operation = new Operation<>(sessions, call);
+        Operation<Void> operation = new Operation<>(core, call);
         Origin.Outcome outcome = (_, failure) -> operation.end(null, failure);
         if (isRefused(outcome)) {
             return operation;
         }
         if (putting) {
-            session.origin.put(site, offset, Span.of(buffer), outcome);
+            connection.origin.put(site, offset, Span.of(buffer), outcome);
         } else {
-            session.origin.get(site, offset, Span.of(buffer), outcome);
+            connection.origin.get(site, offset, Span.of(buffer), outcome);
         }
         return operation;
     }
@@ -147,14 +147,14 @@ public final class RemoteMemory implements AutoCloseable {
                 throw new WeftException(
                         ErrorClass.ARGUMENT, call + " at offset " + offset + ", which is no multiple of " + width);
             }
-            Operation<T> operation = new Operation<>(sessions, call);
+            Operation<T> operation = new Operation<>(core, call);
             Mapping direct = key.deviceAtomics() && width == Long.BYTES ? null : direct();
-            if (direct != null && direct.isValid() && session.takesSends() && session.origin.isClear()) {
+            if (direct != null && direct.isValid() && connection.takesSends() && connection.origin.isClear()) {
                 return operation.end(result.apply(direct.apply(atomic, offset, width, operand, expected)), null);
             }
             Origin.Outcome outcome = (old, failure) -> operation.end(result.apply(old), failure);
             if (!isRefused(outcome)) {
-                session.origin.apply(site, offset, atomic, width, operand, expected, outcome);
+                connection.origin.apply(site, offset, atomic, width, operand, expected, outcome);
             }
             return operation;
         } finally {
@@ -165,11 +165,11 @@ public final class RemoteMemory implements AutoCloseable {
     /** Ends an access that is known to fail without asking the peer. */
     private boolean isRefused(Origin.Outcome outcome) {
         boolean revoked = mapping != null && !mapping.isValid();
-        if (session.takesSends() && !revoked) {
+        if (connection.takesSends() && !revoked) {
             return false;
         }
-        Transfer.Failure failure = session.takesSends() ? Verdict.UNKNOWN_KEY.failure() : session.whyClosed();
-        session.origin.remember(failure);
+        Transfer.Failure failure = connection.takesSends() ? RmaStatus.UNKNOWN_KEY.failure() : connection.whyClosed();
+        connection.origin.remember(failure);
         outcome.onEnd(0, failure);
         return true;
     }
@@ -190,7 +190,7 @@ public final class RemoteMemory implements AutoCloseable {
     }
 
     private @Nullable Mapping direct() {
-        if (!triedMapping && !session.transport().isEmpty()) {
+        if (!triedMapping && !connection.transport().isEmpty()) {
             map();
         }
         return mapping;
@@ -198,18 +198,18 @@ public final class RemoteMemory implements AutoCloseable {
 
     private void map() {
         triedMapping = true;
-        boolean near = List.of(LocalTransport.NAME, ShmTransport.NAME).contains(session.transport());
-        if (near && key.owner() == session.worker() && !session.hasEnded()) {
-            mapping = Mapping.attach(sessions.engine, key);
+        boolean near = List.of(LocalTransport.NAME, ShmTransport.NAME).contains(connection.transport());
+        if (near && key.owner() == connection.worker() && !connection.hasEnded()) {
+            mapping = Mapping.attach(core.engine, key);
         }
         if (mapping != null) {
-            session.mapped.add(this);
+            connection.mapped.add(this);
         }
     }
 
     void unmap() {
         if (mapping != null) {
-            session.mapped.remove(this);
+            connection.mapped.remove(this);
             mapping.close();
             mapping = null;
         }

@@ -2,7 +2,7 @@ package io.weft.messaging;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.base.Secret;
+import io.weft.internal.util.Secret;
 
 /**
  * A key that a listener requires of its clients. Each side proves that it holds the key without sending it. What follows

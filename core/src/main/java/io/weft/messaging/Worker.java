@@ -1,14 +1,14 @@
 package io.weft.messaging;
 
-import io.weft.messaging.progress.ProgressEngine;
 import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.progress.ProgressEngine;
+import io.weft.internal.tag.TagEngine;
+import io.weft.internal.tag.UnexpectedMessage;
+import io.weft.internal.transport.socket.SocketAddresses;
 import io.weft.memory.Buf;
-import io.weft.messaging.protocol.Arrival;
-import io.weft.messaging.protocol.Engine;
-import io.weft.transport.socket.SocketAddresses;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.net.InetSocketAddress;
@@ -33,21 +33,21 @@ public final class Worker implements AutoCloseable {
     /** The mask with which any tag matches. */
     public static final long ANY_MASK = 0;
 
-    private final Sessions sessions;
+    private final WorkerCore core;
     private final ProgressEngine progress;
-    private final Engine engine;
+    private final TagEngine engine;
     private final Consumer<Worker> onClose;
 
-    Worker(Sessions sessions, Consumer<Worker> onClose) {
-        this.sessions = sessions;
-        this.progress = sessions.progress;
-        this.engine = sessions.engine;
+    Worker(WorkerCore core, Consumer<Worker> onClose) {
+        this.core = core;
+        this.progress = core.progress;
+        this.engine = core.engine;
         this.onClose = onClose;
     }
 
     /** Returns the bytes by which others {@link #connect(byte[])}. Whoever has them may, so treat them as a secret. */
     public byte[] address() {
-        return whileOpen("address", sessions::publishAddress);
+        return whileOpen("address", core::publishAddress);
     }
 
     /**
@@ -62,11 +62,11 @@ public final class Worker implements AutoCloseable {
             decoded = WorkerAddress.decode(address);
         } catch (IOException e) {
             throw new WeftException(
-                    ErrorClass.ADDRESS, "connect to bytes that are no worker's address: " + Sessions.flaw(e), e);
+                    ErrorClass.ADDRESS, "connect to bytes that are no worker's address: " + WorkerCore.flaw(e), e);
         }
-        return progress.call(() -> sessions.call(session -> {
-            session.identify(decoded.worker());
-            return Calling.of(session, decoded);
+        return progress.call(() -> core.call(connection -> {
+            connection.identify(decoded.worker());
+            return ClientWireup.of(connection, decoded);
         }));
     }
 
@@ -95,9 +95,9 @@ public final class Worker implements AutoCloseable {
                     "connect with " + privateData.length + " bytes of private data; the limit is "
                             + ConnectionRequest.LARGEST_PRIVATE_DATA);
         }
-        return progress.call(() -> sessions.call(session -> {
-            session.locate(address);
-            return Calling.of(session, address, key, privateData);
+        return progress.call(() -> core.call(connection -> {
+            connection.locate(address);
+            return ClientWireup.of(connection, address, key, privateData);
         }));
     }
 
@@ -113,20 +113,20 @@ public final class Worker implements AutoCloseable {
     /** Listens for clients that hold a key. The handler never sees the others. */
     public Listener listen(InetSocketAddress address, SharedKey key, Consumer<ConnectionRequest> handler) {
         requireResolved("listen on ", address);
-        return whileOpen("listen", () -> new Listener(sessions, address, requireNonNull(key), requireNonNull(handler)));
+        return whileOpen("listen", () -> new Listener(core, address, requireNonNull(key), requireNonNull(handler)));
     }
 
     /** Sets who is told of each endpoint that a peer makes by this worker's address. Such peers are always accepted. */
     public void onConnect(Consumer<Endpoint> handler) {
-        whileOpen("onConnect", () -> sessions.connectHandler = requireNonNull(handler));
+        whileOpen("onConnect", () -> core.connectHandler = requireNonNull(handler));
     }
 
     /** Sets the handler of the active messages with an id. One that comes while there is none is dropped, with a warning. */
     public void onActiveMessage(int id, Consumer<ActiveMessage> handler) {
         requireNonNull(handler);
         progress.run(() -> {
-            sessions.requireOpen("onActiveMessage");
-            sessions.handlers.put(id, handler);
+            core.requireOpen("onActiveMessage");
+            core.handlers.put(id, handler);
         });
     }
 
@@ -144,9 +144,9 @@ public final class Worker implements AutoCloseable {
     public Operation<Received> receive(Buf buffer, long tag, long mask) {
         progress.lock();
         try {
-            sessions.requireOpen("receive");
-            return Receiving.of(
-                    sessions, engine.receive(Session.TAGGED, tag, mask, sessions.aim("receive", buffer, true)));
+            core.requireOpen("receive");
+            return ReceiveOperation.of(
+                    core, engine.receive(Connection.TAGGED, tag, mask, core.aim("receive", buffer, true)));
         } finally {
             progress.unlock();
         }
@@ -167,7 +167,7 @@ public final class Worker implements AutoCloseable {
         boolean _ = progress();
         return whileOpen(
                 "tryProbe",
-                () -> engine.peek(Session.TAGGED, tag, mask) instanceof Arrival found
+                () -> engine.peek(Connection.TAGGED, tag, mask) instanceof UnexpectedMessage found
                         ? Optional.of(Received.of(found.sender(), found))
                         : Optional.empty());
     }
@@ -177,7 +177,7 @@ public final class Worker implements AutoCloseable {
      * knows the size.
      */
     public Operation<Message> claim(long tag, long mask) {
-        return whileOpen("claim", () -> sessions.claims.start(tag, mask));
+        return whileOpen("claim", () -> core.claims.start(tag, mask));
     }
 
     /**
@@ -186,8 +186,8 @@ public final class Worker implements AutoCloseable {
      */
     public RegisteredMemory register(MemorySegment memory) {
         return whileOpen("register", () -> {
-            sessions.aim("register", Buf.of(memory), false);
-            return new RegisteredMemory(sessions, sessions.regions.register(memory));
+            core.aim("register", Buf.of(memory), false);
+            return new RegisteredMemory(core, core.regions.register(memory));
         });
     }
 
@@ -201,7 +201,7 @@ public final class Worker implements AutoCloseable {
         }
         return whileOpen("allocate", () -> {
             try {
-                return new RegisteredMemory(sessions, sessions.regions.allocate(bytes));
+                return new RegisteredMemory(core, core.regions.allocate(bytes));
             } catch (IOException e) {
                 throw new WeftException(ErrorClass.BUFFER, "allocate: " + e.getMessage(), e);
             }
@@ -241,7 +241,7 @@ public final class Worker implements AutoCloseable {
     private boolean awaitWork(long nanos) {
         progress.lock();
         try {
-            return sessions.awaitActivity(nanos) && !progress.isClosed();
+            return core.awaitActivity(nanos) && !progress.isClosed();
         } finally {
             progress.unlock();
         }
@@ -249,7 +249,7 @@ public final class Worker implements AutoCloseable {
 
     /** Ends an {@link #awaitWork()}. Any thread may call this, whatever the threading. */
     public void wake() {
-        progress.run(sessions::stir);
+        progress.run(core::noteActivity);
     }
 
     /** Returns a line for each transport and connection manager, with its device or the reason for its absence. */
@@ -264,7 +264,7 @@ public final class Worker implements AutoCloseable {
      */
     @Override
     public void close() {
-        progress.run(sessions::close);
+        progress.run(core::close);
         onClose.accept(this);
     }
 
@@ -275,7 +275,7 @@ public final class Worker implements AutoCloseable {
 
     private <T> T whileOpen(String call, Supplier<T> action) {
         return progress.call(() -> {
-            sessions.requireOpen(call);
+            core.requireOpen(call);
             return action.get();
         });
     }

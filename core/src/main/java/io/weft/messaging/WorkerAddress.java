@@ -1,9 +1,9 @@
 package io.weft.messaging;
 
-import io.weft.base.Encoding;
-import io.weft.base.Secret;
-import io.weft.base.Version;
-import io.weft.messaging.protocol.Addresses;
+import io.weft.internal.tag.Addresses;
+import io.weft.internal.util.Encoding;
+import io.weft.internal.util.Secret;
+import io.weft.internal.util.Version;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.ProtocolException;

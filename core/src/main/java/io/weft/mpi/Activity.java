@@ -1,6 +1,6 @@
 package io.weft.mpi;
 
-import io.weft.messaging.progress.Condition;
+import io.weft.internal.progress.Condition;
 
 /** What a request waits for if that is not one transfer. Asking whether it is met changes nothing. */
 interface Activity extends Condition {

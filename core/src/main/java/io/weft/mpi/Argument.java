@@ -1,15 +1,15 @@
 package io.weft.mpi;
 
+import io.weft.internal.buffer.Reducer;
+import io.weft.internal.buffer.Reductions;
+import io.weft.internal.buffer.Span;
+import io.weft.internal.buffer.TypeMatching;
+import io.weft.internal.datatype.BufferLocation;
+import io.weft.internal.datatype.TypeSignature;
 import io.weft.memory.Buf;
 import io.weft.memory.Datatype;
 import io.weft.memory.ElementType;
 import io.weft.memory.Op;
-import io.weft.memory.access.Reducer;
-import io.weft.memory.access.Reductions;
-import io.weft.memory.access.Span;
-import io.weft.memory.access.TypeMatching;
-import io.weft.memory.layout.BufferLocation;
-import io.weft.memory.layout.TypeSignature;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;

@@ -2,8 +2,8 @@ package io.weft.mpi;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.collective.schedule.Call;
-import io.weft.collective.schedule.Partition;
+import io.weft.internal.collective.schedule.Call;
+import io.weft.internal.collective.schedule.Partition;
 import io.weft.memory.Buf;
 import io.weft.memory.ElementType;
 import java.util.List;
@@ -14,7 +14,7 @@ abstract sealed class BlockCalls extends ExchangeCalls permits ObjectCalls {
     /** Stands for blocks that only the root knows. */
     private static final Blocks UNKNOWN = Blocks.of();
 
-    BlockCalls(Caller caller, Teams teams) {
+    BlockCalls(RankState caller, Teams teams) {
         super(caller, teams);
     }
 

@@ -1,9 +1,9 @@
 package io.weft.mpi;
 
 import io.weft.ErrorClass;
+import io.weft.internal.tag.Receive;
+import io.weft.internal.tag.UnexpectedMessage;
 import io.weft.memory.Buf;
-import io.weft.messaging.protocol.Arrival;
-import io.weft.messaging.protocol.Receive;
 import org.jspecify.annotations.Nullable;
 
 /** A message that a matched probe has reserved, and that no other receive can get. It is received once. */
@@ -12,11 +12,11 @@ public final class ClaimedMessage {
     private final Status status;
 
     /** Null if it is from nobody, or has been received. */
-    private @Nullable Arrival arrival;
+    private @Nullable UnexpectedMessage arrival;
 
     private boolean received;
 
-    ClaimedMessage(Membership owner, Status status, @Nullable Arrival arrival) {
+    ClaimedMessage(Membership owner, Status status, @Nullable UnexpectedMessage arrival) {
         this.owner = owner;
         this.status = status;
         this.arrival = arrival;

@@ -2,13 +2,13 @@ package io.weft.mpi;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.collective.Collectives;
-import io.weft.collective.InterCollectives;
-import io.weft.collective.schedule.Call;
-import io.weft.collective.schedule.Execution;
-import io.weft.collective.schedule.Partition;
+import io.weft.internal.collective.Collectives;
+import io.weft.internal.collective.InterCollectives;
+import io.weft.internal.collective.schedule.Call;
+import io.weft.internal.collective.schedule.Execution;
+import io.weft.internal.collective.schedule.Partition;
+import io.weft.internal.tag.Transfer;
 import io.weft.memory.Buf;
-import io.weft.messaging.protocol.Transfer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +25,7 @@ abstract sealed class CollectiveCalls extends RequestCalls implements Collective
     /** Set from the first message of a collective to its end, and so for good if it throws. */
     private boolean outOfStep;
 
-    CollectiveCalls(Caller caller, Teams teams) {
+    CollectiveCalls(RankState caller, Teams teams) {
         super(caller, teams);
         this.collectives = new Collectives(teams.whole(), caller.collectiveContext);
         this.inter = teams.isInter()
@@ -64,7 +64,7 @@ abstract sealed class CollectiveCalls extends RequestCalls implements Collective
             throw error("the start of a collective", fault);
         }
         execution.rewind();
-        return new Request(this, new Task(caller, execution, execution.isConfined(), execution::abandon));
+        return new Request(this, new BackgroundActivity(caller, execution, execution.isConfined(), execution::abandon));
     }
 
     private Execution deferred(Consumer<CollectiveOperations> collective) {
@@ -202,7 +202,7 @@ abstract sealed class CollectiveCalls extends RequestCalls implements Collective
             String given = blocks == null ? "no" : Integer.toString(blocks.counts.length);
             throw error(ErrorClass.ARGUMENT, call + " among " + ranks + " ranks with " + given + " blocks");
         }
-        if (writing && caller.scrutiny != null && blocks.overlap()) {
+        if (writing && caller.bufferChecks != null && blocks.overlap()) {
             throw error(ErrorClass.BUFFER, call + " into blocks that overlap");
         }
         long items = Math.min(blocks.extent(), Long.MAX_VALUE / Math.max(1, buffer.unit()));

@@ -18,11 +18,11 @@ public final class Communicator extends RecoveryCalls implements AutoCloseable {
 
     private volatile Map<String, String> info = Map.of();
 
-    Communicator(Caller caller, Teams teams) {
+    Communicator(RankState caller, Teams teams) {
         super(caller, teams);
         caller.lock();
         try {
-            caller.catalogue.open(teams);
+            caller.communicators.open(teams);
         } finally {
             caller.unlock();
         }
@@ -77,7 +77,7 @@ public final class Communicator extends RecoveryCalls implements AutoCloseable {
         caller.lock();
         try {
             collectives.close();
-            caller.catalogue.close(teams);
+            caller.communicators.close(teams);
             retireContexts();
         } finally {
             caller.unlock();

@@ -1,7 +1,7 @@
 package io.weft.mpi;
 
 import io.weft.ErrorClass;
-import io.weft.collective.schedule.Team;
+import io.weft.internal.collective.schedule.Team;
 import io.weft.memory.Buf;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -27,7 +27,7 @@ abstract sealed class ConstructorCalls extends Shortcuts permits TopologyCalls {
     /** Both groups as one, if there are two. */
     final @Nullable Communicator union;
 
-    ConstructorCalls(Caller caller, Teams teams) {
+    ConstructorCalls(RankState caller, Teams teams) {
         super(caller, teams);
         this.union = teams.isInter() ? new Communicator(caller, Teams.of(teams.whole())) : null;
     }
@@ -44,7 +44,7 @@ abstract sealed class ConstructorCalls extends Shortcuts permits TopologyCalls {
 
     /** Starts a {@link #duplicate}. */
     public ResultRequest<Communicator> duplicateAsync() {
-        long[] context = {caller.mintContext()};
+        long[] context = {caller.allocateContext()};
         Request agreement = everyone("duplicate").async(all -> all.broadcast(Buf.of(context), 0));
         Attributes copies = attributes.copy();
         return new ResultRequest<>(agreement, _ -> {
@@ -176,7 +176,7 @@ abstract sealed class ConstructorCalls extends Shortcuts permits TopologyCalls {
 
     private long[] tell(String call, long color, long key) {
         long[] all = new long[FIELDS * teams.whole().size()];
-        everyone(call).allGather(Buf.of(new long[] {color, key, caller.mintContext()}), Buf.of(all));
+        everyone(call).allGather(Buf.of(new long[] {color, key, caller.allocateContext()}), Buf.of(all));
         return all;
     }
 

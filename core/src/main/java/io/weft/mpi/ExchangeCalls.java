@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.collective.schedule.Call;
-import io.weft.collective.schedule.Neighborhood;
-import io.weft.collective.schedule.Partition;
+import io.weft.internal.collective.schedule.Call;
+import io.weft.internal.collective.schedule.Neighborhood;
+import io.weft.internal.collective.schedule.Partition;
 import io.weft.memory.Buf;
 import io.weft.memory.ElementType;
 import java.util.List;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The layer of {@link Communicator} that exchanges blocks with some ranks: its neighbors, or those of the other group. */
 abstract sealed class ExchangeCalls extends ReductionCalls permits BlockCalls {
-    ExchangeCalls(Caller caller, Teams teams) {
+    ExchangeCalls(RankState caller, Teams teams) {
         super(caller, teams);
     }
 
@@ -59,7 +59,7 @@ abstract sealed class ExchangeCalls extends ReductionCalls permits BlockCalls {
         begin(call);
         try {
             Neighborhood ranks = partners(call, root);
-            Frame frame = caller.frame();
+            CallFrame frame = caller.frame();
             int destinations = ranks.destinations().length;
             if (destinations > 0
                     && (call == Call.GATHER || call == Call.ALL_GATHER || call == Call.NEIGHBOR_ALL_GATHER)) {

@@ -18,7 +18,7 @@ abstract sealed class MeetingCalls extends TopologyCalls permits RecoveryCalls {
     private static final long SUCCESS = -1;
     private static final List<ErrorClass> CLASSES = List.of(ErrorClass.values());
 
-    MeetingCalls(Caller caller, Teams teams) {
+    MeetingCalls(RankState caller, Teams teams) {
         super(caller, teams);
     }
 
@@ -36,7 +36,7 @@ abstract sealed class MeetingCalls extends TopologyCalls permits RecoveryCalls {
                 throw error(ErrorClass.ARGUMENT, "link needs a common communicator, the other leader's rank and a tag");
             }
             common.requireOpen("link");
-            return new Line(
+            return new LeaderChannel(
                     new Communicator(caller, common.teams.withContext(common.team.context() + Teams.MEETING)),
                     remoteLeader,
                     tag);
@@ -80,18 +80,18 @@ abstract sealed class MeetingCalls extends TopologyCalls permits RecoveryCalls {
     }
 
     /** The leaders swap who their ranks are and, if those are of several jobs, how they are reached. */
-    final Communicator meet(String call, int leader, Supplier<Line> opener) {
+    final Communicator meet(String call, int leader, Supplier<LeaderChannel> opener) {
         check(() -> {
             requireOneGroup(call);
             requireRoot(call, leader);
         });
-        List<Line> line = new ArrayList<>();
+        List<LeaderChannel> line = new ArrayList<>();
         long[] own =
                 Arrays.stream(team.members()).mapToLong(caller.rank::identityOf).toArray();
         LongBuffer told = ByteBuffer.wrap(fromLeader(leader, () -> {
                     line.add(opener.get());
                     ByteBuffer greeting = ByteBuffer.allocate(Long.BYTES * (own.length + 1));
-                    long context = caller.mintContext();
+                    long context = caller.allocateContext();
                     greeting.asLongBuffer().put(context).put(own);
                     ByteBuffer reply = ByteBuffer.wrap(line.getFirst().swap(greeting.array()));
                     return reply.putLong(0, Math.min(context, reply.getLong(0))).array();

@@ -1,19 +1,17 @@
 package io.weft.mpi;
 
-import io.weft.messaging.progress.Wait;
-
-import io.weft.messaging.progress.Waiter;
-
 import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.collective.schedule.Team;
-import io.weft.collective.schedule.TeamHolder;
-import io.weft.job.witness.Losses;
-import io.weft.messaging.progress.Condition;
-import io.weft.messaging.protocol.Receive;
-import io.weft.messaging.protocol.Transfer;
+import io.weft.internal.collective.schedule.Team;
+import io.weft.internal.collective.schedule.TeamHolder;
+import io.weft.internal.monitor.client.FailureState;
+import io.weft.internal.progress.Condition;
+import io.weft.internal.progress.Wait;
+import io.weft.internal.progress.Waiter;
+import io.weft.internal.tag.Receive;
+import io.weft.internal.tag.Transfer;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * that all calls share.
  */
 abstract sealed class Membership extends TeamHolder permits PointToPointCalls {
-    final Caller caller;
+    final RankState caller;
     final Teams teams;
     final Team team;
 
@@ -39,7 +37,7 @@ abstract sealed class Membership extends TeamHolder permits PointToPointCalls {
     /** How many of the deaths among its ranks the program has accepted. */
     int acknowledged;
 
-    Membership(Caller caller, Teams teams) {
+    Membership(RankState caller, Teams teams) {
         super(teams.whole());
         this.caller = caller;
         this.teams = teams;
@@ -139,7 +137,7 @@ abstract sealed class Membership extends TeamHolder permits PointToPointCalls {
     }
 
     final void requireUnrevoked(Object call) {
-        if (caller.losses.version() != 0) {
+        if (caller.failures.version() != 0) {
             heedLosses(call);
         }
     }
@@ -151,8 +149,8 @@ abstract sealed class Membership extends TeamHolder permits PointToPointCalls {
         } finally {
             caller.unlock();
         }
-        if (caller.losses.isRevoked(team.context())) {
-            throw error(call, Losses.revocation());
+        if (caller.failures.isRevoked(team.context())) {
+            throw error(call, FailureState.revocation());
         }
     }
 
@@ -163,7 +161,7 @@ abstract sealed class Membership extends TeamHolder permits PointToPointCalls {
     /** Returns a death that the program has not accepted, and that may have taken the sender of a receive from any rank. */
     final Transfer.@Nullable Failure freshDeath() {
         List<Integer> dead = teams.whole().dead();
-        return dead.size() > acknowledged ? Losses.deathOf(dead.get(acknowledged)) : null;
+        return dead.size() > acknowledged ? FailureState.deathOf(dead.get(acknowledged)) : null;
     }
 
     /** Returns when a wait for a transfer is over, which for a receive from any rank may be before its end. */
@@ -220,7 +218,7 @@ abstract sealed class Membership extends TeamHolder permits PointToPointCalls {
             return;
         }
         String obstacle = buffer.missing ? "it is null" : buffer.span.obstacle(writing);
-        
+
         if (obstacle != null) {
             String role = writing ? " cannot write to its buffer: " : " cannot read its buffer: ";
             throw error(ErrorClass.BUFFER, call + role + obstacle);

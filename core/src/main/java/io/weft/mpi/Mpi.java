@@ -1,18 +1,17 @@
 package io.weft.mpi;
 
-import io.weft.base.settings.Setting;
-
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.base.Machine;
-import io.weft.base.Version;
-import io.weft.base.settings.Settings;
-import io.weft.collective.InterCollectives;
-import io.weft.collective.schedule.Team;
-import io.weft.job.Job;
-import io.weft.job.Names;
-import io.weft.job.Rank;
-import io.weft.job.ThreadJob;
+import io.weft.internal.bootstrap.Job;
+import io.weft.internal.bootstrap.NameService;
+import io.weft.internal.bootstrap.Rank;
+import io.weft.internal.bootstrap.ThreadJob;
+import io.weft.internal.collective.InterCollectives;
+import io.weft.internal.collective.schedule.Team;
+import io.weft.internal.config.Setting;
+import io.weft.internal.config.Settings;
+import io.weft.internal.util.Machine;
+import io.weft.internal.util.Version;
 import io.weft.messaging.Worker;
 import java.util.Map;
 import java.util.Optional;
@@ -46,11 +45,11 @@ public final class Mpi implements AutoCloseable {
 
     private static final int MOST_THREAD_RANKS = 16_384;
 
-    private final Caller caller;
+    private final RankState caller;
     private final Communicator world;
     private final Communicator self;
     private final Map<String, String> settings;
-    private final Names names;
+    private final NameService names;
     private final boolean ownsRank;
     private @Nullable Communicator parent;
 
@@ -64,15 +63,15 @@ public final class Mpi implements AutoCloseable {
     private Mpi(Rank rank, Map<String, String> settings, boolean ownsRank) {
         this.settings = Map.copyOf(settings);
         this.ownsRank = ownsRank;
-        this.names = new Names(rank.engine().settings());
-        this.caller = new Caller(this, rank);
+        this.names = new NameService(rank.engine().settings());
+        this.caller = new RankState(this, rank);
         int own = rank.job().rank();
         int[] everyone = new int[rank.job().size()];
         for (int i = 0; i < everyone.length; i++) {
             everyone[i] = i;
         }
-        this.world = new Communicator(caller, Teams.of(new Team(rank, everyone, own, Caller.WORLD_CONTEXT)));
-        this.self = new Communicator(caller, Teams.of(new Team(rank, new int[] {own}, 0, caller.mintContext())));
+        this.world = new Communicator(caller, Teams.of(new Team(rank, everyone, own, RankState.WORLD_CONTEXT)));
+        this.self = new Communicator(caller, Teams.of(new Team(rank, new int[] {own}, 0, caller.allocateContext())));
         world.setName("world");
         self.setName("self");
     }

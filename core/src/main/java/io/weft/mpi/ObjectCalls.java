@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.datatype.GrowingStorage;
+import io.weft.internal.tag.Envelope;
 import io.weft.memory.Buf;
 import io.weft.memory.ElementType;
-import io.weft.memory.layout.GrowingStorage;
-import io.weft.messaging.protocol.Envelope;
 import java.io.ByteArrayOutputStream;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
@@ -23,7 +23,7 @@ abstract sealed class ObjectCalls extends BlockCalls permits Shortcuts {
     /** As a length: the rank could not serialize its object, and is about to throw. */
     private static final long FAILED = -1;
 
-    ObjectCalls(Caller caller, Teams teams) {
+    ObjectCalls(RankState caller, Teams teams) {
         super(caller, teams);
     }
 

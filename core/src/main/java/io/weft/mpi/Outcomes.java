@@ -2,14 +2,14 @@ package io.weft.mpi;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.job.Rank;
-import io.weft.job.trace.Tracer;
+import io.weft.internal.bootstrap.Rank;
+import io.weft.internal.datatype.TypeSignature;
+import io.weft.internal.tag.Envelope;
+import io.weft.internal.tag.Receive;
+import io.weft.internal.tag.Transfer;
+import io.weft.internal.tag.TruncationException;
+import io.weft.internal.trace.Tracer;
 import io.weft.memory.ElementType;
-import io.weft.memory.layout.TypeSignature;
-import io.weft.messaging.protocol.Envelope;
-import io.weft.messaging.protocol.Receive;
-import io.weft.messaging.protocol.Transfer;
-import io.weft.messaging.protocol.TruncationException;
 import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -20,14 +20,14 @@ final class Outcomes {
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
     private final Rank rank;
-    private final @Nullable Scrutiny scrutiny;
+    private final @Nullable BufferChecks bufferChecks;
     private final @Nullable Tracer tracer;
 
     /** A program gets the same few statuses again and again, and they are immutable. Entries come in pairs. */
     private final Status[] cache = new Status[2 << CACHE_BITS];
 
-    Outcomes(Rank rank, @Nullable Scrutiny scrutiny) {
-        this.scrutiny = scrutiny;
+    Outcomes(Rank rank, @Nullable BufferChecks bufferChecks) {
+        this.bufferChecks = bufferChecks;
         this.tracer = rank.tracer();
         this.rank = rank;
         Arrays.fill(cache, Status.EMPTY);
@@ -44,8 +44,8 @@ final class Outcomes {
     /** Releases a transfer, and throws if it failed. Its envelope stays valid until the engine's next call. */
     void settle(Transfer transfer, ElementType type, @Nullable TypeSignature itemTypes) {
         try {
-            if (scrutiny != null) {
-                requireUnchanged(scrutiny.end(transfer));
+            if (bufferChecks != null) {
+                requireUnchanged(bufferChecks.end(transfer));
             }
             Transfer.Failure failure = transfer.conclude();
             if (failure != null) {
@@ -71,8 +71,8 @@ final class Outcomes {
 
     /** Learns that nobody will ask for a transfer's outcome. */
     void disregard(Transfer transfer) {
-        if (scrutiny != null) {
-            var _ = scrutiny.end(transfer);
+        if (bufferChecks != null) {
+            var _ = bufferChecks.end(transfer);
         }
     }
 

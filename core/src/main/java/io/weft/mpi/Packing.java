@@ -2,10 +2,10 @@ package io.weft.mpi;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.buffer.Reducer;
+import io.weft.internal.buffer.Span;
 import io.weft.memory.Buf;
 import io.weft.memory.Op;
-import io.weft.memory.access.Reducer;
-import io.weft.memory.access.Span;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;

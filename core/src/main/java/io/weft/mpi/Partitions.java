@@ -1,9 +1,9 @@
 package io.weft.mpi;
 
 import io.weft.ErrorClass;
+import io.weft.internal.datatype.TypeSignature;
+import io.weft.internal.progress.Wait;
 import io.weft.memory.Buf;
-import io.weft.memory.layout.TypeSignature;
-import io.weft.messaging.progress.Wait;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -49,7 +49,7 @@ abstract sealed class Partitions {
         long context = owner.team.context() + Teams.PARTITIONED;
         piece.aim(Buf.of(greeting));
         if (sending) {
-            greeting[CONTEXT] = owner.caller.mintContext();
+            greeting[CONTEXT] = owner.caller.allocateContext();
             greeting[COUNT] = count;
             greeting[BYTES] = whole.bytes();
             greeting[TYPES] = whole.signature;
@@ -88,7 +88,7 @@ abstract sealed class Partitions {
             @Override
             public Status finish() {
                 var _ = starting.finish();
-                var _ = new Joint(List.copyOf(messages.values())).finish();
+                var _ = new CompositeActivity(List.copyOf(messages.values())).finish();
                 return status;
             }
         };
@@ -102,7 +102,9 @@ abstract sealed class Partitions {
         @Override
         Activity start() {
             messages.clear();
-            return round(new Task(owner.caller, () -> messages.size() == count, false, () -> {}), Status.EMPTY);
+            return round(
+                    new BackgroundActivity(owner.caller, () -> messages.size() == count, false, () -> {}),
+                    Status.EMPTY);
         }
 
         void send(int partition) {
@@ -126,7 +128,9 @@ abstract sealed class Partitions {
             messages.clear();
             Status status =
                     other == Mpi.PROC_NULL ? Status.FROM_NOBODY : Status.of(other, tag, whole.type, whole.bytes());
-            return round(new Task(owner.caller, this::tryReceiving, whole.span.isConfined(), () -> {}), status);
+            return round(
+                    new BackgroundActivity(owner.caller, this::tryReceiving, whole.span.isConfined(), () -> {}),
+                    status);
         }
 
         private boolean tryReceiving() {

@@ -4,15 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.base.settings.Setting;
-import io.weft.collective.schedule.Team;
+import io.weft.internal.collective.schedule.Team;
+import io.weft.internal.config.Setting;
+import io.weft.internal.progress.Wait;
+import io.weft.internal.tag.Envelope;
+import io.weft.internal.tag.Receive;
+import io.weft.internal.tag.Send;
+import io.weft.internal.tag.TagEngine;
+import io.weft.internal.tag.Transfer;
 import io.weft.memory.Buf;
-import io.weft.messaging.protocol.Engine;
-import io.weft.messaging.protocol.Envelope;
-import io.weft.messaging.protocol.Receive;
-import io.weft.messaging.protocol.Send;
-import io.weft.messaging.protocol.Transfer;
-import io.weft.messaging.progress.Wait;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 abstract sealed class PointToPointCalls extends Membership permits RequestCalls {
     private static final long SOURCE_BITS = -1L << Integer.SIZE;
 
-    PointToPointCalls(Caller caller, Teams teams) {
+    PointToPointCalls(RankState caller, Teams teams) {
         super(caller, teams);
     }
 
@@ -179,9 +179,9 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
         if (mode == SendMode.BUFFERED) {
             return sendCopy(context, data, destination, tag);
         }
-        if (caller.scrutiny != null && context == team.context()) {
+        if (caller.bufferChecks != null && context == team.context()) {
             Send send = requireNonNull(post(context, data, destination, tag, true));
-            caller.scrutiny.beginSend(send, data.span, destination, tag);
+            caller.bufferChecks.beginSend(send, data.span, destination, tag);
             return send;
         }
         return post(context, data, destination, tag, mode == SendMode.SYNCHRONOUS);
@@ -209,7 +209,7 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
     }
 
     private void requireBufferSpace(long bytes) {
-        Engine engine = caller.engine;
+        TagEngine engine = caller.engine;
         long budget = engine.heapShare().forBufferedSends();
         if (engine.bufferedBytes() + bytes > budget) {
             caller.progress.drain();
@@ -234,8 +234,8 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
                 Team.tag(source, tag),
                 mask(source, tag),
                 buffer.span);
-        if (caller.scrutiny != null) {
-            caller.scrutiny.beginReceive(receive, buffer.span, source, tag);
+        if (caller.bufferChecks != null) {
+            caller.bufferChecks.beginReceive(receive, buffer.span, source, tag);
         }
         return receive;
     }
@@ -275,7 +275,10 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
             if (source == Mpi.PROC_NULL) {
                 return new ClaimedMessage(this, Status.FROM_NOBODY, null);
             }
-            Wait wanted = Wait.forMessage(source == Mpi.ANY_SOURCE ? Wait.ANY_PEER : peers.peer(source).id(),
+            Wait wanted = Wait.forMessage(
+                    source == Mpi.ANY_SOURCE
+                            ? Wait.ANY_PEER
+                            : peers.peer(source).id(),
                     team.context(),
                     Team.tag(source, tag),
                     mask(source, tag));
@@ -288,7 +291,7 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
             return new ClaimedMessage(
                     this,
                     status,
-                    claims.test(found) ? caller.engine.claim(team.context(), found.tag(), Engine.EXACT) : null);
+                    claims.test(found) ? caller.engine.claim(team.context(), found.tag(), TagEngine.EXACT) : null);
         } catch (WeftException e) {
             throw failed(e);
         } finally {
@@ -310,8 +313,8 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
     final void checkReceive(Argument buffer, int source, int tag) {
         checkSource("receive", source, tag);
         requireUsable("receive", buffer, true);
-        if (caller.scrutiny != null && source != Mpi.PROC_NULL) {
-            requireNoRival(caller.scrutiny.rivalOf(buffer.span));
+        if (caller.bufferChecks != null && source != Mpi.PROC_NULL) {
+            requireNoRival(caller.bufferChecks.rivalOf(buffer.span));
         }
     }
 

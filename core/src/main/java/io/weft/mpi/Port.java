@@ -2,10 +2,10 @@ package io.weft.mpi;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.base.Encoding;
-import io.weft.base.Version;
-import io.weft.base.settings.Setting;
-import io.weft.base.settings.Settings;
+import io.weft.internal.config.Setting;
+import io.weft.internal.config.Settings;
+import io.weft.internal.util.Encoding;
+import io.weft.internal.util.Version;
 import io.weft.memory.Buf;
 import java.io.DataInputStream;
 import java.io.EOFException;
@@ -17,15 +17,15 @@ import java.util.Base64;
 public final class Port implements AutoCloseable {
     private static final String SCHEME = "weft:";
 
-    private final Caller caller;
+    private final RankState caller;
     private final Communicator door;
     private final String name;
 
     /** A context, and how to reach the rank that listens in it. */
     @SuppressWarnings("ArrayRecordComponent")
     private record Card(long context, byte[] contact) {
-        static Card of(Caller caller) {
-            return new Card(caller.mintContext(), caller.mpi.self().call(caller.rank::contact));
+        static Card of(RankState caller) {
+            return new Card(caller.allocateContext(), caller.mpi.self().call(caller.rank::contact));
         }
 
         static Card decode(byte[] bytes) throws IOException {
@@ -43,7 +43,7 @@ public final class Port implements AutoCloseable {
         }
     }
 
-    Port(Caller caller) {
+    Port(RankState caller) {
         Card card = Card.of(caller);
         this.caller = caller;
         this.door = new Communicator(caller, caller.mpi.self().teams.withContext(card.context));
@@ -62,7 +62,7 @@ public final class Port implements AutoCloseable {
     }
 
     /** A caller that has given up meanwhile does not confirm, and is passed over. */
-    Line answer(Caller acceptor) {
+    LeaderChannel answer(RankState acceptor) {
         if (door.closed || !acceptor.equals(caller)) {
             throw caller.rank.error(ErrorClass.PORT, "accept on a port that is closed, or another rank's");
         }
@@ -72,7 +72,7 @@ public final class Port implements AutoCloseable {
                 Communicator line = pair(caller, card, card.context);
                 line.send(Buf.EMPTY, 0, 0, SendMode.BUFFERED);
                 awaitWord(line);
-                return new Line(line, 0, 0);
+                return new LeaderChannel(line, 0, 0);
             } catch (IOException | WeftException e) {
                 if (e instanceof WeftException known
                         && (known.errorClass() == ErrorClass.ABORTED
@@ -85,7 +85,7 @@ public final class Port implements AutoCloseable {
         }
     }
 
-    static Line call(Caller caller, String name) {
+    static LeaderChannel call(RankState caller, String name) {
         try {
             if (!name.strip().startsWith(SCHEME)) {
                 throw new IOException("its name does not begin with " + SCHEME);
@@ -96,14 +96,14 @@ public final class Port implements AutoCloseable {
             Communicator line = pair(caller, theirs, own.context);
             awaitWord(line);
             line.send(Buf.EMPTY, 0, 0, SendMode.BUFFERED);
-            return new Line(line, 0, 0);
+            return new LeaderChannel(line, 0, 0);
         } catch (IOException | IllegalArgumentException | WeftException e) {
             String reason = e instanceof EOFException ? "its name is cut short" : e.getMessage();
             throw caller.rank.error(ErrorClass.PORT, "cannot connect to the port: " + reason, e);
         }
     }
 
-    private static Communicator pair(Caller caller, Card other, long context) {
+    private static Communicator pair(RankState caller, Card other, long context) {
         Communicator self = caller.mpi.self();
         caller.lock();
         try {

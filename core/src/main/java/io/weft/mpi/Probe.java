@@ -1,11 +1,10 @@
 package io.weft.mpi;
 
-import io.weft.job.witness.Losses;
-import io.weft.messaging.progress.Condition;
-import io.weft.messaging.protocol.Envelope;
-import io.weft.messaging.protocol.Peer;
-import io.weft.messaging.protocol.Transfer;
-import io.weft.messaging.progress.Wait;
+import io.weft.internal.monitor.client.FailureState;
+import io.weft.internal.progress.Condition;
+import io.weft.internal.progress.Wait;
+import io.weft.internal.tag.Envelope;
+import io.weft.internal.tag.Transfer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +20,7 @@ record Probe(Membership owner, Wait wanted) implements Condition {
         if (find() != null) {
             return true;
         }
-        Transfer.Failure obstacle = owner.caller.losses.version() == 0 ? null : obstacle();
+        Transfer.Failure obstacle = owner.caller.failures.version() == 0 ? null : obstacle();
         if (obstacle != null) {
             throw owner.error("probe", obstacle);
         }
@@ -30,13 +29,13 @@ record Probe(Membership owner, Wait wanted) implements Condition {
 
     private Transfer.@Nullable Failure obstacle() {
         long source = wanted.peer();
-        if (owner.caller.losses.isRevoked(wanted.context())) {
-            return Losses.revocation();
+        if (owner.caller.failures.isRevoked(wanted.context())) {
+            return FailureState.revocation();
         } else if (source == Wait.ANY_PEER) {
             return owner.freshDeath();
         }
         int rank = owner.caller.rank.numberOf(source);
-        return owner.peers.dead().contains(rank) ? Losses.deathOf(rank) : null;
+        return owner.peers.dead().contains(rank) ? FailureState.deathOf(rank) : null;
     }
 
     @Override

@@ -1,10 +1,10 @@
 package io.weft.mpi;
 
 import io.weft.ErrorClass;
-import io.weft.collective.schedule.Team;
-import io.weft.job.arbiter.Notice;
-import io.weft.job.arbiter.Statement;
-import io.weft.messaging.progress.Wait;
+import io.weft.internal.collective.schedule.Team;
+import io.weft.internal.monitor.Notice;
+import io.weft.internal.monitor.RankReport;
+import io.weft.internal.progress.Wait;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 abstract sealed class RecoveryCalls extends MeetingCalls permits Communicator {
     private int rounds;
 
-    RecoveryCalls(Caller caller, Teams teams) {
+    RecoveryCalls(RankState caller, Teams teams) {
         super(caller, teams);
     }
 
@@ -57,7 +57,7 @@ abstract sealed class RecoveryCalls extends MeetingCalls permits Communicator {
             if (!caller.tolerant) {
                 throw error(ErrorClass.UNSUPPORTED, "revoke needs --with-ft ulfm, or for threads the setting ft=ulfm");
             }
-            caller.losses.revoke(team.context(), members("revoke"));
+            caller.failures.revoke(team.context(), members("revoke"));
             return true;
         });
         caller.wake();
@@ -65,7 +65,7 @@ abstract sealed class RecoveryCalls extends MeetingCalls permits Communicator {
 
     /** Tells whether this rank has learnt of a {@link #revoke}. */
     public boolean isRevoked() {
-        return caller.losses.isRevoked(team.context());
+        return caller.failures.isRevoked(team.context());
     }
 
     /** Makes a communicator of the ranks that are alive, in their order. All of those call it, and no death makes it fail. */
@@ -75,7 +75,7 @@ abstract sealed class RecoveryCalls extends MeetingCalls permits Communicator {
 
     /** Starts a {@link #shrink}. */
     public ResultRequest<Communicator> shrinkAsync() {
-        return vote("shrink", caller.mintContext(), decision -> {
+        return vote("shrink", caller.allocateContext(), decision -> {
             Set<Integer> alive = Set.copyOf(decision.survivors());
             Team local = teamOf(
                     Arrays.stream(team.members()).filter(alive::contains).toArray(),
@@ -109,7 +109,7 @@ abstract sealed class RecoveryCalls extends MeetingCalls permits Communicator {
     private <T> ResultRequest<T> vote(String call, long value, Function<Notice.Decision, T> reading) {
         Ballot ballot = call(() -> new Ballot(
                 team.context(),
-                caller.losses.vote(new Statement.Vote(
+                caller.failures.vote(new RankReport.Vote(
                         team.context(),
                         rounds++,
                         members(call),

@@ -4,17 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.collective.Collectives;
-import io.weft.collective.InterCollectives;
-import io.weft.collective.schedule.Call;
-import io.weft.collective.schedule.Partition;
+import io.weft.internal.collective.Collectives;
+import io.weft.internal.collective.InterCollectives;
+import io.weft.internal.collective.schedule.Call;
+import io.weft.internal.collective.schedule.Partition;
 import io.weft.memory.Buf;
 import io.weft.memory.Op;
 import org.jspecify.annotations.Nullable;
 
 /** The layer of {@link Communicator} with the collectives that combine values. */
 abstract sealed class ReductionCalls extends CollectiveCalls permits ExchangeCalls {
-    ReductionCalls(Caller caller, Teams teams) {
+    ReductionCalls(RankState caller, Teams teams) {
         super(caller, teams);
     }
 

@@ -1,17 +1,16 @@
 package io.weft.mpi;
 
-import io.weft.messaging.progress.Waiter;
-
 import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.datatype.TypeSignature;
+import io.weft.internal.progress.Condition;
+import io.weft.internal.progress.Wait;
+import io.weft.internal.progress.Waiter;
+import io.weft.internal.tag.Receive;
+import io.weft.internal.tag.Transfer;
 import io.weft.memory.ElementType;
-import io.weft.memory.layout.TypeSignature;
-import io.weft.messaging.progress.Condition;
-import io.weft.messaging.protocol.Receive;
-import io.weft.messaging.protocol.Transfer;
-import io.weft.messaging.progress.Wait;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -92,12 +91,12 @@ public sealed class Request permits PersistentRequest, ResultRequest {
     /** Is called inside a call, on a request that goes to the program. */
     final Request counted() {
         counted = true;
-        owner.caller.catalogue.unawaited++;
+        owner.caller.communicators.unawaited++;
         return this;
     }
 
     private void discount() {
-        owner.caller.catalogue.unawaited -= counted ? 1 : 0;
+        owner.caller.communicators.unawaited -= counted ? 1 : 0;
         counted = false;
     }
 

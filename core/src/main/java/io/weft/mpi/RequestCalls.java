@@ -9,7 +9,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** The layer of {@link Communicator} with the requests that are more than one send or receive. */
 abstract sealed class RequestCalls extends PointToPointCalls permits CollectiveCalls {
-    RequestCalls(Caller caller, Teams teams) {
+    RequestCalls(RankState caller, Teams teams) {
         super(caller, teams);
     }
 
@@ -67,7 +67,7 @@ abstract sealed class RequestCalls extends PointToPointCalls permits CollectiveC
             input.separateFrom(output);
             return new Request(
                     this,
-                    new Joint(List.of(
+                    new CompositeActivity(List.of(
                             launchSend(team.context(), input, destination, sendTag, SendMode.STANDARD),
                             launchReceive(team.context(), output, source, receiveTag))));
         });
@@ -79,6 +79,6 @@ abstract sealed class RequestCalls extends PointToPointCalls permits CollectiveC
      */
     public Request requestOf(CompletableFuture<?> future) {
         var _ = future.whenComplete((_, _) -> caller.wake());
-        return new Request(this, new Generalized(future));
+        return new Request(this, new FutureActivity(future));
     }
 }

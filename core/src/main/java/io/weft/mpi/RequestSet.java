@@ -1,12 +1,11 @@
 package io.weft.mpi;
 
-import io.weft.messaging.progress.Waiter;
-
 import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
-import io.weft.messaging.progress.Condition;
-import io.weft.messaging.progress.Wait;
+import io.weft.internal.progress.Condition;
+import io.weft.internal.progress.Wait;
+import io.weft.internal.progress.Waiter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -17,11 +16,11 @@ import org.jspecify.annotations.Nullable;
 /** The active requests among those of one call. As a condition, it is met when any of them has ended. */
 final class RequestSet implements Condition {
     private final @Nullable Request[] requests;
-    private final @Nullable Caller caller;
+    private final @Nullable RankState caller;
 
     RequestSet(@Nullable Request[] requests) {
         this.requests = requests;
-        Caller owner = null;
+        RankState owner = null;
         for (int i = 0; i < requests.length; i++) {
             Request request = active(i);
             if (request != null && owner != null && !owner.equals(request.owner.caller)) {

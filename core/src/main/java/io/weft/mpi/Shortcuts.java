@@ -6,7 +6,7 @@ import java.nio.Buffer;
 
 /** The layer of {@link Communicator} that lets the commonest calls do without {@code Buf.of}. */
 abstract sealed class Shortcuts extends ObjectCalls permits ConstructorCalls {
-    Shortcuts(Caller caller, Teams teams) {
+    Shortcuts(RankState caller, Teams teams) {
         super(caller, teams);
     }
 

@@ -1,9 +1,9 @@
 package io.weft.mpi;
 
+import io.weft.internal.buffer.TypeMatching;
+import io.weft.internal.datatype.TypeSignature;
+import io.weft.internal.tag.Envelope;
 import io.weft.memory.ElementType;
-import io.weft.memory.access.TypeMatching;
-import io.weft.memory.layout.TypeSignature;
-import io.weft.messaging.protocol.Envelope;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the word by which a message says what it holds. {@link TypeSignature} has its layout. */

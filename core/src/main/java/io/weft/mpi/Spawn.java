@@ -2,7 +2,7 @@ package io.weft.mpi;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.job.SpawnRequest;
+import io.weft.internal.bootstrap.SpawnRequest;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -42,7 +42,7 @@ public final class Spawn {
     }
 
     /** Has the launcher start the programs, and waits for their call. */
-    static Line start(Caller caller, List<Spawn> programs) {
+    static LeaderChannel start(RankState caller, List<Spawn> programs) {
         if (programs.isEmpty()) {
             throw caller.rank.error(ErrorClass.ARGUMENT, "spawn of no program");
         }

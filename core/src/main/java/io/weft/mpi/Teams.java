@@ -1,6 +1,6 @@
 package io.weft.mpi;
 
-import io.weft.collective.schedule.Team;
+import io.weft.internal.collective.schedule.Team;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 abstract sealed class TopologyCalls extends ConstructorCalls permits MeetingCalls {
     private static final int EDGE_FIELDS = 3;
 
-    TopologyCalls(Caller caller, Teams teams) {
+    TopologyCalls(RankState caller, Teams teams) {
         super(caller, teams);
     }
 

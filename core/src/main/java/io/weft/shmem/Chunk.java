@@ -2,9 +2,9 @@ package io.weft.shmem;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.mpi.Together;
 import io.weft.messaging.RegisteredMemory;
 import io.weft.messaging.RemoteMemory;
-import io.weft.mpi.common.Together;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;

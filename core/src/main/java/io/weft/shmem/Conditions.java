@@ -1,7 +1,7 @@
 package io.weft.shmem;
 
 import io.weft.ErrorClass;
-import io.weft.mpi.common.Waiting;
+import io.weft.internal.mpi.Waiting;
 import java.util.OptionalInt;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntPredicate;

@@ -1,12 +1,12 @@
 package io.weft.shmem;
 
 import io.weft.ErrorClass;
+import io.weft.internal.buffer.Span;
+import io.weft.internal.mpi.Background;
 import io.weft.memory.Buf;
 import io.weft.memory.ElementType;
-import io.weft.memory.access.Span;
 import io.weft.messaging.Operation;
 import io.weft.messaging.RemoteMemory;
-import io.weft.mpi.common.Background;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.Queue;

@@ -5,12 +5,12 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
-import io.weft.base.Words;
+import io.weft.internal.rma.Atomic;
+import io.weft.internal.util.Words;
 import io.weft.memory.Buf;
 import io.weft.messaging.AtomicOp;
 import io.weft.messaging.Operation;
 import io.weft.messaging.RemoteMemory;
-import io.weft.messaging.remote.Atomic;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.CompletableFuture;

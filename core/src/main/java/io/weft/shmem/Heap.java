@@ -1,9 +1,9 @@
 package io.weft.shmem;
 
 import io.weft.ErrorClass;
-import io.weft.base.Words;
-import io.weft.base.settings.Setting;
-import io.weft.base.settings.Settings;
+import io.weft.internal.config.Setting;
+import io.weft.internal.config.Settings;
+import io.weft.internal.util.Words;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;

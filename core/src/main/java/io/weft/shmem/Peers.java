@@ -2,7 +2,12 @@ package io.weft.shmem;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.base.Uninterrupted;
+import io.weft.internal.mpi.Background;
+import io.weft.internal.mpi.CollectiveClose;
+import io.weft.internal.mpi.Sideline;
+import io.weft.internal.mpi.Together;
+import io.weft.internal.mpi.Waiting;
+import io.weft.internal.util.Uninterrupted;
 import io.weft.memory.Buf;
 import io.weft.memory.Op;
 import io.weft.messaging.Endpoint;
@@ -10,11 +15,6 @@ import io.weft.messaging.Operation;
 import io.weft.messaging.Worker;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Request;
-import io.weft.mpi.common.Background;
-import io.weft.mpi.common.CollectiveClose;
-import io.weft.mpi.common.Sideline;
-import io.weft.mpi.common.Together;
-import io.weft.mpi.common.Waiting;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,7 +25,7 @@ final class Peers {
     final Waiting waiting;
     final Worker worker;
     final boolean deviceAtomics;
-    private final io.weft.collective.schedule.Team members;
+    private final io.weft.internal.collective.schedule.Team members;
 
     private final Sideline sideline;
     /** The contexts that have had an access under way, and are not closed. */
@@ -38,7 +38,7 @@ final class Peers {
         this.ranks = Together.privateCopy(parent, "OpenSHMEM");
         ranks.setName("all PEs");
         this.waiting = new Waiting(ranks);
-        this.members = io.weft.collective.schedule.Team.of(ranks);
+        this.members = io.weft.internal.collective.schedule.Team.of(ranks);
         this.sideline = new Sideline(ranks.mpi(), () -> busy.stream().allMatch(Context::isSettled));
         this.worker = sideline.worker();
         this.deviceAtomics = Background.wantsDeviceAtomics(ranks);

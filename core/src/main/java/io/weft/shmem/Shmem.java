@@ -2,7 +2,7 @@ package io.weft.shmem;
 
 import io.weft.ErrorClass;
 import io.weft.RankFailedException;
-import io.weft.base.settings.Setting;
+import io.weft.internal.config.Setting;
 import io.weft.memory.ElementType;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;

@@ -1,6 +1,6 @@
 package io.weft.shmem;
 
-import io.weft.messaging.remote.Atomic;
+import io.weft.internal.rma.Atomic;
 import java.util.concurrent.CompletableFuture;
 
 /** A symmetric array of floats. Its atomics are atomic among each other, and one that returns a value returns the old one. */

@@ -1,7 +1,7 @@
 package io.weft.shmem;
 
+import io.weft.internal.rma.Atomic;
 import io.weft.messaging.AtomicOp;
-import io.weft.messaging.remote.Atomic;
 import java.util.concurrent.CompletableFuture;
 
 /** A symmetric array of ints. Its atomics are atomic among each other, and one that returns a value returns the old one. */

@@ -1,10 +1,10 @@
 package io.weft.shmem;
 
 import io.weft.ErrorClass;
+import io.weft.internal.buffer.Span;
+import io.weft.internal.buffer.TypeMatching;
 import io.weft.memory.Buf;
 import io.weft.memory.Op;
-import io.weft.memory.access.Span;
-import io.weft.memory.access.TypeMatching;
 import io.weft.mpi.Blocks;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;

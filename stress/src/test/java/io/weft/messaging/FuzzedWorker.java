@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.code_intelligence.jazzer.api.FuzzedDataProvider;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.base.Secret;
-import io.weft.base.settings.Settings;
+import io.weft.internal.config.Settings;
+import io.weft.internal.transport.TransportContext;
+import io.weft.internal.transport.local.LocalRegistry;
+import io.weft.internal.util.Secret;
 import io.weft.memory.Buf;
 import io.weft.stress.Fuzz;
-import io.weft.transport.Host;
-import io.weft.transport.local.Switchboard;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -42,8 +42,8 @@ public final class FuzzedWorker {
             Map.of(),
             Map.of());
 
-    private final Sessions sessions = new Sessions(SETTINGS, new Switchboard(Integer.MAX_VALUE), Threading.SINGLE);
-    private final Worker worker = new Worker(sessions, _ -> {});
+    private final WorkerCore core = new WorkerCore(SETTINGS, new LocalRegistry(Integer.MAX_VALUE), Threading.SINGLE);
+    private final Worker worker = new Worker(core, _ -> {});
     private final Endpoint bystander = worker.connect(worker.address());
     private final RegisteredMemory allocated = worker.allocate(EXPOSED_BYTES);
 
@@ -82,25 +82,25 @@ public final class FuzzedWorker {
 
     /** Gives damaged greetings to the side that was called, or to one that is calling. */
     public void handshake(FuzzedDataProvider data) {
-        Session session = data.consumeBoolean() ? call() : Session.of(sessions.engine.peer(Secret.randomLong()));
-        Host host = sessions.engine.host();
-        byte[] greeting = new Greeting(
+        Connection connection = data.consumeBoolean() ? call() : Connection.of(core.engine.peer(Secret.randomLong()));
+        TransportContext host = core.engine.host();
+        byte[] greeting = new WireupMessage(
                         1,
                         data.pickValue(List.of("local", "shm", "tcp")),
-                        sessions.engine.transports().addresses(),
-                        Opening.proof(host.secret(), session.peer.id()),
+                        core.engine.transports().addresses(),
+                        Wireup.proof(host.secret(), connection.peer.id()),
                         new byte[3])
                 .encode();
         for (int count = data.consumeInt(1, 4); count > 0; count--) {
-            inject(session, data.consumeInt(0, Opening.READY + 1), data, Fuzz.damage(greeting, data));
+            inject(connection, data.consumeInt(0, Wireup.READY + 1), data, Fuzz.damage(greeting, data));
         }
-        end(session.endpoint);
+        end(connection.endpoint);
     }
 
     /** Mixes frames of every kind with the calls that give them something to refer to. */
     public void frames(FuzzedDataProvider data) {
-        Session session = call();
-        Endpoint endpoint = session.endpoint;
+        Connection connection = call();
+        Endpoint endpoint = connection.endpoint;
         endpoint.connected().await();
         RemoteMemory remote = endpoint.remoteMemory(exposed.key());
         while (data.remainingBytes() > 0) {
@@ -112,23 +112,21 @@ public final class FuzzedWorker {
                 case 3 -> started.add(remote.get(buffer, 0));
                 case 4 -> started.add(endpoint.flush());
                 case 5 -> worker.progress();
-                default -> inject(session, data.consumeInt(0, 40), data, payloadOf(data));
+                default -> inject(connection, data.consumeInt(0, 40), data, payloadOf(data));
             }
         }
         end(endpoint);
     }
 
-    private Session call() {
-        List<Session> made = new ArrayList<>();
-        Host host = sessions.engine.host();
-        sessions.call(session -> {
-            made.add(session);
-            return Calling.of(
-                    session,
+    private Connection call() {
+        List<Connection> made = new ArrayList<>();
+        TransportContext host = core.engine.host();
+        core.call(connection -> {
+            made.add(connection);
+            return ClientWireup.of(
+                    connection,
                     new WorkerAddress(
-                            host.id(),
-                            host.secret(),
-                            sessions.engine.transports().addresses()));
+                            host.id(), host.secret(), core.engine.transports().addresses()));
         });
         return made.getFirst();
     }
@@ -152,9 +150,9 @@ public final class FuzzedWorker {
         };
     }
 
-    private void inject(Session session, int kind, FuzzedDataProvider data, byte[] bytes) {
+    private void inject(Connection connection, int kind, FuzzedDataProvider data, byte[] bytes) {
         payload.copyFrom(MemorySegment.ofArray(bytes));
-        session.peer.onFrame(kind, word(data), word(data), word(data), payload, 0, bytes.length);
+        connection.peer.onFrame(kind, word(data), word(data), word(data), payload, 0, bytes.length);
     }
 
     /** Whatever came, every operation ends and no memory is left. */
@@ -170,7 +168,7 @@ public final class FuzzedWorker {
         assertThat(started).allMatch(Operation::isDone);
 
         started.clear();
-        assertThat(sessions.engine.unexpectedBytes()).isZero();
+        assertThat(core.engine.unexpectedBytes()).isZero();
         checkHealth();
     }
 

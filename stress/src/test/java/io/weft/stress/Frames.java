@@ -1,11 +1,11 @@
 package io.weft.stress;
 
-import io.weft.base.Words;
-import io.weft.memory.access.Span;
-import io.weft.transport.FrameSink;
-import io.weft.transport.ring.RingLayout;
-import io.weft.transport.ring.RingReader;
-import io.weft.transport.ring.RingWriter;
+import io.weft.internal.buffer.Span;
+import io.weft.internal.transport.FrameSink;
+import io.weft.internal.transport.ring.RingLayout;
+import io.weft.internal.transport.ring.RingReader;
+import io.weft.internal.transport.ring.RingWriter;
+import io.weft.internal.util.Words;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;

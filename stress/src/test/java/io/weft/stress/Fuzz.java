@@ -3,10 +3,10 @@ package io.weft.stress;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.api.FuzzedDataProvider;
+import io.weft.internal.transport.FrameSink;
+import io.weft.internal.transport.socket.FrameBuffer;
+import io.weft.internal.transport.ud.FuzzedHub;
 import io.weft.messaging.FuzzedWorker;
-import io.weft.transport.FrameSink;
-import io.weft.transport.socket.FrameBuffer;
-import io.weft.transport.ud.FuzzedHub;
 import java.lang.foreign.MemorySegment;
 import java.net.ProtocolException;
 import java.util.Arrays;

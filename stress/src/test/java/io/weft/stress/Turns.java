@@ -1,6 +1,6 @@
 package io.weft.stress;
 
-import io.weft.transport.ring.RingWriter;
+import io.weft.internal.transport.ring.RingWriter;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.Description;

@@ -2,7 +2,7 @@ package io.weft.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.weft.base.settings.Setting;
+import io.weft.internal.config.Setting;
 import io.weft.messaging.Endpoint;
 import io.weft.messaging.Messaging;
 import io.weft.messaging.Worker;

@@ -97,7 +97,7 @@ public final class Campaign {
             Files.createFile(folder.resolve("finish"));
             Outcome outcome = job.finish();
             awaitNoRanks();
-            judge(trial, outcome);
+            classifyLoss(trial, outcome);
         } finally {
             shell("ip link set to-node1 up");
         }
@@ -120,7 +120,7 @@ public final class Campaign {
         }
     }
 
-    private static void judge(Trial trial, Outcome outcome) {
+    private static void classifyLoss(Trial trial, Outcome outcome) {
         assertThat(outcome.errors()).doesNotContain("AssertionError", "AssertionFailedError", "deadlock");
         if (trial.fault == Fault.PAUSE || trial.tolerant) {
             List<Integer> left = IntStream.range(0, RANKS)

@@ -1,17 +1,5 @@
 package io.weft.faults;
 
-import java.util.concurrent.locks.LockSupport;
-
-import java.util.concurrent.ForkJoinPool;
-
-import java.util.concurrent.Executors;
-
-import java.util.concurrent.ExecutorService;
-
-import java.util.concurrent.Executor;
-
-import java.util.List;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.weft.ErrorClass;
@@ -25,10 +13,16 @@ import io.weft.testing.Command;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -139,10 +133,7 @@ class DeadlockTest {
 
     @Test
     void threadsThatAllWaitAreDeadlocked() {
-        assertThat(Jobs.scene(2, "waitOnTwoThreads")
-                        
-                        .run()
-                        .failedWith(1))
+        assertThat(Jobs.scene(2, "waitOnTwoThreads").run().failedWith(1))
                 .contains("deadlock", "from rank 1 with tag 0", "from rank 1 with tag 1");
     }
 
@@ -208,19 +199,14 @@ class DeadlockTest {
 
     @Test
     void norIsOneWithAThreadThatMayStillSend() {
-        assertThat(Jobs.scene(2, "sendFromLateThread")
-                        
-                        .run()
-                        .failedWith(0))
-                .isEmpty();
+        assertThat(Jobs.scene(2, "sendFromLateThread").run().failedWith(0)).isEmpty();
     }
 
     @Test
     void norIsOneWithAThreadThatWaitsForInput(@TempDir Path folder) throws IOException, InterruptedException {
-        try (Command.Running job = Jobs.scene(1, "sendOnceFileAppears")
-                
-                .in(folder)
-                .start()) {
+        try (Command.Running job =
+                Jobs.scene(1, "sendOnceFileAppears").in(folder).start()) {
+
             assertThat(job.nextLine()).isEqualTo("ready");
             Thread.sleep(2500);
             Files.createFile(folder.resolve("input"));

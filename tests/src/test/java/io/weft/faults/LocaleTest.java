@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.weft.WeftException;
-import io.weft.base.Advice;
+import io.weft.internal.util.ErrorHints;
 import io.weft.memory.Buf;
 import io.weft.mpi.Mpi;
 import io.weft.mpi.io.FileMode;
@@ -69,7 +69,7 @@ public class LocaleTest {
             classify(() -> ParallelFile.open(mpi.world(), Path.of("/dev/null/x"), FileMode.READ), "Verzeichnis");
             classify(() -> ParallelFile.open(mpi.world(), Path.of("x".repeat(300)), FileMode.READ), "Dateiname");
         }
-        System.out.println(Advice.on(outOfDescriptors()).replaceFirst(".*; ", ""));
+        System.out.println(ErrorHints.on(outOfDescriptors()).replaceFirst(".*; ", ""));
     }
 
     private static void classify(Runnable call, String germanWord) {

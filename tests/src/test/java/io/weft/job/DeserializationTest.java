@@ -9,12 +9,12 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import io.weft.ErrorClass;
+import io.weft.internal.binding.Serialization;
 import io.weft.junit.MpiTest;
 import io.weft.memory.Buf;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
 import io.weft.mpi.Port;
-import io.weft.mpi.face.Serialization;
 import io.weft.mpi.window.Window;
 import java.io.ObjectInputStream;
 import java.io.Serializable;
@@ -55,7 +55,7 @@ class DeserializationTest {
                 .haveNameNotMatching("io.weft.(job.objects.*|mpi.(Caller|ObjectCalls|face.Serialization))")
                 .should()
                 .dependOnClassesThat()
-                .resideInAPackage("io.weft.job.objects")
+                .resideInAPackage("io.weft.internal.serialization")
                 .check(all);
         noClasses()
                 .that()

@@ -2,7 +2,7 @@ package io.weft.manual;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.weft.base.settings.Setting;
+import io.weft.internal.config.Setting;
 import io.weft.testing.Command;
 import java.io.IOException;
 import java.nio.file.Files;

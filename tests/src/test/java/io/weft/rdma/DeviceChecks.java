@@ -2,11 +2,11 @@ package io.weft.rdma;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.weft.base.settings.Settings;
+import io.weft.internal.config.Settings;
+import io.weft.internal.transport.verbs.Ports;
 import io.weft.memory.Buf;
 import io.weft.messaging.Endpoint;
 import io.weft.messaging.Worker;
-import io.weft.transport.verbs.Ports;
 import java.lang.foreign.Arena;
 import java.util.List;
 import java.util.Map;

@@ -2,8 +2,8 @@ package io.weft.suite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.weft.base.settings.Setting;
-import io.weft.base.settings.ValueType;
+import io.weft.internal.config.Setting;
+import io.weft.internal.config.ValueType;
 import io.weft.memory.Op;
 import io.weft.mpi.Mpi;
 import java.util.Arrays;

@@ -3,13 +3,13 @@ package io.weft.suite;
 import static io.weft.testing.OrderedItems.numbers;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.weft.internal.buffer.Span;
 import io.weft.junit.MpiTest;
 import io.weft.junit.MpiTransports;
 import io.weft.memory.Buf;
 import io.weft.memory.Datatype;
 import io.weft.memory.ElementType;
 import io.weft.memory.Op;
-import io.weft.memory.access.Span;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Packing;
 import io.weft.mpi.io.FileMode;

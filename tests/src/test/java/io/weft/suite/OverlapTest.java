@@ -2,9 +2,9 @@ package io.weft.suite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.weft.internal.buffer.Span;
 import io.weft.memory.Buf;
 import io.weft.memory.Datatype;
-import io.weft.memory.access.Span;
 import io.weft.mpi.Packing;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;

@@ -87,8 +87,7 @@ class ShmemWaitTest extends Suite {
         assertThat(found).containsExactly(0, 1, 2, 3);
     }
 
-    @MpiTest(
-            ranks = {1, 2, 3, 6})
+    @MpiTest(ranks = {1, 2, 3, 6})
     void aLockLosesNoUpdateOfAnyThread(Shmem shmem) {
         int rounds = 40;
         SymmetricLocks locks = shmem.allocateLocks(2);

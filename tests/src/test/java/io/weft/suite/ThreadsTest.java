@@ -1,29 +1,24 @@
 package io.weft.suite;
 
-import java.util.concurrent.Executors;
-
-import java.lang.foreign.ValueLayout;
-
-import java.lang.foreign.MemorySegment;
-
-import java.lang.foreign.Arena;
-
-import io.weft.memory.ElementType;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.weft.junit.MpiTest;
 import io.weft.memory.Buf;
+import io.weft.memory.ElementType;
 import io.weft.memory.Op;
 import io.weft.mpi.ClaimedMessage;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
 import io.weft.mpi.Request;
 import io.weft.testing.Data;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -42,8 +37,7 @@ class ThreadsTest extends Suite {
         threads.forEach(CompletableFuture::join);
     }
 
-    @MpiTest(
-            ranks = {1, 3})
+    @MpiTest(ranks = {1, 3})
     void aBlockedThreadHoldsUpNoOther(Communicator world) {
         inThreads(thread -> {
             for (int size : SIZES) {
@@ -89,7 +83,8 @@ class ThreadsTest extends Suite {
                 world.send(new int[] {3 * tag}, next(world), tag);
             }
         }
-        assertThat(got).isEqualTo(IntStream.range(0, threads).map(tag -> 3 * tag).toArray());
+        assertThat(got)
+                .isEqualTo(IntStream.range(0, threads).map(tag -> 3 * tag).toArray());
     }
 
     @MpiTest

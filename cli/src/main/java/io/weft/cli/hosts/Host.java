@@ -1,6 +1,6 @@
 package io.weft.cli.hosts;
 
-import io.weft.base.Machine;
+import io.weft.internal.util.Machine;
 import java.util.Set;
 
 /**

@@ -1,6 +1,6 @@
 package io.weft.cli.launch;
 
-import io.weft.base.Version;
+import io.weft.internal.util.Version;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

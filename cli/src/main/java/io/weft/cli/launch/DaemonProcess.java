@@ -1,7 +1,7 @@
 package io.weft.cli.launch;
 
-import io.weft.mpi.Request;
 import io.weft.cli.program.LaunchException;
+import io.weft.mpi.Request;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

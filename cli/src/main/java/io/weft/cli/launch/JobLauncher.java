@@ -1,20 +1,20 @@
 package io.weft.cli.launch;
 
-import io.weft.messaging.Message;
-import io.weft.mpi.Request;
 import static java.util.Objects.requireNonNull;
 
-import io.weft.base.Machine;
-import io.weft.base.Secret;
-import io.weft.base.settings.Setting;
-import io.weft.base.settings.Settings;
 import io.weft.cli.hosts.Mapper;
 import io.weft.cli.program.ClassPath;
 import io.weft.cli.program.LaunchException;
 import io.weft.cli.program.Program;
 import io.weft.cli.program.SourceCompiler;
 import io.weft.cli.trace.TraceFile;
-import io.weft.job.SpawnRequest;
+import io.weft.internal.bootstrap.SpawnRequest;
+import io.weft.internal.config.Setting;
+import io.weft.internal.config.Settings;
+import io.weft.internal.util.Machine;
+import io.weft.internal.util.Secret;
+import io.weft.messaging.Message;
+import io.weft.mpi.Request;
 import io.weft.mpi.Spawn;
 import java.io.Console;
 import java.io.IOException;
@@ -281,7 +281,7 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
             case SkippedFinalize(int millis) -> {
                 return new byte[monitor().finalizeBarrier.awaitSkip(Duration.ofMillis(millis)) ? 1 : 0];
             }
-            case HoldBack(int rank) -> monitor().arbiter.holdBack(rank);
+            case HoldBack(int rank) -> monitor().monitor.holdBack(rank);
             case Join(int rank) -> state.join(rank);
             case Spawn(byte[] encoded) -> spawn(SpawnRequest.decode(encoded));
         }

@@ -1,10 +1,10 @@
 package io.weft.cli.launch;
 
 import io.weft.WeftException;
-import io.weft.job.arbiter.Arbiter;
-import io.weft.job.arbiter.Notice;
-import io.weft.job.arbiter.Office;
-import io.weft.job.arbiter.Statement;
+import io.weft.internal.monitor.JobMonitor;
+import io.weft.internal.monitor.MonitorHost;
+import io.weft.internal.monitor.Notice;
+import io.weft.internal.monitor.RankReport;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -14,13 +14,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 
 /**
- * Runs the job monitor ({@link Arbiter}) in the launcher. It carries messages between the monitor and the ranks, and
+ * Runs the job monitor ({@link JobMonitor}) in the launcher. It carries messages between the monitor and the ranks, and
  * tells the monitor and the {@link JobState} when a rank ends.
  */
-final class JobMonitorHost implements Office {
+final class JobMonitorHost implements MonitorHost {
     private static final Duration WAIT_FOR_STACKS = Duration.ofSeconds(2);
 
-    final Arbiter arbiter;
+    final JobMonitor monitor;
     final FinalizeBarrier finalizeBarrier;
     private final LaunchPlan plan;
     private final JobState state;
@@ -31,14 +31,14 @@ final class JobMonitorHost implements Office {
         this.plan = plan;
         this.state = state;
         this.output = output;
-        this.arbiter = new Arbiter(plan.placements().size(), this);
+        this.monitor = new JobMonitor(plan.placements().size(), this);
         this.finalizeBarrier = new FinalizeBarrier(
                 plan.placements().size(), rank -> deliver(rank, new Notice.Release("the other ranks have finished")));
     }
 
     void receive(int rank, byte[] statement) {
         try {
-            arbiter.hear(rank, Statement.decode(statement));
+            monitor.hear(rank, RankReport.decode(statement));
         } catch (IOException e) {
             state.fail(new Failure(1, "rank " + rank + " has sent a damaged statement: " + e));
         }
@@ -53,11 +53,11 @@ final class JobMonitorHost implements Office {
 
     /** Runs the end-of-job checks. The lock makes it wait for a {@link #markDead} that may just have ended the job. */
     synchronized void conclude() {
-        arbiter.conclude();
+        monitor.conclude();
     }
 
     String stacks() {
-        return arbiter.stacks(WAIT_FOR_STACKS);
+        return monitor.stacks(WAIT_FOR_STACKS);
     }
 
     /** Records that a rank has finished successfully while its JVM runs other ranks. */
@@ -66,7 +66,7 @@ final class JobMonitorHost implements Office {
             end(rank, 0);
         } else {
             state.markFinished(rank);
-            arbiter.end(rank);
+            monitor.end(rank);
         }
     }
 
@@ -75,7 +75,7 @@ final class JobMonitorHost implements Office {
             markDead(rank, Failure.ofExit(rank, state.hostOf(rank), status));
         } else {
             state.end(rank, status);
-            arbiter.end(rank);
+            monitor.end(rank);
         }
     }
 
@@ -92,7 +92,7 @@ final class JobMonitorHost implements Office {
 
     private synchronized void markDead(int rank, Failure cause) {
         if (state.markDead(rank, cause)) {
-            arbiter.bury(rank);
+            monitor.giveUp(rank);
             say(cause.message() + "; the job goes on");
         }
     }

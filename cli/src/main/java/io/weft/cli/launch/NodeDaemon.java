@@ -2,16 +2,16 @@ package io.weft.cli.launch;
 
 import static java.util.Objects.requireNonNull;
 
-import io.weft.base.Advice;
-import io.weft.base.Machine;
-import io.weft.base.Secret;
 import io.weft.cli.hosts.Cores;
 import io.weft.cli.program.HeapShare;
 import io.weft.cli.program.LaunchException;
 import io.weft.cli.program.Program;
 import io.weft.cli.program.RankCommand;
-import io.weft.job.LaunchTicket;
-import io.weft.job.Placement;
+import io.weft.internal.bootstrap.LaunchEnvironment;
+import io.weft.internal.bootstrap.Placement;
+import io.weft.internal.util.ErrorHints;
+import io.weft.internal.util.Machine;
+import io.weft.internal.util.Secret;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -63,7 +63,7 @@ final class NodeDaemon implements AutoCloseable {
     NodeDaemon(int id, Supervisor supervisor) throws IOException {
         this.supervisor = supervisor;
         this.folder = temporaryFolder().resolve(FOLDER_PREFIX + UUID.randomUUID());
-        this.watchdog = new Watchdog(folder, LaunchTicket.ID + "=" + id);
+        this.watchdog = new Watchdog(folder, LaunchEnvironment.ID + "=" + id);
     }
 
     static Path temporaryFolder() {
@@ -114,7 +114,7 @@ final class NodeDaemon implements AutoCloseable {
         int port = listen(secret, ranks.size());
         for (List<Integer> together : ranksOfProcesses) {
             int program = plan.placements().get(together.getFirst()).program();
-            LaunchTicket ticket = new LaunchTicket(
+            LaunchEnvironment ticket = new LaunchEnvironment(
                     plan.id(),
                     together,
                     together.stream()
@@ -174,7 +174,7 @@ final class NodeDaemon implements AutoCloseable {
             if (options.reportsBindings()) {
                 String how = core.isEmpty()
                         ? "is not bound"
-                        : "is bound to core " + i % cores.size() + " (processors " + LaunchTicket.text(core) + ")";
+                        : "is bound to core " + i % cores.size() + " (processors " + LaunchEnvironment.text(core) + ")";
                 supervisor.report(new Supervisor.Message("rank " + ranks.get(i) + " on " + host + " " + how));
             }
         }
@@ -186,7 +186,8 @@ final class NodeDaemon implements AutoCloseable {
         return server.port();
     }
 
-    private synchronized void start(LaunchPlan plan, LaunchTicket ticket, RankCommand.Line command, boolean hasInput) {
+    private synchronized void start(
+            LaunchPlan plan, LaunchEnvironment ticket, RankCommand.Line command, boolean hasInput) {
         if (closed || (failed && !plan.tolerant())) {
             return;
         }
@@ -218,7 +219,7 @@ final class NodeDaemon implements AutoCloseable {
             failed = true;
             supervisor.report(new Supervisor.Failed(new Failure(
                     LaunchException.NOT_FOUND,
-                    "cannot start rank " + ticket.ranks().getFirst() + ": " + Advice.on(e))));
+                    "cannot start rank " + ticket.ranks().getFirst() + ": " + ErrorHints.on(e))));
         }
     }
 

@@ -1,8 +1,8 @@
 package io.weft.cli.launch;
 
-import io.weft.base.Advice;
-import io.weft.base.Secret;
-import io.weft.job.LaunchMessage;
+import io.weft.internal.bootstrap.LaunchMessage;
+import io.weft.internal.util.ErrorHints;
+import io.weft.internal.util.Secret;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -62,7 +62,7 @@ final class RankServer implements AutoCloseable {
         } catch (IOException e) {
             if (!listener.isClosed()) {
                 supervisor.report(new Supervisor.Failed(
-                        new Failure(1, "the launcher cannot accept its ranks' connections: " + Advice.on(e))));
+                        new Failure(1, "the launcher cannot accept its ranks' connections: " + ErrorHints.on(e))));
             }
         }
     }

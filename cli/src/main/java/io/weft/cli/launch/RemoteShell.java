@@ -1,9 +1,9 @@
 package io.weft.cli.launch;
 
-import io.weft.base.Machine;
-import io.weft.base.settings.Setting;
-import io.weft.base.settings.Settings;
 import io.weft.cli.hosts.Slurm;
+import io.weft.internal.config.Setting;
+import io.weft.internal.config.Settings;
+import io.weft.internal.util.Machine;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.ArrayList;

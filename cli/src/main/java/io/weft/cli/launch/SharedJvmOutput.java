@@ -1,6 +1,6 @@
 package io.weft.cli.launch;
 
-import io.weft.job.RankStreams;
+import io.weft.internal.bootstrap.RankStreams;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.TreeMap;

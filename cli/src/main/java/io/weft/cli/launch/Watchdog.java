@@ -2,7 +2,7 @@ package io.weft.cli.launch;
 
 import static java.util.Objects.requireNonNull;
 
-import io.weft.base.Machine;
+import io.weft.internal.util.Machine;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;

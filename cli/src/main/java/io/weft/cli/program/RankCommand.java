@@ -1,7 +1,7 @@
 package io.weft.cli.program;
 
-import io.weft.job.LaunchTicket;
-import io.weft.job.SharedJvm;
+import io.weft.internal.bootstrap.LaunchEnvironment;
+import io.weft.internal.bootstrap.SharedJvm;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -98,7 +98,7 @@ public final class RankCommand {
         public List<String> boundTo(List<Integer> processors) {
             return isJava || processors.isEmpty()
                     ? words
-                    : Stream.concat(Stream.of("taskset", "-c", LaunchTicket.text(processors)), words.stream())
+                    : Stream.concat(Stream.of("taskset", "-c", LaunchEnvironment.text(processors)), words.stream())
                             .toList();
         }
     }

@@ -1,6 +1,6 @@
 package io.weft.c;
 
-import io.weft.base.linux.Library;
+import io.weft.internal.os.Library;
 import java.io.IOException;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;

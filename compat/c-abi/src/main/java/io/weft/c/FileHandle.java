@@ -1,8 +1,8 @@
 package io.weft.c;
 
+import io.weft.internal.binding.ModeBits;
 import io.weft.memory.Buf;
 import io.weft.mpi.Status;
-import io.weft.mpi.face.ModeBits;
 import io.weft.mpi.io.ParallelFile;
 import io.weft.mpi.io.Place;
 import io.weft.mpi.io.View;

@@ -1,9 +1,9 @@
 package io.weft.c;
 
+import io.weft.internal.binding.TypeWarning;
+import io.weft.internal.tag.TruncationException;
 import io.weft.memory.ElementType;
-import io.weft.messaging.protocol.TruncationException;
 import io.weft.mpi.Status;
-import io.weft.mpi.face.TypeWarning;
 
 /**
  * C's {@code MPI_Status}, and the functions on it.

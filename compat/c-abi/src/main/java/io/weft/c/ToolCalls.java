@@ -1,8 +1,8 @@
 package io.weft.c;
 
 import io.weft.WeftException;
-import io.weft.base.settings.Setting;
-import io.weft.base.settings.Settings;
+import io.weft.internal.config.Setting;
+import io.weft.internal.config.Settings;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;

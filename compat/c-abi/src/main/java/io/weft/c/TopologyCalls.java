@@ -1,11 +1,11 @@
 package io.weft.c;
 
+import io.weft.internal.binding.GraphLists;
+import io.weft.internal.binding.RankMapping;
 import io.weft.mpi.Cartesian;
 import io.weft.mpi.DistributedGraph;
 import io.weft.mpi.Graph;
 import io.weft.mpi.Topology;
-import io.weft.mpi.face.GraphLists;
-import io.weft.mpi.face.Seating;
 import java.util.List;
 import java.util.function.IntBinaryOperator;
 import java.util.stream.IntStream;
@@ -87,11 +87,11 @@ final class TopologyCalls {
     }
 
     static int cartMap(Comm comm, int dimensions, Cell lengths) {
-        return Seating.inGrid(comm.communicator(), lengths.ints(dimensions)).orElse(Abi.UNDEFINED);
+        return RankMapping.inGrid(comm.communicator(), lengths.ints(dimensions)).orElse(Abi.UNDEFINED);
     }
 
     static int graphMap(Comm comm, long nodes) {
-        return Seating.inGraph(comm.communicator(), nodes).orElse(Abi.UNDEFINED);
+        return RankMapping.inGraph(comm.communicator(), nodes).orElse(Abi.UNDEFINED);
     }
 
     static long graphCreate(Comm comm, int nodes, Cell ends, Cell edges) {

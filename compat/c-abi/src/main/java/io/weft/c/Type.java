@@ -2,11 +2,11 @@ package io.weft.c;
 
 import static java.util.Objects.requireNonNull;
 
+import io.weft.internal.binding.BasicElements;
+import io.weft.internal.binding.BufferFacts;
 import io.weft.memory.Buf;
 import io.weft.memory.Datatype;
 import io.weft.memory.ElementType;
-import io.weft.mpi.face.BasicElements;
-import io.weft.mpi.face.BufferFacts;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package io.weft.c;
 
+import io.weft.internal.binding.Finalization;
 import io.weft.mpi.Mpi;
-import io.weft.mpi.face.Finalization;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;

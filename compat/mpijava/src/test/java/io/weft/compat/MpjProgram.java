@@ -1,6 +1,5 @@
 package io.weft.compat;
 
-import io.weft.collective.schedule.Call;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

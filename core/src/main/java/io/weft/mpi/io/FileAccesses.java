@@ -2,12 +2,12 @@ package io.weft.mpi.io;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.mpi.Background;
+import io.weft.internal.mpi.Together;
 import io.weft.memory.Buf;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Request;
 import io.weft.mpi.Status;
-import io.weft.mpi.common.Background;
-import io.weft.mpi.common.Together;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.base.Advice;
-import io.weft.base.Uninterrupted;
-import io.weft.base.linux.Errno;
+import io.weft.internal.os.Errno;
+import io.weft.internal.util.ErrorHints;
+import io.weft.internal.util.Uninterrupted;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
@@ -224,7 +224,7 @@ final class FileHandle {
             case ENAMETOOLONG, ENOTDIR, EISDIR -> ErrorClass.BAD_FILE;
             case null, default -> ErrorClass.IO;
         };
-        String reason = errno == null ? Advice.on(cause) : errno.english();
+        String reason = errno == null ? ErrorHints.on(cause) : errno.english();
         return new WeftException(errorClass, "cannot " + verb + " " + path + ": " + reason, cause);
     }
 }

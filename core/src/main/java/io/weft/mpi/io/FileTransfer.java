@@ -1,8 +1,8 @@
 package io.weft.mpi.io;
 
+import io.weft.internal.buffer.Span;
 import io.weft.memory.Buf;
 import io.weft.memory.ElementType;
-import io.weft.memory.access.Span;
 import io.weft.mpi.Mpi;
 import io.weft.mpi.Packing;
 import io.weft.mpi.Status;

@@ -2,9 +2,9 @@ package io.weft.mpi.io;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.mpi.Together;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Group;
-import io.weft.mpi.common.Together;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,11 +1,11 @@
 package io.weft.mpi.io;
 
 import io.weft.WeftException;
+import io.weft.internal.buffer.Span;
+import io.weft.internal.mpi.Together;
 import io.weft.memory.Buf;
 import io.weft.memory.Op;
-import io.weft.memory.access.Span;
 import io.weft.mpi.Communicator;
-import io.weft.mpi.common.Together;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

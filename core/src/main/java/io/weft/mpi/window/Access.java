@@ -1,8 +1,8 @@
 package io.weft.mpi.window;
 
+import io.weft.internal.buffer.Span;
 import io.weft.memory.Buf;
 import io.weft.memory.Datatype;
-import io.weft.memory.access.Span;
 import java.util.Arrays;
 import java.util.function.Consumer;
 

@@ -1,18 +1,18 @@
 package io.weft.mpi.window;
 
 import io.weft.ErrorClass;
-import io.weft.collective.schedule.Team;
+import io.weft.internal.buffer.Reductions;
+import io.weft.internal.buffer.Span;
+import io.weft.internal.buffer.TypeMatching;
+import io.weft.internal.collective.schedule.Team;
+import io.weft.internal.datatype.BufferLocation;
+import io.weft.internal.mpi.Background;
 import io.weft.memory.Buf;
 import io.weft.memory.Datatype;
 import io.weft.memory.Op;
-import io.weft.memory.access.Reductions;
-import io.weft.memory.access.Span;
-import io.weft.memory.access.TypeMatching;
-import io.weft.memory.layout.BufferLocation;
 import io.weft.mpi.Mpi;
 import io.weft.mpi.Packing;
 import io.weft.mpi.Request;
-import io.weft.mpi.common.Background;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 

@@ -2,6 +2,7 @@ package io.weft.mpi.window;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.mpi.Sideline;
 import io.weft.memory.Buf;
 import io.weft.messaging.ActiveMessage;
 import io.weft.messaging.Endpoint;
@@ -9,7 +10,6 @@ import io.weft.messaging.Worker;
 import io.weft.mpi.AttributeKey;
 import io.weft.mpi.Attributes;
 import io.weft.mpi.Mpi;
-import io.weft.mpi.common.Sideline;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;

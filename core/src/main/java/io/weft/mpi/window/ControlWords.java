@@ -1,11 +1,11 @@
 package io.weft.mpi.window;
 
-import io.weft.base.Words;
-import io.weft.collective.schedule.Team;
-import io.weft.job.witness.Losses;
+import io.weft.internal.collective.schedule.Team;
+import io.weft.internal.monitor.client.FailureState;
+import io.weft.internal.mpi.Waiting;
+import io.weft.internal.tag.Transfer;
+import io.weft.internal.util.Words;
 import io.weft.messaging.RemoteMemory;
-import io.weft.messaging.protocol.Transfer;
-import io.weft.mpi.common.Waiting;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -66,7 +66,7 @@ final class ControlWords {
         List<Integer> dead = team.dead();
         int holder = (int) Words.getAcquire(words, MUTEX) - 1;
         if (holder >= 0 && holder < team.size() && dead.contains(team.jobRankOf(holder))) {
-            Transfer.Failure death = Losses.deathOf(team.jobRankOf(holder));
+            Transfer.Failure death = FailureState.deathOf(team.jobRankOf(holder));
             throw team.self()
                     .error(death.errorClass(), death.message() + " inside an accumulate, which may be half done");
         }

@@ -1,12 +1,12 @@
 package io.weft.mpi.window;
 
+import io.weft.internal.buffer.Reducer;
+import io.weft.internal.buffer.Reductions;
+import io.weft.internal.datatype.BufferLocation;
 import io.weft.memory.Buf;
 import io.weft.memory.Datatype;
 import io.weft.memory.ElementType;
 import io.weft.memory.Op;
-import io.weft.memory.access.Reducer;
-import io.weft.memory.access.Reductions;
-import io.weft.memory.layout.BufferLocation;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.stream.Stream;

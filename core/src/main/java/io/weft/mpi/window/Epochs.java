@@ -4,14 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.collective.schedule.Team;
+import io.weft.internal.mpi.Together;
 import io.weft.memory.Buf;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Group;
 import io.weft.mpi.Mpi;
 import io.weft.mpi.Request;
 import io.weft.mpi.SendMode;
-import io.weft.mpi.common.Together;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -1,10 +1,10 @@
 package io.weft.mpi.window;
 
+import io.weft.internal.mpi.Background;
+import io.weft.internal.mpi.Waiting;
 import io.weft.messaging.AtomicOp;
 import io.weft.messaging.Endpoint;
 import io.weft.messaging.RemoteMemory;
-import io.weft.mpi.common.Background;
-import io.weft.mpi.common.Waiting;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,8 +2,8 @@ package io.weft.mpi.window;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.buffer.Span;
 import io.weft.memory.Buf;
-import io.weft.memory.access.Span;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;

@@ -1,6 +1,6 @@
 package io.weft.mpi.window;
 
-import io.weft.mpi.common.Waiting;
+import io.weft.internal.mpi.Waiting;
 import java.util.concurrent.CompletableFuture;
 
 /** One rank's part of a window, as an origin reaches it. Any thread may use it. */

@@ -1,9 +1,9 @@
 package io.weft.mpi.window;
 
-import io.weft.collective.schedule.Team;
+import io.weft.internal.collective.schedule.Team;
+import io.weft.internal.mpi.Waiting;
 import io.weft.memory.Buf;
 import io.weft.messaging.RemoteMemory;
-import io.weft.mpi.common.Waiting;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.CompletableFuture;

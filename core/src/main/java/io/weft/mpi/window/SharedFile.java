@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.base.settings.Setting;
-import io.weft.base.settings.Settings;
+import io.weft.internal.config.Setting;
+import io.weft.internal.config.Settings;
+import io.weft.internal.mpi.Together;
+import io.weft.internal.transport.SharedMemory;
+import io.weft.internal.transport.shm.MappedFile;
 import io.weft.mpi.Communicator;
-import io.weft.mpi.common.Together;
-import io.weft.transport.SharedMemory;
-import io.weft.transport.shm.MappedFile;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

@@ -1,13 +1,13 @@
 package io.weft.mpi.window;
 
-import io.weft.collective.schedule.Team;
+import io.weft.internal.buffer.Reducer;
+import io.weft.internal.collective.schedule.Team;
+import io.weft.internal.datatype.BufferLocation;
+import io.weft.internal.datatype.Storage;
+import io.weft.internal.mpi.Background;
 import io.weft.memory.Buf;
 import io.weft.memory.Datatype;
 import io.weft.memory.Op;
-import io.weft.memory.access.Reducer;
-import io.weft.memory.layout.BufferLocation;
-import io.weft.memory.layout.Storage;
-import io.weft.mpi.common.Background;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 

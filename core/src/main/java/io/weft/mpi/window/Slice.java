@@ -1,7 +1,7 @@
 package io.weft.mpi.window;
 
+import io.weft.internal.buffer.Span;
 import io.weft.memory.Buf;
-import io.weft.memory.access.Span;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

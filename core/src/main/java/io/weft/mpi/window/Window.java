@@ -1,13 +1,13 @@
 package io.weft.mpi.window;
 
 import io.weft.ErrorClass;
+import io.weft.internal.datatype.BufferLocation;
+import io.weft.internal.mpi.Background;
 import io.weft.memory.Buf;
-import io.weft.memory.layout.BufferLocation;
 import io.weft.mpi.Attributes;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Group;
 import io.weft.mpi.Mpi;
-import io.weft.mpi.common.Background;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
 

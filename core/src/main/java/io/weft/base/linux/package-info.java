@@ -1,5 +1,0 @@
-/** The Linux calls that make Weft faster. Each is bound on first use, and Weft runs without all of them. */
-@NullMarked
-package io.weft.base.linux;
-
-import org.jspecify.annotations.NullMarked;

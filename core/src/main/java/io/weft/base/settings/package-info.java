@@ -1,5 +1,0 @@
-/** The table of settings, and how their values are read from code, system properties and the environment. */
-@NullMarked
-package io.weft.base.settings;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The collectives of a team, on spans of bytes: picks an algorithm for each call and runs it. Uses the job and below. */
-@NullMarked
-package io.weft.collective;
-
-import org.jspecify.annotations.NullMarked;

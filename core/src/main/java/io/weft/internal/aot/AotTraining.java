@@ -1,0 +1,43 @@
+package io.weft.internal.aot;
+
+import io.weft.memory.Buf;
+import io.weft.memory.Datatype;
+import io.weft.memory.Op;
+import io.weft.mpi.Communicator;
+import io.weft.mpi.Mpi;
+import io.weft.mpi.Request;
+import io.weft.mpi.window.LockMode;
+import io.weft.mpi.window.Target;
+import io.weft.mpi.window.Window;
+import java.nio.ByteBuffer;
+
+/** A short job that loads the classes of most jobs. The JVM makes its ahead-of-time cache from that. */
+public final class AotTraining {
+    private static final int LONG_MESSAGE_DOUBLES = 40_000;
+
+    private AotTraining() {}
+
+    public static void main(String[] arguments) {
+        try (Mpi mpi = Mpi.init()) {
+            Communicator world = mpi.world();
+            int other = 1 - world.rank();
+            for (int length : new int[] {1, LONG_MESSAGE_DOUBLES}) {
+                double[] data = new double[length];
+                Request.awaitAll(world.receiveAsync(new double[length], other, 0), world.sendAsync(data, other, 0));
+                world.sendReceive(
+                        Buf.of(data), other, 0, Buf.of(ByteBuffer.allocateDirect(length * Double.BYTES)), other, 0);
+                world.broadcast(data, 0);
+                world.allReduce(data, Op.SUM);
+                world.gather(Buf.of(data), Buf.of(new double[2 * length]), 0);
+            }
+            world.split(0, 0).duplicate().barrier();
+            Buf column = Buf.of(new double[3]).as(Datatype.DOUBLE.vector(2, 1, 2), 1);
+            world.async(all -> all.broadcast(column, 0)).await();
+            try (Window window = Window.create(world, Buf.of(new long[1]))) {
+                window.lock(other, LockMode.EXCLUSIVE);
+                window.getAndUpdate(Target.at(other, 0), Op.SUM, 1);
+                window.unlock(other);
+            }
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package io.weft.internal.binding;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.internal.bootstrap.Job;
+import io.weft.internal.collective.schedule.Team;
+import io.weft.internal.mpi.CollectiveClose;
+import io.weft.mpi.CollectiveOperations;
+import io.weft.mpi.Communicator;
+import io.weft.mpi.Mpi;
+import java.time.Duration;
+
+/** What {@code MPI_Finalize} does beyond {@link Mpi#close}. */
+public final class Finalization {
+    private static final Duration WAIT_FOR_NEWS = Duration.ofSeconds(1);
+
+    private Finalization() {}
+
+    /** Is a barrier of all the job's ranks, which a death or a revocation ends without an error. */
+    public static void awaitOthers(Mpi mpi) {
+        Communicator world = mpi.world();
+        try {
+            CollectiveClose.await(world, world.async(CollectiveOperations::barrier), () -> {});
+        } catch (WeftException e) {
+            if (!world.isRevoked() && world.failedRanks().size() == 0) {
+                throw e;
+            }
+        }
+    }
+
+    /**
+     * Is {@link #awaitOthers} for a rank that makes no further call but {@link Mpi#close}. A rank that has closed without
+     * this barrier counts as arrived.
+     */
+    public static void awaitOthersBeforeClose(Mpi mpi) {
+        Job job = jobOf(mpi);
+        job.enterFinalize();
+        try {
+            awaitOthers(mpi);
+        } catch (WeftException e) {
+            // The launcher's release arrives as a deadlock. A peer's closed connection may come before the launcher's
+            // news.
+            Duration limit = e.errorClass() == ErrorClass.DEADLOCK ? Duration.ZERO : WAIT_FOR_NEWS;
+            if (e.errorClass() == ErrorClass.MISMATCH || !job.hasRankSkippedFinalize(limit)) {
+                throw e;
+            }
+            // The check at the job's end would otherwise blame the ranks that skipped the barrier.
+            var _ = Team.of(mpi.world()).breakDown(e.errorClass(), "a rank has closed without MPI_Finalize");
+        }
+    }
+
+    /** Closes a rank whose process will end without the JVM's shutdown hooks, as that of a C program does. */
+    public static void closeAndDisconnect(Mpi mpi) {
+        Job job = jobOf(mpi);
+        mpi.close();
+        job.disconnect();
+    }
+
+    private static Job jobOf(Mpi mpi) {
+        return Team.of(mpi.world()).self().job();
+    }
+}

@@ -1,0 +1,28 @@
+package io.weft.internal.bootstrap;
+
+import java.io.IOException;
+
+/** What another launcher offers its processes: their numbers, and a store of short texts. */
+interface KeyValueStore {
+    /** Returns the name of the protocol. */
+    String name();
+
+    int rank();
+
+    int size();
+
+    /** Returns which of the job's programs this process runs. */
+    int program();
+
+    Placement hosts() throws IOException;
+
+    /** Stores a text of letters, digits, {@code -} and {@code _}, and waits until all ranks have called this. */
+    void share(String key, String text) throws IOException;
+
+    /** Returns what a rank has shared. */
+    String get(int rank, String key) throws IOException;
+
+    void finish() throws IOException;
+
+    void abort(int status, String reason) throws IOException;
+}

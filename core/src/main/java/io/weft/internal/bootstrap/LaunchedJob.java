@@ -1,0 +1,185 @@
+package io.weft.internal.bootstrap;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.internal.monitor.Notice;
+import io.weft.internal.monitor.RankReport;
+import io.weft.internal.monitor.client.MonitorClient;
+import io.weft.internal.transport.local.LocalRegistry;
+import io.weft.internal.util.DaemonThread;
+import io.weft.internal.util.Secret;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** A job of processes that Weft's launcher started. */
+final class LaunchedJob extends ProcessJob {
+    private final LaunchEnvironment ticket;
+    private final int rank;
+    private final LocalRegistry registry;
+
+    // It stays open after leaving: try-with-resources closes Weft before the exception comes to the handler.
+    private final LauncherConnection line;
+
+    /** Completes when no more notices are wanted. */
+    private final CompletableFuture<Boolean> deaf = new CompletableFuture<>();
+
+    private volatile boolean listensToTheEnd;
+
+    LaunchedJob(LaunchEnvironment ticket, int rank, LocalRegistry registry) {
+        this.rank = rank;
+        this.registry = registry;
+        this.ticket = ticket;
+        this.line = new LauncherConnection(ticket, rank, LaunchMessage.JOIN);
+    }
+
+    /** Says that a rank has ended while its process lives on, whether it has joined or not. */
+    static void reportReturn(LaunchEnvironment ticket, int rank) {
+        new LauncherConnection(ticket, rank, LaunchMessage.RETURNED).close();
+    }
+
+    static LaunchedJob alone(LaunchEnvironment ticket) {
+        if (ticket.ranks().size() != 1) {
+            throw new WeftException(
+                    ErrorClass.STATE, "in a JVM of several ranks, a rank must join from a thread that it has started");
+        }
+        return new LaunchedJob(ticket, ticket.ranks().getFirst(), new LocalRegistry(1));
+    }
+
+    @Override
+    public Placement hosts() {
+        return ticket.hosts();
+    }
+
+    @Override
+    public Placement processes() {
+        return ticket.processes();
+    }
+
+    @Override
+    public boolean isNetworked() {
+        return ticket.networked();
+    }
+
+    @Override
+    public List<Integer> processors() {
+        return ticket.processors().get(ticket.ranks().indexOf(rank));
+    }
+
+    @Override
+    public int rank() {
+        return rank;
+    }
+
+    @Override
+    public int size() {
+        return ticket.size();
+    }
+
+    @Override
+    public int id() {
+        return ticket.id();
+    }
+
+    @Override
+    public Secret secret() {
+        return ticket.secret();
+    }
+
+    @Override
+    public LocalRegistry registry() {
+        return registry;
+    }
+
+    @Override
+    public void publish(byte[] address) {
+        ask(new LaunchMessage(LaunchMessage.PUBLISH, 0, address));
+    }
+
+    @Override
+    public byte[] addressOf(int other) {
+        return ask(LaunchMessage.of(LaunchMessage.LOOKUP, other, ""));
+    }
+
+    @Override
+    public String parentPort() {
+        return ticket.parentPort();
+    }
+
+    @Override
+    public int programNumber() {
+        return ticket.program();
+    }
+
+    @Override
+    public void spawn(SpawnRequest request) {
+        try {
+            ask(new LaunchMessage(LaunchMessage.SPAWN, 0, request.encode()));
+        } catch (UncheckedIOException e) {
+            throw new WeftException(
+                    ErrorClass.SPAWN, "the commands and the class path of a spawn may have 65,535 bytes", e);
+        }
+    }
+
+    @Override
+    public void tell(RankReport statement) {
+        ask(new LaunchMessage(LaunchMessage.STATE, 0, statement.encode()));
+        if (statement instanceof RankReport.Farewell && !listensToTheEnd) {
+            deaf.complete(true);
+        }
+    }
+
+    @Override
+    public void listen(MonitorClient monitor, boolean tolerant) {
+        listensToTheEnd = tolerant;
+        DaemonThread.start("notices", () -> relay(monitor));
+    }
+
+    /** The line is closed in the end, since a JVM delays its exit for a thread that reads. */
+    private void relay(MonitorClient monitor) {
+        try (LauncherConnection notices = new LauncherConnection(ticket, rank, LaunchMessage.LISTEN)) {
+            var _ = deaf.thenRun(notices::close);
+            byte[] answer = {};
+            while (!deaf.isDone()) {
+                Notice notice = Notice.decode(notices.ask(new LaunchMessage(LaunchMessage.NEXT, 0, answer)));
+                answer = monitor.hear(notice).map(RankReport::encode).orElse(new byte[0]);
+            }
+        } catch (IOException | WeftException e) {
+            if (!deaf.isDone()) {
+                monitor.abandon(String.valueOf(e.getMessage()));
+            }
+        }
+    }
+
+    @Override
+    void holdBack() {
+        ask(LaunchMessage.of(LaunchMessage.HOLD, 0, ""));
+    }
+
+    @Override
+    public void enterFinalize() {
+        ask(LaunchMessage.of(LaunchMessage.FINALIZE, 0, ""));
+    }
+
+    @Override
+    public boolean hasRankSkippedFinalize(Duration limit) {
+        return ask(LaunchMessage.of(LaunchMessage.SKIPPED, (int) limit.toMillis(), "")).length > 0;
+    }
+
+    @Override
+    public void leave() {
+        ask(LaunchMessage.of(LaunchMessage.LEAVE, 0, ""));
+    }
+
+    @Override
+    void reportEnd(int status, String reason) {
+        deaf.complete(true);
+        ask(LaunchMessage.of(LaunchMessage.ABORT, status, reason));
+    }
+
+    private byte[] ask(LaunchMessage request) {
+        return line.ask(request);
+    }
+}

@@ -1,0 +1,97 @@
+package io.weft.internal.bootstrap;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.internal.config.Setting;
+import io.weft.internal.config.Settings;
+import io.weft.internal.config.TransportSelection;
+import io.weft.internal.tag.TagEngine;
+import io.weft.internal.transport.Transport;
+import io.weft.internal.transport.local.LocalTransport;
+import io.weft.internal.transport.rc.RcTransport;
+import io.weft.internal.transport.shm.ShmTransport;
+import io.weft.internal.transport.socket.Interfaces;
+import io.weft.internal.transport.tcp.TcpTransport;
+import io.weft.internal.transport.ud.UdTransport;
+import io.weft.internal.transport.verbs.Ports;
+import java.net.SocketException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Fits the settings of transports and devices to the hosts that a job has. */
+final class Network {
+    private Network() {}
+
+    /**
+     * Returns the settings to change. A job on one host stays on loopback, and off the fabric unless it is sent there. One
+     * on several hosts uses every device.
+     */
+    static Map<String, String> overrides(Job job, Settings settings) {
+        Map<String, String> overrides = new HashMap<>();
+        if (settings.get(Setting.NET_DEVICES).isAuto() == job.isNetworked()) {
+            overrides.put(Setting.NET_DEVICES.name(), job.isNetworked() ? "all" : "auto");
+        }
+        if (!job.isNetworked()) {
+            TransportSelection transports = settings.get(Setting.TLS);
+            if (!transports.insistsOnRdma()
+                    && (transports.allows(ShmTransport.NAME) || transports.allows(TcpTransport.NAME))) {
+                overrides.put(Setting.RDMA_DEVICES.name(), "none");
+            } else if (settings.get(Setting.RDMA_DEVICES).isAuto()) {
+                overrides.put(Setting.RDMA_DEVICES.name(), settings.text(Setting.NET_DEVICES));
+            }
+        }
+        if (job.size() - 1 > settings.get(Setting.RC_MAX_PEERS)) {
+            overrides.put(Setting.RC_MAX_PEERS.name(), "0");
+        }
+        return overrides;
+    }
+
+    /** Throws if the open transports cannot connect the job. Otherwise rank 0 warns of what was asked for and is absent. */
+    static void check(Job job, TagEngine engine, Settings asked) {
+        List<String> open =
+                engine.transports().list().stream().map(Transport::name).toList();
+        boolean crossesHosts =
+                open.stream().anyMatch(name -> !name.equals(LocalTransport.NAME) && !name.equals(ShmTransport.NAME));
+        boolean connected = crossesHosts
+                || job.registry().capacity() >= job.size()
+                || (job.hosts().isOnePlace() && open.contains(ShmTransport.NAME));
+        if (!connected) {
+            throw new WeftException(
+                    ErrorClass.UNREACHABLE,
+                    "rank " + job.rank() + ": no transport reaches the ranks "
+                            + (job.hosts().isOnePlace() ? "in other processes" : "on other hosts") + ": "
+                            + String.join("; ", engine.transports().describe()));
+        }
+        if (job.rank() == 0) {
+            warnOfAbsentees(engine, asked, open);
+        }
+    }
+
+    private static void warnOfAbsentees(TagEngine engine, Settings asked, List<String> open) {
+        List<String> absent = new ArrayList<>();
+        TransportSelection transports = asked.get(Setting.TLS);
+        String wanted = transports.allows(RcTransport.NAME) ? RcTransport.NAME : UdTransport.VERBS_NAME;
+        boolean lacksRdma = transports.insistsOnRdma()
+                && engine.transports().reachesProcesses()
+                && !open.contains(RcTransport.NAME)
+                && !open.contains(UdTransport.VERBS_NAME);
+        if (lacksRdma) {
+            absent.add("transport " + wanted);
+        }
+        try {
+            Interfaces.absent(asked.get(Setting.NET_DEVICES)).stream()
+                    .filter(name -> !Ports.exists(name))
+                    .forEach(name -> absent.add("device " + name));
+        } catch (SocketException e) {
+            absent.add("list of devices (" + e.getMessage() + ")");
+        }
+        if (!absent.isEmpty()) {
+            engine.log()
+                    .warn("there is no " + String.join(" and no ", absent) + "; the job runs on "
+                            + String.join(", ", open)
+                            + (lacksRdma ? ", since " + engine.transports().absence(wanted) : ""));
+        }
+    }
+}

@@ -1,0 +1,200 @@
+package io.weft.internal.bootstrap;
+
+import static java.lang.foreign.MemorySegment.NULL;
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT;
+
+import io.weft.internal.config.Setting;
+import io.weft.internal.config.Settings;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+
+/** PMIx, which Open MPI's {@code mpirun} and {@code srun --mpi=pmix} serve. Its wire format is private, so this calls {@code libpmix}. */
+@SuppressWarnings("restricted")
+final class Pmix implements KeyValueStore {
+    static final String NAMESPACE = "PMIX_NAMESPACE";
+
+    /* From pmix_common.h: the layouts of pmix_proc_t, pmix_value_t and pmix_info_t, and constants. */
+    static final int PROC_BYTES = 260;
+    static final int PROC_RANK = 256;
+    static final int VALUE_BYTES = 32;
+    static final int VALUE_DATA = 8;
+    static final int INFO_VALUE = 520;
+    static final short BOOL = 1;
+    static final short STRING = 3;
+    static final short UINT32 = 14;
+    static final byte GLOBAL = 3;
+    static final int WHOLE_JOB = -2;
+
+    private final SymbolLookup library;
+    private final Map<String, MethodHandle> functions = new HashMap<>();
+    private final MemorySegment self = Arena.ofAuto().allocate(PROC_BYTES, Integer.BYTES);
+    private final int size;
+    private final int program;
+
+    Pmix(Settings settings) throws IOException {
+        try {
+            this.library = SymbolLookup.libraryLookup(settings.get(Setting.PMIX_LIBRARY), Arena.global())
+                    .or(Linker.nativeLinker().defaultLookup());
+        } catch (IllegalArgumentException e) {
+            throw new IOException(
+                    "cannot load " + settings.assignment(Setting.PMIX_LIBRARY) + "; install libpmix, or set "
+                            + Setting.PMIX_LIBRARY.variable() + " to its file",
+                    e);
+        }
+        require("PMIx_Init", self, NULL, 0L);
+        this.size = number(WHOLE_JOB, "pmix.job.size");
+        this.program = programOrZero();
+    }
+
+    private int programOrZero() {
+        try {
+            return number(rank(), "pmix.appnum");
+        } catch (IOException notServed) {
+            return 0;
+        }
+    }
+
+    @Override
+    public String name() {
+        return "PMIx";
+    }
+
+    @Override
+    public int rank() {
+        return self.get(JAVA_INT, PROC_RANK);
+    }
+
+    @Override
+    public int size() {
+        return size;
+    }
+
+    @Override
+    public int program() {
+        return program;
+    }
+
+    /** Slurm gives PMI's mapping, and Open MPI a number for each rank. The library has both from the start. */
+    @Override
+    public Placement hosts() throws IOException {
+        try {
+            return Placement.parse(get(WHOLE_JOB, "pmix.anlmap"));
+        } catch (IOException | IllegalArgumentException notServed) {
+            int[] hosts = new int[size];
+            for (int rank = 0; rank < size; rank++) {
+                hosts[rank] = number(rank, "pmix.nodeid");
+            }
+            return Placement.of(hosts);
+        }
+    }
+
+    /** The fence brings the texts to each host. Slurm's fetching on demand would keep a rank's first texts and miss later ones. */
+    @Override
+    public void share(String key, String text) throws IOException {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment value = arena.allocate(VALUE_BYTES, Long.BYTES);
+            value.set(JAVA_SHORT, 0, STRING);
+            value.set(ADDRESS, VALUE_DATA, arena.allocateFrom(text));
+            require("PMIx_Put", GLOBAL, arena.allocateFrom(key), value);
+            require("PMIx_Commit");
+            MemorySegment collect = arena.allocate(INFO_VALUE + VALUE_BYTES, Long.BYTES);
+            collect.setString(0, "pmix.collect");
+            collect.set(JAVA_SHORT, INFO_VALUE, BOOL);
+            collect.set(JAVA_BYTE, INFO_VALUE + VALUE_DATA, (byte) 1);
+            require("PMIx_Fence", NULL, 0L, collect, 1L);
+        }
+    }
+
+    @Override
+    public String get(int rank, String key) throws IOException {
+        return get(rank, key, STRING, value -> {
+            MemorySegment text = value.get(ADDRESS, VALUE_DATA).reinterpret(Long.MAX_VALUE);
+            try {
+                return text.getString(0);
+            } finally {
+                call("free", text);
+            }
+        });
+    }
+
+    private int number(int rank, String key) throws IOException {
+        return get(rank, key, UINT32, value -> value.get(JAVA_INT, VALUE_DATA));
+    }
+
+    private <T> T get(int rank, String key, short type, Function<MemorySegment, T> reader) throws IOException {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment owner = arena.allocate(PROC_BYTES, Integer.BYTES).copyFrom(self);
+            owner.set(JAVA_INT, PROC_RANK, rank);
+            MemorySegment result = arena.allocate(ADDRESS);
+            int status = call("PMIx_Get", owner, arena.allocateFrom(key), NULL, 0L, result);
+            MemorySegment value = result.get(ADDRESS, 0).reinterpret(VALUE_BYTES);
+            if (status != 0 || value.address() == 0 || value.get(JAVA_SHORT, 0) != type) {
+                throw new IOException("PMIx has no " + key + " of rank " + rank + " (status " + status + ")");
+            }
+            T read = reader.apply(value);
+            call("free", value);
+            return read;
+        }
+    }
+
+    @Override
+    public void finish() throws IOException {
+        require("PMIx_Finalize", NULL, 0L);
+    }
+
+    @Override
+    public void abort(int status, String reason) throws IOException {
+        try (Arena arena = Arena.ofConfined()) {
+            require("PMIx_Abort", status, arena.allocateFrom(reason), NULL, 0L);
+        }
+    }
+
+    private void require(String function, Object... arguments) throws IOException {
+        int status = call(function, arguments);
+        if (status != 0) {
+            throw new IOException(function + " failed with status " + status);
+        }
+    }
+
+    /** The arguments' Java types give the C types. The result of {@code free} means nothing. */
+    private int call(String function, Object... arguments) {
+        MethodHandle handle = functions.computeIfAbsent(
+                function,
+                _ -> Linker.nativeLinker()
+                        .downcallHandle(
+                                library.findOrThrow(function),
+                                FunctionDescriptor.of(
+                                        JAVA_INT,
+                                        Arrays.stream(arguments)
+                                                .map(Pmix::layoutOf)
+                                                .toArray(MemoryLayout[]::new))));
+        try {
+            return (int) handle.invokeWithArguments(arguments);
+        } catch (Throwable e) {
+            throw new IllegalStateException(function, e);
+        }
+    }
+
+    private static MemoryLayout layoutOf(Object argument) {
+        return switch (argument) {
+            case Byte _ -> JAVA_BYTE;
+            case Integer _ -> JAVA_INT;
+            case Long _ -> JAVA_LONG;
+            default -> ADDRESS;
+        };
+    }
+}

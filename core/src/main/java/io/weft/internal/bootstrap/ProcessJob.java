@@ -1,0 +1,70 @@
+package io.weft.internal.bootstrap;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.internal.util.Log;
+
+/** A rank of a job of processes, which ends as a whole when one of its ranks aborts or throws. */
+abstract class ProcessJob implements Job {
+    /** The status of a process that SIGKILL has ended. */
+    private static final int KILLED = 137;
+
+    /** Waits while the rank whose failure may have caused this one's reports first. */
+    abstract void holdBack();
+
+    /** Tells whatever started the job to end it. The reason follows the rank's name in a sentence. */
+    abstract void reportEnd(int status, String reason);
+
+    @Override
+    public final WeftException abort(int status) {
+        end(status, "aborted the job with status " + status);
+        return new WeftException(ErrorClass.ABORTED, "the process is ending");
+    }
+
+    @Override
+    public final Error crash(boolean tolerated) {
+        Runtime.getRuntime().halt(KILLED);
+        return new Error("the process is ending");
+    }
+
+    final void end(int status, String reason) {
+        try {
+            System.out.flush();
+            System.err.flush();
+            reportEnd(status, reason);
+        } finally {
+            System.exit(status);
+        }
+    }
+
+    /** A program that has its own default handler has decided what its other threads' exceptions mean. */
+    final void endJobIfAThreadThrows() {
+        Thread self = Thread.currentThread();
+        Thread.UncaughtExceptionHandler own = self.getUncaughtExceptionHandler();
+        boolean hasDefault = Thread.getDefaultUncaughtExceptionHandler() != null;
+        if (!hasDefault) {
+            Thread.setDefaultUncaughtExceptionHandler(endingJobAfter(ProcessJob::printTrace));
+        }
+        self.setUncaughtExceptionHandler(
+                endingJobAfter(hasDefault || !own.equals(self.getThreadGroup()) ? own : ProcessJob::printTrace));
+    }
+
+    final Thread.UncaughtExceptionHandler endingJobAfter(Thread.UncaughtExceptionHandler printer) {
+        return (thread, thrown) -> {
+            try {
+                if (SecondaryErrors.is(thrown)) {
+                    holdBack();
+                }
+                printer.uncaughtException(thread, thrown);
+            } finally {
+                end(1, "threw " + thrown);
+            }
+        };
+    }
+
+    static void printTrace(Thread thread, Throwable thrown) {
+
+        // One write keeps the trace apart from those of other ranks.
+        System.err.print("Exception in thread \"" + thread.getName() + "\" " + Log.traceOf(thrown));
+    }
+}

@@ -1,0 +1,251 @@
+package io.weft.internal.bootstrap;
+
+import static java.util.Objects.requireNonNull;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.internal.config.Setting;
+import io.weft.internal.config.Settings;
+import io.weft.internal.monitor.RankReport;
+import io.weft.internal.monitor.client.ContextNames;
+import io.weft.internal.monitor.client.FailureState;
+import io.weft.internal.monitor.client.MonitorClient;
+import io.weft.internal.os.Affinity;
+import io.weft.internal.os.Libc;
+import io.weft.internal.progress.Condition;
+import io.weft.internal.tag.Peer;
+import io.weft.internal.tag.PeerDirectory;
+import io.weft.internal.tag.TagEngine;
+import io.weft.internal.tag.Transfer;
+import io.weft.internal.trace.Tracer;
+import io.weft.internal.transport.Transport;
+import io.weft.internal.transport.shm.ShmTransport;
+import io.weft.internal.util.IdleStrategy;
+import io.weft.internal.util.Log;
+import io.weft.internal.util.Secret;
+import io.weft.messaging.Worker;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A member of a job, with the engine through which it reaches the others. */
+public final class Rank implements PeerDirectory {
+    private final Job job;
+    private final TagEngine engine;
+    private final JoinedRanks joined;
+    private final Map<String, String> overrides;
+    private int @Nullable [] nodeOfRank;
+    private final boolean tolerant;
+    private final @Nullable Tracer tracer;
+    private @Nullable MonitorClient monitor;
+
+    /** Opens the transports and publishes their address. It waits for no other rank. */
+    public Rank(Job job, Settings settings) {
+        this.job = job;
+        this.joined = new JoinedRanks(job.size());
+        this.tolerant = settings.get(Setting.FAULT_TOLERANCE).equals("ulfm");
+        this.tracer = settings.get(Setting.TRACE).equals("on") ? new Tracer(job.id(), job.rank(), job.size()) : null;
+        this.overrides = new HashMap<>(Network.overrides(job, settings));
+
+        int neighbors = job.hosts().countWith(job.rank(), job.size()) - 1;
+        if (IdleStrategy.isCrowded(neighbors + 1)) {
+            // The workers of windows and of OpenSHMEM cannot tell.
+            overrides.put(Setting.SPIN.name(), "never");
+        }
+        TagEngine.Identity identity = new TagEngine.Identity(
+                identityOf(job.rank()), false, job.size() - 1, neighbors, job.secret(), job.registry());
+        this.engine = new TagEngine(identity, this, settings.with(overrides));
+        Network.check(job, engine, settings);
+        // The transports' threads have started, and so stay free. Those of the JVM need somewhere to run too.
+        if (!job.processors().isEmpty() && !(Libc.isAvailable() && Affinity.bind(job.processors()))) {
+            engine.log().warn("cannot bind to the processors " + job.processors());
+        }
+        job.publish(engine.address());
+    }
+
+    /** Starts to speak with the job's arbiter. It comes before the engine's first use. */
+    public void attend(ContextNames contextNames) {
+        monitor = new MonitorClient(engine, contextNames, job.census(), job::tell);
+        job.listen(monitor, tolerant);
+    }
+
+    public MonitorClient monitor() {
+        return requireNonNull(monitor);
+    }
+
+    /** Returns null unless the job is traced. */
+    public @Nullable Tracer tracer() {
+        return tracer;
+    }
+
+    /** Tells whether the job goes on when a rank dies. */
+    public boolean isTolerant() {
+        return tolerant;
+    }
+
+    public Job job() {
+        return job;
+    }
+
+    public TagEngine engine() {
+        return engine;
+    }
+
+    /** Makes a worker that is in reach of the same hosts as this rank. */
+    public Worker newWorker(Map<String, String> settings) {
+        Map<String, String> all = new HashMap<>(settings);
+        all.putAll(overrides);
+        if (engine.transports().hasLostSharedMemory()) {
+            // The job has had its notice of that.
+            all.put(
+                    Setting.TLS.name(),
+                    engine.transports().list().stream().map(Transport::name).collect(Collectors.joining(",")));
+        }
+        return job.messaging(all).newWorker();
+    }
+
+    /** Tells whether all ranks of the job are on one {@linkplain #nodeOf island}. */
+    public boolean isOneNode() {
+        return nodePlacement().isOnePlace();
+    }
+
+    /** Returns a number that ranks of this job have in common if their messages to each other are cheap. */
+    public int nodeOf(int rank) {
+        if (nodeOfRank == null) {
+            nodeOfRank = nodePlacement().places(job.size());
+        }
+        return nodeOfRank[rank];
+    }
+
+    private Placement nodePlacement() {
+        boolean byProcess = !job.processes().isOnePlace()
+                && !job.processes().isApart(job.size())
+                && !engine.settings().get(Setting.TLS).allows(ShmTransport.NAME);
+        return byProcess ? job.processes() : job.hosts();
+    }
+
+    /** Waits as a call of its own, which takes the engine's lock and shows in a trace. */
+    public void await(Condition condition) {
+        Tracer.Visit visit = tracer == null ? null : tracer.enter();
+        engine.progress().lock();
+        try {
+            engine.progress().await(condition);
+        } finally {
+            engine.progress().unlock();
+            if (visit != null) {
+                visit.leave();
+            }
+        }
+    }
+
+    public Peer peer(int rank) {
+        return engine.peer(identityOf(rank));
+    }
+
+    /** Makes an error whose message begins with this rank's name. */
+    public WeftException error(ErrorClass errorClass, String message) {
+        return error(errorClass, message, null);
+    }
+
+    public WeftException error(ErrorClass errorClass, String message, @Nullable Throwable cause) {
+        return new WeftException(errorClass, "rank " + job.rank() + ": " + message, cause);
+    }
+
+    /** Returns what tells a rank from those of all jobs. Its number is one of this job, or one that {@link #admit} gave. */
+    public long identityOf(int rank) {
+        return rank < job.size()
+                ? (long) job.id() << Integer.SIZE | rank
+                : joined.withNumber(rank).identity();
+    }
+
+    public int numberOf(long identity) {
+        return isOfThisJob(identity) ? (int) identity : joined.numberOf(identity);
+    }
+
+    public boolean isOfThisJob(long identity) {
+        return (int) (identity >> Integer.SIZE) == job.id() && Integer.compareUnsigned((int) identity, job.size()) < 0;
+    }
+
+    /** Returns what a rank of another job needs to reach this one. */
+    public byte[] contact() {
+        monitor().expose();
+        engine.transports().openForOtherProcesses();
+        return new JoinedRanks.Contact(identityOf(job.rank()), job.secret(), engine.address()).encode();
+    }
+
+    /** Learns of ranks by their contacts, one after another, and returns their numbers. */
+    public int[] admit(byte[] contacts) {
+        try {
+            List<JoinedRanks.Contact> all = JoinedRanks.Contact.decodeAll(contacts);
+            for (JoinedRanks.Contact contact : all) {
+                if (!isOfThisJob(contact.identity()) && joined.add(contact)) {
+                    engine.peer(contact.identity()).retry();
+                }
+            }
+            return all.stream()
+                    .mapToInt(contact -> numberOf(contact.identity()))
+                    .toArray();
+        } catch (IOException e) {
+            throw error(ErrorClass.ADDRESS, "the address of another job is malformed", e);
+        }
+    }
+
+    @Override
+    public byte[] addressOf(long peer) {
+        return isOfThisJob(peer)
+                ? job.addressOf((int) peer)
+                : joined.withNumber(joined.numberOf(peer)).address();
+    }
+
+    @Override
+    public Secret secretOf(long peer, Secret own) {
+        return isOfThisJob(peer)
+                ? own
+                : joined.withNumber(joined.numberOf(peer)).secret();
+    }
+
+    @Override
+    public String nameOf(long peer) {
+        return "rank " + (int) peer + (isOfThisJob(peer) ? "" : " of another job");
+    }
+
+    @Override
+    public Transfer.Failure classifyLoss(long peer, Transfer.Failure seen) {
+        return tolerant && isOfThisJob(peer) && monitor().failures().awaitFate((int) peer)
+                ? FailureState.deathOf((int) peer)
+                : seen;
+    }
+
+    @Override
+    public Transfer.Failure explain(long peer, Transfer.Failure seen) {
+        if (!isOfThisJob(peer) || monitor == null) {
+            return seen;
+        }
+        if (!job.isMonitored()) {
+            return new Transfer.Failure(seen.errorClass(), nameOf(peer) + " has finished or failed: " + seen.message());
+        }
+        return monitor.failures().hasFinished((int) peer)
+                ? new Transfer.Failure(
+                        ErrorClass.PEER_FAILED, nameOf(peer) + " has finished: it has closed Weft or called Finalize")
+                : seen;
+    }
+
+    @Override
+    public Log logOf(long own, Log.Level threshold) {
+        return new Log(nameOf(own), threshold, (topic, text) -> job.tell(new RankReport.Remark(topic, text)));
+    }
+
+    /** Ends this rank as a kill would, or returns what the caller has to throw. */
+    public Error crash() {
+        engine.progress().abort(new Transfer.Failure(ErrorClass.ABORTED, "it has crashed"));
+        return job.crash(tolerant);
+    }
+
+    public void close() {
+        engine.close(monitor == null ? () -> {} : monitor::sendFinalReport);
+        job.leave();
+    }
+}

@@ -1,0 +1,244 @@
+package io.weft.internal.bootstrap;
+
+import io.weft.ErrorClass;
+import io.weft.RankFailedException;
+import io.weft.WeftException;
+import io.weft.internal.config.Setting;
+import io.weft.internal.config.Settings;
+import io.weft.internal.monitor.JobMonitor;
+import io.weft.internal.monitor.MonitorHost;
+import io.weft.internal.monitor.Notice;
+import io.weft.internal.monitor.client.ThreadCensus;
+import io.weft.internal.tag.TagEngine;
+import io.weft.internal.tag.Transfer;
+import io.weft.internal.transport.local.LocalRegistry;
+import io.weft.internal.util.Secret;
+import io.weft.messaging.Messaging;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A job whose ranks are threads of this JVM. */
+public final class ThreadJob {
+    /** How long the other ranks get to end after one has failed. One that computes on is left behind as a daemon. */
+    private static final long GRACE_MILLIS = 1500;
+
+    final int id = ThreadLocalRandom.current().nextInt();
+    final Secret secret = Secret.random();
+    final LocalRegistry registry;
+    final JobMonitor monitor;
+    ThreadCensus census;
+    private final ThreadGroup group = new ThreadGroup("ranks");
+    final List<ThreadMember> members = new ArrayList<>();
+    private final List<Thread> threads = new ArrayList<>();
+    private final List<TagEngine> engines = new ArrayList<>();
+    private int running;
+    private @Nullable Messaging messaging;
+    private @Nullable WeftException failure;
+
+    /** What each rank does. */
+    @FunctionalInterface
+    public interface Body<T> {
+        void run(T face) throws Throwable;
+    }
+
+    ThreadJob(int size) {
+        this.registry = new LocalRegistry(size);
+        this.census = new ThreadCensus(registry.idleThreads());
+        this.monitor = new JobMonitor(size, new Bureau());
+        for (int rank = 0; rank < size; rank++) {
+            members.add(new ThreadMember(this, rank));
+        }
+    }
+
+    /**
+     * Runs a job to its end, and throws its first failure. An interrupt ends the job.
+     *
+     * @param opener makes what the body works with, which is closed after it
+     */
+    public static <T extends AutoCloseable> void run(
+            int size, Settings settings, Function<Rank, T> opener, Body<T> body) {
+        ThreadJob job = new ThreadJob(size);
+        job.registry.idleThreads().add(Thread.currentThread());
+        if (!settings.get(Setting.THREADS).equals("multiple")) {
+            job.census = new ThreadCensus(job.registry.idleThreads(), job.group);
+        }
+        job.supervise(member -> job.live(member, settings, opener, body));
+        job.conclude();
+    }
+
+    /** A process that no launcher has started is a job of one rank, which nothing supervises. */
+    void seeOffLoner() {
+        boolean unsupervised;
+        synchronized (this) {
+            unsupervised = threads.isEmpty() && failure == null;
+        }
+        if (unsupervised) {
+            conclude();
+        }
+    }
+
+    private void conclude() {
+        monitor.conclude();
+        synchronized (this) {
+            if (failure != null) {
+                throw failure;
+            }
+        }
+    }
+
+    synchronized Messaging messaging(Map<String, String> settings) {
+        messaging = messaging == null ? Messaging.init(settings) : messaging;
+        return messaging;
+    }
+
+    Job member(int rank) {
+        return members.get(rank);
+    }
+
+    private synchronized void supervise(Consumer<ThreadMember> life) {
+        for (ThreadMember member : members) {
+            threads.add(Thread.ofPlatform()
+                    .group(group)
+                    .name("rank-" + member.rank())
+                    .daemon()
+                    .start(() -> life.accept(member)));
+            running++;
+        }
+        boolean interrupted = false;
+        try {
+            while (running > 0 && failure == null) {
+                wait();
+            }
+        } catch (InterruptedException e) {
+            interrupted = true;
+            fail(describeInterruption());
+        }
+        interrupted |= awaitStragglers();
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    /** Returns true if it was interrupted. */
+    private synchronized boolean awaitStragglers() {
+        long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(GRACE_MILLIS);
+        try {
+            while (running > 0 && deadline - System.nanoTime() > 0) {
+                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+            }
+            return false;
+        } catch (InterruptedException e) {
+            return true;
+        }
+    }
+
+    private <T extends AutoCloseable> void live(
+            ThreadMember member, Settings settings, Function<Rank, T> opener, Body<T> body) {
+        Deque<AutoCloseable> opened = new ArrayDeque<>();
+        census.enter();
+        try {
+            Rank rank = new Rank(member, settings);
+            opened.push(rank::close);
+            enrol(rank.engine());
+            T face = opener.apply(rank);
+            opened.push(face);
+            body.run(face);
+        } catch (Throwable e) {
+            blame(member, e);
+        }
+        // Closing comes after failing, or a peer that notices could be the first to report.
+        for (AutoCloseable each : opened) {
+            try {
+                each.close();
+            } catch (Throwable e) {
+                blame(member, e);
+            }
+        }
+        monitor.end(member.rank());
+        retire();
+    }
+
+    private void blame(ThreadMember member, Throwable thrown) {
+        if (member.crashed || hasFailed()) {
+            return;
+        }
+        if (SecondaryErrors.is(thrown)) {
+            monitor.holdBack(member.rank());
+        }
+        fail(new RankFailedException(member.rank(), thrown));
+    }
+
+    private synchronized boolean hasFailed() {
+        return failure != null;
+    }
+
+    private synchronized void enrol(TagEngine engine) {
+        engines.add(engine);
+        if (failure != null) {
+            engine.progress().abort(reason(failure));
+        }
+    }
+
+    private synchronized void retire() {
+        running--;
+        notifyAll();
+    }
+
+    synchronized void fail(WeftException cause) {
+        if (failure != null) {
+            return;
+        }
+        failure = cause;
+        engines.forEach(engine -> engine.progress().abort(reason(cause)));
+        members.forEach(member -> member.address.completeExceptionally(cause));
+        threads.forEach(Thread::interrupt);
+        notifyAll();
+    }
+
+    private static Transfer.Failure reason(WeftException failure) {
+        return new Transfer.Failure(ErrorClass.ABORTED, "the job is ending: " + failure.getMessage());
+    }
+
+    private WeftException describeInterruption() {
+        WeftException interruption = new WeftException(ErrorClass.ABORTED, "the job was interrupted");
+        for (Thread thread : threads) {
+            StackTraceElement[] stack = thread.getStackTrace();
+            if (stack.length > 0) {
+                WeftException place = new WeftException(ErrorClass.ABORTED, thread.getName() + " was here");
+                place.setStackTrace(stack);
+                interruption.addSuppressed(place);
+            }
+        }
+        return interruption;
+    }
+
+    private final class Bureau implements MonitorHost {
+        @Override
+        public void deliver(int rank, Notice notice) {
+            members.get(rank).deliver(notice);
+        }
+
+        @Override
+        public void say(String text) {
+            System.err.println("weft: " + text);
+        }
+
+        @Override
+        public void fail(WeftException verdict) {
+            Notice release = new Notice.Release(String.valueOf(verdict.getMessage()));
+            members.forEach(member -> member.deliver(release));
+            ThreadJob.this.fail(verdict);
+        }
+    }
+}

@@ -1,0 +1,129 @@
+package io.weft.internal.bootstrap;
+
+import io.weft.ErrorClass;
+import io.weft.RankFailedException;
+import io.weft.WeftException;
+import io.weft.internal.monitor.Notice;
+import io.weft.internal.monitor.RankReport;
+import io.weft.internal.monitor.client.MonitorClient;
+import io.weft.internal.monitor.client.ThreadCensus;
+import io.weft.internal.transport.local.LocalRegistry;
+import io.weft.internal.util.Secret;
+import io.weft.messaging.Messaging;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+
+/** One rank of a {@link ThreadJob}. */
+final class ThreadMember implements Job {
+    final CompletableFuture<byte[]> address = new CompletableFuture<>();
+    private final ThreadJob job;
+    private final int rank;
+    private final List<Notice> early = new ArrayList<>();
+    private @Nullable MonitorClient monitor;
+    volatile boolean crashed;
+
+    ThreadMember(ThreadJob job, int rank) {
+        this.job = job;
+        this.rank = rank;
+    }
+
+    @Override
+    public Messaging messaging(Map<String, String> settings) {
+        return job.messaging(settings);
+    }
+
+    @Override
+    public int rank() {
+        return rank;
+    }
+
+    @Override
+    public int size() {
+        return job.members.size();
+    }
+
+    @Override
+    public int id() {
+        return job.id;
+    }
+
+    @Override
+    public Secret secret() {
+        return job.secret;
+    }
+
+    @Override
+    public LocalRegistry registry() {
+        return job.registry;
+    }
+
+    @Override
+    public ThreadCensus census() {
+        return job.census;
+    }
+
+    @Override
+    public void publish(byte[] own) {
+        address.complete(own);
+    }
+
+    @Override
+    public byte[] addressOf(int other) {
+        try {
+            return job.members.get(other).address.join();
+        } catch (CompletionException e) {
+            throw new WeftException(ErrorClass.ABORTED, "the job is ending", e.getCause());
+        }
+    }
+
+    @Override
+    public void tell(RankReport statement) {
+        job.monitor.hear(rank, statement);
+    }
+
+    @Override
+    public synchronized void listen(MonitorClient listener, boolean tolerant) {
+        monitor = listener;
+        for (Notice notice : early) {
+            var _ = listener.hear(notice);
+        }
+    }
+
+    /** The caller is the arbiter. */
+    synchronized void deliver(Notice notice) {
+        if (monitor == null) {
+            early.add(notice);
+        } else {
+            monitor.hear(notice).ifPresent(this::tell);
+        }
+    }
+
+    @Override
+    public void leave() {
+        job.seeOffLoner();
+    }
+
+    @Override
+    public WeftException abort(int status) {
+        WeftException abort =
+                new WeftException(ErrorClass.ABORTED, "rank " + rank + " aborted the job with status " + status);
+        job.fail(abort);
+        return abort;
+    }
+
+    @Override
+    public Error crash(boolean tolerated) {
+        Error crash = new Error("rank " + rank + " has crashed");
+        crashed = true;
+        if (tolerated && !job.members.stream().allMatch(member -> member.crashed)) {
+            job.monitor.giveUp(rank);
+        } else {
+            job.fail(new RankFailedException(rank, crash));
+        }
+        return crash;
+    }
+}

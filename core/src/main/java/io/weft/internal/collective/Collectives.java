@@ -1,0 +1,262 @@
+package io.weft.internal.collective;
+
+import io.weft.internal.bootstrap.Rank;
+import io.weft.internal.buffer.Reducer;
+import io.weft.internal.buffer.Span;
+import io.weft.internal.buffer.TypeMatching;
+import io.weft.internal.collective.algorithm.Linear;
+import io.weft.internal.collective.algorithm.PrefixDoubling;
+import io.weft.internal.collective.schedule.Call;
+import io.weft.internal.collective.schedule.Neighborhood;
+import io.weft.internal.collective.schedule.NodeTopology;
+import io.weft.internal.collective.schedule.Partition;
+import io.weft.internal.collective.schedule.Schedule;
+import io.weft.internal.collective.schedule.Team;
+import io.weft.internal.collective.shm.SharedMemoryCollectives;
+import io.weft.internal.collective.shm.SharedSlots;
+import io.weft.internal.transport.SharedMemory;
+import io.weft.memory.ElementType;
+import io.weft.memory.Op;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The collectives of one team. The caller has checked the arguments: each span has exactly the size that the
+ * call uses, and an input either is the output (or this member's block of it) or does not overlap it.
+ */
+public final class Collectives {
+    private static final int BLOCK_CALLS_BEFORE_SHARING = 16;
+
+    private final Team team;
+    private final CollectiveContext context;
+    private final DecisionTable decisions;
+    private final ScheduleBuilder builder;
+    private final @Nullable NodeTopology nodes;
+
+    /** The nodes follow the transports, and these the placement alone. They are the same unless a node is a process. */
+    private final @Nullable NodeTopology hosts;
+
+    private final ScheduleRunner runner;
+    private boolean negotiated;
+    private long blockCalls;
+    private @Nullable SharedMemory memory;
+    private @Nullable SharedMemoryCollectives sharedPath;
+
+    public Collectives(Team team, CollectiveContext context) {
+        this.team = team;
+        this.context = context;
+        this.builder = context.builder;
+        this.decisions = builder.decisions;
+        this.nodes = nodesOf(team);
+        this.hosts = nodes == null ? null : hostsOf(team);
+        this.negotiated = nodes != null && nodes.count() > 1;
+        this.runner = new ScheduleRunner(team, context);
+    }
+
+    /** Returns null if all members are known to be on one node, or if some are of another job. */
+    private static @Nullable NodeTopology nodesOf(Team team) {
+        Rank self = team.self();
+        return self.isOneNode()
+                        || Arrays.stream(team.members())
+                                .anyMatch(rank -> rank >= self.job().size())
+                ? null
+                : new NodeTopology(
+                        Arrays.stream(team.members()).map(self::nodeOf).toArray(), team.rank());
+    }
+
+    private static NodeTopology hostsOf(Team team) {
+        int[] hostOf = team.self().job().hosts().places(team.self().job().size());
+        return new NodeTopology(
+                Arrays.stream(team.members()).map(rank -> hostOf[rank]).toArray(), team.rank());
+    }
+
+    /** Returns the groups if a call goes in two levels. Where their members are not consecutive, that changes the order of the members. */
+    private static @Nullable NodeTopology levels(@Nullable NodeTopology groups, boolean inOrder) {
+        return groups != null && groups.hasTwoLevels() && (!inOrder || groups.areConsecutive()) ? groups : null;
+    }
+
+    private @Nullable NodeTopology levels(boolean inOrder) {
+        return levels(nodes, inOrder);
+    }
+
+    /** Two levels change the grouping of the operands. Where that could change the bits, the transports have no say in it. */
+    private @Nullable NodeTopology levels(Op op, ElementType type) {
+        boolean mayRound = type == ElementType.DOUBLE || type == ElementType.FLOAT || op instanceof Op.OfItems;
+        return levels(mayRound ? hosts : nodes, !(op instanceof Op.Builtin));
+    }
+
+    public ScheduleRunner runner() {
+        return runner;
+    }
+
+    public void barrier() {
+        int signature = Call.BARRIER.signature(Call.NO_ROOT, 0);
+        SharedMemoryCollectives shared = sharedPath(signature, decisions.barrier);
+        if (shared != null) {
+            shared.barrier(signature);
+            return;
+        }
+        builder.barrier(begin(), levels(false));
+        run(signature, context.nothing, context.nothing);
+    }
+
+    public void broadcast(Span buffer, int root) {
+        long bytes = buffer.bytes();
+        int signature = Call.BROADCAST.signature(root, bytes);
+        SharedMemoryCollectives shared = sharedPath(signature, decisions.broadcast);
+        if (shared != null) {
+            shared.broadcast(signature, buffer, root);
+            return;
+        }
+        builder.broadcast(begin(), levels(false), root, bytes);
+        run(signature, buffer, buffer);
+    }
+
+    public void reduce(Span input, Span output, Op op, ElementType type, int root) {
+        long bytes = input.bytes();
+        int signature = signature(Call.REDUCE, root, bytes, op, type);
+        SharedMemoryCollectives shared = sharedPath(signature, decisions.reduce, op);
+        if (shared != null) {
+            shared.reduce(signature, input, output, op, type, root);
+            return;
+        }
+        builder.reduce(runner.begin(op, type), levels(op, type), root, bytes, Reducer.unit(op, type));
+        run(signature, input, output);
+    }
+
+    public void allReduce(Span input, Span output, Op op, ElementType type) {
+        long bytes = input.bytes();
+        int signature = signature(Call.ALL_REDUCE, Call.NO_ROOT, bytes, op, type);
+        SharedMemoryCollectives shared = sharedPath(signature, decisions.allReduce, op);
+        if (shared != null) {
+            shared.reduce(signature, input, output, op, type, SharedMemoryCollectives.EVERYONE);
+            return;
+        }
+        builder.allReduce(runner.begin(op, type), levels(op, type), bytes, Reducer.unit(op, type));
+        run(signature, input, output);
+    }
+
+    /** The blocks follow each other. In place, the result goes to the start of the input. */
+    public void reduceScatter(Span input, Span output, Partition blocks, Op op, ElementType type) {
+        long bytes = input.bytes();
+        int signature = signature(Call.REDUCE_SCATTER, Call.NO_ROOT, bytes, op, type);
+        builder.reduceScatter(runner.begin(op, type), blocks, bytes);
+        run(signature, input, output);
+    }
+
+    public void scan(Span input, Span output, Op op, ElementType type, boolean exclusive) {
+        Call call = exclusive ? Call.EXCLUSIVE_SCAN : Call.SCAN;
+        int signature = signature(call, Call.NO_ROOT, input.bytes(), op, type);
+        PrefixDoubling.scan(runner.begin(op, type), input.bytes(), exclusive);
+        run(signature, input, output);
+    }
+
+    /** Irregular blocks need to be right at the root only. */
+    public void gather(Span input, Span output, Partition blocks, int root) {
+        builder.gather(begin(), root, blocks, input.bytes());
+        run(Call.GATHER.signature(root, commonSize(blocks)), input, output);
+    }
+
+    /** Irregular blocks need to be right at the root only. */
+    public void scatter(Span input, Span output, Partition blocks, int root) {
+        builder.scatter(begin(), root, blocks, output.bytes());
+        run(Call.SCATTER.signature(root, commonSize(blocks)), input, output);
+    }
+
+    public void allGather(Span input, Span output, Partition blocks) {
+        long bytes = blocks.bytes(0, team.size());
+        int signature = Call.ALL_GATHER.signature(Call.NO_ROOT, bytes);
+        SharedMemoryCollectives shared = blocks.isRegular() && SharedMemoryCollectives.suitsAllGather(blocks.bytes(0))
+                ? sharedForBlocks(signature, decisions.allGather)
+                : null;
+        if (shared != null) {
+            shared.allGather(signature, input, output);
+            return;
+        }
+        builder.allGather(begin(), blocks.isRegular() ? levels(true) : null, blocks);
+        run(signature, input, output);
+    }
+
+    /** There is no in-place form here: the input must not overlap the output. */
+    public void allToAll(Span input, Partition sent, Span output, Partition received) {
+        int signature = Call.ALL_TO_ALL.signature(Call.NO_ROOT, commonSize(sent));
+        SharedMemoryCollectives shared =
+                sent.isRegular() && SharedMemoryCollectives.suitsAllToAll(sent.bytes(0), team.size())
+                        ? sharedForBlocks(signature, decisions.allToAll)
+                        : null;
+        if (shared != null) {
+            shared.allToAll(signature, input, output);
+            return;
+        }
+        builder.allToAll(begin(), sent, received);
+        run(signature, input, output);
+    }
+
+    /** Sends block i of the input to the i-th destination, and receives block i of the output from the i-th source. */
+    public void exchange(
+            Call call, Span input, Partition sent, Span output, Partition received, Neighborhood neighbors) {
+        Linear.exchange(begin(), neighbors, sent, received);
+        run(call.signature(Call.NO_ROOT, 0), input, output);
+    }
+
+    /** Frees this member's share. It waits for no other member. */
+    public void close() {
+        if (memory != null && context.regions.remove(memory)) {
+            memory.close();
+        }
+    }
+
+    private static long commonSize(Partition blocks) {
+        return blocks.isRegular() ? blocks.bytes(0) : -1;
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    private static int signature(Call call, int root, long bytes, Op op, ElementType type) {
+        int opCode = op instanceof Op.Builtin builtin ? builtin.ordinal() + 1 : 0;
+        int types = op instanceof Op.OfItems items ? TypeMatching.word(items.type(), bytes) : type.ordinal();
+        return call.signature(root, (bytes << Byte.SIZE | opCode) << Short.SIZE | types);
+    }
+
+    /** The shared memory is set up at the first call that can use it, so that a team which has none of those pays nothing. */
+    private @Nullable SharedMemoryCollectives sharedPath(int signature, DecisionTable.Choice choice) {
+        if (!choice.mayShare() || runner.isDeferring()) {
+            return null;
+        }
+        if (!negotiated) {
+            negotiate(signature);
+        }
+        if (sharedPath != null) {
+            int _ = team.begin(signature);
+        }
+        return sharedPath;
+    }
+
+    /** The shared-memory path cuts a vector anywhere, so it cannot reduce whole items. */
+    private @Nullable SharedMemoryCollectives sharedPath(int signature, DecisionTable.Choice choice, Op op) {
+        return op instanceof Op.OfItems ? null : sharedPath(signature, choice);
+    }
+
+    /** Making a communicator takes such a call, so the first few do not count as a need for shared memory. */
+    private @Nullable SharedMemoryCollectives sharedForBlocks(int signature, DecisionTable.Choice choice) {
+        return negotiated || choice.mustShare() || ++blockCalls > BLOCK_CALLS_BEFORE_SHARING
+                ? sharedPath(signature, choice)
+                : null;
+    }
+
+    private void negotiate(int signature) {
+        negotiated = true;
+        memory = new SharedMemorySetup(team, context, runner, signature).negotiate();
+        if (memory != null) {
+            sharedPath = new SharedMemoryCollectives(new SharedSlots(team, memory.segment()));
+            team.self().engine().log().info("collectives use shared memory among " + team.size() + " ranks");
+        }
+    }
+
+    private Schedule begin() {
+        return runner.begin();
+    }
+
+    private void run(int signature, Span input, Span output) {
+        runner.run(signature, input, output);
+    }
+}

@@ -1,0 +1,198 @@
+package io.weft.internal.collective.schedule;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.internal.bootstrap.Rank;
+import io.weft.internal.monitor.RankSummary;
+import io.weft.internal.monitor.client.FailureState;
+import io.weft.internal.tag.Envelope;
+import io.weft.internal.tag.Peer;
+import io.weft.internal.tag.Transfer;
+import io.weft.internal.trace.Tracer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** An ordered set of ranks with a context of its own, as seen by one of them. */
+public final class Team {
+    public static final int CONTEXTS = 4;
+
+    /** How often a member looks for the messages of a call that it has taken for another. A power of 2. */
+    private static final int CALLS_PER_SEARCH = 32;
+
+    private final Rank self;
+    private final int[] members;
+    private final int rank;
+    private final long context;
+    private final @Nullable Peer[] peers;
+    private final FailureState failures;
+    private final CallHistory history = new CallHistory();
+    private volatile String name = "";
+
+    /** Whether a collective has thrown, so that the program knows that the members are out of step. */
+    private boolean broken;
+
+    /** Written last, since a thread that only asks whether its request has ended has no turn. */
+    private volatile int lossesSeen;
+
+    private List<Integer> dead = List.of();
+    private Transfer.@Nullable Failure fault;
+
+    /**
+     * Makes a team.
+     *
+     * @param members the ranks of the job, in the order of the team; the array is kept
+     * @param context the first of {@link #CONTEXTS} numbers that no other team has; collectives use the second
+     */
+    public Team(Rank self, int[] members, int rank, long context) {
+        this.self = self;
+        this.members = members;
+        this.rank = rank;
+        this.context = context;
+        this.peers = new Peer[members.length];
+        this.failures = self.monitor().failures();
+    }
+
+    public static Team of(TeamHolder communicator) {
+        return communicator.held;
+    }
+
+    /** Returns a team of the same members with another context. */
+    public Team withContext(long newContext) {
+        return new Team(self, members, rank, newContext);
+    }
+
+    public Rank self() {
+        return self;
+    }
+
+    public int rank() {
+        return rank;
+    }
+
+    public int size() {
+        return members.length;
+    }
+
+    public long context() {
+        return context;
+    }
+
+    /** Returns the members, in an array that must not be changed. */
+    public int[] members() {
+        return members;
+    }
+
+    public int jobRankOf(int member) {
+        return members[member];
+    }
+
+    public Peer peer(int member) {
+        Peer peer = peers[member];
+        if (peer == null) {
+            peer = self.peer(members[member]);
+            peers[member] = peer;
+        }
+        return peer;
+    }
+
+    /** Returns the tag by which a message of one member is told from those of the others. */
+    public static long tag(int sender, int number) {
+        return (long) sender << Integer.SIZE | Integer.toUnsignedLong(number);
+    }
+
+    /** Tells the trace, if there is one, of bytes that move to or from a member. */
+    public void trace(int member, long bytes, boolean inward) {
+        Tracer tracer = self.tracer();
+        if (tracer != null) {
+            tracer.traffic(members[member], bytes, inward);
+        }
+    }
+
+    public long collectiveContext() {
+        return context + 1;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public void setName(String newName) {
+        name = newName;
+    }
+
+    /** Returns what reports call the team. */
+    public String title() {
+        return name.isEmpty() ? "an unnamed communicator of " + size() + (size() == 1 ? " rank" : " ranks") : name;
+    }
+
+    /** Returns what reports call one of its collectives. */
+    public String titleOf(int number) {
+        return Call.describe(history.find(number, 0));
+    }
+
+    public void addCourseTo(List<RankSummary.Course> courses) {
+        if (size() > 1) {
+            courses.add(history.course(context, title(), broken));
+        }
+    }
+
+    /** Records the start of a collective, and returns its number. */
+    public int begin(int signature) {
+        int number = history.add(signature);
+        if ((number & (CALLS_PER_SEARCH - 1)) == CALLS_PER_SEARCH - 1) {
+            searchForStray();
+        }
+        return number;
+    }
+
+    /** Two members that both only send in a call would otherwise learn of their mismatch only at the end. */
+    private void searchForStray() {
+        Envelope oldest = self.engine().peek(collectiveContext(), 0, 0);
+        if (oldest != null) {
+            int own = history.find((int) oldest.tag(), oldest.signature());
+            if (own != oldest.signature()) {
+                throw Call.mismatch(this, own, (int) (oldest.tag() >> Integer.SIZE), oldest.signature());
+            }
+        }
+    }
+
+    /** Makes the error of a collective that has begun. */
+    public WeftException breakDown(ErrorClass errorClass, String message) {
+        broken = true;
+        return self.error(errorClass, message);
+    }
+
+    /** Throws if the team is revoked or has lost a member. */
+    public void requireWhole(int signature) {
+        Transfer.Failure found = fault();
+        if (found != null) {
+            throw breakDown(found.errorClass(), Call.describe(signature) + ": " + found.message());
+        }
+    }
+
+    /** Returns why no collective can succeed, if that is so. */
+    public Transfer.@Nullable Failure fault() {
+        if (failures.version() != lossesSeen) {
+            reassess();
+        }
+        return fault;
+    }
+
+    /** Returns the members that have died, by their ranks in the job and in the order of the news. */
+    public List<Integer> dead() {
+        return fault() == null ? List.of() : dead;
+    }
+
+    private synchronized void reassess() {
+        int version = failures.version();
+        Set<Integer> all = Arrays.stream(members).boxed().collect(Collectors.toSet());
+        dead = failures.dead().stream().filter(all::contains).toList();
+        fault = failures.isRevoked(context)
+                ? FailureState.revocation()
+                : dead.isEmpty() ? null : FailureState.deathOf(dead.getFirst());
+        lossesSeen = version;
+    }
+}

@@ -1,0 +1,208 @@
+package io.weft.internal.collective.shm;
+
+import io.weft.internal.buffer.Span;
+import io.weft.internal.collective.schedule.Call;
+import io.weft.internal.collective.schedule.Team;
+import io.weft.internal.progress.Condition;
+import io.weft.internal.progress.Wait;
+import io.weft.internal.util.Words;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/**
+ * Shared memory in which each member of a team makes one post per step, and reads the others'.
+ *
+ * <pre>
+ *    0  sleepers   how many members may be asleep
+ *  128  members    one after another:   asleep | 8 lines: header, 56 bytes of payload | 8 slots for longer payloads
+ *
+ *  header = signature:32 | size of the call:24 | step:8
+ * </pre>
+ *
+ * Step s uses line and slot s mod 8, and its header is written last. A slot is in use for its step and the next, and a member
+ * has finished with a step before it makes its next post. So once all have posted step s - 6, the place of step s - 8 is
+ * free, and a member that only writes can run that far ahead. Before a post is overwritten, its owner has compared it with everyone's for that step.
+ */
+public final class SharedSlots {
+    public static final int SLOT_BYTES = 32 * 1024;
+    static final int INLINE_BYTES = Words.CACHE_LINE - Long.BYTES;
+
+    private static final int DEPTH = 8;
+    private static final long SLEEPERS = 0;
+    private static final long MEMBERS = Words.PADDING;
+    private static final long ASLEEP = 0;
+    private static final long LINES = Words.PADDING;
+    private static final long SLOTS = LINES + DEPTH * Words.PADDING;
+    private static final long MEMBER_BYTES = SLOTS + DEPTH * SLOT_BYTES;
+    private static final long STEP_MASK = 0xFF;
+    private static final long SIZE_MASK = 0xFFFFFF;
+
+    private final Team team;
+    private final MemorySegment memory;
+    private final Span span;
+    private final Awaited awaited = new Awaited();
+
+    /** This member's headers, kept here since the others pull the lines from its cache. */
+    private final long[] headers = new long[DEPTH];
+
+    private long step;
+
+    /** Everyone has posted this step, in the same call as this member. */
+    private long agreed;
+
+    private long readFrom;
+    private long readBytes;
+
+    public SharedSlots(Team team, MemorySegment memory) {
+        this.team = team;
+        this.memory = memory;
+        this.span = Span.of(memory);
+    }
+
+    public static long bytesFor(int members) {
+        return MEMBERS + members * MEMBER_BYTES;
+    }
+
+    int rank() {
+        return team.rank();
+    }
+
+    int size() {
+        return team.size();
+    }
+
+    MemorySegment memory() {
+        return memory;
+    }
+
+    Span span() {
+        return span;
+    }
+
+    /** Begins the next step, once this member's place for it is free. */
+    void advance() {
+        step++;
+        if (agreed < step - DEPTH + 2) {
+            awaitAll(step - DEPTH / 2);
+        }
+    }
+
+    /** Returns where a member's payload of the given size lies in this step. */
+    long payload(int member, long bytes) {
+        return bytes <= INLINE_BYTES ? line(member, step) + Long.BYTES : slot(member, 0);
+    }
+
+    /** Returns where a member's slot lies in this step or, with an age of 1, in the one before. */
+    long slot(int member, int age) {
+        return start(member) + SLOTS + ((step - age) & (DEPTH - 1)) * SLOT_BYTES;
+    }
+
+    /**
+     * Is {@link Words#takeLines} for a part of a payload that only this member reads. It is put off until after the next
+     * post, whose stores would otherwise queue behind these.
+     */
+    void takeLines(long from, long bytes, long payloadBytes) {
+        if (payloadBytes > INLINE_BYTES) {
+            takeReadLines();
+            readFrom = from;
+            readBytes = bytes;
+        }
+    }
+
+    private void takeReadLines() {
+        Words.takeLines(memory, readFrom, readBytes);
+        readBytes = 0;
+    }
+
+    void post(int signature, long callBytes) {
+        long header = (long) signature << Integer.SIZE | (callBytes & SIZE_MASK) << Byte.SIZE | (step & STEP_MASK);
+        headers[(int) step & (DEPTH - 1)] = header;
+        Words.setRelease(memory, line(team.rank(), step), header);
+        // As with a doorbell, a member that falls asleep at this very moment is saved by its first short nap.
+        if (Words.getAcquire(memory, SLEEPERS) != 0) {
+            wakeSleepers();
+        }
+        if (readBytes != 0) {
+            takeReadLines();
+        }
+    }
+
+    void await(int member) {
+        await(member, step);
+    }
+
+    void awaitAll() {
+        awaitAll(step);
+    }
+
+    private void awaitAll(long until) {
+        for (; agreed < until; agreed++) {
+            for (int member = 0; member < team.size(); member++) {
+                if (member != team.rank()) {
+                    await(member, agreed + 1);
+                }
+            }
+        }
+    }
+
+    private void await(int member, long wanted) {
+        awaited.line = line(member, wanted);
+        awaited.step = wanted;
+        awaited.member = member;
+        team.self().engine().progress().await(awaited);
+        long own = headers[(int) wanted & (DEPTH - 1)];
+        long theirs = awaited.header;
+        if (theirs != own && (byte) theirs == (byte) own) {
+            throw Call.mismatch(team, (int) (own >>> Integer.SIZE), member, (int) (theirs >>> Integer.SIZE));
+        }
+    }
+
+    private void wakeSleepers() {
+        for (int member = 0; member < team.size(); member++) {
+            if (Words.compareAndSet(memory, start(member) + ASLEEP, 1, 0)) {
+                team.peer(member).nudge();
+            }
+        }
+    }
+
+    private static long start(int member) {
+        return MEMBERS + member * MEMBER_BYTES;
+    }
+
+    private static long line(int member, long ofStep) {
+        return start(member) + LINES + (ofStep & (DEPTH - 1)) * Words.PADDING;
+    }
+
+    /** That a line holds a certain step, or a later one. */
+    private final class Awaited implements Condition {
+        long line;
+        long step;
+        long header;
+        int member;
+
+        @Override
+        public boolean isMet() {
+            header = Words.getAcquire(memory, line);
+            if ((byte) (header - step) >= 0) {
+                return true;
+            }
+            team.requireWhole(signature());
+            return false;
+        }
+
+        private int signature() {
+            return (int) (headers[(int) step & (DEPTH - 1)] >>> Integer.SIZE);
+        }
+
+        @Override
+        public boolean explain(List<Wait> waits) {
+            return waits.add(Wait.forMember(team.peer(member).id(), team.context(), Call.describe(signature())));
+        }
+
+        @Override
+        public void setSleeping(boolean sleeping) {
+            Words.setRelease(memory, start(team.rank()) + ASLEEP, sleeping ? 1 : 0);
+            Words.getAndAdd(memory, SLEEPERS, sleeping ? 1 : -1);
+        }
+    }
+}

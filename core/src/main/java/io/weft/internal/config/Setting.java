@@ -1,0 +1,298 @@
+package io.weft.internal.config;
+
+import io.weft.internal.util.Log;
+import java.io.ObjectInputFilter;
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+
+/**
+ * One row of the table of settings.
+ *
+ * @param name the name in code; the property is {@code weft.name} and the variable {@code WEFT_NAME}
+ * @param ucxName the variable of UCX that is honoured too, or the empty string
+ */
+public record Setting<T>(String name, String ucxName, ValueType<T> type, String defaultValue, String help) {
+    public static final Setting<TransportSelection> TLS = new Setting<>(
+            "tls",
+            "UCX_TLS",
+            ValueType.TRANSPORTS,
+            "all",
+            "The transports that may be used, or after ^ those that may not.");
+    public static final Setting<Long> RENDEZVOUS_THRESHOLD = new Setting<>(
+            "rndv_thresh",
+            "UCX_RNDV_THRESH",
+            ValueType.THRESHOLD,
+            "auto",
+            "A message of this size or more waits for its receive. With auto, that is a message over 128 KiB. One over 4 MiB always waits.");
+    public static final Setting<OptionalLong> UNEXPECTED_BUDGET = new Setting<>(
+            "unexpected_budget",
+            "",
+            ValueType.BUDGET,
+            "auto",
+            "The memory that a rank gives to messages with no receive yet. Past it, senders wait for their receives. With auto, it is an eighth of the rank's share of the heap, and at most 64 MiB.");
+    public static final Setting<OptionalLong> BUFFERED_BUDGET = new Setting<>(
+            "buffered_budget",
+            "",
+            ValueType.BUDGET,
+            "auto",
+            "The memory that a rank gives to buffered sends that have not left it. Past it, such a send throws. With auto, it is half of the rank's share of the heap.");
+    public static final Setting<String> SINGLE_COPY = new Setting<>(
+            "single_copy",
+            "",
+            ValueType.oneOf("auto", "always", "never"),
+            "auto",
+            "Whether a large off-heap message is read straight from the sender. With auto, it is on rc, and on shm the faster way is measured.");
+    public static final Setting<Long> YIELD_MICROSECONDS = new Setting<>(
+            "yield_microseconds",
+            "",
+            ValueType.NUMBER,
+            "2000",
+            "How long a waiting rank stays awake, yielding its core, before it sleeps.");
+    public static final Setting<String> SPIN = new Setting<>(
+            "spin",
+            "",
+            ValueType.oneOf("auto", "never"),
+            "auto",
+            "Whether a waiting thread spins before it yields. With auto, it does unless the job has more ranks on the host than cores.");
+    public static final Setting<String> LINUX_CALLS = new Setting<>(
+            "linux_calls",
+            "",
+            ValueType.oneOf("on", "off"),
+            "on",
+            "With off, Weft works as on other systems: with no futex, single copy, binding or RDMA. Code cannot set it.");
+    public static final Setting<String> THREADS = new Setting<>(
+            "threads",
+            "",
+            ValueType.oneOf("auto", "serialized", "multiple"),
+            "auto",
+            "Which other threads may yet end a wait, and so hold back a deadlock report: with serialized none, with multiple any in the JVM. With auto, a job of threads leaves out those that are not its own.");
+    public static final Setting<String> CHECK = new Setting<>(
+            "check",
+            "",
+            ValueType.oneOf("off", "on"),
+            "off",
+            "Whether standard sends are synchronous, and buffers in flight are watched. The launcher's --check sets it.");
+    public static final Setting<String> TRACE = new Setting<>(
+            "trace",
+            "",
+            ValueType.oneOf("off", "on"),
+            "off",
+            "Whether a rank tells JDK Flight Recorder of its calls and messages. The launcher's --trace sets it.");
+    public static final Setting<String> FAULT_TOLERANCE = new Setting<>(
+            "ft",
+            "",
+            ValueType.oneOf("none", "ulfm"),
+            "none",
+            "Whether the job goes on when a rank dies. For processes the launcher must have it, as from --with-ft.");
+    public static final Setting<Long> HOST_TIMEOUT = new Setting<>(
+            "host_timeout",
+            "",
+            ValueType.NANOSECONDS,
+            "30s",
+            "How long a host of a job may be silent before it counts as lost.");
+    public static final Setting<Path> SHM_DIRECTORY = new Setting<>(
+            "shm_directory",
+            "",
+            ValueType.FOLDER,
+            "auto",
+            "Where shared memory is made. With auto, that is /dev/shm, or the temporary folder if there is none.");
+    public static final Setting<Long> SYMMETRIC_SIZE = new Setting<>(
+            "symmetric_size",
+            "SHMEM_SYMMETRIC_SIZE",
+            ValueType.HEAP_SIZE,
+            "inf",
+            "How many bytes the symmetric objects of a PE may take together. Memory is reserved as they are allocated.");
+    public static final Setting<Path> NAME_DIRECTORY = new Setting<>(
+            "name_directory",
+            "",
+            ValueType.NAME_FOLDER,
+            "auto",
+            "Where the names of ports are published. With auto, that is .weft/names in the home folder.");
+    public static final Setting<DeviceSelection> NET_DEVICES = new Setting<>(
+            "net_devices",
+            "UCX_NET_DEVICES",
+            ValueType.DEVICES,
+            "auto",
+            "The devices, subnets and RDMA ports to use, or after ^ those not to. With auto, sockets use all for a job on several hosts, and otherwise loopback. A job on one host always stays on loopback.");
+    public static final Setting<Optional<InetAddress>> IP_ADDRESS = new Setting<>(
+            "ip_address",
+            "",
+            ValueType.IP_ADDRESS,
+            "auto",
+            "The one IPv4 or IPv6 address of tcp and ud. With auto, net_devices decides.");
+    public static final Setting<DeviceSelection> RDMA_DEVICES = new Setting<>(
+            "rdma_devices",
+            "",
+            ValueType.DEVICES,
+            "auto",
+            "The RDMA ports, of which the first that is up is used, or none. With auto, net_devices decides.");
+    public static final Setting<OptionalInt> GID_INDEX = new Setting<>(
+            "ib_gid_index",
+            "UCX_IB_GID_INDEX",
+            ValueType.INDEX,
+            "auto",
+            "Which address a RoCE port uses. With auto, that is RoCE v2 on IPv4 if the port has it.");
+    public static final Setting<Long> RC_MAX_PEERS = new Setting<>(
+            "rc_max_peers",
+            "",
+            ValueType.NUMBER,
+            "256",
+            "With more peers than this, ud_verbs takes the place of rc, which needs queue pairs for each.");
+    public static final Setting<String> ATOMIC_MODE = new Setting<>(
+            "atomic_mode",
+            "UCX_ATOMIC_MODE",
+            ValueType.oneOf("guess", "cpu", "device"),
+            "guess",
+            "Who carries out 64-bit atomics on registered memory. With guess, an RDMA device does if it is safe beside processors.");
+    public static final Setting<String> VERBS_LIBRARY =
+            new Setting<>("verbs_library", "", ValueType.TEXT, "libibverbs.so.1", "The library of rc and ud_verbs.");
+    public static final Setting<String> RDMACM_LIBRARY = new Setting<>(
+            "rdmacm_library", "", ValueType.TEXT, "librdmacm.so.1", "The library of the connection manager rdmacm.");
+    public static final Setting<Long> UD_FAULTS = new Setting<>(
+            "ud_faults_percent",
+            "",
+            ValueType.NUMBER,
+            "0",
+            "For tests: how many of a hundred datagrams ud loses. It repeats and delays as many.");
+    public static final Setting<String> LAUNCH_AGENT = new Setting<>(
+            "launch_agent",
+            "",
+            ValueType.TEXT,
+            "auto",
+            "The words that start a command on another host. With auto, that is srun in a Slurm allocation, and otherwise ssh.");
+    public static final Setting<Long> LAUNCH_TIMEOUT = new Setting<>(
+            "launch_timeout",
+            "",
+            ValueType.NANOSECONDS,
+            "30s",
+            "How long another host may take to answer the launcher.");
+    public static final Setting<Long> LAUNCH_FANOUT = new Setting<>(
+            "launch_fanout",
+            "",
+            ValueType.NUMBER,
+            "32",
+            "How many hosts one host starts. Beyond that they start each other in a tree.");
+    public static final Setting<String> PMIX_LIBRARY = new Setting<>(
+            "pmix_library",
+            "",
+            ValueType.TEXT,
+            "libpmix.so.2",
+            "The library by which a rank joins a launcher that speaks PMIx.");
+    public static final Setting<List<String>> MANAGER_PRIORITY = new Setting<>(
+            "sockaddr_tls_priority",
+            "UCX_SOCKADDR_TLS_PRIORITY",
+            ValueType.MANAGERS,
+            "rdmacm,tcp",
+            "The connection managers of listeners and their clients, best first. One that is absent is skipped.");
+    public static final Setting<Long> HANDSHAKE_TIMEOUT = new Setting<>(
+            "handshake_timeout",
+            "",
+            ValueType.NANOSECONDS,
+            "30s",
+            "How long a connection may take to be made, including a listener's decision.");
+    public static final Setting<Long> MAX_PENDING_CONNECTIONS = new Setting<>(
+            "max_pending_connections",
+            "",
+            ValueType.NUMBER,
+            "2048",
+            "How many incoming connections may be under way at once.");
+    public static final Setting<Long> PEER_TIMEOUT = new Setting<>(
+            "peer_timeout",
+            "",
+            ValueType.NANOSECONDS,
+            "30s",
+            "How long an endpoint's peer may be silent on a network, and how long an orderly close may take. A silence under 3 s never counts.");
+    public static final Setting<ObjectInputFilter> OBJECT_FILTER = new Setting<>(
+            "object_filter",
+            "",
+            ValueType.FILTER,
+            "maxdepth=500;!java.rmi.**;!javax.naming.**;!javax.management.**;!com.sun.**;!java.lang.reflect.Proxy",
+            "Which classes an object message may hold, as a pattern of java.io.ObjectInputFilter. Only a peer that has the job's secret can send one.");
+    public static final Setting<Log.Level> LOG_LEVEL = new Setting<>(
+            "log_level",
+            "UCX_LOG_LEVEL",
+            ValueType.LEVEL,
+            "warn",
+            "How much goes to standard error. At info, each rank names the transport to each peer.");
+
+    public static final Setting<String> BARRIER = algorithm("barrier", "shared", "dissemination");
+    public static final Setting<String> BROADCAST = algorithm("broadcast", "shared", "tree", "scatter_allgather");
+    public static final Setting<String> REDUCE = algorithm("reduce", "shared", "tree", "scatter_gather");
+    public static final Setting<String> ALLREDUCE = algorithm("allreduce", "shared", "doubling", "halving");
+    public static final Setting<String> REDUCE_SCATTER = algorithm("reduce_scatter", "tree", "pairwise");
+    public static final Setting<String> GATHER = algorithm("gather", "tree", "linear");
+    public static final Setting<String> SCATTER = algorithm("scatter", "tree", "linear");
+    public static final Setting<String> ALLGATHER = algorithm("allgather", "shared", "bruck", "ring");
+    public static final Setting<String> ALLTOALL = algorithm("alltoall", "shared", "bruck", "pairwise");
+
+    public static final List<Setting<?>> ALL = List.of(
+            TLS,
+            RENDEZVOUS_THRESHOLD,
+            UNEXPECTED_BUDGET,
+            BUFFERED_BUDGET,
+            SINGLE_COPY,
+            YIELD_MICROSECONDS,
+            SPIN,
+            LINUX_CALLS,
+            THREADS,
+            CHECK,
+            TRACE,
+            FAULT_TOLERANCE,
+            HOST_TIMEOUT,
+            SHM_DIRECTORY,
+            SYMMETRIC_SIZE,
+            NAME_DIRECTORY,
+            NET_DEVICES,
+            IP_ADDRESS,
+            RDMA_DEVICES,
+            GID_INDEX,
+            RC_MAX_PEERS,
+            ATOMIC_MODE,
+            VERBS_LIBRARY,
+            RDMACM_LIBRARY,
+            UD_FAULTS,
+            LAUNCH_AGENT,
+            LAUNCH_TIMEOUT,
+            LAUNCH_FANOUT,
+            PMIX_LIBRARY,
+            MANAGER_PRIORITY,
+            HANDSHAKE_TIMEOUT,
+            MAX_PENDING_CONNECTIONS,
+            PEER_TIMEOUT,
+            OBJECT_FILTER,
+            LOG_LEVEL,
+            BARRIER,
+            BROADCAST,
+            REDUCE,
+            ALLREDUCE,
+            REDUCE_SCATTER,
+            GATHER,
+            SCATTER,
+            ALLGATHER,
+            ALLTOALL);
+
+    private static Setting<String> algorithm(String collective, String... algorithms) {
+        List<String> choices = new ArrayList<>(List.of(algorithms));
+        choices.addFirst("auto");
+        return new Setting<>(
+                collective + "_algorithm",
+                "",
+                new ValueType.Choice(choices),
+                "auto",
+                "Forces the algorithm of " + collective + ". Every rank must have the same value.");
+    }
+
+    public String variable() {
+        return Settings.VARIABLE_PREFIX + name.toUpperCase(Locale.ROOT);
+    }
+
+    public String property() {
+        return Settings.PROPERTY_PREFIX + name;
+    }
+}

@@ -1,0 +1,138 @@
+package io.weft.internal.monitor.client;
+
+import static java.util.Objects.requireNonNull;
+
+import io.weft.ErrorClass;
+import io.weft.internal.config.Setting;
+import io.weft.internal.monitor.Notice;
+import io.weft.internal.monitor.RankReport;
+import io.weft.internal.tag.TagEngine;
+import io.weft.internal.tag.Transfer;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** What a rank has learnt of deaths, revocations and agreements. Any thread may use it. */
+public final class FailureState {
+    private static final long ANSWER_SECONDS = 2;
+
+    private final TagEngine engine;
+    private final Consumer<RankReport> monitor;
+
+    /** In the order in which the job learnt of them, which is the same on all ranks. */
+    private final List<Integer> dead = new CopyOnWriteArrayList<>();
+
+    private final Set<Long> revoked = ConcurrentHashMap.newKeySet();
+    private final Map<Integer, CompletableFuture<Boolean>> fates = new ConcurrentHashMap<>();
+    private final Map<List<Long>, CompletableFuture<Notice.Decision>> decisions = new ConcurrentHashMap<>();
+    private final Map<Integer, CompletableFuture<Boolean>> inquiries = new ConcurrentHashMap<>();
+    private volatile int version;
+
+    FailureState(TagEngine engine, Consumer<RankReport> monitor) {
+        this.engine = engine;
+        this.monitor = monitor;
+    }
+
+    /** Returns a number that is 0 at first, and grows with each death and revocation. */
+    public int version() {
+        return version;
+    }
+
+    public List<Integer> dead() {
+        return List.copyOf(dead);
+    }
+
+    public boolean isRevoked(long context) {
+        return revoked.contains(context);
+    }
+
+    public static Transfer.Failure deathOf(int rank) {
+        return new Transfer.Failure(ErrorClass.PEER_FAILED, "rank " + rank + " has died");
+    }
+
+    public static Transfer.Failure revocation() {
+        return new Transfer.Failure(ErrorClass.REVOKED, "the communicator has been revoked");
+    }
+
+    public void revoke(long context, List<Integer> members) {
+        monitor.accept(new RankReport.Revocation(context, members));
+        learnOfRevocation(context);
+    }
+
+    public CompletableFuture<Notice.Decision> vote(RankReport.Vote vote) {
+        CompletableFuture<Notice.Decision> decision = new CompletableFuture<>();
+        decisions.put(List.of(vote.context(), (long) vote.round()), decision);
+        monitor.accept(vote);
+        return decision;
+    }
+
+    /**
+     * Waits to hear why a peer is out of reach, and tells whether it has died. A transport may know first, but a call
+     * must not throw for a death that the list of the dead lacks.
+     */
+    public boolean awaitFate(int rank) {
+        CompletableFuture<Boolean> fate = fateOf(rank);
+        if (!fate.isDone()) {
+            monitor.accept(new RankReport.Suspicion(rank));
+        }
+        long limit = 2 * Math.min(engine.settings().get(Setting.HOST_TIMEOUT), Long.MAX_VALUE / 2);
+        return fate.copy().completeOnTimeout(false, limit, TimeUnit.NANOSECONDS).join();
+    }
+
+    /** Asks whether a peer that is out of reach has closed in good order, which it tells the arbiter first. */
+    public boolean hasFinished(int rank) {
+        CompletableFuture<Boolean> fate = fateOf(rank);
+        if (!fate.isDone()) {
+            CompletableFuture<Boolean> running = new CompletableFuture<>();
+            inquiries.put(rank, running);
+            monitor.accept(new RankReport.Suspicion(rank));
+            CompletableFuture.anyOf(fate, running)
+                    .completeOnTimeout(false, ANSWER_SECONDS, TimeUnit.SECONDS)
+                    .join();
+        }
+        return !fate.getNow(true);
+    }
+
+    void learn(Notice.Running news) {
+        CompletableFuture<Boolean> running = inquiries.remove(news.rank());
+        if (running != null) {
+            running.complete(true);
+        }
+    }
+
+    private CompletableFuture<Boolean> fateOf(int rank) {
+        return fates.computeIfAbsent(rank, _ -> new CompletableFuture<>());
+    }
+
+    void learn(Notice.Gone gone) {
+        if (gone.dead()) {
+            dead.add(gone.rank());
+            advance();
+            long identity = engine.host().id() >> Integer.SIZE << Integer.SIZE | gone.rank();
+            engine.giveUp(identity, deathOf(gone.rank()));
+        }
+        fateOf(gone.rank()).complete(gone.dead());
+    }
+
+    void learnOfRevocation(long context) {
+        if (revoked.add(context)) {
+            advance();
+            engine.progress().post(() -> engine.breakOff(context, revocation()));
+        }
+    }
+
+    void learn(Notice.Decision decision) {
+        requireNonNull(decisions.remove(List.of(decision.context(), (long) decision.round())))
+                .complete(decision);
+        engine.progress().post(() -> {});
+    }
+
+    private synchronized void advance() {
+        version = version + 1;
+    }
+}

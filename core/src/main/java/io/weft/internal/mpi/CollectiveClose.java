@@ -1,0 +1,116 @@
+package io.weft.internal.mpi;
+
+import io.weft.WeftException;
+import io.weft.internal.bootstrap.Rank;
+import io.weft.internal.collective.schedule.Team;
+import io.weft.internal.progress.ProgressEngine;
+import io.weft.internal.util.Unwinding;
+import io.weft.mpi.AttributeKey;
+import io.weft.mpi.Attributes;
+import io.weft.mpi.Communicator;
+import io.weft.mpi.Mpi;
+import io.weft.mpi.Request;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BooleanSupplier;
+
+/**
+ * The wait for the other ranks with which a window, a file or OpenSHMEM closes. If an exception is passing through the
+ * call, the others may never come, and only that exception can end the job. So such a close returns early, and ends in
+ * the background in case the program catches the exception and goes on.
+ */
+public final class CollectiveClose {
+    private static final long PATIENCE_NANOS = 500_000_000;
+    private static final AttributeKey<CollectiveClose> OF_RANK =
+            new AttributeKey<>(_ -> Optional.empty(), CollectiveClose::finish);
+
+    private final Queue<Deferred> deferred = new ConcurrentLinkedQueue<>();
+
+    private record Deferred(Request meeting, Runnable release) {
+        boolean hasEnded() {
+            try {
+                return meeting.test();
+            } catch (WeftException failed) {
+                return true;
+            }
+        }
+    }
+
+    private CollectiveClose() {}
+
+    /**
+     * Waits for the collective in which the ranks meet, and returns true. If an exception is on its way out, it returns
+     * false instead, and runs {@code release} once the ranks have met or this rank ends.
+     */
+    public static boolean await(Communicator ranks, Request meeting, Runnable release) {
+        return Team.of(ranks).self().monitor().whileClosing(() -> awaitOrDefer(ranks, meeting, release));
+    }
+
+    private static boolean awaitOrDefer(Communicator ranks, Request meeting, Runnable release) {
+        Attributes ofRank = ranks.mpi().self().attributes();
+        boolean hurried = ofRank.get(OF_RANK).filter(CollectiveClose::reap).isPresent();
+        if (!hurried) {
+            awaitBriefly(Team.of(ranks).self(), meeting);
+        }
+        if (awaitUnlessUnwinding(meeting)) {
+            return true;
+        }
+        synchronized (ofRank) {
+            if (ofRank.get(OF_RANK).isEmpty()) {
+                ofRank.put(OF_RANK, new CollectiveClose());
+            }
+            ofRank.get(OF_RANK).orElseThrow().deferred.add(new Deferred(meeting, release));
+        }
+        return false;
+    }
+
+    /** Ends the closes that were left for later, as a rank does before it closes itself. */
+    static void finishAll(Mpi mpi) {
+        mpi.self().attributes().remove(OF_RANK);
+    }
+
+    private static void awaitBriefly(Rank rank, Request meeting) {
+        ProgressEngine progress = rank.engine().progress();
+        long start = System.nanoTime();
+        BooleanSupplier late = () -> System.nanoTime() - start > PATIENCE_NANOS;
+        while (!late.getAsBoolean()) {
+            long seen = progress.call(progress::busyRounds);
+            if (meeting.test()) {
+                return;
+            }
+            rank.await(() -> progress.busyRounds() != seen || late.getAsBoolean());
+        }
+    }
+
+    private static boolean awaitUnlessUnwinding(Request meeting) {
+        if (!meeting.test() && Unwinding.isUnderWay()) {
+            return false;
+        }
+        meeting.await();
+        return true;
+    }
+
+    /** Ends the closes whose ranks have met, and tells whether others remain. */
+    private boolean reap() {
+        for (Deferred close : List.copyOf(deferred)) {
+            if (close.hasEnded() && deferred.remove(close)) {
+                close.release.run();
+            }
+        }
+        return !deferred.isEmpty();
+    }
+
+    private void finish() {
+        for (Deferred close = deferred.poll(); close != null; close = deferred.poll()) {
+            try {
+                if (!awaitUnlessUnwinding(close.meeting)) {
+                    close.meeting.free();
+                }
+            } finally {
+                close.release.run();
+            }
+        }
+    }
+}

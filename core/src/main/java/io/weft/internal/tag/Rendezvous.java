@@ -1,0 +1,229 @@
+package io.weft.internal.tag;
+
+import static java.util.Objects.requireNonNull;
+
+import io.weft.ErrorClass;
+import io.weft.internal.buffer.Span;
+import io.weft.internal.transport.ExposedBuffer;
+import io.weft.internal.transport.Link;
+import io.weft.internal.util.LongMap;
+import io.weft.internal.util.Words;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The protocol for long and for synchronous messages, whose data moves only once the receive is posted.
+ *
+ * <pre>
+ *  sender        pipelined       receiver          sender       single copy      receiver
+ *    ANNOUNCE  --------------------&gt;                 ANNOUNCE(address)  ------------&gt;
+ *    &lt;-----------------------  CLEAR                            the receiver reads the sender's memory
+ *    DATA  DATA ...  --------------&gt;                 &lt;-------------------------  DONE
+ *                                                     DATA with no bytes, or BROKEN  -&gt;
+ * </pre>
+ *
+ * A single copy needs both buffers off the heap, where they cannot move. Its last frame says whether the buffer was
+ * still the sender's message after the read: the program may have freed it, or given the send up.
+ * <p>Ids are never used twice, so a late or repeated frame finds nothing. A method that takes a frame returns false if
+ * the frame makes no sense.
+ */
+final class Rendezvous {
+    private final TagMatcher matcher;
+    private final UnexpectedMemory unexpected;
+
+    private final LongMap<Transfer> open = new LongMap<>();
+    private final MemorySegment rts = Arena.ofAuto().allocate(Frames.RTS_BYTES);
+    private final Span rtsSpan = Span.of(rts);
+    private long lastId;
+
+    Rendezvous(TagMatcher matcher, UnexpectedMemory unexpected) {
+        this.matcher = matcher;
+        this.unexpected = unexpected;
+    }
+
+    boolean sendRts(Send send, Link link) {
+        MemorySegment segment = send.data.segment();
+        long address = segment != null && segment.isNative() ? segment.address() + send.data.offset() : 0;
+        if (address != 0 && send.exposure == null) {
+            send.exposure = link.expose(requireNonNull(segment), send.data.offset(), send.size);
+        }
+        ExposedBuffer exposure = send.exposure;
+        Words.set(rts, Frames.RTS_SEND_ID, lastId + 1);
+        Words.set(rts, Frames.RTS_SIZE, send.size);
+        Words.set(rts, Frames.RTS_ADDRESS, exposure == null ? 0 : address);
+        Words.set(rts, Frames.RTS_KEY, exposure == null ? 0 : exposure.key());
+        long description = Frames.describe(send.signature, 0);
+        if (!link.trySend(Frames.RTS, send.context, send.tag, description, rtsSpan, 0, Frames.RTS_BYTES)) {
+            return false;
+        }
+        send.peer().counters.countMessage(send.context, send.tag, send.size);
+        register(send);
+        return true;
+    }
+
+    boolean onRts(Peer from, long context, long tag, long description, MemorySegment memory, long at, int length) {
+        if (length != Frames.RTS_BYTES) {
+            return false;
+        }
+        long sendId = Words.get(memory, at + Frames.RTS_SEND_ID);
+        long size = Words.get(memory, at + Frames.RTS_SIZE);
+        if (sendId == 0 || size < 0) {
+            return false;
+        }
+
+        UnexpectedMessage message = unexpected.allocate(from, 0);
+        message.describe(context, tag, Frames.signature(description), size);
+        message.sendId = sendId;
+        message.address = Words.get(memory, at + Frames.RTS_ADDRESS);
+        message.key = Words.get(memory, at + Frames.RTS_KEY);
+        Receive receive = matcher.posted.take(context, tag);
+        if (receive == null) {
+            from.keep(message);
+        } else {
+            fetch(message, from, receive);
+            unexpected.free(message);
+        }
+        return true;
+    }
+
+    /** Gets the data of an announced message into its receive. */
+    void fetch(UnexpectedMessage message, Peer from, Receive receive) {
+        long wanted = Math.min(message.size, receive.capacity());
+        receive.match(from, message.tag, message.signature, message.size, wanted);
+        receive.askedAt = 0;
+        Link link = from.link();
+        if (link == null) {
+            receive.fail(from.failure());
+        } else if (wanted == 0) {
+            from.pending.control(Frames.DONE, message.sendId, 0, 0);
+            receive.complete();
+        } else if (tryReading(message, from, link, receive)) {
+            register(receive);
+            receive.position = wanted;
+            from.pending.control(Frames.DONE, message.sendId, receive.id, 0);
+        } else {
+            register(receive);
+            from.pending.control(Frames.CTS, message.sendId, receive.id, wanted);
+        }
+    }
+
+    private static boolean tryReading(UnexpectedMessage message, Peer from, Link link, Receive receive) {
+        MemorySegment target = receive.data.segment();
+        if (message.address == 0
+                || target == null
+                || !target.isNative()
+                || !target.isAccessibleBy(Thread.currentThread())
+                || link.reading() == Link.Reading.IMPOSSIBLE) {
+            return false;
+        }
+        receive.askedAt = System.nanoTime();
+        if (link.reading() == Link.Reading.WORTH_TIMING && !from.copyChoice.prefersSingleCopy(receive.end)) {
+            return false;
+        }
+        receive.hasReadSender = true;
+        try {
+            return link.read(message.address, message.key, target, receive.data.offset(), receive.end);
+        } catch (IllegalStateException | WrongThreadException e) {
+            receive.loseBuffer(e);
+        }
+        return true;
+    }
+
+    boolean onCts(Peer from, long sendId, long receiveId, long wanted) {
+        if (!(find(from, sendId) instanceof Send send) || wanted <= 0 || wanted > send.size) {
+            return false;
+        }
+        unregister(from, send);
+        send.phase = Send.Phase.DATA;
+        send.receiveId = receiveId;
+        send.end = wanted;
+        from.pending.add(send);
+        return true;
+    }
+
+    boolean onData(Peer from, long receiveId, MemorySegment memory, long at, int length) {
+        if (!(find(from, receiveId) instanceof Receive receive) || length > receive.end - receive.position) {
+            return false;
+        }
+        if (receive.append(memory, at, length)) {
+            unregister(from, receive);
+            if (receive.askedAt != 0) {
+                from.copyChoice.record(length == 0, receive.end, receive.askedAt, System.nanoTime());
+            }
+        }
+        return true;
+    }
+
+    boolean onDone(Peer from, long sendId, long receiveId) {
+        if (!(find(from, sendId) instanceof Send send)) {
+            return false;
+        }
+        unregister(from, send);
+        MemorySegment segment = send.data.segment();
+        if (segment != null && !segment.scope().isAlive()) {
+            send.spoil(ErrorClass.BUFFER, "the buffer was lost while it was in use: its arena is closed");
+        }
+        if (receiveId != 0) {
+            from.pending.control(send.failure() == null ? Frames.DATA : Frames.BROKEN, receiveId, 0, 0);
+        }
+        send.complete();
+        return true;
+    }
+
+    /** A standard send ends as if its message had been buffered. */
+    boolean onDropped(Peer from, long sendId) {
+        if (find(from, sendId) instanceof Send send && send.synchronous) {
+            send.spoil(ErrorClass.COMMUNICATOR, from + " has closed the communicator without receiving the message");
+        }
+        return onDone(from, sendId, 0);
+    }
+
+    boolean onBroken(Peer from, long receiveId, Transfer.Failure failure) {
+        if (!(find(from, receiveId) instanceof Receive receive)) {
+            return false;
+        }
+        unregister(from, receive);
+        receive.fail(failure);
+        return true;
+    }
+
+    /** Ends every rendezvous with a peer. */
+    void breakOff(Peer peer, Transfer.Failure failure) {
+        if (peer.openRendezvous > 0) {
+            breakOff(transfer -> peer.equals(transfer.peer), failure);
+        }
+    }
+
+    void breakOff(Predicate<Transfer> chosen, Transfer.Failure failure) {
+        for (Transfer transfer : open.values()) {
+            if (chosen.test(transfer)) {
+                unregister(transfer.peer(), transfer);
+                transfer.fail(failure);
+            }
+        }
+    }
+
+    List<Transfer> unfinished() {
+        return open.values();
+    }
+
+    private void register(Transfer transfer) {
+        transfer.id = ++lastId;
+        open.put(transfer.id, transfer);
+        transfer.peer().openRendezvous++;
+    }
+
+    /** A transfer that has just ended may have been released, and no longer knows its peer. */
+    private void unregister(Peer peer, Transfer transfer) {
+        open.remove(transfer.id);
+        peer.openRendezvous--;
+    }
+
+    private @Nullable Transfer find(Peer from, long id) {
+        Transfer transfer = open.get(id);
+        return transfer != null && from.equals(transfer.peer) ? transfer : null;
+    }
+}

@@ -1,0 +1,352 @@
+package io.weft.internal.transport.rc;
+
+import static io.weft.internal.transport.verbs.VerbsHeader.IBV_SEND_INLINE;
+import static io.weft.internal.transport.verbs.VerbsHeader.IBV_WR_SEND_WITH_IMM;
+import static java.util.Objects.requireNonNull;
+
+import io.weft.internal.buffer.Span;
+import io.weft.internal.config.Setting;
+import io.weft.internal.os.SegmentLifetimes;
+import io.weft.internal.transport.ConnectionManager;
+import io.weft.internal.transport.DeviceAccess;
+import io.weft.internal.transport.ExposedBuffer;
+import io.weft.internal.transport.FrameSink;
+import io.weft.internal.transport.Link;
+import io.weft.internal.transport.TransportContext;
+import io.weft.internal.transport.socket.FrameBuffer;
+import io.weft.internal.transport.verbs.Slot;
+import io.weft.internal.transport.verbs.WorkRequest;
+import io.weft.internal.util.Secret;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.net.ProtocolException;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The frames to and from one peer. A message holds one or more whole frames, and takes a buffer of the peer's shared
+ * receive queue. So that one sender cannot take them all, each has {@link #CREDITS}. The receiver hands them back, as the
+ * immediate word of a message, once it has delivered the frames. Frames that cannot leave yet are kept, and then share messages.
+ */
+final class RcLink implements Link, RcInterface.User {
+    private static final int CREDITS = 32;
+    private static final int CREDITS_PER_RETURN = CREDITS / 2;
+
+    /** An inline message needs no buffer and no completion, but only a later completion frees its place in the queue. */
+    private static final int MOST_UNSIGNALLED = 15;
+
+    /** Below this, registering memory and a round trip cost more than two copies. */
+    private static final long SMALLEST_READ_BYTES = 32 * 1024;
+
+    final long peer;
+    final RcDeviceAccess accessor;
+
+    private final RcLinks links;
+    private final TransportContext host;
+    private final RcInterface rail;
+    private final boolean reads;
+    private final FrameBuffer output = new FrameBuffer();
+    private final Queue<Slot> input = new ArrayDeque<>();
+    private @Nullable RcWireup wiring;
+
+    /** Null until both ends are connected, and after a failure. */
+    private RcInterface.@Nullable Pair pair;
+
+    private int credits = CREDITS;
+    private int owed;
+    private int underWay;
+    private int unsignalled;
+    private ConnectionManager.@Nullable Call call;
+    private @Nullable String failure;
+    private boolean finishing;
+    private boolean opened;
+    private boolean dialled;
+    private volatile boolean trusted;
+    private long finishedAt;
+
+    /** Whether it is in the queues of {@link RcLinks}. */
+    boolean awaitsRank;
+
+    boolean awaitsRoom;
+
+    RcLink(RcLinks links, long peer) {
+        this.links = links;
+        this.host = links.host;
+        this.rail = links.rail;
+        this.peer = peer;
+        this.trusted = !host.standalone();
+        this.accessor = new RcDeviceAccess(links, this);
+        this.reads = !host.settings().get(Setting.SINGLE_COPY).equals("never");
+    }
+
+    /** The pair comes first, so that a peer hears nothing of a link that cannot be. */
+    RcWireup wire(byte[] address, Secret secret) throws IOException {
+        RcInterface.Pair messages = rail.newPair(this, true);
+        try {
+            RcWireup made = new RcWireup(this, rail, messages, links.hub.connect(peer, address, secret));
+            if (!made.start()) {
+                throw new IOException("it has closed its connection");
+            }
+            wiring = made;
+            return made;
+        } catch (IOException e) {
+            messages.close();
+            throw e;
+        }
+    }
+
+    @Nullable
+    RcWireup wiring() {
+        return wiring;
+    }
+
+    /** Makes it a link that a listener's client has asked for. No sink learns of it unless it opens, since the client may have given up. */
+    void expect(ConnectionManager.Call through) {
+        call = through;
+    }
+
+    boolean isExpected() {
+        return call != null && !opened;
+    }
+
+    /** Makes it a link whose failure to open leaves the call to the next connection manager. */
+    void dial() {
+        dialled = true;
+    }
+
+    void open(RcInterface.Pair connected) {
+        pair = connected;
+        opened = true;
+        links.offerToRank(this);
+        flush();
+    }
+
+    @Override
+    public void trust() {
+        trusted = true;
+    }
+
+    boolean isTrusted() {
+        return trusted;
+    }
+
+    boolean isOpen() {
+        return pair != null;
+    }
+
+    @Override
+    public int chunkBytes() {
+        return RcInterface.PAYLOAD_BYTES;
+    }
+
+    @Override
+    public boolean trySend(int kind, long a, long b, long c, Span payload, long position, int length) {
+        synchronized (links.hub) {
+            if (finishing || failure != null) {
+                return false;
+            }
+            Slot slot = output.isEmpty() && credits > 0 ? room() : null;
+            if (slot != null) {
+                post(slot, FrameBuffer.write(slot.memory, 0, kind, a, b, c, payload, position, length), false);
+                return true;
+            }
+            links.awaitRoom(this);
+            return output.tryAppend(kind, a, b, c, payload, position, length);
+        }
+    }
+
+    private @Nullable Slot room() {
+        return pair != null && underWay < RcInterface.DEPTH ? rail.nextSlot() : null;
+    }
+
+    private void post(Slot slot, int bytes, boolean mustSignal) {
+        RcInterface.Pair own = requireNonNull(pair);
+        boolean inline = bytes <= own.queues.inlineBytes();
+        WorkRequest request = rail.device
+                .request(IBV_WR_SEND_WITH_IMM)
+                .local(slot, bytes)
+                .immediate(owed)
+                .flag(inline ? IBV_SEND_INLINE : 0);
+        credits -= bytes > 0 ? 1 : 0;
+        owed = 0;
+        underWay++;
+        if (inline && !mustSignal && unsignalled < MOST_UNSIGNALLED) {
+            unsignalled++;
+            own.post(request);
+        } else {
+            slot.weight = unsignalled + 1;
+            unsignalled = 0;
+            own.postSignalled(request);
+        }
+    }
+
+    /** Sends what has waited for room. An empty message needs no credit. */
+    void flush() {
+        while (failure == null && (hasFramesToSend() || owed >= CREDITS_PER_RETURN || (finishing && unsignalled > 0))) {
+            Slot slot = room();
+            if (slot == null) {
+                links.awaitRoom(this);
+                return;
+            }
+            post(slot, hasFramesToSend() ? output.moveFrames(slot.memory) : 0, finishing);
+        }
+    }
+
+    private boolean hasFramesToSend() {
+        return credits > 0 && !output.isEmpty();
+    }
+
+    @Override
+    public void onDone(Slot slot) {
+        underWay -= slot.weight;
+        rail.release(slot);
+    }
+
+    @Override
+    public void onMessage(Slot slot, int returned) {
+        credits = Math.clamp((long) credits + returned, 0, CREDITS);
+        if (slot.bytes == 0) {
+            rail.repost(slot);
+        } else if (finishing) {
+            giveBack(slot);
+        } else {
+            input.add(slot);
+            links.offerToRank(this);
+        }
+        if (finishing || !output.isEmpty()) {
+            links.awaitRoom(this);
+        }
+    }
+
+    private void giveBack(Slot slot) {
+        rail.repost(slot);
+        owed++;
+    }
+
+    @Override
+    public void onError(String reason, boolean refused) {
+        fail("was lost: " + reason);
+    }
+
+    /** The sink learns of it after the frames that have come. */
+    void fail(String reason) {
+        if (failure == null) {
+            failure = reason;
+            release();
+            links.offerToRank(this);
+        }
+    }
+
+    /** Hands over frames, outcomes and the failure, and returns a positive number if there were any. */
+    int deliver() {
+        if (finishing) {
+            return 0;
+        }
+        if (failure != null && !opened && (dialled || call != null)) {
+            links.remove(this);
+            if (dialled) {
+                host.sinks().apply(peer).onRefusal(failure);
+            }
+            return 1;
+        }
+        FrameSink sink = host.sinks().apply(peer);
+        int work = input.size();
+        ConnectionManager.Call pending = call;
+        if (pending != null && opened) {
+            call = null;
+            sink.onCall(pending);
+            work++;
+        }
+        for (int left = input.size(); left > 0 && !finishing; left--) {
+            deliver(input.remove(), sink);
+        }
+        work += accessor.advance();
+        String end = failure;
+        if (end != null && input.isEmpty() && !finishing) {
+            finish();
+            sink.onFailure(end);
+            return 1;
+        }
+        flush();
+        return work;
+    }
+
+    private void deliver(Slot slot, FrameSink sink) {
+        try {
+            FrameBuffer.deliverAll(slot.memory, slot.bytes, sink);
+        } catch (ProtocolException e) {
+            fail("was lost: " + e.getMessage());
+        } finally {
+            giveBack(slot);
+        }
+    }
+
+    @Override
+    public @Nullable ExposedBuffer expose(MemorySegment memory, long offset, long length) {
+        synchronized (links.hub) {
+            return trusted && reads && length >= SMALLEST_READ_BYTES && failure == null
+                    ? links.registrations.lease(memory, offset, length, true)
+                    : null;
+        }
+    }
+
+    @Override
+    public Reading reading() {
+        return trusted && reads ? Reading.BEST : Reading.IMPOSSIBLE;
+    }
+
+    @Override
+    public boolean read(long address, long key, MemorySegment target, long offset, long length) {
+        synchronized (links.hub) {
+            return accessor.isFreeToRead()
+                    && SegmentLifetimes.during(target, () -> {
+                        RegistrationCache.Lease lease = links.registrations.lease(target, offset, length, false);
+                        try {
+                            return lease != null
+                                    && accessor.read(address, key, target.address() + offset, lease.localKey(), length);
+                        } finally {
+                            if (lease != null) {
+                                lease.close();
+                            }
+                        }
+                    });
+        }
+    }
+
+    @Override
+    public @Nullable DeviceAccess accessor() {
+        synchronized (links.hub) {
+            return trusted && accessor.isUsable() ? accessor : null;
+        }
+    }
+
+    /** Delivers nothing more, and sends what is left. */
+    void finish() {
+        if (!finishing) {
+            finishing = true;
+            finishedAt = System.nanoTime();
+            accessor.close();
+            while (!input.isEmpty()) {
+                giveBack(input.remove());
+            }
+            flush();
+            links.seeOut(this);
+        }
+    }
+
+    /** Tells whether a link that is finishing can go. A rank that is there is waited for, since it may only be computing. */
+    boolean isOver(long now) {
+        long patience = pair != null ? host.patienceNanos() : host.settings().get(Setting.PEER_TIMEOUT);
+        return failure != null || (output.isEmpty() && underWay == 0) || now - finishedAt > patience;
+    }
+
+    /** Frees its queue pairs. */
+    void release() {
+        pair = null;
+        accessor.close();
+        if (wiring != null) {
+            wiring.close();
+        }
+    }
+}

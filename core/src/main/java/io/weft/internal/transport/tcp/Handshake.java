@@ -1,0 +1,182 @@
+package io.weft.internal.transport.tcp;
+
+import io.weft.internal.config.Setting;
+import io.weft.internal.transport.TransportContext;
+import io.weft.internal.util.Secret;
+import io.weft.internal.util.Version;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.SocketChannel;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The first bytes of a connection, by which each side proves that it holds the secret.
+ *
+ * <pre>
+ *  caller                                         listener
+ *    greeting  ------------------------------------------&gt;      greeting = magic | wire version | nonce
+ *    &lt;------------------------------------------  greeting
+ *    claim(CALL)  ---------------------------------------&gt;      claim = verdict | from | to | proof
+ *    &lt;--------------------------  claim(ACCEPT or CROSSED)
+ * </pre>
+ *
+ * A proof signs the other side's nonce and the rest of the claim.
+ */
+final class Handshake {
+    /** What a claim says. {@code CROSSED} turns a call down because the listener is calling the caller. */
+    enum Verdict {
+        CALL,
+        ACCEPT,
+        CROSSED
+    }
+
+    record Claim(Verdict verdict, long from) {}
+
+    /** Written in native order, as frames are, so that machines of unlike byte order refuse each other. */
+    private static final int MAGIC = 0x57454654;
+
+    private static final int GREETING_BYTES = 2 * Integer.BYTES + Secret.NONCE_BYTES;
+    private static final int STATEMENT_BYTES = 1 + 2 * Long.BYTES;
+
+    private final TransportContext host;
+    private final SocketChannel channel;
+    private final @Nullable ConnectAttempts calling;
+    private final Secret secret;
+    private final @Nullable TcpPort port;
+    private final long start = System.nanoTime();
+    private final byte[] nonce = Secret.nonce();
+    private final ByteBuffer greeting = ByteBuffer.allocate(GREETING_BYTES).order(ByteOrder.nativeOrder());
+    private final ByteBuffer claim = ByteBuffer.allocate(STATEMENT_BYTES + Secret.PROOF_BYTES);
+    private final byte[] theirNonce = new byte[Secret.NONCE_BYTES];
+
+    /** Starts a handshake as the caller for a link. */
+    Handshake(TransportContext host, SocketChannel channel, ConnectAttempts calling) {
+        this(host, channel, calling, null, calling.secret);
+    }
+
+    /** Starts a handshake as the listener. */
+    Handshake(TransportContext host, SocketChannel channel, TcpPort port) {
+        this(host, channel, null, port, port.secret());
+    }
+
+    private Handshake(
+            TransportContext host,
+            SocketChannel channel,
+            @Nullable ConnectAttempts calling,
+            @Nullable TcpPort port,
+            Secret secret) {
+        this.host = host;
+        this.channel = channel;
+        this.calling = calling;
+        this.port = port;
+        this.secret = secret;
+    }
+
+    @Nullable
+    TcpPort port() {
+        return port;
+    }
+
+    SocketChannel channel() {
+        return channel;
+    }
+
+    @Nullable
+    ConnectAttempts calling() {
+        return calling;
+    }
+
+    /** Returns for how long the other side has not even taken the connection. */
+    long silentNanos() {
+        return channel.isConnectionPending() ? System.nanoTime() - start : 0;
+    }
+
+    /** A rank whose kernel has taken the call is waited for, since it may only be paused. */
+    boolean isOverdue() {
+        return (calling == null || host.standalone() || !channel.isConnected())
+                && System.nanoTime() - (calling == null ? start : calling.start)
+                        > host.settings().get(Setting.HANDSHAKE_TIMEOUT);
+    }
+
+    void greet() throws IOException {
+        ByteBuffer own = ByteBuffer.allocate(GREETING_BYTES).order(ByteOrder.nativeOrder());
+        send(own.putInt(MAGIC).putInt(Version.WIRE).put(nonce).flip());
+    }
+
+    /** Reads what has come. Returns the other side's claim once it is whole and proven. */
+    @Nullable
+    Claim advance() throws IOException {
+        if (greeting.hasRemaining()) {
+            if (!fill(greeting)) {
+                return null;
+            }
+            readGreeting();
+        }
+        return fill(claim) ? readClaim() : null;
+    }
+
+    void sendClaim(Verdict verdict, long to) throws IOException {
+        byte[] statement = statement(verdict, host.selfFor(to), to);
+        byte[] proof = secret.prove(theirNonce, statement);
+        send(ByteBuffer.allocate(claim.capacity()).put(statement).put(proof).flip());
+    }
+
+    private void readGreeting() throws IOException {
+        if (greeting.getInt(0) != MAGIC) {
+            throw new ProtocolException("the other side is not Weft");
+        }
+        Version.requireWire(greeting.getInt(Integer.BYTES), "the other side");
+        greeting.get(2 * Integer.BYTES, theirNonce);
+        if (calling != null) {
+            sendClaim(Verdict.CALL, calling.link.peer());
+        }
+    }
+
+    private Claim readClaim() throws ProtocolException {
+        long from = calling == null ? claim.getLong(1) : calling.link.peer();
+        byte[] proof = Arrays.copyOfRange(claim.array(), STATEMENT_BYTES, claim.capacity());
+        for (Verdict verdict : Verdict.values()) {
+            boolean expected = (verdict == Verdict.CALL) == (calling == null) && claim.get(0) == code(verdict);
+            if (expected && secret.verify(nonce, statement(verdict, from, host.selfFor(from)), proof)) {
+                return new Claim(verdict, from);
+            }
+        }
+        throw new ProtocolException("the other side does not hold the secret");
+    }
+
+    private static byte[] statement(Verdict verdict, long from, long to) {
+        return ByteBuffer.allocate(STATEMENT_BYTES)
+                .put(code(verdict))
+                .putLong(from)
+                .putLong(to)
+                .array();
+    }
+
+    private static byte code(Verdict verdict) {
+        return switch (verdict) {
+            case CALL -> 1;
+            case ACCEPT -> 2;
+            case CROSSED -> 3;
+        };
+    }
+
+    private boolean fill(ByteBuffer buffer) throws IOException {
+        if (channel.read(buffer) < 0) {
+            throw new EOFException("the other side hung up during the handshake"
+                    + (greeting.hasRemaining() ? "" : ", as it does when the keys differ"));
+        }
+        return !buffer.hasRemaining();
+    }
+
+    /** A new socket always has room for these few bytes. */
+    private void send(ByteBuffer message) throws IOException {
+        channel.write(message);
+        if (message.hasRemaining()) {
+            throw new IOException("the socket took only a part of the handshake");
+        }
+    }
+}

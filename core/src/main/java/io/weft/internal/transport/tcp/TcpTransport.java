@@ -1,0 +1,237 @@
+package io.weft.internal.transport.tcp;
+
+import io.weft.internal.collective.schedule.Call;
+import io.weft.internal.transport.ConnectionManager;
+import io.weft.internal.transport.FrameSink;
+import io.weft.internal.transport.Link;
+import io.weft.internal.transport.Transport;
+import io.weft.internal.transport.TransportContext;
+import io.weft.internal.transport.socket.Interfaces;
+import io.weft.internal.util.DaemonThread;
+import io.weft.internal.util.ExitDelay;
+import io.weft.internal.util.Secret;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.nio.channels.CancelledKeyException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Reaches any peer that a TCP connection reaches. Two peers share one connection, made on first use. */
+public final class TcpTransport implements Transport, ConnectionManager {
+    public static final String NAME = "tcp";
+
+    /** With this many connections, trying to read each is cheaper than asking which has data. */
+    private static final int MOST_READ_BLINDLY = 2;
+
+    private final TransportContext host;
+    private final Interfaces interfaces;
+    private final Reactor reactor;
+    private final Connector connector;
+    private final TcpPort ownPort;
+    private final Selector selector;
+    private final TcpAsyncWork watcher;
+    private final Thread thread;
+    private final List<Connection> connections = new ArrayList<>();
+    private int readWork;
+
+    @SuppressWarnings("UnnecessaryLambda") // A method reference would be allocated on every poll.
+    private final Consumer<SelectionKey> reader = key -> readWork += read((Connection) key.attachment());
+
+    private record Connection(TcpLink link, FrameSink sink) {}
+
+    public TcpTransport(TransportContext host) throws IOException {
+        this.host = host;
+        this.interfaces = Interfaces.choose(host.settings());
+        this.reactor = new Reactor(host.log());
+        try {
+
+            this.ownPort = new TcpPort(host, reactor, interfaces.binding(), host.secret());
+            this.selector = Selector.open();
+        } catch (IOException e) {
+            reactor.close();
+            throw e;
+        }
+        this.connector = new Connector(host, reactor);
+        this.watcher = new TcpAsyncWork(host, reactor, connector, ownPort);
+        this.thread = DaemonThread.start("tcp", watcher);
+    }
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public String transport() {
+        return NAME;
+    }
+
+    @Override
+    public String reach() {
+        return "any address of this machine";
+    }
+
+    @Override
+    public String device() {
+        return interfaces.toString();
+    }
+
+    @Override
+    public byte[] address() {
+        return interfaces.encode(ownPort.address().getPort());
+    }
+
+    @Override
+    public Link connect(long peer, byte[] address, Secret secret) throws IOException {
+        return connector.call(peer, Interfaces.candidates(address), secret);
+    }
+
+    @Override
+    public Link dial(long peer, InetSocketAddress address, Secret key) {
+        return connector.call(peer, List.of(address), key);
+    }
+
+    @Override
+    public Port listen(InetSocketAddress address, Secret key) throws IOException {
+        return new TcpPort(host, reactor, address, key);
+    }
+
+    @Override
+    public void disconnect(long peer) {
+        TcpLink link = connector.find(peer);
+        if (link != null && !link.isFinishing()) {
+            stopReading(link);
+            watcher.dismiss(link);
+        }
+    }
+
+    @Override
+    public void abandon(long peer) {
+        TcpLink link = connector.find(peer);
+        if (link != null) {
+            watcher.drop(link);
+        }
+    }
+
+    @Override
+    public int poll() {
+        reactor.bursts.onPoll();
+        Connector.Event event = connector.nextEvent();
+        if (event != null) {
+            adopt(event);
+            return 1;
+        }
+        if (connections.size() > MOST_READ_BLINDLY) {
+            return readReady();
+        }
+        int work = 0;
+        for (int i = connections.size() - 1; i >= 0; i--) {
+            work += read(connections.get(i));
+        }
+        return work;
+    }
+
+    private void adopt(Connector.Event event) {
+        if (event.link().isFinishing()) {
+            return;
+        }
+        FrameSink sink = host.sinks().apply(event.link().peer());
+        switch (event) {
+            case Connector.Failed failed -> sink.onFailure(failed.reason());
+            case Connector.Established(TcpLink link, TcpPort port, InetSocketAddress remote) -> {
+                startReading(new Connection(link, sink));
+                if (port != null) {
+                    sink.onCall(new Call(NAME, link, port.equals(ownPort) ? null : port, remote));
+                }
+            }
+        }
+    }
+
+    /** A socket in a selector makes each packet dearer, so the first few stay out of it. */
+    private void startReading(Connection connection) {
+        connections.add(connection);
+        if (connections.size() == MOST_READ_BLINDLY + 1) {
+            List.copyOf(connections).forEach(this::select);
+        } else if (connections.size() > MOST_READ_BLINDLY) {
+            select(connection);
+        }
+    }
+
+    private void select(Connection connection) {
+        try {
+            connection.link.channel().register(selector, SelectionKey.OP_READ, connection);
+        } catch (IOException | CancelledKeyException e) {
+            fail(connection, "was lost: " + e.getMessage());
+        }
+    }
+
+    private void stopReading(TcpLink link) {
+        if (connections.removeIf(connection -> connection.link.equals(link))) {
+            SelectionKey key = link.channel().keyFor(selector);
+            if (key != null) {
+                key.cancel();
+            }
+        }
+    }
+
+    private int readReady() {
+        try {
+            readWork = 0;
+            selector.selectNow(reader);
+            return readWork;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private int read(Connection connection) {
+        try {
+            return connection.link.receive(connection.sink);
+        } catch (IOException e) {
+            fail(connection, e instanceof EOFException ? "has closed its connection" : "was lost: " + e.getMessage());
+            return 1;
+        }
+    }
+
+    private void fail(Connection connection, String reason) {
+        stopReading(connection.link);
+        watcher.drop(connection.link);
+        connection.sink.onFailure(reason);
+    }
+
+    @Override
+    public void arm() {
+        watcher.arm();
+    }
+
+    /** It reads first, which also frees the descriptors of the selector's cancelled keys. */
+    @Override
+    public void audit() {
+        readReady();
+        long now = System.nanoTime();
+        long patience = host.patienceNanos();
+        for (Connection connection : List.copyOf(connections)) {
+            // After a pause of this side, what the peer has sent meanwhile may still lie in the socket.
+            if (connection.link.silenceNanos(now) > patience
+                    && read(connection) == 0
+                    && connection.link.silenceNanos(now) > patience) {
+                fail(connection, host.silence());
+            }
+        }
+    }
+
+    /** Returns at once. The watcher sees the connections out, and the JVM waits for that before it exits. */
+    @Override
+    public void close() {
+        reactor.close(selector);
+        watcher.finish();
+        if (!connector.links().isEmpty()) {
+            ExitDelay.untilEnded(thread);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package io.weft.internal.util;
+
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one thread sleeps on, and others ring. The owner arms it, looks once more for work, sleeps, and disarms it.
+ *
+ * <p>A ringer publishes its work and then reads whether the bell is armed, with no fence between the two: a fence
+ * would stall every message until the receiver's cache gave up the line. The price is that a ringer can miss an owner
+ * who arms at that very moment. Every sleep therefore has a time limit, and {@link IdleStrategy} makes the first ones short.
+ */
+public final class Doorbell {
+    private volatile @Nullable Thread sleeper;
+    private volatile @Nullable SharedDoorbell shared;
+
+    /** Lets other processes ring too, or stops that when given null. Only the owner calls this. */
+    public synchronized void shareAs(@Nullable SharedDoorbell bell) {
+        shared = bell;
+    }
+
+    /** Wakes the owner if it is armed. Any thread may call this. */
+    public void ring() {
+        Thread thread = sleeper;
+        if (thread != null) {
+            wake(thread);
+        }
+    }
+
+    // Synchronized so that the shared bell's memory stays mapped during the call.
+    private synchronized void wake(Thread thread) {
+        SharedDoorbell bell = shared;
+        if (bell != null) {
+            bell.ring();
+        }
+        LockSupport.unpark(thread);
+    }
+
+    public void arm() {
+        SharedDoorbell bell = shared;
+        if (bell != null) {
+            bell.arm();
+        }
+        sleeper = Thread.currentThread();
+        VarHandle.fullFence();
+    }
+
+    /** Sleeps until a ring, for at most the given time. An interrupt does not end a wait, and stays set. */
+    public void sleep(long nanos) {
+        SharedDoorbell bell = shared;
+        // A virtual thread in a futex would hold on to its carrier.
+        if (bell != null && bell.isAudible() && !Thread.currentThread().isVirtual()) {
+            bell.sleep(nanos);
+            return;
+        }
+        boolean interrupted = Thread.interrupted();
+        LockSupport.parkNanos(this, bell == null ? nanos : Math.min(nanos, IdleStrategy.POLLING_NAP_NANOS));
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    public void disarm() {
+        sleeper = null;
+        SharedDoorbell bell = shared;
+        if (bell != null) {
+            bell.disarm();
+        }
+    }
+}

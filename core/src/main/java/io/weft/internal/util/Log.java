@@ -1,0 +1,74 @@
+package io.weft.internal.util;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+
+/**
+ * Writes one party's notices to standard error.
+ *
+ * @param herald takes a topic and a text, and sees that the user gets one text on each topic
+ */
+public record Log(String party, Level threshold, BiConsumer<String, String> herald) {
+    public Log(String party, Level threshold) {
+        this(party, threshold, onceEach(party));
+    }
+
+    private static BiConsumer<String, String> onceEach(String party) {
+        Set<String> topics = ConcurrentHashMap.newKeySet();
+        return (topic, text) -> {
+            if (topics.add(topic)) {
+                print(party, text);
+            }
+        };
+    }
+
+    /** How much is written, from least to most. */
+    public enum Level {
+        ERROR,
+        WARN,
+        INFO,
+        DEBUG
+    }
+
+    public void warn(String message) {
+        write(Level.WARN, message);
+    }
+
+    public void warn(String message, Throwable thrown) {
+        warn(message + " " + traceOf(thrown).stripTrailing());
+    }
+
+    public static String traceOf(Throwable thrown) {
+        StringWriter trace = new StringWriter();
+        thrown.printStackTrace(new PrintWriter(trace));
+        return trace.toString();
+    }
+
+    /** Warns of something that other ranks are likely to meet too. A job prints one notice on each topic. */
+    public void notice(String topic, String message) {
+        if (Level.WARN.compareTo(threshold) <= 0) {
+            herald.accept(topic, message);
+        }
+    }
+
+    public void info(String message) {
+        write(Level.INFO, message);
+    }
+
+    public void debug(String message) {
+        write(Level.DEBUG, message);
+    }
+
+    private void write(Level level, String message) {
+        if (level.compareTo(threshold) <= 0) {
+            print(party, message);
+        }
+    }
+
+    private static void print(String party, String message) {
+        System.err.println("weft: " + party + ": " + message);
+    }
+}

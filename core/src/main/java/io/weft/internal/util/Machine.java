@@ -1,0 +1,36 @@
+package io.weft.internal.util;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Facts about the machine that this process runs on. */
+public final class Machine {
+    private static final Path KERNEL_NAME = Path.of("/proc/sys/kernel/hostname");
+
+    private Machine() {}
+
+    /** Asks the kernel where it can, since the JDK looks the name up in DNS, which may take long or fail. */
+    public static String name() {
+        try {
+            return Files.isReadable(KERNEL_NAME)
+                    ? Files.readString(KERNEL_NAME).strip()
+                    : InetAddress.getLocalHost().getHostName();
+        } catch (IOException e) {
+            return "localhost";
+        }
+    }
+
+    public static boolean isPosix() {
+        return FileSystems.getDefault().supportedFileAttributeViews().contains("posix");
+    }
+
+    /** Tells whether a process of this user is running. One that has ended and only awaits its parent is not. */
+    public static boolean isAlive(long pid) {
+        return Files.isReadable(KERNEL_NAME)
+                ? !Files.notExists(Path.of("/proc/" + pid + "/root"))
+                : ProcessHandle.of(pid).isPresent();
+    }
+}

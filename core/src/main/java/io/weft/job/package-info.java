@@ -1,5 +1,0 @@
-/** Who a rank is and where the others are, for jobs of threads and jobs of processes. Uses messaging and below. */
-@NullMarked
-package io.weft.job;
-
-import org.jspecify.annotations.NullMarked;

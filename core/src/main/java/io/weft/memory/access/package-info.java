@@ -1,5 +1,0 @@
-/** Moves and reduces the bytes of any kind of buffer. The layers above see nothing but a {@code Span} of bytes. */
-@NullMarked
-package io.weft.memory.access;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,124 @@
+package io.weft.messaging;
+
+import static java.util.Objects.requireNonNull;
+
+import io.weft.ErrorClass;
+import io.weft.internal.tag.Transfer;
+import io.weft.internal.tag.Transports;
+import io.weft.internal.transport.ConnectionManager;
+import io.weft.internal.util.Secret;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
+
+/** The side of an {@link Wireup} that asked for the connection. */
+final class ClientWireup extends Wireup {
+    private Transports.@Nullable Route route;
+
+    /** Null for a call by a worker's address, which stays on its first link. */
+    private final @Nullable Dialling dialling;
+
+    /** A call to a listener.
+     *
+     * @param moving the secret of the link that it may move to */
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Dialling(
+            Iterator<ConnectionManager> managers,
+            InetSocketAddress address,
+            Secret key,
+            Secret moving,
+            byte[] privateData) {}
+
+    private ClientWireup(Connection connection, @Nullable Dialling dialling) {
+        super(connection);
+        this.dialling = dialling;
+    }
+
+    static ClientWireup of(Connection connection, WorkerAddress address) {
+        ClientWireup calling = new ClientWireup(connection, null);
+        calling.start(
+                calling.transports.connect(connection.peer, address.transports(), address.secret(), null),
+                proof(address.secret(), calling.host.selfFor(connection.peer.id())),
+                new byte[0]);
+        return calling;
+    }
+
+    static ClientWireup of(Connection connection, InetSocketAddress address, SharedKey key, byte[] privateData) {
+        Iterator<ConnectionManager> managers =
+                connection.core.engine.transports().managers().iterator();
+        Dialling dialling = new Dialling(managers, address, key.secret, Secret.random(), privateData.clone());
+        ClientWireup calling = new ClientWireup(connection, dialling);
+        calling.dial(dialling);
+        return calling;
+    }
+
+    private void start(Transports.Route first, Secret token, byte[] privateData) {
+        route = first;
+        peer.attach(first.link());
+        greet(OPEN, first.transport(), token, privateData);
+    }
+
+    private void dial(Dialling call) {
+        ConnectionManager manager = call.managers.next();
+        try {
+            start(
+                    new Transports.Route(manager.transport(), manager.dial(peer.id(), call.address, call.key)),
+                    call.moving,
+                    call.privateData);
+        } catch (IOException e) {
+            String reason = "cannot be reached over " + manager.name() + ": " + e.getMessage();
+            if (!tryNextManager(reason)) {
+                peer.onFailure(reason);
+            }
+        }
+    }
+
+    boolean tryNextManager(String reason) {
+        if (dialling == null || !dialling.managers.hasNext()) {
+            return false;
+        }
+        host.log().debug(connection + " " + reason);
+        dial(dialling);
+        return true;
+    }
+
+    @Override
+    boolean onFrame(int kind, long word, byte[] payload) throws IOException {
+        if (kind == ACCEPT) {
+            WireupMessage server = WireupMessage.decode(payload);
+            Transports.Route first = requireNonNull(route);
+            finish(dialling == null ? first : follow(first, server, dialling.moving), server);
+        } else if (kind == REJECT) {
+            peer.fail(new Transfer.Failure(
+                    ErrorClass.REJECTED,
+                    connection + " refused the connection: " + new String(payload, StandardCharsets.UTF_8)));
+        }
+        return kind == ACCEPT || kind == REJECT;
+    }
+
+    @Override
+    boolean isAuthenticated() {
+        return dialling == null || !dialling.key.equals(SharedKey.NONE.secret);
+    }
+
+    /** Tries the transport that the server has chosen, and tells it the outcome. */
+    private Transports.Route follow(Transports.Route first, WireupMessage server, Secret secret) throws IOException {
+        Transports.Route chosen = first;
+        try {
+            if (!server.transport().equals(first.transport())) {
+                chosen = transports.connectBy(server.transport(), peer, server.addresses(), secret);
+            }
+        } catch (IOException e) {
+            if (!mayStay(first, server)) {
+                throw new IOException(
+                        server.transport() + " fails (" + e.getMessage() + "), and " + first.transport()
+                                + " is excluded",
+                        e);
+            }
+        }
+        send(READY, chosen.equals(first) ? STAY : MOVE, new byte[0]);
+        return chosen;
+    }
+}

@@ -1,0 +1,331 @@
+package io.weft.messaging;
+
+import io.weft.ErrorClass;
+import io.weft.internal.buffer.Span;
+import io.weft.internal.config.Setting;
+import io.weft.internal.config.Settings;
+import io.weft.internal.rma.Origin;
+import io.weft.internal.rma.Responder;
+import io.weft.internal.rma.RmaFrames;
+import io.weft.internal.tag.ConnectionHandler;
+import io.weft.internal.tag.Peer;
+import io.weft.internal.tag.Send;
+import io.weft.internal.tag.Transfer;
+import io.weft.internal.tag.UnexpectedMessage;
+import io.weft.internal.transport.ConnectionManager;
+import io.weft.internal.transport.socket.SocketAddresses;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection from its handshake to its end: the state behind an {@link Endpoint}. Every method needs the lock.
+ *
+ * <p>An orderly close waits until nothing is half way in either direction, and sends {@code CLOSE} as the last frame. A
+ * link that ends without it is a failure.
+ */
+final class Connection implements ConnectionHandler {
+    /** The contexts of the three kinds of message. */
+    static final long TAGGED = 0;
+
+    static final long ACTIVE = 1;
+    static final long STREAM = 2;
+
+    private static final int CLOSE = Wireup.READY + 1;
+    private static final Transfer.Failure CLOSED_HERE =
+            new Transfer.Failure(ErrorClass.CANCELLED, "the endpoint has been closed");
+
+    final WorkerCore core;
+    final Peer peer;
+    final Endpoint endpoint;
+    final Operation<Void> connected;
+    final Operation<Void> closed;
+    final ActiveMessages active;
+    final ByteStream stream;
+    final Origin origin;
+    final Set<RemoteMemory> mapped = new HashSet<>();
+    private final Responder responder;
+    private final List<UnexpectedMessage> strays = new ArrayList<>();
+
+    /** Null once the handshake is over. */
+    @Nullable
+    Wireup wireup;
+
+    private volatile String name = "a stranger";
+    private volatile @Nullable InetSocketAddress socketAddress;
+    private volatile String transport = "";
+    private long worker;
+    private boolean admitted;
+    private boolean attended;
+
+    /** When the handshake or the orderly close began. */
+    private long since = System.nanoTime();
+
+    private boolean closing;
+    private boolean closeSent;
+    private boolean closeReceived;
+    private Transfer.@Nullable Failure condemned;
+    private Transfer.@Nullable Failure ending;
+
+    Connection(WorkerCore core, Peer peer) {
+        this.core = core;
+        this.peer = peer;
+        this.connected = new Operation<>(core, "connect");
+        this.closed = new Operation<>(core, "endpoint");
+        this.active = new ActiveMessages(core, this);
+        this.stream = new ByteStream(core, this);
+        this.origin = new Origin(core.engine, peer);
+        this.responder = new Responder(core.engine, core.regions, peer);
+        this.endpoint = new Endpoint(this);
+        this.wireup = new ServerWireup(this);
+    }
+
+    static Connection of(Peer peer) {
+        return (Connection) peer.connection();
+    }
+
+    void identify(long remoteWorker) {
+        name = WorkerCore.nameOfWorker(remoteWorker);
+    }
+
+    void locate(InetSocketAddress address) {
+        socketAddress = address;
+        name = "the peer at " + SocketAddresses.text(address);
+    }
+
+    Optional<InetSocketAddress> socketAddress() {
+        return Optional.ofNullable(socketAddress);
+    }
+
+    String transport() {
+        return transport;
+    }
+
+    long worker() {
+        return worker;
+    }
+
+    void admit() {
+        admitted = true;
+        peer.admit();
+        core.strangers.remove(this);
+    }
+
+    void open(String chosenTransport, long remoteWorker) {
+        admit();
+        wireup = null;
+        transport = chosenTransport;
+        worker = remoteWorker;
+        if (!closing) {
+            core.timed.remove(this);
+        }
+        peer.releaseSends();
+        connected.end(null, null);
+    }
+
+    boolean takesSends() {
+        return !closing && ending == null;
+    }
+
+    boolean hasEnded() {
+        return ending != null;
+    }
+
+    Transfer.Failure whyClosed() {
+        return ending != null ? ending : CLOSED_HERE;
+    }
+
+    <T> Operation<T> refusal(String call) {
+        return new Operation<T>(core, call).end(null, whyClosed());
+    }
+
+    @Nullable
+    Send start(long context, long tag, Span data, boolean synchronous) {
+        return core.engine.send(peer, context, tag, 0, data, synchronous);
+    }
+
+    Operation<Void> send(String call, long context, long tag, Span data, boolean synchronous) {
+        if (!takesSends()) {
+            return refusal(call);
+        }
+        Send send = start(context, tag, data, synchronous);
+        return send == null
+                ? core.done
+                : new SendOperation(core, call, this, false).add(send).seal();
+    }
+
+    @Override
+    public boolean onFrame(int kind, long a, long b, long c, MemorySegment memory, long offset, int length) {
+        if (ending != null) {
+            return false;
+        }
+        core.noteActivity();
+        if (kind >= Wireup.OPEN && kind <= Wireup.READY) {
+            return wireup != null && shakeHands(wireup, kind, a, memory.asSlice(offset, length));
+        }
+        if (!admitted) {
+            return false;
+        }
+        if (kind == CLOSE) {
+            closeReceived = true;
+            peer.onFailure("has closed the endpoint");
+            return true;
+        }
+        return kind == RmaFrames.REPLY
+                ? origin.onReply(a, b, c, memory, offset, length)
+                : responder.onFrame(kind, a, b, c, memory, offset, length);
+    }
+
+    private boolean shakeHands(Wireup handshake, int kind, long word, MemorySegment payload) {
+        try {
+            return handshake.onFrame(kind, word, payload.toArray(ValueLayout.JAVA_BYTE));
+        } catch (IOException e) {
+            peer.onFailure("failed the handshake: " + WorkerCore.flaw(e));
+            return false;
+        }
+    }
+
+    @Override
+    public void onCall(ConnectionManager.Call call) {
+        if (wireup instanceof ServerWireup answering) {
+            answering.onCall(call);
+        }
+    }
+
+    @Override
+    public boolean tryAnotherWay(String reason) {
+        return wireup instanceof ClientWireup calling && calling.tryNextManager(reason);
+    }
+
+    @Override
+    public boolean takeWhole(long context, long tag, MemorySegment memory, long offset, int length) {
+        return context == ACTIVE && active.tryPosting(tag, memory, offset, length);
+    }
+
+    @Override
+    public boolean take(UnexpectedMessage arrival) {
+        core.noteActivity();
+        if (peer.isFlooding()) {
+            condemn("went on sending long after it was told to wait");
+        }
+        if (arrival.context() == TAGGED) {
+            return core.claims.offer(arrival);
+        }
+        if (arrival.context() == ACTIVE) {
+            active.add(arrival);
+        } else if (arrival.context() == STREAM) {
+            stream.add(arrival);
+        } else {
+            strays.add(arrival);
+            condemn("sent a message of no known kind");
+        }
+        attend();
+        return true;
+    }
+
+    /** Has the session fail after the engine's round, for a caller that is in the middle of it. */
+    void condemn(Transfer.Failure cause) {
+        if (ending == null && condemned == null) {
+            condemned = cause;
+            attend();
+        }
+    }
+
+    void condemn(String offence) {
+        condemn(new Transfer.Failure(ErrorClass.PEER_FAILED, this + " " + offence));
+    }
+
+    /** Has {@link #advance} called after each of the engine's rounds, for as long as it asks for that. */
+    void attend() {
+        if (!attended) {
+            attended = true;
+            core.attended.add(this);
+        }
+    }
+
+    void advance() {
+        attended = false;
+        if (ending == null && condemned != null) {
+            peer.fail(condemned);
+        }
+        if (ending == null) {
+            boolean messagesComing = active.advance(false);
+            boolean bytesComing = stream.advance();
+            if ((closing && !tryClosing()) || messagesComing || bytesComing) {
+                attend();
+            }
+        }
+    }
+
+    void shutdown() {
+        if (takesSends()) {
+            closing = true;
+            since = wireup == null ? System.nanoTime() : since;
+            core.timed.add(this);
+            if (!tryClosing()) {
+                attend();
+            }
+        }
+    }
+
+    private boolean tryClosing() {
+        if (!closeSent && wireup == null && peer.isQuiet() && origin.isIdle()) {
+            closeSent = true;
+            peer.signal(CLOSE, 0, new Span());
+        }
+        if (closeSent && peer.isQuiet()) {
+            abort();
+        }
+        return ending != null;
+    }
+
+    void abort() {
+        if (ending == null) {
+            peer.fail(CLOSED_HERE);
+        }
+    }
+
+    void audit(long now) {
+        Settings settings = core.engine.settings();
+        Setting<Long> limit = wireup != null ? Setting.HANDSHAKE_TIMEOUT : Setting.PEER_TIMEOUT;
+        if (ending == null && now - since > settings.get(limit)) {
+            String step = wireup != null ? "connecting to " : "closing the endpoint to ";
+            peer.fail(new Transfer.Failure(
+                    ErrorClass.TIMED_OUT, step + this + " took longer than " + settings.assignment(limit)));
+        }
+    }
+
+    @Override
+    public void onFailure(Transfer.Failure cause) {
+        if (ending != null) {
+            return;
+        }
+        boolean orderly = closeReceived || (closeSent && cause.equals(CLOSED_HERE));
+        ending = cause;
+        wireup = null;
+        core.remove(this);
+        origin.breakOff(cause);
+        List.copyOf(mapped).forEach(RemoteMemory::unmap);
+        strays.forEach(core.engine::discard);
+        active.end();
+        stream.end(closeReceived ? null : cause);
+        connected.end(null, closeReceived ? null : cause);
+        closed.end(null, orderly ? null : cause);
+        if (cause.errorClass() != ErrorClass.CANCELLED) {
+            core.onPeerGone(cause);
+        }
+        core.engine.log().debug(cause.message());
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

@@ -1,0 +1,107 @@
+package io.weft.messaging;
+
+import static java.util.Objects.requireNonNull;
+
+import io.weft.internal.buffer.Span;
+import io.weft.internal.tag.Receive;
+import io.weft.internal.tag.TagEngine;
+import io.weft.internal.tag.Transfer;
+import io.weft.internal.tag.UnexpectedMessage;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One peer's messages of one kind, which are taken in order and not matched. They stay arrivals until they are taken, so
+ * the worker's budget bounds them.
+ */
+final class OrderedMessages {
+    private final TagEngine engine;
+    private final Connection connection;
+    private final int largest;
+    private final Queue<UnexpectedMessage> arrivals = new ArrayDeque<>(1);
+    private final Span span = new Span();
+    private @Nullable Receive fetch;
+    private byte @Nullable [] fetched;
+    private long tag;
+
+    /** The largest size holds for what {@link #next} takes. */
+    OrderedMessages(TagEngine engine, Connection connection, int largest) {
+        this.engine = engine;
+        this.connection = connection;
+        this.largest = largest;
+    }
+
+    void add(UnexpectedMessage arrival) {
+        arrivals.add(arrival);
+    }
+
+    boolean isEmpty() {
+        return fetch == null && arrivals.isEmpty();
+    }
+
+    /** Returns the next message's bytes once all are here. If they never will be, the session fails. */
+    byte @Nullable [] next() {
+        if (fetch == null && !tryFetching()) {
+            return null;
+        }
+        Receive receive = requireNonNull(fetch);
+        if (!receive.isMet()) {
+            return null;
+        }
+        Transfer.Failure failure = receive.failure();
+        if (failure != null) {
+            connection.condemn(failure);
+            return null;
+        }
+        byte[] bytes = fetched;
+        tag = receive.tag();
+        fetch = null;
+        fetched = null;
+        receive.release();
+        return bytes;
+    }
+
+    private boolean tryFetching() {
+        UnexpectedMessage first = arrivals.peek();
+        if (first == null) {
+            return false;
+        }
+        if (first.size() > largest) {
+            connection.condemn("sent a piece of " + first.size() + " bytes, and the limit is " + largest);
+            return false;
+        }
+        fetched = new byte[(int) first.size()];
+        fetch = engine.receive(arrivals.remove(), span.aim(fetched, 0, fetched.length));
+        span.forget();
+        return true;
+    }
+
+    /** Returns the tag of the message that {@link #next} has returned. */
+    long tag() {
+        return tag;
+    }
+
+    /** Copies the next message straight to a buffer if it is whole and fits. Returns its size, or else -1. */
+    long tryMoving(Span buffer) {
+        UnexpectedMessage first = arrivals.peek();
+        if (fetch != null || first == null || !first.isWhole() || first.size() > buffer.bytes()) {
+            return -1;
+        }
+        long size = first.size();
+        first.copyTo(buffer);
+        engine.discard(arrivals.remove());
+        return size;
+    }
+
+    /** Takes out the next message as it is, for the caller to receive. */
+    @Nullable
+    UnexpectedMessage claim() {
+        return arrivals.poll();
+    }
+
+    void discardRest() {
+        arrivals.forEach(engine::discard);
+        arrivals.clear();
+    }
+}

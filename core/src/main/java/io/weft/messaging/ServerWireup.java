@@ -1,0 +1,127 @@
+package io.weft.messaging;
+
+import static java.util.Objects.requireNonNull;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.internal.config.Setting;
+import io.weft.internal.tag.Transfer;
+import io.weft.internal.tag.Transports;
+import io.weft.internal.transport.ConnectionManager;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import org.jspecify.annotations.Nullable;
+
+/** The side of an {@link Wireup} that was called. Until it accepts, the peer is a stranger. */
+final class ServerWireup extends Wireup {
+    private static final int LONGEST_REASON = 1000;
+
+    /** The link on which the peer came, if that is a connection. */
+    private Transports.@Nullable Route route;
+
+    private @Nullable Listener listener;
+    private @Nullable WireupMessage client;
+    private Transports.@Nullable Route proposed;
+
+    ServerWireup(Connection connection) {
+        super(connection);
+    }
+
+    void onCall(ConnectionManager.Call call) {
+        if (route != null || client != null) {
+            return;
+        }
+        route = new Transports.Route(call.transport(), call.link());
+        peer.attach(call.link());
+        if (call.port() != null) {
+            connection.locate(call.from());
+            listener = connection.core.listeners.get(call.port());
+            if (listener == null) {
+                reject("the listener has closed");
+            } else {
+                rejectIfCrowded();
+            }
+        }
+    }
+
+    private boolean rejectIfCrowded() {
+        boolean crowded = connection.core.strangers.size() > host.settings().get(Setting.MAX_PENDING_CONNECTIONS);
+        if (crowded) {
+            reject("it has more connections under way than "
+                    + host.settings().assignment(Setting.MAX_PENDING_CONNECTIONS));
+        }
+        return crowded;
+    }
+
+    @Override
+    boolean onFrame(int kind, long word, byte[] payload) throws IOException {
+        if (kind == OPEN && client == null) {
+            client = WireupMessage.decode(payload);
+            if (listener == null) {
+                answerByAddress(client);
+            } else {
+                listener.ask(
+                        new ConnectionRequest(this, connection.socketAddress().orElseThrow(), client.privateData()));
+            }
+            return true;
+        }
+        if (kind != READY || proposed == null) {
+            return false;
+        }
+        Transports.Route chosen = word == MOVE ? proposed : requireNonNull(route);
+        if (word != MOVE && !mayStay(chosen, requireNonNull(client))) {
+            throw new ProtocolException("it wants to stay on " + chosen.transport() + ", which is excluded");
+        }
+        finish(chosen, requireNonNull(client));
+        return true;
+    }
+
+    private void answerByAddress(WireupMessage caller) throws IOException {
+        if (!MessageDigest.isEqual(
+                caller.token().bytes(), proof(host.secret(), peer.id()).bytes())) {
+            throw new ProtocolException("it does not have this worker's address");
+        }
+        connection.identify(caller.worker());
+        Transports.Route back = route != null
+                ? route
+                : transports.connectBy(caller.transport(), peer, caller.addresses(), host.secret());
+        peer.attach(back.link());
+        if (!rejectIfCrowded()) {
+            greet(ACCEPT, back.transport(), caller.token(), new byte[0]);
+            finish(back, caller);
+            connection.core.announce(connection.endpoint);
+        }
+    }
+
+    @Override
+    boolean isAuthenticated() {
+        return listener == null || listener.requiresKey;
+    }
+
+    boolean isAt(Listener asked) {
+        return asked.equals(listener) && proposed == null;
+    }
+
+    /** Frames may come on the proposed link before {@code READY} does on the first, so the peer is admitted now. */
+    void accept() {
+        WireupMessage caller = requireNonNull(client);
+        try {
+            proposed = transports.connect(peer, caller.addresses(), caller.token(), route);
+        } catch (WeftException e) {
+            reject(String.valueOf(e.getMessage()));
+            return;
+        }
+        connection.admit();
+        greet(ACCEPT, proposed.transport(), caller.token(), new byte[0]);
+    }
+
+    void reject(String reason) {
+        send(
+                REJECT,
+                0,
+                reason.substring(0, Math.min(reason.length(), LONGEST_REASON)).getBytes(StandardCharsets.UTF_8));
+        peer.fail(new Transfer.Failure(ErrorClass.REJECTED, connection + " was refused: " + reason));
+    }
+}

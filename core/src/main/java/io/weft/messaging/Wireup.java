@@ -1,0 +1,80 @@
+package io.weft.messaging;
+
+import io.weft.internal.buffer.Span;
+import io.weft.internal.tag.ConnectionHandler;
+import io.weft.internal.tag.Peer;
+import io.weft.internal.tag.Transports;
+import io.weft.internal.transport.TransportContext;
+import io.weft.internal.util.Encoding;
+import io.weft.internal.util.Secret;
+import io.weft.memory.Buf;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+
+/**
+ * The handshake of one connection. Sends are held back until it ends, so none is under way when the link changes.
+ *
+ * <pre>
+ *  by worker address, on the best transport           by socket address, on the connection manager's link
+ *    OPEN(greeting)  --------------&gt;                    OPEN(greeting)  ------------------&gt;    the listener decides
+ *    &lt;------------  ACCEPT(greeting)                    &lt;--------  ACCEPT(best transport) or REJECT(reason)
+ *                                                       READY(whether it reaches back)  --&gt;    both move, or stay
+ * </pre>
+ */
+abstract sealed class Wireup permits ClientWireup, ServerWireup {
+    static final int OPEN = ConnectionHandler.FIRST_KIND;
+    static final int ACCEPT = OPEN + 1;
+    static final int REJECT = OPEN + 2;
+    static final int READY = OPEN + 3;
+
+    /** The word of {@code READY}. */
+    static final long STAY = 0;
+
+    static final long MOVE = 1;
+
+    final Connection connection;
+    final Peer peer;
+    final TransportContext host;
+    final Transports transports;
+
+    Wireup(Connection connection) {
+        this.connection = connection;
+        this.peer = connection.peer;
+        this.host = connection.core.engine.host();
+        this.transports = connection.core.engine.transports();
+    }
+
+    /** Returns false if the frame makes no sense. */
+    abstract boolean onFrame(int kind, long word, byte[] payload) throws IOException;
+
+    final void send(int kind, long word, byte[] payload) {
+        peer.signal(kind, word, Span.of(Buf.of(payload)));
+    }
+
+    final void greet(int kind, String transport, Secret token, byte[] privateData) {
+        send(kind, 0, new WireupMessage(host.id(), transport, transports.addresses(), token, privateData).encode());
+    }
+
+    /** Signs the number of a connection, as the worker that is called knows it. */
+    static Secret proof(Secret secret, long connection) {
+        return Secret.of(secret.prove(
+                Encoding.of(out -> out.writeLong(connection)), "open".getBytes(StandardCharsets.US_ASCII)));
+    }
+
+    /** Tells whether both sides allow messages on a connection manager's link. */
+    final boolean mayStay(Transports.Route route, WireupMessage other) {
+        return transports.find(route.transport()) != null && other.addresses().has(route.transport());
+    }
+
+    /** Tells whether the peer has proved a secret, as opposed to the key that stands for none. */
+    abstract boolean isAuthenticated();
+
+    final void finish(Transports.Route route, WireupMessage other) {
+        if (isAuthenticated()) {
+            route.link().trust();
+        }
+        transports.keepOnly(route.transport(), peer);
+        peer.attach(route.link());
+        connection.open(route.transport(), other.worker());
+    }
+}

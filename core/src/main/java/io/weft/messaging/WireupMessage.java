@@ -1,0 +1,43 @@
+package io.weft.messaging;
+
+import io.weft.internal.tag.Addresses;
+import io.weft.internal.util.Encoding;
+import io.weft.internal.util.Secret;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.net.ProtocolException;
+
+/**
+ * What each side of a new connection says about itself. It holds no worker's secret, so a client that a listener has
+ * accepted once cannot come back past it.
+ *
+ * @param transport the one that the sender has chosen
+ * @param token in a call by address, the proof of the worker's secret; in one to a listener, the secret of this connection
+ */
+@SuppressWarnings("ArrayRecordComponent")
+record WireupMessage(long worker, String transport, Addresses addresses, Secret token, byte[] privateData) {
+    static WireupMessage decode(byte[] encoded) throws IOException {
+        DataInputStream in = Encoding.reader(encoded);
+        WireupMessage greeting = new WireupMessage(
+                in.readLong(),
+                in.readUTF(),
+                Addresses.decode(Encoding.readField(in)),
+                Secret.read(in),
+                Encoding.readField(in));
+        if (greeting.privateData.length > ConnectionRequest.LARGEST_PRIVATE_DATA
+                || !greeting.transport.matches("[a-z_]{1,16}")) {
+            throw new ProtocolException("its private data is too long, or it names no transport");
+        }
+        return greeting;
+    }
+
+    byte[] encode() {
+        return Encoding.of(out -> {
+            out.writeLong(worker);
+            out.writeUTF(transport);
+            Encoding.writeField(out, addresses.encode());
+            out.write(token.bytes());
+            Encoding.writeField(out, privateData);
+        });
+    }
+}

@@ -1,0 +1,281 @@
+package io.weft.messaging;
+
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.internal.buffer.Span;
+import io.weft.internal.config.Settings;
+import io.weft.internal.datatype.BufferLocation;
+import io.weft.internal.progress.Pollable;
+import io.weft.internal.progress.ProgressEngine;
+import io.weft.internal.rma.Regions;
+import io.weft.internal.tag.ConnectionHandler;
+import io.weft.internal.tag.Peer;
+import io.weft.internal.tag.PeerDirectory;
+import io.weft.internal.tag.Receive;
+import io.weft.internal.tag.TagEngine;
+import io.weft.internal.tag.Transfer;
+import io.weft.internal.transport.ConnectionManager;
+import io.weft.internal.transport.TransportContext;
+import io.weft.internal.transport.local.LocalRegistry;
+import io.weft.internal.util.LongMap;
+import io.weft.internal.util.Secret;
+import io.weft.memory.Buf;
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The state behind a {@link Worker}: its engine, and what its sessions share. Every method needs the lock. */
+final class WorkerCore implements PeerDirectory, Pollable {
+    /** Gives a worker's inbox all the lanes that one can have. */
+    private static final int EXPECTED_NEIGHBORS = 4;
+
+    static final Transfer.Failure CLOSED = new Transfer.Failure(ErrorClass.CANCELLED, "the worker has been closed");
+
+    final TagEngine engine;
+    final ProgressEngine progress;
+    final Regions regions;
+    final Claims claims = new Claims(this);
+    final LongMap<Consumer<ActiveMessage>> handlers = new LongMap<>();
+    final Map<ConnectionManager.Port, Listener> listeners = new HashMap<>();
+
+    /** What a send returns that is over at once. */
+    final Operation<Void> done;
+
+    /** The sessions that have called and are not accepted yet. */
+    final Set<Connection> strangers = new HashSet<>();
+
+    /** The sessions that are opening or closing. */
+    final Set<Connection> timed = new HashSet<>();
+
+    final Queue<Connection> attended = new ArrayDeque<>();
+
+    @Nullable
+    Consumer<Endpoint> connectHandler;
+
+    /** Why no message can come: set while the last endpoint has gone, and no peer could make another. */
+    volatile Transfer.@Nullable Failure isolation;
+
+    private boolean addressPublished;
+    private final Set<Connection> all = new HashSet<>();
+    private final Span span = new Span();
+
+    private final Threading threading;
+
+    /** Whether something has happened outside a round of work, and how many rounds had worked, at the last wait for work. */
+    private boolean active;
+
+    private long roundsSeen;
+
+    WorkerCore(Settings settings, LocalRegistry registry, Threading threading) {
+        TagEngine.Identity identity = new TagEngine.Identity(
+                Secret.randomLong(), true, EXPECTED_NEIGHBORS, EXPECTED_NEIGHBORS, Secret.random(), registry);
+        this.engine = new TagEngine(identity, this, settings);
+        this.progress = engine.progress();
+        this.threading = threading;
+        this.regions = new Regions(engine);
+        this.done = new Operation<Void>(this, "send").end(null, null);
+        active = false;
+        progress.setUpperLayer(this);
+        if (threading == Threading.PROGRESS_THREAD) {
+            // It runs the program's callbacks, and so counts as one of the program's threads.
+            progress.run(() -> progress.startBackgroundThread(
+                    Thread.ofPlatform().name("weft-progress").daemon().factory()));
+        }
+    }
+
+    /** Ends a wait for work. Things happen outside a round too: in an audit, or in a send. */
+    void noteActivity() {
+        active = true;
+        progress.wakePolling();
+    }
+
+    /** Waits until something has happened since the last such wait, and returns false if the time is up first. */
+    boolean awaitActivity(long nanos) {
+        if (hasBeenActive()) {
+            boolean _ = progress.poll();
+        } else if (!progress.awaitInterruptibly(this::hasBeenActive, nanos)) {
+            return false;
+        }
+        active = false;
+        roundsSeen = progress.busyRounds();
+        return true;
+    }
+
+    private boolean hasBeenActive() {
+        return active || progress.busyRounds() != roundsSeen || progress.isClosed();
+    }
+
+    static String nameOfWorker(long id) {
+        return "worker " + HexFormat.of().toHexDigits((int) id);
+    }
+
+    /** Says what is wrong with bytes that could not be decoded. */
+    static String flaw(IOException e) {
+        return e instanceof EOFException ? "it is cut short" : String.valueOf(e.getMessage());
+    }
+
+    void requireOpen(String call) {
+        if (progress.isClosed()) {
+            throw new WeftException(ErrorClass.STATE, call + " on a worker that is closed");
+        }
+    }
+
+    /** Checks a buffer, and returns a span of it that is valid until the next call. */
+    Span aim(String call, @Nullable Buf buffer, boolean writing) {
+        if (buffer == null) {
+            throw new WeftException(ErrorClass.BUFFER, call + " with a buffer that is null");
+        }
+        span.aim(buffer);
+        if (!BufferLocation.storage(buffer).getClass().isArray()) {
+            requireUsable(call, writing);
+        }
+        return span;
+    }
+
+    private void requireUsable(String call, boolean writing) {
+        String obstacle = span.obstacle(writing);
+        if (obstacle == null && threading != Threading.SINGLE && span.isConfined()) {
+            obstacle =
+                    "its arena is confined, and other threads do this worker's work; use a shared arena or Threading.SINGLE";
+        }
+        if (obstacle != null) {
+            throw new WeftException(
+                    ErrorClass.BUFFER,
+                    call + (writing ? " cannot write to" : " cannot read") + " its buffer: " + obstacle);
+        }
+    }
+
+    /** Makes a session that this side opens. An error of the first step becomes that of the endpoint. */
+    Endpoint call(Function<Connection, ClientWireup> firstStep) {
+        requireOpen("connect");
+        Connection connection = Connection.of(engine.peer(Secret.randomLong()));
+        strangers.remove(connection);
+        try {
+            connection.wireup = firstStep.apply(connection);
+        } catch (WeftException e) {
+            connection.peer.fail(new Transfer.Failure(e.errorClass(), String.valueOf(e.getMessage())));
+        }
+        return connection.endpoint;
+    }
+
+    void announce(Endpoint endpoint) {
+        Consumer<Endpoint> handler = connectHandler;
+        if (handler != null) {
+            progress.callbacks().add(() -> handler.accept(endpoint));
+        }
+    }
+
+    byte[] publishAddress() {
+        addressPublished = true;
+        isolation = null;
+        TransportContext host = engine.host();
+        return new WorkerAddress(host.id(), host.secret(), engine.transports().addresses()).encode();
+    }
+
+    void remove(Connection connection) {
+        all.remove(connection);
+        strangers.remove(connection);
+        timed.remove(connection);
+    }
+
+    /** Learns that a peer has ended a session. The check follows the endpoint's callbacks, which may connect again. */
+    void onPeerGone(Transfer.Failure cause) {
+        if (isUnreachable()) {
+            progress.callbacks().add(() -> progress.run(() -> isolateIfUnreachable(cause)));
+        }
+    }
+
+    private boolean isUnreachable() {
+        return all.isEmpty() && listeners.isEmpty() && !addressPublished;
+    }
+
+    private void isolateIfUnreachable(Transfer.Failure cause) {
+        if (isUnreachable()) {
+            Transfer.Failure reason = new Transfer.Failure(
+                    cause.errorClass(), cause.message() + ", and the worker has no other endpoint");
+            isolation = reason;
+            // If nobody waits for a receive yet, the program may be about to connect again.
+            intakes().stream().filter(InputOperation::isAwaited).forEach(intake -> intake.tryEnding(reason));
+        }
+    }
+
+    private List<InputOperation<?>> intakes() {
+        List<InputOperation<?>> found = new ArrayList<>(claims.waiting());
+        for (Receive receive : engine.postedReceives()) {
+            if (receive.observer() instanceof ReceiveOperation receiving) {
+                found.add(receiving);
+            }
+        }
+        return found;
+    }
+
+    @Override
+    public ConnectionHandler connectionFor(Peer peer) {
+        Connection connection = new Connection(this, peer);
+        isolation = null;
+        all.add(connection);
+        strangers.add(connection);
+        timed.add(connection);
+        return connection;
+    }
+
+    @Override
+    public byte[] addressOf(long peer) {
+        throw new WeftException(ErrorClass.UNREACHABLE, "the peer has no link yet");
+    }
+
+    @Override
+    public String nameOf(long id) {
+        return nameOfWorker(id);
+    }
+
+    @Override
+    public int poll() {
+        for (int left = attended.size(); left > 0; left--) {
+            attended.remove().advance();
+        }
+        return 0;
+    }
+
+    @Override
+    public void audit() {
+        long now = System.nanoTime();
+        List.copyOf(timed).forEach(connection -> connection.audit(now));
+    }
+
+    @Override
+    public boolean hasBacklog() {
+        return !attended.isEmpty();
+    }
+
+    /** Ends every operation. An endpoint with nothing half way closes in good order. */
+    void close() {
+        if (progress.isClosed()) {
+            return;
+        }
+        Set.copyOf(listeners.values()).forEach(Listener::stop);
+        for (Connection connection : List.copyOf(all)) {
+            connection.shutdown();
+            if (!connection.hasEnded()) {
+                connection.peer.fail(CLOSED);
+            }
+        }
+        intakes().forEach(intake -> intake.tryEnding(CLOSED));
+        regions.close();
+        span.forget();
+        progress.close();
+        engine.transports().close();
+        boolean _ = progress.poll();
+    }
+}

@@ -1,8 +1,0 @@
-/**
- * Tagged messages over any transport: matching, the eager and rendezvous protocols, flow control, and waiting. One
- * thread at a time drives an {@code Engine}. Uses the transports and the floors below them.
- */
-@NullMarked
-package io.weft.messaging.protocol;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What Open MPI's Java API, MPJ Express's and the C library have in common, and programs of the native API do not need. */
-@NullMarked
-package io.weft.mpi.face;
-
-import org.jspecify.annotations.NullMarked;

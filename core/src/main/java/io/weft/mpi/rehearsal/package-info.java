@@ -1,5 +1,0 @@
-/** The job that the JVM's ahead-of-time cache is made from. It may use all of MPI. */
-@NullMarked
-package io.weft.mpi.rehearsal;
-
-import org.jspecify.annotations.NullMarked;

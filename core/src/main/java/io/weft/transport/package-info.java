@@ -1,8 +1,0 @@
-/**
- * The contract between a transport and the protocols above it: frames that arrive reliably and in order, back-pressure
- * as a return value, and optional direct access to memory. Uses the base and memory floors.
- */
-@NullMarked
-package io.weft.transport;
-
-import org.jspecify.annotations.NullMarked;

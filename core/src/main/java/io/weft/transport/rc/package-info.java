@@ -1,9 +1,0 @@
-/**
- * Frames and direct access over reliable-connected queue pairs. A {@code Rail} holds what all links share. The pairs are
- * wired up over a circuit of the {@code ud} protocol, which proves the secret, and tells of a peer's end. The lock of that
- * protocol's hub guards all state here.
- */
-@NullMarked
-package io.weft.transport.rc;
-
-import org.jspecify.annotations.NullMarked;

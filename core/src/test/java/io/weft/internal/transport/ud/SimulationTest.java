@@ -1,0 +1,178 @@
+package io.weft.internal.transport.ud;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.weft.internal.transport.Link;
+import io.weft.internal.util.Secret;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.BooleanSupplier;
+import org.junit.jupiter.api.Test;
+
+/** Runs the protocol with no socket, thread or real time, so that a seed repeats a run exactly. */
+class SimulationTest {
+    private static final int SEEDS = Integer.getInteger("simulation.seeds", 1000);
+    private static final long SECOND = 1_000_000_000;
+
+    /** A circuit's first number is the low half of an identity. These wrap as signed and as unsigned numbers. */
+    private static final long[] FIRST_NUMBERS = {0, 0x7FFFFFF0L, 0xFFFFFFF0L};
+
+    private final Secret secret = Secret.of(new byte[] {1});
+    private final List<Node> nodes = new ArrayList<>();
+    private SplittableRandom random = new SplittableRandom(0);
+    private Network network = new Network(random);
+
+    @Test
+    void everyFrameArrivesOnceAndInOrderWhateverTheNetworkDoes() throws IOException {
+        long dropped = 0;
+        for (int seed = 0; seed < SEEDS; seed++) {
+            try {
+                simulate(seed);
+            } catch (AssertionError | RuntimeException e) {
+                throw new AssertionError("with seed " + seed, e);
+            }
+            dropped += nodes.getFirst().drops.count();
+        }
+        assertThat(dropped).as("repeated and damaged datagrams").isGreaterThan(SEEDS);
+    }
+
+    private void simulate(int seed) throws IOException {
+        nodes.clear();
+        random = new SplittableRandom(seed);
+        network = new Network(random);
+        network.loss = seed % 4 == 0 ? 0.3 : random.nextDouble(0.3);
+        network.duplication = random.nextDouble(0.3);
+        network.damage = random.nextDouble(0.02);
+        network.longestDelay = 1L << random.nextInt(14, 26);
+        network.largest = random.nextInt(400, 3000);
+        for (int i = 0; i < 3; i++) {
+            add((long) i << 32 | FIRST_NUMBERS[random.nextInt(FIRST_NUMBERS.length)], false);
+        }
+        // Everyone sends first, before any datagram has arrived.
+        Map<List<Node>, List<List<Object>>> sent = new HashMap<>();
+        for (Node from : nodes) {
+            for (Node to : nodes) {
+                if (!from.equals(to)) {
+                    sent.put(List.of(from, to), frames(random.nextInt(60), random.nextInt(8) == 0 ? 20_000 : 2000));
+                    from.send(to.id, nodes.indexOf(to), sent.get(List.of(from, to)));
+                }
+            }
+        }
+        // The first node leaves as soon as its links have taken its frames, while another is not listening.
+        Node leaver = nodes.getFirst();
+        runUntil(leaver::hasHandedOver);
+        leaver.hub.close();
+        nodes.getLast().computing = true;
+        runFor(random.nextLong(SECOND));
+        nodes.getLast().computing = false;
+        List<List<Node>> expected = sent.keySet().stream()
+                .filter(pair -> !pair.getLast().equals(leaver))
+                .toList();
+        runUntil(() -> leaver.hub.hasFinished()
+                && expected.stream()
+                        .allMatch(
+                                pair -> pair.getLast().from(pair.getFirst().id).size()
+                                        >= sent.get(pair).size()));
+        runFor(5 * SECOND);
+
+        for (List<Node> pair : expected) {
+            assertThat(pair.getLast().from(pair.getFirst().id).equals(sent.get(pair)))
+                    .as("the frames are those sent")
+                    .isTrue();
+        }
+        assertThat(nodes.get(1).failures).doesNotContainKey(nodes.get(2).id);
+        assertThat(nodes.get(2).failures).doesNotContainKey(nodes.get(1).id);
+    }
+
+    @Test
+    void aReceiverThatComputesForAnHourLosesNothingAndIsNotTakenForDead() throws IOException {
+        Node sender = add(1, true);
+        Node receiver = add(2, true);
+        network.loss = 0.1;
+        List<List<Object>> frames = frames(300, 4000);
+        receiver.computing = true;
+        sender.send(10, 1, frames);
+        runFor(3600 * SECOND);
+        assertThat(sender.hasHandedOver()).as("the window has closed").isFalse();
+        receiver.computing = false;
+        runUntil(() -> receiver.from(11).size() == frames.size());
+        assertThat(receiver.from(11).equals(frames)).isTrue();
+        assertThat(sender.failures).isEmpty();
+    }
+
+    @Test
+    void retransmissionBacksOffAndASilentPeerIsReported() throws IOException {
+        Node sender = add(1, true);
+        add(2, true);
+        network.loss = 1;
+        sender.send(10, 1, frames(1, 10));
+        runFor(29 * SECOND);
+        assertThat(sender.failures).isEmpty();
+        assertThat(network.sent)
+                .as("a retransmission and a question each second, and a few at first")
+                .isBetween(55, 70);
+        runFor(3 * SECOND);
+        assertThat(sender.failures.get(10L)).contains("silent for longer than peer_timeout=30s");
+    }
+
+    @Test
+    void aCloseIsReportedAfterTheLastFrameAndLeavesNoCircuit() throws IOException {
+        Node sender = add(1, true);
+        Node receiver = add(2, true);
+        sender.send(10, 1, frames(50, 1000));
+        runUntil(sender::hasHandedOver);
+        sender.hub.disconnect(10);
+        runFor(5 * SECOND);
+        assertThat(receiver.from(11)).hasSize(50);
+        assertThat(receiver.failures).containsEntry(11L, "has closed its connection");
+        assertThat(nodes).noneMatch(node -> node.hub.isInUse());
+    }
+
+    @Test
+    void datagramsWithAnotherSecretMakeNoCircuit() throws IOException {
+        Node member = add(1, false);
+        nodes.add(new Node(network, 2, false, Secret.of(new byte[] {2})));
+        nodes.getLast().send(member.id, 0, frames(3, 10));
+        runFor(SECOND);
+        assertThat(member.drops.count()).isEqualTo(network.sent).isPositive();
+        assertThat(member.hub.isInUse()).isFalse();
+    }
+
+    private Node add(long id, boolean standalone) {
+        nodes.add(new Node(network, id, standalone, secret));
+        return nodes.getLast();
+    }
+
+    private List<List<Object>> frames(int count, int longest) {
+        List<List<Object>> frames = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            byte[] payload = new byte[random.nextInt(longest)];
+            random.nextBytes(payload);
+            frames.add(Node.frame(random.nextInt(Link.FIRST_PRIVATE_KIND), random.nextLong(), payload));
+        }
+        return frames;
+    }
+
+    private void runFor(long nanos) {
+        for (long start = network.now; network.now - start < nanos; ) {
+            step();
+        }
+    }
+
+    private void runUntil(BooleanSupplier condition) {
+        for (long start = network.now; !condition.getAsBoolean(); ) {
+            assertThat(network.now - start < 1800 * SECOND)
+                    .as("it ends within half an hour of simulated time")
+                    .isTrue();
+            step();
+        }
+    }
+
+    private void step() {
+        network.advance(nodes.stream().mapToLong(Node::turn).reduce(SECOND / 2, Math::min));
+    }
+}
