@@ -3,7 +3,9 @@ package mpi;
 import io.weft.WeftException;
 import io.weft.internal.binding.BufferFacts;
 import io.weft.internal.binding.Serialization;
+import io.weft.internal.binding.ShortCalls;
 import io.weft.memory.Buf;
+import io.weft.memory.ElementType;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
 import io.weft.mpi.ResultRequest;
@@ -15,13 +17,25 @@ import org.jspecify.annotations.Nullable;
 abstract class CommPointToPoint {
     private @Nullable Communicator communicator;
 
+    /** Null while the communicator is. */
+    @Nullable
+    ShortCalls shortCalls;
+
     CommPointToPoint(@Nullable Communicator communicator) {
         this.communicator = communicator;
     }
 
     /** Sends a message, and returns when the buffer may be used again. */
     public void Send(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag) {
-        send(new Region(buf, offset, count, datatype), dest, tag, SendMode.STANDARD);
+        if (!trySendingShort(buf, offset, count, datatype, dest, tag)) {
+            send(new Region(buf, offset, count, datatype), dest, tag, SendMode.STANDARD);
+        }
+    }
+
+    private boolean trySendingShort(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag) {
+        return shortCalls != null
+                && !Session.finalized
+                && shortCalls.trySend(buf, offset, count, datatype.plain, dest, tag);
     }
 
     /** Starts a {@link #Send}. */
@@ -81,6 +95,13 @@ abstract class CommPointToPoint {
 
     /** Receives a message of at most {@code count} items. The rest of the buffer stays as it is. */
     public Status Recv(@Nullable Object buf, int offset, int count, Datatype datatype, int source, int tag) {
+        ElementType type = datatype.plain;
+        if (shortCalls != null && type != null && !Session.finalized) {
+            int size = shortCalls.tryReceive(buf, offset, count, type, source, tag);
+            if (size != ShortCalls.NOT_RECEIVED) {
+                return new Status(source, source == MPI.PROC_NULL ? MPI.ANY_TAG : tag, size, type);
+            }
+        }
         Region room = new Region(buf, offset, count, datatype);
         if (room.holdsObjects() || source == MPI.PROC_NULL) {
             return Irecv(buf, offset, count, datatype, source, tag).Wait();
@@ -130,6 +151,11 @@ abstract class CommPointToPoint {
             Datatype recvtype,
             int source,
             int recvtag) {
+        if (shortCalls != null
+                && shortCalls.acceptsReceive(recvbuf, recvoffset, recvcount, recvtype.plain, source, recvtag)
+                && trySendingShort(sendbuf, sendoffset, sendcount, sendtype, dest, sendtag)) {
+            return Recv(recvbuf, recvoffset, recvcount, recvtype, source, recvtag);
+        }
         Request sending = start(
                 new Region(sendbuf, sendoffset, sendcount, sendtype),
                 dest,
@@ -167,6 +193,7 @@ abstract class CommPointToPoint {
 
     final void attach(@Nullable Communicator attached) {
         communicator = attached;
+        shortCalls = attached == null ? null : new ShortCalls(attached);
     }
 
     final Communicator communicator() {

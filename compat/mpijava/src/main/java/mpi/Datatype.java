@@ -1,9 +1,11 @@
 package mpi;
 
+import io.weft.memory.ElementType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The type of a buffer's items: one of the constants of {@link MPI}, or one made of those. Sizes and bounds count array elements. */
 public class Datatype implements Freeable {
@@ -11,6 +13,9 @@ public class Datatype implements Freeable {
     final io.weft.memory.Datatype layout;
 
     /** Whether {@link MPI#LB} and {@link MPI#UB} have fixed the bounds. */
+    /** The type of the element if an item is just that, and otherwise null. */
+    final @Nullable ElementType plain;
+
     private final boolean lowerFixed;
 
     private final boolean upperFixed;
@@ -22,6 +27,8 @@ public class Datatype implements Freeable {
     private Datatype(Base base, io.weft.memory.Datatype layout, boolean lowerFixed, boolean upperFixed) {
         this.base = base;
         this.layout = layout;
+        this.plain =
+                base != Base.OBJECT && layout.equals(io.weft.memory.Datatype.of(base.element)) ? base.element : null;
         this.lowerFixed = lowerFixed;
         this.upperFixed = upperFixed;
     }

@@ -1,5 +1,6 @@
 package mpi;
 
+import io.weft.WeftException;
 import io.weft.internal.binding.GraphLists;
 import io.weft.mpi.Blocks;
 import io.weft.mpi.Communicator;
@@ -44,7 +45,11 @@ public class Intracomm extends Comm {
 
     /** Returns when every rank has called it. */
     public void Barrier() {
-        Session.run(communicator()::barrier);
+        try {
+            communicator().barrier();
+        } catch (WeftException e) {
+            throw Session.failure(e);
+        }
     }
 
     /** Copies the root's buffer to the other ranks. */
@@ -220,11 +225,20 @@ public class Intracomm extends Comm {
             int count,
             Datatype datatype,
             Op op) {
-        Session.run(() -> collective()
-                .allReduce(
-                        new Region(sendbuf, sendoffset, count, datatype),
-                        new Region(recvbuf, recvoffset, count, datatype),
-                        op));
+        try {
+            if (shortCalls == null
+                    || Session.finalized
+                    || !shortCalls.tryAllReduce(
+                            sendbuf, sendoffset, recvbuf, recvoffset, count, datatype.plain, op.builtin)) {
+                collective()
+                        .allReduce(
+                                new Region(sendbuf, sendoffset, count, datatype),
+                                new Region(recvbuf, recvoffset, count, datatype),
+                                op);
+            }
+        } catch (WeftException e) {
+            throw Session.failure(e);
+        }
     }
 
     /** Combines the data of the ranks up to this one. */

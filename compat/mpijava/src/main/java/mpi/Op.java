@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A reduction: one of the constants of {@link MPI}, or a {@link User_function}. */
 public class Op implements Freeable {
-    private final io.weft.memory.@Nullable Op builtin;
+    final io.weft.memory.@Nullable Op builtin;
     private final @Nullable User_function function;
 
     Op(io.weft.memory.Op builtin) {

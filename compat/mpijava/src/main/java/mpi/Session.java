@@ -10,16 +10,14 @@ import org.jspecify.annotations.Nullable;
 final class Session {
     private static volatile @Nullable Mpi mpi;
     private static volatile @Nullable Thread mainThread;
-    private static volatile boolean finalized;
+    static volatile boolean finalized;
 
     private Session() {}
 
     /** Programs for MPJ Express may start again after they have stopped, so the rank leaves its job only as the JVM ends. */
     static synchronized Mpi start() {
         if (mpi == null) {
-            // They also call from several threads without asking.
-            boolean chosen = System.getenv("WEFT_THREADS") != null || System.getProperty("weft.threads") != null;
-            mpi = get(() -> Mpi.init());
+            mpi = get(Mpi::init);
             Runtime.getRuntime()
                     .addShutdownHook(Thread.ofPlatform().name("weft-leave").unstarted(Session::leave));
         }

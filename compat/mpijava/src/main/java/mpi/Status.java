@@ -1,6 +1,7 @@
 package mpi;
 
 import io.weft.internal.binding.TypeWarning;
+import io.weft.memory.ElementType;
 import io.weft.mpi.Mpi;
 
 /** What a receive got, or what a probe found. */
@@ -32,6 +33,16 @@ public class Status implements Freeable {
         this.cancelled = status.isCancelled();
         this.countInBytes = (int) Math.min(bytes, Integer.MAX_VALUE);
         this.numEls = (int) (bytes / status.sentElementType().byteSize());
+        this.count = numEls;
+    }
+
+    /** Describes a message of plain elements. */
+    Status(int source, int tag, int bytes, ElementType type) {
+        this.source = source;
+        this.tag = tag;
+        this.bytes = bytes;
+        this.countInBytes = bytes;
+        this.numEls = bytes / type.byteSize();
         this.count = numEls;
     }
 

@@ -1,6 +1,5 @@
 package mpi;
 
-import io.weft.internal.binding.BufferFacts;
 import io.weft.memory.Buf;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
@@ -43,12 +42,11 @@ final class Allocations {
     /** Shows a function all the memory that a slice is known to lie in, and where in that it begins. */
     static Buf around(Buffer slice, Buf own, BiFunction<Buf, Long, Buf> function) {
         if (slice.hasArray()) {
-            return function.apply(Buffers.whole("slice", slice.array()), BufferFacts.offset(own));
+            return function.apply(Buffers.whole("slice", slice.array()), own.byteOffset());
         }
         long address = MemorySegment.ofBuffer(slice.duplicate().clear()).address();
-        Map.Entry<Long, Allocation> before = slice.isDirect() && !slice.isReadOnly() && BufferFacts.hasNativeOrder(own)
-                ? BY_ADDRESS.floorEntry(address)
-                : null;
+        Map.Entry<Long, Allocation> before =
+                slice.isDirect() && !slice.isReadOnly() && !own.isSwapped() ? BY_ADDRESS.floorEntry(address) : null;
         ByteBuffer whole = before == null ? null : before.getValue().get();
         long start = before == null ? 0 : address - before.getKey();
         return whole != null && start + own.byteSize() <= whole.capacity()

@@ -1,6 +1,7 @@
 package mpi;
 
 import io.weft.ErrorClass;
+import io.weft.internal.binding.ShortCalls;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.ResultRequest;
 import java.util.function.Consumer;
@@ -13,8 +14,13 @@ abstract class CommHandle extends Handle implements Freeable {
     private @Nullable Communicator communicator;
     private @Nullable ResultRequest<Communicator> coming;
 
+    /** Null while the communicator is. A closed one refuses the short path itself. */
+    @Nullable
+    ShortCalls shortCalls;
+
     final void attach(@Nullable Communicator attached) {
         communicator = attached;
+        shortCalls = attached == null ? null : new ShortCalls(attached);
     }
 
     final void expect(ResultRequest<Communicator> duplicate) {
@@ -128,9 +134,10 @@ abstract class CommHandle extends Handle implements Freeable {
         if (duplicate == null) {
             throw failure(Session.error(ErrorClass.COMMUNICATOR, "the communicator is null or has been freed"));
         }
-        communicator = get(duplicate::result);
+        Communicator made = get(duplicate::result);
+        attach(made);
         coming = null;
-        return communicator;
+        return made;
     }
 
     private void end(Consumer<Communicator> how) throws MPIException {
@@ -138,6 +145,6 @@ abstract class CommHandle extends Handle implements Freeable {
             throw failure(Session.error(ErrorClass.COMMUNICATOR, "COMM_WORLD and COMM_SELF cannot be freed"));
         }
         run(() -> how.accept(communicator()));
-        communicator = null;
+        attach(null);
     }
 }

@@ -2,6 +2,7 @@ package mpi;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.binding.ShortCalls;
 import io.weft.memory.Buf;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
@@ -14,7 +15,9 @@ import org.jspecify.annotations.Nullable;
 abstract class CommPointToPoint extends CommHandle {
     /** Sends a message, and returns when the buffer may be used again. */
     public void send(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        sendIn("send", buf, count, type, dest, tag, SendMode.STANDARD);
+        if (!trySendingShort(buf, count, type, dest, tag)) {
+            sendIn("send", buf, count, type, dest, tag, SendMode.STANDARD);
+        }
     }
 
     /** Starts a {@link #send}. */
@@ -74,12 +77,37 @@ abstract class CommPointToPoint extends CommHandle {
 
     /** Receives a message of at most {@code count} items. The rest of the buffer stays as it is. */
     public Status recv(@Nullable Object buf, int count, Datatype type, int source, int tag) throws MPIException {
+        ShortCalls calls = shortCalls;
+        int size = calls == null || type == null || source == Mpi.PROC_NULL
+                ? ShortCalls.NOT_RECEIVED
+                : calls.tryReceive(buf, 0, count, type.plain, source == MPI.PROC_NULL ? Mpi.PROC_NULL : source, tag);
+        return size != ShortCalls.NOT_RECEIVED
+                ? new Status(source, source == MPI.PROC_NULL ? MPI.ANY_TAG : tag, size, false)
+                : receive("recv", buf, count, type, source, tag);
+    }
+
+    private Status receive(String call, @Nullable Object buf, int count, Datatype type, int source, int tag)
+            throws MPIException {
         Communicator ranks = communicator();
         try {
-            return Status.received(ranks.receive(room("recv", buf, count, type, source), rank(source), tag(tag)), type);
+            ShortCalls calls = shortCalls;
+            int size = calls != null && buf instanceof Buffer && source >= 0
+                    ? calls.tryReceive(Buffers.typed(call, buf, count, type), source, tag)
+                    : ShortCalls.NOT_RECEIVED;
+            return size != ShortCalls.NOT_RECEIVED
+                    ? new Status(source, tag, size, false)
+                    : Status.received(
+                            ranks.receive(room(call, buf, count, type, source), rank(source), tag(tag)), type);
         } catch (WeftException e) {
             throw failure(e);
         }
+    }
+
+    private boolean trySendingShort(@Nullable Object buf, int count, @Nullable Datatype type, int dest, int tag) {
+        return shortCalls != null
+                && type != null
+                && dest != Mpi.PROC_NULL
+                && shortCalls.trySend(buf, 0, count, type.plain, dest == MPI.PROC_NULL ? Mpi.PROC_NULL : dest, tag);
     }
 
     /** Starts a {@link #recv}. */
@@ -114,6 +142,19 @@ abstract class CommPointToPoint extends CommHandle {
             int source,
             int recvtag)
             throws MPIException {
+        if (shortCalls != null
+                && recvtype != null
+                && source != Mpi.PROC_NULL
+                && shortCalls.acceptsReceive(
+                        recvbuf,
+                        0,
+                        recvcount,
+                        recvtype.plain,
+                        source == MPI.PROC_NULL ? Mpi.PROC_NULL : source,
+                        recvtag)
+                && trySendingShort(sendbuf, sendcount, sendtype, dest, sendtag)) {
+            return recv(recvbuf, recvcount, recvtype, source, recvtag);
+        }
         return get(() -> {
             Buf data = data("sendRecv", sendbuf, sendcount, sendtype, dest);
             Buf buffer = room("sendRecv", recvbuf, recvcount, recvtype, source);

@@ -41,10 +41,12 @@ abstract class CommReductions extends CommExchanges {
         // Written out, as is the form in place, so that a warm call allocates nothing.
         Communicator ranks = communicator();
         try {
-            ranks.allReduce(
-                    Buffers.typed("allReduce", sendbuf, count, type),
-                    Buffers.typed("allReduce", recvbuf, count, type),
-                    Op.resolve(op, type));
+            if (!tryShort(sendbuf, recvbuf, count, type, op)) {
+                ranks.allReduce(
+                        Buffers.typed("allReduce", sendbuf, count, type),
+                        Buffers.typed("allReduce", recvbuf, count, type),
+                        Op.resolve(op, type));
+            }
         } catch (WeftException e) {
             throw failure(e);
         }
@@ -62,10 +64,20 @@ abstract class CommReductions extends CommExchanges {
     public void allReduce(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
         Communicator ranks = communicator();
         try {
-            ranks.allReduce(Buffers.typed("allReduce", buf, count, type), Op.resolve(op, type));
+            if (!tryShort(buf, buf, count, type, op)) {
+                ranks.allReduce(Buffers.typed("allReduce", buf, count, type), Op.resolve(op, type));
+            }
         } catch (WeftException e) {
             throw failure(e);
         }
+    }
+
+    private boolean tryShort(
+            @Nullable Object sendbuf, @Nullable Object recvbuf, int count, @Nullable Datatype type, @Nullable Op op) {
+        return shortCalls != null
+                && type != null
+                && op != null
+                && shortCalls.tryAllReduce(sendbuf, 0, recvbuf, 0, count, type.plain, op.builtin);
     }
 
     /** Starts the {@code allReduce} that has these arguments. */

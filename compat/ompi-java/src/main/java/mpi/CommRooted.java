@@ -10,7 +10,12 @@ import org.jspecify.annotations.Nullable;
 abstract class CommRooted extends CommPointToPoint {
     /** Returns when every rank has called it. */
     public void barrier() throws MPIException {
-        await("barrier", Collective::barrier);
+        Communicator ranks = communicator();
+        try {
+            ranks.barrier();
+        } catch (WeftException e) {
+            throw failure(e);
+        }
     }
 
     /** Starts a {@link #barrier}. */

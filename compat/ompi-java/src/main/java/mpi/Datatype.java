@@ -19,6 +19,9 @@ public final class Datatype implements Freeable, Cloneable {
     private static final Keyvals KEYVALS = new Keyvals();
 
     final ElementType base;
+    /** The same if an item is one such element, and otherwise null. */
+    final @Nullable ElementType plain;
+
     private final boolean predefined;
     private io.weft.memory.@Nullable Datatype layout;
     private String name;
@@ -29,6 +32,7 @@ public final class Datatype implements Freeable, Cloneable {
         this.layout = layout;
         this.base = base;
         this.predefined = !name.isEmpty();
+        this.plain = predefined && io.weft.memory.Datatype.of(base).equals(layout) ? base : null;
     }
 
     Datatype(String name, ElementType base) {

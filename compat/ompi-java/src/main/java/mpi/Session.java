@@ -6,7 +6,6 @@ import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.internal.binding.Finalization;
 import io.weft.mpi.Mpi;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The one rank of this class loader, and what all its communicators share. */
@@ -66,7 +65,7 @@ final class Session {
             throw new MPIException(MPI.ERR_OTHER, "MPI is already initialized");
         }
         try {
-            Mpi started = Mpi.init(level == MPI.THREAD_MULTIPLE ? Map.of("threads", "multiple") : Map.of());
+            Mpi started = Mpi.init();
             started.world().setName("MPI_COMM_WORLD");
             started.self().setName("MPI_COMM_SELF");
             Environment.describe(started, MPI.INFO_ENV);

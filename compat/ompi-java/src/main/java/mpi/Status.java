@@ -15,7 +15,7 @@ public final class Status {
     private boolean cancelled;
     private int index;
 
-    private Status(int source, int tag, long bytes, boolean cancelled) {
+    Status(int source, int tag, long bytes, boolean cancelled) {
         this.source = source;
         this.tag = tag;
         this.bytes = bytes;

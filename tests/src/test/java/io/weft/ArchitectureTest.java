@@ -19,47 +19,81 @@ import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Holds the shape that docs/architecture.md describes. */
 class ArchitectureTest {
-    /** From the ground up. */
-    private static final List<String> FLOORS = Stream.of(
-                    "base", "memory", "transport", "messaging", "job", "collective", "mpi", "shmem")
-            .map(floor -> "io.weft." + floor + "..")
+    /** From the ground up. The packages in one string are on one layer. */
+    private static final List<String[]> LAYERS = Stream.of(
+                    "internal.util internal.os internal.config",
+                    "memory internal.datatype internal.buffer",
+                    "internal.transport",
+                    "internal.progress",
+                    "internal.tag",
+                    "internal.rma",
+                    "messaging",
+                    "internal.bootstrap internal.monitor internal.serialization internal.trace",
+                    "internal.collective",
+                    "internal.shortpath",
+                    "mpi internal.mpi internal.binding internal.aot",
+                    "shmem")
+            .map(layer -> Stream.of(layer.split(" "))
+                    .map(name -> "io.weft." + name + "..")
+                    .toArray(String[]::new))
             .toList();
 
-    private static final String[] FACES = {"mpi..", "io.weft.junit..", "io.weft.cli..", "io.weft.c..", "io.weft.dist.."
+    private static final String[] BINDINGS = {
+        "mpi..", "io.weft.junit..", "io.weft.cli..", "io.weft.c..", "io.weft.dist.."
     };
     private static final JavaClasses ALL = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("io.weft", "mpi");
-    private static final JavaClasses CORE = ALL.that(JavaClass.Predicates.resideOutsideOfPackages(FACES));
+    private static final JavaClasses CORE = ALL.that(JavaClass.Predicates.resideOutsideOfPackages(BINDINGS));
+
+    private static String[] packagesFrom(int layer) {
+        return LAYERS.stream().skip(layer).flatMap(Stream::of).toArray(String[]::new);
+    }
 
     @Test
-    void everyPackageOfTheCoreIsOnAFloor() {
+    void everyPackageOfTheCoreIsOnALayer() {
         noClasses()
                 .that()
                 .resideOutsideOfPackage("io.weft")
                 .should()
-                .resideOutsideOfPackages(FLOORS.toArray(String[]::new))
+                .resideOutsideOfPackages(packagesFrom(0))
                 .check(CORE);
     }
 
     @Test
-    void aFloorUsesOnlyThoseBelowIt() {
-        for (int floor = 0; floor < FLOORS.size(); floor++) {
-            String[] above = FLOORS.subList(floor + 1, FLOORS.size()).toArray(String[]::new);
+    void aLayerUsesOnlyThoseBelowIt() {
+        for (int layer = 0; layer < LAYERS.size(); layer++) {
             noClasses()
                     .that()
-                    .resideInAnyPackage("io.weft", FLOORS.get(floor))
+                    .resideInAnyPackage(LAYERS.get(layer))
+                    .or()
+                    .resideInAPackage("io.weft")
                     .should()
                     .dependOnClassesThat()
-                    .resideInAnyPackage(above)
+                    .resideInAnyPackage(packagesFrom(layer + 1))
                     .check(CORE);
         }
+    }
+
+    @Test
+    void anExportedClassExtendsNoHiddenOne() throws URISyntaxException {
+        Set<String> exported = packagesExported(false);
+        Predicate<JavaClass> visible = type ->
+                exported.contains(type.getPackageName()) && type.getModifiers().contains(JavaModifier.PUBLIC);
+        assertThat(CORE.stream()
+                        .filter(visible)
+                        .flatMap(type -> Stream.concat(
+                                type.getAllRawSuperclasses().stream(), type.getAllRawInterfaces().stream()))
+                        .filter(type -> CORE.contain(type.getName())))
+                .isNotEmpty()
+                .allMatch(visible);
     }
 
     @Test
@@ -98,17 +132,17 @@ class ArchitectureTest {
                         .noneMatch(type -> CORE.contain(type.getName()) && !exported.contains(type.getPackageName())));
     }
 
-    private static Set<String> packagesExported(boolean alsoToFaces) throws URISyntaxException {
+    private static Set<String> packagesExported(boolean alsoToBindings) throws URISyntaxException {
         Path core = Path.of(
                 Mpi.class.getProtectionDomain().getCodeSource().getLocation().toURI());
         return ModuleFinder.of(core).find("io.weft").orElseThrow().descriptor().exports().stream()
-                .filter(export -> alsoToFaces || !export.isQualified())
+                .filter(export -> alsoToBindings || !export.isQualified())
                 .map(ModuleDescriptor.Exports::source)
                 .collect(Collectors.toSet());
     }
 
     @Test
-    void theLibraryFacesUseOnlyWhatIsExportedToThem() throws URISyntaxException {
+    void theJavaBindingsUseOnlyWhatIsExportedToThem() throws URISyntaxException {
         Set<String> exported = packagesExported(true);
         noClasses()
                 .that()

@@ -2,7 +2,6 @@ package io.weft.memory;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.internal.datatype.AbstractBuffer;
 import io.weft.internal.datatype.ByteSwappedStorage;
 import io.weft.internal.datatype.CompositeStorage;
 import io.weft.internal.datatype.JoinedStorage;
@@ -34,19 +33,28 @@ import org.jspecify.annotations.Nullable;
  * <p>Offsets and counts are in elements or, once it has a {@link Datatype}, in items. A method that is given a range beyond the memory throws a
  * {@link WeftException}.
  */
-public final class Buf extends AbstractBuffer {
+public final class Buf {
     /** No elements. */
     public static final Buf EMPTY = of(new byte[0]);
 
     private static final int DEEPEST_JOIN = 32;
     private static final ElementType[] TYPES = ElementType.values();
 
+    private final Object storage;
+    private final ByteOrder order;
+    private final long byteOffset;
     private final ElementType type;
 
     private final long byteSize;
 
     /** Null while the items are the elements. */
     private final @Nullable Datatype items;
+
+    /** Null while the element type says it all. */
+    private final @Nullable TypeSignature signature;
+
+    private final boolean untyped;
+    private final boolean plain;
 
     private Buf(Object storage, ElementType type, ByteOrder order, long byteOffset, long byteSize, boolean untyped) {
         this(storage, type, order, byteOffset, byteSize, null, null, untyped);
@@ -73,15 +81,14 @@ public final class Buf extends AbstractBuffer {
             @Nullable Datatype items,
             @Nullable TypeSignature signature,
             boolean untyped) {
-        super(
-                storage,
-                order,
-                byteOffset,
-                order.equals(ByteOrder.nativeOrder()) || type.byteSize() == 1
-                        ? null
-                        : new ByteSwappedStorage(new StorageRange(storage, byteOffset, byteSize), type.signature()),
-                signature,
-                untyped);
+        this.storage = storage;
+        this.order = order;
+        this.byteOffset = byteOffset;
+        this.signature = signature;
+        this.untyped = untyped;
+        this.plain = items == null
+                && !(storage instanceof CompositeStorage)
+                && (order.equals(ByteOrder.nativeOrder()) || type == ElementType.BYTE);
         this.items = items;
         this.type = type;
         this.byteSize = byteSize;
@@ -271,9 +278,8 @@ public final class Buf extends AbstractBuffer {
     }
 
     private StorageRange piece() {
-        return swapped == null
-                ? new StorageRange(storage, byteOffset, byteSize)
-                : new StorageRange(swapped, 0, byteSize);
+        StorageRange stored = new StorageRange(storage, byteOffset, byteSize);
+        return isSwapped() ? new StorageRange(new ByteSwappedStorage(stored, type.signature()), 0, byteSize) : stored;
     }
 
     /** Views {@code count} items of a datatype, of which the first has its origin at the start of this buffer. */
@@ -377,6 +383,39 @@ public final class Buf extends AbstractBuffer {
     /** Returns the size of all the elements in bytes. */
     public long byteSize() {
         return byteSize;
+    }
+
+    /**
+     * Returns the primitive array or the segment that holds the elements. For a join, for records and for a datatype with gaps, it returns
+     * an object that only Weft can read.
+     */
+    public Object base() {
+        return storage;
+    }
+
+    /** Returns how many bytes into the {@link #base} the first element lies. */
+    public long byteOffset() {
+        return byteOffset;
+    }
+
+    /** Tells whether the elements are stored in the other byte order than the machine's. */
+    public boolean isSwapped() {
+        return !order.equals(ByteOrder.nativeOrder()) && type.byteSize() > 1;
+    }
+
+    /** Tells whether the elements have been given a type. Those of a segment or a {@code ByteBuffer} have none at first. */
+    public boolean isTyped() {
+        return !untyped;
+    }
+
+    /** Tells whether it has no datatype, and its elements lie side by side in an array or a segment, in the machine's byte order. */
+    public boolean isPlain() {
+        return plain;
+    }
+
+    /** Returns the part of its implementation that is of a class, if it has one. A program has no use for this. */
+    public <T> Optional<T> unwrap(Class<T> part) {
+        return part.isInstance(signature) ? Optional.of(part.cast(signature)) : Optional.empty();
     }
 
     /** Returns the count and the type, such as {@code 12 ints}. */

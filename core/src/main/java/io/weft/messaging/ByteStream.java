@@ -2,7 +2,7 @@ package io.weft.messaging;
 
 import io.weft.ErrorClass;
 import io.weft.internal.buffer.Span;
-import io.weft.internal.tag.Transfer;
+import io.weft.internal.progress.Completion;
 import io.weft.internal.tag.UnexpectedMessage;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -30,7 +30,7 @@ final class ByteStream {
     private boolean ended;
 
     /** Why it has ended, unless the peer closed in good order. */
-    private Transfer.@Nullable Failure failure;
+    private Completion.@Nullable Failure failure;
 
     private final class Read extends InputOperation<Long> {
         final Span buffer;
@@ -155,14 +155,14 @@ final class ByteStream {
     }
 
     /** What has come can still be read. It leaves the budget, since a program may never come back for it. */
-    void end(Transfer.@Nullable Failure cause) {
+    void end(Completion.@Nullable Failure cause) {
         boolean more = true;
         while (more) {
             more = tryTakingPiece();
         }
         failure = cause != null || inlet.isEmpty()
                 ? cause
-                : new Transfer.Failure(ErrorClass.PEER_FAILED, connection + " closed in the middle of a write");
+                : new Completion.Failure(ErrorClass.PEER_FAILED, connection + " closed in the middle of a write");
         ended = true;
         inlet.discardRest();
         advance();

@@ -3,7 +3,7 @@ package io.weft.messaging;
 import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
-import io.weft.internal.tag.Transfer;
+import io.weft.internal.progress.Completion;
 import io.weft.internal.tag.Transports;
 import io.weft.internal.transport.ConnectionManager;
 import io.weft.internal.util.Secret;
@@ -91,7 +91,7 @@ final class ClientWireup extends Wireup {
             Transports.Route first = requireNonNull(route);
             finish(dialling == null ? first : follow(first, server, dialling.moving), server);
         } else if (kind == REJECT) {
-            peer.fail(new Transfer.Failure(
+            peer.fail(new Completion.Failure(
                     ErrorClass.REJECTED,
                     connection + " refused the connection: " + new String(payload, StandardCharsets.UTF_8)));
         }

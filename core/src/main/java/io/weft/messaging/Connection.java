@@ -4,13 +4,11 @@ import io.weft.ErrorClass;
 import io.weft.internal.buffer.Span;
 import io.weft.internal.config.Setting;
 import io.weft.internal.config.Settings;
-import io.weft.internal.rma.Origin;
-import io.weft.internal.rma.Responder;
-import io.weft.internal.rma.RmaFrames;
+import io.weft.internal.progress.Completion;
+import io.weft.internal.rma.RmaEndpoint;
 import io.weft.internal.tag.ConnectionHandler;
 import io.weft.internal.tag.Peer;
 import io.weft.internal.tag.Send;
-import io.weft.internal.tag.Transfer;
 import io.weft.internal.tag.UnexpectedMessage;
 import io.weft.internal.transport.ConnectionManager;
 import io.weft.internal.transport.socket.SocketAddresses;
@@ -19,10 +17,8 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,8 +35,8 @@ final class Connection implements ConnectionHandler {
     static final long STREAM = 2;
 
     private static final int CLOSE = Wireup.READY + 1;
-    private static final Transfer.Failure CLOSED_HERE =
-            new Transfer.Failure(ErrorClass.CANCELLED, "the endpoint has been closed");
+    private static final Completion.Failure CLOSED_HERE =
+            new Completion.Failure(ErrorClass.CANCELLED, "the endpoint has been closed");
 
     final WorkerCore core;
     final Peer peer;
@@ -49,9 +45,7 @@ final class Connection implements ConnectionHandler {
     final Operation<Void> closed;
     final ActiveMessages active;
     final ByteStream stream;
-    final Origin origin;
-    final Set<RemoteMemory> mapped = new HashSet<>();
-    private final Responder responder;
+
     private final List<UnexpectedMessage> strays = new ArrayList<>();
 
     /** Null once the handshake is over. */
@@ -71,8 +65,8 @@ final class Connection implements ConnectionHandler {
     private boolean closing;
     private boolean closeSent;
     private boolean closeReceived;
-    private Transfer.@Nullable Failure condemned;
-    private Transfer.@Nullable Failure ending;
+    private Completion.@Nullable Failure condemned;
+    private Completion.@Nullable Failure ending;
 
     Connection(WorkerCore core, Peer peer) {
         this.core = core;
@@ -81,14 +75,16 @@ final class Connection implements ConnectionHandler {
         this.closed = new Operation<>(core, "endpoint");
         this.active = new ActiveMessages(core, this);
         this.stream = new ByteStream(core, this);
-        this.origin = new Origin(core.engine, peer);
-        this.responder = new Responder(core.engine, core.regions, peer);
         this.endpoint = new Endpoint(this);
         this.wireup = new ServerWireup(this);
     }
 
     static Connection of(Peer peer) {
         return (Connection) peer.connection();
+    }
+
+    RmaEndpoint rma() {
+        return core.rma.endpoint(peer);
     }
 
     void identify(long remoteWorker) {
@@ -138,7 +134,7 @@ final class Connection implements ConnectionHandler {
         return ending != null;
     }
 
-    Transfer.Failure whyClosed() {
+    Completion.Failure whyClosed() {
         return ending != null ? ending : CLOSED_HERE;
     }
 
@@ -170,17 +166,12 @@ final class Connection implements ConnectionHandler {
         if (kind >= Wireup.OPEN && kind <= Wireup.READY) {
             return wireup != null && shakeHands(wireup, kind, a, memory.asSlice(offset, length));
         }
-        if (!admitted) {
-            return false;
-        }
-        if (kind == CLOSE) {
+        if (admitted && kind == CLOSE) {
             closeReceived = true;
             peer.onFailure("has closed the endpoint");
             return true;
         }
-        return kind == RmaFrames.REPLY
-                ? origin.onReply(a, b, c, memory, offset, length)
-                : responder.onFrame(kind, a, b, c, memory, offset, length);
+        return false;
     }
 
     private boolean shakeHands(Wireup handshake, int kind, long word, MemorySegment payload) {
@@ -231,7 +222,7 @@ final class Connection implements ConnectionHandler {
     }
 
     /** Has the session fail after the engine's round, for a caller that is in the middle of it. */
-    void condemn(Transfer.Failure cause) {
+    void condemn(Completion.Failure cause) {
         if (ending == null && condemned == null) {
             condemned = cause;
             attend();
@@ -239,7 +230,7 @@ final class Connection implements ConnectionHandler {
     }
 
     void condemn(String offence) {
-        condemn(new Transfer.Failure(ErrorClass.PEER_FAILED, this + " " + offence));
+        condemn(new Completion.Failure(ErrorClass.PEER_FAILED, this + " " + offence));
     }
 
     /** Has {@link #advance} called after each of the engine's rounds, for as long as it asks for that. */
@@ -276,7 +267,7 @@ final class Connection implements ConnectionHandler {
     }
 
     private boolean tryClosing() {
-        if (!closeSent && wireup == null && peer.isQuiet() && origin.isIdle()) {
+        if (!closeSent && wireup == null && peer.isQuiet()) {
             closeSent = true;
             peer.signal(CLOSE, 0, new Span());
         }
@@ -297,13 +288,13 @@ final class Connection implements ConnectionHandler {
         Setting<Long> limit = wireup != null ? Setting.HANDSHAKE_TIMEOUT : Setting.PEER_TIMEOUT;
         if (ending == null && now - since > settings.get(limit)) {
             String step = wireup != null ? "connecting to " : "closing the endpoint to ";
-            peer.fail(new Transfer.Failure(
+            peer.fail(new Completion.Failure(
                     ErrorClass.TIMED_OUT, step + this + " took longer than " + settings.assignment(limit)));
         }
     }
 
     @Override
-    public void onFailure(Transfer.Failure cause) {
+    public void onFailure(Completion.Failure cause) {
         if (ending != null) {
             return;
         }
@@ -311,8 +302,7 @@ final class Connection implements ConnectionHandler {
         ending = cause;
         wireup = null;
         core.remove(this);
-        origin.breakOff(cause);
-        List.copyOf(mapped).forEach(RemoteMemory::unmap);
+        rma().unmapAll();
         strays.forEach(core.engine::discard);
         active.end();
         stream.end(closeReceived ? null : cause);

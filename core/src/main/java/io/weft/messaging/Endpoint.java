@@ -135,7 +135,7 @@ public final class Endpoint implements AutoCloseable {
 
     /** Makes the accesses to remote memory that were started so far take effect before any later one. It does not wait. */
     public void fence() {
-        progress.run(connection.origin::fence);
+        progress.run(() -> connection.rma().origin().fence());
     }
 
     /**
@@ -148,7 +148,7 @@ public final class Endpoint implements AutoCloseable {
             if (connection.hasEnded()) {
                 return connection.refusal("flush");
             }
-            connection.origin.flush((_, failure) -> flush.end(null, failure));
+            connection.rma().origin().flush((_, failure) -> flush.end(null, failure));
             return flush;
         });
     }

@@ -1,6 +1,6 @@
 package io.weft.messaging;
 
-import io.weft.internal.tag.Transfer;
+import io.weft.internal.progress.Completion;
 
 /**
  * An operation that takes whatever comes next: a receive, a claim or a read. A program whose wait for it has thrown may
@@ -20,7 +20,7 @@ abstract class InputOperation<T> extends Operation<T> {
     abstract void repost();
 
     /** Ends it after it has been withdrawn. */
-    void endWithdrawn(Transfer.Failure cause) {
+    void endWithdrawn(Completion.Failure cause) {
         end(null, cause);
     }
 
@@ -64,7 +64,7 @@ abstract class InputOperation<T> extends Operation<T> {
         return tryEnding(CANCELLED);
     }
 
-    final boolean tryEnding(Transfer.Failure cause) {
+    final boolean tryEnding(Completion.Failure cause) {
         boolean withdrawn = !hasEnded() && (aside || tryWithdrawing());
         if (withdrawn) {
             aside = false;

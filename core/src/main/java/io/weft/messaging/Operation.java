@@ -6,7 +6,6 @@ import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.internal.progress.Completion;
 import io.weft.internal.progress.ProgressEngine;
-import io.weft.internal.tag.Transfer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the result
  */
 public class Operation<T> {
-    static final Transfer.Failure CANCELLED = new Transfer.Failure(ErrorClass.CANCELLED, "it was cancelled");
+    static final Completion.Failure CANCELLED = new Completion.Failure(ErrorClass.CANCELLED, "it was cancelled");
 
     final WorkerCore core;
     private final ProgressEngine progress;
@@ -184,8 +183,8 @@ public class Operation<T> {
         return progress.call(() -> !hasEnded() && tryCancelling());
     }
 
-    static Transfer.Failure lostBuffer(RuntimeException cause) {
-        return new Transfer.Failure(
+    static Completion.Failure lostBuffer(RuntimeException cause) {
+        return new Completion.Failure(
                 ErrorClass.BUFFER, "the buffer was lost while it was in use: " + cause.getMessage());
     }
 
@@ -231,12 +230,12 @@ public class Operation<T> {
     }
 
     private @Nullable WeftException error() {
-        Transfer.Failure failure = completion.failure();
+        Completion.Failure failure = completion.failure();
         return failure == null ? null : new WeftException(failure.errorClass(), name + ": " + failure.message());
     }
 
     /** Ends it unless it has ended. Needs the lock. */
-    final Operation<T> end(@Nullable T value, Transfer.@Nullable Failure cause) {
+    final Operation<T> end(@Nullable T value, Completion.@Nullable Failure cause) {
         if (!hasEnded()) {
             result = cause == null ? value : null;
             completion.spoil(cause);

@@ -3,9 +3,9 @@ package io.weft.messaging;
 import static java.util.Objects.requireNonNull;
 
 import io.weft.internal.buffer.Span;
+import io.weft.internal.progress.Completion;
 import io.weft.internal.tag.Receive;
 import io.weft.internal.tag.TagEngine;
-import io.weft.internal.tag.Transfer;
 import io.weft.internal.tag.UnexpectedMessage;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -49,7 +49,7 @@ final class OrderedMessages {
         if (!receive.isMet()) {
             return null;
         }
-        Transfer.Failure failure = receive.failure();
+        Completion.Failure failure = receive.failure();
         if (failure != null) {
             connection.condemn(failure);
             return null;

@@ -1,6 +1,7 @@
 package io.weft.messaging;
 
 import io.weft.ErrorClass;
+import io.weft.internal.progress.Completion;
 import io.weft.internal.tag.Receive;
 import io.weft.internal.tag.Transfer;
 
@@ -26,7 +27,7 @@ final class ReceiveOperation extends InputOperation<Received> implements Transfe
         } else if (receive.size() > receive.capacity()) {
             end(
                     null,
-                    new Transfer.Failure(
+                    new Completion.Failure(
                             ErrorClass.TRUNCATED,
                             "a message of " + receive.size() + " bytes from " + receive.peer()
                                     + " was truncated to a buffer that holds " + receive.capacity()));
@@ -47,7 +48,7 @@ final class ReceiveOperation extends InputOperation<Received> implements Transfe
     }
 
     @Override
-    void endWithdrawn(Transfer.Failure cause) {
+    void endWithdrawn(Completion.Failure cause) {
         receive.cancelWithdrawn(cause);
     }
 }

@@ -29,6 +29,6 @@ public final class RegisteredMemory implements AutoCloseable {
     /** Revokes the key, after which no peer touches the memory. Memory that the worker allocated is freed. */
     @Override
     public void close() {
-        core.progress.run(() -> core.regions.revoke(region));
+        core.progress.run(() -> core.rma.revoke(region));
     }
 }

@@ -3,22 +3,16 @@ package io.weft.messaging;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.internal.buffer.Span;
+import io.weft.internal.progress.Completion;
 import io.weft.internal.progress.ProgressEngine;
 import io.weft.internal.rma.Atomic;
-import io.weft.internal.rma.DeviceAddress;
-import io.weft.internal.rma.Mapping;
 import io.weft.internal.rma.Origin;
 import io.weft.internal.rma.RemoteKey;
-import io.weft.internal.rma.RmaStatus;
-import io.weft.internal.tag.Transfer;
-import io.weft.internal.transport.local.LocalTransport;
-import io.weft.internal.transport.shm.ShmTransport;
+import io.weft.internal.rma.RemoteRegion;
 import io.weft.memory.Buf;
 import java.lang.foreign.MemorySegment;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.LongFunction;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A peer's registered memory. Offsets are in bytes, and an operation ends when it has taken effect there. Accesses that
@@ -32,8 +26,7 @@ public final class RemoteMemory implements AutoCloseable {
     private final WorkerCore core;
     private final ProgressEngine progress;
     private final RemoteKey key;
-    private final DeviceAddress site;
-    private @Nullable Mapping mapping;
+    private final RemoteRegion region;
     private boolean triedMapping;
     private boolean closed;
 
@@ -42,7 +35,7 @@ public final class RemoteMemory implements AutoCloseable {
         this.core = connection.core;
         this.progress = core.progress;
         this.key = key;
-        this.site = new DeviceAddress(key.region());
+        this.region = new RemoteRegion(progress.call(connection::rma), key);
     }
 
     /** Returns the size of the memory in bytes. */
@@ -52,12 +45,12 @@ public final class RemoteMemory implements AutoCloseable {
 
     /** Tells whether the memory is mapped, so that accesses are loads and stores. It is false until the endpoint is connected. */
     public boolean isDirect() {
-        return progress.call(() -> !closed && direct() != null);
+        return progress.call(() -> !closed && region().segment() != null);
     }
 
     /** Returns the memory itself while it {@linkplain #isDirect is mapped}. The segment dies with this object or its endpoint. */
     public Optional<MemorySegment> segment() {
-        return progress.call(() -> Optional.ofNullable(closed ? null : direct()).map(Mapping::data));
+        return progress.call(() -> Optional.ofNullable(closed ? null : region().segment()));
     }
 
     /** Starts to copy data to the memory. */
@@ -95,7 +88,7 @@ public final class RemoteMemory implements AutoCloseable {
     public void close() {
         progress.run(() -> {
             closed = true;
-            unmap();
+            region.unmap();
         });
     }
 
@@ -104,19 +97,14 @@ public final class RemoteMemory implements AutoCloseable {
         try {
             Span span = core.aim(call, buffer, !putting);
             check(call, offset, span.bytes(), putting);
-            Mapping direct = direct();
-            if (direct == null || !direct.isValid() || !connection.takesSends() || !connection.origin.isClear()) {
+            if (!region().isDirect() || !connection.takesSends()) {
                 return request(call, buffer, offset, putting);
             }
-            if (putting) {
-                direct.put(span, offset);
-            } else {
-                direct.get(span, offset);
-            }
+            region.copyDirectly(span, offset, putting);
             return core.done;
         } catch (IllegalStateException e) {
-            Transfer.Failure failure = Operation.lostBuffer(e);
-            connection.origin.remember(failure);
+            Completion.Failure failure = Operation.lostBuffer(e);
+            connection.rma().origin().remember(failure);
             return new Operation<Void>(core, call).end(null, failure);
         } finally {
             progress.unlock();
@@ -126,13 +114,8 @@ public final class RemoteMemory implements AutoCloseable {
     private Operation<Void> request(String call, Buf buffer, long offset, boolean putting) {
         Operation<Void> operation = new Operation<>(core, call);
         Origin.Outcome outcome = (_, failure) -> operation.end(null, failure);
-        if (isRefused(outcome)) {
-            return operation;
-        }
-        if (putting) {
-            connection.origin.put(site, offset, Span.of(buffer), outcome);
-        } else {
-            connection.origin.get(site, offset, Span.of(buffer), outcome);
+        if (!isRefused(outcome)) {
+            region.copy(Span.of(buffer), offset, putting, outcome);
         }
         return operation;
     }
@@ -148,13 +131,9 @@ public final class RemoteMemory implements AutoCloseable {
                         ErrorClass.ARGUMENT, call + " at offset " + offset + ", which is no multiple of " + width);
             }
             Operation<T> operation = new Operation<>(core, call);
-            Mapping direct = key.deviceAtomics() && width == Long.BYTES ? null : direct();
-            if (direct != null && direct.isValid() && connection.takesSends() && connection.origin.isClear()) {
-                return operation.end(result.apply(direct.apply(atomic, offset, width, operand, expected)), null);
-            }
             Origin.Outcome outcome = (old, failure) -> operation.end(result.apply(old), failure);
             if (!isRefused(outcome)) {
-                connection.origin.apply(site, offset, atomic, width, operand, expected, outcome);
+                region().apply(atomic.of(width, operand, expected), offset, false, outcome);
             }
             return operation;
         } finally {
@@ -164,12 +143,11 @@ public final class RemoteMemory implements AutoCloseable {
 
     /** Ends an access that is known to fail without asking the peer. */
     private boolean isRefused(Origin.Outcome outcome) {
-        boolean revoked = mapping != null && !mapping.isValid();
-        if (connection.takesSends() && !revoked) {
+        Completion.Failure failure = connection.takesSends() ? region.revocation() : connection.whyClosed();
+        if (failure == null) {
             return false;
         }
-        Transfer.Failure failure = connection.takesSends() ? RmaStatus.UNKNOWN_KEY.failure() : connection.whyClosed();
-        connection.origin.remember(failure);
+        connection.rma().origin().remember(failure);
         outcome.onEnd(0, failure);
         return true;
     }
@@ -189,29 +167,14 @@ public final class RemoteMemory implements AutoCloseable {
         }
     }
 
-    private @Nullable Mapping direct() {
+    /** The memory is mapped on the first use after the handshake, which has chosen the transport. */
+    private RemoteRegion region() {
         if (!triedMapping && !connection.transport().isEmpty()) {
-            map();
+            triedMapping = true;
+            if (key.owner() == connection.worker() && !connection.hasEnded()) {
+                region.tryMapping();
+            }
         }
-        return mapping;
-    }
-
-    private void map() {
-        triedMapping = true;
-        boolean near = List.of(LocalTransport.NAME, ShmTransport.NAME).contains(connection.transport());
-        if (near && key.owner() == connection.worker() && !connection.hasEnded()) {
-            mapping = Mapping.attach(core.engine, key);
-        }
-        if (mapping != null) {
-            connection.mapped.add(this);
-        }
-    }
-
-    void unmap() {
-        if (mapping != null) {
-            connection.mapped.remove(this);
-            mapping.close();
-            mapping = null;
-        }
+        return region;
     }
 }

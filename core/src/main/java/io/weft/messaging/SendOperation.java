@@ -1,5 +1,6 @@
 package io.weft.messaging;
 
+import io.weft.internal.progress.Completion;
 import io.weft.internal.tag.Send;
 import io.weft.internal.tag.Transfer;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +10,7 @@ final class SendOperation extends Operation<Void> implements Transfer.Observer {
     private final Connection connection;
     private final boolean inParts;
     private @Nullable Send only;
-    private Transfer.@Nullable Failure first;
+    private Completion.@Nullable Failure first;
 
     /** Counts the caller too, until {@link #seal}. */
     private int unfinished = 1;
@@ -39,7 +40,7 @@ final class SendOperation extends Operation<Void> implements Transfer.Observer {
 
     @Override
     public void onEnd(Transfer transfer) {
-        Transfer.Failure failure = transfer.failure();
+        Completion.Failure failure = transfer.failure();
         if (failure != null && first == null) {
             first = failure;
             if (inParts) {

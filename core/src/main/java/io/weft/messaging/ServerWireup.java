@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.internal.config.Setting;
-import io.weft.internal.tag.Transfer;
+import io.weft.internal.progress.Completion;
 import io.weft.internal.tag.Transports;
 import io.weft.internal.transport.ConnectionManager;
 import java.io.IOException;
@@ -122,6 +122,6 @@ final class ServerWireup extends Wireup {
                 REJECT,
                 0,
                 reason.substring(0, Math.min(reason.length(), LONGEST_REASON)).getBytes(StandardCharsets.UTF_8));
-        peer.fail(new Transfer.Failure(ErrorClass.REJECTED, connection + " was refused: " + reason));
+        peer.fail(new Completion.Failure(ErrorClass.REJECTED, connection + " was refused: " + reason));
     }
 }

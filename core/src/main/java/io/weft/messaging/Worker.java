@@ -187,7 +187,7 @@ public final class Worker implements AutoCloseable {
     public RegisteredMemory register(MemorySegment memory) {
         return whileOpen("register", () -> {
             core.aim("register", Buf.of(memory), false);
-            return new RegisteredMemory(core, core.regions.register(memory));
+            return new RegisteredMemory(core, core.rma.register(memory));
         });
     }
 
@@ -201,7 +201,7 @@ public final class Worker implements AutoCloseable {
         }
         return whileOpen("allocate", () -> {
             try {
-                return new RegisteredMemory(core, core.regions.allocate(bytes));
+                return new RegisteredMemory(core, core.rma.allocate(bytes));
             } catch (IOException e) {
                 throw new WeftException(ErrorClass.BUFFER, "allocate: " + e.getMessage(), e);
             }

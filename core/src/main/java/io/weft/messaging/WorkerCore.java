@@ -4,16 +4,15 @@ import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.internal.buffer.Span;
 import io.weft.internal.config.Settings;
-import io.weft.internal.datatype.BufferLocation;
+import io.weft.internal.progress.Completion;
 import io.weft.internal.progress.Pollable;
 import io.weft.internal.progress.ProgressEngine;
-import io.weft.internal.rma.Regions;
+import io.weft.internal.rma.RmaEngine;
 import io.weft.internal.tag.ConnectionHandler;
 import io.weft.internal.tag.Peer;
 import io.weft.internal.tag.PeerDirectory;
 import io.weft.internal.tag.Receive;
 import io.weft.internal.tag.TagEngine;
-import io.weft.internal.tag.Transfer;
 import io.weft.internal.transport.ConnectionManager;
 import io.weft.internal.transport.TransportContext;
 import io.weft.internal.transport.local.LocalRegistry;
@@ -40,11 +39,11 @@ final class WorkerCore implements PeerDirectory, Pollable {
     /** Gives a worker's inbox all the lanes that one can have. */
     private static final int EXPECTED_NEIGHBORS = 4;
 
-    static final Transfer.Failure CLOSED = new Transfer.Failure(ErrorClass.CANCELLED, "the worker has been closed");
+    static final Completion.Failure CLOSED = new Completion.Failure(ErrorClass.CANCELLED, "the worker has been closed");
 
     final TagEngine engine;
     final ProgressEngine progress;
-    final Regions regions;
+    final RmaEngine rma;
     final Claims claims = new Claims(this);
     final LongMap<Consumer<ActiveMessage>> handlers = new LongMap<>();
     final Map<ConnectionManager.Port, Listener> listeners = new HashMap<>();
@@ -64,7 +63,7 @@ final class WorkerCore implements PeerDirectory, Pollable {
     Consumer<Endpoint> connectHandler;
 
     /** Why no message can come: set while the last endpoint has gone, and no peer could make another. */
-    volatile Transfer.@Nullable Failure isolation;
+    volatile Completion.@Nullable Failure isolation;
 
     private boolean addressPublished;
     private final Set<Connection> all = new HashSet<>();
@@ -83,7 +82,7 @@ final class WorkerCore implements PeerDirectory, Pollable {
         this.engine = new TagEngine(identity, this, settings);
         this.progress = engine.progress();
         this.threading = threading;
-        this.regions = new Regions(engine);
+        this.rma = new RmaEngine(engine);
         this.done = new Operation<Void>(this, "send").end(null, null);
         active = false;
         progress.setUpperLayer(this);
@@ -137,7 +136,7 @@ final class WorkerCore implements PeerDirectory, Pollable {
             throw new WeftException(ErrorClass.BUFFER, call + " with a buffer that is null");
         }
         span.aim(buffer);
-        if (!BufferLocation.storage(buffer).getClass().isArray()) {
+        if (!buffer.base().getClass().isArray()) {
             requireUsable(call, writing);
         }
         return span;
@@ -164,7 +163,7 @@ final class WorkerCore implements PeerDirectory, Pollable {
         try {
             connection.wireup = firstStep.apply(connection);
         } catch (WeftException e) {
-            connection.peer.fail(new Transfer.Failure(e.errorClass(), String.valueOf(e.getMessage())));
+            connection.peer.fail(new Completion.Failure(e.errorClass(), String.valueOf(e.getMessage())));
         }
         return connection.endpoint;
     }
@@ -190,7 +189,7 @@ final class WorkerCore implements PeerDirectory, Pollable {
     }
 
     /** Learns that a peer has ended a session. The check follows the endpoint's callbacks, which may connect again. */
-    void onPeerGone(Transfer.Failure cause) {
+    void onPeerGone(Completion.Failure cause) {
         if (isUnreachable()) {
             progress.callbacks().add(() -> progress.run(() -> isolateIfUnreachable(cause)));
         }
@@ -200,9 +199,9 @@ final class WorkerCore implements PeerDirectory, Pollable {
         return all.isEmpty() && listeners.isEmpty() && !addressPublished;
     }
 
-    private void isolateIfUnreachable(Transfer.Failure cause) {
+    private void isolateIfUnreachable(Completion.Failure cause) {
         if (isUnreachable()) {
-            Transfer.Failure reason = new Transfer.Failure(
+            Completion.Failure reason = new Completion.Failure(
                     cause.errorClass(), cause.message() + ", and the worker has no other endpoint");
             isolation = reason;
             // If nobody waits for a receive yet, the program may be about to connect again.
@@ -272,7 +271,7 @@ final class WorkerCore implements PeerDirectory, Pollable {
             }
         }
         intakes().forEach(intake -> intake.tryEnding(CLOSED));
-        regions.close();
+        rma.close();
         span.forget();
         progress.close();
         engine.transports().close();

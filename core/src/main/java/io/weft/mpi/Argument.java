@@ -4,7 +4,6 @@ import io.weft.internal.buffer.Reducer;
 import io.weft.internal.buffer.Reductions;
 import io.weft.internal.buffer.Span;
 import io.weft.internal.buffer.TypeMatching;
-import io.weft.internal.datatype.BufferLocation;
 import io.weft.internal.datatype.TypeSignature;
 import io.weft.memory.Buf;
 import io.weft.memory.Datatype;
@@ -49,12 +48,12 @@ final class Argument {
 
     Argument aim(Buf buffer) {
         span.aim(buffer);
-        plain = !missing && BufferLocation.storage(buffer).getClass().isArray();
-        untyped = BufferLocation.isUntyped(buffer);
+        plain = !missing && buffer.base().getClass().isArray();
+        untyped = !buffer.isTyped();
         return as(
                 buffer.elementType(),
                 buffer.hasDatatype() ? buffer.datatype() : null,
-                BufferLocation.signature(buffer));
+                TypeMatching.signatureOf(buffer));
     }
 
     private Argument aimAtRaw(Object memory, BufferViews views) {

@@ -6,157 +6,85 @@ import io.weft.internal.collective.schedule.Call;
 import io.weft.internal.collective.schedule.Partition;
 import io.weft.memory.Buf;
 import io.weft.memory.ElementType;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The layer of {@link Communicator} with the collectives that move one block per rank. */
-abstract sealed class BlockCalls extends ExchangeCalls permits ObjectCalls {
+/** The collectives of a {@link Communicator} that move one block per rank. */
+final class BlockCalls {
     /** Stands for blocks that only the root knows. */
     private static final Blocks UNKNOWN = Blocks.of();
 
-    BlockCalls(RankState caller, Teams teams) {
-        super(caller, teams);
+    private final Communicator comm;
+    private final CommunicatorState state;
+    private final RankState caller;
+    private final CollectiveCalls collective;
+
+    BlockCalls(Communicator comm) {
+        this.comm = comm;
+        this.state = comm.state;
+        this.caller = comm.state.caller;
+        this.collective = comm.collective;
     }
 
-    @Override
-    public void gather(Buf data, @Nullable Buf all, int root) {
-        collect(Call.GATHER, caller.input(data), caller.output(all), null, root);
-    }
-
-    @Override
-    public void gather(Buf buffer, int root) {
-        gatherInPlace(buffer, null, root);
-    }
-
-    @Override
-    public void gather(Buf data, @Nullable Buf all, @Nullable Blocks blocks, int root) {
-        collect(Call.GATHER, caller.input(data), caller.output(all), orUnknown(blocks), root);
-    }
-
-    @Override
-    public void gather(Buf buffer, @Nullable Blocks blocks, int root) {
-        gatherInPlace(buffer, orUnknown(blocks), root);
-    }
-
-    @Override
-    public void allGather(Buf data, Buf all) {
-        collect(Call.ALL_GATHER, caller.input(data), caller.output(all), null, rank());
-    }
-
-    @Override
-    public void allGather(Buf all) {
-        collect(Call.ALL_GATHER, null, caller.output(all), null, rank());
-    }
-
-    @Override
-    public void allGather(Buf data, Buf all, Blocks blocks) {
-        collect(Call.ALL_GATHER, caller.input(data), caller.output(all), orUnknown(blocks), rank());
-    }
-
-    @Override
-    public void allGather(Buf all, Blocks blocks) {
-        collect(Call.ALL_GATHER, null, caller.output(all), orUnknown(blocks), rank());
-    }
-
-    @Override
-    public void scatter(@Nullable Buf all, Buf buffer, int root) {
-        distribute(caller.input(all), null, caller.output(buffer), root);
-    }
-
-    @Override
-    public void scatter(Buf buffer, int root) {
-        scatterInPlace(buffer, null, root);
-    }
-
-    @Override
-    public void scatter(@Nullable Buf all, @Nullable Blocks blocks, Buf buffer, int root) {
-        distribute(caller.input(all), orUnknown(blocks), caller.output(buffer), root);
-    }
-
-    @Override
-    public void scatter(Buf buffer, @Nullable Blocks blocks, int root) {
-        scatterInPlace(buffer, orUnknown(blocks), root);
-    }
-
-    @Override
-    public void allToAll(Buf data, Buf buffer) {
-        exchange(caller.input(data), null, caller.output(buffer), null);
-    }
-
-    @Override
-    public void allToAll(Buf buffer) {
-        allToAll(buffer, buffer);
-    }
-
-    @Override
-    public void allToAll(Buf data, Blocks sent, Buf buffer, Blocks received) {
-        exchange(caller.input(data), orUnknown(sent), caller.output(buffer), orUnknown(received));
-    }
-
-    @Override
-    public void allToAll(Buf buffer, Blocks blocks) {
-        allToAll(buffer, blocks, buffer, blocks);
-    }
-
-    @Override
-    public void allToAll(List<Buf> data, List<Buf> buffers) {
-        allToAll(joined(data), Blocks.ofBytes(data), joined(buffers), Blocks.ofBytes(buffers));
-    }
-
-    private static Blocks orUnknown(@Nullable Blocks blocks) {
+    static Blocks orUnknown(@Nullable Blocks blocks) {
         return blocks == null ? UNKNOWN : blocks;
     }
 
-    private void gatherInPlace(Buf buffer, @Nullable Blocks blocks, int root) {
-        collect(Call.GATHER, isRoot(root) ? null : caller.input(buffer), caller.output(buffer), blocks, root);
+    void gatherInPlace(Buf buffer, @Nullable Blocks blocks, int root) {
+        collect(
+                Call.GATHER,
+                collective.isRoot(root) ? null : caller.input(buffer),
+                caller.output(buffer),
+                blocks,
+                root);
     }
 
-    private void scatterInPlace(Buf buffer, @Nullable Blocks blocks, int root) {
-        distribute(caller.input(buffer), blocks, isRoot(root) ? null : caller.output(buffer), root);
+    void scatterInPlace(Buf buffer, @Nullable Blocks blocks, int root) {
+        distribute(caller.input(buffer), blocks, collective.isRoot(root) ? null : caller.output(buffer), root);
     }
 
     /** Null blocks are equal ones, and with no data the rank's own block is in place. */
-    private void collect(Call call, @Nullable Argument data, Argument all, @Nullable Blocks blocks, int root) {
-        if (inter != null) {
-            exchange(call, data != null ? data : caller.input(null), null, all, blocks, root);
+    void collect(Call call, @Nullable Argument data, Argument all, @Nullable Blocks blocks, int root) {
+        if (collective.inter != null) {
+            comm.exchanges.exchange(call, data != null ? data : caller.input(null), null, all, blocks, root);
             return;
         }
-        begin(call);
+        collective.begin(call);
         try {
             Argument own = caller.frame().input;
             Partition partition = arrange(call, data, own, all, blocks, root);
-            if (data != null && root == rank()) {
+            if (data != null && root == comm.rank()) {
                 own.separateFrom(all);
             }
             if (call == Call.GATHER) {
-                start().gather(own.span, all.span, partition, root);
+                collective.start().gather(own.span, all.span, partition, root);
             } else {
-                start().allGather(own.span, all.span, partition);
+                collective.start().allGather(own.span, all.span, partition);
             }
-            succeed();
+            collective.succeed();
         } catch (WeftException e) {
-            throw failed(e);
+            throw state.failed(e);
         } finally {
             caller.leave();
         }
     }
 
-    private void distribute(Argument all, @Nullable Blocks blocks, @Nullable Argument buffer, int root) {
-        if (inter != null) {
-            exchange(Call.SCATTER, all, blocks, buffer != null ? buffer : caller.output(null), null, root);
+    void distribute(Argument all, @Nullable Blocks blocks, @Nullable Argument buffer, int root) {
+        if (collective.inter != null) {
+            comm.exchanges.exchange(
+                    Call.SCATTER, all, blocks, buffer != null ? buffer : caller.output(null), null, root);
             return;
         }
-        begin(Call.SCATTER);
+        collective.begin(Call.SCATTER);
         try {
             Argument own = caller.frame().output;
             Partition partition = arrange(Call.SCATTER, buffer, own, all, blocks, root);
-            if (buffer != null && root == rank()) {
+            if (buffer != null && root == comm.rank()) {
                 all.separateFrom(own);
             }
-            start().scatter(all.span, own.span, partition, root);
-            succeed();
+            collective.start().scatter(all.span, own.span, partition, root);
+            collective.succeed();
         } catch (WeftException e) {
-            throw failed(e);
+            throw state.failed(e);
         } finally {
             caller.leave();
         }
@@ -169,64 +97,66 @@ abstract sealed class BlockCalls extends ExchangeCalls permits ObjectCalls {
     private Partition arrange(
             Call call, @Nullable Argument given, Argument own, Argument all, @Nullable Blocks blocks, int root) {
         boolean scattering = call == Call.SCATTER;
-        requireRoot(call, root);
+        collective.requireRoot(call, root);
         if (given != null) {
-            requireUsable(call, given, scattering);
+            state.requireUsable(call, given, scattering);
         }
         Partition partition = caller.frame().sentBlocks;
-        if (root != rank()) {
+        if (root != comm.rank()) {
             return blocks == null
                     ? partition.uniform(own.bytes())
                     : partition.irregular(UNKNOWN.counts, UNKNOWN.offsets, 0, 1);
         }
         if (blocks == null) {
-            partition.uniform(given == null ? blockOf(call, all, size()) : own.bytes());
-            fit(call, all, partition.bytes(0, size()), !scattering);
+            partition.uniform(given == null ? collective.blockOf(call, all, comm.size()) : own.bytes());
+            collective.fit(call, all, partition.bytes(0, comm.size()), !scattering);
         } else {
-            fit(call, all, blocks, size(), partition, !scattering);
+            collective.fit(call, all, blocks, comm.size(), partition, !scattering);
         }
         if (given == null) {
             own.aimWithin(all, partition.offset(root), partition.bytes(root));
         }
-        requireMatchingTypes(call, scattering ? all : own, scattering ? own : all, own.bytes());
+        collective.requireMatchingTypes(call, scattering ? all : own, scattering ? own : all, own.bytes());
         requireOwnBlock(call, own.bytes(), partition.bytes(root), all.type);
         return partition;
     }
 
-    private void exchange(Argument data, @Nullable Blocks sent, Argument buffer, @Nullable Blocks received) {
+    void runAllToAll(Argument data, @Nullable Blocks sent, Argument buffer, @Nullable Blocks received) {
         Call call = Call.ALL_TO_ALL;
-        if (inter != null) {
-            exchange(call, data, sent, buffer, received, 0);
+        if (collective.inter != null) {
+            comm.exchanges.exchange(call, data, sent, buffer, received, 0);
             return;
         }
-        begin(call);
+        collective.begin(call);
         try {
             if (sent == null) {
-                requireMatchingTypes(call, data, buffer, data.bytes());
-                requireUsable(call, data, false);
+                collective.requireMatchingTypes(call, data, buffer, data.bytes());
+                state.requireUsable(call, data, false);
                 caller.frame()
                         .receivedBlocks
                         .uniform(caller.frame()
                                 .sentBlocks
-                                .uniform(blockOf(call, data, size()))
+                                .uniform(collective.blockOf(call, data, comm.size()))
                                 .bytes(0));
-                fit(call, buffer, data.bytes(), true);
+                collective.fit(call, buffer, data.bytes(), true);
             } else {
-                fit(call, data, sent, size(), caller.frame().sentBlocks, false);
-                fit(call, buffer, received, size(), caller.frame().receivedBlocks, true);
-                requireMatchingTypes(
-                        call, data, buffer, caller.frame().sentBlocks.bytes(rank()));
+                collective.fit(call, data, sent, comm.size(), caller.frame().sentBlocks, false);
+                collective.fit(call, buffer, received, comm.size(), caller.frame().receivedBlocks, true);
+                collective.requireMatchingTypes(
+                        call, data, buffer, caller.frame().sentBlocks.bytes(comm.rank()));
             }
             requireOwnBlock(
                     call,
-                    caller.frame().sentBlocks.bytes(rank()),
-                    caller.frame().receivedBlocks.bytes(rank()),
+                    caller.frame().sentBlocks.bytes(comm.rank()),
+                    caller.frame().receivedBlocks.bytes(comm.rank()),
                     buffer.type);
             data.separateFrom(buffer);
-            start().allToAll(data.span, caller.frame().sentBlocks, buffer.span, caller.frame().receivedBlocks);
-            succeed();
+            collective
+                    .start()
+                    .allToAll(data.span, caller.frame().sentBlocks, buffer.span, caller.frame().receivedBlocks);
+            collective.succeed();
         } catch (WeftException e) {
-            throw failed(e);
+            throw state.failed(e);
         } finally {
             caller.leave();
         }
@@ -234,7 +164,7 @@ abstract sealed class BlockCalls extends ExchangeCalls permits ObjectCalls {
 
     private void requireOwnBlock(Call call, long given, long expected, ElementType type) {
         if (given != expected) {
-            throw error(
+            throw state.error(
                     ErrorClass.COUNT,
                     call + " with " + Signatures.amount(given, type) + " for this rank, whose block holds "
                             + expected / type.byteSize());

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A message that a matched probe has reserved, and that no other receive can get. It is received once. */
 public final class ClaimedMessage {
-    private final Membership owner;
+    private final CommunicatorState owner;
     private final Status status;
 
     /** Null if it is from nobody, or has been received. */
@@ -16,7 +16,7 @@ public final class ClaimedMessage {
 
     private boolean received;
 
-    ClaimedMessage(Membership owner, Status status, @Nullable UnexpectedMessage arrival) {
+    ClaimedMessage(CommunicatorState owner, Status status, @Nullable UnexpectedMessage arrival) {
         this.owner = owner;
         this.status = status;
         this.arrival = arrival;

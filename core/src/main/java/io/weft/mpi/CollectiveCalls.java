@@ -4,16 +4,16 @@ import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.internal.collective.Collectives;
 import io.weft.internal.collective.InterCollectives;
+import io.weft.internal.collective.ScheduleRunner;
 import io.weft.internal.collective.schedule.Call;
 import io.weft.internal.collective.schedule.Execution;
 import io.weft.internal.collective.schedule.Partition;
-import io.weft.internal.tag.Transfer;
-import io.weft.memory.Buf;
+import io.weft.internal.progress.Completion;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The layer of {@link Communicator} with what all collectives share, and with barrier and broadcast. */
-abstract sealed class CollectiveCalls extends RequestCalls implements CollectiveOperations permits ReductionCalls {
+/** What all the collectives of a {@link Communicator} share, and its barrier and broadcast. */
+final class CollectiveCalls {
     final Collectives collectives;
 
     /** Null unless there are two groups. */
@@ -22,96 +22,102 @@ abstract sealed class CollectiveCalls extends RequestCalls implements Collective
     /** What the collective that is being prepared has to do before each start. */
     private @Nullable Runnable refresh;
 
-    /** Set from the first message of a collective to its end, and so for good if it throws. */
-    private boolean outOfStep;
+    private final Communicator comm;
+    private final CommunicatorState state;
+    private final RankState caller;
+    private final CollectiveCalls collective;
 
-    CollectiveCalls(RankState caller, Teams teams) {
-        super(caller, teams);
-        this.collectives = new Collectives(teams.whole(), caller.collectiveContext);
-        this.inter = teams.isInter()
-                ? new InterCollectives(teams.whole(), collectives.runner(), team.size(), teams.isLow())
+    CollectiveCalls(Communicator comm) {
+        this.comm = comm;
+        this.state = comm.state;
+        this.caller = comm.state.caller;
+        this.collective = comm.collective;
+        this.collectives = new Collectives(state.teams.whole(), caller.collectiveContext);
+        this.inter = state.teams.isInter()
+                ? new InterCollectives(
+                        state.teams.whole(), collectives.runner(), state.team.size(), state.teams.isLow())
                 : null;
     }
 
-    /**
-     * Starts a collective, such as {@code async(all -> all.allReduce(buffer, Op.SUM))}. It goes on whenever this rank is in a
-     * call, and its buffers belong to Weft until the request has ended.
-     *
-     * @param collective makes exactly one call, at once
-     */
-    public Request async(Consumer<CollectiveOperations> collective) {
-        Execution execution = deferred(collective);
-        refresh = null;
-        return call(() -> launch(execution).counted());
+    Request async(Consumer<CollectiveOperations> collective) {
+        Execution execution = deferred(collective).execution();
+        return state.call(() -> launch(execution).counted());
     }
 
-    /** Sets up a collective, as for {@link #async}, that can be started again and again. This is a collective call itself. */
-    public PersistentRequest prepare(Consumer<CollectiveOperations> collective) {
-        Execution execution = deferred(collective);
-        Runnable copy = refresh;
-        refresh = null;
-        return new PersistentRequest(this, () -> {
-            if (copy != null) {
-                copy.run();
+    PersistentRequest prepare(Consumer<CollectiveOperations> collective) {
+        Deferred deferred = deferred(collective);
+        return new PersistentRequest(state, () -> {
+            if (deferred.refresh != null) {
+                deferred.refresh.run();
             }
-            return launch(execution);
+            return launch(deferred.execution);
         });
     }
 
     private Request launch(Execution execution) {
-        Transfer.Failure fault = teams.whole().fault();
+        Completion.Failure fault = state.teams.whole().fault();
         if (fault != null) {
-            throw error("the start of a collective", fault);
+            throw state.error("the start of a collective", fault);
         }
         execution.rewind();
-        return new Request(this, new BackgroundActivity(caller, execution, execution.isConfined(), execution::abandon));
+        return new Request(
+                state, new BackgroundActivity(caller, execution, execution.isConfined(), execution::abandon));
     }
 
-    private Execution deferred(Consumer<CollectiveOperations> collective) {
-        check(() -> requireBlocking("async"));
+    private record Deferred(Execution execution, @Nullable Runnable refresh) {}
+
+    private Deferred deferred(Consumer<CollectiveOperations> collective) {
+        ScheduleRunner runner = collectives.runner();
+        var _ = state.call(() -> {
+            requireBlocking("async");
+            if (runner.isDeferringElsewhere()) {
+                throw concurrent("async");
+            }
+            runner.defer();
+            return runner;
+        });
         Execution execution;
-        collectives.runner().defer();
+        Runnable copy;
         try {
-            collective.accept(this);
+            collective.accept(comm);
         } finally {
-            execution = collectives.runner().takeDeferred();
+            caller.lock();
+            execution = runner.takeDeferred();
+            copy = refresh;
+            refresh = null;
+            caller.unlock();
         }
         if (execution == null) {
-            throw refusal(ErrorClass.ARGUMENT, "async and prepare need a collective call on their argument");
+            throw state.refusal(ErrorClass.ARGUMENT, "async and prepare need a collective call on their argument");
         }
-        return execution;
+        return new Deferred(execution, copy);
     }
 
-    final void requireBlocking(String call) {
+    void requireBlocking(String call) {
         if (collectives.runner().isDeferring()) {
-            throw error(ErrorClass.ARGUMENT, call + " inside async or prepare, which take one collective on buffers");
+            throw state.error(
+                    ErrorClass.ARGUMENT, call + " inside async or prepare, which take one collective on buffers");
         }
     }
 
-    @Override
-    public void barrier() {
+    void barrier() {
         begin(Call.BARRIER);
         try {
             start().barrier();
             succeed();
         } catch (WeftException e) {
-            throw failed(e);
+            throw state.failed(e);
         } finally {
             caller.leave();
         }
     }
 
-    @Override
-    public void broadcast(Buf buffer, int root) {
-        broadcastIn(caller.output(buffer), root);
-    }
-
-    final void broadcastIn(Argument buffer, int root) {
+    void broadcastIn(Argument buffer, int root) {
         begin(Call.BROADCAST);
         try {
             requireRoot(Call.BROADCAST, root);
             if (root != Mpi.PROC_NULL) {
-                requireUsable(Call.BROADCAST, buffer, !isRoot(root));
+                state.requireUsable(Call.BROADCAST, buffer, !isRoot(root));
             }
             Collectives within = start();
             if (inter == null) {
@@ -121,73 +127,86 @@ abstract sealed class CollectiveCalls extends RequestCalls implements Collective
             }
             succeed();
         } catch (WeftException e) {
-            throw failed(e);
+            throw state.failed(e);
         } finally {
             caller.leave();
         }
     }
 
-    final void begin(Call call) {
+    void begin(Call call) {
         caller.enter();
-        if (closed
-                || outOfStep
+        if (state.closed
+                || collectives.unfinished
                 || collectives.runner().hasDeferred()
-                || teams.whole().fault() != null) {
-            throw failed(obstacle(call));
+                || collectives.runner().isDeferringElsewhere()
+                || state.teams.whole().fault() != null) {
+            throw state.failed(obstacle(call));
         }
     }
 
     private WeftException obstacle(Call call) {
-        Transfer.Failure fault = teams.whole().fault();
-        if (fault != null && !closed) {
-            return error(call, fault);
+        Completion.Failure fault = state.teams.whole().fault();
+        if (fault != null && !state.closed) {
+            return state.error(call, fault);
         }
-        if (closed || outOfStep) {
-            return error(
+        if (state.closed || collectives.unfinished) {
+            return state.error(
                     ErrorClass.COMMUNICATOR,
                     call + " on a communicator "
-                            + (closed ? "that is closed" : "whose last collective failed half way"));
+                            + (state.closed
+                                    ? "that is closed"
+                                    : "whose last collective failed half way, or is under way on another thread"));
         }
-        return error(ErrorClass.ARGUMENT, call + " as a second call inside async or prepare, which take one");
+        if (collectives.runner().isDeferringElsewhere()) {
+            return concurrent(call);
+        }
+        return state.error(ErrorClass.ARGUMENT, call + " as a second call inside async or prepare, which take one");
+    }
+
+    private WeftException concurrent(Object call) {
+        return state.error(
+                ErrorClass.COMMUNICATOR,
+                call
+                        + " while another thread starts a collective on the same communicator; give each thread a duplicate");
     }
 
     /** Ends the checks. */
-    final Collectives start() {
-        outOfStep = true;
+    Collectives start() {
+        collectives.unfinished = true;
         return collectives;
     }
 
-    final void succeed() {
-        outOfStep = false;
+    void succeed() {
+        collectives.unfinished = false;
         if (collectives.runner().isDeferring()) {
             refresh = caller.frame().input.refresh;
         }
     }
 
-    final boolean isRoot(int root) {
-        return root == (inter == null ? rank() : Mpi.ROOT);
+    boolean isRoot(int root) {
+        return root == (inter == null ? comm.rank() : Mpi.ROOT);
     }
 
-    final void requireRoot(Object call, int root) {
-        if (!isMember(root) && (inter == null || (root != Mpi.ROOT && root != Mpi.PROC_NULL))) {
-            throw noSuchRank(ErrorClass.ROOT, call + " with root", root);
+    void requireRoot(Object call, int root) {
+        if (!state.isMember(root) && (inter == null || (root != Mpi.ROOT && root != Mpi.PROC_NULL))) {
+            throw state.noSuchRank(ErrorClass.ROOT, call + " with root", root);
         }
     }
 
     /** Compares the types of the bytes that go from this rank's input to its own output. */
-    final void requireMatchingTypes(Call call, Argument input, Argument output, long bytes) {
+    void requireMatchingTypes(Call call, Argument input, Argument output, long bytes) {
         if (output.bytes() > 0 && !input.matches(output, bytes)) {
-            throw error(
+            throw state.error(
                     ErrorClass.TYPE,
                     call + " from " + input.noun() + " into " + output.noun() + ": " + input.difference(output, bytes));
         }
     }
 
     /** Checks that a buffer holds what the call needs, and cuts it to that. */
-    final void fit(Call call, Argument buffer, long bytes, boolean writing) {
-        requireUsable(call, buffer, writing);
+    void fit(Call call, Argument buffer, long bytes, boolean writing) {
+        state.requireUsable(call, buffer, writing);
         if (buffer.bytes() < bytes) {
-            throw error(
+            throw state.error(
                     ErrorClass.COUNT,
                     call + " of " + buffer.amount(bytes) + (writing ? " into" : " from") + " a buffer that holds "
                             + buffer.count());
@@ -196,14 +215,14 @@ abstract sealed class CollectiveCalls extends RequestCalls implements Collective
     }
 
     /** Checks blocks against their buffer, and describes them in a partition. */
-    final Partition fit(
+    Partition fit(
             Call call, Argument buffer, @Nullable Blocks blocks, int ranks, Partition partition, boolean writing) {
         if (blocks == null || blocks.counts.length != ranks) {
             String given = blocks == null ? "no" : Integer.toString(blocks.counts.length);
-            throw error(ErrorClass.ARGUMENT, call + " among " + ranks + " ranks with " + given + " blocks");
+            throw state.error(ErrorClass.ARGUMENT, call + " among " + ranks + " ranks with " + given + " blocks");
         }
         if (writing && caller.bufferChecks != null && blocks.overlap()) {
-            throw error(ErrorClass.BUFFER, call + " into blocks that overlap");
+            throw state.error(ErrorClass.BUFFER, call + " into blocks that overlap");
         }
         long items = Math.min(blocks.extent(), Long.MAX_VALUE / Math.max(1, buffer.unit()));
         fit(call, buffer, items * buffer.unit(), writing);
@@ -211,9 +230,10 @@ abstract sealed class CollectiveCalls extends RequestCalls implements Collective
     }
 
     /** Returns the size of one of the equal blocks that a buffer consists of. */
-    final long blockOf(Call call, Argument buffer, int ranks) {
+    long blockOf(Call call, Argument buffer, int ranks) {
         if (buffer.count() % ranks != 0) {
-            throw error(ErrorClass.COUNT, call + " cannot share " + buffer + " equally among " + ranks + " ranks");
+            throw state.error(
+                    ErrorClass.COUNT, call + " cannot share " + buffer + " equally among " + ranks + " ranks");
         }
         return buffer.bytes() / ranks;
     }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * rest of its group {@link Mpi#PROC_NULL}, and the other group the root's rank. There, and among neighbors, a buffer of equal
  * blocks must have exactly their size.
  */
-public sealed interface CollectiveOperations permits CollectiveCalls {
+public sealed interface CollectiveOperations permits Communicator {
     /** Returns when every rank has called it. */
     void barrier();
 

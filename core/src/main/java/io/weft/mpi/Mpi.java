@@ -10,6 +10,7 @@ import io.weft.internal.collective.InterCollectives;
 import io.weft.internal.collective.schedule.Team;
 import io.weft.internal.config.Setting;
 import io.weft.internal.config.Settings;
+import io.weft.internal.shortpath.ShortPath;
 import io.weft.internal.util.Machine;
 import io.weft.internal.util.Version;
 import io.weft.messaging.Worker;
@@ -38,7 +39,7 @@ public final class Mpi implements AutoCloseable {
     public static final int ANY_TAG = -2;
 
     /** As a source or a destination: nobody. The call ends at once, and touches no buffer. */
-    public static final int PROC_NULL = -3;
+    public static final int PROC_NULL = ShortPath.PROC_NULL;
 
     /** As the root of a collective on an intercommunicator: this rank. */
     public static final int ROOT = InterCollectives.ROOT;
@@ -135,7 +136,7 @@ public final class Mpi implements AutoCloseable {
 
     /** Returns the intercommunicator with the ranks that {@linkplain Communicator#spawn spawned} this job, until it is closed. */
     public Optional<Communicator> parent() {
-        return Optional.ofNullable(parent).filter(communicator -> !communicator.closed);
+        return Optional.ofNullable(parent).filter(communicator -> !communicator.state.closed);
     }
 
     /** Returns which of the job's programs this rank runs, from 0. */

@@ -17,59 +17,26 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The layer of {@link Communicator} whose calls make what they return: objects, and arrays sized by the message. */
-abstract sealed class ObjectCalls extends BlockCalls permits Shortcuts {
+/** The calls of a {@link Communicator} that make what they return: objects, and arrays sized by the message. */
+final class ObjectCalls {
 
     /** As a length: the rank could not serialize its object, and is about to throw. */
     private static final long FAILED = -1;
 
-    ObjectCalls(RankState caller, Teams teams) {
-        super(caller, teams);
+    private final Communicator comm;
+    private final CommunicatorState state;
+    private final RankState caller;
+    private final CollectiveCalls collective;
+
+    ObjectCalls(Communicator comm) {
+        this.comm = comm;
+        this.state = comm.state;
+        this.caller = comm.state.caller;
+        this.collective = comm.collective;
     }
 
-    /** Receives a message into a new array of its size. */
-    public byte[] receiveBytes(int source, int tag) {
-        return (byte[]) receiveArray(ElementType.BYTE, source, tag);
-    }
-
-    /** Receives a message into a new array of its size. */
-    public int[] receiveInts(int source, int tag) {
-        return (int[]) receiveArray(ElementType.INT, source, tag);
-    }
-
-    /** Receives a message into a new array of its size. */
-    public long[] receiveLongs(int source, int tag) {
-        return (long[]) receiveArray(ElementType.LONG, source, tag);
-    }
-
-    /** Receives a message into a new array of its size. */
-    public float[] receiveFloats(int source, int tag) {
-        return (float[]) receiveArray(ElementType.FLOAT, source, tag);
-    }
-
-    /** Receives a message into a new array of its size. */
-    public double[] receiveDoubles(int source, int tag) {
-        return (double[]) receiveArray(ElementType.DOUBLE, source, tag);
-    }
-
-    /** Sends a copy of a serializable object, or null. It waits for its receive as a {@link #send} of that size does. */
-    public void sendObject(@Nullable Object value, int destination, int tag) {
-        sendFrom(serialized(value), destination, tag, SendMode.STANDARD);
-    }
-
-    /** Starts a {@link #sendObject}. The object has been copied when this returns. */
-    public Request sendObjectAsync(@Nullable Object value, int destination, int tag) {
-        return sendAsyncFrom(serialized(value), destination, tag, SendMode.STANDARD);
-    }
-
-    /**
-     * Receives an object, which must pass the {@code object_filter} setting. To learn its source or tag, {@link #probe}
-     * first. The result is null if null was sent, or the source is {@link Mpi#PROC_NULL}.
-     *
-     * @throws WeftException if the message is no object, in which case it stays to be received, or not of the type
-     */
-    public <T> T receiveObject(Class<T> type, int source, int tag) {
-        ClaimedMessage found = claim(
+    <T> T receiveObject(Class<T> type, int source, int tag) {
+        ClaimedMessage found = claimUnless(
                 source,
                 tag,
                 message -> message.signature() == Signatures.OBJECT
@@ -79,14 +46,13 @@ abstract sealed class ObjectCalls extends BlockCalls permits Shortcuts {
         return decoded(type, source, bytes, bytes.length);
     }
 
-    /** Starts a {@link #receiveObject}, of any size. The status tells the source and the tag. */
-    public <T> ResultRequest<T> receiveObjectAsync(Class<T> type, int source, int tag) {
+    <T> ResultRequest<T> receiveObjectAsync(Class<T> type, int source, int tag) {
         GrowingStorage room = new GrowingStorage();
         Argument buffer = caller.output(Buf.EMPTY);
         buffer.span.aim(room, 0, GrowingStorage.CAPACITY);
 
         return new ResultRequest<>(
-                receiveAsyncInto(buffer, source, tag),
+                comm.pointToPoint.receiveAsyncInto(buffer, source, tag),
                 status -> decoded(type, source, room.bytes(), (int) status.byteSize()));
     }
 
@@ -94,7 +60,7 @@ abstract sealed class ObjectCalls extends BlockCalls permits Shortcuts {
         Object value = source == Mpi.PROC_NULL ? null : caller.objects.decode(bytes, 0, length);
         Class<?> boxed = MethodType.methodType(type).wrap().returnType();
         if (value != null && !boxed.isInstance(value)) {
-            throw error(
+            throw state.error(
                     ErrorClass.TYPE,
                     "receiveObject of a " + type.getTypeName() + " got a "
                             + value.getClass().getTypeName());
@@ -102,61 +68,56 @@ abstract sealed class ObjectCalls extends BlockCalls permits Shortcuts {
         return unchecked(value);
     }
 
-    /** Returns the root's object at the root, and a copy of it on the other ranks, whose argument is ignored. */
-    public <T> T broadcastObject(@Nullable T value, int root) {
+    <T> T broadcastObject(@Nullable T value, int root) {
         requireObjectCollective("broadcastObject");
-        Encoded own = root == rank() ? encode(value) : Encoded.NOTHING;
+        Encoded own = root == comm.rank() ? encode(value) : Encoded.NOTHING;
         long[] length = {own.length()};
-        broadcast(Buf.of(length), root);
+        comm.broadcast(Buf.of(length), root);
         requireEncoded(own, length[0], root);
-        byte[] bytes = root == rank() ? own.bytes : new byte[arrayLength(length[0])];
-        broadcast(Buf.of(bytes), root);
-        return unchecked(root == rank() ? value : caller.objects.decode(bytes, 0, bytes.length));
+        byte[] bytes = root == comm.rank() ? own.bytes : new byte[arrayLength(length[0])];
+        comm.broadcast(Buf.of(bytes), root);
+        return unchecked(root == comm.rank() ? value : caller.objects.decode(bytes, 0, bytes.length));
     }
 
-    /** Returns copies of all the ranks' objects in rank order at the root, and an empty list on the other ranks. */
-    public <T extends @Nullable Object> List<T> gatherObjects(T value, int root) {
+    <T extends @Nullable Object> List<T> gatherObjects(T value, int root) {
         requireObjectCollective("gatherObjects");
         Encoded own = encode(value);
         Blocks blocks = shareLengths(own);
-        byte[] all = new byte[root == rank() ? arrayLength(blocks.extent()) : 0];
-        gather(Buf.of(own.bytes), Buf.of(all), blocks, root);
-        return root == rank() ? decodeAll(all, blocks) : new ArrayList<>();
+        byte[] all = new byte[root == comm.rank() ? arrayLength(blocks.extent()) : 0];
+        comm.gather(Buf.of(own.bytes), Buf.of(all), blocks, root);
+        return root == comm.rank() ? decodeAll(all, blocks) : new ArrayList<>();
     }
 
-    /** Returns copies of all the ranks' objects in rank order. */
-    public <T extends @Nullable Object> List<T> allGatherObjects(T value) {
+    <T extends @Nullable Object> List<T> allGatherObjects(T value) {
         requireObjectCollective("allGatherObjects");
         Encoded own = encode(value);
         Blocks blocks = shareLengths(own);
         byte[] all = new byte[arrayLength(blocks.extent())];
-        allGather(Buf.of(own.bytes), Buf.of(all), blocks);
+        comm.allGather(Buf.of(own.bytes), Buf.of(all), blocks);
         return decodeAll(all, blocks);
     }
 
-    /** Returns on rank i a copy of the i-th of the root's objects. The other ranks' argument is ignored. */
-    public <T> T scatterObjects(@Nullable List<? extends T> values, int root) {
+    <T> T scatterObjects(@Nullable List<? extends T> values, int root) {
         requireObjectCollective("scatterObjects");
-        long[] lengths = new long[size()];
-        Encoded all = root == rank() ? encodeAll("scatterObjects", values, lengths) : Encoded.NOTHING;
+        long[] lengths = new long[comm.size()];
+        Encoded all = root == comm.rank() ? encodeAll("scatterObjects", values, lengths) : Encoded.NOTHING;
         long[] length = new long[1];
-        scatter(Buf.of(lengths), Buf.of(length), root);
+        comm.scatter(Buf.of(lengths), Buf.of(length), root);
         requireEncoded(all, length[0], root);
         byte[] bytes = new byte[arrayLength(length[0])];
-        scatter(Buf.of(all.bytes), Blocks.of(lengths), Buf.of(bytes), root);
+        comm.scatter(Buf.of(all.bytes), Blocks.of(lengths), Buf.of(bytes), root);
         return unchecked(caller.objects.decode(bytes, 0, bytes.length));
     }
 
-    /** Sends each rank the object at its index, and returns what each has sent this one. This is a collective call. */
-    public <T extends @Nullable Object> List<T> allToAllObjects(List<? extends T> values) {
+    <T extends @Nullable Object> List<T> allToAllObjects(List<? extends T> values) {
         requireObjectCollective("allToAllObjects");
-        long[] sent = new long[size()];
+        long[] sent = new long[comm.size()];
         Encoded own = encodeAll("allToAllObjects", values, sent);
-        long[] lengths = new long[size()];
-        allToAll(Buf.of(sent), Buf.of(lengths));
+        long[] lengths = new long[comm.size()];
+        comm.allToAll(Buf.of(sent), Buf.of(lengths));
         Blocks blocks = blocksOf(own, lengths);
         byte[] all = new byte[arrayLength(blocks.extent())];
-        allToAll(Buf.of(own.bytes), Blocks.of(sent), Buf.of(all), blocks);
+        comm.allToAll(Buf.of(own.bytes), Blocks.of(sent), Buf.of(all), blocks);
         return decodeAll(all, blocks);
     }
 
@@ -186,12 +147,12 @@ abstract sealed class ObjectCalls extends BlockCalls permits Shortcuts {
     }
 
     private Encoded encodeAll(String call, @Nullable List<?> values, long[] lengths) {
-        if (values == null || values.size() != size()) {
+        if (values == null || values.size() != comm.size()) {
             int given = values == null ? 0 : values.size();
-            throw error(ErrorClass.COUNT, call + " of " + given + " objects among " + size() + " ranks");
+            throw state.error(ErrorClass.COUNT, call + " of " + given + " objects among " + comm.size() + " ranks");
         }
         ByteArrayOutputStream all = new ByteArrayOutputStream();
-        for (int member = 0; member < size(); member++) {
+        for (int member = 0; member < comm.size(); member++) {
             Encoded one = encode(values.get(member));
             if (one.failure != null) {
                 Arrays.fill(lengths, FAILED);
@@ -204,14 +165,14 @@ abstract sealed class ObjectCalls extends BlockCalls permits Shortcuts {
     }
 
     private Blocks shareLengths(Encoded own) {
-        long[] lengths = new long[size()];
-        lengths[rank()] = own.length();
-        allGather(Buf.of(lengths));
+        long[] lengths = new long[comm.size()];
+        lengths[comm.rank()] = own.length();
+        comm.allGather(Buf.of(lengths));
         return blocksOf(own, lengths);
     }
 
     private Blocks blocksOf(Encoded own, long[] lengths) {
-        for (int member = 0; member < size(); member++) {
+        for (int member = 0; member < comm.size(); member++) {
             requireEncoded(own, lengths[member], member);
         }
         return Blocks.of(lengths);
@@ -222,13 +183,14 @@ abstract sealed class ObjectCalls extends BlockCalls permits Shortcuts {
             throw own.failure;
         }
         if (length == FAILED) {
-            throw error(ErrorClass.PEER_FAILED, "rank " + team.jobRankOf(member) + " could not serialize its object");
+            throw state.error(
+                    ErrorClass.PEER_FAILED, "rank " + state.team.jobRankOf(member) + " could not serialize its object");
         }
     }
 
     private <T extends @Nullable Object> List<T> decodeAll(byte[] all, Blocks blocks) {
         List<T> values = new ArrayList<>();
-        for (int member = 0; member < size(); member++) {
+        for (int member = 0; member < comm.size(); member++) {
             values.add(unchecked(caller.objects.decode(all, (int) blocks.offset(member), (int) blocks.count(member))));
         }
         return values;
@@ -240,15 +202,15 @@ abstract sealed class ObjectCalls extends BlockCalls permits Shortcuts {
         return (T) value;
     }
 
-    private Argument serialized(@Nullable Object value) {
+    Argument serialized(@Nullable Object value) {
         Argument data = caller.input(caller.objects.encode(value));
         data.signature = Signatures.OBJECT;
         return data;
     }
 
-    private Object receiveArray(ElementType type, int source, int tag) {
+    Object receiveArray(ElementType type, int source, int tag) {
         return receiveAll(
-                claim(source, tag, message -> {
+                claimUnless(source, tag, message -> {
                     boolean fits = Signatures.suits(message, type, null) && message.size() % type.byteSize() == 0;
                     int _ = arrayLength(message.size() / type.byteSize());
                     return fits || message.size() == 0
@@ -259,11 +221,11 @@ abstract sealed class ObjectCalls extends BlockCalls permits Shortcuts {
     }
 
     /** A message to which there is an objection stays to be received. */
-    private ClaimedMessage claim(int source, int tag, Function<Envelope, @Nullable String> objector) {
-        return requireNonNull(look(source, tag, true, message -> {
+    private ClaimedMessage claimUnless(int source, int tag, Function<Envelope, @Nullable String> objector) {
+        return requireNonNull(comm.pointToPoint.look(source, tag, true, message -> {
             String objection = objector.apply(message);
             if (objection != null) {
-                throw error(ErrorClass.TYPE, objection);
+                throw state.error(ErrorClass.TYPE, objection);
             }
             return true;
         }));
@@ -277,15 +239,15 @@ abstract sealed class ObjectCalls extends BlockCalls permits Shortcuts {
     }
 
     private void requireObjectCollective(String call) {
-        check(() -> {
-            requireOneGroup(call);
-            requireBlocking(call);
+        state.check(() -> {
+            state.requireOneGroup(call);
+            collective.requireBlocking(call);
         });
     }
 
     private int arrayLength(long count) {
         if (count < 0 || count > GrowingStorage.CAPACITY) {
-            throw error(ErrorClass.COUNT, count + " elements do not fit in an array");
+            throw state.error(ErrorClass.COUNT, count + " elements do not fit in an array");
         }
         return (int) count;
     }

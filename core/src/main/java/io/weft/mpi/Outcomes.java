@@ -4,6 +4,7 @@ import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.internal.bootstrap.Rank;
 import io.weft.internal.datatype.TypeSignature;
+import io.weft.internal.progress.Completion;
 import io.weft.internal.tag.Envelope;
 import io.weft.internal.tag.Receive;
 import io.weft.internal.tag.Transfer;
@@ -23,7 +24,7 @@ final class Outcomes {
     private final @Nullable BufferChecks bufferChecks;
     private final @Nullable Tracer tracer;
 
-    /** A program gets the same few statuses again and again, and they are immutable. Entries come in pairs. */
+    /** A program gets the same few statuses again and again, and they are immutable. Entries come in pairs, and need no lock. */
     private final Status[] cache = new Status[2 << CACHE_BITS];
 
     Outcomes(Rank rank, @Nullable BufferChecks bufferChecks) {
@@ -47,7 +48,7 @@ final class Outcomes {
             if (bufferChecks != null) {
                 requireUnchanged(bufferChecks.end(transfer));
             }
-            Transfer.Failure failure = transfer.conclude();
+            Completion.Failure failure = transfer.conclude();
             if (failure != null) {
                 String call = transfer instanceof Receive ? "receive: " : "send: ";
                 throw rank.error(failure.errorClass(), call + failure.message());
@@ -113,10 +114,10 @@ final class Outcomes {
         int first = 2 * (int) (((fullTag * GOLDEN_RATIO + size) * GOLDEN_RATIO) >>> (Long.SIZE - CACHE_BITS));
         for (int index = first; index < first + 2; index++) {
             Status known = cache[index];
-            if (known.source() == source
-                    && known.tag() == tag
-                    && known.byteSize() == size
-                    && known.elementType() == type
+            if (known.source == source
+                    && known.tag == tag
+                    && known.byteSize == size
+                    && known.type == type
                     && known.signature == signature) {
                 return known;
             }

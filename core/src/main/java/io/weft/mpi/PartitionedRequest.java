@@ -9,7 +9,7 @@ import io.weft.ErrorClass;
 public final class PartitionedRequest extends PersistentRequest {
     private final Partitions partitions;
 
-    PartitionedRequest(Membership owner, Partitions partitions) {
+    PartitionedRequest(CommunicatorState owner, Partitions partitions) {
         super(owner, () -> new Request(owner, partitions.start()));
         this.partitions = partitions;
     }

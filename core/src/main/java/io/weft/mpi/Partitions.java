@@ -39,17 +39,17 @@ abstract sealed class Partitions {
 
     private Partitions(PointToPointCalls owner, Argument buffer, int count, int other, int tag, boolean sending) {
         if (count < 1 || buffer.count() % count != 0) {
-            throw owner.error(ErrorClass.COUNT, "cannot cut " + buffer + " into " + count + " equal partitions");
+            throw owner.state.error(ErrorClass.COUNT, "cannot cut " + buffer + " into " + count + " equal partitions");
         }
         this.owner = owner;
         this.count = count;
         this.other = other;
         this.tag = tag;
         whole.aimWithin(buffer, 0, buffer.bytes());
-        long context = owner.team.context() + Teams.PARTITIONED;
+        long context = owner.state.team.context() + Teams.PARTITIONED;
         piece.aim(Buf.of(greeting));
         if (sending) {
-            greeting[CONTEXT] = owner.caller.allocateContext();
+            greeting[CONTEXT] = owner.state.caller.allocateContext();
             greeting[COUNT] = count;
             greeting[BYTES] = whole.bytes();
             greeting[TYPES] = whole.signature;
@@ -103,18 +103,18 @@ abstract sealed class Partitions {
         Activity start() {
             messages.clear();
             return round(
-                    new BackgroundActivity(owner.caller, () -> messages.size() == count, false, () -> {}),
+                    new BackgroundActivity(owner.state.caller, () -> messages.size() == count, false, () -> {}),
                     Status.EMPTY);
         }
 
         void send(int partition) {
             if (messages.containsKey(partition)) {
-                throw owner.error(ErrorClass.REQUEST, "partition " + partition + " is ready already");
+                throw owner.state.error(ErrorClass.REQUEST, "partition " + partition + " is ready already");
             }
             messages.put(
                     partition,
                     owner.launchSend(greeting[CONTEXT], piece(partition), other, partition, SendMode.STANDARD));
-            owner.caller.progress.drain();
+            owner.state.caller.progress.drain();
         }
     }
 
@@ -129,7 +129,7 @@ abstract sealed class Partitions {
             Status status =
                     other == Mpi.PROC_NULL ? Status.FROM_NOBODY : Status.of(other, tag, whole.type, whole.bytes());
             return round(
-                    new BackgroundActivity(owner.caller, this::tryReceiving, whole.span.isConfined(), () -> {}),
+                    new BackgroundActivity(owner.state.caller, this::tryReceiving, whole.span.isConfined(), () -> {}),
                     status);
         }
 
@@ -139,14 +139,14 @@ abstract sealed class Partitions {
             }
             var _ = greeted.outcome();
             if (other != Mpi.PROC_NULL && greeting[BYTES] != whole.bytes()) {
-                throw owner.error(
+                throw owner.state.error(
                         ErrorClass.COUNT,
                         "a partitioned receive of " + whole.bytes() + " bytes met a send of " + greeting[BYTES]);
             }
             if (other != Mpi.PROC_NULL
                     && whole.bytes() > 0
                     && !TypeSignature.match((int) greeting[TYPES], whole.signature)) {
-                throw owner.error(
+                throw owner.state.error(
                         ErrorClass.TYPE,
                         "a partitioned receive of " + whole + " met a send of others: "
                                 + Signatures.difference((int) greeting[TYPES], whole.signature));

@@ -9,7 +9,7 @@ public sealed class PersistentRequest extends Request permits PartitionedRequest
     private boolean freed;
 
     /** The starter is called inside a call. */
-    PersistentRequest(Membership owner, Supplier<Request> starter) {
+    PersistentRequest(CommunicatorState owner, Supplier<Request> starter) {
         super(owner);
         this.starter = starter;
     }

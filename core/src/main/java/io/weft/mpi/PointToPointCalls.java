@@ -7,72 +7,110 @@ import io.weft.WeftException;
 import io.weft.internal.collective.schedule.Team;
 import io.weft.internal.config.Setting;
 import io.weft.internal.progress.Wait;
+import io.weft.internal.shortpath.ShortPath;
 import io.weft.internal.tag.Envelope;
 import io.weft.internal.tag.Receive;
 import io.weft.internal.tag.Send;
 import io.weft.internal.tag.TagEngine;
 import io.weft.internal.tag.Transfer;
 import io.weft.memory.Buf;
+import io.weft.memory.ElementType;
+import java.lang.reflect.Array;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The layer of {@link Communicator} that sends and receives between two ranks. */
-abstract sealed class PointToPointCalls extends Membership permits RequestCalls {
+/** The calls of a {@link Communicator} that send and receive between two ranks. */
+final class PointToPointCalls {
     private static final long SOURCE_BITS = -1L << Integer.SIZE;
 
-    PointToPointCalls(RankState caller, Teams teams) {
-        super(caller, teams);
+    final CommunicatorState state;
+    private final RankState caller;
+
+    private final ShortPath shortPath;
+
+    PointToPointCalls(Communicator comm) {
+        this.shortPath = comm.shortPath;
+        this.state = comm.state;
+        this.caller = comm.state.caller;
     }
 
-    /**
-     * Sends a message, and returns when the buffer may be used again. A message of up to 128 KiB does not wait for its
-     * receive, unless the receiver already holds its budget of such messages; a longer one does. Messages from one rank
-     * to another are matched in the order that they were sent.
-     *
-     * @param destination a rank, or {@link Mpi#PROC_NULL}
-     * @param tag any number from 0 up
-     */
-    public void send(Buf data, int destination, int tag) {
-        sendFrom(caller.input(data), destination, tag, SendMode.STANDARD);
+    void send(@Nullable Buf data, int destination, int tag) {
+        if (!trySendingShort(data, destination, tag)) {
+            sendFrom(caller.input(data), destination, tag, SendMode.STANDARD);
+        }
     }
 
-    /** Sends a message, and returns as the mode says. */
-    public void send(Buf data, int destination, int tag, SendMode mode) {
-        sendFrom(caller.input(data), destination, tag, requireNonNull(mode));
+    void send(@Nullable Object array, ElementType type, int destination, int tag) {
+        if (!trySendingShort(array, type, destination, tag)) {
+            sendFrom(caller.input(array), destination, tag, SendMode.STANDARD);
+        }
     }
 
-    /** Starts a {@link #send}. The buffer must not change until the request has ended. */
-    public Request sendAsync(Buf data, int destination, int tag) {
-        return sendAsyncFrom(caller.input(data), destination, tag, SendMode.STANDARD);
+    Request sendAsync(@Nullable Buf data, int destination, int tag) {
+        return trySendingShort(data, destination, tag)
+                ? Request.ofEndedSend(state)
+                : sendAsyncFrom(caller.input(data), destination, tag, SendMode.STANDARD);
     }
 
-    /** Starts a send in a mode. The buffer must not change until the request has ended. */
-    public Request sendAsync(Buf data, int destination, int tag, SendMode mode) {
-        return sendAsyncFrom(caller.input(data), destination, tag, requireNonNull(mode));
+    Request sendAsync(@Nullable Object array, ElementType type, int destination, int tag) {
+        return trySendingShort(array, type, destination, tag)
+                ? Request.ofEndedSend(state)
+                : sendAsyncFrom(caller.input(array), destination, tag, SendMode.STANDARD);
     }
 
-    /**
-     * Receives a message. It may be shorter than the buffer, whose rest stays as it was. A longer one is cut, and a
-     * {@link ErrorClass#TRUNCATED} error. The elements must have the same types in the same order, unless one side has only bytes.
-     *
-     * @param source a rank, {@link Mpi#ANY_SOURCE} or {@link Mpi#PROC_NULL}
-     * @param tag a tag, or {@link Mpi#ANY_TAG}
-     */
-    public Status receive(Buf buffer, int source, int tag) {
-        return receiveInto(caller.output(buffer), source, tag);
+    private boolean trySendingShort(@Nullable Buf data, int destination, int tag) {
+        return data != null
+                && data.isPlain()
+                && shortPath.trySend(
+                        data.base(), data.byteOffset(), data.byteSize(), data.elementType(), destination, tag);
     }
 
-    /** Starts a {@link #receive}. The buffer must not be used until the request has ended. */
-    public Request receiveAsync(Buf buffer, int source, int tag) {
-        return receiveAsyncInto(caller.output(buffer), source, tag);
+    private boolean trySendingShort(@Nullable Object array, ElementType type, int destination, int tag) {
+        return array != null
+                && shortPath.trySend(array, 0, (long) Array.getLength(array) * type.byteSize(), type, destination, tag);
     }
 
-    /**
-     * Sends and receives at once, so that ranks in a ring or a pair cannot block each other. The buffers may overlap or
-     * be the same, at the price of a copy.
-     */
-    public Status sendReceive(Buf data, int destination, int sendTag, Buf buffer, int source, int receiveTag) {
+    Status receive(@Nullable Buf buffer, int source, int tag) {
+        Status status = buffer != null && buffer.isPlain()
+                ? tryReceivingShort(
+                        buffer.base(), buffer.byteOffset(), buffer.byteSize(), buffer.elementType(), source, tag)
+                : null;
+        return status != null ? status : receiveInto(caller.output(buffer), source, tag);
+    }
+
+    Status receive(@Nullable Object array, ElementType type, int source, int tag) {
+        Status status = array != null
+                ? tryReceivingShort(array, 0, (long) Array.getLength(array) * type.byteSize(), type, source, tag)
+                : null;
+        return status != null ? status : receiveInto(caller.output(array), source, tag);
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    private @Nullable Status tryReceivingShort(
+            Object storage, long offset, long capacity, ElementType type, int source, int tag) {
+        int size = shortPath.tryReceive(storage, offset, capacity, type, source, tag);
+        if (size == ShortPath.NOT_RECEIVED) {
+            return null;
+        }
+        return source == Mpi.PROC_NULL
+                ? Status.FROM_NOBODY
+                : caller.outcomes.status((long) source << Integer.SIZE | tag, size, type, type.ordinal());
+    }
+
+    /** A send that has ended at once cannot hold up the receive, and has left its buffer. */
+    Status sendReceive(
+            @Nullable Buf data, int destination, int sendTag, @Nullable Buf buffer, int source, int receiveTag) {
+        return buffer != null
+                        && buffer.isPlain()
+                        && shortPath.acceptsReceive(buffer.base(), source, receiveTag)
+                        && trySendingShort(data, destination, sendTag)
+                ? receive(buffer, source, receiveTag)
+                : sendAndReceive(data, destination, sendTag, buffer, source, receiveTag);
+    }
+
+    private Status sendAndReceive(
+            @Nullable Buf data, int destination, int sendTag, @Nullable Buf buffer, int source, int receiveTag) {
         Argument input = caller.input(data);
         Argument output = caller.output(buffer);
         caller.enter();
@@ -80,96 +118,93 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
             checkSend(input, destination, sendTag);
             checkReceive(output, source, receiveTag);
             input.separateFrom(output);
-            return exchange(
-                    startSend(team.context(), input, destination, sendTag, SendMode.STANDARD),
-                    startReceive(team.context(), output, source, receiveTag),
+            return finishBoth(
+                    startSend(state.team.context(), input, destination, sendTag, SendMode.STANDARD),
+                    startReceive(state.team.context(), output, source, receiveTag),
                     output);
         } catch (WeftException e) {
-            throw failed(e);
+            throw state.failed(e);
         } finally {
             caller.leave();
         }
     }
 
-    /** Waits for a message that {@link #receive} would get, and describes it without receiving it. */
-    public Status probe(int source, int tag) {
+    Status probe(int source, int tag) {
         return requireNonNull(look(source, tag, true, _ -> false)).status();
     }
 
-    /** Describes a message that {@link #receive} would get, if one has come. */
-    public Optional<Status> tryProbe(int source, int tag) {
+    Optional<Status> tryProbe(int source, int tag) {
         return Optional.ofNullable(look(source, tag, false, _ -> false)).map(ClaimedMessage::status);
     }
 
-    /** Is a {@link #probe} that reserves the message, so that no other thread receives it: MPI's matched probe. */
-    public ClaimedMessage claim(int source, int tag) {
+    ClaimedMessage claim(int source, int tag) {
         return requireNonNull(look(source, tag, true, _ -> true));
     }
 
-    /** Is a {@link #tryProbe} that reserves the message. */
-    public Optional<ClaimedMessage> tryClaim(int source, int tag) {
+    Optional<ClaimedMessage> tryClaim(int source, int tag) {
         return Optional.ofNullable(look(source, tag, false, _ -> true));
     }
 
-    final void sendFrom(Argument data, int destination, int tag, SendMode mode) {
+    void sendFrom(Argument data, int destination, int tag, SendMode mode) {
         caller.enter();
         try {
             checkSend(data, destination, tag);
-            Send send = startSend(team.context(), data, destination, tag, mode);
+            Send send = startSend(state.team.context(), data, destination, tag, mode);
             if (send != null) {
                 finish(send, data);
             }
         } catch (WeftException e) {
-            throw failed(e);
+            throw state.failed(e);
         } finally {
             caller.leave();
         }
     }
 
-    final Request sendAsyncFrom(Argument data, int destination, int tag, SendMode mode) {
+    Request sendAsyncFrom(Argument data, int destination, int tag, SendMode mode) {
         caller.enter();
         try {
             checkSend(data, destination, tag);
-            return launchSend(team.context(), data, destination, tag, mode).counted();
+            return launchSend(state.team.context(), data, destination, tag, mode)
+                    .counted();
         } catch (WeftException e) {
-            throw failed(e);
+            throw state.failed(e);
         } finally {
             caller.leave();
         }
     }
 
-    final Status receiveInto(Argument buffer, int source, int tag) {
+    Status receiveInto(Argument buffer, int source, int tag) {
         caller.enter();
         try {
             checkReceive(buffer, source, tag);
-            Receive receive = startReceive(team.context(), buffer, source, tag);
+            Receive receive = startReceive(state.team.context(), buffer, source, tag);
             return receive == null ? Status.FROM_NOBODY : finish(receive, buffer);
         } catch (WeftException e) {
-            throw failed(e);
+            throw state.failed(e);
         } finally {
             caller.leave();
         }
     }
 
-    final Request receiveAsyncInto(Argument buffer, int source, int tag) {
+    Request receiveAsyncInto(Argument buffer, int source, int tag) {
         caller.enter();
         try {
             checkReceive(buffer, source, tag);
-            return launchReceive(team.context(), buffer, source, tag).counted();
+            return launchReceive(state.team.context(), buffer, source, tag).counted();
         } catch (WeftException e) {
-            throw failed(e);
+            throw state.failed(e);
         } finally {
             caller.leave();
         }
     }
 
     /** Starts a send that has been checked, inside a call. */
-    final Request launchSend(long context, Argument data, int destination, int tag, SendMode mode) {
-        return new Request(this, startSend(context, data, destination, tag, mode), data.type, Status.EMPTY);
+    Request launchSend(long context, Argument data, int destination, int tag, SendMode mode) {
+        return new Request(state, startSend(context, data, destination, tag, mode), data.type, Status.EMPTY);
     }
 
-    final Request launchReceive(long context, Argument buffer, int source, int tag) {
-        return new Request(this, startReceive(context, buffer, source, tag), buffer);
+    Request launchReceive(long context, Argument buffer, int source, int tag) {
+        return new Request(state, startReceive(context, buffer, source, tag), buffer);
     }
 
     private @Nullable Send startSend(long context, Argument data, int destination, int tag, SendMode mode) {
@@ -179,7 +214,7 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
         if (mode == SendMode.BUFFERED) {
             return sendCopy(context, data, destination, tag);
         }
-        if (caller.bufferChecks != null && context == team.context()) {
+        if (caller.bufferChecks != null && context == state.team.context()) {
             Send send = requireNonNull(post(context, data, destination, tag, true));
             caller.bufferChecks.beginSend(send, data.span, destination, tag);
             return send;
@@ -190,10 +225,20 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
     private @Nullable Send post(long context, Argument data, int destination, int tag, boolean synchronous) {
         if (caller.tracer != null) {
             caller.tracer.message(
-                    true, peers.jobRankOf(destination), teams.whole().title(), context, tag, data.bytes());
+                    true,
+                    state.peers.jobRankOf(destination),
+                    state.teams.whole().title(),
+                    context,
+                    tag,
+                    data.bytes());
         }
         return caller.engine.send(
-                peers.peer(destination), context, Team.tag(team.rank(), tag), data.signature, data.span, synchronous);
+                state.peers.peer(destination),
+                context,
+                Team.tag(state.team.rank(), tag),
+                data.signature,
+                data.span,
+                synchronous);
     }
 
     /** Returns the send only if it has ended, which may be a failure. */
@@ -215,7 +260,7 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
             caller.progress.drain();
         }
         if (engine.bufferedBytes() + bytes > budget) {
-            throw error(
+            throw state.error(
                     ErrorClass.BUFFER,
                     "buffered send of " + bytes + " bytes, but earlier ones still hold " + engine.bufferedBytes()
                             + " of the " + budget + " bytes that "
@@ -229,7 +274,7 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
             return null;
         }
         Receive receive = caller.engine.receive(
-                source == Mpi.ANY_SOURCE ? null : peers.peer(source),
+                source == Mpi.ANY_SOURCE ? null : state.peers.peer(source),
                 context,
                 Team.tag(source, tag),
                 mask(source, tag),
@@ -245,14 +290,14 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
     }
 
     private Status finish(Transfer transfer, Argument buffer) {
-        caller.progress.await(endOf(transfer));
+        caller.progress.await(state.endOf(transfer));
         if (!transfer.isMet()) {
-            boolean _ = transfer.cancel(requireNonNull(freshDeath()));
+            boolean _ = transfer.cancel(requireNonNull(state.freshDeath()));
         }
         return caller.outcomes.of(transfer, buffer.type, buffer.itemTypes);
     }
 
-    private Status exchange(@Nullable Send send, @Nullable Receive receive, Argument buffer) {
+    private Status finishBoth(@Nullable Send send, @Nullable Receive receive, Argument buffer) {
         try {
             if (send != null) {
                 finish(send, buffer);
@@ -268,51 +313,54 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
     }
 
     /** Finds a message, and reserves it if the test, which may throw, says so. */
-    final @Nullable ClaimedMessage look(int source, int tag, boolean block, Predicate<Envelope> claims) {
+    @Nullable
+    ClaimedMessage look(int source, int tag, boolean block, Predicate<Envelope> claims) {
         caller.enter();
         try {
             checkSource("probe", source, tag);
             if (source == Mpi.PROC_NULL) {
-                return new ClaimedMessage(this, Status.FROM_NOBODY, null);
+                return new ClaimedMessage(state, Status.FROM_NOBODY, null);
             }
             Wait wanted = Wait.forMessage(
                     source == Mpi.ANY_SOURCE
                             ? Wait.ANY_PEER
-                            : peers.peer(source).id(),
-                    team.context(),
+                            : state.peers.peer(source).id(),
+                    state.team.context(),
                     Team.tag(source, tag),
                     mask(source, tag));
-            Probe probe = new Probe(this, wanted);
+            Probe probe = new Probe(state, wanted);
             if (!caller.work(probe, block)) {
                 return null;
             }
             Envelope found = requireNonNull(probe.find());
             Status status = caller.outcomes.ofProbe(found);
             return new ClaimedMessage(
-                    this,
+                    state,
                     status,
-                    claims.test(found) ? caller.engine.claim(team.context(), found.tag(), TagEngine.EXACT) : null);
+                    claims.test(found)
+                            ? caller.engine.claim(state.team.context(), found.tag(), TagEngine.EXACT)
+                            : null);
         } catch (WeftException e) {
-            throw failed(e);
+            throw state.failed(e);
         } finally {
             caller.leave();
         }
     }
 
-    final void checkSend(Argument data, int destination, int tag) {
-        requireOpen("send");
-        if (!isMember(destination) && destination != Mpi.PROC_NULL) {
-            throw noSuchRank(ErrorClass.RANK, "send to rank", destination);
+    void checkSend(Argument data, int destination, int tag) {
+        state.requireOpen("send");
+        if (!state.isMember(destination) && destination != Mpi.PROC_NULL) {
+            throw state.noSuchRank(ErrorClass.RANK, "send to rank", destination);
         }
         if (tag < 0) {
             throw badTag("send", tag);
         }
-        requireUsable("send", data, false);
+        state.requireUsable("send", data, false);
     }
 
-    final void checkReceive(Argument buffer, int source, int tag) {
+    void checkReceive(Argument buffer, int source, int tag) {
         checkSource("receive", source, tag);
-        requireUsable("receive", buffer, true);
+        state.requireUsable("receive", buffer, true);
         if (caller.bufferChecks != null && source != Mpi.PROC_NULL) {
             requireNoRival(caller.bufferChecks.rivalOf(buffer.span));
         }
@@ -320,16 +368,16 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
 
     private void requireNoRival(Optional<String> rival) {
         if (rival.isPresent()) {
-            throw error(
+            throw state.error(
                     ErrorClass.BUFFER,
                     "receive into a buffer that overlaps that of " + rival.get() + ", which has not ended");
         }
     }
 
     private void checkSource(String call, int source, int tag) {
-        requireOpen(call);
-        if (!isMember(source) && source != Mpi.ANY_SOURCE && source != Mpi.PROC_NULL) {
-            throw noSuchRank(ErrorClass.RANK, call + " from rank", source);
+        state.requireOpen(call);
+        if (!state.isMember(source) && source != Mpi.ANY_SOURCE && source != Mpi.PROC_NULL) {
+            throw state.noSuchRank(ErrorClass.RANK, call + " from rank", source);
         }
         if (tag < 0 && tag != Mpi.ANY_TAG) {
             throw badTag(call, tag);
@@ -337,6 +385,6 @@ abstract sealed class PointToPointCalls extends Membership permits RequestCalls 
     }
 
     private WeftException badTag(String call, int tag) {
-        return error(ErrorClass.TAG, call + " with tag " + tag + ", but a tag must not be negative");
+        return state.error(ErrorClass.TAG, call + " with tag " + tag + ", but a tag must not be negative");
     }
 }

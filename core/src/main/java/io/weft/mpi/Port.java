@@ -25,7 +25,7 @@ public final class Port implements AutoCloseable {
     @SuppressWarnings("ArrayRecordComponent")
     private record Card(long context, byte[] contact) {
         static Card of(RankState caller) {
-            return new Card(caller.allocateContext(), caller.mpi.self().call(caller.rank::contact));
+            return new Card(caller.allocateContext(), caller.mpi.self().state.call(caller.rank::contact));
         }
 
         static Card decode(byte[] bytes) throws IOException {
@@ -46,7 +46,7 @@ public final class Port implements AutoCloseable {
     Port(RankState caller) {
         Card card = Card.of(caller);
         this.caller = caller;
-        this.door = new Communicator(caller, caller.mpi.self().teams.withContext(card.context));
+        this.door = new Communicator(caller, caller.mpi.self().state.teams.withContext(card.context));
         this.name = SCHEME + Base64.getUrlEncoder().withoutPadding().encodeToString(card.encode());
     }
 
@@ -63,7 +63,7 @@ public final class Port implements AutoCloseable {
 
     /** A caller that has given up meanwhile does not confirm, and is passed over. */
     LeaderChannel answer(RankState acceptor) {
-        if (door.closed || !acceptor.equals(caller)) {
+        if (door.state.closed || !acceptor.equals(caller)) {
             throw caller.rank.error(ErrorClass.PORT, "accept on a port that is closed, or another rank's");
         }
         while (true) {
@@ -77,7 +77,7 @@ public final class Port implements AutoCloseable {
                 if (e instanceof WeftException known
                         && (known.errorClass() == ErrorClass.ABORTED
                                 || known.errorClass() == ErrorClass.STATE
-                                || door.closed)) {
+                                || door.state.closed)) {
                     throw known;
                 }
                 caller.engine.log().warn("accept passes over a caller: " + e.getMessage());
@@ -109,7 +109,7 @@ public final class Port implements AutoCloseable {
         try {
             int[] admitted = caller.rank.admit(other.contact);
             return new Communicator(
-                    caller, Teams.between(self.team.withContext(context), Arrays.copyOf(admitted, 1), true));
+                    caller, Teams.between(self.state.team.withContext(context), Arrays.copyOf(admitted, 1), true));
         } finally {
             caller.unlock();
         }
@@ -121,7 +121,7 @@ public final class Port implements AutoCloseable {
         long start = System.nanoTime();
         Request word = line.receiveAsync(Buf.EMPTY, 0, 0);
         line.caller.drive(
-                () -> word.hasEnded() || line.peers.peer(0).isLost() || System.nanoTime() - start > limit, true);
+                () -> word.hasEnded() || line.state.peers.peer(0).isLost() || System.nanoTime() - start > limit, true);
         if (!word.test() && word.cancel()) {
             word.free();
             throw new IOException(

@@ -1,15 +1,15 @@
 package io.weft.mpi;
 
 import io.weft.internal.monitor.client.FailureState;
+import io.weft.internal.progress.Completion;
 import io.weft.internal.progress.Condition;
 import io.weft.internal.progress.Wait;
 import io.weft.internal.tag.Envelope;
-import io.weft.internal.tag.Transfer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** That a message has come. Asking throws if none can come any more. */
-record Probe(Membership owner, Wait wanted) implements Condition {
+record Probe(CommunicatorState owner, Wait wanted) implements Condition {
     @Nullable
     Envelope find() {
         return owner.caller.engine.peek(wanted.context(), wanted.tag(), wanted.mask());
@@ -20,14 +20,14 @@ record Probe(Membership owner, Wait wanted) implements Condition {
         if (find() != null) {
             return true;
         }
-        Transfer.Failure obstacle = owner.caller.failures.version() == 0 ? null : obstacle();
+        Completion.Failure obstacle = owner.caller.failures.version() == 0 ? null : obstacle();
         if (obstacle != null) {
             throw owner.error("probe", obstacle);
         }
         return false;
     }
 
-    private Transfer.@Nullable Failure obstacle() {
+    private Completion.@Nullable Failure obstacle() {
         long source = wanted.peer();
         if (owner.caller.failures.isRevoked(wanted.context())) {
             return FailureState.revocation();
@@ -35,7 +35,9 @@ record Probe(Membership owner, Wait wanted) implements Condition {
             return owner.freshDeath();
         }
         int rank = owner.caller.rank.numberOf(source);
-        return owner.peers.dead().contains(rank) ? FailureState.deathOf(rank) : null;
+        return owner.peers.dead().contains(rank)
+                ? owner.caller.rank.deathOf(rank)
+                : owner.peers.finishOf((int) (wanted.tag() >> Integer.SIZE));
     }
 
     @Override

@@ -59,6 +59,9 @@ final class RankState {
         this.outcomes = new Outcomes(rank, bufferChecks);
         this.objects = new ObjectCodec(rank);
         this.progress = engine.progress();
+        if (tracer != null || bufferChecks != null) {
+            progress.engineLock().forbidShortPath();
+        }
         this.frames = ThreadLocal.withInitial(CallFrame::new);
         this.lastContext = new AtomicLong((long) rank.job().rank() << RANK_SHIFT
                 | Integer.toUnsignedLong(rank.job().id()) << JOB_SHIFT);
@@ -152,7 +155,7 @@ final class RankState {
         progress.run(progress::wakePolling);
     }
 
-    private CallFrame idleFrame() {
+    CallFrame idleFrame() {
         CallFrame frame = frame();
         if (frame.busy || closed) {
             throw rank.error(
@@ -171,6 +174,7 @@ final class RankState {
     void close() {
         idleFrame();
         closed = true;
+        progress.engineLock().forbidShortPath();
         collectiveContext.close();
     }
 }

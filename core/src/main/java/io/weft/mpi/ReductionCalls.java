@@ -1,7 +1,5 @@
 package io.weft.mpi;
 
-import static java.util.Objects.requireNonNull;
-
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.internal.collective.Collectives;
@@ -9,157 +7,144 @@ import io.weft.internal.collective.InterCollectives;
 import io.weft.internal.collective.schedule.Call;
 import io.weft.internal.collective.schedule.Partition;
 import io.weft.memory.Buf;
+import io.weft.memory.ElementType;
 import io.weft.memory.Op;
+import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
 
-/** The layer of {@link Communicator} with the collectives that combine values. */
-abstract sealed class ReductionCalls extends CollectiveCalls permits ExchangeCalls {
-    ReductionCalls(RankState caller, Teams teams) {
-        super(caller, teams);
+/** The collectives of a {@link Communicator} that combine values. */
+final class ReductionCalls {
+    private final Communicator comm;
+    private final CommunicatorState state;
+    private final RankState caller;
+    private final CollectiveCalls collective;
+
+    ReductionCalls(Communicator comm) {
+        this.comm = comm;
+        this.state = comm.state;
+        this.caller = comm.state.caller;
+        this.collective = comm.collective;
     }
 
-    @Override
-    public void reduce(Buf data, @Nullable Buf result, Op op, int root) {
-        reduce(Call.REDUCE, caller.input(data), caller.output(result), op, root);
-    }
-
-    @Override
-    public void reduce(Buf buffer, Op op, int root) {
+    void reduce(Buf buffer, Op op, int root) {
         Argument both = caller.input(buffer);
-        reduce(Call.REDUCE, both, both, op, root);
+        run(Call.REDUCE, both, both, op, root);
     }
 
-    @Override
-    public void allReduce(Buf data, Buf result, Op op) {
-        reduce(Call.ALL_REDUCE, caller.input(data), caller.output(result), op, 0);
+    @SuppressWarnings("ReferenceEquality")
+    void allReduce(@Nullable Buf data, @Nullable Buf result, Op op) {
+        if (data == null
+                || result == null
+                || !data.isPlain()
+                || !result.isPlain()
+                || data.elementType() != result.elementType()
+                || data.byteSize() > result.byteSize()
+                || !comm.shortPath.tryAllReduce(
+                        data.base(),
+                        data.byteOffset(),
+                        result.base(),
+                        result.byteOffset(),
+                        data.byteSize(),
+                        data.elementType(),
+                        op)) {
+            Argument input = caller.input(data);
+            run(Call.ALL_REDUCE, input, data == result ? input : caller.output(result), op, 0);
+        }
     }
 
-    @Override
-    public void allReduce(Buf buffer, Op op) {
-        allReduceIn(caller.input(buffer), op);
+    void allReduce(@Nullable Object array, ElementType type, Op op) {
+        if (array == null
+                || !comm.shortPath.tryAllReduce(
+                        array, 0, array, 0, (long) Array.getLength(array) * type.byteSize(), type, op)) {
+            allReduceIn(caller.input(array), op);
+        }
     }
 
-    /** Returns the combination of one value from each rank. */
-    public int allReduce(int value, Op op) {
-        int[] one = caller.frame().oneInt;
-        Argument buffer = scalar(one);
+    int allReduce(int value, Op op) {
+        int[] one = caller.idleFrame().oneInt;
         one[0] = value;
-        allReduceIn(buffer, op);
+        allReduceOne(one, ElementType.INT, op);
         return one[0];
     }
 
-    /** Returns the combination of one value from each rank. */
-    public long allReduce(long value, Op op) {
-        long[] one = caller.frame().oneLong;
-        Argument buffer = scalar(one);
+    long allReduce(long value, Op op) {
+        long[] one = caller.idleFrame().oneLong;
         one[0] = value;
-        allReduceIn(buffer, op);
+        allReduceOne(one, ElementType.LONG, op);
         return one[0];
     }
 
-    /** Returns the combination of one value from each rank. */
-    public double allReduce(double value, Op op) {
-        double[] one = caller.frame().oneDouble;
-        Argument buffer = scalar(one);
+    double allReduce(double value, Op op) {
+        double[] one = caller.idleFrame().oneDouble;
         one[0] = value;
-        allReduceIn(buffer, op);
+        allReduceOne(one, ElementType.DOUBLE, op);
         return one[0];
     }
 
-    @Override
-    public void scan(Buf data, Buf result, Op op) {
-        reduce(Call.SCAN, caller.input(data), caller.output(result), op, 0);
-    }
-
-    @Override
-    public void scan(Buf buffer, Op op) {
+    void scan(Buf buffer, Op op) {
         Argument both = caller.input(buffer);
-        reduce(Call.SCAN, both, both, op, 0);
+        run(Call.SCAN, both, both, op, 0);
     }
 
-    @Override
-    public void exclusiveScan(Buf data, Buf result, Op op) {
-        reduce(Call.EXCLUSIVE_SCAN, caller.input(data), caller.output(result), op, 0);
-    }
-
-    @Override
-    public void exclusiveScan(Buf buffer, Op op) {
+    void exclusiveScan(Buf buffer, Op op) {
         Argument both = caller.input(buffer);
-        reduce(Call.EXCLUSIVE_SCAN, both, both, op, 0);
+        run(Call.EXCLUSIVE_SCAN, both, both, op, 0);
     }
 
-    @Override
-    public void reduceScatter(Buf data, Buf result, Op op) {
-        reduceScatter(caller.input(data), null, caller.output(result), op, false);
+    private void allReduceOne(Object one, ElementType type, Op op) {
+        if (!comm.shortPath.tryAllReduce(one, 0, one, 0, type.byteSize(), type, op)) {
+            collective.requireBlocking("allReduce of a value");
+            allReduceIn(caller.input(one), op);
+        }
     }
 
-    @Override
-    public void reduceScatter(Buf buffer, Op op) {
-        reduceScatter(caller.input(buffer), null, caller.output(buffer), op, true);
+    void allReduceIn(Argument buffer, Op op) {
+        run(Call.ALL_REDUCE, buffer, buffer, op, 0);
     }
 
-    @Override
-    public void reduceScatter(Buf data, Blocks blocks, Buf result, Op op) {
-        reduceScatter(caller.input(data), requireNonNull(blocks), caller.output(result), op, false);
-    }
-
-    @Override
-    public void reduceScatter(Buf buffer, Blocks blocks, Op op) {
-        reduceScatter(caller.input(buffer), requireNonNull(blocks), caller.output(buffer), op, true);
-    }
-
-    private Argument scalar(Object one) {
-        requireBlocking("allReduce of a value");
-        return caller.input(one);
-    }
-
-    final void allReduceIn(Argument buffer, Op op) {
-        reduce(Call.ALL_REDUCE, buffer, buffer, op, 0);
-    }
-
-    private void reduce(Call call, Argument input, Argument output, Op op, int root) {
-        begin(call);
+    void run(Call call, Argument input, Argument output, Op op, int root) {
+        collective.begin(call);
         try {
-            if (inter == null) {
+            if (collective.inter == null) {
                 reduceWithin(call, input, output, op, root);
             } else {
-                reduceAcross(inter, call, input, output, op, root);
+                reduceAcross(collective.inter, call, input, output, op, root);
             }
-            succeed();
+            collective.succeed();
         } catch (WeftException e) {
-            throw failed(e);
+            throw state.failed(e);
         } finally {
             caller.leave();
         }
     }
 
     private void reduceWithin(Call call, Argument input, Argument output, Op given, int root) {
-        requireRoot(call, root);
+        collective.requireRoot(call, root);
         Op op = reduction(call, input, given);
-        if (call != Call.REDUCE || root == rank()) {
+        if (call != Call.REDUCE || root == comm.rank()) {
             fitResult(call, input, output, given);
         }
         if (call == Call.ALL_REDUCE) {
-            start().allReduce(input.span, output.span, op, input.type);
+            collective.start().allReduce(input.span, output.span, op, input.type);
         } else if (call == Call.REDUCE) {
-            start().reduce(input.span, output.span, op, input.type, root);
+            collective.start().reduce(input.span, output.span, op, input.type, root);
         } else {
-            start().scan(input.span, output.span, op, input.type, call == Call.EXCLUSIVE_SCAN);
+            collective.start().scan(input.span, output.span, op, input.type, call == Call.EXCLUSIVE_SCAN);
         }
     }
 
     private void reduceAcross(InterCollectives across, Call call, Argument input, Argument output, Op given, int root) {
         if (call != Call.REDUCE && call != Call.ALL_REDUCE) {
-            requireOneGroup(call);
+            state.requireOneGroup(call);
         }
-        requireRoot(call, root);
+        collective.requireRoot(call, root);
         Op op = root >= 0 ? reduction(call, input, given) : Op.SUM;
         if (call == Call.ALL_REDUCE) {
             fitResult(call, input, output, given);
         } else if (root == Mpi.ROOT) {
-            requireUsable(call, output, true);
+            state.requireUsable(call, output, true);
         }
-        var _ = start();
+        var _ = collective.start();
         if (call == Call.ALL_REDUCE) {
             across.allReduce(input.span, output.span, op, input.type);
         } else {
@@ -170,56 +155,56 @@ abstract sealed class ReductionCalls extends CollectiveCalls permits ExchangeCal
     @SuppressWarnings("ReferenceEquality")
     private void fitResult(Call call, Argument input, Argument output, Op op) {
         requireResultType(call, input, output, op);
-        fit(call, output, input.bytes(), true);
+        collective.fit(call, output, input.bytes(), true);
         if (input != output) {
             input.separateFrom(output);
         }
     }
 
-    private void reduceScatter(Argument input, @Nullable Blocks blocks, Argument output, Op op, boolean inPlace) {
+    void runReduceScatter(Argument input, @Nullable Blocks blocks, Argument output, Op op, boolean inPlace) {
         Call call = Call.REDUCE_SCATTER;
-        begin(call);
+        collective.begin(call);
         try {
             Op resolved = reduction(call, input, op);
             requireResultType(call, input, output, op);
             if (blocks != null && !blocks.followEachOther()) {
-                throw error(ErrorClass.ARGUMENT, call + " needs blocks that follow each other");
+                throw state.error(ErrorClass.ARGUMENT, call + " needs blocks that follow each other");
             }
             Partition partition = blocks == null
-                    ? caller.frame().sentBlocks.uniform(blockOf(call, input, size()))
-                    : fit(call, input, blocks, size(), caller.frame().sentBlocks, false);
-            fit(call, output, partition.bytes(rank()), true);
+                    ? caller.frame().sentBlocks.uniform(collective.blockOf(call, input, comm.size()))
+                    : collective.fit(call, input, blocks, comm.size(), caller.frame().sentBlocks, false);
+            collective.fit(call, output, partition.bytes(comm.rank()), true);
             if (!inPlace) {
                 input.separateFrom(output);
             }
-            Collectives within = start();
-            if (inter == null) {
+            Collectives within = collective.start();
+            if (collective.inter == null) {
                 within.reduceScatter(input.span, output.span, partition, resolved, input.type);
             } else {
-                inter.reduceScatter(input.span, output.span, partition, resolved, input.type);
+                collective.inter.reduceScatter(input.span, output.span, partition, resolved, input.type);
             }
-            succeed();
+            collective.succeed();
         } catch (WeftException e) {
-            throw failed(e);
+            throw state.failed(e);
         } finally {
             caller.leave();
         }
     }
 
     private void requireResultType(Call call, Argument input, Argument output, Op op) {
-        requireMatchingTypes(call, input, output, input.bytes());
+        collective.requireMatchingTypes(call, input, output, input.bytes());
         if (input.isBytesFor(output, op)) {
-            throw error(
+            throw state.error(
                     ErrorClass.TYPE,
                     call + " of bytes into " + output.noun() + "; give the data the result's type with `as`");
         }
     }
 
     private Op reduction(Call call, Argument input, Op op) {
-        requireUsable(call, input, false);
+        state.requireUsable(call, input, false);
         Op resolved = input.resolve(op);
         if (resolved == null) {
-            throw error(ErrorClass.OPERATION, call + ": " + input.whyNot(op));
+            throw state.error(ErrorClass.OPERATION, call + ": " + input.whyNot(op));
         }
         return resolved;
     }

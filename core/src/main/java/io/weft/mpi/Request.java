@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.internal.datatype.TypeSignature;
+import io.weft.internal.progress.Completion;
 import io.weft.internal.progress.Condition;
 import io.weft.internal.progress.Wait;
 import io.weft.internal.progress.Waiter;
@@ -29,9 +30,10 @@ public sealed class Request permits PersistentRequest, ResultRequest {
     /** What {@link #awaitAny} and {@link #testAny} return when no request is active. */
     public static final int NONE = -1;
 
-    private static final Transfer.Failure CANCELLED = new Transfer.Failure(ErrorClass.CANCELLED, "it was cancelled");
+    private static final Completion.Failure CANCELLED =
+            new Completion.Failure(ErrorClass.CANCELLED, "it was cancelled");
 
-    final Membership owner;
+    final CommunicatorState owner;
     private ElementType type;
     private @Nullable TypeSignature itemTypes;
 
@@ -53,27 +55,37 @@ public sealed class Request permits PersistentRequest, ResultRequest {
     private boolean counted;
 
     /** The status holds unless the transfer is a receive. */
-    Request(Membership owner, @Nullable Transfer transfer, ElementType type, Status status) {
+    Request(CommunicatorState owner, @Nullable Transfer transfer, ElementType type, Status status) {
         this.owner = owner;
         this.transfer = transfer;
         this.type = type;
         this.fixed = transfer instanceof Receive ? null : status;
     }
 
-    Request(Membership owner, @Nullable Receive receive, Argument buffer) {
+    Request(CommunicatorState owner, @Nullable Receive receive, Argument buffer) {
         this(owner, receive, buffer.type, Status.FROM_NOBODY);
         this.itemTypes = buffer.itemTypes;
     }
 
-    Request(Membership owner, Activity activity) {
+    Request(CommunicatorState owner, Activity activity) {
         this(owner, null, ElementType.BYTE, Status.EMPTY);
         this.activity = activity;
     }
 
     /** Makes one that is not active. */
-    Request(Membership owner) {
+    Request(CommunicatorState owner) {
         this(owner, null, ElementType.BYTE, Status.EMPTY);
         this.active = false;
+    }
+
+    /** Makes the request of a send that has ended at once. It cannot be shared, since it is active until its own end is reported. */
+    static Request ofEndedSend(CommunicatorState owner) {
+        owner.caller.lock();
+        try {
+            return new Request(owner, null, ElementType.BYTE, Status.EMPTY).counted();
+        } finally {
+            owner.caller.unlock();
+        }
     }
 
     /** Takes the place of a request that has just been made. */
@@ -225,7 +237,7 @@ public sealed class Request permits PersistentRequest, ResultRequest {
 
     /** Fails a receive from any rank that a death has stopped, where nobody could wait for it again. */
     final void giveUpIfHindered() {
-        Transfer.Failure death = owner.freshDeath();
+        Completion.Failure death = owner.freshDeath();
         if (transfer != null && death != null) {
             boolean _ = transfer.isMet() || transfer.cancel(death);
         }

@@ -35,7 +35,7 @@ public final class Session implements AutoCloseable {
             return world;
         }
         if (!processSet.equalsIgnoreCase(SELF)) {
-            throw self.error(
+            throw self.state.error(
                     ErrorClass.ARGUMENT, "there is no set of ranks named " + processSet + ", only " + processSets());
         }
         return self.group();
@@ -49,11 +49,11 @@ public final class Session implements AutoCloseable {
     public Communicator communicator(Group group, String label) {
         requireOpen();
         if (group.rank().isEmpty()) {
-            throw self.error(
+            throw self.state.error(
                     ErrorClass.GROUP,
                     "cannot make a communicator of the ranks " + group + ", which this rank is not among");
         }
-        return self.found(group, "session " + label);
+        return self.constructors().found(group, "session " + label);
     }
 
     /** Makes an intercommunicator. This is a collective call of the ranks of both groups. */
@@ -79,7 +79,7 @@ public final class Session implements AutoCloseable {
 
     private void requireOpen() {
         if (closed) {
-            throw self.error(ErrorClass.STATE, "the session is closed");
+            throw self.state.error(ErrorClass.STATE, "the session is closed");
         }
     }
 }

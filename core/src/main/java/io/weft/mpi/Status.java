@@ -12,10 +12,10 @@ public final class Status {
     static final Status FROM_NOBODY = new Status(Mpi.PROC_NULL, Mpi.ANY_TAG, ElementType.BYTE, 0);
     static final Status CANCELLED = new Status(Mpi.ANY_SOURCE, Mpi.ANY_TAG, ElementType.BYTE, 0);
 
-    private final int source;
-    private final int tag;
-    private final ElementType type;
-    private final long byteSize;
+    final int source;
+    final int tag;
+    final ElementType type;
+    final long byteSize;
     final int signature;
 
     Status(int source, int tag, ElementType type, long byteSize) {

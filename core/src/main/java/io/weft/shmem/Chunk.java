@@ -1,10 +1,13 @@
 package io.weft.shmem;
 
-import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.internal.mpi.Together;
-import io.weft.messaging.RegisteredMemory;
-import io.weft.messaging.RemoteMemory;
+import io.weft.internal.mpi.CollectiveSteps;
+import io.weft.internal.rma.AccumulateLock;
+import io.weft.internal.rma.LocalTarget;
+import io.weft.internal.rma.Region;
+import io.weft.internal.rma.RemoteRegion;
+import io.weft.internal.rma.TargetMemory;
+import io.weft.memory.Buf;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,40 +17,45 @@ import org.jspecify.annotations.Nullable;
 
 /** A part of the symmetric heap: registered memory of one size on every PE. A peer's is reached on first use. */
 final class Chunk {
-    final Gaps gaps;
+    final FreeList gaps;
     final MemorySegment own;
-    private final Peers peers;
-    private final RegisteredMemory registered;
+    private final PeGroup peers;
+    private final Region region;
     private final List<byte[]> keys;
-    private final Map<Integer, RemoteMemory> remotes = new ConcurrentHashMap<>();
+    private final Map<Integer, RemoteRegion> remotes = new ConcurrentHashMap<>();
 
     /** Read without a lock. A segment is immutable, and a thread that misses one finds it among the remotes. */
     private final @Nullable MemorySegment[] mapped;
 
-    private Chunk(Peers peers, RegisteredMemory registered, List<byte[]> keys) {
+    private Chunk(PeGroup peers, Region region, List<byte[]> keys) {
         this.peers = peers;
-        this.registered = registered;
+        this.region = region;
         this.keys = keys;
-        this.own = registered.segment();
-        this.gaps = new Gaps(own.byteSize());
+        this.own = region.memory();
+        this.gaps = new FreeList(own.byteSize());
         this.mapped = new MemorySegment[keys.size()];
         mapped[peers.ranks.rank()] = own;
     }
 
     /** Is a collective call that succeeds on all PEs or on none. */
-    static Chunk reserve(Peers peers, long bytes) {
-        List<RegisteredMemory> made = new ArrayList<>();
+    static Chunk reserve(PeGroup peers, long bytes, boolean first) {
+        List<Region> made = new ArrayList<>();
         try {
-            List<byte[]> keys = Together.gather(peers.ranks, () -> {
-                made.add(peers.worker.allocate(bytes));
-                return made.getFirst().key();
+            List<byte[]> keys = CollectiveSteps.gather(peers.ranks, () -> {
+                Region region =
+                        peers.rma.allocate(bytes, "PE " + peers.ranks.rank() + ": the symmetric heap cannot grow");
+                made.add(region);
+                region.serveSlices(
+                        new LocalTarget(AccumulateLock.unshared(), new TargetMemory(Buf.of(region.memory()))));
+                return region.key().encode();
             });
+            if (first) {
+                peers.rma.serveUnlessMappable(keys);
+            }
             return new Chunk(peers, made.getFirst(), keys);
         } catch (WeftException e) {
-            made.forEach(RegisteredMemory::close);
-            throw e.errorClass() == ErrorClass.BUFFER
-                    ? peers.error(ErrorClass.NO_MEMORY, "the symmetric heap cannot grow: " + e.getMessage())
-                    : e;
+            made.forEach(peers.rma::revoke);
+            throw e;
         }
     }
 
@@ -65,20 +73,19 @@ final class Chunk {
     }
 
     private @Nullable MemorySegment reach(int pe) {
-        RemoteMemory _ = far(pe);
+        mapped[pe] = far(pe).segment();
         return mapped[pe];
     }
 
-    RemoteMemory far(int pe) {
-        return remotes.computeIfAbsent(pe, _ -> {
-            RemoteMemory remote = peers.endpoint(pe).remoteMemory(keys.get(pe));
-            mapped[pe] = remote.segment().orElse(null);
-            return remote;
-        });
+    RemoteRegion far(int pe) {
+        RemoteRegion known = remotes.get(pe);
+        return known != null
+                ? known
+                : peers.progress.call(() -> remotes.computeIfAbsent(pe, _ -> peers.rma.reach(pe, keys.get(pe))));
     }
 
     void close() {
-        remotes.values().forEach(RemoteMemory::close);
-        registered.close();
+        remotes.values().forEach(peers.rma::unmap);
+        peers.rma.revoke(region);
     }
 }

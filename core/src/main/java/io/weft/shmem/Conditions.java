@@ -1,7 +1,7 @@
 package io.weft.shmem;
 
 import io.weft.ErrorClass;
-import io.weft.internal.mpi.Waiting;
+import io.weft.internal.mpi.RmaTeam;
 import java.util.OptionalInt;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntPredicate;
@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 /** One condition for each element of this PE's copy of an array. With no condition left, a wait returns at once. */
 public final class Conditions {
     private final Place place;
-    private final Waiting waiting;
+    private final RmaTeam rma;
     private final int count;
     private final IntPredicate met;
     private final IntPredicate included;
@@ -25,7 +25,7 @@ public final class Conditions {
                     .error(ErrorClass.COUNT, "conditions on " + place.amount(place.length()) + "; use a slice");
         }
         this.place = place;
-        this.waiting = place.peers().waiting;
+        this.rma = place.peers().rma;
         this.count = (int) place.length();
         this.met = met;
         this.included = included;
@@ -41,7 +41,7 @@ public final class Conditions {
 
     /** Waits until each condition has held. */
     public void awaitAll() {
-        indexes().forEach(index -> waiting.until(() -> met.test(index)));
+        indexes().forEach(index -> rma.awaitMemory(() -> met.test(index)));
     }
 
     /** Waits until a condition holds, and returns its index. Repeated calls come to each one that holds. */
@@ -53,7 +53,7 @@ public final class Conditions {
     public int[] awaitSome() {
         int[][] found = {{}};
         if (indexes().findAny().isPresent()) {
-            waiting.until(() -> {
+            rma.awaitMemory(() -> {
                 found[0] = holding();
                 return found[0].length > 0;
             });
@@ -63,7 +63,7 @@ public final class Conditions {
 
     /** Tells whether all conditions hold. */
     public boolean testAll() {
-        return waiting.test(indexes().allMatch(met));
+        return rma.test(indexes().allMatch(met));
     }
 
     /** Is {@link #awaitAny} that does not wait. */
@@ -74,7 +74,7 @@ public final class Conditions {
     /** Is {@link #awaitSome} that does not wait. */
     public int[] testSome() {
         int[] found = holding();
-        boolean _ = waiting.test(found.length > 0);
+        boolean _ = rma.test(found.length > 0);
         return found;
     }
 

@@ -1,31 +1,32 @@
 package io.weft.shmem;
 
 import io.weft.ErrorClass;
-import io.weft.messaging.Operation;
+import io.weft.internal.progress.Completion;
+import io.weft.internal.rma.PendingAccesses;
+import io.weft.internal.tag.Peer;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * Accesses that are ordered and completed together, apart from those of other contexts. It numbers PEs as its team does.
  * {@link SymmetricArray#in} puts an array's accesses into a context. Threads may share one.
  */
 public final class Context implements AutoCloseable {
-    /** With more accesses under way, a new one waits for the oldest. That bounds the copies of their data. */
-    static final int MOST_PENDING = 256;
-
     final Team team;
-    private final Queue<Pending> pending = new ConcurrentLinkedQueue<>();
-    private final AtomicInteger pendingCount = new AtomicInteger();
-    private boolean closed;
+    final PendingAccesses pending;
 
-    private record Pending(int worldPe, Operation<?> operation, Runnable sequel) {}
+    /** What completes the future of an atomic that has ended. A callback runs it, or the next quiet if that comes first. */
+    private final Queue<Runnable> reports = new ConcurrentLinkedQueue<>();
+
+    private boolean closed;
 
     Context(Team team) {
         this.team = team;
+        this.pending = new PendingAccesses(team.peers.progress);
     }
 
     /** Returns the team that made this context. */
@@ -40,14 +41,19 @@ public final class Context implements AutoCloseable {
 
     /** Waits until all accesses so far have taken effect and can be seen by every PE. It throws if one has failed. */
     public void quiet() {
-        complete(_ -> true);
+        flush(_ -> true);
     }
 
     /** Is {@link #quiet()} for the accesses to some PEs. */
     public void quiet(int[] pes) {
-        int[] chosen =
-                Arrays.stream(pes).map(pe -> worldPe("quiet", pe)).sorted().toArray();
-        complete(worldPe -> Arrays.binarySearch(chosen, worldPe) >= 0);
+        flush(Arrays.stream(pes)
+                .map(pe -> worldPe("quiet", pe))
+                .mapToObj(this::peerOf)
+                .collect(Collectors.toSet())::contains);
+    }
+
+    Peer peerOf(int worldPe) {
+        return team.peers.progress.call(() -> team.peers.rma.team.peer(worldPe));
     }
 
     /** Is {@link #quiet()}, and ends the context. The default context lives as long as its {@link Shmem}. */
@@ -62,15 +68,7 @@ public final class Context implements AutoCloseable {
     void end() {
         closed = true;
         team.contexts.remove(this);
-        try {
-            quiet();
-        } finally {
-            team.peers.busy.remove(this);
-        }
-    }
-
-    boolean isSettled() {
-        return pending.stream().allMatch(access -> access.operation.isDone());
+        quiet();
     }
 
     int worldPe(String call, int pe) {
@@ -80,45 +78,24 @@ public final class Context implements AutoCloseable {
         return team.worldPe(call, pe);
     }
 
-    void add(int worldPe, Operation<?> operation) {
-        add(worldPe, operation, () -> {});
+    /** Has a report made outside the engine's lock, which the caller holds. */
+    void report(Runnable report) {
+        reports.add(report);
+        team.peers.progress.callbacks().add(this::makeReports);
     }
 
-    /** The count rises first, so that it is never 0 while the queue holds an access. */
-    void add(int worldPe, Operation<?> operation, Runnable sequel) {
-        int count = pendingCount.incrementAndGet();
-        if (count == 1) {
-            team.peers.busy.add(this);
-        }
-        pending.add(new Pending(worldPe, operation, sequel));
-        if (count > MOST_PENDING) {
-            Pending oldest = pending.peek();
-            if (oldest != null) {
-                finish(oldest);
-            }
+    /** A report stays in the queue until it has been made, so that another thread's quiet makes it too. */
+    private void makeReports() {
+        for (Runnable report = reports.peek(); report != null; report = reports.peek()) {
+            report.run();
+            reports.remove(report);
         }
     }
 
-    void complete(IntPredicate toPe) {
-        if (pendingCount.get() > 0) {
-            for (Pending each : pending.toArray(Pending[]::new)) {
-                if (toPe.test(each.worldPe)) {
-                    finish(each);
-                }
-            }
-        }
+    void flush(Predicate<Peer> toPeer) {
+        Completion.Failure failure = team.peers.rma.flush(pending, toPeer);
+        makeReports();
         VarHandle.fullFence();
-    }
-
-    /** An access stays in the queue until it has ended, so that another thread's quiet waits for it too. */
-    private void finish(Pending access) {
-        try {
-            Peers.await(access.operation);
-            access.sequel.run();
-        } finally {
-            if (pending.remove(access)) {
-                pendingCount.decrementAndGet();
-            }
-        }
+        team.peers.requireSuccess(failure);
     }
 }

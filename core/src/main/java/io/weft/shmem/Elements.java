@@ -5,15 +5,18 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
+import io.weft.internal.buffer.Span;
+import io.weft.internal.progress.Completion;
 import io.weft.internal.rma.Atomic;
+import io.weft.internal.rma.RemoteRegion;
+import io.weft.internal.rma.RmaRequest;
 import io.weft.internal.util.Words;
 import io.weft.memory.Buf;
 import io.weft.messaging.AtomicOp;
-import io.weft.messaging.Operation;
-import io.weft.messaging.RemoteMemory;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.LongFunction;
 
 /**
@@ -70,7 +73,9 @@ final class Elements {
 
     private static long getFar(Place place, long offset, int width, int target) {
         MemorySegment element = MemorySegment.ofArray(new long[1]);
-        Peers.await(place.block().chunk.far(target).get(Buf.of(element.asSlice(0, width)), offset));
+        RemoteRegion far = place.block().chunk.far(target);
+        long _ = place.peers()
+                .await(far, request -> far.copy(Span.of(element.asSlice(0, width)), offset, false, request));
         return switch (width) {
             case Long.BYTES -> element.get(JAVA_LONG, 0);
             case Integer.BYTES -> element.get(JAVA_INT, 0);
@@ -95,14 +100,27 @@ final class Elements {
     }
 
     private static void putFar(Place place, long offset, int width, long bits, int target) {
-        RemoteMemory far = place.block().chunk.far(target);
-        // A swap, since a PE that waits for the element must not see half of it.
-        Operation<?> operation = switch (width) {
-            case Long.BYTES, Integer.BYTES -> start(far, Atomic.SWAP, offset, width, bits, 0);
-            case Short.BYTES -> far.put(Buf.of(new short[] {(short) bits}), offset);
-            default -> far.put(Buf.of(new byte[] {(byte) bits}), offset);
-        };
-        place.context().add(target, operation);
+        if (width >= Integer.BYTES) {
+            // A swap, since a PE that waits for the element must not see half of it.
+            start(place, target, Atomic.SWAP.of(width, bits, 0), offset, _ -> {});
+            return;
+        }
+        RemoteRegion far = place.block().chunk.far(target);
+        Span element =
+                Span.of(width == Short.BYTES ? Buf.of(new short[] {(short) bits}) : Buf.of(new byte[] {(byte) bits}));
+        place.peers()
+                .progress
+                .run(() ->
+                        far.copy(element, offset, true, place.context().pending.add(far)));
+    }
+
+    private static void start(
+            Place place, int target, Atomic.Request atomic, long offset, Consumer<RmaRequest> observer) {
+        RemoteRegion far = place.block().chunk.far(target);
+        place.peers()
+                .progress
+                .run(() ->
+                        far.apply(atomic, offset, false, place.context().pending.add(far, observer)));
     }
 
     static Atomic atomicOf(AtomicOp op) {
@@ -122,19 +140,22 @@ final class Elements {
         int target = place.targetOf("an atomic", pe, false);
         MemorySegment near = place.block().chunk.nearForAtomic(target, width);
         if (near == null) {
-            Operation<? extends Number> operation =
-                    start(place.block().chunk.far(target), atomic, offset, width, operand, expected);
-            if (fetching) {
-                return Peers.await(operation).longValue();
-            }
-            place.context().add(target, operation);
-            return 0;
+            return applyFar(place, target, atomic.of(width, operand, expected), offset, fetching);
         }
         try {
             return atomic.apply(Words.offHeap(near), offset, width, operand, expected);
         } catch (IllegalStateException e) {
             throw place.lost(target, e);
         }
+    }
+
+    private static long applyFar(Place place, int target, Atomic.Request atomic, long offset, boolean fetching) {
+        if (!fetching) {
+            start(place, target, atomic, offset, _ -> {});
+            return 0;
+        }
+        RemoteRegion far = place.block().chunk.far(target);
+        return place.peers().await(far, request -> far.apply(atomic, offset, false, request));
     }
 
     static <T> CompletableFuture<T> applyAsync(
@@ -152,33 +173,20 @@ final class Elements {
             return CompletableFuture.completedFuture(
                     ofBits.apply(apply(place, index, width, atomic, operand, expected, pe, true)));
         }
-        Operation<? extends Number> operation =
-                start(place.block().chunk.far(target), atomic, offset, width, operand, expected);
         CompletableFuture<T> result = new CompletableFuture<>();
-        // The worker's thread may tell of the end only after a quiet has seen it.
-        place.context()
-                .add(
-                        target,
-                        operation,
-                        () -> result.complete(ofBits.apply(operation.await().longValue())));
-        var _ = operation
-                .future()
-                .handle((old, error) -> error == null
-                        ? result.complete(ofBits.apply(old.longValue()))
-                        : result.completeExceptionally(error));
+        start(
+                place,
+                target,
+                atomic.of(width, operand, expected),
+                offset,
+                ended -> place.context().report(() -> {
+                    Completion.Failure failure = ended.failure();
+                    if (failure == null) {
+                        result.complete(ofBits.apply(ended.value()));
+                    } else {
+                        result.completeExceptionally(failure.toException());
+                    }
+                }));
         return result;
-    }
-
-    private static Operation<? extends Number> start(
-            RemoteMemory far, Atomic atomic, long offset, int width, long operand, long expected) {
-        if (atomic == Atomic.COMPARE_AND_SWAP) {
-            return width == Long.BYTES
-                    ? far.compareAndSwapLong(offset, expected, operand)
-                    : far.compareAndSwapInt(offset, (int) expected, (int) operand);
-        }
-        AtomicOp op = AtomicOp.valueOf(atomic.name());
-        return width == Long.BYTES
-                ? far.getAndUpdateLong(offset, op, operand)
-                : far.getAndUpdateInt(offset, op, (int) operand);
     }
 }

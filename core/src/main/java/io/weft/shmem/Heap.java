@@ -24,7 +24,7 @@ final class Heap {
     private static final long MOST_SPARE_BYTES = 16 << 20;
     private static final long MOST_BYTES = 1L << 50;
 
-    private final Peers peers;
+    private final PeGroup peers;
     private final Settings settings;
     private final List<Chunk> chunks = new ArrayList<>();
     private long usedBytes;
@@ -61,11 +61,11 @@ final class Heap {
         }
     }
 
-    Heap(Peers peers) {
+    Heap(PeGroup peers) {
         this.peers = peers;
         this.settings = Settings.read(peers.ranks.mpi().settings());
         peers.agree(peers.ranks, "start with a heap of " + settings.get(Setting.SYMMETRIC_SIZE) + " bytes");
-        chunks.add(Chunk.reserve(peers, FIRST_CHUNK_BYTES));
+        chunks.add(Chunk.reserve(peers, FIRST_CHUNK_BYTES, true));
     }
 
     /** Tells whether this process can map a PE's heap. */
@@ -98,7 +98,7 @@ final class Heap {
     }
 
     void free(Block block) {
-        // A PE that has not come yet may still use the chunk, which then goes with the worker.
+        // A PE that has not come yet may still use the chunk, which then goes with the rank.
         if (peers.agreeToClose("free " + block, () -> {})) {
             release(block).ifPresent(Chunk::close);
         } else {
@@ -124,11 +124,11 @@ final class Heap {
         for (int i = 0; ; i++) {
             if (i == chunks.size()) {
                 long spare = Math.clamp(usedBytes, FIRST_CHUNK_BYTES, MOST_SPARE_BYTES);
-                chunks.add(Chunk.reserve(peers, Math.max(footprint(bytes) + alignment, spare)));
+                chunks.add(Chunk.reserve(peers, Math.max(footprint(bytes) + alignment, spare), false));
             }
             Chunk chunk = chunks.get(i);
             long offset = chunk.gaps.take(footprint(bytes), alignment, chunk.own.address() % MOST_ALIGNMENT);
-            if (offset != Gaps.NO_ROOM) {
+            if (offset != FreeList.NO_ROOM) {
                 usedBytes += bytes;
                 Block block = new Block(chunk, offset, bytes, alignment);
                 block.own().fill((byte) 0);
@@ -157,8 +157,13 @@ final class Heap {
         return closed;
     }
 
-    /** The memory goes with the worker. */
+    /** Refuses all accesses from this PE. */
     void close() {
         closed = true;
+    }
+
+    /** Frees the memory, once no PE uses it any more. */
+    void freeChunks() {
+        chunks.forEach(Chunk::close);
     }
 }

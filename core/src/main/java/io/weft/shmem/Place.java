@@ -16,7 +16,7 @@ record Place(Heap.Block block, Context context, ElementType type, long start, lo
         return new Place(block, context, type, block.offset, block.bytes / type.byteSize());
     }
 
-    Peers peers() {
+    PeGroup peers() {
         return context.team.peers;
     }
 

@@ -24,8 +24,7 @@ import java.util.stream.IntStream;
  * <p>Each allocation is a collective call of all PEs with the same arguments, and includes a barrier. Its elements are
  * zero, and the first is aligned to 64 bytes or to the given power of two, up to 4,096. If it fails, it throws on all.
  *
- * <p>Any threads may make puts, gets and atomics at once. For collectives, waits and locks that needs the setting
- * {@code threads=multiple}.
+ * <p>Any number of threads may make calls at once, but only one at a time the collectives of a team.
  */
 public final class Shmem implements AutoCloseable {
     /** The version of the specification that Weft follows. */
@@ -33,7 +32,7 @@ public final class Shmem implements AutoCloseable {
 
     final Heap heap;
     final Set<Team> teams = ConcurrentHashMap.newKeySet();
-    private final Peers peers;
+    private final PeGroup peers;
     private final Team world;
     private final Context context;
     private final boolean ownsMpi;
@@ -47,7 +46,7 @@ public final class Shmem implements AutoCloseable {
 
     private Shmem(Communicator parent, boolean ownsMpi) {
         this.ownsMpi = ownsMpi;
-        this.peers = new Peers(parent);
+        this.peers = new PeGroup(parent);
         this.heap = new Heap(peers);
         this.world = new Team(
                 this, peers, peers.ranks, IntStream.range(0, parent.size()).toArray());
@@ -250,17 +249,22 @@ public final class Shmem implements AutoCloseable {
         try {
             Heap _ = quietHeap();
             // A plain barrier could be taken for one of the program's, and let a PE go on without this one's memory.
-            deferred = !peers.agreeToClose("close OpenSHMEM", peers::close);
+            deferred = !peers.agreeToClose("close OpenSHMEM", this::release);
             teams.forEach(Team::end);
         } finally {
             heap.close();
             if (!deferred) {
-                peers.close();
+                release();
             }
             // Also after an error: a PE that waits here with an exception of its own then gets to throw it.
             if (ownsMpi) {
                 mpi().close();
             }
         }
+    }
+
+    private void release() {
+        heap.freeChunks();
+        peers.ranks.close();
     }
 }

@@ -10,7 +10,7 @@ import java.util.Optional;
 
 /**
  * An array of which every PE has a copy, and whose copies any PE may read and write. Indexes count elements, and every
- * access is checked before it is made. Any thread may make one, whatever the {@code threads} setting.
+ * access is checked before it is made. Any thread may make one.
  *
  * <p>A put has taken effect after a {@link Context#quiet} or a {@link Shmem#barrier}. Accesses have no order unless a
  * {@link Context#fence} lies between them. A buffer has this array's element type, or is of bytes.
@@ -72,12 +72,12 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A>> impleme
 
     /** Copies data to a PE's array from an index on. The buffer may be reused at once. */
     public final void put(Buf data, long index, int pe) {
-        new Copy("put", place, index, Copy.WHOLE, 0, data, false, pe).put(false);
+        new BlockAccess("put", place, index, BlockAccess.WHOLE, 0, data, false, pe).put(false);
     }
 
     /** Is {@link #put(Buf, long, int)} whose buffer belongs to Weft until the next quiet. */
     public final void putAsync(Buf data, long index, int pe) {
-        new Copy("put", place, index, Copy.WHOLE, 0, data, false, pe).put(true);
+        new BlockAccess("put", place, index, BlockAccess.WHOLE, 0, data, false, pe).put(true);
     }
 
     /** Puts data and then changes a signal on the same PE. Whoever sees the change sees the data. */
@@ -91,7 +91,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A>> impleme
     }
 
     private void putAndSignal(Buf data, long index, Signal signal, int pe, boolean mayKeepBuffer) {
-        Copy copy = new Copy("put", place, index, Copy.WHOLE, 0, data, false, pe);
+        BlockAccess copy = new BlockAccess("put", place, index, BlockAccess.WHOLE, 0, data, false, pe);
         SymmetricLongs flag = signal.array().in(place.context()).slice(signal.index(), 1);
         copy.put(mayKeepBuffer);
         copy.orderBefore(flag.place);
@@ -103,22 +103,22 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A>> impleme
      * {@linkplain io.weft.memory.Datatype#vector vector} type.
      */
     public final void putStrided(Buf data, long index, long blockLength, long stride, int pe) {
-        new Copy("put", place, index, blockLength, stride, data, false, pe).put(false);
+        new BlockAccess("put", place, index, blockLength, stride, data, false, pe).put(false);
     }
 
     /** Fills a buffer from a PE's array from an index on. */
     public final void get(Buf buffer, long index, int pe) {
-        new Copy("get", place, index, Copy.WHOLE, 0, buffer, true, pe).get(false);
+        new BlockAccess("get", place, index, BlockAccess.WHOLE, 0, buffer, true, pe).get(false);
     }
 
     /** Is {@link #get(Buf, long, int)} whose buffer is filled by the next quiet. */
     public final void getAsync(Buf buffer, long index, int pe) {
-        new Copy("get", place, index, Copy.WHOLE, 0, buffer, true, pe).get(true);
+        new BlockAccess("get", place, index, BlockAccess.WHOLE, 0, buffer, true, pe).get(true);
     }
 
     /** Fills a buffer from blocks whose starts are a stride apart. */
     public final void getStrided(Buf buffer, long index, long blockLength, long stride, int pe) {
-        new Copy("get", place, index, blockLength, stride, buffer, true, pe).get(false);
+        new BlockAccess("get", place, index, blockLength, stride, buffer, true, pe).get(false);
     }
 
     /**

@@ -15,14 +15,14 @@ public abstract sealed class SymmetricIntegers<A extends SymmetricIntegers<A>> e
 
     /** Tells whether an element of this PE's copy compares with a value as given. */
     public final boolean test(long index, Comparison comparison, long value) {
-        return place.peers().waiting.test(holds(index, comparison, value));
+        return place.peers().rma.test(holds(index, comparison, value));
     }
 
     /** Waits until an element of this PE's copy compares with a value as given, and returns what it was then. */
     public final long await(long index, Comparison comparison, long value) {
         int width = elementType().byteSize();
         long[] seen = new long[1];
-        place.peers().waiting.until(() -> {
+        place.peers().rma.awaitMemory(() -> {
             seen[0] = Elements.getOwn(place, index, width);
             return comparison.holds(seen[0], value, width);
         });

@@ -26,7 +26,7 @@ public final class SymmetricLocks implements AutoCloseable {
 
     private final SymmetricInts words;
     private final Shmem shmem;
-    private final Peers peers;
+    private final PeGroup peers;
     private final int self;
 
     /** The threads of a PE share its place in the queue, and so take turns first. */
@@ -47,7 +47,7 @@ public final class SymmetricLocks implements AutoCloseable {
     /** Waits for a lock. */
     public void lock(long index) {
         SymmetricInts lock = wordsOf("lock", index, false);
-        peers.waiting.until(() -> holders.putIfAbsent(index, Thread.currentThread()) == null);
+        peers.rma.awaitMemory(() -> holders.putIfAbsent(index, Thread.currentThread()) == null);
         int before = lock.getAndUpdate(LAST, AtomicOp.SWAP, self, home(index));
         if (before != NOBODY) {
             lock.put(NEXT, self, before - 1);
@@ -65,7 +65,7 @@ public final class SymmetricLocks implements AutoCloseable {
             }
             holders.remove(index);
         }
-        return peers.waiting.test(false);
+        return peers.rma.test(false);
     }
 
     /** Completes the accesses of the default context, and lets go of a lock that this thread holds. */

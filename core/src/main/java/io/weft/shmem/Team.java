@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
  */
 public final class Team implements AutoCloseable {
     final Shmem shmem;
-    final Peers peers;
+    final PeGroup peers;
     final Set<Context> contexts = ConcurrentHashMap.newKeySet();
     private final Communicator ranks;
 
@@ -34,7 +34,7 @@ public final class Team implements AutoCloseable {
     /** The two teams that a PE is in when its team is laid out row by row. */
     public record Grid(Team row, Team column) {}
 
-    Team(Shmem shmem, Peers peers, Communicator ranks, int[] members) {
+    Team(Shmem shmem, PeGroup peers, Communicator ranks, int[] members) {
         this.shmem = shmem;
         this.peers = peers;
         this.ranks = ranks;

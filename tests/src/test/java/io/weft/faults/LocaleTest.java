@@ -66,7 +66,9 @@ public class LocaleTest {
         try (Mpi mpi = Mpi.init();
                 ParallelFile full = ParallelFile.open(mpi.world(), Path.of("/dev/full"), FileMode.WRITE)) {
             classify(() -> full.write(Buf.of(new int[1]), Place.OWN), "Speicherplatz");
-            classify(() -> ParallelFile.open(mpi.world(), Path.of("/dev/null/x"), FileMode.READ), "Verzeichnis");
+            classify(
+                    () -> ParallelFile.open(mpi.world(), Path.of("/dev/null/x"), FileMode.WRITE, FileMode.CREATE),
+                    "Verzeichnis");
             classify(() -> ParallelFile.open(mpi.world(), Path.of("x".repeat(300)), FileMode.READ), "Dateiname");
         }
         System.out.println(ErrorHints.on(outOfDescriptors()).replaceFirst(".*; ", ""));

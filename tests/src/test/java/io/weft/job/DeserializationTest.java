@@ -45,14 +45,15 @@ class DeserializationTest {
                 .importPackages("io.weft");
         noClasses()
                 .that()
-                .haveNameNotMatching("io.weft.(job.objects.ObjectCodec|cli.launch.Pipe)(\\$.*)?")
+                .haveNameNotMatching("io.weft.internal.serialization.ObjectCodec(\\$.*)?")
                 .should()
                 .dependOnClassesThat()
                 .areAssignableTo(ObjectInputStream.class)
                 .check(all);
         noClasses()
                 .that()
-                .haveNameNotMatching("io.weft.(job.objects.*|mpi.(Caller|ObjectCalls|face.Serialization))")
+                .haveNameNotMatching(
+                        "io.weft.(internal.serialization.*|internal.binding.Serialization|mpi.(RankState|ObjectCalls))")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("io.weft.internal.serialization")
@@ -61,7 +62,7 @@ class DeserializationTest {
                 .that()
                 .resideInAnyPackage("io.weft.mpi..", "io.weft.messaging..")
                 .and()
-                .haveNameNotMatching("io.weft.mpi.(ObjectCalls|Communicator|rehearsal.*)")
+                .haveNameNotMatching("io.weft.mpi.(ObjectCalls|Communicator)")
                 .should()
                 .callMethodWhere(DescribedPredicate.describe(
                         "it carries objects",

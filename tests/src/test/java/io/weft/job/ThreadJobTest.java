@@ -99,7 +99,8 @@ class ThreadJobTest {
         Mpi.run(2, Map.of("tls", transport), world -> {
             world.sendReceive(Buf.EMPTY, 1 - world.rank(), 0, Buf.EMPTY, 1 - world.rank(), 0);
             if (world.rank() == 0) {
-                Failures.assertFails(ErrorClass.PEER_FAILED, () -> world.receive(Buf.EMPTY, 1, 0), "rank 1 has closed");
+                Failures.assertFails(
+                        ErrorClass.PEER_FAILED, () -> world.receive(Buf.EMPTY, 1, 0), "rank 1 has finished");
             }
         });
     }

@@ -3,7 +3,6 @@ package io.weft.c;
 import static java.util.Objects.requireNonNull;
 
 import io.weft.internal.binding.BasicElements;
-import io.weft.internal.binding.BufferFacts;
 import io.weft.memory.Buf;
 import io.weft.memory.Datatype;
 import io.weft.memory.ElementType;
@@ -101,7 +100,7 @@ final class Type extends Holder {
                 (int) ((address * GOLDEN_RATIO) >>> (Long.SIZE - RECENT_BITS)) ^ (elements == ElementType.BYTE ? 1 : 0);
         Buf view = RECENT[slot];
         if (view == null
-                || BufferFacts.offset(view) != address
+                || view.byteOffset() != address
                 || view.byteSize() != bytes
                 || view.elementType() != elements) {
             view = MEMORY.slice(address, bytes).as(elements);

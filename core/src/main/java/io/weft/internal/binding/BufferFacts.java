@@ -1,6 +1,5 @@
 package io.weft.internal.binding;
 
-import io.weft.internal.datatype.BufferLocation;
 import io.weft.memory.Buf;
 import io.weft.memory.ElementType;
 import java.lang.foreign.MemorySegment;
@@ -11,22 +10,13 @@ public final class BufferFacts {
 
     /** Returns the address of the first element, or 0 for memory on the heap. */
     public static long address(Buf buffer) {
-        return BufferLocation.storage(buffer) instanceof MemorySegment segment && segment.isNative()
-                ? segment.address() + BufferLocation.byteOffset(buffer)
+        return buffer.base() instanceof MemorySegment segment && segment.isNative()
+                ? segment.address() + buffer.byteOffset()
                 : 0;
-    }
-
-    /** Returns how many bytes into its array or segment the first element lies. */
-    public static long offset(Buf buffer) {
-        return BufferLocation.byteOffset(buffer);
-    }
-
-    public static boolean hasNativeOrder(Buf buffer) {
-        return BufferLocation.swapped(buffer) == null;
     }
 
     /** Views the elements as the bytes that travel, which match a message of any type and are in native order. */
     public static Buf asBytes(Buf buffer) {
-        return (hasNativeOrder(buffer) ? buffer : Buf.join(buffer)).as(ElementType.BYTE);
+        return (buffer.isSwapped() ? Buf.join(buffer) : buffer).as(ElementType.BYTE);
     }
 }

@@ -5,7 +5,6 @@ import io.weft.WeftException;
 import io.weft.internal.bootstrap.Job;
 import io.weft.internal.collective.schedule.Team;
 import io.weft.internal.mpi.CollectiveClose;
-import io.weft.mpi.CollectiveOperations;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
 import java.time.Duration;
@@ -20,7 +19,7 @@ public final class Finalization {
     public static void awaitOthers(Mpi mpi) {
         Communicator world = mpi.world();
         try {
-            CollectiveClose.await(world, world.async(CollectiveOperations::barrier), () -> {});
+            CollectiveClose.barrierUnlessUnwinding(world);
         } catch (WeftException e) {
             if (!world.isRevoked() && world.failedRanks().size() == 0) {
                 throw e;
@@ -45,7 +44,7 @@ public final class Finalization {
                 throw e;
             }
             // The check at the job's end would otherwise blame the ranks that skipped the barrier.
-            var _ = Team.of(mpi.world()).breakDown(e.errorClass(), "a rank has closed without MPI_Finalize");
+            var _ = mpi.world().unwrap(Team.class).breakDown(e.errorClass(), "a rank has closed without MPI_Finalize");
         }
     }
 
@@ -57,6 +56,6 @@ public final class Finalization {
     }
 
     private static Job jobOf(Mpi mpi) {
-        return Team.of(mpi.world()).self().job();
+        return mpi.world().unwrap(Team.class).self().job();
     }
 }

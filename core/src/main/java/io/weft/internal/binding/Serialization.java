@@ -22,6 +22,6 @@ public final class Serialization {
     }
 
     private static ObjectCodec codec(Mpi mpi) {
-        return new ObjectCodec(Team.of(mpi.self()).self());
+        return new ObjectCodec(mpi.self().unwrap(Team.class).self());
     }
 }

@@ -12,11 +12,12 @@ import io.weft.internal.monitor.client.FailureState;
 import io.weft.internal.monitor.client.MonitorClient;
 import io.weft.internal.os.Affinity;
 import io.weft.internal.os.Libc;
+import io.weft.internal.progress.Completion;
 import io.weft.internal.progress.Condition;
+import io.weft.internal.rma.RmaEngine;
 import io.weft.internal.tag.Peer;
 import io.weft.internal.tag.PeerDirectory;
 import io.weft.internal.tag.TagEngine;
-import io.weft.internal.tag.Transfer;
 import io.weft.internal.trace.Tracer;
 import io.weft.internal.transport.Transport;
 import io.weft.internal.transport.shm.ShmTransport;
@@ -41,6 +42,7 @@ public final class Rank implements PeerDirectory {
     private final boolean tolerant;
     private final @Nullable Tracer tracer;
     private @Nullable MonitorClient monitor;
+    private @Nullable RmaEngine rma;
 
     /** Opens the transports and publishes their address. It waits for no other rank. */
     public Rank(Job job, Settings settings) {
@@ -52,7 +54,7 @@ public final class Rank implements PeerDirectory {
 
         int neighbors = job.hosts().countWith(job.rank(), job.size()) - 1;
         if (IdleStrategy.isCrowded(neighbors + 1)) {
-            // The workers of windows and of OpenSHMEM cannot tell.
+            // A worker of this rank cannot tell.
             overrides.put(Setting.SPIN.name(), "never");
         }
         TagEngine.Identity identity = new TagEngine.Identity(
@@ -92,6 +94,14 @@ public final class Rank implements PeerDirectory {
 
     public TagEngine engine() {
         return engine;
+    }
+
+    /** Needs the engine's lock. A rank that uses no remote memory never loads that layer. */
+    public RmaEngine rma() {
+        if (rma == null) {
+            rma = new RmaEngine(engine);
+        }
+        return rma;
     }
 
     /** Makes a worker that is in reach of the same hosts as this rank. */
@@ -193,6 +203,26 @@ public final class Rank implements PeerDirectory {
         }
     }
 
+    /** Learns that it shares a communicator with some ranks, and watches those of other jobs. Needs the engine's lock. */
+    public void watch(int[] ranks) {
+        for (int rank : ranks) {
+            if (rank >= job.size()) {
+                joined.watch(peer(rank));
+            }
+        }
+    }
+
+    @Override
+    public void audit() {
+        if (monitor != null) {
+            joined.audit(monitor.failures());
+        }
+    }
+
+    public Completion.Failure deathOf(int rank) {
+        return new Completion.Failure(ErrorClass.PEER_FAILED, nameOf(identityOf(rank)) + " has died");
+    }
+
     @Override
     public byte[] addressOf(long peer) {
         return isOfThisJob(peer)
@@ -213,22 +243,23 @@ public final class Rank implements PeerDirectory {
     }
 
     @Override
-    public Transfer.Failure classifyLoss(long peer, Transfer.Failure seen) {
+    public Completion.Failure classifyLoss(long peer, Completion.Failure seen) {
         return tolerant && isOfThisJob(peer) && monitor().failures().awaitFate((int) peer)
                 ? FailureState.deathOf((int) peer)
                 : seen;
     }
 
     @Override
-    public Transfer.Failure explain(long peer, Transfer.Failure seen) {
+    public Completion.Failure explain(long peer, Completion.Failure seen) {
         if (!isOfThisJob(peer) || monitor == null) {
             return seen;
         }
         if (!job.isMonitored()) {
-            return new Transfer.Failure(seen.errorClass(), nameOf(peer) + " has finished or failed: " + seen.message());
+            return new Completion.Failure(
+                    seen.errorClass(), nameOf(peer) + " has finished or failed: " + seen.message());
         }
         return monitor.failures().hasFinished((int) peer)
-                ? new Transfer.Failure(
+                ? new Completion.Failure(
                         ErrorClass.PEER_FAILED, nameOf(peer) + " has finished: it has closed Weft or called Finalize")
                 : seen;
     }
@@ -240,12 +271,20 @@ public final class Rank implements PeerDirectory {
 
     /** Ends this rank as a kill would, or returns what the caller has to throw. */
     public Error crash() {
-        engine.progress().abort(new Transfer.Failure(ErrorClass.ABORTED, "it has crashed"));
+        engine.progress().abort(new Completion.Failure(ErrorClass.ABORTED, "it has crashed"));
         return job.crash(tolerant);
     }
 
     public void close() {
-        engine.close(monitor == null ? () -> {} : monitor::sendFinalReport);
+        engine.progress().run(joined::sayGoodbye);
+        engine.close(() -> {
+            if (rma != null) {
+                rma.close();
+            }
+            if (monitor != null) {
+                monitor.sendFinalReport();
+            }
+        });
         job.leave();
     }
 }

@@ -1,12 +1,13 @@
 package io.weft.internal.buffer;
 
+import io.weft.memory.ElementType;
 import io.weft.memory.Op;
 
 /**
  * Does what {@link Kernels} does, for a few elements. The compiler shapes a loop for the lengths that it has seen, so one
  * that mostly got one element would never be vectorised, and would take three times as long for many.
  */
-final class ShortKernels {
+public final class ShortKernels {
     static final int MOST_ELEMENTS = 63;
 
     private ShortKernels() {}
@@ -38,6 +39,17 @@ final class ShortKernels {
         } else if (right instanceof boolean[] results) {
             results[i] = apply(op, ((boolean[]) left)[i] ? 1 : 0, results[i] ? 1 : 0) != 0;
         }
+    }
+
+    /** Combines two numbers of type int, long, float or double, each given by its bits. */
+    public static long combineBits(Op.Builtin op, ElementType type, long left, long right) {
+        if (type == ElementType.DOUBLE) {
+            return Double.doubleToRawLongBits(apply(op, Double.longBitsToDouble(left), Double.longBitsToDouble(right)));
+        }
+        return type == ElementType.FLOAT
+                ? Float.floatToRawIntBits(
+                        (float) apply(op, Float.intBitsToFloat((int) left), Float.intBitsToFloat((int) right)))
+                : apply(op, left, right);
     }
 
     private static long apply(Op.Builtin op, long left, long right) {

@@ -1,7 +1,6 @@
 package io.weft.internal.buffer;
 
 import io.weft.internal.datatype.Bounds;
-import io.weft.internal.datatype.BufferLocation;
 import io.weft.internal.datatype.CompositeStorage;
 import io.weft.internal.datatype.Footprint;
 import io.weft.internal.datatype.Storage;
@@ -45,10 +44,8 @@ public final class Span {
     }
 
     public Span aim(Buf buffer) {
-        CompositeStorage swapped = BufferLocation.swapped(buffer);
-        return swapped == null
-                ? aim(BufferLocation.storage(buffer), BufferLocation.byteOffset(buffer), buffer.byteSize())
-                : aim(swapped, 0, buffer.byteSize());
+        Buf ordered = buffer.isPlain() || !buffer.isSwapped() ? buffer : Buf.join(buffer);
+        return aim(ordered.base(), ordered.byteOffset(), ordered.byteSize());
     }
 
     /** Aims at a range of a primitive array or a segment. */
@@ -90,6 +87,11 @@ public final class Span {
     @Nullable
     Object array(Class<?> type) {
         return storage.getClass() == type ? storage : null;
+    }
+
+    /** Returns the primitive array, the segment or the composite. */
+    public Object storage() {
+        return storage;
     }
 
     public long offset() {

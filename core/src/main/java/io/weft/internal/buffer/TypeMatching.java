@@ -1,6 +1,5 @@
 package io.weft.internal.buffer;
 
-import io.weft.internal.datatype.BufferLocation;
 import io.weft.internal.datatype.TypeSignature;
 import io.weft.memory.Buf;
 import io.weft.memory.Datatype;
@@ -17,8 +16,13 @@ public final class TypeMatching {
         return signature == null ? type.ordinal() : signature.word(bytes);
     }
 
+    /** Returns the signature of records, or of items whose elements have several types, and otherwise null. */
+    public static @Nullable TypeSignature signatureOf(Buf buffer) {
+        return buffer.hasDatatype() ? buffer.unwrap(TypeSignature.class).orElse(null) : null;
+    }
+
     private static int word(Buf buffer, long bytes) {
-        return word(buffer.elementType(), BufferLocation.signature(buffer), bytes);
+        return word(buffer.elementType(), signatureOf(buffer), bytes);
     }
 
     public static int word(Datatype items, long bytes) {

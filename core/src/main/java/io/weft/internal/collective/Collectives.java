@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Collectives {
     private static final int BLOCK_CALLS_BEFORE_SHARING = 16;
+    private static final int BARRIER_SIGNATURE = Call.BARRIER.signature(Call.NO_ROOT, 0);
 
     private final Team team;
     private final CollectiveContext context;
@@ -42,6 +43,21 @@ public final class Collectives {
     private @Nullable SharedMemory memory;
     private @Nullable SharedMemoryCollectives sharedPath;
 
+    /** Set from the first message of a collective to its end, and so for good if it throws. */
+    public boolean unfinished;
+
+    /** Null until the short path may make such a call. */
+    private @Nullable SharedMemoryCollectives shortBarriers;
+
+    private @Nullable SharedMemoryCollectives shortAllReduces;
+
+    /** The last short allreduce, whose checks and signature hold for another of its kind. */
+    private Op.@Nullable Builtin shortOp;
+
+    private @Nullable ElementType shortType;
+    private long shortBytes;
+    private int shortSignature;
+
     public Collectives(Team team, CollectiveContext context) {
         this.team = team;
         this.context = context;
@@ -56,9 +72,7 @@ public final class Collectives {
     /** Returns null if all members are known to be on one node, or if some are of another job. */
     private static @Nullable NodeTopology nodesOf(Team team) {
         Rank self = team.self();
-        return self.isOneNode()
-                        || Arrays.stream(team.members())
-                                .anyMatch(rank -> rank >= self.job().size())
+        return self.isOneNode() || team.hasJoinedRanks()
                 ? null
                 : new NodeTopology(
                         Arrays.stream(team.members()).map(self::nodeOf).toArray(), team.rank());
@@ -89,10 +103,57 @@ public final class Collectives {
         return runner;
     }
 
+    /** Makes a barrier if an earlier one has gone through shared memory, and tells whether it has. */
+    public boolean tryShortBarrier() {
+        if (shortBarriers == null || unfinished || runner.deferrer != null) {
+            return false;
+        }
+        unfinished = true;
+        int _ = team.begin(BARRIER_SIGNATURE);
+        shortBarriers.barrier(BARRIER_SIGNATURE);
+        unfinished = false;
+        return true;
+    }
+
+    /** Is {@link #tryShortBarrier} for an allreduce of a few numbers. It checks the reduction, and the buffers lie in {@link Storage}. */
+    @SuppressWarnings("ReferenceEquality")
+    public boolean tryShortAllReduce(
+            Object input, long inputOffset, Object output, long outputOffset, long bytes, ElementType type, Op op) {
+        if (shortAllReduces == null
+                || unfinished
+                || runner.deferrer != null
+                || !(op instanceof Op.Builtin builtin)
+                || ((builtin != shortOp || type != shortType || bytes != shortBytes)
+                        && !tryPreparingShort(builtin, type, bytes))) {
+            return false;
+        }
+        unfinished = true;
+        int _ = team.begin(shortSignature);
+        shortAllReduces.allReduceShort(
+                shortSignature, input, inputOffset, output, outputOffset, (int) bytes, type, builtin);
+        unfinished = false;
+        return true;
+    }
+
+    private boolean tryPreparingShort(Op.Builtin op, ElementType type, long bytes) {
+        if (bytes == 0
+                || bytes > SharedSlots.INLINE_BYTES
+                || type.byteSize() < Integer.BYTES
+                || !Reducer.supports(op, type)) {
+            return false;
+        }
+        shortOp = op;
+        shortType = type;
+        shortBytes = bytes;
+        shortSignature = signature(Call.ALL_REDUCE, Call.NO_ROOT, bytes, op, type);
+        return true;
+    }
+
     public void barrier() {
-        int signature = Call.BARRIER.signature(Call.NO_ROOT, 0);
+        int signature = BARRIER_SIGNATURE;
         SharedMemoryCollectives shared = sharedPath(signature, decisions.barrier);
         if (shared != null) {
+            shortBarriers = shared;
             shared.barrier(signature);
             return;
         }
@@ -129,6 +190,7 @@ public final class Collectives {
         int signature = signature(Call.ALL_REDUCE, Call.NO_ROOT, bytes, op, type);
         SharedMemoryCollectives shared = sharedPath(signature, decisions.allReduce, op);
         if (shared != null) {
+            shortAllReduces = shared;
             shared.reduce(signature, input, output, op, type, SharedMemoryCollectives.EVERYONE);
             return;
         }

@@ -15,7 +15,9 @@ public final class ScheduleRunner {
     private final Team team;
     private final CollectiveContext context;
     private @Nullable Execution current;
-    private boolean deferring;
+    /** The thread whose next collective is only prepared. */
+    @Nullable
+    Thread deferrer;
 
     ScheduleRunner(Team team, CollectiveContext context) {
         this.team = team;
@@ -24,28 +26,32 @@ public final class ScheduleRunner {
 
     /** Makes the next collective only prepare its execution. */
     public void defer() {
-        deferring = true;
+        deferrer = Thread.currentThread();
         current = null;
     }
 
     public boolean isDeferring() {
-        return deferring;
+        return Thread.currentThread().equals(deferrer);
+    }
+
+    public boolean isDeferringElsewhere() {
+        return deferrer != null && !isDeferring();
     }
 
     public boolean hasDeferred() {
-        return deferring && current != null;
+        return deferrer != null && current != null;
     }
 
     /** Stops deferring, and returns what was prepared, if anything. */
     public @Nullable Execution takeDeferred() {
         Execution prepared = current;
-        deferring = false;
+        deferrer = null;
         current = null;
         return prepared;
     }
 
     Schedule begin() {
-        current = deferring ? context.newExecution() : context.borrow();
+        current = deferrer != null ? context.newExecution() : context.borrow();
         return current.schedule().begin(team.rank(), team.size());
     }
 
@@ -57,7 +63,7 @@ public final class ScheduleRunner {
 
     void run(int signature, Span input, Span output) {
         Execution execution = requireNonNull(current);
-        if (deferring) {
+        if (deferrer != null) {
             execution.prepare(team, signature, input, output);
             return;
         }

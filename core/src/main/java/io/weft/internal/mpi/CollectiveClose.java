@@ -1,18 +1,20 @@
 package io.weft.internal.mpi;
 
+import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.internal.bootstrap.Rank;
 import io.weft.internal.collective.schedule.Team;
+import io.weft.internal.progress.Condition;
 import io.weft.internal.progress.ProgressEngine;
 import io.weft.internal.util.Unwinding;
 import io.weft.mpi.AttributeKey;
 import io.weft.mpi.Attributes;
 import io.weft.mpi.Communicator;
-import io.weft.mpi.Mpi;
 import io.weft.mpi.Request;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BooleanSupplier;
 
@@ -45,14 +47,14 @@ public final class CollectiveClose {
      * false instead, and runs {@code release} once the ranks have met or this rank ends.
      */
     public static boolean await(Communicator ranks, Request meeting, Runnable release) {
-        return Team.of(ranks).self().monitor().whileClosing(() -> awaitOrDefer(ranks, meeting, release));
+        return ranks.unwrap(Team.class).self().monitor().whileClosing(() -> awaitOrDefer(ranks, meeting, release));
     }
 
     private static boolean awaitOrDefer(Communicator ranks, Request meeting, Runnable release) {
         Attributes ofRank = ranks.mpi().self().attributes();
         boolean hurried = ofRank.get(OF_RANK).filter(CollectiveClose::reap).isPresent();
         if (!hurried) {
-            awaitBriefly(Team.of(ranks).self(), meeting);
+            awaitBriefly(ranks.unwrap(Team.class).self(), meeting);
         }
         if (awaitUnlessUnwinding(meeting)) {
             return true;
@@ -66,9 +68,39 @@ public final class CollectiveClose {
         return false;
     }
 
-    /** Ends the closes that were left for later, as a rank does before it closes itself. */
-    static void finishAll(Mpi mpi) {
-        mpi.self().attributes().remove(OF_RANK);
+    /** Is a blocking barrier as the last call on a communicator. It is given up if it is slow and an exception is on its way out. */
+    public static void barrierUnlessUnwinding(Communicator ranks) {
+        Rank rank = ranks.unwrap(Team.class).self();
+        UnwindingCheck check = new UnwindingCheck();
+        rank.engine().progress().run(() -> rank.engine().progress().pursue(check));
+        try {
+            var _ = rank.monitor().whileClosing(() -> {
+                ranks.barrier();
+                return ranks;
+            });
+        } catch (CancellationException unwinding) {
+            var _ = ranks.unwrap(Team.class).breakDown(ErrorClass.ABORTED, "an exception is on its way out");
+        } finally {
+            check.over = true;
+        }
+    }
+
+    /** The engine asks it on the thread that waits, whose stack it can therefore read. */
+    private static final class UnwindingCheck implements Condition {
+        private final Thread thread = Thread.currentThread();
+        private final long start = System.nanoTime();
+        volatile boolean over;
+
+        @Override
+        public boolean isMet() {
+            if (!over && thread.equals(Thread.currentThread()) && System.nanoTime() - start > PATIENCE_NANOS) {
+                over = true;
+                if (Unwinding.isUnderWay()) {
+                    throw new CancellationException();
+                }
+            }
+            return over;
+        }
     }
 
     private static void awaitBriefly(Rank rank, Request meeting) {

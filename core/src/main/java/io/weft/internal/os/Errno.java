@@ -72,16 +72,21 @@ public enum Errno {
 
     private static @Nullable Errno withText(@Nullable String text) {
         for (Errno errno : values()) {
-            if (errno.english.equals(text)) {
+            if (names(text, errno.english)) {
                 return errno;
             }
         }
         for (Errno errno : values()) {
-            if (errno.translated().equals(text)) {
+            if (names(text, errno.translated())) {
                 return errno;
             }
         }
         return null;
+    }
+
+    /** Where the JDK adds words of its own, as when a process cannot start, it puts the system's in parentheses. */
+    private static boolean names(@Nullable String text, String reason) {
+        return text != null && (text.equals(reason) || text.contains("(" + reason + ")"));
     }
 
     private String translated() {

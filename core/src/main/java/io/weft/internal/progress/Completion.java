@@ -1,13 +1,18 @@
 package io.weft.internal.progress;
 
 import io.weft.ErrorClass;
+import io.weft.WeftException;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /** The end of a request: whether it has come, how it went, and who waits for it. It changes under the engine's lock. */
 public class Completion implements Condition {
     /** Why a request did not succeed. */
-    public record Failure(ErrorClass errorClass, String message) {}
+    public record Failure(ErrorClass errorClass, String message) {
+        public WeftException toException() {
+            return new WeftException(errorClass, message);
+        }
+    }
 
     private boolean done;
     private @Nullable Failure failure;

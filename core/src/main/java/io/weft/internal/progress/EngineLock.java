@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * that then takes the mutex often enough in a row gets a new bias.
  */
 @SuppressWarnings("ThreadPriorityCheck") // Yielding is for speed; nothing depends on it.
-final class EngineLock {
+public final class EngineLock {
     private static final int SPINS = 256;
     private static final long REVOCATION_NAP_NANOS = 20_000;
 
@@ -30,6 +30,8 @@ final class EngineLock {
     private final ReentrantLock mutex = new ReentrantLock();
     private final AtomicInteger contenders = new AtomicInteger();
     private volatile @Nullable Bias bias = new Bias();
+
+    private volatile boolean shortPathForbidden;
 
     // The mutex guards these three.
     private long lastHolder;
@@ -54,7 +56,27 @@ final class EngineLock {
         lockMutex();
     }
 
-    void unlock() {
+    /** Takes the lock if this thread has the bias and is in no other call, and the short path is allowed. It never waits. */
+    @SuppressWarnings("ReferenceEquality")
+    public boolean tryLockForShortPath() {
+        Bias own = bias;
+        if (own == null || own.thread != Thread.currentThread() || own.depth > 0) {
+            return false;
+        }
+        own.depth = 1;
+        if (own.revoked || shortPathForbidden) {
+            own.depth = 0;
+            return false;
+        }
+        return true;
+    }
+
+    /** Sends all calls down the general path from now on, which checks what the short one does not. Any thread may call it. */
+    public void forbidShortPath() {
+        shortPathForbidden = true;
+    }
+
+    public void unlock() {
         Bias own = bias;
         // While there is a bias, only its thread can hold the lock.
         if (own != null) {

@@ -92,6 +92,15 @@ public final class ProgressEngine {
         }
     }
 
+    public EngineLock engineLock() {
+        return lock;
+    }
+
+    /** Tells whether no thread waits, and no task needs to be asked. */
+    public boolean isIdle() {
+        return !led && tasks.isEmpty() && waiters.isEmpty();
+    }
+
     public Callbacks callbacks() {
         return callbacks;
     }
@@ -194,7 +203,7 @@ public final class ProgressEngine {
     }
 
     /**
-     * Asks a condition after each round until it is met. It does its work when it is asked, and never throws. Only
+     * Asks a condition after each round until it is met. It does its work when it is asked, and an exception of it ends the wait. Only
      * threads of the program ask it.
      */
     public void pursue(Condition task) {
@@ -232,6 +241,7 @@ public final class ProgressEngine {
         if (abortion == null) {
             abortion = cause;
         }
+        lock.forbidShortPath();
         post(() -> {});
     }
 
@@ -247,6 +257,7 @@ public final class ProgressEngine {
     /** Stops all polling. It returns once no thread is asleep on the doorbell, whose memory may then be freed. */
     public void close() {
         closed = true;
+        lock.forbidShortPath();
         waiters.wakeAll();
         if (background != null) {
             background.summon();

@@ -14,6 +14,7 @@ public record Wait(Kind kind, long peer, long context, long tag, long mask, Stri
         RECEIVER,
         MEMBER,
         VOTES,
+        ACCESS,
         MEMORY
     }
 
@@ -23,6 +24,10 @@ public record Wait(Kind kind, long peer, long context, long tag, long mask, Stri
 
     public static Wait forMember(long member, long context, String call) {
         return new Wait(Kind.MEMBER, member, context, 0, 0, call);
+    }
+
+    public static Wait forAccess(long target) {
+        return new Wait(Kind.ACCESS, target, 0, 0, 0, "");
     }
 
     public static Wait of(Kind kind, long context) {

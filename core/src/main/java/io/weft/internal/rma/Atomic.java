@@ -4,7 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 
-/** An operation on a word of 4 or 8 bytes that returns the word's old value. RemoteFrames carry the ordinal. */
+/** An operation on a word of 4 or 8 bytes that returns the word's old value. Frames carry the ordinal. */
 public enum Atomic {
     ADD,
     AND,
@@ -15,6 +15,17 @@ public enum Atomic {
 
     private static final VarHandle INT = ValueLayout.JAVA_INT.varHandle();
     private static final VarHandle LONG = ValueLayout.JAVA_LONG.varHandle();
+
+    /** An atomic with its arguments. Only a compare-and-swap has an expected value. */
+    public record Request(Atomic atomic, int width, long operand, long expected) {
+        long applyTo(MemorySegment memory, long offset) {
+            return atomic.apply(memory, offset, width, operand, expected);
+        }
+    }
+
+    public Request of(int width, long operand, long expected) {
+        return new Request(this, width, operand, expected);
+    }
 
     /** Throws {@link IllegalArgumentException} if the word is not aligned. */
     public long apply(MemorySegment memory, long offset, int width, long operand, long expected) {

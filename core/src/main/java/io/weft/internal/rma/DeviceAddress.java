@@ -12,7 +12,7 @@ import io.weft.internal.transport.DeviceAccess;
  *
  * An access that this does not plainly allow goes as a request, so that the owner says what is wrong with it.
  */
-public final class DeviceAddress {
+final class DeviceAddress {
     static final int WORDS = 4;
     static final long WRITING = 1;
     static final long ATOMICS = 2;
@@ -26,7 +26,7 @@ public final class DeviceAddress {
     final long[] words = new long[WORDS];
     boolean located;
 
-    public DeviceAddress(long region) {
+    DeviceAddress(long region) {
         this.region = region;
     }
 
@@ -47,22 +47,16 @@ public final class DeviceAddress {
     }
 
     /** Verbs have only these two atomics, and only on 64 bits. */
-    boolean tryApplying(
-            DeviceAccess device,
-            long offset,
-            Atomic atomic,
-            int width,
-            long operand,
-            long expected,
-            DeviceAccess.Outcome outcome) {
+    boolean tryApplying(DeviceAccess device, long offset, Atomic.Request request, DeviceAccess.Outcome outcome) {
         long address = words[ADDRESS] + offset;
-        if (width != Long.BYTES || address % width != 0 || !allows(offset, width, ATOMICS)) {
+        Atomic atomic = request.atomic();
+        if (request.width() != Long.BYTES || address % Long.BYTES != 0 || !allows(offset, Long.BYTES, ATOMICS)) {
             return false;
         }
         if (atomic == Atomic.ADD) {
-            device.add(address, words[KEY], operand, outcome);
+            device.add(address, words[KEY], request.operand(), outcome);
         } else if (atomic == Atomic.COMPARE_AND_SWAP) {
-            device.compareAndSwap(address, words[KEY], expected, operand, outcome);
+            device.compareAndSwap(address, words[KEY], request.expected(), request.operand(), outcome);
         }
         return atomic == Atomic.ADD || atomic == Atomic.COMPARE_AND_SWAP;
     }

@@ -1,6 +1,5 @@
 package io.weft.internal.rma;
 
-import io.weft.internal.buffer.Span;
 import io.weft.internal.tag.TagEngine;
 import io.weft.internal.transport.SharedMemory;
 import io.weft.internal.transport.Transport;
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * An access that races with the revocation lands in memory that the owner has given up and never uses again.
  */
-public final class Mapping {
+final class Mapping {
     static final long HEADER_BYTES = Words.PADDING;
     private static final long REGION = 0;
     private static final long OWNER = 8;
@@ -44,7 +43,7 @@ public final class Mapping {
     }
 
     /** Maps the memory of a key, or returns null if this process cannot or the key does not fit it. */
-    public static @Nullable Mapping attach(TagEngine engine, RemoteKey key) {
+    static @Nullable Mapping attach(TagEngine engine, RemoteKey key) {
         Transport transport = engine.transports().find(key.transport());
         if (transport == null) {
             return null;
@@ -64,32 +63,20 @@ public final class Mapping {
         return null;
     }
 
-    public MemorySegment data() {
+    MemorySegment data() {
         return data;
     }
 
     /** Tells whether the region has not been revoked. Accesses must lie in it, and words must be aligned. */
-    public boolean isValid() {
+    boolean isValid() {
         return Words.getAcquire(whole, REGION) == region;
-    }
-
-    public void put(Span source, long offset) {
-        source.read(0, data, offset, source.bytes());
-    }
-
-    public void get(Span target, long offset) {
-        target.write(0, data, offset, target.bytes());
-    }
-
-    public long apply(Atomic atomic, long offset, int width, long operand, long expected) {
-        return atomic.apply(Words.offHeap(data), offset, width, operand, expected);
     }
 
     void revoke() {
         Words.setRelease(whole, REGION, 0);
     }
 
-    public void close() {
+    void close() {
         shared.close();
     }
 }

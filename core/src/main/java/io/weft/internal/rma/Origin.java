@@ -2,16 +2,20 @@ package io.weft.internal.rma;
 
 import static java.util.Objects.requireNonNull;
 
+import io.weft.ErrorClass;
 import io.weft.internal.buffer.Span;
-import io.weft.internal.tag.ConnectionHandler;
+import io.weft.internal.progress.Completion;
 import io.weft.internal.tag.Peer;
+import io.weft.internal.tag.RmaHandler;
 import io.weft.internal.tag.Send;
 import io.weft.internal.tag.TagEngine;
 import io.weft.internal.tag.Transfer;
 import io.weft.internal.transport.DeviceAccess;
 import io.weft.memory.Buf;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -22,13 +26,14 @@ import org.jspecify.annotations.Nullable;
 /** Starts the accesses to one peer's memory, in order and within the window. One that the devices cannot or will not carry
  * out goes as a request, which is paired with its reply. */
 public final class Origin {
-    private static final List<RmaStatus> VERDICTS = List.of(RmaStatus.values());
+    private static final List<RmaStatus> STATUSES = List.of(RmaStatus.values());
+    private static final List<ErrorClass> ERROR_CLASSES = List.of(ErrorClass.values());
     private static final int BARRIER = 0;
 
     /** Learns how an access has ended. The value is the old one of an atomic's word. */
     @FunctionalInterface
     public interface Outcome {
-        void onEnd(long value, Transfer.@Nullable Failure failure);
+        void onEnd(long value, Completion.@Nullable Failure failure);
     }
 
     /** Gives an access to the device, and tells whether it could. */
@@ -37,9 +42,9 @@ public final class Origin {
         boolean tryStarting(DeviceAccess device, DeviceAccess.Outcome outcome);
     }
 
-    private static final class Access {
+    private static final class Entry {
         final int kind;
-        final DeviceAddress site;
+        final DeviceAddress address;
         final long offset;
         final Span request;
         final Span result;
@@ -51,16 +56,16 @@ public final class Origin {
         long received;
         boolean bufferLost;
 
-        Access(int kind, DeviceAddress site, long offset, Span request, Span result, Outcome outcome) {
+        Entry(int kind, DeviceAddress address, long offset, Span request, Span result, Outcome outcome) {
             this.kind = kind;
-            this.site = site;
+            this.address = address;
             this.offset = offset;
             this.request = request;
             this.result = result;
             this.outcome = outcome;
         }
 
-        Access or(DeviceWay way) {
+        Entry or(DeviceWay way) {
             deviceWay = way;
             return this;
         }
@@ -69,45 +74,52 @@ public final class Origin {
     private final TagEngine engine;
     private final Peer peer;
     private final Span nothing = new Span();
-    private final Queue<Access> waiting = new ArrayDeque<>(1);
-    private final Queue<Access> pending = new ArrayDeque<>(1);
-    private final Set<Access> offloaded = new LinkedHashSet<>();
+    private final Queue<Entry> waiting = new ArrayDeque<>(1);
+    private final Queue<Entry> pending = new ArrayDeque<>(1);
+    private final Set<Entry> offloaded = new LinkedHashSet<>();
     private final DeviceAddress nowhere = new DeviceAddress(0);
     private boolean locating;
-    private Transfer.@Nullable Failure sinceFlush;
+    private Completion.@Nullable Failure sinceFlush;
 
-    public Origin(TagEngine engine, Peer peer) {
+    Origin(TagEngine engine, Peer peer) {
         this.engine = engine;
         this.peer = peer;
     }
 
     /** Tells whether an access may be made directly, which it may not while a fence holds others back. */
-    public boolean isClear() {
+    boolean isClear() {
         return waiting.isEmpty();
     }
 
-    public boolean isIdle() {
+    boolean isIdle() {
         return pending.isEmpty() && offloaded.isEmpty() && waiting.isEmpty();
     }
 
-    /** The span is kept. */
-    public void put(DeviceAddress site, long offset, Span data, Outcome outcome) {
-        submit(new Access(RmaFrames.PUT, site, offset, data, nothing, outcome)
-                .or((device, end) -> site.tryPutting(device, offset, data, end)));
+    boolean isOffloading() {
+        return offloaded.stream().anyMatch(access -> access.kind != RmaFrames.POLL);
     }
 
     /** The span is kept. */
-    public void get(DeviceAddress site, long offset, Span buffer, Outcome outcome) {
-        submit(new Access(RmaFrames.GET, site, offset, words(buffer.bytes()), buffer, outcome)
-                .or((device, end) -> site.tryGetting(device, offset, buffer, end)));
+    void put(DeviceAddress address, long offset, Span data, Outcome outcome) {
+        submit(new Entry(RmaFrames.PUT, address, offset, data, nothing, outcome)
+                .or((device, end) -> address.tryPutting(device, offset, data, end)));
+    }
+
+    /** The span is kept. */
+    void get(DeviceAddress address, long offset, Span buffer, Outcome outcome) {
+        submit(new Entry(RmaFrames.GET, address, offset, words(buffer.bytes()), buffer, outcome)
+                .or((device, end) -> address.tryGetting(device, offset, buffer, end)));
     }
 
     @SuppressWarnings("EnumOrdinal")
-    public void apply(
-            DeviceAddress site, long offset, Atomic atomic, int width, long operand, long expected, Outcome outcome) {
-        Span request = words(atomic.ordinal(), width, operand, expected);
-        submit(new Access(RmaFrames.ATOMIC, site, offset, request, nothing, outcome)
-                .or((device, end) -> site.tryApplying(device, offset, atomic, width, operand, expected, end)));
+    void apply(DeviceAddress address, long offset, Atomic.Request atomic, boolean polling, Outcome outcome) {
+        Span request = words(atomic.atomic().ordinal(), atomic.width(), atomic.operand(), atomic.expected());
+        submit(new Entry(polling ? RmaFrames.POLL : RmaFrames.ATOMIC, address, offset, request, nothing, outcome)
+                .or((device, end) -> address.tryApplying(device, offset, atomic, end)));
+    }
+
+    void update(DeviceAddress address, Slice slice, Outcome outcome) {
+        submit(new Entry(RmaFrames.UPDATE, address, 0, slice.encode(), slice.result(), outcome));
     }
 
     private static Span words(long... words) {
@@ -118,41 +130,46 @@ public final class Origin {
     public void fence() {
         VarHandle.fullFence();
         if (!isIdle()) {
-            submit(new Access(BARRIER, nowhere, 0, nothing, nothing, (_, _) -> {}));
+            submit(new Entry(BARRIER, nowhere, 0, nothing, nothing, (_, _) -> {}));
         }
     }
 
     /** Is a fence that reports its passing, with the first failure since the last flush. */
     public void flush(Outcome outcome) {
         VarHandle.fullFence();
-        submit(new Access(BARRIER, nowhere, 0, nothing, nothing, (_, failure) -> {
-            Transfer.Failure first = sinceFlush != null ? sinceFlush : failure;
+        submit(new Entry(BARRIER, nowhere, 0, nothing, nothing, (_, failure) -> {
+            Completion.Failure first = sinceFlush != null ? sinceFlush : failure;
             sinceFlush = null;
             outcome.onEnd(0, first);
         }));
     }
 
     /** Has the next flush report a failure. */
-    public void remember(Transfer.@Nullable Failure failure) {
+    public void remember(Completion.@Nullable Failure failure) {
         sinceFlush = sinceFlush != null ? sinceFlush : failure;
     }
 
-    private void submit(Access access) {
+    private void submit(Entry access) {
         waiting.add(access);
-        advance();
+        Completion.Failure loss = peer.tryConnecting();
+        if (loss == null) {
+            advance();
+        } else {
+            breakOff(loss);
+        }
     }
 
     private void advance() {
         while (!waiting.isEmpty()
                 && !locating
                 && pending.size() + offloaded.size() < (waiting.element().kind == BARRIER ? 1 : RmaFrames.WINDOW)) {
-            DeviceAddress site = waiting.element().site;
+            DeviceAddress address = waiting.element().address;
             DeviceAccess device = waiting.element().deviceWay == null ? null : peer.accessor();
-            if (device != null && !site.located) {
-                locate(site);
+            if (device != null && !address.located) {
+                locate(address);
                 continue;
             }
-            Access access = waiting.remove();
+            Entry access = waiting.remove();
             if (access.kind == BARRIER) {
                 access.outcome.onEnd(0, null);
             } else if (device != null
@@ -165,40 +182,41 @@ public final class Origin {
         }
     }
 
-    private void locate(DeviceAddress site) {
+    private void locate(DeviceAddress address) {
         locating = true;
-        site.located = true;
-        start(new Access(RmaFrames.LOCATE, site, 0, nothing, Span.of(Buf.of(site.words)), (_, _) -> locating = false));
+        address.located = true;
+        start(new Entry(
+                RmaFrames.LOCATE, address, 0, nothing, Span.of(Buf.of(address.words)), (_, _) -> locating = false));
     }
 
     /** The owner knows why its device has refused an access, and whether it would again. */
-    private void onDeviceEnd(Access access, DeviceAccess.End end, long value) {
+    private void onDeviceEnd(Entry access, DeviceAccess.End end, long value) {
         if (!offloaded.remove(access)) {
             return;
         }
-        access.site.located &= end == DeviceAccess.End.DONE;
+        access.address.located &= end == DeviceAccess.End.DONE;
         if (end == DeviceAccess.End.REFUSED) {
             start(access);
         } else {
-            finish(access, end == DeviceAccess.End.DONE ? RmaStatus.DONE : RmaStatus.BROKEN_OFF, value);
+            finish(access, end == DeviceAccess.End.DONE ? null : RmaStatus.BROKEN_OFF.failure(), value);
         }
     }
 
-    private void finish(Access access, RmaStatus verdict, long value) {
-        remember(verdict.failure());
-        access.outcome.onEnd(value, verdict.failure());
+    private void finish(Entry access, Completion.@Nullable Failure failure, long value) {
+        remember(failure);
+        access.outcome.onEnd(value, failure);
         advance();
     }
 
-    private void start(Access access) {
+    private void start(Entry access) {
         pending.add(access);
         Send send;
         try {
-            send = engine.sendPieces(peer, access.kind, access.site.region, access.offset, access.request);
+            send = engine.sendPieces(peer, access.kind, access.address.region, access.offset, access.request);
         } catch (IllegalStateException | WrongThreadException e) {
             // An empty request keeps the replies in step.
             access.bufferLost = true;
-            send = engine.sendPieces(peer, access.kind, access.site.region, access.offset, nothing);
+            send = engine.sendPieces(peer, access.kind, access.address.region, access.offset, nothing);
         }
         if (send != null) {
             send.observe(Transfer::release);
@@ -206,13 +224,16 @@ public final class Origin {
     }
 
     /** Returns false if the frame makes no sense. */
-    public boolean onReply(long code, long value, long remaining, MemorySegment memory, long at, int length) {
-        Access access = pending.peek();
-        if (access == null || code < 0 || code >= VERDICTS.size()) {
+    boolean onReply(long code, long value, long remaining, MemorySegment memory, long at, int length) {
+        Entry access = pending.peek();
+        if (access == null || code < 0 || code >= STATUSES.size()) {
             return false;
         }
-        RmaStatus verdict = remaining == ConnectionHandler.BROKEN_OFF ? RmaStatus.BROKEN_OFF : VERDICTS.get((int) code);
-        if (verdict == RmaStatus.DONE) {
+        RmaStatus status = remaining == RmaHandler.BROKEN_OFF ? RmaStatus.BROKEN_OFF : STATUSES.get((int) code);
+        if (status == RmaStatus.THROWN) {
+            return onThrown(value, memory.asSlice(at, length));
+        }
+        if (status == RmaStatus.DONE) {
             if (remaining != access.result.bytes() - access.received || length > remaining) {
                 return false;
             }
@@ -221,11 +242,20 @@ public final class Origin {
                 return true;
             }
         }
-        finish(pending.remove(), access.bufferLost ? RmaStatus.BROKEN_OFF : verdict, value);
+        finish(pending.remove(), (access.bufferLost ? RmaStatus.BROKEN_OFF : status).failure(), value);
         return true;
     }
 
-    private static void store(Access access, MemorySegment memory, long at, int length) {
+    private boolean onThrown(long errorClass, MemorySegment text) {
+        boolean known = errorClass >= 0 && errorClass < ERROR_CLASSES.size();
+        if (known) {
+            String message = new String(text.toArray(ValueLayout.JAVA_BYTE), StandardCharsets.UTF_8);
+            finish(pending.remove(), new Completion.Failure(ERROR_CLASSES.get((int) errorClass), message), 0);
+        }
+        return known;
+    }
+
+    private static void store(Entry access, MemorySegment memory, long at, int length) {
         try {
             if (length > 0) {
                 access.result.write(access.received, memory, at, length);
@@ -236,12 +266,12 @@ public final class Origin {
         access.received += length;
     }
 
-    public void breakOff(Transfer.Failure failure) {
+    void breakOff(Completion.Failure failure) {
         pending.addAll(offloaded);
         offloaded.clear();
         pending.addAll(waiting);
         waiting.clear();
-        for (Access access = pending.poll(); access != null; access = pending.poll()) {
+        for (Entry access = pending.poll(); access != null; access = pending.poll()) {
             access.outcome.onEnd(0, failure);
         }
     }

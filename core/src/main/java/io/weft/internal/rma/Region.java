@@ -17,6 +17,9 @@ public final class Region {
 
     final Offload offload;
 
+    /** What carries out slices, if the region takes any. */
+    volatile @Nullable LocalTarget target;
+
     Region(RemoteKey key, MemorySegment memory, @Nullable Mapping mapping, Offload offload) {
         this.offload = offload;
         this.key = key;
@@ -30,6 +33,11 @@ public final class Region {
 
     public MemorySegment memory() {
         return memory;
+    }
+
+    /** Lets the ranks of a job send slices. They address the target's memory, which need not lie in this region. */
+    public void serveSlices(LocalTarget newTarget) {
+        target = newTarget;
     }
 
     RmaStatus check(long offset, long length, boolean writing) {

@@ -2,53 +2,103 @@ package io.weft.internal.rma;
 
 import static java.util.Objects.requireNonNull;
 
+import io.weft.ErrorClass;
+import io.weft.WeftException;
 import io.weft.internal.buffer.Span;
-import io.weft.internal.tag.ConnectionHandler;
 import io.weft.internal.tag.Peer;
+import io.weft.internal.tag.RmaHandler;
 import io.weft.internal.tag.Send;
 import io.weft.internal.tag.TagEngine;
 import io.weft.internal.util.Words;
 import io.weft.memory.Buf;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Serves one peer's requests. Nothing is touched unless the whole of a request is allowed. */
 @SuppressWarnings("EnumOrdinal")
-public final class Responder {
+final class Responder {
     private static final List<Atomic> ATOMICS = List.of(Atomic.values());
 
     private final TagEngine engine;
-    private final Regions regions;
+    private final RmaEngine rma;
     private final Peer peer;
     private final Span reply = new Span();
 
     /** The first refusal among the pieces of the put that is under way. */
-    private RmaStatus putVerdict = RmaStatus.DONE;
+    private RmaStatus putStatus = RmaStatus.DONE;
+
+    /** The pieces of the slice that is under way. */
+    private @Nullable ByteBuffer slice;
 
     private int queuedReplies;
 
-    public Responder(TagEngine engine, Regions regions, Peer peer) {
-        this.engine = engine;
-        this.regions = regions;
+    Responder(RmaEngine rma, Peer peer) {
+        this.engine = rma.engine;
+        this.rma = rma;
         this.peer = peer;
     }
 
     /** Returns false if the frame makes no sense. */
-    public boolean onFrame(
-            int kind, long number, long offset, long remaining, MemorySegment memory, long at, int length) {
-        Region region = regions.find(number);
-        if (kind == RmaFrames.PUT && (remaining >= length || remaining == ConnectionHandler.BROKEN_OFF)) {
+    boolean onFrame(int kind, long number, long offset, long remaining, MemorySegment memory, long at, int length) {
+        Region region = rma.find(number);
+        if (kind == RmaFrames.PUT && (remaining >= length || remaining == RmaHandler.BROKEN_OFF)) {
             onPut(region, offset, remaining, memory.asSlice(at, length));
         } else if (kind == RmaFrames.GET && length == Long.BYTES) {
             onGet(region, offset, Words.get(memory, at));
         } else if (kind == RmaFrames.LOCATE) {
             onLocate(region);
+        } else if (kind == RmaFrames.UPDATE) {
+            return onUpdate(region, remaining, memory.asSlice(at, length));
         } else {
-            return kind == RmaFrames.ATOMIC && length == RmaFrames.ATOMIC_BYTES && onAtomic(region, offset, memory, at);
+            return (kind == RmaFrames.ATOMIC || kind == RmaFrames.POLL)
+                    && length == RmaFrames.ATOMIC_BYTES
+                    && onAtomic(
+                            region,
+                            offset,
+                            memory,
+                            at,
+                            kind == RmaFrames.POLL ? RmaFrames.POLL_REPLY : RmaFrames.REPLY);
         }
         return true;
+    }
+
+    private boolean onUpdate(@Nullable Region region, long remaining, MemorySegment piece) {
+        if (remaining < piece.byteSize()
+                || remaining > Slice.MOST_ENCODED_BYTES
+                || (slice != null && remaining != slice.remaining())) {
+            return false;
+        }
+        ByteBuffer whole =
+                slice != null ? slice : ByteBuffer.allocate((int) remaining).order(ByteOrder.nativeOrder());
+        whole.put(piece.asByteBuffer());
+        slice = whole.hasRemaining() ? whole : null;
+        if (slice == null) {
+            carryOut(region == null ? null : region.target, whole.flip());
+        }
+        return true;
+    }
+
+    private void carryOut(@Nullable LocalTarget target, ByteBuffer encoded) {
+        if (target == null) {
+            answer(RmaStatus.UNKNOWN_KEY, 0);
+            return;
+        }
+        try {
+            Slice decoded = Slice.decode(encoded);
+            target.carryOut(decoded);
+            watch(engine.sendPieces(peer, RmaFrames.REPLY, RmaStatus.DONE.ordinal(), 0, decoded.result()), null);
+        } catch (RuntimeException e) {
+            ErrorClass errorClass = e instanceof WeftException known ? known.errorClass() : ErrorClass.WINDOW;
+            Span text = Span.of(Buf.of(String.valueOf(e.getMessage()).getBytes(StandardCharsets.UTF_8)));
+            watch(
+                    engine.sendPieces(peer, RmaFrames.REPLY, RmaStatus.THROWN.ordinal(), errorClass.ordinal(), text),
+                    null);
+        }
     }
 
     private static RmaStatus check(@Nullable Region region, long offset, long length, boolean writing) {
@@ -56,33 +106,32 @@ public final class Responder {
     }
 
     private void onPut(@Nullable Region region, long offset, long remaining, MemorySegment piece) {
-        if (putVerdict == RmaStatus.DONE) {
-            putVerdict = remaining == ConnectionHandler.BROKEN_OFF
-                    ? RmaStatus.BROKEN_OFF
-                    : check(region, offset, remaining, true);
+        if (putStatus == RmaStatus.DONE) {
+            putStatus =
+                    remaining == RmaHandler.BROKEN_OFF ? RmaStatus.BROKEN_OFF : check(region, offset, remaining, true);
         }
-        if (putVerdict == RmaStatus.DONE) {
+        if (putStatus == RmaStatus.DONE) {
             try {
                 MemorySegment.copy(piece, 0, requireNonNull(region).memory(), offset, piece.byteSize());
             } catch (IllegalStateException | WrongThreadException e) {
-                putVerdict = RmaStatus.BROKEN_OFF;
+                putStatus = RmaStatus.BROKEN_OFF;
             }
         }
         if (remaining <= piece.byteSize()) {
-            answer(putVerdict, 0);
-            putVerdict = RmaStatus.DONE;
+            answer(putStatus, 0);
+            putStatus = RmaStatus.DONE;
         }
     }
 
     private void onGet(@Nullable Region region, long offset, long length) {
-        RmaStatus verdict = check(region, offset, length, false);
-        if (verdict != RmaStatus.DONE) {
-            answer(verdict, 0);
+        RmaStatus status = check(region, offset, length, false);
+        if (status != RmaStatus.DONE) {
+            answer(status, 0);
             return;
         }
         try {
             reply.aim(requireNonNull(region).memory(), offset, length);
-            watch(engine.sendPieces(peer, RmaFrames.REPLY, verdict.ordinal(), 0, reply), region);
+            watch(engine.sendPieces(peer, RmaFrames.REPLY, status.ordinal(), 0, reply), region);
         } catch (IllegalStateException | WrongThreadException e) {
             answer(RmaStatus.BROKEN_OFF, 0);
         } finally {
@@ -96,16 +145,16 @@ public final class Responder {
         watch(engine.sendPieces(peer, RmaFrames.REPLY, RmaStatus.DONE.ordinal(), 0, Span.of(Buf.of(words))), null);
     }
 
-    private boolean onAtomic(@Nullable Region region, long offset, MemorySegment memory, long at) {
+    private boolean onAtomic(@Nullable Region region, long offset, MemorySegment memory, long at, int replyKind) {
         long operation = Words.get(memory, at + RmaFrames.OPERATION);
         long width = Words.get(memory, at + RmaFrames.WIDTH);
         if (operation < 0 || operation >= ATOMICS.size() || (width != Integer.BYTES && width != Long.BYTES)) {
             return false;
         }
-        RmaStatus verdict = check(region, offset, width, true);
+        RmaStatus status = check(region, offset, width, true);
         long old = 0;
         try {
-            if (verdict == RmaStatus.DONE) {
+            if (status == RmaStatus.DONE) {
                 long operand = Words.get(memory, at + RmaFrames.OPERAND);
                 long expected = Words.get(memory, at + RmaFrames.EXPECTED);
                 old = requireNonNull(region)
@@ -113,20 +162,21 @@ public final class Responder {
                         .apply(ATOMICS.get((int) operation), offset, (int) width, operand, expected);
             }
         } catch (IllegalArgumentException e) {
-            verdict = RmaStatus.MISALIGNED;
+            status = RmaStatus.MISALIGNED;
         } catch (IOException e) {
             engine.log().warn("an atomic has failed: " + e.getMessage());
-            verdict = RmaStatus.DEVICE_FAILED;
+            status = RmaStatus.DEVICE_FAILED;
         } catch (IllegalStateException | WrongThreadException e) {
-            verdict = RmaStatus.BROKEN_OFF;
+            status = RmaStatus.BROKEN_OFF;
         }
-        answer(verdict, old);
+        reply.clear();
+        watch(engine.sendPieces(peer, replyKind, status.ordinal(), old, reply), null);
         return true;
     }
 
-    private void answer(RmaStatus verdict, long value) {
+    private void answer(RmaStatus status, long value) {
         reply.clear();
-        watch(engine.sendPieces(peer, RmaFrames.REPLY, verdict.ordinal(), value, reply), null);
+        watch(engine.sendPieces(peer, RmaFrames.REPLY, status.ordinal(), value, reply), null);
     }
 
     private void watch(@Nullable Send send, @Nullable Region source) {

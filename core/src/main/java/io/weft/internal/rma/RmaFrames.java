@@ -1,6 +1,6 @@
 package io.weft.internal.rma;
 
-import io.weft.internal.tag.ConnectionHandler;
+import io.weft.internal.tag.RmaHandler;
 
 /**
  * The frames of remote memory. The third word of each is the number of payload bytes that remain, including its own.
@@ -9,18 +9,22 @@ import io.weft.internal.tag.ConnectionHandler;
  *  PUT     region   offset     a piece of the data
  *  GET     region   offset     length:64
  *  ATOMIC  region   offset     operation:64 | width:64 | operand:64 | expected:64
+ *  UPDATE  region              a piece of a {@link Slice}
  *  LOCATE  region
- *  REPLY   verdict  old value  a piece of the data of a GET, or the words of a {@link DeviceAddress}
+ *  REPLY   status   old value  a piece of the data that was fetched, the words of a {@link DeviceAddress}, or an error's text
  * </pre>
  *
- * Each request gets one reply, in order, so none needs a number.
+ * Each request gets one reply, in order, so none needs a number. POLL and POLL_REPLY are an ATOMIC and its reply.
  */
-public final class RmaFrames {
-    static final int PUT = ConnectionHandler.FIRST_KIND + 16;
+final class RmaFrames {
+    static final int PUT = RmaHandler.FIRST_KIND;
     static final int GET = PUT + 1;
     static final int ATOMIC = PUT + 2;
-    public static final int REPLY = PUT + 3;
+    static final int UPDATE = PUT + 3;
     static final int LOCATE = PUT + 4;
+    static final int REPLY = PUT + 5;
+    static final int POLL = RmaHandler.FIRST_POLLING_KIND;
+    static final int POLL_REPLY = POLL + 1;
 
     static final int OPERATION = 0;
     static final int WIDTH = 8;

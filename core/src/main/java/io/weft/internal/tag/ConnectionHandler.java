@@ -1,15 +1,13 @@
 package io.weft.internal.tag;
 
+import io.weft.internal.progress.Completion;
 import io.weft.internal.transport.ConnectionManager;
 import java.lang.foreign.MemorySegment;
 
-/** The protocols that run beside tagged messages with one peer. Its {@code toString} names the peer. */
+/** The handshake, active messages and streams of one connection of the messaging library. Its {@code toString} names the peer. */
 public interface ConnectionHandler {
-    /** Kinds of frame from here on are the overlay's. */
+    /** Kinds of frame from here on are its own, up to those of the {@link RmaHandler}. */
     int FIRST_KIND = 16;
-
-    /** In place of the remaining bytes of {@link TagEngine#sendPieces}: the sender has lost its buffer. */
-    long BROKEN_OFF = -1;
 
     /** Takes a frame of its own kinds, or any frame before the peer is admitted. Returns false if it makes no sense. */
     boolean onFrame(int kind, long a, long b, long c, MemorySegment memory, long offset, int length);
@@ -26,5 +24,5 @@ public interface ConnectionHandler {
     boolean tryAnotherWay(String reason);
 
     /** Learns that the peer's transfers have been ended. */
-    void onFailure(Transfer.Failure cause);
+    void onFailure(Completion.Failure cause);
 }

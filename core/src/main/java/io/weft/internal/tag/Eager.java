@@ -1,5 +1,6 @@
 package io.weft.internal.tag;
 
+import io.weft.internal.progress.Completion;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -18,7 +19,7 @@ final class Eager {
 
     private final TagMatcher matcher;
     private final UnexpectedMemory unexpected;
-    private final long limit;
+    final long limit;
 
     Eager(TagMatcher matcher, UnexpectedMemory unexpected, long rendezvousThreshold) {
         this.matcher = matcher;
@@ -78,7 +79,7 @@ final class Eager {
     /** Gives a receive what has come of a message, and directs the rest to it. */
     void deliver(UnexpectedMessage message, Peer from, Receive receive) {
         receive.match(from, message.tag, message.signature, message.size, message.size);
-        Transfer.Failure failure = message.failure();
+        Completion.Failure failure = message.failure();
         if (failure != null) {
             receive.fail(failure);
         } else if (!receive.append(message.payload, 0, message.received)) {
@@ -87,7 +88,7 @@ final class Eager {
     }
 
     /** Ends the message that a peer has under way, if any. */
-    void breakOff(Peer from, Transfer.Failure failure) {
+    void breakOff(Peer from, Completion.Failure failure) {
         if (from.incoming instanceof Receive receive) {
             receive.fail(failure);
         } else if (from.incoming instanceof UnexpectedMessage message) {

@@ -25,6 +25,11 @@ public final class FrameCounters {
         return taken;
     }
 
+    /** Is {@link #count(boolean)} for a frame of remote memory access. */
+    boolean count(int kind, boolean taken) {
+        return kind < RmaHandler.FIRST_POLLING_KIND ? count(taken) : taken;
+    }
+
     public long messagesOut() {
         return messagesOut;
     }

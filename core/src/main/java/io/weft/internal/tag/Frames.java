@@ -14,7 +14,8 @@ package io.weft.internal.tag;
  *  BROKEN    receive id, or 0 for the last EAGER
  *  THROTTLE  1 to start, 0 to stop
  *   NUDGE
- *   CREDIT_REQUEST
+ *  GOODBYE
+ *  CREDIT_REQUEST
  *   CREDIT    bytes
  * </pre>
  */
@@ -39,6 +40,9 @@ final class Frames {
 
     static final int CREDIT_REQUEST = 11;
     static final int CREDIT = 12;
+
+    /** The sender is closing in good order. Only ranks of different jobs need it, since no launcher watches both. */
+    static final int GOODBYE = 13;
 
     static final int RTS_SEND_ID = 0;
     static final int RTS_SIZE = 8;

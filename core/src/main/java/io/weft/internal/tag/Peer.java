@@ -6,26 +6,36 @@ import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.internal.buffer.Span;
 import io.weft.internal.config.Setting;
+import io.weft.internal.progress.Completion;
 import io.weft.internal.transport.ConnectionManager;
 import io.weft.internal.transport.DeviceAccess;
 import io.weft.internal.transport.FrameSink;
 import io.weft.internal.transport.Link;
+import io.weft.internal.transport.ring.RingLink;
+import io.weft.internal.transport.ring.RingReader;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** The state that an engine keeps for one other engine, or for itself. It connects when it first sends. */
-public final class Peer implements FrameSink {
+public final class Peer implements FrameSink, RingReader.Owner {
     private final TagEngine engine;
     private final long id;
     private @Nullable Link link;
-    private Transfer.@Nullable Failure failure;
+    private Completion.@Nullable Failure failure;
     private boolean explained;
+    private boolean saidGoodbye;
+
+    /** The ring that only this peer writes to, if it has one, and the ticket of its frames. */
+    private @Nullable RingReader ownRing;
+
+    private int ticket;
 
     final PendingQueue pending;
     final FrameCounters counters = new FrameCounters();
     final EagerCredit credit = new EagerCredit();
     final CopyChoice copyChoice;
     private final @Nullable ConnectionHandler connection;
+    private @Nullable RmaHandler rma;
 
     /** Until it is set, only the overlay gets the peer's frames. */
     private boolean admitted;
@@ -77,6 +87,68 @@ public final class Peer implements FrameSink {
         return requireNonNull(connection);
     }
 
+    /** Sends an eager message straight to the peer's ring, and tells whether it could. The data lies in {@link Storage}. */
+    public boolean trySendShort(long context, long tag, int signature, Object storage, long offset, long size) {
+        engine.charge(size);
+        boolean sent = link instanceof RingLink ring
+                && size <= RingLink.CHUNK_BYTES
+                && size <= engine.eager.limit
+                && !throttled
+                && !pending.listed
+                && ring.trySend(
+                        Frames.EAGER, context, tag, (long) signature << Integer.SIZE | size, storage, offset, (int)
+                                size);
+        if (sent) {
+            counters.countMessage(context, tag, size);
+        }
+        return sent;
+    }
+
+    /**
+     * Receives a whole eager message straight from the peer's ring, and returns its size or {@link RingReader#NOT_TAKEN}. That keeps the order of
+     * matching, since no other receive or message is waiting.
+     */
+    public int tryReceiveShort(long context, long tag, int signature, Object storage, long offset, long capacity) {
+        int spins = engine.spinsOnOneWord();
+        if (ownRing == null || spins < 0 || engine.matcher.unexpected.oldest != null || incoming != null) {
+            return RingReader.NOT_TAKEN;
+        }
+        int size = ownRing.tryTake(
+                spins, ticket, Frames.EAGER, context, tag, (long) signature << Integer.SIZE, storage, offset, capacity);
+        if (size != RingReader.NOT_TAKEN) {
+            counters.messagesIn++;
+        }
+        return size;
+    }
+
+    @Override
+    public void onOwnRing(@Nullable RingReader reader, int ticketOfPeer) {
+        ownRing = reader;
+        ticket = ticketOfPeer;
+    }
+
+    /** Needs {@link TagEngine#setRmaHandlers}. */
+    public RmaHandler rma() {
+        if (rma == null) {
+            rma = requireNonNull(engine.rmaHandlers).apply(this);
+        }
+        return rma;
+    }
+
+    public boolean isOffloading() {
+        return rma != null && rma.isOffloading();
+    }
+
+    /** Connects unless that has been done, and returns why the peer is out of reach, or null if it is not. */
+    public Completion.@Nullable Failure tryConnecting() {
+        return link() == null ? failure() : null;
+    }
+
+    /** Connects, and tells whether the link goes through memory that both sides map. */
+    public boolean sharesMemory() {
+        return link() instanceof RingLink;
+    }
+
     /** Gives a standalone engine's peer its link. Sends are held back until {@link #releaseSends}. */
     public void attach(Link newLink) {
         link = newLink;
@@ -98,9 +170,9 @@ public final class Peer implements FrameSink {
         pending.control(kind, word, 0, 0, payload);
     }
 
-    /** Tells whether nothing waits for the link, and no message is half way in either direction. */
+    /** Tells whether nothing waits for the link, and no message or access is under way. */
     public boolean isQuiet() {
-        return pending.isClear() && openRendezvous == 0 && incoming == null;
+        return pending.isClear() && openRendezvous == 0 && incoming == null && (rma == null || rma.isIdle());
     }
 
     /** Tells whether the peer goes on sending far beyond what can have been under way when it was told to stop. */
@@ -158,6 +230,17 @@ public final class Peer implements FrameSink {
         pending.control(Frames.NUDGE, 0, 0, 0);
     }
 
+    /** Tells the peer that this engine is about to close in good order, unless the peer has said so first. */
+    public void sayGoodbye() {
+        if (!saidGoodbye) {
+            pending.control(Frames.GOODBYE, 0, 0, 0);
+        }
+    }
+
+    public boolean hasSaidGoodbye() {
+        return saidGoodbye;
+    }
+
     /** Returns the link, or null if there is a {@link #failure()}. */
     @Nullable
     Link link() {
@@ -173,7 +256,7 @@ public final class Peer implements FrameSink {
             } catch (WeftException e) {
                 // What the peer has sent can still be read, so the message that it has under way is left alone.
                 failure = engine.directory.classifyLoss(
-                        id, new Transfer.Failure(e.errorClass(), String.valueOf(e.getMessage())));
+                        id, new Completion.Failure(e.errorClass(), String.valueOf(e.getMessage())));
             }
         }
         return link;
@@ -184,7 +267,7 @@ public final class Peer implements FrameSink {
         return link == null || pending.isHeld() ? null : link.accessor();
     }
 
-    Transfer.Failure failure() {
+    Completion.Failure failure() {
         if (!explained) {
             explained = true;
             failure = engine.directory.explain(id, requireNonNull(failure));
@@ -196,7 +279,7 @@ public final class Peer implements FrameSink {
     public void onFrame(int kind, long a, long b, long c, MemorySegment memory, long offset, int length) {
         if (kind == Frames.EAGER || kind == Frames.RTS) {
             counters.messagesIn++;
-        } else {
+        } else if (kind < RmaHandler.FIRST_POLLING_KIND) {
             counters.othersIn++;
         }
         boolean understood = (kind == Frames.EAGER && admitted)
@@ -208,6 +291,9 @@ public final class Peer implements FrameSink {
     }
 
     private boolean onOtherFrame(int kind, long a, long b, long c, MemorySegment memory, long offset, int length) {
+        if (kind >= RmaHandler.FIRST_KIND && admitted) {
+            return engine.rmaHandlers != null && rma().onFrame(kind, a, b, c, memory, offset, length);
+        }
         if (kind >= ConnectionHandler.FIRST_KIND || !admitted) {
             return connection != null && connection.onFrame(kind, a, b, c, memory, offset, length);
         }
@@ -231,13 +317,17 @@ public final class Peer implements FrameSink {
                 throttled = a != 0;
                 yield true;
             }
+            case Frames.GOODBYE -> {
+                saidGoodbye = true;
+                yield true;
+            }
             default -> kind == Frames.NUDGE;
         };
     }
 
     private boolean onBroken(long receiveId) {
-        Transfer.Failure broken =
-                new Transfer.Failure(ErrorClass.PEER_FAILED, this + " failed in the middle of sending the message");
+        Completion.Failure broken =
+                new Completion.Failure(ErrorClass.PEER_FAILED, this + " failed in the middle of sending the message");
         if (receiveId != 0) {
             return engine.rendezvous.onBroken(this, receiveId, broken);
         }
@@ -267,20 +357,23 @@ public final class Peer implements FrameSink {
     @Override
     public void onFailure(String reason) {
         ErrorClass errorClass = admitted ? ErrorClass.PEER_FAILED : ErrorClass.UNREACHABLE;
-        fail(engine.directory.classifyLoss(id, new Transfer.Failure(errorClass, this + " " + reason)));
+        fail(engine.directory.classifyLoss(id, new Completion.Failure(errorClass, this + " " + reason)));
     }
 
     /** Ends all that is under way with the peer. A standalone engine then forgets it. */
-    public void fail(Transfer.Failure seen) {
+    public void fail(Completion.Failure seen) {
         failure = seen;
         explained = false;
-        Transfer.Failure cause = isQuiet() ? seen : failure();
+        Completion.Failure cause = isQuiet() ? seen : failure();
         link = null;
         hasFailed = true;
         engine.hasLostPeers |= !engine.host.standalone();
         pending.breakOff(cause);
         engine.eager.breakOff(this, cause);
         engine.rendezvous.breakOff(this, cause);
+        if (rma != null) {
+            rma.onFailure(cause);
+        }
         if (engine.host.standalone()) {
             admitted = false;
             engine.forget(this);

@@ -1,5 +1,6 @@
 package io.weft.internal.tag;
 
+import io.weft.internal.progress.Completion;
 import io.weft.internal.util.Log;
 import io.weft.internal.util.Secret;
 import org.jspecify.annotations.Nullable;
@@ -23,14 +24,17 @@ public interface PeerDirectory {
     }
 
     /** Returns what the loss of a peer is to be reported as. It may wait to find out. */
-    default Transfer.Failure classifyLoss(long peer, Transfer.Failure seen) {
+    default Completion.Failure classifyLoss(long peer, Completion.Failure seen) {
         return seen;
     }
 
     /** Returns the same loss in words that name its cause. It may ask the launcher, so only an error calls for it. */
-    default Transfer.Failure explain(long peer, Transfer.Failure seen) {
+    default Completion.Failure explain(long peer, Completion.Failure seen) {
         return seen;
     }
+
+    /** Is called a few times a second while the engine is polled. */
+    default void audit() {}
 
     /** Returns the log of the engine with this identity. */
     default Log logOf(long own, Log.Level threshold) {

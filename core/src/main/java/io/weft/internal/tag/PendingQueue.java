@@ -1,6 +1,7 @@
 package io.weft.internal.tag;
 
 import io.weft.internal.buffer.Span;
+import io.weft.internal.progress.Completion;
 import io.weft.internal.transport.Link;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -20,7 +21,7 @@ final class PendingQueue {
     /** The engine's own control frames during a hold. The link may yet change, and the peer reads only the new one. */
     private final List<Control> postponed = new ArrayList<>(0);
 
-    private boolean listed;
+    boolean listed;
     private boolean held;
 
     private record Control(int kind, long a, long b, long c, Span payload) {
@@ -153,7 +154,7 @@ final class PendingQueue {
         return work;
     }
 
-    void breakOff(Transfer.Failure failure) {
+    void breakOff(Completion.Failure failure) {
         controls.clear();
         postponed.clear();
         for (Send send = sends.poll(); send != null; send = sends.poll()) {

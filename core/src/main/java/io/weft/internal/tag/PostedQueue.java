@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class PostedQueue {
     private final List<MatchTable<Receive>> tables = new ArrayList<>();
     private long sequence;
-    private int size;
+    int size;
 
     /** A receive that was posted when there was no other, as most blocking ones are. It is in no table. */
     private @Nullable Receive eldest;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
 import io.weft.internal.buffer.Span;
+import io.weft.internal.progress.Completion;
 import io.weft.internal.transport.ExposedBuffer;
 import io.weft.internal.transport.Link;
 import io.weft.internal.util.LongMap;
@@ -38,6 +39,7 @@ final class Rendezvous {
     private final MemorySegment rts = Arena.ofAuto().allocate(Frames.RTS_BYTES);
     private final Span rtsSpan = Span.of(rts);
     private long lastId;
+    int openCount;
 
     Rendezvous(TagMatcher matcher, UnexpectedMemory unexpected) {
         this.matcher = matcher;
@@ -181,7 +183,7 @@ final class Rendezvous {
         return onDone(from, sendId, 0);
     }
 
-    boolean onBroken(Peer from, long receiveId, Transfer.Failure failure) {
+    boolean onBroken(Peer from, long receiveId, Completion.Failure failure) {
         if (!(find(from, receiveId) instanceof Receive receive)) {
             return false;
         }
@@ -191,13 +193,13 @@ final class Rendezvous {
     }
 
     /** Ends every rendezvous with a peer. */
-    void breakOff(Peer peer, Transfer.Failure failure) {
+    void breakOff(Peer peer, Completion.Failure failure) {
         if (peer.openRendezvous > 0) {
             breakOff(transfer -> peer.equals(transfer.peer), failure);
         }
     }
 
-    void breakOff(Predicate<Transfer> chosen, Transfer.Failure failure) {
+    void breakOff(Predicate<Transfer> chosen, Completion.Failure failure) {
         for (Transfer transfer : open.values()) {
             if (chosen.test(transfer)) {
                 unregister(transfer.peer(), transfer);
@@ -214,12 +216,14 @@ final class Rendezvous {
         transfer.id = ++lastId;
         open.put(transfer.id, transfer);
         transfer.peer().openRendezvous++;
+        openCount++;
     }
 
     /** A transfer that has just ended may have been released, and no longer knows its peer. */
     private void unregister(Peer peer, Transfer transfer) {
         open.remove(transfer.id);
         peer.openRendezvous--;
+        openCount--;
     }
 
     private @Nullable Transfer find(Peer from, long id) {

@@ -13,7 +13,7 @@ public final class Send extends Transfer {
         START,
         MORE,
         DATA,
-        /** Frames of an overlay, with the context and the tag as their first words and the signature as their kind. */
+        /** Frames of remote memory access, with the context and the tag as their first words and the signature as their kind. */
         PIECES
     }
 
@@ -121,9 +121,9 @@ public final class Send extends Transfer {
         do {
             boolean broken = failure() != null;
             int piece = broken ? 0 : (int) Math.min(size - position, link.chunkBytes());
-            long remaining = broken ? ConnectionHandler.BROKEN_OFF : size - position;
+            long remaining = broken ? RmaHandler.BROKEN_OFF : size - position;
             if (!to.counters.count(
-                    link.trySend(signature, context, tag + position, remaining, data, position, piece))) {
+                    signature, link.trySend(signature, context, tag + position, remaining, data, position, piece))) {
                 return false;
             }
             position = broken ? size : position + piece;

@@ -3,6 +3,7 @@ package io.weft.internal.tag;
 import io.weft.internal.buffer.Span;
 import io.weft.internal.config.Setting;
 import io.weft.internal.config.Settings;
+import io.weft.internal.progress.Completion;
 import io.weft.internal.progress.Condition;
 import io.weft.internal.progress.Pollable;
 import io.weft.internal.progress.ProgressEngine;
@@ -22,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,10 +39,13 @@ public final class TagEngine implements Pollable {
     private static final int POOLED_TRANSFERS = 4096;
     private static final long CLOSING_NANOS = 300_000_000;
 
-    /** A rank that only sends still reads after this much, which is how it learns of a throttle. */
+    /** A rank whose calls never wait still polls after this much, which is how it learns of a throttle. */
     private static final long BYTES_BETWEEN_POLLS = 1024 * 1024;
 
-    private static final long CHARGE_PER_SEND = 1024;
+    private static final long CHARGE_PER_CALL = 1024;
+
+    /** Looking at one word takes about this share of the time of a round of the engine. */
+    private static final int LOOKS_PER_ROUND = 8;
 
     final TagMatcher matcher = new TagMatcher();
     final Pool<Send> sends = new Pool<>(POOLED_TRANSFERS, () -> new Send(this));
@@ -58,7 +63,12 @@ public final class TagEngine implements Pollable {
     private final UnexpectedMemory unexpected;
     private final ProgressEngine progress;
     private final LongMap<Peer> peers = new LongMap<>();
-    private long sentSincePoll;
+    private final int spinsOnOneWord;
+    private long chargeSincePoll;
+
+    @Nullable
+    Function<Peer, RmaHandler> rmaHandlers;
+
     private long bufferedBytes;
 
     /** How many sends it keeps in each context that has any. */
@@ -95,7 +105,9 @@ public final class TagEngine implements Pollable {
         this.unexpected = new UnexpectedMemory(heapShare);
         this.eager = new Eager(matcher, unexpected, settings.get(Setting.RENDEZVOUS_THRESHOLD));
         this.rendezvous = new Rendezvous(matcher, unexpected);
-        this.progress = new ProgressEngine(this, doorbell, backoffOf(identity, settings), log);
+        IdleStrategy idleStrategy = backoffOf(identity, settings);
+        this.spinsOnOneWord = idleStrategy.spins() * LOOKS_PER_ROUND;
+        this.progress = new ProgressEngine(this, doorbell, idleStrategy, log);
         this.transports = new Transports(host, directory, identity.registry, identity.peers);
     }
 
@@ -140,6 +152,11 @@ public final class TagEngine implements Pollable {
         return unexpected.bytes();
     }
 
+    /** Has the engine pass on the frames of remote memory access, which it drops until then. */
+    public void setRmaHandlers(Function<Peer, RmaHandler> maker) {
+        rmaHandlers = maker;
+    }
+
     public List<Peer> peers() {
         return peers.values();
     }
@@ -159,11 +176,7 @@ public final class TagEngine implements Pollable {
      */
     public @Nullable Send send(Peer to, long context, long tag, int signature, Span data, boolean synchronous) {
         long size = data.bytes();
-        sentSincePoll += size + CHARGE_PER_SEND;
-        if (sentSincePoll > BYTES_BETWEEN_POLLS) {
-            sentSincePoll = 0;
-            progress.drain();
-        }
+        charge(size);
         Link link = to.link();
         if (link != null
                 && !synchronous
@@ -179,8 +192,27 @@ public final class TagEngine implements Pollable {
         return enqueue(to, context, tag, signature, data, synchronous, Send.Phase.START);
     }
 
+    void charge(long bytes) {
+        chargeSincePoll += bytes + CHARGE_PER_CALL;
+        if (chargeSincePoll > BYTES_BETWEEN_POLLS) {
+            chargeSincePoll = 0;
+            progress.drain();
+        }
+    }
+
     /**
-     * Sends data as frames of an overlay, in order with all sends, and returns null if that is already done. Each frame
+     * Returns how often a thread may look at one word of shared memory before it waits in the progress engine. It is -1 if anything else is under
+     * way, which that would hold up.
+     */
+    public int spinsOnOneWord() {
+        charge(0);
+        return matcher.posted.size == 0 && rendezvous.openCount == 0 && backlog.isEmpty() && progress.isIdle()
+                ? spinsOnOneWord
+                : -1;
+    }
+
+    /**
+     * Sends data as frames of remote memory access, in order with all sends, and returns null if that is already done. Each frame
      * has the words {@code a}, {@code b} plus the position of its piece, and the bytes that remain including that piece.
      */
     public @Nullable Send sendPieces(Peer to, int kind, long a, long b, Span data) {
@@ -189,7 +221,7 @@ public final class TagEngine implements Pollable {
         if (link != null
                 && size <= link.chunkBytes()
                 && to.pending.isClear()
-                && to.counters.count(link.trySend(kind, a, b, size, data, 0, (int) size))) {
+                && to.counters.count(kind, link.trySend(kind, a, b, size, data, 0, (int) size))) {
             return null;
         }
         return enqueue(to, a, b, kind, data, false, Send.Phase.PIECES);
@@ -286,7 +318,7 @@ public final class TagEngine implements Pollable {
     }
 
     /** Ends the sends and receives of a context, except those that are half way through a link. */
-    public void breakOff(long context, Transfer.Failure cause) {
+    public void breakOff(long context, Completion.Failure cause) {
         rendezvous.breakOff(transfer -> transfer.context == context, cause);
         for (Transfer transfer : unfinished()) {
             boolean _ = transfer.context == context && transfer.cancel(cause);
@@ -358,6 +390,7 @@ public final class TagEngine implements Pollable {
             }
         }
         transports.audit();
+        directory.audit();
     }
 
     @Override
@@ -419,7 +452,7 @@ public final class TagEngine implements Pollable {
     }
 
     /** Gives up a peer that has died. Any thread may call it, also after {@link #close}. */
-    public void giveUp(long id, Transfer.Failure cause) {
+    public void giveUp(long id, Completion.Failure cause) {
         progress.post(() -> {
             peer(id).fail(cause);
             transports.abandon(id);

@@ -19,7 +19,10 @@ final class UnexpectedQueue {
     private int inUse;
 
     private int nextToReplace;
-    private @Nullable UnexpectedMessage oldest;
+
+    @Nullable
+    UnexpectedMessage oldest;
+
     private @Nullable UnexpectedMessage newest;
 
     boolean isEmpty() {

@@ -3,6 +3,8 @@ package io.weft.internal.util;
 import io.weft.internal.os.Futex;
 import io.weft.internal.os.Libc;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 
 /**
  * The part of a {@link Doorbell} that lies in shared memory, as seen by its owner or by another process.
@@ -15,7 +17,7 @@ import java.lang.foreign.MemorySegment;
  */
 public final class SharedDoorbell {
     public static final int BYTES = Words.CACHE_LINE;
-    private static final long ARMED = 0;
+    private static final int ARMED = 0;
     private static final long MUTED = 8;
     private static final long TIMEOUT = 16;
 
@@ -25,8 +27,12 @@ public final class SharedDoorbell {
     private final MemorySegment memory;
     private final MemorySegment timeout;
 
+    /** The same memory, for the one access on the short path. */
+    private final ByteBuffer buffer;
+
     public SharedDoorbell(MemorySegment memory) {
         this.memory = memory;
+        this.buffer = memory.asByteBuffer();
         this.timeout = memory.asSlice(TIMEOUT, Futex.TIMESPEC_BYTES);
         if (!Libc.isAvailable()) {
             Words.setRelease(memory, MUTED, YES);
@@ -34,7 +40,9 @@ public final class SharedDoorbell {
     }
 
     public void ring() {
-        if (Words.getAcquire(memory, ARMED) != 0) {
+        boolean armed = buffer.getLong(ARMED) != 0;
+        VarHandle.acquireFence();
+        if (armed) {
             wake();
         }
     }

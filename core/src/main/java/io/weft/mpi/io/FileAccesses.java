@@ -2,8 +2,9 @@ package io.weft.mpi.io;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.internal.mpi.Background;
-import io.weft.internal.mpi.Together;
+import io.weft.internal.mpi.AsyncWork;
+import io.weft.internal.mpi.CollectiveSteps;
+import io.weft.internal.util.DaemonThread;
 import io.weft.memory.Buf;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Request;
@@ -15,10 +16,16 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 
-/** The layer of {@link ParallelFile} that reads and writes. */
-abstract sealed class FileAccesses permits ParallelFile {
+/** Checks the reads and writes of a {@link ParallelFile}, and makes them. */
+final class FileAccesses {
+    private static final int MOST_IO_THREADS = 4;
+
     final Communicator ranks;
     final Path path;
     final Set<FileMode> modes;
@@ -27,6 +34,9 @@ abstract sealed class FileAccesses permits ParallelFile {
     volatile FlatView flatView = new FlatView(View.BYTES);
     volatile boolean atomic;
     volatile boolean closed;
+
+    /** Its threads end when they have been idle for a second. */
+    private final Executor ioThreads = ioThreads();
 
     /** The non-blocking accesses that are under way, and those whose failure the program may not have seen. */
     private final Queue<Started> started = new ConcurrentLinkedQueue<>();
@@ -57,45 +67,49 @@ abstract sealed class FileAccesses permits ParallelFile {
         this.pointers = new FilePointers(ranks);
     }
 
-    /** Fills a buffer. The status counts what was read, which is less at the end of the file. */
-    public Status read(Buf buffer, Place place) {
+    private static Executor ioThreads() {
+        ThreadPoolExecutor pool = new ThreadPoolExecutor(
+                MOST_IO_THREADS,
+                MOST_IO_THREADS,
+                1,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                work -> new DaemonThread("file", work));
+        pool.allowCoreThreadTimeOut(true);
+        return pool;
+    }
+
+    Status read(Buf buffer, Place place) {
         return independent(plan(buffer, place, false, false));
     }
 
-    /** Writes data. */
-    public Status write(Buf data, Place place) {
+    Status write(Buf data, Place place) {
         return independent(plan(data, place, true, false));
     }
 
-    /** Starts a {@link #read}. The buffer belongs to Weft until the request has ended. */
-    public Request readAsync(Buf buffer, Place place) {
+    Request readAsync(Buf buffer, Place place) {
         return start(plan(buffer, place, false, true));
     }
 
-    /** Starts a {@link #write}. The data belongs to Weft until the request has ended. */
-    public Request writeAsync(Buf data, Place place) {
+    Request writeAsync(Buf data, Place place) {
         return start(plan(data, place, true, true));
     }
 
-    /** Is {@link #read} as a collective call, which is much faster when the ranks' bytes interleave. */
-    public Status readAll(Buf buffer, Place place) {
+    Status readAll(Buf buffer, Place place) {
         return collective(planCollective(buffer, place, false, false));
     }
 
-    /** Is {@link #write} as a collective call, which is much faster when the ranks' bytes interleave. */
-    public Status writeAll(Buf data, Place place) {
+    Status writeAll(Buf data, Place place) {
         return collective(planCollective(data, place, true, false));
     }
 
-    /** Starts a {@link #readAll}. Each rank reads its own bytes. It waits for the others only to move the shared pointer. */
-    public Request readAllAsync(Buf buffer, Place place) {
+    Request readAllAsync(Buf buffer, Place place) {
         return place.equals(Place.SHARED)
                 ? start(planCollective(buffer, place, false, true))
                 : readAsync(buffer, place);
     }
 
-    /** Starts a {@link #writeAll}. Each rank writes its own bytes. It waits for the others only to move the shared pointer. */
-    public Request writeAllAsync(Buf data, Place place) {
+    Request writeAllAsync(Buf data, Place place) {
         return place.equals(Place.SHARED) ? start(planCollective(data, place, true, true)) : writeAsync(data, place);
     }
 
@@ -106,7 +120,7 @@ abstract sealed class FileAccesses permits ParallelFile {
 
     private FileTransfer planCollective(Buf buffer, Place place, boolean writing, boolean inBackground) {
         requireOpen();
-        Together.run(ranks, () -> check(buffer, place, writing, inBackground));
+        CollectiveSteps.run(ranks, () -> check(buffer, place, writing, inBackground));
         return transfer(buffer, pointers.advanceCollectively(place, items(buffer)), writing);
     }
 
@@ -127,7 +141,7 @@ abstract sealed class FileAccesses permits ParallelFile {
         if (writing && flatView.repeatsBytes && buffer.byteSize() > 0) {
             throw new WeftException(ErrorClass.TYPE, "write through a view whose pattern shows some bytes twice");
         }
-        Background.requireUsable(call, buffer, !writing, inBackground);
+        AsyncWork.requireUsable(call, buffer, !writing, inBackground);
         if (buffer.byteSize() % flatView.view.item().byteSize() != 0) {
             throw new WeftException(
                     ErrorClass.TYPE,
@@ -148,29 +162,29 @@ abstract sealed class FileAccesses permits ParallelFile {
             return transfer.make((_, memory, bytes) -> TwoPhaseIo.move(ranks, transfer, memory, bytes));
         }
         List<Status> status = new ArrayList<>();
-        Together.run(ranks, () -> status.add(independent(transfer)));
+        CollectiveSteps.run(ranks, () -> status.add(independent(transfer)));
         return status.getFirst();
     }
 
     /** An atomic access takes a lock, which only a thread of the program may wait for. */
     private Request start(FileTransfer transfer) {
-        CompletableFuture<Status> work = CompletableFuture.supplyAsync(
-                () -> independent(transfer), atomic ? Runnable::run : Thread::startVirtualThread);
-        Request request = Background.request(ranks, work);
+        CompletableFuture<Status> work =
+                CompletableFuture.supplyAsync(() -> independent(transfer), atomic ? Runnable::run : ioThreads);
+        Request request = AsyncWork.request(ranks, work);
         started.removeIf(Started::hasSucceeded);
         started.add(new Started(work, request, transfer.writing()));
         return request;
     }
 
     /** Waits for the non-blocking accesses. Their errors are left to their requests. */
-    final void awaitNonBlocking() {
+    void awaitNonBlocking() {
         requireOpen();
         started.forEach(access ->
-                Background.request(ranks, access.work.exceptionally(_ -> null)).await());
+                AsyncWork.request(ranks, access.work.exceptionally(_ -> null)).await());
     }
 
     /** Throws if a non-blocking write has failed and no wait has reported that. Call it after {@link #awaitNonBlocking}. */
-    final void requireNoLostWrite() {
+    void requireNoLostWrite() {
         Throwable lost = null;
         for (Started access : List.copyOf(started)) {
             if (access.work.isCompletedExceptionally()) {
@@ -188,13 +202,13 @@ abstract sealed class FileAccesses permits ParallelFile {
         }
     }
 
-    final void requireOpen() {
+    void requireOpen() {
         if (closed) {
             throw new WeftException(ErrorClass.FILE, path + " is closed");
         }
     }
 
-    final void requireMode(String call, FileMode needed) {
+    void requireMode(String call, FileMode needed) {
         requireOpen();
         if (!modes.contains(needed)) {
             throw new WeftException(
@@ -203,7 +217,7 @@ abstract sealed class FileAccesses permits ParallelFile {
         }
     }
 
-    final void requireRandomAccess(String call) {
+    void requireRandomAccess(String call) {
         requireOpen();
         if (modes.contains(FileMode.SEQUENTIAL)) {
             throw new WeftException(ErrorClass.UNSUPPORTED, call + " on " + path + ", which was opened as SEQUENTIAL");

@@ -19,7 +19,7 @@ final class FilePointers {
 
     FilePointers(Communicator ranks) {
         this.ranks = ranks;
-        this.window = Window.create(ranks, Buf.of(new long[1]));
+        this.window = Window.allocate(ranks, ranks.rank() == 0 ? Long.BYTES : 0, Long.BYTES);
     }
 
     /** Returns where an access begins, and moves its pointer on. */

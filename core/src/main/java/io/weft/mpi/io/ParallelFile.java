@@ -2,9 +2,12 @@ package io.weft.mpi.io;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.internal.mpi.Together;
+import io.weft.internal.mpi.CollectiveSteps;
+import io.weft.memory.Buf;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Group;
+import io.weft.mpi.Request;
+import io.weft.mpi.Status;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,24 +29,36 @@ import java.util.Set;
  * <p>A collective call that fails on one rank throws on all, with the same error class. A rank is sure to read what
  * another has written after a {@link #sync} of all, or once the file is {@linkplain #setAtomic atomic}.
  */
-public final class ParallelFile extends FileAccesses implements AutoCloseable {
+public final class ParallelFile implements AutoCloseable {
+    private final Communicator ranks;
+    private final Path path;
+    private final Set<FileMode> modes;
+    private final FileHandle handle;
+    private final FileAccesses accesses;
+    private final FilePointers pointers;
+
     private ParallelFile(Communicator ranks, Path path, Set<FileMode> modes, FileHandle handle) {
-        super(ranks, path, modes, handle);
+        this.ranks = ranks;
+        this.path = path;
+        this.modes = modes;
+        this.handle = handle;
+        this.accesses = new FileAccesses(ranks, path, modes, handle);
+        this.pointers = accesses.pointers;
     }
 
     /** Opens a file that all the ranks see at their paths. This is a collective call, with the same modes everywhere. */
     public static ParallelFile open(Communicator communicator, Path path, FileMode... modes) {
         Set<FileMode> set = Set.copyOf(Arrays.asList(modes));
-        Communicator ranks = Together.privateCopy(communicator, "a file");
+        Communicator ranks = CollectiveSteps.privateCopy(communicator, "a file");
         FileHandle handle = new FileHandle(path, set);
         try {
-            Together.run(ranks, () -> {
+            CollectiveSteps.run(ranks, () -> {
                 requireConsistent(set);
                 if (ranks.rank() == 0 && set.contains(FileMode.CREATE)) {
                     handle.create(set.contains(FileMode.EXCLUSIVE));
                 }
             });
-            Together.run(ranks, handle::open);
+            CollectiveSteps.run(ranks, handle::open);
             ParallelFile file = new ParallelFile(ranks, path, set, handle);
             if (set.contains(FileMode.APPEND)) {
                 file.setPointers(handle.size());
@@ -75,51 +90,91 @@ public final class ParallelFile extends FileAccesses implements AutoCloseable {
         }
     }
 
+    /** Fills a buffer. The status counts what was read, which is less at the end of the file. */
+    public Status read(Buf buffer, Place place) {
+        return accesses.read(buffer, place);
+    }
+
+    /** Writes data. */
+    public Status write(Buf data, Place place) {
+        return accesses.write(data, place);
+    }
+
+    /** Starts a {@link #read}. The buffer belongs to Weft until the request has ended. */
+    public Request readAsync(Buf buffer, Place place) {
+        return accesses.readAsync(buffer, place);
+    }
+
+    /** Starts a {@link #write}. The data belongs to Weft until the request has ended. */
+    public Request writeAsync(Buf data, Place place) {
+        return accesses.writeAsync(data, place);
+    }
+
+    /** Is {@link #read} as a collective call, which is much faster when the ranks' bytes interleave. */
+    public Status readAll(Buf buffer, Place place) {
+        return accesses.readAll(buffer, place);
+    }
+
+    /** Is {@link #write} as a collective call, which is much faster when the ranks' bytes interleave. */
+    public Status writeAll(Buf data, Place place) {
+        return accesses.writeAll(data, place);
+    }
+
+    /** Starts a {@link #readAll}. Each rank reads its own bytes. It waits for the others only to move the shared pointer. */
+    public Request readAllAsync(Buf buffer, Place place) {
+        return accesses.readAllAsync(buffer, place);
+    }
+
+    /** Starts a {@link #writeAll}. Each rank writes its own bytes. It waits for the others only to move the shared pointer. */
+    public Request writeAllAsync(Buf data, Place place) {
+        return accesses.writeAllAsync(data, place);
+    }
+
     /** Gives this rank a view, and sets both pointers to its start. This is a collective call. */
     public void setView(View view) {
-        awaitNonBlocking();
+        accesses.awaitNonBlocking();
         List<FlatView> checked = new ArrayList<>();
-        Together.run(ranks, () -> checked.add(new FlatView(view)));
-        flatView = checked.getFirst();
+        CollectiveSteps.run(ranks, () -> checked.add(new FlatView(view)));
+        accesses.flatView = checked.getFirst();
         setPointers(0);
     }
 
     /** Returns this rank's view. */
     public View view() {
-        return flatView.view;
+        return accesses.flatView.view;
     }
 
     /** Returns where a pointer is, in items of the view. */
     public long position(Place.Pointer pointer) {
-        requireOpen();
+        accesses.requireOpen();
         return pointers.advance(pointer, 0);
     }
 
     /** Moves a pointer by some items of the view from an origin, and returns where it is then. For the shared one, this is a collective call. */
     public long seek(Place.Pointer pointer, Place.Origin origin, long offset) {
-        requireOpen();
+        accesses.requireOpen();
         if (origin != Place.Origin.CURRENT || offset != 0) {
-            requireRandomAccess("seek");
+            accesses.requireRandomAccess("seek");
         }
         if (pointer == Place.SHARED) {
             // The other ranks may still be moving the pointer, or lengthening the file.
-            awaitNonBlocking();
+            accesses.awaitNonBlocking();
             ranks.barrier();
         }
         long position = offset
                 + switch (origin) {
                     case START -> 0;
                     case CURRENT -> position(pointer);
-                    case END -> flatView.itemsIn(byteSize());
+                    case END -> accesses.flatView.itemsIn(byteSize());
                 };
-        long _ = flatView.position(position, 0);
+        long _ = accesses.flatView.position(position, 0);
         pointers.set(pointer, position);
         return position;
     }
 
     /** Returns where in the file, in bytes, the item at an offset of the view lies. */
     public long byteOffset(long offset) {
-        return flatView.offset(flatView.position(offset, 0));
+        return accesses.flatView.offset(accesses.flatView.position(offset, 0));
     }
 
     /** Returns the size of the file in bytes. */
@@ -142,23 +197,23 @@ public final class ParallelFile extends FileAccesses implements AutoCloseable {
      * reported that. This is a collective call.
      */
     public void sync() {
-        awaitNonBlocking();
-        Together.run(ranks, () -> {
-            requireNoLostWrite();
+        accesses.awaitNonBlocking();
+        CollectiveSteps.run(ranks, () -> {
+            accesses.requireNoLostWrite();
             handle.force();
         });
     }
 
     /** Sets whether each access takes effect as a whole, which they then do one at a time. This is a collective call. */
     public void setAtomic(boolean newAtomic) {
-        awaitNonBlocking();
-        atomic = newAtomic;
+        accesses.awaitNonBlocking();
+        accesses.atomic = newAtomic;
         ranks.barrier();
     }
 
     /** Tells whether each access takes effect as a whole. */
     public boolean isAtomic() {
-        return atomic;
+        return accesses.atomic;
     }
 
     /** Returns how the file was opened. */
@@ -184,16 +239,16 @@ public final class ParallelFile extends FileAccesses implements AutoCloseable {
     /** Does what {@link #sync} does, and closes the file even if that fails. This is a collective call. */
     @Override
     public void close() {
-        if (closed) {
+        if (accesses.closed) {
             return;
         }
-        awaitNonBlocking();
-        closed = true;
+        accesses.awaitNonBlocking();
+        accesses.closed = true;
         try (ranks) {
             pointers.close();
-            Together.runToClose(ranks, this::syncAndClose);
+            CollectiveSteps.runToClose(ranks, this::syncAndClose);
             if (modes.contains(FileMode.DELETE_ON_CLOSE)) {
-                Together.runToClose(ranks, ranks.rank() == 0 ? () -> delete(path) : () -> {});
+                CollectiveSteps.runToClose(ranks, ranks.rank() == 0 ? () -> delete(path) : () -> {});
             }
         }
     }
@@ -201,7 +256,7 @@ public final class ParallelFile extends FileAccesses implements AutoCloseable {
     private void syncAndClose() {
         try {
             if (!modes.contains(FileMode.DELETE_ON_CLOSE)) {
-                requireNoLostWrite();
+                accesses.requireNoLostWrite();
                 handle.forceIfDirty();
             }
         } finally {
@@ -215,10 +270,10 @@ public final class ParallelFile extends FileAccesses implements AutoCloseable {
     }
 
     private void change(String call, long bytes, Runnable step) {
-        awaitNonBlocking();
-        Together.run(ranks, () -> {
-            requireMode(call, FileMode.WRITE);
-            requireRandomAccess(call);
+        accesses.awaitNonBlocking();
+        CollectiveSteps.run(ranks, () -> {
+            accesses.requireMode(call, FileMode.WRITE);
+            accesses.requireRandomAccess(call);
             if (bytes < 0) {
                 throw new WeftException(ErrorClass.ARGUMENT, call + " to " + bytes + " bytes");
             }
@@ -227,6 +282,6 @@ public final class ParallelFile extends FileAccesses implements AutoCloseable {
     }
 
     private void byRankZero(Runnable step) {
-        Together.run(ranks, ranks.rank() == 0 ? step : () -> {});
+        CollectiveSteps.run(ranks, ranks.rank() == 0 ? step : () -> {});
     }
 }

@@ -2,7 +2,7 @@ package io.weft.mpi.io;
 
 import io.weft.WeftException;
 import io.weft.internal.buffer.Span;
-import io.weft.internal.mpi.Together;
+import io.weft.internal.mpi.CollectiveSteps;
 import io.weft.memory.Buf;
 import io.weft.memory.Op;
 import io.weft.mpi.Communicator;
@@ -45,7 +45,8 @@ final class TwoPhaseIo {
     /** Is a collective call that fails on every rank if it fails on one. */
     static void move(Communicator ranks, FileTransfer transfer, Span memory, long bytes) {
         TwoPhaseIo access = new TwoPhaseIo(ranks, transfer, memory, bytes);
-        Together.run(ranks, access.isWorthwhile() ? access::exchange : () -> transfer.moveIndependently(memory, bytes));
+        CollectiveSteps.run(
+                ranks, access.isWorthwhile() ? access::exchange : () -> transfer.moveIndependently(memory, bytes));
     }
 
     /** Aggregation gains nothing if the ranks' ranges do not interleave, and is impossible if a view shows bytes twice. */

@@ -6,7 +6,7 @@ import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.internal.config.Setting;
 import io.weft.internal.config.Settings;
-import io.weft.internal.mpi.Together;
+import io.weft.internal.mpi.CollectiveSteps;
 import io.weft.internal.transport.SharedMemory;
 import io.weft.internal.transport.shm.MappedFile;
 import io.weft.mpi.Communicator;
@@ -26,9 +26,9 @@ final class SharedFile {
     static SharedMemory open(Communicator ranks, long bytes) {
         SharedFile file = new SharedFile(ranks);
         try {
-            byte[] key = Together.gather(ranks, () -> ranks.rank() == 0 ? file.create(bytes) : new byte[0])
+            byte[] key = CollectiveSteps.gather(ranks, () -> ranks.rank() == 0 ? file.create(bytes) : new byte[0])
                     .getFirst();
-            Together.run(ranks, () -> file.attach(key));
+            CollectiveSteps.run(ranks, () -> file.attach(key));
             return requireNonNull(file.mapped);
         } catch (WeftException e) {
             if (file.mapped != null) {

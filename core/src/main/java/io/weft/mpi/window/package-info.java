@@ -1,7 +1,6 @@
 /**
- * One-sided communication: start with {@link io.weft.mpi.window.Window}. It is built on the exported calls of
- * {@code io.weft.mpi}, which synchronize, and on a worker with a progress thread, which serves accesses while the
- * program computes.
+ * One-sided communication: start with {@link io.weft.mpi.window.Window}. It synchronizes by the calls of {@code io.weft.mpi}, and its accesses are those of the
+ * remote-memory layer.
  */
 @NullMarked
 package io.weft.mpi.window;

@@ -2,6 +2,7 @@ package io.weft.internal.tag;
 
 import io.weft.ErrorClass;
 import io.weft.internal.config.Settings;
+import io.weft.internal.progress.Completion;
 import io.weft.internal.progress.Condition;
 import io.weft.internal.transport.local.LocalRegistry;
 import io.weft.internal.util.Secret;
@@ -59,7 +60,7 @@ public final class Engines implements PeerDirectory, AutoCloseable {
     @Override
     public void close() {
         for (TagEngine engine : engines) {
-            engine.progress().abort(new Transfer.Failure(ErrorClass.ABORTED, "the test is over"));
+            engine.progress().abort(new Completion.Failure(ErrorClass.ABORTED, "the test is over"));
             engine.close(() -> {});
         }
     }

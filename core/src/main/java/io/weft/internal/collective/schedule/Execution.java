@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.weft.ErrorClass;
 import io.weft.internal.buffer.Reducer;
 import io.weft.internal.buffer.Span;
+import io.weft.internal.progress.Completion;
 import io.weft.internal.progress.Condition;
 import io.weft.internal.progress.Wait;
 import io.weft.internal.progress.Waiter;
@@ -173,7 +174,7 @@ public final class Execution implements Condition {
     }
 
     private void check(Team members, Schedule.Step step, Transfer transfer) {
-        Transfer.Failure failure = transfer.conclude();
+        Completion.Failure failure = transfer.conclude();
         if (failure != null) {
             throw members.breakDown(failure.errorClass(), Call.describe(signature) + ": " + failure.message());
         }

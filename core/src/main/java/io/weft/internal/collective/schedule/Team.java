@@ -5,9 +5,9 @@ import io.weft.WeftException;
 import io.weft.internal.bootstrap.Rank;
 import io.weft.internal.monitor.RankSummary;
 import io.weft.internal.monitor.client.FailureState;
+import io.weft.internal.progress.Completion;
 import io.weft.internal.tag.Envelope;
 import io.weft.internal.tag.Peer;
-import io.weft.internal.tag.Transfer;
 import io.weft.internal.trace.Tracer;
 import java.util.Arrays;
 import java.util.List;
@@ -38,7 +38,7 @@ public final class Team {
     private volatile int lossesSeen;
 
     private List<Integer> dead = List.of();
-    private Transfer.@Nullable Failure fault;
+    private Completion.@Nullable Failure fault;
 
     /**
      * Makes a team.
@@ -53,10 +53,6 @@ public final class Team {
         this.context = context;
         this.peers = new Peer[members.length];
         this.failures = self.monitor().failures();
-    }
-
-    public static Team of(TeamHolder communicator) {
-        return communicator.held;
     }
 
     /** Returns a team of the same members with another context. */
@@ -96,6 +92,28 @@ public final class Team {
             peers[member] = peer;
         }
         return peer;
+    }
+
+    /** Returns the peers that {@link #peer} has given out so far, in an array that it goes on filling. */
+    public @Nullable Peer[] knownPeers() {
+        return peers;
+    }
+
+    /** Tells whether a member is of another job, so that no launcher reports its end. */
+    public boolean hasJoinedRanks() {
+        for (int member : members) {
+            if (member >= self.job().size()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Returns why a member of another job will send nothing more, or null if it may. */
+    public Completion.@Nullable Failure finishOf(int member) {
+        return failures.isFinishedJoinedRank(members[member])
+                ? new Completion.Failure(ErrorClass.PEER_FAILED, peer(member) + " has finished")
+                : null;
     }
 
     /** Returns the tag by which a message of one member is told from those of the others. */
@@ -167,14 +185,24 @@ public final class Team {
 
     /** Throws if the team is revoked or has lost a member. */
     public void requireWhole(int signature) {
-        Transfer.Failure found = fault();
+        failIf(fault(), signature);
+    }
+
+    /** Is {@link #requireWhole(int)} that also throws if a member which is waited for has finished. */
+    public void requireWhole(int signature, int member) {
+        if (failures.version() != 0) {
+            failIf(fault() != null ? fault() : finishOf(member), signature);
+        }
+    }
+
+    private void failIf(Completion.@Nullable Failure found, int signature) {
         if (found != null) {
             throw breakDown(found.errorClass(), Call.describe(signature) + ": " + found.message());
         }
     }
 
     /** Returns why no collective can succeed, if that is so. */
-    public Transfer.@Nullable Failure fault() {
+    public Completion.@Nullable Failure fault() {
         if (failures.version() != lossesSeen) {
             reassess();
         }
@@ -192,7 +220,7 @@ public final class Team {
         dead = failures.dead().stream().filter(all::contains).toList();
         fault = failures.isRevoked(context)
                 ? FailureState.revocation()
-                : dead.isEmpty() ? null : FailureState.deathOf(dead.getFirst());
+                : dead.isEmpty() ? null : self.deathOf(dead.getFirst());
         lossesSeen = version;
     }
 }

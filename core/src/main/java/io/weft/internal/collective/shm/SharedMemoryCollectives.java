@@ -1,11 +1,15 @@
 package io.weft.internal.collective.shm;
 
 import io.weft.internal.buffer.Reducer;
+import io.weft.internal.buffer.ShortKernels;
 import io.weft.internal.buffer.Span;
 import io.weft.internal.collective.schedule.Tree;
+import io.weft.internal.datatype.DirectMemory;
 import io.weft.internal.util.Words;
 import io.weft.memory.ElementType;
 import io.weft.memory.Op;
+import java.lang.foreign.Arena;
+import java.nio.ByteBuffer;
 
 /** Barrier, broadcast, the reductions and the exchanges of equal blocks in {@link SharedSlots}. */
 public final class SharedMemoryCollectives {
@@ -30,6 +34,11 @@ public final class SharedMemoryCollectives {
 
     /** For each member, how many of the ranges that {@link Tree#middle} makes end with its operand. */
     private final int[] merges;
+
+    /** The partial results and the result of a short allreduce. */
+    private final long[] partials = new long[Integer.SIZE];
+
+    private final DirectMemory result = new DirectMemory(Arena.ofAuto().allocate(SharedSlots.INLINE_BYTES, Long.BYTES));
 
     public SharedMemoryCollectives(SharedSlots slots) {
         this.slots = slots;
@@ -134,6 +143,44 @@ public final class SharedMemoryCollectives {
                 }
             }
         }
+    }
+
+    /**
+     * Is {@link #reduce} to everyone, for numbers of 4 or 8 bytes that fit in a post's own line. It makes the same post and groups the operands
+     * alike, so each member may take either method. The buffers lie in {@link Storage}.
+     */
+    public void allReduceShort(
+            int signature,
+            Object input,
+            long inputOffset,
+            Object output,
+            long outputOffset,
+            int bytes,
+            ElementType type,
+            Op.Builtin op) {
+        slots.advance();
+        slots.direct.copyFrom(input, inputOffset, slots.inlinePayload(rank), bytes);
+        slots.post(signature, bytes);
+        slots.awaitAll();
+        ByteBuffer posts = slots.direct.buffer;
+        boolean wide = type == ElementType.DOUBLE || type == ElementType.LONG;
+        for (int at = 0; at < bytes; at += wide ? Long.BYTES : Integer.BYTES) {
+            int top = -1;
+            for (int member = 0; member < size; member++) {
+                int operand = slots.inlinePayload(member) + at;
+                partials[++top] = wide ? posts.getLong(operand) : posts.getInt(operand);
+                for (int left = merges[member]; left > 0; left--) {
+                    top--;
+                    partials[top] = ShortKernels.combineBits(op, type, partials[top], partials[top + 1]);
+                }
+            }
+            if (wide) {
+                result.buffer.putLong(at, partials[0]);
+            } else {
+                result.buffer.putInt(at, (int) partials[0]);
+            }
+        }
+        result.copyTo(output, outputOffset, 0, bytes);
     }
 
     /** Reduces to a root, or to {@link #EVERYONE}. */

@@ -3,10 +3,14 @@ package io.weft.internal.collective.shm;
 import io.weft.internal.buffer.Span;
 import io.weft.internal.collective.schedule.Call;
 import io.weft.internal.collective.schedule.Team;
+import io.weft.internal.datatype.DirectMemory;
 import io.weft.internal.progress.Condition;
 import io.weft.internal.progress.Wait;
+import io.weft.internal.tag.TagEngine;
 import io.weft.internal.util.Words;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.util.List;
 
 /**
@@ -25,20 +29,25 @@ import java.util.List;
  */
 public final class SharedSlots {
     public static final int SLOT_BYTES = 32 * 1024;
-    static final int INLINE_BYTES = Words.CACHE_LINE - Long.BYTES;
+    public static final int INLINE_BYTES = Words.CACHE_LINE - Long.BYTES;
 
     private static final int DEPTH = 8;
-    private static final long SLEEPERS = 0;
-    private static final long MEMBERS = Words.PADDING;
-    private static final long ASLEEP = 0;
-    private static final long LINES = Words.PADDING;
-    private static final long SLOTS = LINES + DEPTH * Words.PADDING;
-    private static final long MEMBER_BYTES = SLOTS + DEPTH * SLOT_BYTES;
+    private static final int SLEEPERS = 0;
+    private static final int MEMBERS = Words.PADDING;
+    private static final int ASLEEP = 0;
+    private static final int LINES = Words.PADDING;
+    private static final int SLOTS = LINES + DEPTH * Words.PADDING;
+    private static final int MEMBER_BYTES = SLOTS + DEPTH * SLOT_BYTES;
     private static final long STEP_MASK = 0xFF;
     private static final long SIZE_MASK = 0xFFFFFF;
 
     private final Team team;
+    private final TagEngine engine;
+    private final int rank;
+    private final int size;
     private final MemorySegment memory;
+    final DirectMemory direct;
+    private final ByteBuffer buffer;
     private final Span span;
     private final Awaited awaited = new Awaited();
 
@@ -55,20 +64,25 @@ public final class SharedSlots {
 
     public SharedSlots(Team team, MemorySegment memory) {
         this.team = team;
+        this.engine = team.self().engine();
+        this.rank = team.rank();
+        this.size = team.size();
         this.memory = memory;
+        this.direct = new DirectMemory(memory);
+        this.buffer = direct.buffer;
         this.span = Span.of(memory);
     }
 
     public static long bytesFor(int members) {
-        return MEMBERS + members * MEMBER_BYTES;
+        return MEMBERS + (long) members * MEMBER_BYTES;
     }
 
     int rank() {
-        return team.rank();
+        return rank;
     }
 
     int size() {
-        return team.size();
+        return size;
     }
 
     MemorySegment memory() {
@@ -89,7 +103,11 @@ public final class SharedSlots {
 
     /** Returns where a member's payload of the given size lies in this step. */
     long payload(int member, long bytes) {
-        return bytes <= INLINE_BYTES ? line(member, step) + Long.BYTES : slot(member, 0);
+        return bytes <= INLINE_BYTES ? inlinePayload(member) : slot(member, 0);
+    }
+
+    int inlinePayload(int member) {
+        return line(member, step) + Long.BYTES;
     }
 
     /** Returns where a member's slot lies in this step or, with an age of 1, in the one before. */
@@ -117,9 +135,10 @@ public final class SharedSlots {
     void post(int signature, long callBytes) {
         long header = (long) signature << Integer.SIZE | (callBytes & SIZE_MASK) << Byte.SIZE | (step & STEP_MASK);
         headers[(int) step & (DEPTH - 1)] = header;
-        Words.setRelease(memory, line(team.rank(), step), header);
+        VarHandle.releaseFence();
+        buffer.putLong(line(rank, step), header);
         // As with a doorbell, a member that falls asleep at this very moment is saved by its first short nap.
-        if (Words.getAcquire(memory, SLEEPERS) != 0) {
+        if (buffer.getLong(SLEEPERS) != 0) {
             wakeSleepers();
         }
         if (readBytes != 0) {
@@ -137,8 +156,8 @@ public final class SharedSlots {
 
     private void awaitAll(long until) {
         for (; agreed < until; agreed++) {
-            for (int member = 0; member < team.size(); member++) {
-                if (member != team.rank()) {
+            for (int member = 0; member < size; member++) {
+                if (member != rank) {
                     await(member, agreed + 1);
                 }
             }
@@ -146,12 +165,21 @@ public final class SharedSlots {
     }
 
     private void await(int member, long wanted) {
-        awaited.line = line(member, wanted);
-        awaited.step = wanted;
-        awaited.member = member;
-        team.self().engine().progress().await(awaited);
+        int line = line(member, wanted);
+        int spins = engine.spinsOnOneWord();
+        long theirs;
+        do {
+            theirs = buffer.getLong(line);
+            VarHandle.acquireFence();
+        } while ((byte) (theirs - wanted) < 0 && spins-- > 0);
+        if ((byte) (theirs - wanted) < 0) {
+            awaited.line = line;
+            awaited.step = wanted;
+            awaited.member = member;
+            engine.progress().await(awaited);
+            theirs = awaited.header;
+        }
         long own = headers[(int) wanted & (DEPTH - 1)];
-        long theirs = awaited.header;
         if (theirs != own && (byte) theirs == (byte) own) {
             throw Call.mismatch(team, (int) (own >>> Integer.SIZE), member, (int) (theirs >>> Integer.SIZE));
         }
@@ -165,28 +193,29 @@ public final class SharedSlots {
         }
     }
 
-    private static long start(int member) {
+    private static int start(int member) {
         return MEMBERS + member * MEMBER_BYTES;
     }
 
-    private static long line(int member, long ofStep) {
-        return start(member) + LINES + (ofStep & (DEPTH - 1)) * Words.PADDING;
+    private static int line(int member, long ofStep) {
+        return MEMBERS + member * MEMBER_BYTES + LINES + ((int) ofStep & (DEPTH - 1)) * Words.PADDING;
     }
 
     /** That a line holds a certain step, or a later one. */
     private final class Awaited implements Condition {
-        long line;
+        int line;
         long step;
         long header;
         int member;
 
         @Override
         public boolean isMet() {
-            header = Words.getAcquire(memory, line);
+            header = buffer.getLong(line);
+            VarHandle.acquireFence();
             if ((byte) (header - step) >= 0) {
                 return true;
             }
-            team.requireWhole(signature());
+            team.requireWhole(signature(), member);
             return false;
         }
 

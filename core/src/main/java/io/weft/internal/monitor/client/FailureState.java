@@ -6,8 +6,9 @@ import io.weft.ErrorClass;
 import io.weft.internal.config.Setting;
 import io.weft.internal.monitor.Notice;
 import io.weft.internal.monitor.RankReport;
+import io.weft.internal.progress.Completion;
+import io.weft.internal.tag.Peer;
 import io.weft.internal.tag.TagEngine;
-import io.weft.internal.tag.Transfer;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,6 +32,9 @@ public final class FailureState {
     private final Map<Integer, CompletableFuture<Boolean>> fates = new ConcurrentHashMap<>();
     private final Map<List<Long>, CompletableFuture<Notice.Decision>> decisions = new ConcurrentHashMap<>();
     private final Map<Integer, CompletableFuture<Boolean>> inquiries = new ConcurrentHashMap<>();
+    /** The ranks of other jobs that have closed in good order. */
+    private final Set<Integer> finished = ConcurrentHashMap.newKeySet();
+
     private volatile int version;
 
     FailureState(TagEngine engine, Consumer<RankReport> monitor) {
@@ -47,16 +51,34 @@ public final class FailureState {
         return List.copyOf(dead);
     }
 
+    public boolean isFinishedJoinedRank(int rank) {
+        return finished.contains(rank);
+    }
+
+    /** Learns from the engine that a rank of another job is out of reach for good. Needs the engine's lock. */
+    public void onEndOfJoinedRank(int rank, Peer peer) {
+        boolean died = !peer.hasSaidGoodbye();
+        if (died) {
+            dead.add(rank);
+        } else {
+            finished.add(rank);
+        }
+        advance();
+        engine.giveUp(
+                peer.id(),
+                new Completion.Failure(ErrorClass.PEER_FAILED, peer + (died ? " has died" : " has finished")));
+    }
+
     public boolean isRevoked(long context) {
         return revoked.contains(context);
     }
 
-    public static Transfer.Failure deathOf(int rank) {
-        return new Transfer.Failure(ErrorClass.PEER_FAILED, "rank " + rank + " has died");
+    public static Completion.Failure deathOf(int rank) {
+        return new Completion.Failure(ErrorClass.PEER_FAILED, "rank " + rank + " has died");
     }
 
-    public static Transfer.Failure revocation() {
-        return new Transfer.Failure(ErrorClass.REVOKED, "the communicator has been revoked");
+    public static Completion.Failure revocation() {
+        return new Completion.Failure(ErrorClass.REVOKED, "the communicator has been revoked");
     }
 
     public void revoke(long context, List<Integer> members) {
@@ -134,5 +156,8 @@ public final class FailureState {
 
     private synchronized void advance() {
         version = version + 1;
+        if (!dead.isEmpty() || !revoked.isEmpty()) {
+            engine.progress().engineLock().forbidShortPath();
+        }
     }
 }

@@ -3,10 +3,9 @@ package io.weft.internal.monitor.client;
 import io.weft.ErrorClass;
 import io.weft.internal.monitor.Notice;
 import io.weft.internal.monitor.RankReport;
+import io.weft.internal.progress.Completion;
 import io.weft.internal.tag.TagEngine;
-import io.weft.internal.tag.Transfer;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -49,11 +48,6 @@ public final class MonitorClient {
         stalls.exposed = true;
     }
 
-    /** Learns how to tell whether the accesses that this rank has started have all landed. */
-    public void watchAccesses(BooleanSupplier settled) {
-        stalls.accessesSettled = settled;
-    }
-
     /** Takes a notice on any thread without waiting, and returns the answer if there is one at once. */
     public Optional<RankReport> hear(Notice notice) {
         switch (notice) {
@@ -62,7 +56,7 @@ public final class MonitorClient {
             }
             case Notice.Inquiry(int wave) -> engine.progress().post(() -> stalls.onInquiry(wave));
             case Notice.Release(String reason) ->
-                engine.progress().abort(new Transfer.Failure(ErrorClass.DEADLOCK, reason));
+                engine.progress().abort(new Completion.Failure(ErrorClass.DEADLOCK, reason));
             case Notice.Gone gone -> failures.learn(gone);
             case Notice.Running running -> failures.learn(running);
             case Notice.Revoked(long context) -> failures.learnOfRevocation(context);
@@ -73,7 +67,7 @@ public final class MonitorClient {
 
     /** Learns that the arbiter is out of reach, so that no wait may go on. */
     public void abandon(String reason) {
-        engine.progress().abort(new Transfer.Failure(ErrorClass.ABORTED, reason));
+        engine.progress().abort(new Completion.Failure(ErrorClass.ABORTED, reason));
     }
 
     /** Is called when the engine has sent its last. */

@@ -7,13 +7,13 @@ import io.weft.internal.monitor.ThreadReport;
 import io.weft.internal.progress.StallListener;
 import io.weft.internal.progress.Wait;
 import io.weft.internal.progress.Waiter;
+import io.weft.internal.tag.Peer;
 import io.weft.internal.tag.TagEngine;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -29,9 +29,6 @@ final class StallDetector implements StallListener {
 
     /** Whether the program has promised to make one call at a time, so that no other thread can end a wait. */
     private final boolean serialized;
-
-    /** Tells whether the rank's accesses to other ranks' memory have all landed. */
-    BooleanSupplier accessesSettled = () -> true;
 
     /** How many of the rank's threads are closing something, as a thread does while an exception passes through it. */
     final AtomicInteger closing = new AtomicInteger();
@@ -145,7 +142,7 @@ final class StallDetector implements StallListener {
                 return null;
             }
         }
-        if (!accessesSettled.getAsBoolean()) {
+        if (engine.peers().stream().anyMatch(Peer::isOffloading)) {
             return null;
         }
         if (idle.isEmpty()) {

@@ -115,6 +115,7 @@ final class WaitReport {
             case MEMBER -> new Phrase("", peer, "in " + wait.call() + " on " + contextNames.name(wait.context()));
             case VOTES ->
                 new Phrase("the other ranks", Phrase.NOBODY, "to agree on " + contextNames.name(wait.context()));
+            case ACCESS -> new Phrase("", peer, "to answer an access to its memory");
             case MEMORY -> new Phrase("another rank", Phrase.NOBODY, "to change a word of memory");
         };
     }

@@ -19,28 +19,34 @@ public final class Inbox {
     private final LongMap<Sender> byTicket = new LongMap<>();
     private final LongMap<Sender> byPeer = new LongMap<>();
     private final RingLinks links = new RingLinks();
-    private Lane[] lanes = {};
+    private PairRing[] pairRings = {};
 
     private static final class Sender {
         final int ticket;
         final FrameSink sink;
-        int lane = InboxMemory.COMMON_RING;
+        int pairRing = InboxMemory.COMMON_RING;
 
         Sender(int ticket, FrameSink sink) {
             this.ticket = ticket;
             this.sink = sink;
         }
+
+        void offer(@Nullable RingReader reader) {
+            if (sink instanceof RingReader.Owner owner) {
+                owner.onOwnRing(reader, ticket);
+            }
+        }
     }
 
-    /** One writer keeps a lane until it leaves, and the next goes on where it stopped. */
-    private static final class Lane {
+    /** One writer keeps a per-pair ring until it leaves, and the next goes on where it stopped. */
+    private static final class PairRing {
         final int index;
         final RingReader reader;
 
         @Nullable
         Sender sender;
 
-        Lane(int index, RingReader reader) {
+        PairRing(int index, RingReader reader) {
             this.index = index;
             this.reader = reader;
         }
@@ -64,20 +70,20 @@ public final class Inbox {
             takeCommonFrame(common);
             work++;
         }
-        for (Lane lane : lanes) {
-            if (lane.reader.hasFrame()) {
-                takeRun(lane);
+        for (PairRing pairRing : pairRings) {
+            if (pairRing.reader.hasFrame()) {
+                takeRun(pairRing);
                 work++;
             }
         }
         return work;
     }
 
-    private void takeRun(Lane lane) {
-        RingReader reader = lane.reader;
-        Sender sender = lane.sender;
+    private void takeRun(PairRing pairRing) {
+        RingReader reader = pairRing.reader;
+        Sender sender = pairRing.sender;
         if (sender == null || sender.ticket != reader.ticket()) {
-            changeWriter(lane);
+            changeWriter(pairRing);
             return;
         }
         int taken = 0;
@@ -89,23 +95,24 @@ public final class Inbox {
                 && sender.ticket == reader.ticket());
     }
 
-    /** A new writer's frames wait for its {@code LANE} frame, which was written before them. */
-    private void changeWriter(Lane lane) {
-        Sender sender = byTicket.get(lane.reader.ticket());
-        if (sender != null && sender.lane == lane.index) {
-            lane.sender = sender;
+    /** A new writer's frames wait for its {@code PAIR_RING} frame, which was written before them. */
+    private void changeWriter(PairRing pairRing) {
+        Sender sender = byTicket.get(pairRing.reader.ticket());
+        if (sender != null && sender.pairRing == pairRing.index) {
+            pairRing.sender = sender;
+            sender.offer(pairRing.reader);
         } else if (commonRings.next() == null) {
-            deliver(lane.reader, null);
+            deliver(pairRing.reader, null);
         }
     }
 
     private void takeCommonFrame(RingReader common) {
         Sender sender = byTicket.get(common.ticket());
         if (sender == null && common.kind() == RingLink.HELLO) {
-            welcome(common.firstWord(), common.ticket());
+            addSender(common.firstWord(), common.ticket());
             common.skip();
-        } else if (sender != null && common.kind() == RingLink.LANE) {
-            openLane(common.firstWord(), sender);
+        } else if (sender != null && common.kind() == RingLink.PAIR_RING) {
+            openPairRing(common.firstWord(), sender);
             common.skip();
         } else {
             deliver(common, sender);
@@ -125,26 +132,26 @@ public final class Inbox {
         reader.skip();
     }
 
-    private void welcome(long peer, int ticket) {
+    private void addSender(long peer, int ticket) {
         forgetSender(peer);
         Sender sender = new Sender(ticket, host.sinks().apply(peer));
         byTicket.put(ticket, sender);
         byPeer.put(peer, sender);
     }
 
-    private void openLane(long index, Sender sender) {
+    private void openPairRing(long index, Sender sender) {
         if (index <= InboxMemory.COMMON_RING || index >= memory.rings()) {
-            host.drops().record("a claim to lane " + index);
+            host.drops().record("a claim to per-pair ring " + index);
             return;
         }
-        sender.lane = (int) index;
-        for (Lane lane : lanes) {
-            if (lane.index == index) {
+        sender.pairRing = (int) index;
+        for (PairRing pairRing : pairRings) {
+            if (pairRing.index == index) {
                 return;
             }
         }
-        lanes = Arrays.copyOf(lanes, lanes.length + 1);
-        lanes[lanes.length - 1] = new Lane(sender.lane, reader(sender.lane));
+        pairRings = Arrays.copyOf(pairRings, pairRings.length + 1);
+        pairRings[pairRings.length - 1] = new PairRing(sender.pairRing, reader(sender.pairRing));
     }
 
     /** Has {@link #audit} look after a link. */
@@ -163,8 +170,9 @@ public final class Inbox {
         if (sender != null) {
             byPeer.remove(peer);
             byTicket.remove(sender.ticket);
-            for (Lane lane : lanes) {
-                lane.sender = sender.equals(lane.sender) ? null : lane.sender;
+            sender.offer(null);
+            for (PairRing pairRing : pairRings) {
+                pairRing.sender = sender.equals(pairRing.sender) ? null : pairRing.sender;
             }
         }
     }
@@ -173,7 +181,7 @@ public final class Inbox {
     public void audit() {
         Map<Long, String> gone = links.findGone();
         if (!gone.isEmpty()) {
-            // A peer's last frames fill at most the common rings and then its lane.
+            // A peer's last frames fill at most the common rings and then its per-pair ring.
             for (int round = 0; round <= 4 * InboxMemory.LAYOUT.slots(); round++) {
                 poll();
             }
@@ -185,8 +193,8 @@ public final class Inbox {
             }
         });
         commonRings.audit();
-        for (Lane lane : lanes) {
-            lane.reader.reclaimFromDead();
+        for (PairRing pairRing : pairRings) {
+            pairRing.reader.reclaimFromDead();
         }
     }
 

@@ -17,7 +17,7 @@ import java.lang.foreign.MemorySegment;
  *   32  common    0 while writers take turns on the first ring, or else the number of a spare, from 1
  *  128  tickets   counts the links made to this inbox
  *  256  bell      the owner's doorbell
- *  384  rings     first the common one, on which writers take turns; then lanes, which one busy writer each keeps
+ *  384  rings     first the common one, on which writers take turns; then per-pair rings, which one busy writer each keeps
  * </pre>
  */
 public record InboxMemory(MemorySegment segment) {
@@ -33,7 +33,7 @@ public record InboxMemory(MemorySegment segment) {
     private static final long BELL = 2 * Words.PADDING;
     private static final long RINGS = 3 * Words.PADDING;
     private static final long MAGIC_VALUE = 0x57454654_494E4258L;
-    private static final int MOST_LANES = 4;
+    private static final int MOST_PAIR_RINGS = 4;
 
     /** The ranks of a job wait for one that is stopped anyway, so only the inbox of a worker has spares. */
     public static final int SPARES_OF_WORKER = 7;
@@ -41,12 +41,12 @@ public record InboxMemory(MemorySegment segment) {
     /** The smallest that takes every frame of a link. */
     private static final RingLayout SPARE_LAYOUT = new RingLayout(64, 64 * 1024);
 
-    /** With more neighbors than any machine has cores, ranks wait for the scheduler and lanes gain nothing. */
-    private static final int MOST_NEIGHBORS_FOR_LANES = 512;
+    /** With more neighbors than any machine has cores, ranks wait for the scheduler and per-pair rings gain nothing. */
+    private static final int MOST_NEIGHBORS_FOR_PAIR_RINGS = 512;
 
     public static long bytesFor(int neighbors, int spares) {
-        int lanes = neighbors > MOST_NEIGHBORS_FOR_LANES ? 0 : Math.min(neighbors, MOST_LANES);
-        return RINGS + (1 + lanes) * LAYOUT.bytes() + spares * SPARE_LAYOUT.bytes();
+        int pairRings = neighbors > MOST_NEIGHBORS_FOR_PAIR_RINGS ? 0 : Math.min(neighbors, MOST_PAIR_RINGS);
+        return RINGS + (1 + pairRings) * LAYOUT.bytes() + spares * SPARE_LAYOUT.bytes();
     }
 
     /** Makes an inbox of zeroed memory. */

@@ -26,21 +26,21 @@ public record RingLayout(int slots, int dataBytes) {
     /** Takes a send of 128 KiB while the receiver computes. */
     public static final RingLayout STANDARD = new RingLayout(256, 256 * 1024);
 
-    static final long LOCK = 0;
-    static final long TAIL = 8;
-    static final long RETIRED = 16;
-    static final long HEAD = Words.PADDING;
-    static final long WORD_A = 8;
-    static final long WORD_B = 16;
-    static final long WORD_C = 24;
-    static final long INLINE = 32;
+    static final int LOCK = 0;
+    static final int TAIL = 8;
+    static final int RETIRED = 16;
+    static final int HEAD = Words.PADDING;
+    static final int WORD_A = 8;
+    static final int WORD_B = 16;
+    static final int WORD_C = 24;
+    static final int INLINE = 32;
     static final int INLINE_BYTES = 32;
-    private static final long FIRST_SLOT = 2 * Words.PADDING;
+    static final int FIRST_SLOT = 2 * Words.PADDING;
 
-    private static final int LAP_MASK = 0xF;
-    private static final int KIND_SHIFT = 4;
-    private static final int KIND_MASK = 0xFF;
-    private static final int LENGTH_SHIFT = 12;
+    static final int LAP_MASK = 0xF;
+    static final int KIND_SHIFT = 4;
+    static final int KIND_MASK = 0xFF;
+    static final int LENGTH_SHIFT = 12;
 
     public long bytes() {
         return dataStart() + dataBytes;
@@ -51,16 +51,12 @@ public record RingLayout(int slots, int dataBytes) {
         return dataBytes >> 2;
     }
 
-    long slotOffset(int slot) {
-        return FIRST_SLOT + (long) (slot & (slots - 1)) * Words.CACHE_LINE;
-    }
-
-    long dataOffset(int position) {
+    int dataOffset(int position) {
         return dataStart() + (position & (dataBytes - 1));
     }
 
-    private long dataStart() {
-        return FIRST_SLOT + (long) slots * Words.CACHE_LINE;
+    private int dataStart() {
+        return FIRST_SLOT + slots * Words.CACHE_LINE;
     }
 
     /** Returns where a payload starts: at the position, or at the next wrap if it would not fit before that. */
@@ -76,25 +72,9 @@ public record RingLayout(int slots, int dataBytes) {
         return (length + Words.CACHE_LINE - 1) & -Words.CACHE_LINE;
     }
 
-    long control(int slot, int ticket, int kind, int length) {
-        return pack(ticket, length << LENGTH_SHIFT | kind << KIND_SHIFT | lap(slot));
-    }
-
-    static boolean isOfLap(long control, int lap) {
-        return ((int) control & LAP_MASK) == lap;
-    }
-
-    /** Starts at 1, so that zeroed memory is an empty ring. */
-    int lap(int slot) {
-        return ((slot >>> Integer.numberOfTrailingZeros(slots)) + 1) & LAP_MASK;
-    }
-
-    static int kind(long control) {
-        return ((int) control >>> KIND_SHIFT) & KIND_MASK;
-    }
-
-    static int length(long control) {
-        return (int) control >>> LENGTH_SHIFT;
+    /** Returns the shift from a slot's number to its lap. Laps count from 1, so that zeroed memory is an empty ring. */
+    int lapShift() {
+        return Integer.numberOfTrailingZeros(slots);
     }
 
     static long pack(int high, int low) {

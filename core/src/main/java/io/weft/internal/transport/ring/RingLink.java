@@ -8,21 +8,21 @@ import org.jspecify.annotations.Nullable;
  * Writes to a peer's inbox.
  *
  * <pre>
- *  common ring:  HELLO(identity)  frames ...  LANE(index)
- *  lane:                                                   frames ...  BYE
+ *  common ring:  HELLO(identity)  frames ...  PAIR_RING(index)
+ *  per-pair ring:                                                   frames ...  BYE
  * </pre>
  *
- * A link that has sent enough takes a free lane, where it needs no atomic instruction. The reader looks at a lane only
- * after the {@code LANE} frame, which keeps the order.
+ * A link that has sent enough takes a free per-pair ring, where it needs no atomic instruction. The reader looks at a per-pair ring only
+ * after the {@code PAIR_RING} frame, which keeps the order.
  */
 public abstract class RingLink implements Link {
     static final int HELLO = FIRST_PRIVATE_KIND;
-    static final int LANE = FIRST_PRIVATE_KIND + 1;
+    static final int PAIR_RING = FIRST_PRIVATE_KIND + 1;
 
     static final int BYE = FIRST_PRIVATE_KIND + 2;
 
-    private static final int CHUNK_BYTES = 16 * 1024;
-    private static final int FRAMES_BEFORE_LANE = 64;
+    public static final int CHUNK_BYTES = 16 * 1024;
+    private static final int FRAMES_BEFORE_CLAIM = 64;
     private static final int FRAMES_BETWEEN_CLAIMS = 1024;
 
     private final long sender;
@@ -34,7 +34,7 @@ public abstract class RingLink implements Link {
     private int framesInTurn;
     private @Nullable RingWriter claimed;
     private int claimedIndex;
-    private @Nullable RingWriter lane;
+    private @Nullable RingWriter pairRing;
 
     /** The process is that of the sender, or 0 if it is the peer's too. */
     protected RingLink(long sender, long process, InboxMemory inbox) {
@@ -60,7 +60,12 @@ public abstract class RingLink implements Link {
 
     @Override
     public final boolean trySend(int kind, long a, long b, long c, Span payload, long position, int length) {
-        RingWriter own = lane;
+        return trySend(kind, a, b, c, payload.storage(), payload.offset() + position, length);
+    }
+
+    /** Is {@link #trySend(int, long, long, long, Span, long, int)} with a payload that lies in {@link Storage}. */
+    public final boolean trySend(int kind, long a, long b, long c, Object payload, long position, int length) {
+        RingWriter own = pairRing;
         boolean sent = own != null
                 ? own.tryWrite(kind, a, b, c, payload, position, length)
                 : trySendInTurn(kind, a, b, c, payload, position, length);
@@ -68,7 +73,7 @@ public abstract class RingLink implements Link {
         return sent;
     }
 
-    private boolean trySendInTurn(int kind, long a, long b, long c, Span payload, long position, int length) {
+    private boolean trySendInTurn(int kind, long a, long b, long c, Object payload, long position, int length) {
         if (!introduced) {
             introduced = common.tryWriteInTurn(HELLO, sender, 0, 0, payload, 0, 0);
         }
@@ -76,11 +81,11 @@ public abstract class RingLink implements Link {
             followCommonRing();
             return false;
         }
-        if (++framesInTurn % FRAMES_BETWEEN_CLAIMS == FRAMES_BEFORE_LANE) {
-            claimLane();
+        if (++framesInTurn % FRAMES_BETWEEN_CLAIMS == FRAMES_BEFORE_CLAIM) {
+            claimPairRing();
         }
-        if (claimed != null && common.tryWriteInTurn(LANE, claimedIndex, 0, 0, payload, 0, 0)) {
-            lane = claimed;
+        if (claimed != null && common.tryWriteInTurn(PAIR_RING, claimedIndex, 0, 0, payload, 0, 0)) {
+            pairRing = claimed;
         }
         return true;
     }
@@ -93,7 +98,7 @@ public abstract class RingLink implements Link {
         }
     }
 
-    private void claimLane() {
+    private void claimPairRing() {
         for (int index = InboxMemory.COMMON_RING + 1; claimed == null && index < inbox.rings(); index++) {
             RingWriter writer = writer(index);
             if (writer.tryLock()) {
@@ -116,7 +121,7 @@ public abstract class RingLink implements Link {
         return trySend(BYE, 0, 0, 0, new Span(), 0, 0);
     }
 
-    /** Leaves the lane to the next writer. The link must not be used again. */
+    /** Leaves the per-pair ring to the next writer. The link must not be used again. */
     final void close() {
         if (claimed != null) {
             claimed.unlock();

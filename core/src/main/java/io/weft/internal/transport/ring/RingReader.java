@@ -1,42 +1,78 @@
 package io.weft.internal.transport.ring;
 
+import static io.weft.internal.transport.ring.RingLayout.FIRST_SLOT;
+import static io.weft.internal.transport.ring.RingLayout.HEAD;
+import static io.weft.internal.transport.ring.RingLayout.INLINE;
+import static io.weft.internal.transport.ring.RingLayout.INLINE_BYTES;
+import static io.weft.internal.transport.ring.RingLayout.KIND_MASK;
+import static io.weft.internal.transport.ring.RingLayout.KIND_SHIFT;
+import static io.weft.internal.transport.ring.RingLayout.LAP_MASK;
+import static io.weft.internal.transport.ring.RingLayout.LENGTH_SHIFT;
+import static io.weft.internal.transport.ring.RingLayout.LOCK;
+import static io.weft.internal.transport.ring.RingLayout.RETIRED;
+import static io.weft.internal.transport.ring.RingLayout.TAIL;
+import static io.weft.internal.transport.ring.RingLayout.WORD_A;
+import static io.weft.internal.transport.ring.RingLayout.WORD_B;
+import static io.weft.internal.transport.ring.RingLayout.WORD_C;
+
+import io.weft.internal.datatype.DirectMemory;
 import io.weft.internal.transport.FrameSink;
 import io.weft.internal.util.Machine;
 import io.weft.internal.util.Words;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** The one reader's side of a ring: {@link #hasFrame}, then {@link #deliver} or {@link #skip}. */
 public final class RingReader {
+    /** In place of a length: the next frame is another, or there is none. */
+    public static final int NOT_TAKEN = -1;
+
     /** Room is returned after this share of the ring, so that the writer seldom has to fetch the head's line. */
     private static final int BATCH_SHIFT = 3;
 
-    private final MemorySegment ring;
+    private final DirectMemory memory;
+    private final ByteBuffer ring;
     private final RingLayout layout;
+    private final int slots;
+    private final int lapShift;
+    private final int dataBytes;
+
     private long control;
     private int slot;
 
     /** Where the slot lies, and its lap. They are kept since an idle rank asks for them all the time. */
-    private long at;
+    private int at = FIRST_SLOT;
 
-    private int lap;
-
+    private int lap = 1;
     private int position;
     private int takenPosition;
-    private boolean untidy;
     private int releasedSlot;
     private int releasedPosition;
 
-    public RingReader(MemorySegment ring, RingLayout layout) {
-        this.ring = ring;
+    /** Whether lines are to be taken or room is to be returned. */
+    private boolean untidy;
+
+    /** A sink that may take frames straight from its peer's own ring. */
+    public interface Owner {
+        /** Learns of the ring and the ticket of its peer's frames, or with null that there is no such ring any more. */
+        void onOwnRing(@Nullable RingReader reader, int ticket);
+    }
+
+    public RingReader(MemorySegment segment, RingLayout layout) {
+        this.memory = new DirectMemory(segment);
+        this.ring = memory.buffer;
         this.layout = layout;
-        this.at = layout.slotOffset(0);
-        this.lap = layout.lap(0);
+        this.slots = layout.slots();
+        this.lapShift = layout.lapShift();
+        this.dataBytes = layout.dataBytes();
     }
 
     public boolean hasFrame() {
-        control = Words.getAcquire(ring, at);
-        if (RingLayout.isOfLap(control, lap)) {
+        control = ring.getLong(at);
+        VarHandle.acquireFence();
+        if (((int) control & LAP_MASK) == lap) {
             return true;
         }
         if (untidy) {
@@ -45,82 +81,115 @@ public final class RingReader {
         return false;
     }
 
+    /**
+     * Looks for a frame so many times, and takes it if it is as expected: its third word has the given bits and its length, and the
+     * payload fits in {@link Storage}. Returns the length, or {@link #NOT_TAKEN}. If the copy throws, the frame stays.
+     */
+    public int tryTake(
+            int spins, int ticket, int kind, long a, long b, long cBits, Object storage, long offset, long capacity) {
+        for (int left = spins; !hasFrame(); left--) {
+            if (left <= 0) {
+                return NOT_TAKEN;
+            }
+        }
+        int length = (int) control >>> LENGTH_SHIFT;
+        if ((int) (control >>> Integer.SIZE) != ticket
+                || (((int) control >>> KIND_SHIFT) & KIND_MASK) != kind
+                || ring.getLong(at + WORD_A) != a
+                || ring.getLong(at + WORD_B) != b
+                || ring.getLong(at + WORD_C) != (cBits | length)
+                || length > capacity
+                || (length > INLINE_BYTES && !isWellFormed())) {
+            return NOT_TAKEN;
+        }
+        memory.copyTo(storage, offset, length > INLINE_BYTES ? dataOffset(length) : at + INLINE, length);
+        skip();
+        return length;
+    }
+
+    private int dataOffset(int length) {
+        return layout.dataOffset(layout.place(position, length));
+    }
+
     /** Returns the ticket of the frame's writer. */
     public int ticket() {
         return RingLayout.high(control);
     }
 
     public int kind() {
-        return RingLayout.kind(control);
+        return ((int) control >>> KIND_SHIFT) & KIND_MASK;
     }
 
     /** Returns the first of the frame's words. */
     public long firstWord() {
-        return Words.get(ring, at + RingLayout.WORD_A);
+        return ring.getLong(at + WORD_A);
     }
 
     public boolean isWellFormed() {
-        return RingLayout.length(control) <= layout.maxPayload();
+        return (int) control >>> LENGTH_SHIFT <= layout.maxPayload();
     }
 
     /** Hands a well-formed frame to a sink, and moves on. */
     public void deliver(FrameSink sink) {
-
-        int length = RingLayout.length(control);
-        long payloadAt = length > RingLayout.INLINE_BYTES
-                ? layout.dataOffset(layout.place(position, length))
-                : at + RingLayout.INLINE;
-        long a = Words.get(ring, at + RingLayout.WORD_A);
-        long b = Words.get(ring, at + RingLayout.WORD_B);
-        long c = Words.get(ring, at + RingLayout.WORD_C);
-        sink.onFrame(kind(), a, b, c, ring, payloadAt, length);
+        int length = (int) control >>> LENGTH_SHIFT;
+        int payloadAt = length > INLINE_BYTES ? dataOffset(length) : at + INLINE;
+        sink.onFrame(
+                kind(),
+                firstWord(),
+                ring.getLong(at + WORD_B),
+                ring.getLong(at + WORD_C),
+                memory.segment,
+                payloadAt,
+                length);
         skip();
     }
 
+    /** What follows a frame waits until there is no other, or the next is skipped. The stores of an answer would queue behind it. */
     public void skip() {
-        releaseIfDue();
-        int length = RingLayout.length(control);
-        if (length > RingLayout.INLINE_BYTES && isWellFormed()) {
+        if (untidy && isReleaseDue()) {
+            release();
+        }
+        int length = (int) control >>> LENGTH_SHIFT;
+        if (length > INLINE_BYTES && isWellFormed()) {
             position = layout.place(position, length) + RingLayout.padded(length);
         }
         slot++;
-        at = layout.slotOffset(slot);
-        lap = layout.lap(slot);
-        untidy = true;
+        at = FIRST_SLOT + (slot & (slots - 1)) * Words.CACHE_LINE;
+        lap = ((slot >>> lapShift) + 1) & LAP_MASK;
+        untidy = position != takenPosition || slot - releasedSlot > slots >> BATCH_SHIFT;
     }
 
-    /** What follows a frame waits until there is no other, since the stores of an answer would queue behind these. */
     private void tidy() {
         untidy = false;
         takeLines();
-        releaseIfDue();
+        if (isReleaseDue()) {
+            release();
+        }
     }
 
     private void takeLines() {
         while (takenPosition != position) {
             int bytes = Math.min(position - takenPosition, layout.untilWrap(takenPosition));
-            Words.takeLines(ring, layout.dataOffset(takenPosition), bytes);
+            Words.takeLines(memory.segment, layout.dataOffset(takenPosition), bytes);
             takenPosition += bytes;
         }
     }
 
-    private void releaseIfDue() {
-        if (slot - releasedSlot > layout.slots() >> BATCH_SHIFT
-                || position - releasedPosition >= layout.dataBytes() >> BATCH_SHIFT) {
-            release();
-        }
+    private boolean isReleaseDue() {
+        return slot - releasedSlot > slots >> BATCH_SHIFT || position - releasedPosition >= dataBytes >> BATCH_SHIFT;
     }
 
     private void release() {
         takeLines();
         releasedSlot = slot;
         releasedPosition = position;
-        Words.setRelease(ring, RingLayout.HEAD, RingLayout.pack(position, slot));
+        VarHandle.releaseFence();
+        ring.putLong(HEAD, RingLayout.pack(position, slot));
     }
 
     /** Returns the word of the lock, which is 0 while no writer holds the ring. */
     long holder() {
-        return Words.getAcquire(ring, RingLayout.LOCK);
+        return Words.getAcquire(memory.segment, LOCK);
     }
 
     int slot() {
@@ -129,7 +198,7 @@ public final class RingReader {
 
     /** The fence pairs with the lock: a writer either sees this, or is seen by a later call of {@link #holder}. */
     void setRetired(boolean retired) {
-        Words.setRelease(ring, RingLayout.RETIRED, retired ? 1 : 0);
+        Words.setRelease(memory.segment, RETIRED, retired ? 1 : 0);
         VarHandle.fullFence();
     }
 
@@ -140,8 +209,8 @@ public final class RingReader {
         // The lock is read again since the process may have let go of it before it died.
         if (process != 0 && !Machine.isAlive(process) && holder() == holder && !hasFrame()) {
             release();
-            Words.set(ring, RingLayout.TAIL, RingLayout.pack(position, slot));
-            Words.setRelease(ring, RingLayout.LOCK, 0);
+            ring.putLong(TAIL, RingLayout.pack(position, slot));
+            Words.setRelease(memory.segment, LOCK, 0);
         }
     }
 }

@@ -1,16 +1,16 @@
-package io.weft.mpi.window;
+package io.weft.internal.rma;
 
 import io.weft.internal.buffer.Span;
 import io.weft.memory.Buf;
+import io.weft.memory.ElementType;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Objects;
-import java.util.function.Consumer;
 
 /**
- * A part of an access that the target carries out in one step. As a question it is
+ * A part of an access that the target carries out in one step. It travels as
  *
  * <pre>
  *  effect:32 | runs:32 | (offset:64 | length:64) for each run | operand
@@ -26,7 +26,10 @@ record Slice(Effect effect, long[] runs, int bytes, Span operand, Span result) {
     /** A slice ends with the item in which it passes this number. */
     static final int MOST_RUNS = 1024;
 
-    ByteBuffer toQuestion() {
+    /** A compare-and-swap has two operands. */
+    static final int MOST_ENCODED_BYTES = Effect.BYTES + Integer.BYTES + 4 * MOST_RUNS * Long.BYTES + 2 * MOST_BYTES;
+
+    Span encode() {
         ByteBuffer out = ByteBuffer.allocate(
                         Effect.BYTES + Integer.BYTES + runs.length * Long.BYTES + (int) operand.bytes())
                 .order(ByteOrder.nativeOrder());
@@ -34,22 +37,25 @@ record Slice(Effect effect, long[] runs, int bytes, Span operand, Span result) {
         out.putInt(runs.length / 2);
         Arrays.stream(runs).forEach(out::putLong);
         operand.read(0, MemorySegment.ofBuffer(out), 0, operand.bytes());
-        return out.rewind();
+        return Span.of(Buf.of(out.array()));
     }
 
-    /** Reads a question, has it carried out, and returns the answer. */
-    static ByteBuffer answer(ByteBuffer question, Consumer<Slice> target) {
-        Effect effect = Effect.read(question);
-        long[] runs = new long[2 * Objects.checkIndex(question.getInt(), 2 * MOST_RUNS)];
+    /** Gives the slice new memory for its result. It throws a {@link RuntimeException} if the bytes are no slice. */
+    static Slice decode(ByteBuffer encoded) {
+        Effect effect = Effect.read(encoded);
+        long[] runs = new long[2 * Objects.checkIndex(encoded.getInt(), 2 * MOST_RUNS)];
         int bytes = 0;
         for (int i = 0; i < runs.length; i += 2) {
-            runs[i] = question.getLong();
-            runs[i + 1] = question.getLong();
+            runs[i] = encoded.getLong();
+            runs[i + 1] = encoded.getLong();
             bytes += (int) Objects.checkIndex(runs[i + 1], MOST_BYTES - bytes + 1L);
         }
-        Objects.checkFromIndexSize(0, effect.kind().operandBytes(bytes), question.remaining());
-        ByteBuffer answer = ByteBuffer.allocate(effect.fetches() ? bytes : 0);
-        target.accept(new Slice(effect, runs, bytes, Span.of(Buf.of(question)), Span.of(Buf.of(answer))));
-        return answer;
+        Objects.checkFromIndexSize(0, effect.kind().operandBytes(bytes), encoded.remaining());
+        return new Slice(
+                effect,
+                runs,
+                bytes,
+                Span.of(Buf.of(encoded).as(ElementType.BYTE)),
+                Span.allocate(effect.fetches() ? bytes : 0));
     }
 }

@@ -5,7 +5,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /** The free ranges of a chunk. It depends on nothing but the order of its calls, so all PEs place a block alike. */
-final class Gaps {
+final class FreeList {
     static final long NO_ROOM = -1;
 
     /** From each start to its end. No two touch. */
@@ -13,7 +13,7 @@ final class Gaps {
 
     private final long capacity;
 
-    Gaps(long capacity) {
+    FreeList(long capacity) {
         this.capacity = capacity;
         ends.put(0L, capacity);
     }

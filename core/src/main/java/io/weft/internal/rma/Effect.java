@@ -1,8 +1,7 @@
-package io.weft.mpi.window;
+package io.weft.internal.rma;
 
 import io.weft.internal.buffer.Reducer;
 import io.weft.internal.buffer.Reductions;
-import io.weft.internal.datatype.BufferLocation;
 import io.weft.memory.Buf;
 import io.weft.memory.Datatype;
 import io.weft.memory.ElementType;
@@ -19,13 +18,13 @@ import org.jspecify.annotations.Nullable;
  * @param item what is read and written in one step: one of {@link #ITEMS}
  * @param fetches whether the origin gets the old elements
  */
-record Effect(Kind kind, Op op, Datatype item, boolean fetches) {
+public record Effect(Kind kind, Op op, Datatype item, boolean fetches) {
     static final int BYTES = 4;
-    static final Effect PUT = new Effect(Kind.PUT, Op.SUM, Datatype.BYTE, false);
-    static final Effect GET = new Effect(Kind.GET, Op.SUM, Datatype.BYTE, true);
+    public static final Effect PUT = new Effect(Kind.PUT, Op.SUM, Datatype.BYTE, false);
+    public static final Effect GET = new Effect(Kind.GET, Op.SUM, Datatype.BYTE, true);
 
     /** A request carries the indices in these three lists. */
-    static final List<Op> OPS = Stream.<Op>concat(Stream.of(Op.Builtin.values()), Stream.of(Op.Located.values()))
+    public static final List<Op> OPS = Stream.<Op>concat(Stream.of(Op.Builtin.values()), Stream.of(Op.Located.values()))
             .toList();
 
     private static final List<Kind> KINDS = List.of(Kind.values());
@@ -54,7 +53,7 @@ record Effect(Kind kind, Op op, Datatype item, boolean fetches) {
             Datatype.FLOAT_FLOAT,
             Datatype.DOUBLE_DOUBLE);
 
-    enum Kind {
+    public enum Kind {
         PUT,
         GET,
         COMBINE,
@@ -68,12 +67,12 @@ record Effect(Kind kind, Op op, Datatype item, boolean fetches) {
         }
 
         /** Returns the buffer that says what the target's items are: the result, unless the data that is combined says more. */
-        Buf typedOf(Buf data, @Nullable Buf result) {
+        public Buf typedOf(Buf data, @Nullable Buf result) {
             return result == null || (this == COMBINE && detail(data) > detail(result)) ? data : result;
         }
 
         private static int detail(Buf buffer) {
-            if (BufferLocation.isUntyped(buffer)) {
+            if (!buffer.isTyped()) {
                 return 0;
             }
             if (buffer.hasDatatype()) {
@@ -83,7 +82,7 @@ record Effect(Kind kind, Op op, Datatype item, boolean fetches) {
         }
 
         /** Returns the bytes of the operand for so many of the target's. */
-        long operandBytes(long bytes) {
+        public long operandBytes(long bytes) {
             return this == GET || this == FETCH ? 0 : this == COMPARE_AND_SWAP ? 2 * bytes : bytes;
         }
     }
@@ -101,7 +100,7 @@ record Effect(Kind kind, Op op, Datatype item, boolean fetches) {
 
     /** Returns the reduction in the form that a {@link Reducer} takes, or null if it is not defined for the item. */
     @Nullable
-    Op reduction() {
+    public Op reduction() {
         Op resolved = op instanceof Op.Builtin && item.equals(Datatype.of(item.elementType()))
                 ? op
                 : Reductions.resolve(op, item);

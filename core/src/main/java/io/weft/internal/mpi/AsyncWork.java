@@ -3,9 +3,6 @@ package io.weft.internal.mpi;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.internal.buffer.Span;
-import io.weft.internal.collective.schedule.Team;
-import io.weft.internal.config.Setting;
-import io.weft.internal.datatype.BufferLocation;
 import io.weft.internal.datatype.Storage;
 import io.weft.memory.Buf;
 import io.weft.mpi.Communicator;
@@ -14,11 +11,11 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Work that a thread of Weft's does while the program goes on. */
-public final class Background {
+public final class AsyncWork {
     /** Stands for such a thread. It is never started. */
     private static final Thread OTHER_THREAD = Thread.ofPlatform().unstarted(() -> {});
 
-    private Background() {}
+    private AsyncWork() {}
 
     /** Returns a request that ends with the work, and cannot be cancelled. */
     public static Request request(Communicator ranks, CompletableFuture<?> work) {
@@ -34,17 +31,12 @@ public final class Background {
 
     /** Tells whether any thread could use a buffer. */
     public static boolean isUsable(Buf buffer, boolean writing) {
-        return Storage.obstacle(BufferLocation.storage(buffer), writing, OTHER_THREAD) == null;
-    }
-
-    /** Tells whether a thread of Weft's could read a span. */
-    public static boolean isShareable(Span span) {
-        return span.obstacle(false, OTHER_THREAD) == null;
+        return Storage.obstacle(buffer.base(), writing, OTHER_THREAD) == null;
     }
 
     /** Throws unless this thread can use a buffer and, if the work is in the background, any other can too. */
     public static void requireUsable(String user, Buf buffer, boolean writing, boolean inBackground) {
-        if (BufferLocation.storage(buffer).getClass().isArray()) {
+        if (buffer.base().getClass().isArray()) {
             return;
         }
         Span span = Span.of(buffer);
@@ -57,15 +49,5 @@ public final class Background {
                     ErrorClass.BUFFER,
                     user + " cannot " + (writing ? "write to" : "read") + " its buffer: " + obstacle);
         }
-    }
-
-    /** Tells whether the settings give 64-bit atomics to RDMA devices, so that no processor may make one on mapped memory. */
-    public static boolean wantsDeviceAtomics(Communicator ranks) {
-        return Team.of(ranks)
-                .self()
-                .engine()
-                .settings()
-                .get(Setting.ATOMIC_MODE)
-                .equals("device");
     }
 }

@@ -1,42 +1,33 @@
 package io.weft.mpi.window;
 
 import io.weft.internal.buffer.Reducer;
-import io.weft.internal.collective.schedule.Team;
-import io.weft.internal.datatype.BufferLocation;
-import io.weft.internal.datatype.Storage;
-import io.weft.internal.mpi.Background;
+import io.weft.internal.mpi.AsyncWork;
+import io.weft.internal.rma.LocalTarget;
 import io.weft.memory.Buf;
 import io.weft.memory.Datatype;
 import io.weft.memory.Op;
-import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The commonest accesses, which allocate nothing: plain elements, to mapped memory, with nothing wrong. For any other
  * a method returns false, and the general way then carries it out or says what is wrong.
  */
-final class Shortcut {
-    private final Epochs window;
-    private final Parts parts;
+final class DirectAccesses {
+    private final Epochs epochs;
+    private final WindowParts parts;
     private final boolean traced;
 
-    Shortcut(Epochs window) {
-        this.window = window;
-        this.parts = window.parts;
-        this.traced = Team.of(parts.ranks).self().tracer() != null;
+    DirectAccesses(Epochs epochs, WindowParts parts) {
+        this.epochs = epochs;
+        this.parts = parts;
+        this.traced = parts.team.team.self().tracer() != null;
     }
 
     boolean tryPutting(Buf data, Target target) {
-        NearPart part = isPlain(data, false) ? partFor(data, target) : null;
+        LocalTarget part = isPlain(data, false) ? partFor(data, target) : null;
         try {
             if (part != null) {
-                part.unfenced = true;
-                Storage.read(
-                        BufferLocation.storage(data),
-                        BufferLocation.byteOffset(data),
-                        part.plain,
-                        offsetOf(target),
-                        data.byteSize());
+                part.put(offsetOf(target), data);
             }
             return part != null;
         } catch (IllegalStateException freedMeanwhile) {
@@ -45,15 +36,10 @@ final class Shortcut {
     }
 
     boolean tryGetting(Buf buffer, Target target) {
-        NearPart part = isPlain(buffer, true) ? partFor(buffer, target) : null;
+        LocalTarget part = isPlain(buffer, true) ? partFor(buffer, target) : null;
         try {
             if (part != null) {
-                Storage.write(
-                        BufferLocation.storage(buffer),
-                        BufferLocation.byteOffset(buffer),
-                        part.plain,
-                        offsetOf(target),
-                        buffer.byteSize());
+                part.get(offsetOf(target), buffer);
             }
             return part != null;
         } catch (IllegalStateException freedMeanwhile) {
@@ -63,7 +49,7 @@ final class Shortcut {
 
     boolean tryCombining(Buf data, @Nullable Buf result, Target target, Op op) {
         boolean simple = op instanceof Op.Builtin
-                && !BufferLocation.isUntyped(data)
+                && data.isTyped()
                 && Reducer.supports(op, data.elementType())
                 && data.byteSize() <= Reducer.TILE_BYTES
                 && isPlain(data, false)
@@ -71,7 +57,7 @@ final class Shortcut {
                         || (isPlain(result, true)
                                 && result.elementType() == data.elementType()
                                 && result.byteSize() == data.byteSize()));
-        NearPart part = simple ? partFor(data, target) : null;
+        LocalTarget part = simple ? partFor(data, target) : null;
         try {
             if (part != null) {
                 part.combine(offsetOf(target), data, result, op);
@@ -83,26 +69,23 @@ final class Shortcut {
     }
 
     private static boolean isPlain(Buf buffer, boolean writing) {
-        return !buffer.hasDatatype()
-                && buffer.byteSize() > 0
-                && BufferLocation.order(buffer).equals(ByteOrder.nativeOrder())
-                && Background.isUsable(buffer, writing);
+        return buffer.isPlain() && buffer.byteSize() > 0 && AsyncWork.isUsable(buffer, writing);
     }
 
-    private @Nullable NearPart partFor(Buf buffer, Target target) {
+    private @Nullable LocalTarget partFor(Buf buffer, Target target) {
         boolean alike = target.type == null
                 || (target.type.equals(Datatype.of(buffer.elementType())) && target.count == buffer.count());
         if (!alike
                 || traced
-                || window.closed
+                || epochs.closed
                 || target.rank < 0
-                || target.rank >= window.size
-                || !window.isInEpoch(target.rank)) {
+                || target.rank >= parts.size
+                || !epochs.isInEpoch(target.rank)) {
             return null;
         }
-        return parts.of(target.rank) instanceof NearPart part
+        return parts.of(target.rank) instanceof LocalTarget part
                         && target.displacement >> Integer.SIZE == 0
-                        && offsetOf(target) <= part.plain.byteSize() - buffer.byteSize()
+                        && offsetOf(target) <= part.plain().byteSize() - buffer.byteSize()
                 ? part
                 : null;
     }

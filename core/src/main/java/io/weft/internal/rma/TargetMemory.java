@@ -1,4 +1,4 @@
-package io.weft.mpi.window;
+package io.weft.internal.rma;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
@@ -11,7 +11,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The bytes of one rank's part of a window: one buffer at address 0, or those that a dynamic window has attached. */
-final class Memory {
+public final class TargetMemory {
     /** Leaves a gap after each buffer, so that an access beyond one never lies in the next. */
     private static final long SPACING = 1L << 20;
 
@@ -19,11 +19,11 @@ final class Memory {
     final @Nullable Buf sole;
     private final AtomicLong nextAddress = new AtomicLong(SPACING);
 
-    Memory(@Nullable Buf sole) {
+    public TargetMemory(@Nullable Buf sole) {
         this.sole = sole;
     }
 
-    long attach(Buf buffer) {
+    public long attach(Buf buffer) {
         long address;
         do {
             address = nextAddress.getAndAdd((buffer.byteSize() / SPACING + 2) * SPACING);
@@ -31,7 +31,7 @@ final class Memory {
         return address;
     }
 
-    synchronized boolean tryAttaching(Buf buffer, long address) {
+    public synchronized boolean tryAttaching(Buf buffer, long address) {
         long last = address + Math.max(0, buffer.byteSize() - 1);
         Map.Entry<Long, Buf> before = buffers.floorEntry(last);
         boolean free = (address | last) >= 0
@@ -43,7 +43,7 @@ final class Memory {
         return free;
     }
 
-    boolean detach(long address) {
+    public boolean detach(long address) {
         return buffers.remove(address) != null;
     }
 

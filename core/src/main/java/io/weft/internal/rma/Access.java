@@ -1,4 +1,4 @@
-package io.weft.mpi.window;
+package io.weft.internal.rma;
 
 import io.weft.internal.buffer.Span;
 import io.weft.memory.Buf;
@@ -14,7 +14,7 @@ import java.util.function.Consumer;
  * @param data the operand
  * @param result where the old elements go, if the effect fetches
  */
-record Access(Effect effect, long origin, Datatype layout, long bytes, Buf data, Buf result) {
+public record Access(Effect effect, long origin, Datatype layout, long bytes, Buf data, Buf result) {
     boolean isContiguous() {
         return layout.byteSize() == layout.extent() && layout.combiner() == Datatype.Combiner.NAMED;
     }

@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** Collective steps that fail on every rank if they fail on one, so that no rank waits for another that has given up. */
-public final class Together {
-    private Together() {}
+public final class CollectiveSteps {
+    private CollectiveSteps() {}
 
     /** Makes a communicator of the same ranks that has neither their attributes nor their error handler. */
     public static Communicator privateCopy(Communicator parent, String user) {

@@ -1,12 +1,10 @@
 package io.weft.mpi;
 
-import static java.util.Objects.requireNonNull;
-
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.internal.collective.schedule.Team;
-import io.weft.internal.collective.schedule.TeamHolder;
 import io.weft.internal.monitor.client.FailureState;
+import io.weft.internal.progress.Completion;
 import io.weft.internal.progress.Condition;
 import io.weft.internal.progress.Wait;
 import io.weft.internal.progress.Waiter;
@@ -16,11 +14,9 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The first of the layers of {@link Communicator}, each of which adds one family of calls: the ranks, and the checks
- * that all calls share.
- */
-abstract sealed class Membership extends TeamHolder permits PointToPointCalls {
+/** What the families of calls of one {@link Communicator} share: its ranks, and the checks that all calls make. */
+final class CommunicatorState {
+    final Communicator comm;
     final RankState caller;
     final Teams teams;
     final Team team;
@@ -37,81 +33,49 @@ abstract sealed class Membership extends TeamHolder permits PointToPointCalls {
     /** How many of the deaths among its ranks the program has accepted. */
     int acknowledged;
 
-    Membership(RankState caller, Teams teams) {
-        super(teams.whole());
+    /** How many agreements it has begun. */
+    int agreements;
+
+    Attributes attributes = new Attributes();
+
+    /** Both groups as one, if there are two. */
+    final @Nullable Communicator union;
+
+    /** Whether a rank may end without ending this job. */
+    private final boolean outlivesRanks;
+
+    CommunicatorState(Communicator comm, RankState caller, Teams teams) {
+        this.comm = comm;
+        this.union = teams.isInter() ? new Communicator(caller, Teams.of(teams.whole())) : null;
+        this.outlivesRanks = caller.tolerant || teams.whole().hasJoinedRanks();
         this.caller = caller;
         this.teams = teams;
         this.team = teams.local();
         this.peers = teams.remote();
     }
 
-    /** Returns this rank's number in the communicator, from 0. */
-    public int rank() {
-        return team.rank();
-    }
-
-    /** Returns the number of ranks in the communicator or, if it has two groups, in this rank's. */
-    public int size() {
-        return team.size();
-    }
-
-    /** Tells whether it is an intercommunicator: two groups, each of which sends to the other. */
-    public boolean isInter() {
-        return teams.isInter();
-    }
-
-    /** Returns the number of ranks that can be sent to, which is {@link #size} unless there are two groups. */
-    public int remoteSize() {
-        return peers.size();
-    }
-
-    /** Returns the ranks that {@link #size} counts. */
-    public Group group() {
-        return new Group(team.members(), caller.rank.job().rank());
-    }
-
-    /** Returns the ranks that {@link #remoteSize} counts. */
-    public Group remoteGroup() {
-        return new Group(peers.members(), caller.rank.job().rank());
-    }
-
-    /** Returns the membership of the job that this communicator stems from. */
-    public Mpi mpi() {
-        return caller.mpi;
-    }
-
-    /** Returns who is told of an error before it is thrown. */
-    public ErrorHandler errorHandler() {
-        return errorHandler;
-    }
-
-    /** Sets who is told of an error before it is thrown. Communicators made from this one start with the same. */
-    public void setErrorHandler(ErrorHandler handler) {
-        errorHandler = requireNonNull(handler);
-    }
-
-    final WeftException error(ErrorClass errorClass, String message) {
+    WeftException error(ErrorClass errorClass, String message) {
         return caller.rank.error(errorClass, message);
     }
 
     /** Ends the call that has failed, so that the handler may make calls of its own. */
-    final WeftException failed(WeftException error) {
+    WeftException failed(WeftException error) {
         caller.leave();
         return handled(error);
     }
 
     /** Makes an error outside a call. */
-    final WeftException refusal(ErrorClass errorClass, String message) {
+    WeftException refusal(ErrorClass errorClass, String message) {
         return handled(error(errorClass, message));
     }
 
-    final WeftException handled(WeftException error) {
-        errorHandler.handle((Communicator) this, error);
+    WeftException handled(WeftException error) {
+        errorHandler.handle(comm, error);
         return error;
     }
 
     /** Makes a call that is not on a fast path. */
-    final <T> T call(Supplier<T> body) {
+    <T> T call(Supplier<T> body) {
         caller.enter();
         try {
             return body.get();
@@ -123,7 +87,7 @@ abstract sealed class Membership extends TeamHolder permits PointToPointCalls {
     }
 
     /** Runs checks outside a call. */
-    final void check(Runnable checks) {
+    void check(Runnable checks) {
         try {
             checks.run();
         } catch (WeftException e) {
@@ -131,12 +95,12 @@ abstract sealed class Membership extends TeamHolder permits PointToPointCalls {
         }
     }
 
-    final void requireOpen(Object call) {
+    void requireOpen(Object call) {
         requireUnclosed(call);
         requireUnrevoked(call);
     }
 
-    final void requireUnrevoked(Object call) {
+    void requireUnrevoked(Object call) {
         if (caller.failures.version() != 0) {
             heedLosses(call);
         }
@@ -154,25 +118,33 @@ abstract sealed class Membership extends TeamHolder permits PointToPointCalls {
         }
     }
 
-    final WeftException error(Object call, Transfer.Failure failure) {
+    WeftException error(Object call, Completion.Failure failure) {
         return error(failure.errorClass(), call + ": " + failure.message());
     }
 
-    /** Returns a death that the program has not accepted, and that may have taken the sender of a receive from any rank. */
-    final Transfer.@Nullable Failure freshDeath() {
+    /** Returns a death that the program has not accepted, or the end of all senders: what ends a receive from any rank. */
+    Completion.@Nullable Failure freshDeath() {
         List<Integer> dead = teams.whole().dead();
-        return dead.size() > acknowledged ? FailureState.deathOf(dead.get(acknowledged)) : null;
+        if (dead.size() > acknowledged) {
+            return caller.rank.deathOf(dead.get(acknowledged));
+        }
+        for (int member = 0; member < peers.size(); member++) {
+            if (peers.finishOf(member) == null) {
+                return null;
+            }
+        }
+        return new Completion.Failure(ErrorClass.PEER_FAILED, "all ranks of the other group have finished");
     }
 
     /** Returns when a wait for a transfer is over, which for a receive from any rank may be before its end. */
-    final Condition endOf(Transfer transfer) {
-        return caller.tolerant && transfer instanceof Receive receive && receive.lacksSender()
+    Condition endOf(Transfer transfer) {
+        return outlivesRanks && transfer instanceof Receive receive && receive.lacksSender()
                 ? new ReceiveOrDeath(this, receive)
                 : transfer;
     }
 
     /** News of a death wakes every waiter. */
-    private record ReceiveOrDeath(Membership owner, Receive receive) implements Condition {
+    private record ReceiveOrDeath(CommunicatorState owner, Receive receive) implements Condition {
         @Override
         public boolean isMet() {
             return receive.isMet() || (receive.lacksSender() && owner.freshDeath() != null);
@@ -189,31 +161,31 @@ abstract sealed class Membership extends TeamHolder permits PointToPointCalls {
         }
     }
 
-    final void requireUnclosed(Object call) {
+    void requireUnclosed(Object call) {
         if (closed) {
             throw error(ErrorClass.COMMUNICATOR, call + " on a communicator that is closed");
         }
     }
 
-    final void requireOneGroup(Object call) {
+    void requireOneGroup(Object call) {
         requireOpen(call);
-        if (isInter()) {
+        if (comm.isInter()) {
             throw error(ErrorClass.COMMUNICATOR, call + " is not defined on an intercommunicator");
         }
     }
 
-    final boolean isMember(int rank) {
+    boolean isMember(int rank) {
         return rank >= 0 && rank < peers.size();
     }
 
-    final WeftException noSuchRank(ErrorClass errorClass, String use, int rank) {
+    WeftException noSuchRank(ErrorClass errorClass, String use, int rank) {
         return error(
                 errorClass,
-                use + " " + rank + ", but the " + (isInter() ? "other group" : "communicator") + " has ranks 0 to "
+                use + " " + rank + ", but the " + (comm.isInter() ? "other group" : "communicator") + " has ranks 0 to "
                         + (peers.size() - 1));
     }
 
-    final void requireUsable(Object call, Argument buffer, boolean writing) {
+    void requireUsable(Object call, Argument buffer, boolean writing) {
         if (buffer.plain) {
             return;
         }

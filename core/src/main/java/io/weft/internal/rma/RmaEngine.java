@@ -1,5 +1,8 @@
 package io.weft.internal.rma;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.weft.internal.tag.Peer;
 import io.weft.internal.tag.TagEngine;
 import io.weft.internal.transport.SharedMemory;
 import io.weft.internal.transport.Transport;
@@ -8,16 +11,20 @@ import io.weft.internal.util.LongMap;
 import io.weft.internal.util.Secret;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The registered memory of one engine. */
-public final class Regions {
-    private final TagEngine engine;
-    private final LongMap<Region> byNumber = new LongMap<>();
+/** The remote memory of one engine: the regions that it exposes, and an endpoint for each peer. It needs the engine's lock. */
+public final class RmaEngine {
+    final TagEngine engine;
+    private final LongMap<Region> regions = new LongMap<>();
 
-    public Regions(TagEngine engine) {
+    public RmaEngine(TagEngine engine) {
         this.engine = engine;
+        engine.setRmaHandlers(peer -> new RmaEndpoint(this, peer));
+    }
+
+    public RmaEndpoint endpoint(Peer peer) {
+        return (RmaEndpoint) peer.rma();
     }
 
     public Region register(MemorySegment memory) {
@@ -35,7 +42,7 @@ public final class Regions {
 
     /** Makes zeroed memory that the most peers can map: those on this machine if it can, or else those in this JVM. */
     public Region allocate(long bytes) throws IOException {
-        Transport transport = Objects.requireNonNullElse(
+        Transport transport = requireNonNullElse(
                 engine.transports().find(ShmTransport.NAME),
                 engine.transports().list().getFirst());
         SharedMemory shared = transport.share(Mapping.HEADER_BYTES + bytes, 1);
@@ -52,24 +59,26 @@ public final class Regions {
     }
 
     private Region add(Region region) {
-        byNumber.put(region.key().region(), region);
+        regions.put(region.key().region(), region);
         return region;
     }
 
     @Nullable
     Region find(long number) {
-        return byNumber.get(number);
+        return regions.get(number);
     }
 
     /** After this, no frame touches the memory. */
     public void revoke(Region region) {
         if (find(region.key().region()) != null) {
-            byNumber.remove(region.key().region());
+            regions.remove(region.key().region());
             region.revoke();
         }
     }
 
+    /** Revokes every region, and unmaps those of the peers. */
     public void close() {
-        byNumber.values().forEach(this::revoke);
+        regions.values().forEach(this::revoke);
+        engine.peers().forEach(peer -> endpoint(peer).unmapAll());
     }
 }

@@ -2,62 +2,51 @@ package io.weft.shmem;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.internal.mpi.Background;
 import io.weft.internal.mpi.CollectiveClose;
-import io.weft.internal.mpi.Sideline;
-import io.weft.internal.mpi.Together;
-import io.weft.internal.mpi.Waiting;
-import io.weft.internal.util.Uninterrupted;
+import io.weft.internal.mpi.RmaTeam;
+import io.weft.internal.progress.Completion;
+import io.weft.internal.progress.ProgressEngine;
+import io.weft.internal.rma.RemoteRegion;
+import io.weft.internal.rma.RmaRequest;
 import io.weft.memory.Buf;
 import io.weft.memory.Op;
-import io.weft.messaging.Endpoint;
-import io.weft.messaging.Operation;
-import io.weft.messaging.Worker;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Request;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** All the PEs: a communicator to meet on, and a worker whose progress thread serves them while the program computes. */
-final class Peers {
+/** All the PEs: a communicator to meet on, and their access to each other's memory. */
+final class PeGroup {
+    final RmaTeam rma;
     final Communicator ranks;
-    final Waiting waiting;
-    final Worker worker;
+    final ProgressEngine progress;
     final boolean deviceAtomics;
-    private final io.weft.internal.collective.schedule.Team members;
-
-    private final Sideline sideline;
-    /** The contexts that have had an access under way, and are not closed. */
-    final Set<Context> busy = ConcurrentHashMap.newKeySet();
-
-    private final List<byte[]> addresses;
 
     /** Is a collective call. */
-    Peers(Communicator parent) {
-        this.ranks = Together.privateCopy(parent, "OpenSHMEM");
+    PeGroup(Communicator parent) {
+        this.rma = new RmaTeam(parent, "OpenSHMEM");
+        this.ranks = rma.ranks;
+        this.progress = rma.progress();
+        this.deviceAtomics = rma.hasDeviceAtomics();
         ranks.setName("all PEs");
-        this.waiting = new Waiting(ranks);
-        this.members = io.weft.internal.collective.schedule.Team.of(ranks);
-        this.sideline = new Sideline(ranks.mpi(), () -> busy.stream().allMatch(Context::isSettled));
-        this.worker = sideline.worker();
-        this.deviceAtomics = Background.wantsDeviceAtomics(ranks);
-
-        this.addresses = ranks.allGatherObjects(worker.address());
     }
 
-    /** Connects on first use. */
-    Endpoint endpoint(int pe) {
-        Endpoint endpoint = sideline.endpoint(addresses.get(pe), _ -> {});
-        await(endpoint.connected());
-        return endpoint;
+    /** Starts an access with the engine's lock held, waits for its end, and returns its value. */
+    long await(RemoteRegion region, Consumer<RmaRequest> starter) {
+        RmaRequest request = new RmaRequest(region);
+        progress.run(() -> {
+            starter.accept(request);
+            progress.await(request);
+        });
+        requireSuccess(request.failure());
+        return request.value();
     }
 
-    /** Waits in spite of an interrupt. An access needs no call by its target, so the rank's messages can rest meanwhile. */
-    static <T> T await(Operation<T> operation) {
-        return Uninterrupted.run(
-                operation::await,
-                error -> error instanceof WeftException weft && weft.errorClass() == ErrorClass.INTERRUPTED);
+    void requireSuccess(Completion.@Nullable Failure failure) {
+        if (failure != null) {
+            throw error(failure.errorClass(), failure.message());
+        }
     }
 
     /** Is a barrier that throws on all PEs unless they all give the same words. */
@@ -97,15 +86,10 @@ final class Peers {
     }
 
     void trace(int pe, long bytes, boolean inward) {
-        members.trace(pe, bytes, inward);
+        rma.team.trace(pe, bytes, inward);
     }
 
     WeftException error(ErrorClass errorClass, String message) {
         return new WeftException(errorClass, "PE " + ranks.rank() + ": " + message);
-    }
-
-    void close() {
-        sideline.close();
-        ranks.close();
     }
 }

@@ -1,14 +1,11 @@
-package io.weft.mpi.window;
+package io.weft.internal.rma;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.weft.internal.buffer.Reducer;
 import io.weft.internal.buffer.Span;
-import io.weft.internal.collective.schedule.Team;
-import io.weft.internal.datatype.BufferLocation;
 import io.weft.internal.datatype.Storage;
-import io.weft.internal.mpi.Waiting;
 import io.weft.internal.util.Words;
 import io.weft.memory.Buf;
 import io.weft.memory.ElementType;
@@ -16,18 +13,14 @@ import io.weft.memory.Op;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** A part whose memory this process has: the rank's own, or one that it maps. An access has ended when its call returns. */
-final class NearPart implements Part {
-    private static final CompletableFuture<?> DONE = CompletableFuture.completedFuture(null);
+/** Memory that this process has: the rank's own, or one that it maps. An access has ended when its call returns. */
+public final class LocalTarget implements RmaTarget {
+    private final TargetMemory memory;
+    private final AccumulateLock lock;
 
-    final Memory memory;
-    private final Team team;
-    private final MemorySegment words;
-
-    /** The mutex among the words guards these two. */
+    /** The lock guards these five. */
     private final Reducer reducer = new Reducer();
 
     private Span scratch = new Span();
@@ -35,15 +28,15 @@ final class NearPart implements Part {
     private final Span own = new Span();
     private final MemorySegment word = Arena.ofAuto().allocate(Long.BYTES);
 
-    /** All of the memory, if that is one segment off the heap, and otherwise empty. */
-    final MemorySegment plain;
+    private final MemorySegment plain;
 
-    /** Whether a put may still be on its way out of this core. */
-    boolean unfenced;
+    private final Thread creator = Thread.currentThread();
 
-    NearPart(Team team, MemorySegment words, Memory memory) {
-        this.team = team;
-        this.words = words;
+    /** Whether the creator may have written since its last fence. Only the creator clears it, so other threads always fence. */
+    private boolean written;
+
+    public LocalTarget(AccumulateLock lock, TargetMemory memory) {
+        this.lock = lock;
         this.memory = memory;
         Span whole = Span.of(requireNonNullElse(memory.sole, Buf.EMPTY));
         MemorySegment segment = whole.segment();
@@ -52,9 +45,43 @@ final class NearPart implements Part {
                 : MemorySegment.NULL;
     }
 
+    public MemorySegment words() {
+        return lock.words();
+    }
+
+    /** Returns all of the memory if that is one segment off the heap, and otherwise an empty one. */
+    public MemorySegment plain() {
+        return plain;
+    }
+
+    /** Copies plain elements to {@link #plain}. */
+    public void put(long offset, Buf data) {
+        written = true;
+        Storage.read(data.base(), data.byteOffset(), plain, offset, data.byteSize());
+    }
+
+    /** Copies plain elements from {@link #plain}. */
+    public void get(long offset, Buf buffer) {
+        Storage.write(buffer.base(), buffer.byteOffset(), plain, offset, buffer.byteSize());
+    }
+
+    /** Orders this thread's accesses so far before its later ones, on any processor. */
+    @SuppressWarnings("ReferenceEquality")
+    public void flush() {
+        if (Thread.currentThread() != creator) {
+            VarHandle.fullFence();
+        } else if (written) {
+            written = false;
+            VarHandle.fullFence();
+        } else {
+            VarHandle.acquireFence();
+        }
+    }
+
     /** Combines at most a tile of elements with those of {@link #plain}. */
-    void combine(long offset, Buf data, @Nullable Buf result, Op op) {
-        ControlWords.enter(words, team);
+    public void combine(long offset, Buf data, @Nullable Buf result, Op op) {
+        written = true;
+        lock.lock();
         try {
             if (op.equals(Op.SUM) && data.byteSize() == Long.BYTES && data.count() == 1) {
                 addWord(offset, data, result);
@@ -69,17 +96,17 @@ final class NearPart implements Part {
             reducer.store(place, 0);
         } finally {
             own.forget();
-            ControlWords.leave(words);
+            lock.unlock();
         }
     }
 
     /** A counter is the commonest use, and a tile costs it several times the addition. */
     private void addWord(long offset, Buf data, @Nullable Buf result) {
-        Storage.read(BufferLocation.storage(data), BufferLocation.byteOffset(data), word, 0, Long.BYTES);
+        Storage.read(data.base(), data.byteOffset(), word, 0, Long.BYTES);
         long old = Words.get(plain, offset);
         long added = Words.get(word, 0);
         if (result != null) {
-            Storage.write(BufferLocation.storage(result), BufferLocation.byteOffset(result), plain, offset, Long.BYTES);
+            Storage.write(result.base(), result.byteOffset(), plain, offset, Long.BYTES);
         }
         Words.set(
                 plain,
@@ -90,8 +117,8 @@ final class NearPart implements Part {
     }
 
     @Override
-    public void start(Access access) {
-        unfenced = true;
+    public void start(Access access, PendingAccesses pending) {
+        written = true;
         if (access.effect().kind().isAtomic() || !access.isContiguous()) {
             access.forEachSlice(this::carryOut);
             return;
@@ -104,33 +131,12 @@ final class NearPart implements Part {
         }
     }
 
-    @Override
-    public CompletableFuture<?> completion() {
-        VarHandle.fullFence();
-        return DONE;
-    }
-
-    /** A get has ended already, and whoever looks at what an accumulate has written takes the mutex or a lock first. */
-    @Override
-    public void flush(Waiting waiting, boolean amongThreads) {
-        if (unfenced || amongThreads) {
-            unfenced = false;
-            VarHandle.fullFence();
-        }
-    }
-
-    @Override
-    public CompletableFuture<Long> add(long word, long amount) {
-        return CompletableFuture.completedFuture(
-                amount == 0 ? Words.getAcquire(words, word) : Words.getAndAdd(words, word, amount));
-    }
-
     void carryOut(Slice slice) {
         if (!slice.effect().kind().isAtomic()) {
             move(slice);
             return;
         }
-        ControlWords.enter(words, team);
+        lock.lock();
         try {
             switch (slice.effect().kind()) {
                 case COMBINE -> combine(slice);
@@ -138,7 +144,7 @@ final class NearPart implements Part {
                 default -> move(slice);
             }
         } finally {
-            ControlWords.leave(words);
+            lock.unlock();
         }
     }
 
