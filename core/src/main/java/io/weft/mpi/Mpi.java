@@ -10,6 +10,7 @@ import io.weft.internal.collective.InterCollectives;
 import io.weft.internal.collective.schedule.Team;
 import io.weft.internal.config.Setting;
 import io.weft.internal.config.Settings;
+import io.weft.internal.config.ThreadMode;
 import io.weft.internal.util.Machine;
 import io.weft.internal.util.Version;
 import io.weft.messaging.Worker;
@@ -150,7 +151,7 @@ public final class Mpi implements AutoCloseable {
 
     /** Tells whether threads may make calls at once. They may unless the program has set {@code threads=serialized}. */
     public boolean allowsConcurrentCalls() {
-        return !caller.engine.settings().get(Setting.THREADS).equals("serialized");
+        return caller.engine.settings().get(Setting.THREADS) != ThreadMode.SERIALIZED;
     }
 
     /** Makes a worker of the messaging library, with this rank's settings and a progress thread. The caller closes it. */

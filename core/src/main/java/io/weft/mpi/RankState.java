@@ -54,7 +54,7 @@ final class RankState {
         rank.attend(communicators);
         this.failures = rank.monitor().failures();
         this.tolerant = rank.isTolerant();
-        this.bufferChecks = engine.settings().get(Setting.CHECK).equals("on") ? new BufferChecks() : null;
+        this.bufferChecks = engine.settings().get(Setting.CHECK) ? new BufferChecks() : null;
         this.tracer = rank.tracer();
         this.outcomes = new Outcomes(rank, bufferChecks);
         this.objects = new ObjectCodec(rank);

@@ -43,8 +43,8 @@ class AlgorithmsTest {
     static Stream<Arguments> algorithms() {
         return Setting.ALL.stream()
                 .filter(setting -> setting.name().endsWith("_algorithm"))
-                .flatMap(setting -> ((ValueType.Choice) setting.type())
-                        .choices().stream().map(choice -> Arguments.of(setting.name(), choice)));
+                .flatMap(setting -> ((ValueType.Choice<?>) setting.type())
+                        .words().stream().map(choice -> Arguments.of(setting.name(), choice)));
     }
 
     @ParameterizedTest

@@ -216,9 +216,7 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
     private static boolean isTolerant(Program program) {
         Map<String, String> variables = new HashMap<>(System.getenv());
         variables.putAll(program.variables());
-        return new Settings(Map.of(), Map.of(), variables)
-                .get(Setting.FAULT_TOLERANCE)
-                .equals("ulfm");
+        return new Settings(Map.of(), Map.of(), variables).get(Setting.FAULT_TOLERANCE);
     }
 
     @SuppressWarnings("SystemConsoleNull")

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
@@ -32,9 +33,9 @@ public record RemoteShell(
     private static final String HOME = "io.weft.home";
 
     public static RemoteShell of(Settings settings, Map<String, String> environment) {
-        String chosen = settings.get(Setting.LAUNCH_AGENT);
-        List<String> shell = !chosen.equals("auto")
-                ? List.of(chosen.split("\\s+", -1))
+        Optional<List<String>> chosen = settings.get(Setting.LAUNCH_AGENT);
+        List<String> shell = chosen.isPresent()
+                ? chosen.get()
                 : Slurm.isAround(environment)
                         ? List.of()
                         : List.of("ssh", "-T", "-o", "BatchMode=yes", "-o", "ServerAliveInterval=20");

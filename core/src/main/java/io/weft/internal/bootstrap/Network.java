@@ -2,6 +2,7 @@ package io.weft.internal.bootstrap;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.config.DeviceSelection;
 import io.weft.internal.config.Setting;
 import io.weft.internal.config.Settings;
 import io.weft.internal.config.TransportSelection;
@@ -16,36 +17,34 @@ import io.weft.internal.transport.ud.UdTransport;
 import io.weft.internal.transport.verbs.Ports;
 import java.net.SocketException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Fits the settings of transports and devices to the hosts that a job has. */
 final class Network {
     private Network() {}
 
     /**
-     * Returns the settings to change. A job on one host stays on loopback, and off the fabric unless it is sent there. One
+     * Returns the settings that the job runs with. A job on one host stays on loopback, and off the fabric unless it is sent there. One
      * on several hosts uses every device.
      */
-    static Map<String, String> overrides(Job job, Settings settings) {
-        Map<String, String> overrides = new HashMap<>();
+    static Settings fit(Job job, Settings settings) {
+        Settings fitted = settings;
         if (settings.get(Setting.NET_DEVICES).isAuto() == job.isNetworked()) {
-            overrides.put(Setting.NET_DEVICES.name(), job.isNetworked() ? "all" : "auto");
+            fitted = fitted.with(Setting.NET_DEVICES, job.isNetworked() ? DeviceSelection.ALL : DeviceSelection.AUTO);
         }
         if (!job.isNetworked()) {
             TransportSelection transports = settings.get(Setting.TLS);
             if (!transports.insistsOnRdma()
                     && (transports.allows(ShmTransport.NAME) || transports.allows(TcpTransport.NAME))) {
-                overrides.put(Setting.RDMA_DEVICES.name(), "none");
+                fitted = fitted.with(Setting.RDMA_DEVICES, DeviceSelection.NONE);
             } else if (settings.get(Setting.RDMA_DEVICES).isAuto()) {
-                overrides.put(Setting.RDMA_DEVICES.name(), settings.text(Setting.NET_DEVICES));
+                fitted = fitted.with(Setting.RDMA_DEVICES, settings.get(Setting.NET_DEVICES));
             }
         }
         if (job.size() - 1 > settings.get(Setting.RC_MAX_PEERS)) {
-            overrides.put(Setting.RC_MAX_PEERS.name(), "0");
+            fitted = fitted.with(Setting.RC_MAX_PEERS, 0L);
         }
-        return overrides;
+        return fitted;
     }
 
     /** Throws if the open transports cannot connect the job. Otherwise rank 0 warns of what was asked for and is absent. */

@@ -60,7 +60,7 @@ final class PmiJob extends ProcessJob {
                 .findFirst()
                 .or(() -> Optional.of("SLURM_STEP_NUM_TASKS")
                         .filter(name -> !environment.getOrDefault(name, "1").equals("1")));
-        if (sign.isPresent() && !settings.get(Setting.FAULT_TOLERANCE).equals("none")) {
+        if (sign.isPresent() && settings.get(Setting.FAULT_TOLERANCE)) {
             throw new WeftException(
                     ErrorClass.SETTING,
                     settings.assignment(Setting.FAULT_TOLERANCE) + " needs a job that weft run has started");

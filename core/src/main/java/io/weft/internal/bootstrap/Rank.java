@@ -36,7 +36,6 @@ public final class Rank implements PeerDirectory {
     private final Job job;
     private final TagEngine engine;
     private final JoinedRanks joined;
-    private final Map<String, String> overrides;
     private int @Nullable [] nodeOfRank;
     private final boolean tolerant;
     private final @Nullable Tracer tracer;
@@ -46,18 +45,18 @@ public final class Rank implements PeerDirectory {
     public Rank(Job job, Settings settings) {
         this.job = job;
         this.joined = new JoinedRanks(job.size());
-        this.tolerant = settings.get(Setting.FAULT_TOLERANCE).equals("ulfm");
-        this.tracer = settings.get(Setting.TRACE).equals("on") ? new Tracer(job.id(), job.rank(), job.size()) : null;
-        this.overrides = new HashMap<>(Network.overrides(job, settings));
+        this.tolerant = settings.get(Setting.FAULT_TOLERANCE);
+        this.tracer = settings.get(Setting.TRACE) ? new Tracer(job.id(), job.rank(), job.size()) : null;
+        Settings fitted = Network.fit(job, settings);
 
         int neighbors = job.hosts().countWith(job.rank(), job.size()) - 1;
         if (IdleStrategy.isCrowded(neighbors + 1)) {
             // The workers of windows and of OpenSHMEM cannot tell.
-            overrides.put(Setting.SPIN.name(), "never");
+            fitted = fitted.with(Setting.SPIN, false);
         }
         TagEngine.Identity identity = new TagEngine.Identity(
                 identityOf(job.rank()), false, job.size() - 1, neighbors, job.secret(), job.registry());
-        this.engine = new TagEngine(identity, this, settings.with(overrides));
+        this.engine = new TagEngine(identity, this, fitted);
         Network.check(job, engine, settings);
         // The transports' threads have started, and so stay free. Those of the JVM need somewhere to run too.
         if (!job.processors().isEmpty() && !(Libc.isAvailable() && Affinity.bind(job.processors()))) {
@@ -97,7 +96,10 @@ public final class Rank implements PeerDirectory {
     /** Makes a worker that is in reach of the same hosts as this rank. */
     public Worker newWorker(Map<String, String> settings) {
         Map<String, String> all = new HashMap<>(settings);
-        all.putAll(overrides);
+        for (Setting<?> fitted :
+                List.of(Setting.NET_DEVICES, Setting.RDMA_DEVICES, Setting.RC_MAX_PEERS, Setting.SPIN)) {
+            all.put(fitted.name(), engine.settings().text(fitted));
+        }
         if (engine.transports().hasLostSharedMemory()) {
             // The job has had its notice of that.
             all.put(

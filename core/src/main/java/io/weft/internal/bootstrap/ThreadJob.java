@@ -5,6 +5,7 @@ import io.weft.RankFailedException;
 import io.weft.WeftException;
 import io.weft.internal.config.Setting;
 import io.weft.internal.config.Settings;
+import io.weft.internal.config.ThreadMode;
 import io.weft.internal.monitor.JobMonitor;
 import io.weft.internal.monitor.MonitorHost;
 import io.weft.internal.monitor.Notice;
@@ -67,7 +68,7 @@ public final class ThreadJob {
             int size, Settings settings, Function<Rank, T> opener, Body<T> body) {
         ThreadJob job = new ThreadJob(size);
         job.registry.idleThreads().add(Thread.currentThread());
-        if (!settings.get(Setting.THREADS).equals("multiple")) {
+        if (settings.get(Setting.THREADS) != ThreadMode.MULTIPLE) {
             job.census = new ThreadCensus(job.registry.idleThreads(), job.group);
         }
         job.supervise(member -> job.live(member, settings, opener, body));

@@ -1,5 +1,6 @@
 package io.weft.internal.collective;
 
+import io.weft.internal.config.Algorithm;
 import io.weft.internal.config.Setting;
 import io.weft.internal.config.Settings;
 import org.jspecify.annotations.Nullable;
@@ -38,9 +39,9 @@ final class DecisionTable {
      */
     record Choice(
             boolean mayShare, boolean mustShare, @Nullable Boolean forced) {
-        static Choice of(String value, String forLong) {
-            boolean free = value.equals("auto") || value.equals("shared");
-            return new Choice(free, value.equals("shared"), free ? null : value.equals(forLong));
+        static Choice of(Algorithm value, Algorithm forLong) {
+            boolean free = value == Algorithm.AUTO || value == Algorithm.SHARED;
+            return new Choice(free, value == Algorithm.SHARED, free ? null : value == forLong);
         }
 
         boolean isLong(boolean bySize) {
@@ -49,15 +50,15 @@ final class DecisionTable {
     }
 
     DecisionTable(Settings settings) {
-        barrier = Choice.of(settings.get(Setting.BARRIER), "");
-        broadcast = Choice.of(settings.get(Setting.BROADCAST), "scatter_allgather");
-        reduce = Choice.of(settings.get(Setting.REDUCE), "scatter_gather");
-        allReduce = Choice.of(settings.get(Setting.ALLREDUCE), "halving");
-        reduceScatter = Choice.of(settings.get(Setting.REDUCE_SCATTER), "pairwise");
-        gather = Choice.of(settings.get(Setting.GATHER), "linear");
-        scatter = Choice.of(settings.get(Setting.SCATTER), "linear");
-        allGather = Choice.of(settings.get(Setting.ALLGATHER), "ring");
-        allToAll = Choice.of(settings.get(Setting.ALLTOALL), "pairwise");
+        barrier = Choice.of(settings.get(Setting.BARRIER), Algorithm.DISSEMINATION);
+        broadcast = Choice.of(settings.get(Setting.BROADCAST), Algorithm.SCATTER_ALLGATHER);
+        reduce = Choice.of(settings.get(Setting.REDUCE), Algorithm.SCATTER_GATHER);
+        allReduce = Choice.of(settings.get(Setting.ALLREDUCE), Algorithm.HALVING);
+        reduceScatter = Choice.of(settings.get(Setting.REDUCE_SCATTER), Algorithm.PAIRWISE);
+        gather = Choice.of(settings.get(Setting.GATHER), Algorithm.LINEAR);
+        scatter = Choice.of(settings.get(Setting.SCATTER), Algorithm.LINEAR);
+        allGather = Choice.of(settings.get(Setting.ALLGATHER), Algorithm.RING);
+        allToAll = Choice.of(settings.get(Setting.ALLTOALL), Algorithm.PAIRWISE);
     }
 
     boolean broadcastsByRing(long bytes, int ranks) {

@@ -7,9 +7,13 @@ import java.util.List;
 
 /** The network devices that a value of {@code UCX_NET_DEVICES} allows. A name is a device's, or a subnet such as 10.1.0.0/16. */
 public record DeviceSelection(List<String> names, boolean excludes) {
+    public static final DeviceSelection AUTO = new DeviceSelection(List.of(), false);
+    public static final DeviceSelection ALL = new DeviceSelection(List.of(), true);
+    public static final DeviceSelection NONE = new DeviceSelection(List.of("none"), false);
+
     static DeviceSelection parse(String text) {
         if (text.equals("auto") || text.equals("all")) {
-            return new DeviceSelection(List.of(), text.equals("all"));
+            return text.equals("all") ? ALL : AUTO;
         }
         boolean excludes = text.startsWith("^");
         List<String> names = Arrays.stream(text.substring(excludes ? 1 : 0).split(",", -1))
@@ -27,6 +31,20 @@ public record DeviceSelection(List<String> names, boolean excludes) {
     /** Tells whether the user has made no choice. */
     public boolean isAuto() {
         return names.isEmpty() && !excludes;
+    }
+
+    /** Tells whether the user has ruled out every device. */
+    public boolean isNone() {
+        return !excludes && names.equals(NONE.names);
+    }
+
+    /** Returns the selection as a user writes it. */
+    @Override
+    public String toString() {
+        if (names.isEmpty()) {
+            return excludes ? "all" : "auto";
+        }
+        return (excludes ? "^" : "") + String.join(",", names);
     }
 
     /** Loopback is allowed only by name, since no other host can use it. */

@@ -55,7 +55,7 @@ public final class McaParameters {
     /** The value that a variable gives to a setting. */
     record Meaning(Setting<?> setting, String variable, String value) {}
 
-    private record Algorithms(String collective, Setting<String> setting, String pairs) {
+    private record Algorithms(String collective, Setting<Algorithm> setting, String pairs) {
         String parameter() {
             return "coll_tuned_" + collective + "_algorithm";
         }

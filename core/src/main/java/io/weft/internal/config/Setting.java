@@ -42,10 +42,10 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             ValueType.BUDGET,
             "auto",
             "The memory that a rank gives to buffered sends that have not left it. Past it, such a send throws. With auto, it is half of the rank's share of the heap.");
-    public static final Setting<String> SINGLE_COPY = new Setting<>(
+    public static final Setting<SingleCopy> SINGLE_COPY = new Setting<>(
             "single_copy",
             "",
-            ValueType.oneOf("auto", "always", "never"),
+            ValueType.oneOf(SingleCopy.values()),
             "auto",
             "Whether a large off-heap message is read straight from the sender. With auto, it is on rc, and on shm the faster way is measured.");
     public static final Setting<Long> YIELD_MICROSECONDS = new Setting<>(
@@ -54,40 +54,40 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             ValueType.NUMBER,
             "2000",
             "How long a waiting rank stays awake, yielding its core, before it sleeps.");
-    public static final Setting<String> SPIN = new Setting<>(
+    public static final Setting<Boolean> SPIN = new Setting<>(
             "spin",
             "",
-            ValueType.oneOf("auto", "never"),
+            ValueType.flag("auto", true, "never"),
             "auto",
             "Whether a waiting thread spins before it yields. With auto, it does unless the job has more ranks on the host than cores.");
-    public static final Setting<String> LINUX_CALLS = new Setting<>(
+    public static final Setting<Boolean> LINUX_CALLS = new Setting<>(
             "linux_calls",
             "",
-            ValueType.oneOf("on", "off"),
+            ValueType.flag("on", true, "off"),
             "on",
             "With off, Weft works as on other systems: with no futex, single copy, binding or RDMA. Code cannot set it.");
-    public static final Setting<String> THREADS = new Setting<>(
+    public static final Setting<ThreadMode> THREADS = new Setting<>(
             "threads",
             "",
-            ValueType.oneOf("auto", "serialized", "multiple"),
+            ValueType.oneOf(ThreadMode.values()),
             "auto",
             "Which other threads may yet end a wait, and so hold back a deadlock report: with serialized none, with multiple any in the JVM. With auto, a job of threads leaves out those that are not its own.");
-    public static final Setting<String> CHECK = new Setting<>(
+    public static final Setting<Boolean> CHECK = new Setting<>(
             "check",
             "",
-            ValueType.oneOf("off", "on"),
+            ValueType.flag("off", false, "on"),
             "off",
             "Whether standard sends are synchronous, and buffers in flight are watched. The launcher's --check sets it.");
-    public static final Setting<String> TRACE = new Setting<>(
+    public static final Setting<Boolean> TRACE = new Setting<>(
             "trace",
             "",
-            ValueType.oneOf("off", "on"),
+            ValueType.flag("off", false, "on"),
             "off",
             "Whether a rank tells JDK Flight Recorder of its calls and messages. The launcher's --trace sets it.");
-    public static final Setting<String> FAULT_TOLERANCE = new Setting<>(
+    public static final Setting<Boolean> FAULT_TOLERANCE = new Setting<>(
             "ft",
             "",
-            ValueType.oneOf("none", "ulfm"),
+            ValueType.flag("none", false, "ulfm"),
             "none",
             "Whether the job goes on when a rank dies. For processes the launcher must have it, as from --with-ft.");
     public static final Setting<Long> HOST_TIMEOUT = new Setting<>(
@@ -144,10 +144,10 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             ValueType.NUMBER,
             "256",
             "With more peers than this, ud_verbs takes the place of rc, which needs queue pairs for each.");
-    public static final Setting<String> ATOMIC_MODE = new Setting<>(
+    public static final Setting<AtomicMode> ATOMIC_MODE = new Setting<>(
             "atomic_mode",
             "UCX_ATOMIC_MODE",
-            ValueType.oneOf("guess", "cpu", "device"),
+            ValueType.oneOf(AtomicMode.values()),
             "guess",
             "Who carries out 64-bit atomics on registered memory. With guess, an RDMA device does if it is safe beside processors.");
     public static final Setting<String> VERBS_LIBRARY =
@@ -160,10 +160,10 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             ValueType.NUMBER,
             "0",
             "For tests: how many of a hundred datagrams ud loses. It repeats and delays as many.");
-    public static final Setting<String> LAUNCH_AGENT = new Setting<>(
+    public static final Setting<Optional<List<String>>> LAUNCH_AGENT = new Setting<>(
             "launch_agent",
             "",
-            ValueType.TEXT,
+            ValueType.COMMAND,
             "auto",
             "The words that start a command on another host. With auto, that is srun in a Slurm allocation, and otherwise ssh.");
     public static final Setting<Long> LAUNCH_TIMEOUT = new Setting<>(
@@ -221,15 +221,21 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             "warn",
             "How much goes to standard error. At info, each rank names the transport to each peer.");
 
-    public static final Setting<String> BARRIER = algorithm("barrier", "shared", "dissemination");
-    public static final Setting<String> BROADCAST = algorithm("broadcast", "shared", "tree", "scatter_allgather");
-    public static final Setting<String> REDUCE = algorithm("reduce", "shared", "tree", "scatter_gather");
-    public static final Setting<String> ALLREDUCE = algorithm("allreduce", "shared", "doubling", "halving");
-    public static final Setting<String> REDUCE_SCATTER = algorithm("reduce_scatter", "tree", "pairwise");
-    public static final Setting<String> GATHER = algorithm("gather", "tree", "linear");
-    public static final Setting<String> SCATTER = algorithm("scatter", "tree", "linear");
-    public static final Setting<String> ALLGATHER = algorithm("allgather", "shared", "bruck", "ring");
-    public static final Setting<String> ALLTOALL = algorithm("alltoall", "shared", "bruck", "pairwise");
+    public static final Setting<Algorithm> BARRIER = algorithm("barrier", Algorithm.SHARED, Algorithm.DISSEMINATION);
+    public static final Setting<Algorithm> BROADCAST =
+            algorithm("broadcast", Algorithm.SHARED, Algorithm.TREE, Algorithm.SCATTER_ALLGATHER);
+    public static final Setting<Algorithm> REDUCE =
+            algorithm("reduce", Algorithm.SHARED, Algorithm.TREE, Algorithm.SCATTER_GATHER);
+    public static final Setting<Algorithm> ALLREDUCE =
+            algorithm("allreduce", Algorithm.SHARED, Algorithm.DOUBLING, Algorithm.HALVING);
+    public static final Setting<Algorithm> REDUCE_SCATTER =
+            algorithm("reduce_scatter", Algorithm.TREE, Algorithm.PAIRWISE);
+    public static final Setting<Algorithm> GATHER = algorithm("gather", Algorithm.TREE, Algorithm.LINEAR);
+    public static final Setting<Algorithm> SCATTER = algorithm("scatter", Algorithm.TREE, Algorithm.LINEAR);
+    public static final Setting<Algorithm> ALLGATHER =
+            algorithm("allgather", Algorithm.SHARED, Algorithm.BRUCK, Algorithm.RING);
+    public static final Setting<Algorithm> ALLTOALL =
+            algorithm("alltoall", Algorithm.SHARED, Algorithm.BRUCK, Algorithm.PAIRWISE);
 
     public static final List<Setting<?>> ALL = List.of(
             TLS,
@@ -277,13 +283,13 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             ALLGATHER,
             ALLTOALL);
 
-    private static Setting<String> algorithm(String collective, String... algorithms) {
-        List<String> choices = new ArrayList<>(List.of(algorithms));
-        choices.addFirst("auto");
+    private static Setting<Algorithm> algorithm(String collective, Algorithm... algorithms) {
+        List<Algorithm> choices = new ArrayList<>(List.of(algorithms));
+        choices.addFirst(Algorithm.AUTO);
         return new Setting<>(
                 collective + "_algorithm",
                 "",
-                new ValueType.Choice(choices),
+                ValueType.oneOf(choices.toArray(new Algorithm[0])),
                 "auto",
                 "Forces the algorithm of " + collective + ". Every rank must have the same value.");
     }

@@ -67,10 +67,11 @@ public final class Settings {
         values.putAll(other.values);
     }
 
-    /** Returns these settings with some others, by their names. */
-    public Settings with(Map<String, String> changes) {
+    /** Returns a copy in which one setting has another value. */
+    public <T> Settings with(Setting<T> setting, T value) {
+        String text = setting.type().format(value);
         Settings changed = new Settings(this);
-        Setting.ALL.forEach(setting -> changed.assign(setting, setting.name(), changes.get(setting.name())));
+        changed.values.put(setting.name(), new Value(requireNonNull(value), text, setting.name() + "=" + text));
         return changed;
     }
 

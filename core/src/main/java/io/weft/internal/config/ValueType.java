@@ -5,6 +5,7 @@ import java.io.ObjectInputFilter;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -40,6 +41,7 @@ public interface ValueType<T> {
             "auto, or a whole number",
             text -> text.equals("auto") ? OptionalInt.empty() : OptionalInt.of(Integer.parseUnsignedInt(text)));
     ValueType<String> TEXT = new Parsed<>("any text", text -> text);
+    ValueType<Optional<List<String>>> COMMAND = new Command();
     ValueType<ObjectInputFilter> FILTER = new Parsed<>("a filter pattern", ObjectInputFilter.Config::createFilter);
     ValueType<Log.Level> LEVEL = new Parsed<>("error, warn, info or debug", ValueType::level);
     ValueType<TransportSelection> TRANSPORTS = new Parsed<>(
@@ -53,8 +55,23 @@ public interface ValueType<T> {
     /** Returns the value that the text stands for, or throws {@link IllegalArgumentException}. */
     T parse(String text);
 
-    static ValueType<String> oneOf(String... choices) {
-        return new Choice(List.of(choices));
+    /** Returns the text that messages show for a value. For words, numbers and devices, {@link #parse} accepts it. */
+    default String format(T value) {
+        return String.valueOf(value);
+    }
+
+    /** Each constant is written as its name in lower case. */
+    static <E extends Enum<E>> ValueType<E> oneOf(E[] constants) {
+        List<String> words = new ArrayList<>();
+        for (E constant : constants) {
+            words.add(constant.name().toLowerCase(Locale.ROOT));
+        }
+        return new Choice<>(words, List.of(constants));
+    }
+
+    /** The first word stands for the given value, and the second for its opposite. */
+    static ValueType<Boolean> flag(String word, boolean value, String opposite) {
+        return new Choice<>(List.of(word, opposite), List.of(value, !value));
     }
 
     /** A type that a function reads. */
@@ -65,20 +82,38 @@ public interface ValueType<T> {
         }
     }
 
-    /** One word of a few. */
-    record Choice(List<String> choices) implements ValueType<String> {
+    /** One word of a few, each of which stands for the value at the same index. */
+    record Choice<T>(List<String> words, List<T> values) implements ValueType<T> {
         @Override
         public String description() {
-            return "one of " + String.join(", ", choices);
+            return "one of " + String.join(", ", words);
         }
 
         @Override
-        public String parse(String text) {
-            String word = text.toLowerCase(Locale.ROOT);
-            if (!choices.contains(word)) {
+        public T parse(String text) {
+            int index = words.indexOf(text.toLowerCase(Locale.ROOT));
+            if (index < 0) {
                 throw new IllegalArgumentException(text);
             }
-            return word;
+            return values.get(index);
+        }
+
+        @Override
+        public String format(T value) {
+            return words.get(values.indexOf(value));
+        }
+    }
+
+    /** The words of a command line, or nothing for {@code auto}. */
+    record Command() implements ValueType<Optional<List<String>>> {
+        @Override
+        public String description() {
+            return "any text";
+        }
+
+        @Override
+        public Optional<List<String>> parse(String text) {
+            return text.equals("auto") ? Optional.empty() : Optional.of(List.of(text.split("\\s+", -1)));
         }
     }
 

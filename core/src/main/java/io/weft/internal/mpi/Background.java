@@ -4,6 +4,7 @@ import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.internal.buffer.Span;
 import io.weft.internal.collective.schedule.Team;
+import io.weft.internal.config.AtomicMode;
 import io.weft.internal.config.Setting;
 import io.weft.internal.datatype.BufferLocation;
 import io.weft.internal.datatype.Storage;
@@ -61,11 +62,6 @@ public final class Background {
 
     /** Tells whether the settings give 64-bit atomics to RDMA devices, so that no processor may make one on mapped memory. */
     public static boolean wantsDeviceAtomics(Communicator ranks) {
-        return Team.of(ranks)
-                .self()
-                .engine()
-                .settings()
-                .get(Setting.ATOMIC_MODE)
-                .equals("device");
+        return Team.of(ranks).self().engine().settings().get(Setting.ATOMIC_MODE) == AtomicMode.DEVICE;
     }
 }

@@ -2,6 +2,7 @@ package io.weft.internal.rma;
 
 import static java.util.Objects.requireNonNull;
 
+import io.weft.internal.config.AtomicMode;
 import io.weft.internal.config.Setting;
 import io.weft.internal.os.SegmentLifetimes;
 import io.weft.internal.tag.TagEngine;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Offload {
     private final TagEngine engine;
     private final MemorySegment memory;
-    private final String mode;
+    private final AtomicMode mode;
     private boolean pending;
     private @Nullable DeviceRegistration grant;
 
@@ -39,7 +40,7 @@ final class Offload {
                 && memory.isNative()
                 && memory.byteSize() > 0
                 && (allocated || SegmentLifetimes.isLasting(memory));
-        DeviceRegistration early = mode.equals("device") ? grant() : null;
+        DeviceRegistration early = mode == AtomicMode.DEVICE ? grant() : null;
         this.ownsAtomics = early != null && early.atomicity() == DeviceRegistration.Atomicity.DEVICE;
     }
 
@@ -66,7 +67,7 @@ final class Offload {
             return new long[DeviceAddress.WORDS];
         }
         boolean atomics = ownsAtomics
-                || (made.atomicity() == DeviceRegistration.Atomicity.DEVICE_AND_PROCESSORS && !mode.equals("cpu"));
+                || (made.atomicity() == DeviceRegistration.Atomicity.DEVICE_AND_PROCESSORS && mode != AtomicMode.CPU);
         long rights = (memory.isReadOnly() ? 0 : DeviceAddress.WRITING) | (atomics ? DeviceAddress.ATOMICS : 0);
         return new long[] {memory.address(), made.key(), memory.byteSize(), rights};
     }

@@ -1,5 +1,7 @@
 package io.weft.internal.tag;
 
+import io.weft.internal.config.SingleCopy;
+
 /**
  * Chooses between one copy by the kernel and two pipelined copies through a ring, for one peer, by timing both.
  *
@@ -16,19 +18,19 @@ final class CopyChoice {
     /** One slow sample may be a pause of the collector, so an estimate rises by at most this factor at a time. */
     private static final double FASTEST_RISE = 1.25;
 
-    private final String setting;
+    private final SingleCopy setting;
     private double singleNanosPerByte = Double.MAX_VALUE;
     private double doubleNanosPerByte = Double.MAX_VALUE;
     private long choices;
     private long lastEnd;
 
-    CopyChoice(String setting) {
+    CopyChoice(SingleCopy setting) {
         this.setting = setting;
     }
 
     boolean prefersSingleCopy(long bytes) {
-        if (!setting.equals("auto")) {
-            return setting.equals("always");
+        if (setting != SingleCopy.AUTO) {
+            return setting == SingleCopy.ALWAYS;
         }
         if (bytes < SMALLEST_BYTES) {
             return false;

@@ -101,7 +101,7 @@ public final class TagEngine implements Pollable {
 
     private static IdleStrategy backoffOf(Identity identity, Settings settings) {
         long yieldNanos = TimeUnit.MICROSECONDS.toNanos(settings.get(Setting.YIELD_MICROSECONDS));
-        return settings.get(Setting.SPIN).equals("never")
+        return !settings.get(Setting.SPIN)
                 ? new IdleStrategy(0, yieldNanos)
                 : IdleStrategy.forRanks(identity.standalone ? 2 : identity.neighbors + 1, yieldNanos);
     }

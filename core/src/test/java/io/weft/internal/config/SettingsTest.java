@@ -18,6 +18,25 @@ class SettingsTest {
     }
 
     @Test
+    void aWordBecomesAnEnumOrABoolean() {
+        assertThat(of("WEFT_THREADS", "Multiple").get(Setting.THREADS)).isEqualTo(ThreadMode.MULTIPLE);
+        assertThat(of("WEFT_FT", "ulfm").get(Setting.FAULT_TOLERANCE)).isTrue();
+        assertThat(of("WEFT_SPIN", "never").get(Setting.SPIN)).isFalse();
+        assertThatThrownBy(() -> of("WEFT_GATHER_ALGORITHM", "ring")).hasMessageContaining("one of auto, tree, linear");
+    }
+
+    @Test
+    void aTypedOverrideChangesACopyAndIsShownAsAUserWritesIt() {
+        Settings original = of("WEFT_NET_DEVICES", "^eth0,eth1");
+        Settings changed =
+                original.with(Setting.SPIN, false).with(Setting.RDMA_DEVICES, original.get(Setting.NET_DEVICES));
+        assertThat(original.get(Setting.SPIN)).isTrue();
+        assertThat(changed.get(Setting.SPIN)).isFalse();
+        assertThat(changed.assignment(Setting.SPIN)).isEqualTo("spin=never");
+        assertThat(changed.text(Setting.RDMA_DEVICES)).isEqualTo("^eth0,eth1");
+    }
+
+    @Test
     void codeWinsOverAPropertyOverWeftOverUcx() {
         Map<String, String> ucx = Map.of("UCX_RNDV_THRESH", "1");
         Map<String, String> both = Map.of("UCX_RNDV_THRESH", "1", "WEFT_RNDV_THRESH", "2");

@@ -2,12 +2,13 @@ package io.weft.internal.tag;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.weft.internal.config.SingleCopy;
 import org.junit.jupiter.api.Test;
 
 class CopyChoiceTest {
     private static final long BYTES = 1 << 20;
 
-    private final CopyChoice choice = new CopyChoice("auto");
+    private final CopyChoice choice = new CopyChoice(SingleCopy.AUTO);
     private long now = 1;
 
     @Test

@@ -1,6 +1,7 @@
 package io.weft.internal.monitor.client;
 
 import io.weft.internal.config.Setting;
+import io.weft.internal.config.ThreadMode;
 import io.weft.internal.monitor.Phrase;
 import io.weft.internal.monitor.RankReport;
 import io.weft.internal.monitor.ThreadReport;
@@ -58,7 +59,7 @@ final class StallDetector implements StallListener {
         this.waitReport = waitReport;
         this.census = census;
         this.monitor = monitor;
-        this.serialized = engine.settings().get(Setting.THREADS).equals("serialized");
+        this.serialized = engine.settings().get(Setting.THREADS) == ThreadMode.SERIALIZED;
     }
 
     /** Returns where a thread is, and those that wait. Any thread may call it. */

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.weft.internal.buffer.Span;
 import io.weft.internal.config.Setting;
+import io.weft.internal.config.SingleCopy;
 import io.weft.internal.os.SegmentLifetimes;
 import io.weft.internal.transport.ConnectionManager;
 import io.weft.internal.transport.DeviceAccess;
@@ -77,7 +78,7 @@ final class RcLink implements Link, RcInterface.User {
         this.peer = peer;
         this.trusted = !host.standalone();
         this.accessor = new RcDeviceAccess(links, this);
-        this.reads = !host.settings().get(Setting.SINGLE_COPY).equals("never");
+        this.reads = host.settings().get(Setting.SINGLE_COPY) != SingleCopy.NEVER;
     }
 
     /** The pair comes first, so that a peer hears nothing of a link that cannot be. */

@@ -67,7 +67,7 @@ public final class Ports {
 
     /** Spares a program the library's loading where the outcome is plain and the user has not asked for RDMA. */
     static void requireLikely(Settings settings) throws NoDeviceException {
-        if (settings.text(Setting.RDMA_DEVICES).equals("none")) {
+        if (settings.get(Setting.RDMA_DEVICES).isNone()) {
             throw new NoDeviceException(settings.assignment(Setting.RDMA_DEVICES));
         }
         if (!settings.get(Setting.TLS).insistsOnRdma() && !Files.isDirectory(DEVICE_FILES)) {
