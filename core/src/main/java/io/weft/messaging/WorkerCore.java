@@ -15,6 +15,7 @@ import io.weft.internal.tag.Receive;
 import io.weft.internal.tag.TagEngine;
 import io.weft.internal.tag.Transfer;
 import io.weft.internal.transport.ConnectionManager;
+import io.weft.internal.transport.PeerPolicy;
 import io.weft.internal.transport.TransportContext;
 import io.weft.internal.transport.local.LocalRegistry;
 import io.weft.internal.util.LongMap;
@@ -79,7 +80,12 @@ final class WorkerCore implements PeerDirectory, Pollable {
 
     WorkerCore(Settings settings, LocalRegistry registry, Threading threading) {
         TagEngine.Identity identity = new TagEngine.Identity(
-                Secret.randomLong(), true, EXPECTED_NEIGHBORS, EXPECTED_NEIGHBORS, Secret.random(), registry);
+                Secret.randomLong(),
+                PeerPolicy.WORKER,
+                EXPECTED_NEIGHBORS,
+                EXPECTED_NEIGHBORS,
+                Secret.random(),
+                registry);
         this.engine = new TagEngine(identity, this, settings);
         this.progress = engine.progress();
         this.threading = threading;

@@ -18,6 +18,7 @@ import io.weft.internal.tag.PeerDirectory;
 import io.weft.internal.tag.TagEngine;
 import io.weft.internal.tag.Transfer;
 import io.weft.internal.trace.Tracer;
+import io.weft.internal.transport.PeerPolicy;
 import io.weft.internal.transport.Transport;
 import io.weft.internal.transport.shm.ShmTransport;
 import io.weft.internal.util.IdleStrategy;
@@ -55,7 +56,7 @@ public final class Rank implements PeerDirectory {
             fitted = fitted.with(Setting.SPIN, false);
         }
         TagEngine.Identity identity = new TagEngine.Identity(
-                identityOf(job.rank()), false, job.size() - 1, neighbors, job.secret(), job.registry());
+                identityOf(job.rank()), PeerPolicy.RANK, job.size() - 1, neighbors, job.secret(), job.registry());
         this.engine = new TagEngine(identity, this, fitted);
         Network.check(job, engine, settings);
         // The transports' threads have started, and so stay free. Those of the JVM need somewhere to run too.

@@ -52,7 +52,7 @@ public final class Peer implements FrameSink {
         this.id = id;
         this.pending = new PendingQueue(engine, this);
         this.copyChoice = new CopyChoice(engine.settings().get(Setting.SINGLE_COPY));
-        this.admitted = !engine.host.standalone();
+        this.admitted = !engine.host.policy().acceptsConnections();
         this.connection = engine.directory.connectionFor(this);
     }
 
@@ -77,7 +77,7 @@ public final class Peer implements FrameSink {
         return requireNonNull(connection);
     }
 
-    /** Gives a standalone engine's peer its link. Sends are held back until {@link #releaseSends}. */
+    /** Gives a worker's peer its link. Sends are held back until {@link #releaseSends}. */
     public void attach(Link newLink) {
         link = newLink;
         pending.hold(true);
@@ -270,18 +270,18 @@ public final class Peer implements FrameSink {
         fail(engine.directory.classifyLoss(id, new Transfer.Failure(errorClass, this + " " + reason)));
     }
 
-    /** Ends all that is under way with the peer. A standalone engine then forgets it. */
+    /** Ends all that is under way with the peer. A worker then forgets it. */
     public void fail(Transfer.Failure seen) {
         failure = seen;
         explained = false;
         Transfer.Failure cause = isQuiet() ? seen : failure();
         link = null;
         hasFailed = true;
-        engine.hasLostPeers |= !engine.host.standalone();
+        engine.hasLostPeers |= !engine.host.policy().hasTransientPeers();
         pending.breakOff(cause);
         engine.eager.breakOff(this, cause);
         engine.rendezvous.breakOff(this, cause);
-        if (engine.host.standalone()) {
+        if (engine.host.policy().hasTransientPeers()) {
             admitted = false;
             engine.forget(this);
         }

@@ -8,6 +8,7 @@ import io.weft.internal.progress.Pollable;
 import io.weft.internal.progress.ProgressEngine;
 import io.weft.internal.transport.DropCounter;
 import io.weft.internal.transport.Link;
+import io.weft.internal.transport.PeerPolicy;
 import io.weft.internal.transport.TransportContext;
 import io.weft.internal.transport.local.LocalRegistry;
 import io.weft.internal.util.DaemonThread;
@@ -69,13 +70,12 @@ public final class TagEngine implements Pollable {
     /**
      * Who an engine is.
      *
-     * @param standalone whether it is a worker outside any job
      * @param peers how many peers are expected
      * @param neighbors how many of them are on this machine
      * @param registry where the peers in this JVM are
      */
     public record Identity(
-            long id, boolean standalone, int peers, int neighbors, Secret secret, LocalRegistry registry) {}
+            long id, PeerPolicy policy, int peers, int neighbors, Secret secret, LocalRegistry registry) {}
 
     public TagEngine(Identity identity, PeerDirectory directory, Settings settings) {
         Log log = directory.logOf(identity.id, settings.get(Setting.LOG_LEVEL));
@@ -83,7 +83,7 @@ public final class TagEngine implements Pollable {
         this.directory = directory;
         this.host = new TransportContext(
                 identity.id,
-                identity.standalone,
+                identity.policy,
                 identity.neighbors,
                 identity.secret,
                 settings,
@@ -103,7 +103,7 @@ public final class TagEngine implements Pollable {
         long yieldNanos = TimeUnit.MICROSECONDS.toNanos(settings.get(Setting.YIELD_MICROSECONDS));
         return !settings.get(Setting.SPIN)
                 ? new IdleStrategy(0, yieldNanos)
-                : IdleStrategy.forRanks(identity.standalone ? 2 : identity.neighbors + 1, yieldNanos);
+                : IdleStrategy.forRanks(identity.policy.knowsPeersInAdvance() ? identity.neighbors + 1 : 2, yieldNanos);
     }
 
     /** Returns what peers need to reach this engine. */

@@ -82,9 +82,9 @@ public abstract sealed class Transfer extends Envelope permits Send, Receive {
     /** Ends the transfer with a failure if it has not begun, and tells whether it did. */
     public abstract boolean cancel(Failure cause);
 
-    /** A pool would keep a standalone engine's peers, which come and go, and all that their endpoints hold. */
+    /** A pool would keep a worker's peers, which come and go, and all that their endpoints hold. */
     final void forgetPeer(TagEngine engine) {
-        if (engine.host.standalone()) {
+        if (engine.host.policy().hasTransientPeers()) {
             peer = null;
         }
     }

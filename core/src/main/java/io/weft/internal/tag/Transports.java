@@ -68,7 +68,7 @@ public final class Transports {
         this.local = new LocalTransport(host, isAllowed(LocalTransport.NAME) ? registry : new LocalRegistry(1));
         usable.add(local);
         boolean allInProcess = isAllowed(LocalTransport.NAME) && registry.capacity() > peers;
-        if (host.standalone() || (!allInProcess && peers > 0)) {
+        if (!host.policy().knowsPeersInAdvance() || (!allInProcess && peers > 0)) {
             openForOtherProcesses();
         } else {
             open = new Transport[] {local};
@@ -85,11 +85,11 @@ public final class Transports {
         tryOpeningRdma();
         tryOpening(TcpTransport.NAME, () -> new TcpTransport(host));
         // The ranks of a job have the same settings, so where TCP is open none would use UDP.
-        if (host.standalone() || find(TcpTransport.NAME) == null) {
+        if (!host.policy().sharesSettingsWithPeers() || find(TcpTransport.NAME) == null) {
             tryOpening(UdTransport.NAME, () -> UdTransport.overUdp(host));
         }
         Set<Transport> opened = new LinkedHashSet<>(usable);
-        if (host.standalone()) {
+        if (host.policy().acceptsConnections()) {
             host.settings().get(Setting.MANAGER_PRIORITY).forEach(name -> tryOpeningManager(name, opened));
         }
         open = opened.toArray(new Transport[0]);
@@ -110,7 +110,7 @@ public final class Transports {
         } else {
             absent.put(RcTransport.NAME, "gives way to ud_verbs, since there are more peers than rc_max_peers");
         }
-        if (!crowded && (host.standalone() || find(RcTransport.NAME) == null)) {
+        if (!crowded && (!host.policy().sharesSettingsWithPeers() || find(RcTransport.NAME) == null)) {
             tryOpening(UdTransport.VERBS_NAME, () -> UdTransport.overVerbs(host));
         }
     }

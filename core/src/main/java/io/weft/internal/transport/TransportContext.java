@@ -11,13 +11,12 @@ import java.util.function.LongFunction;
  * What a transport needs from the party that it serves.
  *
  * @param id the party's identity among its peers
- * @param standalone whether it is a worker outside any job, which has a peer for each connection
  * @param neighbors how many peers are expected on this machine
  * @param sinks gives the sink for a peer's identity
  */
 public record TransportContext(
         long id,
-        boolean standalone,
+        PeerPolicy policy,
         int neighbors,
         Secret secret,
         Settings settings,
@@ -26,24 +25,38 @@ public record TransportContext(
         DropCounter drops,
         LongFunction<FrameSink> sinks) {
     /** A healthy peer shows that it is alive about once a second. */
-    private static final long LEAST_PATIENCE_NANOS = 3_000_000_000L;
+    private static final long SHORTEST_PEER_TIMEOUT_NANOS = 3_000_000_000L;
 
     public TransportContext withSinks(LongFunction<FrameSink> others) {
-        return new TransportContext(id, standalone, neighbors, secret, settings, doorbell, log, drops, others);
+        return new TransportContext(id, policy, neighbors, secret, settings, doorbell, log, drops, others);
     }
 
-    /** Returns what a peer knows this party as. The two ends of a standalone connection differ in the last bit. */
+    /** Returns the identity by which a peer knows this side. */
     public long selfFor(long peer) {
-        return standalone ? peer ^ 1 : id;
+        return policy.localIdFor(id, peer);
     }
 
-    /** Returns how long a peer may be silent. A rank waits for ever, since its launcher watches the others. */
-    public long patienceNanos() {
-        return standalone ? Math.max(settings.get(Setting.PEER_TIMEOUT), LEAST_PATIENCE_NANOS) : Long.MAX_VALUE;
+    /** Tells whether this side and a peer exchange keepalives. Both give the same answer. */
+    public boolean needsKeepalive(long peer) {
+        return policy.needsKeepalive(id, peer);
     }
 
-    /** Returns the reason to give for a peer that has outlasted the patience. */
-    public String silence() {
+    /** Returns how long a peer may be silent before it counts as lost. */
+    public long silenceTimeoutNanos(long peer) {
+        return needsKeepalive(peer) ? peerTimeoutNanos() : Long.MAX_VALUE;
+    }
+
+    /** Returns how long a close waits for a peer that is alive to take the last frames. */
+    public long closeTimeoutNanos() {
+        return policy.limitsCloseTime() ? peerTimeoutNanos() : Long.MAX_VALUE;
+    }
+
+    private long peerTimeoutNanos() {
+        return Math.max(settings.get(Setting.PEER_TIMEOUT), SHORTEST_PEER_TIMEOUT_NANOS);
+    }
+
+    /** Returns the reason to report for a peer that has been silent for too long. */
+    public String silenceReason() {
         return "was lost: it has been silent for longer than " + settings.assignment(Setting.PEER_TIMEOUT);
     }
 }

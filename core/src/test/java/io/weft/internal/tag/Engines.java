@@ -3,6 +3,7 @@ package io.weft.internal.tag;
 import io.weft.ErrorClass;
 import io.weft.internal.config.Settings;
 import io.weft.internal.progress.Condition;
+import io.weft.internal.transport.PeerPolicy;
 import io.weft.internal.transport.local.LocalRegistry;
 import io.weft.internal.util.Secret;
 import java.util.ArrayList;
@@ -23,7 +24,7 @@ public final class Engines implements PeerDirectory, AutoCloseable {
     }
 
     public TagEngine add(Secret held, Map<String, String> settings) {
-        TagEngine.Identity identity = new TagEngine.Identity(engines.size(), false, 1, 1, held, registry);
+        TagEngine.Identity identity = new TagEngine.Identity(engines.size(), PeerPolicy.RANK, 1, 1, held, registry);
         engines.add(new TagEngine(identity, this, new Settings(settings, Map.of(), Map.of())));
         return engines.getLast();
     }

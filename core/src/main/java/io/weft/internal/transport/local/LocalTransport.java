@@ -121,7 +121,7 @@ public final class LocalTransport implements Transport {
             inbox.close();
         }
         // A rank stays listed, so that a peer that comes late learns that it has closed.
-        if (host.standalone()) {
+        if (host.policy().hasTransientPeers()) {
             registry.mailboxes().remove(host.id());
         }
     }

@@ -76,7 +76,7 @@ final class RcLink implements Link, RcInterface.User {
         this.host = links.host;
         this.rail = links.rail;
         this.peer = peer;
-        this.trusted = !host.standalone();
+        this.trusted = host.policy().trustsPeers();
         this.accessor = new RcDeviceAccess(links, this);
         this.reads = host.settings().get(Setting.SINGLE_COPY) != SingleCopy.NEVER;
     }
@@ -338,7 +338,8 @@ final class RcLink implements Link, RcInterface.User {
 
     /** Tells whether a link that is finishing can go. A rank that is there is waited for, since it may only be computing. */
     boolean isOver(long now) {
-        long patience = pair != null ? host.patienceNanos() : host.settings().get(Setting.PEER_TIMEOUT);
+        long patience =
+                pair != null ? host.closeTimeoutNanos() : host.settings().get(Setting.PEER_TIMEOUT);
         return failure != null || (output.isEmpty() && underWay == 0) || now - finishedAt > patience;
     }
 

@@ -103,7 +103,9 @@ final class RegistrationCache {
         }
         Lease lease = register(memory.scope(), address, length, access);
         // C may free memory of the global scope unseen, and a stranger must not go on reading once the send has ended.
-        if (lease != null && !memory.scope().equals(Arena.global().scope()) && !(forPeer && host.standalone())) {
+        if (lease != null
+                && !memory.scope().equals(Arena.global().scope())
+                && (!forPeer || host.policy().trustsPeers())) {
             lease.users++;
             kept.add(lease);
             if (kept.size() > MOST_KEPT) {

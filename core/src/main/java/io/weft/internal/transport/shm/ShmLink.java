@@ -29,7 +29,7 @@ final class ShmLink extends RingLink {
         this.bell = inbox.bell();
         this.pid = file.makerPid();
         // An endpoint can be closed by force, which frees its buffers while the peer may still be reading them.
-        this.readable = Libc.isAvailable() && !host.standalone();
+        this.readable = Libc.isAvailable() && host.policy().trustsPeers();
     }
 
     @Override

@@ -23,12 +23,12 @@ public final class ShmTransport implements Transport {
 
     public ShmTransport(TransportContext host) throws IOException {
         this.host = host;
-        int spares = host.standalone() ? InboxMemory.SPARES_OF_WORKER : 0;
+        int spares = host.policy().needsSpareRings() ? InboxMemory.SPARES_OF_WORKER : 0;
         this.file = create(InboxMemory.bytesFor(host.neighbors(), spares));
         this.memory = InboxMemory.create(file.segment(), spares);
         this.inbox = new Inbox(memory, host);
         host.doorbell().shareAs(memory.bell());
-        if (!host.standalone() && !getClass().getModule().isNativeAccessEnabled()) {
+        if (host.policy().expectsNativeAccess() && !getClass().getModule().isNativeAccessEnabled()) {
             host.log()
                     .notice(
                             "native access",

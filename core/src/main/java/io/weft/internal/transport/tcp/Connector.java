@@ -174,7 +174,7 @@ final class Connector {
             handshake.sendClaim(accepted ? Handshake.Verdict.ACCEPT : Handshake.Verdict.CROSSED, peer);
         }
         answered.remove(handshake);
-        if (handshake.calling() != null && !host.standalone()) {
+        if (handshake.calling() != null && !host.policy().hasTransientPeers()) {
             proven.add(remote.getAddress());
         }
         if (!accepted) {

@@ -95,9 +95,9 @@ final class Handshake {
         return channel.isConnectionPending() ? System.nanoTime() - start : 0;
     }
 
-    /** A rank whose kernel has taken the call is waited for, since it may only be paused. */
+    /** A rank of this job whose kernel has accepted the connection has no time limit, since it may only be paused. */
     boolean isOverdue() {
-        return (calling == null || host.standalone() || !channel.isConnected())
+        return (calling == null || host.needsKeepalive(calling.link.peer()) || !channel.isConnected())
                 && System.nanoTime() - (calling == null ? start : calling.start)
                         > host.settings().get(Setting.HANDSHAKE_TIMEOUT);
     }

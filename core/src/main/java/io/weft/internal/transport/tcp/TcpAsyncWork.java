@@ -59,7 +59,7 @@ final class TcpAsyncWork implements Runnable {
             SelectionKey key = link.key();
             if (key != null) {
                 reactor.setInterest(key, SelectionKey.OP_READ, true);
-            } else if (host.standalone()) {
+            } else if (host.policy().hasTransientPeers()) {
                 close(link);
             }
         });
@@ -98,11 +98,11 @@ final class TcpAsyncWork implements Runnable {
     private void tick() {
         tickedAt = System.nanoTime();
         connector.expire();
-        if (host.standalone() && ++ticks % TICKS_PER_BEAT == 0) {
+        if (++ticks % TICKS_PER_BEAT == 0) {
             for (TcpLink link : connector.links()) {
-                if (link.hasLingered(host.patienceNanos())) {
+                if (link.isCloseOverdue(host.closeTimeoutNanos(), host.silenceTimeoutNanos(link.peer()))) {
                     close(link);
-                } else if (link.key() != null) {
+                } else if (link.key() != null && host.needsKeepalive(link.peer())) {
                     link.beat();
                 }
             }

@@ -40,6 +40,9 @@ final class TcpLink implements Link {
     private volatile boolean finishing;
     private long finishedAt;
 
+    /** When input was last discarded. During a close, that is the only sign that the peer is alive. */
+    private long discardedAt;
+
     private int burstPolls;
     private int burstFrames;
     private long sentAt;
@@ -114,6 +117,7 @@ final class TcpLink implements Link {
     synchronized void finish() {
         if (!finishing) {
             finishedAt = System.nanoTime();
+            discardedAt = finishedAt;
         }
         finishing = true;
         flush();
@@ -123,8 +127,10 @@ final class TcpLink implements Link {
         return finishing;
     }
 
-    synchronized boolean hasLingered(long nanos) {
-        return finishing && System.nanoTime() - finishedAt > nanos;
+    /** Tells whether a close has taken too long, or the peer has been silent for too long during it. */
+    synchronized boolean isCloseOverdue(long closeTimeoutNanos, long silenceTimeoutNanos) {
+        long now = System.nanoTime();
+        return finishing && (now - finishedAt > closeTimeoutNanos || now - discardedAt > silenceTimeoutNanos);
     }
 
     synchronized void beat() {
@@ -182,7 +188,8 @@ final class TcpLink implements Link {
     }
 
     /** Throws away what has arrived, and tells whether the peer's side has ended. */
-    boolean discardInput(ByteBuffer sink) {
+    synchronized boolean discardInput(ByteBuffer sink) {
+        discardedAt = System.nanoTime();
         try {
             return channel().read(sink.clear()) < 0;
         } catch (IOException e) {

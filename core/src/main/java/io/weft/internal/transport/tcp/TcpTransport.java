@@ -214,13 +214,13 @@ public final class TcpTransport implements Transport, ConnectionManager {
     public void audit() {
         readReady();
         long now = System.nanoTime();
-        long patience = host.patienceNanos();
         for (Connection connection : List.copyOf(connections)) {
+            long patience = host.silenceTimeoutNanos(connection.link.peer());
             // After a pause of this side, what the peer has sent meanwhile may still lie in the socket.
             if (connection.link.silenceNanos(now) > patience
                     && read(connection) == 0
                     && connection.link.silenceNanos(now) > patience) {
-                fail(connection, host.silence());
+                fail(connection, host.silenceReason());
             }
         }
     }

@@ -184,7 +184,7 @@ final class UdEndpoint implements Link {
 
     void onTick(long now) {
         if (failure == null && isOverdue(now)) {
-            failure = host.silence();
+            failure = host.silenceReason();
         }
         if (failure == null && isOutOfReach(now)) {
             failure = "cannot be reached over ud: it has not answered within "
@@ -210,8 +210,8 @@ final class UdEndpoint implements Link {
 
     /** Questions are counted and not time, since a long pause may have been this side's. */
     private boolean isOverdue(long now) {
-        long patience = dismissed ? host.settings().get(Setting.PEER_TIMEOUT) : host.patienceNanos();
-        return askedInVainNanos >= patience || (dismissed && now - dismissedAt > host.patienceNanos());
+        long patience = dismissed ? host.settings().get(Setting.PEER_TIMEOUT) : host.silenceTimeoutNanos(peer);
+        return askedInVainNanos >= patience || (dismissed && now - dismissedAt > host.closeTimeoutNanos());
     }
 
     /** Sends what may be sent, and tells the hub what is to be done next. */
@@ -269,7 +269,7 @@ final class UdEndpoint implements Link {
         if (hasOutput() && sent.inFlight() == 0) {
             return PROBE_NANOS;
         }
-        return host.standalone() || dismissed ? KEEPALIVE_NANOS : Long.MAX_VALUE;
+        return host.needsKeepalive(peer) || dismissed ? KEEPALIVE_NANOS : Long.MAX_VALUE;
     }
 
     private void transmit(int flags, int sequence, byte[] segment) {

@@ -118,9 +118,7 @@ public final class UdInterface {
             return false;
         }
         UdEndpoint circuit = circuits.get(datagram.from());
-        if ((circuit == null && !isFirst(datagram))
-                || !Datagram.isSealed(
-                        incoming, circuit == null ? ownMac() : circuit.mac(), host.selfFor(datagram.from()))) {
+        if ((circuit == null && !isFirst(datagram)) || !isAuthentic(circuit, host.selfFor(datagram.from()))) {
             return false;
         }
         circuit = circuit == null ? open(datagram.from(), back, ownMac()) : circuit;
@@ -131,11 +129,25 @@ public final class UdInterface {
         return true;
     }
 
-    /** Tells whether a datagram has data from a peer that has had none from this side, and no room made for more. */
+    /** Whoever connects uses the other side's secret. So when ranks of two jobs both connect, each receives under its own. */
+    private boolean isAuthentic(@Nullable UdEndpoint circuit, long self) {
+        if (circuit != null && Datagram.isSealed(incoming, circuit.mac(), self)) {
+            return true;
+        }
+        return (circuit == null || host.policy().connectsFromBothSides())
+                && Datagram.isSealed(incoming, ownMac(), self);
+    }
+
+    /**
+     * Tells whether a datagram may open an endpoint: its sender has had nothing from this side, and sends one of its first
+     * segments or a keepalive. A keepalive left unanswered would make this side look dead.
+     */
     private boolean isFirst(Datagram datagram) {
-        return datagram.has(Datagram.HAS_SEGMENT)
+        boolean opens = datagram.has(Datagram.HAS_SEGMENT)
+                ? Integer.compareUnsigned(datagram.sequence() - (int) datagram.from(), ReceiveWindow.SIZE) < 0
+                : datagram.has(Datagram.ASKS);
+        return opens
                 && datagram.expected() == (int) host.selfFor(datagram.from())
-                && Integer.compareUnsigned(datagram.sequence() - (int) datagram.from(), ReceiveWindow.SIZE) < 0
                 && !retired.contains(datagram.from());
     }
 

@@ -7,6 +7,7 @@ import io.weft.internal.config.Settings;
 import io.weft.internal.transport.DropCounter;
 import io.weft.internal.transport.FrameSink;
 import io.weft.internal.transport.Link;
+import io.weft.internal.transport.PeerPolicy;
 import io.weft.internal.transport.TransportContext;
 import io.weft.internal.util.Doorbell;
 import io.weft.internal.util.Log;
@@ -40,13 +41,13 @@ final class Node {
     private final Secret secret;
     private final Map<Link, Queue<List<Object>>> unsent = new LinkedHashMap<>();
 
-    Node(Network network, long id, boolean standalone, Secret secret) {
+    Node(Network network, long id, PeerPolicy policy, Secret secret) {
         Log log = new Log("node", Log.Level.ERROR);
         this.id = id;
         this.secret = secret;
         this.drops = new DropCounter(log);
         TransportContext host =
-                new TransportContext(id, standalone, 1, secret, SETTINGS, new Doorbell(), log, drops, this::sink);
+                new TransportContext(id, policy, 1, secret, SETTINGS, new Doorbell(), log, drops, this::sink);
         this.hub = new UdInterface(host, network.newCarrier(), () -> network.now, () -> {});
     }
 
@@ -75,7 +76,11 @@ final class Node {
     }
 
     void send(long peer, int address, List<List<Object>> frames) throws IOException {
-        unsent.computeIfAbsent(hub.connect(peer, new byte[] {(byte) address}, secret), _ -> new ArrayDeque<>())
+        send(peer, address, secret, frames);
+    }
+
+    void send(long peer, int address, Secret theirs, List<List<Object>> frames) throws IOException {
+        unsent.computeIfAbsent(hub.connect(peer, new byte[] {(byte) address}, theirs), _ -> new ArrayDeque<>())
                 .addAll(frames);
     }
 

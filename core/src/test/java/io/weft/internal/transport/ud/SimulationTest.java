@@ -1,8 +1,11 @@
 package io.weft.internal.transport.ud;
 
+import static io.weft.internal.transport.PeerPolicy.RANK;
+import static io.weft.internal.transport.PeerPolicy.WORKER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.weft.internal.transport.Link;
+import io.weft.internal.transport.PeerPolicy;
 import io.weft.internal.util.Secret;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -17,6 +20,7 @@ import org.junit.jupiter.api.Test;
 class SimulationTest {
     private static final int SEEDS = Integer.getInteger("simulation.seeds", 1000);
     private static final long SECOND = 1_000_000_000;
+    private static final long OTHER_JOB = 1L << 32;
 
     /** A circuit's first number is the low half of an identity. These wrap as signed and as unsigned numbers. */
     private static final long[] FIRST_NUMBERS = {0, 0x7FFFFFF0L, 0xFFFFFFF0L};
@@ -50,7 +54,8 @@ class SimulationTest {
         network.longestDelay = 1L << random.nextInt(14, 26);
         network.largest = random.nextInt(400, 3000);
         for (int i = 0; i < 3; i++) {
-            add((long) i << 32 | FIRST_NUMBERS[random.nextInt(FIRST_NUMBERS.length)], false);
+            long job = seed % 3 == 0 ? i : 0;
+            add(job << 32 | (FIRST_NUMBERS[random.nextInt(FIRST_NUMBERS.length)] + i), RANK);
         }
         // Everyone sends first, before any datagram has arrived.
         Map<List<Node>, List<List<Object>>> sent = new HashMap<>();
@@ -90,8 +95,8 @@ class SimulationTest {
 
     @Test
     void aReceiverThatComputesForAnHourLosesNothingAndIsNotTakenForDead() throws IOException {
-        Node sender = add(1, true);
-        Node receiver = add(2, true);
+        Node sender = add(1, WORKER);
+        Node receiver = add(2, WORKER);
         network.loss = 0.1;
         List<List<Object>> frames = frames(300, 4000);
         receiver.computing = true;
@@ -106,8 +111,8 @@ class SimulationTest {
 
     @Test
     void retransmissionBacksOffAndASilentPeerIsReported() throws IOException {
-        Node sender = add(1, true);
-        add(2, true);
+        Node sender = add(1, WORKER);
+        add(2, WORKER);
         network.loss = 1;
         sender.send(10, 1, frames(1, 10));
         runFor(29 * SECOND);
@@ -121,8 +126,8 @@ class SimulationTest {
 
     @Test
     void aCloseIsReportedAfterTheLastFrameAndLeavesNoCircuit() throws IOException {
-        Node sender = add(1, true);
-        Node receiver = add(2, true);
+        Node sender = add(1, WORKER);
+        Node receiver = add(2, WORKER);
         sender.send(10, 1, frames(50, 1000));
         runUntil(sender::hasHandedOver);
         sender.hub.disconnect(10);
@@ -134,16 +139,74 @@ class SimulationTest {
 
     @Test
     void datagramsWithAnotherSecretMakeNoCircuit() throws IOException {
-        Node member = add(1, false);
-        nodes.add(new Node(network, 2, false, Secret.of(new byte[] {2})));
+        Node member = add(1, RANK);
+        nodes.add(new Node(network, 2, RANK, Secret.of(new byte[] {2})));
         nodes.getLast().send(member.id, 0, frames(3, 10));
         runFor(SECOND);
         assertThat(member.drops.count()).isEqualTo(network.sent).isPositive();
         assertThat(member.hub.isInUse()).isFalse();
     }
 
-    private Node add(long id, boolean standalone) {
-        nodes.add(new Node(network, id, standalone, secret));
+    @Test
+    void aSilentRankIsLostOnlyIfItIsOfAnotherJob() throws IOException {
+        Node rank = add(0, RANK);
+        Node sameJob = add(1, RANK);
+        Node otherJob = add(OTHER_JOB, RANK);
+        rank.send(sameJob.id, 1, frames(1, 10));
+        rank.send(otherJob.id, 2, frames(1, 10));
+        runFor(SECOND);
+        network.loss = 1;
+        runFor(28 * SECOND);
+        assertThat(rank.failures).isEmpty();
+        runFor(600 * SECOND);
+        assertThat(rank.failures).containsOnlyKeys(otherJob.id);
+        assertThat(rank.failures.get(otherJob.id)).contains("silent for longer than peer_timeout=30s");
+    }
+
+    @Test
+    void aRankOfAnotherJobThatComputesAnswersKeepalivesOnALinkWithNoFrames() throws IOException {
+        Node rank = add(0, RANK);
+        Node busy = add(OTHER_JOB, RANK);
+        busy.computing = true;
+        rank.send(busy.id, 1, List.of());
+        runFor(600 * SECOND);
+        assertThat(rank.failures).isEmpty();
+        network.loss = 1;
+        runFor(40 * SECOND);
+        assertThat(rank.failures).containsOnlyKeys(busy.id);
+    }
+
+    @Test
+    void aCloseWaitsForARankOfAnotherJobThatComputes() throws IOException {
+        Node sender = add(0, RANK);
+        Node busy = add(OTHER_JOB, RANK);
+        List<List<Object>> frames = frames(100, 4000);
+        busy.computing = true;
+        sender.send(busy.id, 1, frames);
+        runUntil(sender::hasHandedOver);
+        sender.hub.close();
+        runFor(600 * SECOND);
+        assertThat(sender.hub.hasFinished()).isFalse();
+        busy.computing = false;
+        runUntil(sender.hub::hasFinished);
+        assertThat(busy.from(sender.id).equals(frames)).isTrue();
+    }
+
+    @Test
+    void ranksOfTwoJobsMayConnectToEachOtherAtOnce() throws IOException {
+        Secret otherSecret = Secret.of(new byte[] {2});
+        Node one = add(0, RANK);
+        Node other = new Node(network, OTHER_JOB, RANK, otherSecret);
+        nodes.add(other);
+        one.send(other.id, 1, otherSecret, frames(3, 10));
+        other.send(one.id, 0, secret, frames(4, 10));
+        runFor(SECOND);
+        assertThat(other.from(one.id)).hasSize(3);
+        assertThat(one.from(other.id)).hasSize(4);
+    }
+
+    private Node add(long id, PeerPolicy policy) {
+        nodes.add(new Node(network, id, policy, secret));
         return nodes.getLast();
     }
 

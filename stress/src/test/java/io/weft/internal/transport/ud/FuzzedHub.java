@@ -6,6 +6,7 @@ import com.code_intelligence.jazzer.api.FuzzedDataProvider;
 import io.weft.internal.buffer.Span;
 import io.weft.internal.config.Settings;
 import io.weft.internal.transport.DropCounter;
+import io.weft.internal.transport.PeerPolicy;
 import io.weft.internal.transport.TransportContext;
 import io.weft.internal.util.Doorbell;
 import io.weft.internal.util.Log;
@@ -33,7 +34,15 @@ public final class FuzzedHub implements DatagramPort {
     public static void datagrams(FuzzedDataProvider data) {
         FuzzedHub carrier = new FuzzedHub();
         TransportContext host = new TransportContext(
-                1, true, 1, SECRET, SETTINGS, new Doorbell(), LOG, new DropCounter(LOG), _ -> Fuzz.readingSink());
+                1,
+                PeerPolicy.WORKER,
+                1,
+                SECRET,
+                SETTINGS,
+                new Doorbell(),
+                LOG,
+                new DropCounter(LOG),
+                _ -> Fuzz.readingSink());
         UdInterface hub = new UdInterface(host, carrier, () -> carrier.now, () -> {});
         while (data.remainingBytes() > 0) {
             switch (data.consumeInt(0, 7)) {
