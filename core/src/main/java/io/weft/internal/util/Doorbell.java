@@ -15,6 +15,9 @@ public final class Doorbell {
     private volatile @Nullable Thread sleeper;
     private volatile @Nullable SharedDoorbell shared;
 
+    /** Whether it has rung since it was armed. The permit of an unpark is not enough, since any park on the way uses it up. */
+    private volatile boolean rung;
+
     /** Lets other processes ring too, or stops that when given null. Only the owner calls this. */
     public synchronized void shareAs(@Nullable SharedDoorbell bell) {
         shared = bell;
@@ -34,10 +37,12 @@ public final class Doorbell {
         if (bell != null) {
             bell.ring();
         }
+        rung = true;
         LockSupport.unpark(thread);
     }
 
     public void arm() {
+        rung = false;
         SharedDoorbell bell = shared;
         if (bell != null) {
             bell.arm();
@@ -48,6 +53,9 @@ public final class Doorbell {
 
     /** Sleeps until a ring, for at most the given time. An interrupt does not end a wait, and stays set. */
     public void sleep(long nanos) {
+        if (rung) {
+            return;
+        }
         SharedDoorbell bell = shared;
         // A virtual thread in a futex would hold on to its carrier.
         if (bell != null && bell.isAudible() && !Thread.currentThread().isVirtual()) {
