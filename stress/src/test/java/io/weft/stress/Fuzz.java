@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.code_intelligence.jazzer.api.FuzzedDataProvider;
 import io.weft.internal.transport.FrameSink;
 import io.weft.internal.transport.socket.FrameBuffer;
-import io.weft.internal.transport.ud.FuzzedHub;
+import io.weft.internal.transport.ud.FuzzedUdInterface;
 import io.weft.messaging.FuzzedWorker;
 import java.lang.foreign.MemorySegment;
 import java.net.ProtocolException;
@@ -23,7 +23,7 @@ public final class Fuzz {
             WORKER::handshake,
             WORKER::frames,
             WORKER::frames,
-            FuzzedHub::datagrams,
+            FuzzedUdInterface::datagrams,
             Fuzz::socketBytes);
 
     private Fuzz() {}

@@ -31,7 +31,7 @@ public final class CrossMemory {
         this.remote = arena.allocate(IOVEC_BYTES, Long.BYTES);
     }
 
-    /** Tells whether the kernel lets this process read the other at all, by its error for an address that nobody has. */
+    /** Tells whether the kernel lets this process read the other: if so, reading address 0 fails with EFAULT and not EPERM. */
     public boolean isAllowed() {
         describe(local, remote.address(), 1);
         describe(remote, 0, 1);

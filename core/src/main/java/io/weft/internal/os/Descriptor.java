@@ -25,7 +25,7 @@ public final class Descriptor extends InputStream {
         this.number = number;
     }
 
-    /** The calls for sockets refuse any other file that has the number, as it may in a process that a rank has started. */
+    /** Socket calls fail if the number now belongs to another file, as it may in a child process of a rank. */
     @SuppressWarnings("restricted")
     private static MethodHandle bind(String name) {
         Linker linker = Linker.nativeLinker();

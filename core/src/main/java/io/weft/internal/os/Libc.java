@@ -23,7 +23,7 @@ public final class Libc {
         return AVAILABLE;
     }
 
-    /** The settings lie above this package, and check the value. */
+    /** Reads {@code linux_calls} directly, since it holds for the whole JVM and this package cannot use the settings. */
     public static boolean isSwitchedOff() {
         String value = System.getProperty("weft.linux_calls", System.getenv("WEFT_LINUX_CALLS"));
         return value != null && value.strip().equalsIgnoreCase("off");

@@ -115,7 +115,7 @@ public final class Library {
         return call(function, arguments).value;
     }
 
-    /** Is {@link #word(String, long...)} by the function's address. */
+    /** Does the same as {@link #word(String, long...)}, given the function's address. */
     public static long word(MemorySegment function, long... arguments) {
         long[] all = Arrays.copyOf(arguments, MOST_ARGUMENTS);
         try {

@@ -20,13 +20,13 @@ public final class Poller {
     static final Struct.Field WANTED = ENTRY.field("events", 4, 2);
 
     private final Library libc = Library.libc();
-    private final int waker;
+    private final int eventFd;
     private final List<Integer> watched = new CopyOnWriteArrayList<>();
     private boolean closed;
 
     public Poller() throws IOException {
-        this.waker = libc.count("eventfd", 0, EFD_CLOEXEC | EFD_NONBLOCK);
-        watched.add(waker);
+        this.eventFd = libc.count("eventfd", 0, EFD_CLOEXEC | EFD_NONBLOCK);
+        watched.add(eventFd);
     }
 
     /** The descriptor stops blocking, and must stay open as long as this is used. */
@@ -47,7 +47,7 @@ public final class Poller {
             }
             long millis = Math.min(Math.ceilDiv(nanos, 1_000_000), Integer.MAX_VALUE);
             libc.count("poll", entries.address(), descriptors.size(), millis);
-            libc.tell("eventfd_read", waker, entries.address());
+            libc.tell("eventfd_read", eventFd, entries.address());
         } catch (Library.CallException e) {
             if (e.errno() != EINTR) {
                 throw e;
@@ -59,20 +59,20 @@ public final class Poller {
     public synchronized void wake() {
         try {
             if (!closed) {
-                libc.tell("eventfd_write", waker, 1);
+                libc.tell("eventfd_write", eventFd, 1);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    /** Returns the descriptor that the owner has to close, after {@link #silence}. */
-    public int waker() {
-        return waker;
+    /** Returns the descriptor that the owner has to close, after {@link #disableWake}. */
+    public int eventFd() {
+        return eventFd;
     }
 
     /** Makes {@link #wake} do nothing from now on. */
-    public synchronized void silence() {
+    public synchronized void disableWake() {
         closed = true;
     }
 }

@@ -40,7 +40,7 @@ public final class SegmentLifetimes {
         return task.resultNow();
     }
 
-    /** The JDK has no word for the kind of a scope, so it is told by comparing with samples. */
+    /** The JDK has no API for the kind of a scope, so its class is compared with those of samples. */
     private static final class Kinds {
         static final Set<Class<?>> LASTING = lasting();
 
@@ -57,7 +57,7 @@ public final class SegmentLifetimes {
 
     /** The JDK holds an arena open only for a foreign call that gets its memory. This call leads straight back to Java. */
     private static final class RoundTrip {
-        /** It keeps what its action throws, which would otherwise end the process. */
+        /** The task catches what its action throws. An exception that leaves an upcall would end the process. */
         static final ScopedValue<FutureTask<Boolean>> TASK = ScopedValue.newInstance();
 
         private static final MethodHandle CALL = bind();

@@ -7,20 +7,20 @@ import java.io.UncheckedIOException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
 
-/** The thread that keeps a transport going while its rank computes, and that waits for the network while the rank sleeps. */
+/** Progresses a transport while its rank computes, and waits for the network while the rank sleeps. */
 public final class AsyncThread {
     private static final long STANDBY_NANOS = 1_000_000;
 
     private final Object lock;
-    private final Watch watch;
-    private final LongSupplier turn;
+    private final EventSource events;
+    private final LongSupplier progress;
     private final Thread thread;
 
-    /** Set while the rank polls for itself. The thread then stops watching, or every arrival would wake it. */
-    private volatile boolean rankReads;
+    /** Set while the rank polls for itself. The thread then stops waiting for events, or every arrival would wake it. */
+    private volatile boolean rankPolls;
 
     /** What the thread sleeps on. */
-    public interface Watch {
+    public interface EventSource {
         /** Returns when something has arrived, after the given time, or sooner. */
         void await(long nanos) throws IOException;
 
@@ -30,11 +30,11 @@ public final class AsyncThread {
         void close() throws IOException;
     }
 
-    /** The turn runs under the lock, and returns the nanoseconds until the next is due, or -1 at the end. */
-    public AsyncThread(String name, Object lock, Watch watch, LongSupplier turn) {
+    /** The progress function runs under the lock. It returns the nanoseconds until it is due again, or -1 to end the thread. */
+    public AsyncThread(String name, Object lock, EventSource events, LongSupplier progress) {
         this.lock = lock;
-        this.watch = watch;
-        this.turn = turn;
+        this.events = events;
+        this.progress = progress;
         this.thread = new DaemonThread(name, this::serve);
     }
 
@@ -44,43 +44,43 @@ public final class AsyncThread {
 
     private void serve() {
         try {
-            for (long delay = takeTurn(); delay >= 0; delay = takeTurn()) {
-                if (rankReads) {
-                    rankReads = false;
+            for (long delay = progressOnce(); delay >= 0; delay = progressOnce()) {
+                if (rankPolls) {
+                    rankPolls = false;
                     LockSupport.parkNanos(STANDBY_NANOS);
                 } else if (delay > 0) {
-                    watch.await(delay);
+                    events.await(delay);
                 }
             }
             synchronized (lock) {
-                watch.close();
+                events.close();
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private long takeTurn() {
+    private long progressOnce() {
         synchronized (lock) {
-            return turn.getAsLong();
+            return progress.getAsLong();
         }
     }
 
-    /** Learns that the rank has found something by polling. */
+    /** Call it when the rank has found something by polling. */
     public void standBy() {
-        if (!rankReads) {
-            rankReads = true;
+        if (!rankPolls) {
+            rankPolls = true;
         }
     }
 
-    /** Learns that the rank is about to sleep. */
+    /** Call it when the rank is about to sleep. */
     public void takeOver() {
-        rankReads = false;
+        rankPolls = false;
         LockSupport.unpark(thread);
     }
 
-    /** Has the JVM wait for the last turn before it exits. */
-    public void linger() {
+    /** Keeps the JVM from exiting until the thread has ended. */
+    public void delayExit() {
         ExitDelay.untilEnded(thread);
     }
 }

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;
 
-/** One way of making connections by socket address, open and working.  */
+/** Makes client-server connections by socket address, as UCX's connection managers do.  */
 public interface ConnectionManager {
     /** Returns the name by which {@code UCX_SOCKADDR_TLS_PRIORITY} selects it. */
     String name();
@@ -16,7 +16,7 @@ public interface ConnectionManager {
     /** Says which addresses it serves, for the user. */
     String reach();
 
-    /** Takes calls from those who hold the key. Each is reported to {@link FrameSink#onCall}.
+    /** Accepts connections from clients that hold the key. Each is reported to {@link FrameSink#onCall}.
      *
      * @throws NoDeviceException if it does not serve the address, though another manager may */
     Port listen(InetSocketAddress address, Secret key) throws IOException;

@@ -3,8 +3,8 @@ package io.weft.internal.transport;
 import io.weft.internal.buffer.Span;
 
 /**
- * Has devices access memory that a peer has {@linkplain Transport#grant granted}. Outcomes are told in the transport's
- * poll. Once the link has failed or is disconnected, none is told and no span is touched.
+ * RDMA operations on memory that a peer has {@linkplain Transport#grant registered}. They complete in the transport's
+ * poll. Once the link has failed or is disconnected, none completes and no span is touched.
  */
 public interface DeviceAccess {
     enum End {

@@ -2,7 +2,7 @@ package io.weft.internal.transport;
 
 import java.io.IOException;
 
-/** Memory in which this side's device serves the {@link DeviceAccess}s of peers. */
+/** Local memory that is registered with an RDMA device, so that peers can reach it through {@link DeviceAccess}. */
 public interface DeviceRegistration extends ExposedBuffer {
     /** What the device's atomics on a word are safe against. */
     enum Atomicity {

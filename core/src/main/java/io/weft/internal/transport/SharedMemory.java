@@ -6,10 +6,10 @@ import java.lang.foreign.MemorySegment;
 public interface SharedMemory extends AutoCloseable {
     MemorySegment segment();
 
-    /** Returns what others attach by. It is valid until the maker closes the memory. */
+    /** Returns the key that others attach with. It is valid until the creator closes the memory. */
     byte[] key();
 
-    /** Ends this party's use. The memory lives until all have closed it. */
+    /** Detaches this rank. The memory lives until all have closed it. */
     @Override
     void close();
 }

@@ -4,7 +4,7 @@ import io.weft.internal.util.Secret;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 
-/** One way of reaching peers, open and working. One thread at a time uses it. */
+/** An open transport, such as shared memory or TCP. One thread at a time uses it. */
 public interface Transport {
     /** Returns the name by which {@code UCX_TLS} selects it. */
     String name();
@@ -28,7 +28,7 @@ public interface Transport {
      */
     void disconnect(long peer);
 
-    /** Drops what is still owed to a peer that has died, so that no closing waits for it. After {@link #close}, any thread may call it. */
+    /** Drops the unsent frames to a dead peer, so that no close waits for it. After {@link #close}, any thread may call it. */
     default void abandon(long peer) {}
 
     /** Hands some of the frames that have arrived to their sinks, and returns a positive number if it did any work. */
@@ -37,15 +37,15 @@ public interface Transport {
     /** Makes sure that whatever arrives from now on rings the doorbell. */
     default void arm() {}
 
-    /** Looks for peers that have gone without a word, and tells their sinks. Called a few times a second. */
+    /** Looks for peers that have gone without closing their connection, and tells their sinks. Called a few times a second. */
     default void audit() {}
 
     /**
      * Makes zeroed memory that peers can attach through their transport of the same name.
      *
-     * @throws IOException with the reason why this transport cannot share memory among so many parties
+     * @throws IOException with the reason why this transport cannot share memory among so many ranks
      */
-    default SharedMemory share(long bytes, int parties) throws IOException {
+    default SharedMemory share(long bytes, int ranks) throws IOException {
         throw new IOException(name() + " shares no memory");
     }
 
@@ -54,7 +54,7 @@ public interface Transport {
         throw new IOException(name() + " shares no memory");
     }
 
-    /** Has the device serve peers' accesses to off-heap memory, which the caller keeps alive until the grant is closed. */
+    /** Registers off-heap memory for access by peers. The caller keeps it alive until the registration is closed. */
     default DeviceRegistration grant(MemorySegment memory) throws IOException {
         throw new IOException(name() + " has no device for that");
     }

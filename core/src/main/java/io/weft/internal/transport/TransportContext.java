@@ -8,9 +8,9 @@ import io.weft.internal.util.Secret;
 import java.util.function.LongFunction;
 
 /**
- * What a transport needs from the party that it serves.
+ * What a transport needs from the rank or worker that it serves.
  *
- * @param id the party's identity among its peers
+ * @param id this side's identity among its peers
  * @param neighbors how many peers are expected on this machine
  * @param sinks gives the sink for a peer's identity
  */

@@ -5,11 +5,10 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one thread sleeps on, and others ring. The owner arms it, looks once more for work, sleeps, and disarms it.
- *
- * <p>A ringer publishes its work and then reads whether the bell is armed, with no fence between the two: a fence
- * would stall every message until the receiver's cache gave up the line. The price is that a ringer can miss an owner
- * who arms at that very moment. Every sleep therefore has a time limit, and {@link IdleStrategy} makes the first ones short.
+ * Wakes a sleeping thread, its owner. The owner arms it, checks once more for work, sleeps, and disarms it. <p>A thread
+ * that rings publishes its work and then reads whether the doorbell is armed, with no fence in between: a fence would
+ * stall every message until the receiver's cache gave up the line. So a ring can miss an owner that arms at the same
+ * moment. Every sleep therefore has a time limit, and {@link IdleStrategy} makes the first ones short.
  */
 public final class Doorbell {
     private volatile @Nullable Thread sleeper;

@@ -4,7 +4,7 @@ import io.weft.internal.os.Errno;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 
-/** Puts a failure of the system into words, with the remedy if there is a usual one. */
+/** Describes an I/O error for the user, and adds the usual remedy if there is one. */
 public final class ErrorHints {
     private ErrorHints() {}
 

@@ -1,8 +1,8 @@
 package io.weft.internal.util;
 
-/** How an idle thread waits: it spins briefly, then yields, then sleeps in naps that grow with the time waited. */
+/** How an idle thread waits: it spins briefly, then yields, then sleeps for periods that grow with the time waited. */
 public record IdleStrategy(int spins, long yieldNanos) {
-    /** The longest nap of a thread that nobody will wake. */
+    /** The longest sleep of a thread that nobody will wake. */
     public static final long POLLING_NAP_NANOS = 4_000_000;
 
     public static final long FIRST_NAP_NANOS = 100_000;

@@ -7,11 +7,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 
 /**
- * Writes one party's notices to standard error.
+ * Writes the messages of one rank or worker to standard error.
  *
- * @param herald takes a topic and a text, and sees that the user gets one text on each topic
+ * @param notices takes a topic and a text, and prints only the first text on each topic
  */
-public record Log(String party, Level threshold, BiConsumer<String, String> herald) {
+public record Log(String party, Level threshold, BiConsumer<String, String> notices) {
     public Log(String party, Level threshold) {
         this(party, threshold, onceEach(party));
     }
@@ -50,7 +50,7 @@ public record Log(String party, Level threshold, BiConsumer<String, String> hera
     /** Warns of something that other ranks are likely to meet too. A job prints one notice on each topic. */
     public void notice(String topic, String message) {
         if (Level.WARN.compareTo(threshold) <= 0) {
-            herald.accept(topic, message);
+            notices.accept(topic, message);
         }
     }
 

@@ -10,7 +10,7 @@ import java.util.HexFormat;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
-/** A key that parties share, such as the members of a job. To each other they prove that they hold it without sending it. */
+/** A shared key, such as that of a job. Peers prove to each other that they hold it without sending it. */
 public final class Secret {
     public static final int NONCE_BYTES = 16;
     public static final int PROOF_BYTES = 32;

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.nio.channels.ClosedByInterruptException;
 import java.util.function.Predicate;
 
-/** Keeps an interrupt from failing work, such as on a file or a socket, whose channel the JDK would close. */
+/** Repeats work that an interrupt has failed, as the JDK does by closing the channel of a file or a socket. */
 public final class Uninterrupted {
     private Uninterrupted() {}
 

@@ -23,10 +23,10 @@ public final class Version {
         }
     }
 
-    /** Refuses a party that speaks another wire version. */
-    public static void requireWire(int theirs, String party) throws ProtocolException {
+    /** Refuses a peer that speaks another wire version. */
+    public static void requireWire(int theirs, String peer) throws ProtocolException {
         if (theirs != WIRE) {
-            throw new ProtocolException(party + " speaks wire version " + theirs + " and this Weft speaks " + WIRE
+            throw new ProtocolException(peer + " speaks wire version " + theirs + " and this Weft speaks " + WIRE
                     + "; use one release of Weft on both sides");
         }
     }

@@ -1,4 +1,4 @@
-/** The lowest floor: waiting, logging and small structures. Uses only the exceptions. */
+/** The lowest layer: waiting, logging and small data structures. It uses only {@code os} and the exceptions. */
 @NullMarked
 package io.weft.internal.util;
 

@@ -1,6 +1,5 @@
 package io.weft.internal.util;
 
-import java.util.concurrent.locks.LockSupport;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -10,6 +9,7 @@ import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -78,8 +78,8 @@ class DoorbellTest {
         assertThat(start(() -> {
                     bell.doorbell().arm();
                     start(bell.ring()).join();
-// The owner may park on the way, as for a lock.
-LockSupport.parkNanos(1);
+                    // The owner may park on the way, as for a lock.
+                    LockSupport.parkNanos(1);
                     bell.doorbell().sleep(DAY_NANOS);
                 }))
                 .succeedsWithin(TIME_LIMIT);

@@ -10,17 +10,17 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class LocalRegistry {
     private final int capacity;
     private final boolean compulsory;
-    private final Map<Long, LocalInbox> mailboxes = new ConcurrentHashMap<>();
+    private final Map<Long, LocalInbox> inboxes = new ConcurrentHashMap<>();
     private final Map<UUID, MemorySegment> shared = new ConcurrentHashMap<>();
 
     private final Set<Thread> idleThreads = ConcurrentHashMap.newKeySet();
 
-    /** Makes a switchboard for the given number of ranks. */
+    /** Makes a registry for the given number of ranks. */
     public LocalRegistry(int capacity) {
         this(capacity, false);
     }
 
-    /** A compulsory one is used whatever the setting {@code tls} says, which then speaks of the way between processes. */
+    /** A compulsory registry is used even if {@code tls} excludes it. That setting then applies only between processes. */
     public LocalRegistry(int capacity, boolean compulsory) {
         this.capacity = capacity;
         this.compulsory = compulsory;
@@ -41,11 +41,11 @@ public final class LocalRegistry {
 
     /** Returns how many ranks or workers share the JVM's heap, as far as it knows. */
     public int parties() {
-        return capacity < Integer.MAX_VALUE ? capacity : Math.max(1, mailboxes.size());
+        return capacity < Integer.MAX_VALUE ? capacity : Math.max(1, inboxes.size());
     }
 
-    Map<Long, LocalInbox> mailboxes() {
-        return mailboxes;
+    Map<Long, LocalInbox> inboxes() {
+        return inboxes;
     }
 
     Map<UUID, MemorySegment> shared() {

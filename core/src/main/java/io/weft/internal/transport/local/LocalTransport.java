@@ -22,16 +22,16 @@ public final class LocalTransport implements Transport {
     public static final String NAME = "local";
     private static final int PAGE = 4096;
 
-    private final TransportContext host;
+    private final TransportContext context;
     private final LocalRegistry registry;
-    private final LocalInbox mailbox;
+    private final LocalInbox ownInbox;
     private @Nullable Inbox inbox;
 
-    public LocalTransport(TransportContext host, LocalRegistry registry) {
-        this.host = host;
+    public LocalTransport(TransportContext context, LocalRegistry registry) {
+        this.context = context;
         this.registry = registry;
-        this.mailbox = new LocalInbox(host, Math.min(registry.capacity() - 1, host.neighbors()));
-        registry.mailboxes().put(host.id(), mailbox);
+        this.ownInbox = new LocalInbox(context, Math.min(registry.capacity() - 1, context.neighbors()));
+        registry.inboxes().put(context.id(), ownInbox);
     }
 
     @Override
@@ -41,7 +41,7 @@ public final class LocalTransport implements Transport {
 
     @Override
     public byte[] address() {
-        return Encoding.of(out -> out.writeLong(host.id()));
+        return Encoding.of(out -> out.writeLong(context.id()));
     }
 
     @Override
@@ -51,11 +51,11 @@ public final class LocalTransport implements Transport {
 
     @Override
     public Link connect(long peer, byte[] address, Secret secret) throws IOException {
-        LocalInbox target = registry.mailboxes().get(Encoding.reader(address).readLong());
+        LocalInbox target = registry.inboxes().get(Encoding.reader(address).readLong());
         if (target == null) {
             throw new IOException("it is not in this JVM");
         }
-        return inbox().watch(peer, new LocalLink(host.selfFor(peer), target));
+        return inbox().watch(peer, new LocalLink(context.selfFor(peer), target));
     }
 
     @Override
@@ -67,14 +67,14 @@ public final class LocalTransport implements Transport {
 
     private Inbox inbox() {
         if (inbox == null) {
-            inbox = new Inbox(mailbox.memory(), host);
+            inbox = new Inbox(ownInbox.memory(), context);
         }
         return inbox;
     }
 
     @Override
     public int poll() {
-        return mailbox.memoryIfMade() == null ? 0 : inbox().poll();
+        return ownInbox.memoryIfMade() == null ? 0 : inbox().poll();
     }
 
     @Override
@@ -85,12 +85,12 @@ public final class LocalTransport implements Transport {
     }
 
     @Override
-    public SharedMemory share(long bytes, int parties) throws IOException {
-        if (parties > registry.capacity()) {
+    public SharedMemory share(long bytes, int ranks) throws IOException {
+        if (ranks > registry.capacity()) {
             throw new IOException("they are not all in this JVM");
         }
         ThreadLocalRandom random = ThreadLocalRandom.current();
-        Region region = new Region(new UUID(host.id(), random.nextLong()), allocate(bytes), true);
+        Region region = new Region(new UUID(context.id(), random.nextLong()), allocate(bytes), true);
         registry.shared().put(region.id, region.segment);
         return region;
     }
@@ -116,13 +116,13 @@ public final class LocalTransport implements Transport {
 
     @Override
     public void close() {
-        mailbox.close();
+        ownInbox.close();
         if (inbox != null) {
             inbox.close();
         }
         // A rank stays listed, so that a peer that comes late learns that it has closed.
-        if (host.policy().hasTransientPeers()) {
-            registry.mailboxes().remove(host.id());
+        if (context.policy().hasTransientPeers()) {
+            registry.inboxes().remove(context.id());
         }
     }
 

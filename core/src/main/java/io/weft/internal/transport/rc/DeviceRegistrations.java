@@ -15,13 +15,13 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** Opens this side's memory to the devices of peers, and carries out its own atomics there by a pair that is connected to itself. */
-final class DeviceRegistrations implements RcInterface.User {
+/** Registers local memory for access by peers, and runs local atomics on it through a loopback queue pair. */
+final class DeviceRegistrations implements RcInterface.CompletionHandler {
     private final RcLinks links;
-    private final RcInterface rail;
-    private RcInterface.@Nullable Pair loop;
+    private final RcInterface iface;
+    private RcInterface.@Nullable Pair loopback;
 
-    /** Accesses to peers may hold all the others, and only the caller of an atomic could free those. */
+    /** A slot for local atomics. Accesses to peers may hold all other slots, and only the thread that waits here could free them. */
     private @Nullable Slot reserved;
 
     private boolean waiting;
@@ -30,18 +30,18 @@ final class DeviceRegistrations implements RcInterface.User {
 
     DeviceRegistrations(RcLinks links) {
         this.links = links;
-        this.rail = links.rail;
+        this.iface = links.iface;
     }
 
     DeviceRegistration grant(MemorySegment memory) throws IOException {
         reserve();
         DeviceRegistration.Atomicity atomicity = memory.isReadOnly()
                 ? DeviceRegistration.Atomicity.NONE
-                : rail.device.port().atomicity();
+                : iface.device.port().atomicity();
         int access = IBV_ACCESS_REMOTE_READ
                 | (memory.isReadOnly() ? 0 : IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE)
                 | (atomicity == DeviceRegistration.Atomicity.NONE ? 0 : IBV_ACCESS_REMOTE_ATOMIC);
-        Device.Registration registration = rail.device.register(memory.address(), memory.byteSize(), access);
+        Device.Registration registration = iface.device.register(memory.address(), memory.byteSize(), access);
         return new DeviceRegistration() {
             @Override
             public long key() {
@@ -55,14 +55,14 @@ final class DeviceRegistrations implements RcInterface.User {
 
             @Override
             public long compareAndSwap(long address, long expected, long value) throws IOException {
-                synchronized (links.hub) {
+                synchronized (links.ud) {
                     return swap(address, key(), expected, value);
                 }
             }
 
             @Override
             public void close() {
-                synchronized (links.hub) {
+                synchronized (links.ud) {
                     registration.handle().close();
                 }
             }
@@ -71,44 +71,44 @@ final class DeviceRegistrations implements RcInterface.User {
 
     private Slot reserve() throws IOException {
         if (reserved == null) {
-            reserved = rail.takeSlot();
+            reserved = iface.takeSlot();
         }
         return reserved;
     }
 
-    private RcInterface.Pair loop() throws IOException {
-        RcInterface.Pair pair = loop;
+    private RcInterface.Pair loopback() throws IOException {
+        RcInterface.Pair pair = loopback;
         if (pair == null) {
-            pair = rail.newPair(this, false);
-            Port port = rail.device.port();
+            pair = iface.newPair(this, false);
+            Port port = iface.device.port();
             try {
                 pair.queues.connect(port.address(), pair.queues.identity(), port.mostReads(), IBV_ACCESS_REMOTE_ATOMIC);
             } catch (IOException e) {
                 pair.close();
                 throw e;
             }
-            loop = pair;
+            loopback = pair;
         }
         return pair;
     }
 
     @SuppressWarnings("ThreadPriorityCheck") // A device in software needs the processor.
     private long swap(long address, long key, long expected, long value) throws IOException {
-        RcInterface.Pair pair = loop();
+        RcInterface.Pair pair = loopback();
         Slot slot = reserve();
-        rail.release(slot);
+        iface.release(slot);
         reserved = null;
         waiting = true;
-        pair.postSignalled(rail.device
+        pair.postSignalled(iface.device
                 .request(IBV_WR_ATOMIC_CMP_AND_SWP)
                 .local(slot, Long.BYTES)
                 .word(address, key, expected, value));
         while (waiting) {
-            if (links.harvest() == 0) {
+            if (links.pollCompletions() == 0) {
                 Thread.yield();
             }
         }
-        if (loop == null) {
+        if (loopback == null) {
             throw new IOException(error);
         }
         return old;
@@ -125,6 +125,6 @@ final class DeviceRegistrations implements RcInterface.User {
     public void onError(String reason, boolean refused) {
         error = reason;
         waiting = false;
-        loop = null;
+        loopback = null;
     }
 }

@@ -20,25 +20,25 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The accesses to one peer's memory, on a pair that is made on first use and again after the peer has refused one. Puts
+ * The RDMA operations on one peer's memory, on a queue pair that is made on first use and again after the peer has refused one. Puts
  * and gets go in pieces through registered slots, so the program's buffers are touched only by its rank.
  */
-final class RcDeviceAccess implements DeviceAccess, RcInterface.User {
+final class RcDeviceAccess implements DeviceAccess, RcInterface.CompletionHandler {
     private final RcLinks links;
-    private final RcInterface rail;
+    private final RcInterface iface;
     private final RcLink link;
 
     /** In the order of their pieces, which is that of their completions. */
     private final Queue<Access> unfinished = new ArrayDeque<>(1);
 
     private final Queue<Access> unposted = new ArrayDeque<>(1);
-    private final Queue<Slot> landed = new ArrayDeque<>(1);
+    private final Queue<Slot> completed = new ArrayDeque<>(1);
     private RcInterface.@Nullable Pair pair;
     private boolean connected;
-    private int underWay;
-    private int readsUnderWay;
+    private int outstanding;
+    private int outstandingReads;
 
-    /** Whether the accesses so far are to be turned down, and whether all later ones are. */
+    /** Whether the accesses so far are to be refused, and whether all later ones are. */
     private boolean refused;
 
     private boolean unusable;
@@ -76,7 +76,7 @@ final class RcDeviceAccess implements DeviceAccess, RcInterface.User {
 
     RcDeviceAccess(RcLinks links, RcLink link) {
         this.links = links;
-        this.rail = links.rail;
+        this.iface = links.iface;
         this.link = link;
     }
 
@@ -116,18 +116,18 @@ final class RcDeviceAccess implements DeviceAccess, RcInterface.User {
     }
 
     private void submit(Access access) {
-        synchronized (links.hub) {
+        synchronized (links.ud) {
             unfinished.add(access);
             unposted.add(access);
             post();
-            links.keepForRank(link);
+            links.markReady(link);
         }
     }
 
     /** Tells whether {@link #read} may be called. If there is no pair, one is made for the next time. */
     boolean isFreeToRead() {
-        call();
-        return connected && !refused && unfinished.isEmpty() && rail.nextSlot() != null;
+        requestAccessPair();
+        return connected && !refused && unfinished.isEmpty() && iface.nextSlot() != null;
     }
 
     /** Reads into registered memory, and returns when the device has let go of it. Tells whether all has come. */
@@ -152,20 +152,20 @@ final class RcDeviceAccess implements DeviceAccess, RcInterface.User {
         return access.done == bytes;
     }
 
-    private void call() {
-        RcWireup wiring = link.wiring();
-        if (pair == null && wiring != null && link.isOpen() && !refused && !unusable) {
+    private void requestAccessPair() {
+        RcWireup wireup = link.wireup();
+        if (pair == null && wireup != null && link.isOpen() && !refused && !unusable) {
             try {
-                RcInterface.Pair made = rail.newPair(this, false);
+                RcInterface.Pair made = iface.newPair(this, false);
                 pair = made;
-                wiring.call(made);
+                wireup.requestAccessPair(made);
             } catch (IOException e) {
-                giveUp(e);
+                fallBackToMessages(e);
             }
         }
     }
 
-    void onAnswer(long identity) {
+    void onAccessReply(long identity) {
         if (pair == null || connected) {
             return;
         }
@@ -173,30 +173,30 @@ final class RcDeviceAccess implements DeviceAccess, RcInterface.User {
             if (identity == 0) {
                 throw new IOException("a peer has no queue pair to spare");
             }
-            requireNonNull(link.wiring()).connect(pair, identity, 0);
+            requireNonNull(link.wireup()).connect(pair, identity, 0);
             connected = true;
-            links.offerToRank(link);
+            links.signalReady(link);
         } catch (IOException e) {
-            giveUp(e);
+            fallBackToMessages(e);
         }
     }
 
-    private void giveUp(IOException cause) {
+    private void fallBackToMessages(IOException cause) {
         noteFallback(cause);
         unusable = true;
         onError("", true);
     }
 
     void noteFallback(IOException cause) {
-        links.host
+        links.context
                 .log()
                 .notice("rc access", "rc goes on with messages in place of direct access: " + cause.getMessage());
     }
 
     private void post() {
-        call();
-        while (connected && underWay < RcInterface.DEPTH && !unposted.isEmpty()) {
-            Slot slot = rail.nextSlot();
+        requestAccessPair();
+        while (connected && outstanding < RcInterface.DEPTH && !unposted.isEmpty()) {
+            Slot slot = iface.nextSlot();
             if (slot == null) {
                 return;
             }
@@ -206,8 +206,8 @@ final class RcDeviceAccess implements DeviceAccess, RcInterface.User {
                 unposted.remove();
             }
             if (request != null) {
-                underWay++;
-                readsUnderWay += access.opcode == IBV_WR_RDMA_READ ? 1 : 0;
+                outstanding++;
+                outstandingReads += access.opcode == IBV_WR_RDMA_READ ? 1 : 0;
                 requireNonNull(pair).postSignalled(request);
             }
         }
@@ -227,11 +227,11 @@ final class RcDeviceAccess implements DeviceAccess, RcInterface.User {
             return null;
         }
         access.posted += length;
-        WorkRequest request = rail.device.request(access.opcode).local(slot, length);
+        WorkRequest request = iface.device.request(access.opcode).local(slot, length);
         if (access.isAtomic()) {
-            // An atomic that had overtaken a refused read would be turned down with it, and then be carried out twice.
+            // An atomic that had overtaken a refused read would be refused with it, and then be carried out twice.
             return request.word(access.address, access.key, access.operand, access.swap)
-                    .flag(readsUnderWay > 0 ? IBV_SEND_FENCE : 0);
+                    .flag(outstandingReads > 0 ? IBV_SEND_FENCE : 0);
         }
         if (access.localAddress != 0) {
             request.local(access.localAddress + position, length, access.localKey);
@@ -245,13 +245,13 @@ final class RcDeviceAccess implements DeviceAccess, RcInterface.User {
     private long pieceBytes(Access access, long position) {
         return Math.min(
                 access.bytes - position,
-                access.localAddress != 0 ? rail.device.port().largestMessage() : RcInterface.PAYLOAD_BYTES);
+                access.localAddress != 0 ? iface.device.port().largestMessage() : RcInterface.PAYLOAD_BYTES);
     }
 
     @Override
     public void onDone(Slot slot) {
-        landed.add(slot);
-        links.offerToRank(link);
+        completed.add(slot);
+        links.signalReady(link);
     }
 
     @Override
@@ -259,30 +259,30 @@ final class RcDeviceAccess implements DeviceAccess, RcInterface.User {
         if (byPeer) {
             disconnect();
             refused = true;
-            links.offerToRank(link);
+            links.signalReady(link);
         } else {
             link.onError(reason, false);
         }
     }
 
-    /** Is the rank's part: it takes what has landed, tells the outcomes, and posts more. Returns how much it did. */
+    /** Only the rank calls it. It takes the completed pieces, reports the outcomes, and posts more. Returns how much it did. */
     int advance() {
         int work = 0;
         for (Access oldest = unfinished.peek();
-                oldest != null && (oldest.done == oldest.bytes || !landed.isEmpty());
+                oldest != null && (oldest.done == oldest.bytes || !completed.isEmpty());
                 oldest = unfinished.peek()) {
-            long value = oldest.done < oldest.bytes ? take(oldest, landed.remove()) : 0;
+            long value = oldest.done < oldest.bytes ? take(oldest, completed.remove()) : 0;
             if (oldest.done == oldest.bytes) {
                 unfinished.remove().outcome.onEnd(oldest.broken ? End.BROKEN_OFF : End.DONE, value);
             }
             work++;
         }
         if (refused) {
-            work += turnDownAll();
+            work += refuseAll();
         }
         if (!unfinished.isEmpty()) {
             post();
-            links.keepForRank(link);
+            links.markReady(link);
         }
         return work;
     }
@@ -297,13 +297,13 @@ final class RcDeviceAccess implements DeviceAccess, RcInterface.User {
             access.broken = true;
         }
         access.done += length;
-        underWay--;
-        readsUnderWay -= access.opcode == IBV_WR_RDMA_READ ? 1 : 0;
-        rail.release(slot);
+        outstanding--;
+        outstandingReads -= access.opcode == IBV_WR_RDMA_READ ? 1 : 0;
+        iface.release(slot);
         return Words.get(slot.memory, 0);
     }
 
-    private int turnDownAll() {
+    private int refuseAll() {
         List<Access> all = List.copyOf(unfinished);
         forgetAll();
         all.forEach(access -> access.outcome.onEnd(access.done > 0 || access.broken ? End.BROKEN_OFF : End.REFUSED, 0));
@@ -313,10 +313,10 @@ final class RcDeviceAccess implements DeviceAccess, RcInterface.User {
     private void forgetAll() {
         unfinished.clear();
         unposted.clear();
-        landed.forEach(rail::release);
-        landed.clear();
-        underWay = 0;
-        readsUnderWay = 0;
+        completed.forEach(iface::release);
+        completed.clear();
+        outstanding = 0;
+        outstandingReads = 0;
         refused = false;
     }
 

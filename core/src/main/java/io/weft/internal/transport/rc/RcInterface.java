@@ -36,7 +36,7 @@ final class RcInterface {
     private static final int MOST_SEND_SLOTS = 1024;
 
     private static final int COMPLETIONS = 4095;
-    private static final int COMPLETIONS_PER_HARVEST = 256;
+    private static final int COMPLETIONS_PER_POLL = 256;
 
     /** How long a halted pair is kept, so that the device hands back the receive buffers that it has taken. */
     private static final long DRAINING_NANOS = 200_000_000;
@@ -53,17 +53,17 @@ final class RcInterface {
     private long serials;
     private boolean starved;
 
-    /** Learns what becomes of a pair's requests. It must not harvest. */
-    interface User {
+    /** Learns what becomes of a pair's requests. It must not poll for completions. */
+    interface CompletionHandler {
         /** Gets back the slot of the oldest signalled request, which has succeeded. */
         void onDone(Slot slot);
 
         /** The pair is closed by now.
          *
-         * @param refused whether the peer's device has turned down an access to its memory */
+         * @param refused whether the peer's device has refused an access to its memory */
         void onError(String reason, boolean refused);
 
-        /** Gets a slot that is to be {@linkplain #repost reposted}. Only a pair for messages has this happen. */
+        /** Gets a slot that is to be {@linkplain #repost reposted}. Only a pair for messages receives any. */
         default void onMessage(Slot slot, int immediate) {}
     }
 
@@ -75,9 +75,11 @@ final class RcInterface {
         this.free = new ArrayDeque<>(device.newSlots(SLOTS_PER_GROWTH, SLOT_BYTES));
     }
 
-    Pair newPair(User user, boolean forMessages) throws IOException {
+    Pair newPair(CompletionHandler handler, boolean forMessages) throws IOException {
         Pair pair = new Pair(
-                QueuePair.forConnection(device, DEPTH, completions, forMessages ? receives : null), user, forMessages);
+                QueuePair.forConnection(device, DEPTH, completions, forMessages ? receives : null),
+                handler,
+                forMessages);
         pairs.put(pair.queues.number(), pair);
         return pair;
     }
@@ -121,16 +123,16 @@ final class RcInterface {
         receives.post(slot);
     }
 
-    /** Tells the users of the completions that have come, up to a bound, and returns how many. */
-    int harvest() {
+    /** Passes a bounded number of completions to their handlers, and returns how many. */
+    int pollCompletions() {
         int count = 0;
-        for (; count < COMPLETIONS_PER_HARVEST && completions.next(); count++) {
+        for (; count < COMPLETIONS_PER_POLL && completions.next(); count++) {
             long id = completions.id();
             Pair pair = pairs.get(completions.pairNumber());
             if (ReceiveQueue.isReceive(id)) {
                 onReceive(pair, receives.slotOf(id));
             } else if (pair != null && pair.id == id && !pair.closed && succeeded(pair)) {
-                pair.user.onDone(pair.held.remove());
+                pair.handler.onDone(pair.held.remove());
             }
         }
         return count;
@@ -140,7 +142,7 @@ final class RcInterface {
     private void onReceive(@Nullable Pair pair, Slot slot) {
         if (pair != null && succeeded(pair)) {
             slot.bytes = completions.bytes();
-            pair.user.onMessage(slot, completions.immediate());
+            pair.handler.onMessage(slot, completions.immediate());
         } else {
             repost(slot);
         }
@@ -155,8 +157,8 @@ final class RcInterface {
         return status == IBV_WC_SUCCESS;
     }
 
-    /** Frees the pairs that have drained, and returns the nanoseconds until the next has. It follows a harvest. */
-    long tidy(long now) {
+    /** Frees the pairs that have drained, and returns the nanoseconds until the next has. Call it after polling. */
+    long freeDrainedPairs(long now) {
         for (Pair pair = draining.peek(); pair != null; pair = draining.peek()) {
             if (now - pair.closedAt < DRAINING_NANOS) {
                 return DRAINING_NANOS - (now - pair.closedAt);
@@ -170,22 +172,22 @@ final class RcInterface {
     final class Pair {
         final QueuePair queues;
 
-        /** That of all its requests. It tells them from those of an earlier pair with the same number. */
+        /** The id of all its requests. It tells them from those of an earlier pair with the same number. */
         private final long id = 2 * ++serials;
 
-        private final User user;
+        private final CompletionHandler handler;
         private final boolean forMessages;
         private final Queue<Slot> held = new ArrayDeque<>();
         private boolean closed;
         private long closedAt;
 
-        private Pair(QueuePair queues, User user, boolean forMessages) {
+        private Pair(QueuePair queues, CompletionHandler handler, boolean forMessages) {
             this.queues = queues;
-            this.user = user;
+            this.handler = handler;
             this.forMessages = forMessages;
         }
 
-        /** Posts a request that takes the {@link #nextSlot}, whose return tells of its end. */
+        /** Posts a request that takes the {@link #nextSlot}, which comes back when the request completes. */
         void postSignalled(WorkRequest request) {
             held.add(free.removeFirst());
             post(request.flag(IBV_SEND_SIGNALED));
@@ -202,7 +204,7 @@ final class RcInterface {
         private void fail(String reason, boolean refused) {
             if (!closed) {
                 close();
-                user.onError(device.port().name() + " reports: " + reason, refused);
+                handler.onError(device.port().name() + " reports: " + reason, refused);
             }
         }
 

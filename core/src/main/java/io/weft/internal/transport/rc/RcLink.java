@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * receive queue. So that one sender cannot take them all, each has {@link #CREDITS}. The receiver hands them back, as the
  * immediate word of a message, once it has delivered the frames. Frames that cannot leave yet are kept, and then share messages.
  */
-final class RcLink implements Link, RcInterface.User {
+final class RcLink implements Link, RcInterface.CompletionHandler {
     private static final int CREDITS = 32;
     private static final int CREDITS_PER_RETURN = CREDITS / 2;
 
@@ -44,52 +44,52 @@ final class RcLink implements Link, RcInterface.User {
     final RcDeviceAccess accessor;
 
     private final RcLinks links;
-    private final TransportContext host;
-    private final RcInterface rail;
+    private final TransportContext context;
+    private final RcInterface iface;
     private final boolean reads;
     private final FrameBuffer output = new FrameBuffer();
     private final Queue<Slot> input = new ArrayDeque<>();
-    private @Nullable RcWireup wiring;
+    private @Nullable RcWireup wireup;
 
     /** Null until both ends are connected, and after a failure. */
     private RcInterface.@Nullable Pair pair;
 
     private int credits = CREDITS;
-    private int owed;
-    private int underWay;
+    private int creditsToReturn;
+    private int outstanding;
     private int unsignalled;
-    private ConnectionManager.@Nullable Call call;
+    private ConnectionManager.@Nullable Call request;
     private @Nullable String failure;
     private boolean finishing;
     private boolean opened;
-    private boolean dialled;
+    private boolean client;
     private volatile boolean trusted;
     private long finishedAt;
 
     /** Whether it is in the queues of {@link RcLinks}. */
-    boolean awaitsRank;
+    boolean isReady;
 
     boolean awaitsRoom;
 
     RcLink(RcLinks links, long peer) {
         this.links = links;
-        this.host = links.host;
-        this.rail = links.rail;
+        this.context = links.context;
+        this.iface = links.iface;
         this.peer = peer;
-        this.trusted = host.policy().trustsPeers();
+        this.trusted = context.policy().trustsPeers();
         this.accessor = new RcDeviceAccess(links, this);
-        this.reads = host.settings().get(Setting.SINGLE_COPY) != SingleCopy.NEVER;
+        this.reads = context.settings().get(Setting.SINGLE_COPY) != SingleCopy.NEVER;
     }
 
-    /** The pair comes first, so that a peer hears nothing of a link that cannot be. */
-    RcWireup wire(byte[] address, Secret secret) throws IOException {
-        RcInterface.Pair messages = rail.newPair(this, true);
+    /** The queue pair is made first, so that the peer is not contacted if that fails. */
+    RcWireup startWireup(byte[] address, Secret secret) throws IOException {
+        RcInterface.Pair messages = iface.newPair(this, true);
         try {
-            RcWireup made = new RcWireup(this, rail, messages, links.hub.connect(peer, address, secret));
+            RcWireup made = new RcWireup(this, iface, messages, links.ud.connect(peer, address, secret));
             if (!made.start()) {
                 throw new IOException("it has closed its connection");
             }
-            wiring = made;
+            wireup = made;
             return made;
         } catch (IOException e) {
             messages.close();
@@ -98,28 +98,28 @@ final class RcLink implements Link, RcInterface.User {
     }
 
     @Nullable
-    RcWireup wiring() {
-        return wiring;
+    RcWireup wireup() {
+        return wireup;
     }
 
     /** Makes it a link that a listener's client has asked for. No sink learns of it unless it opens, since the client may have given up. */
     void expect(ConnectionManager.Call through) {
-        call = through;
+        request = through;
     }
 
     boolean isExpected() {
-        return call != null && !opened;
+        return request != null && !opened;
     }
 
-    /** Makes it a link whose failure to open leaves the call to the next connection manager. */
-    void dial() {
-        dialled = true;
+    /** Makes it a client's link. If it fails to open, the next connection manager is tried. */
+    void markClient() {
+        client = true;
     }
 
     void open(RcInterface.Pair connected) {
         pair = connected;
         opened = true;
-        links.offerToRank(this);
+        links.signalReady(this);
         flush();
     }
 
@@ -143,7 +143,7 @@ final class RcLink implements Link, RcInterface.User {
 
     @Override
     public boolean trySend(int kind, long a, long b, long c, Span payload, long position, int length) {
-        synchronized (links.hub) {
+        synchronized (links.ud) {
             if (finishing || failure != null) {
                 return false;
             }
@@ -158,20 +158,20 @@ final class RcLink implements Link, RcInterface.User {
     }
 
     private @Nullable Slot room() {
-        return pair != null && underWay < RcInterface.DEPTH ? rail.nextSlot() : null;
+        return pair != null && outstanding < RcInterface.DEPTH ? iface.nextSlot() : null;
     }
 
     private void post(Slot slot, int bytes, boolean mustSignal) {
         RcInterface.Pair own = requireNonNull(pair);
         boolean inline = bytes <= own.queues.inlineBytes();
-        WorkRequest request = rail.device
+        WorkRequest request = iface.device
                 .request(IBV_WR_SEND_WITH_IMM)
                 .local(slot, bytes)
-                .immediate(owed)
+                .immediate(creditsToReturn)
                 .flag(inline ? IBV_SEND_INLINE : 0);
         credits -= bytes > 0 ? 1 : 0;
-        owed = 0;
-        underWay++;
+        creditsToReturn = 0;
+        outstanding++;
         if (inline && !mustSignal && unsignalled < MOST_UNSIGNALLED) {
             unsignalled++;
             own.post(request);
@@ -184,7 +184,8 @@ final class RcLink implements Link, RcInterface.User {
 
     /** Sends what has waited for room. An empty message needs no credit. */
     void flush() {
-        while (failure == null && (hasFramesToSend() || owed >= CREDITS_PER_RETURN || (finishing && unsignalled > 0))) {
+        while (failure == null
+                && (hasFramesToSend() || creditsToReturn >= CREDITS_PER_RETURN || (finishing && unsignalled > 0))) {
             Slot slot = room();
             if (slot == null) {
                 links.awaitRoom(this);
@@ -200,20 +201,20 @@ final class RcLink implements Link, RcInterface.User {
 
     @Override
     public void onDone(Slot slot) {
-        underWay -= slot.weight;
-        rail.release(slot);
+        outstanding -= slot.weight;
+        iface.release(slot);
     }
 
     @Override
     public void onMessage(Slot slot, int returned) {
         credits = Math.clamp((long) credits + returned, 0, CREDITS);
         if (slot.bytes == 0) {
-            rail.repost(slot);
+            iface.repost(slot);
         } else if (finishing) {
             giveBack(slot);
         } else {
             input.add(slot);
-            links.offerToRank(this);
+            links.signalReady(this);
         }
         if (finishing || !output.isEmpty()) {
             links.awaitRoom(this);
@@ -221,8 +222,8 @@ final class RcLink implements Link, RcInterface.User {
     }
 
     private void giveBack(Slot slot) {
-        rail.repost(slot);
-        owed++;
+        iface.repost(slot);
+        creditsToReturn++;
     }
 
     @Override
@@ -235,7 +236,7 @@ final class RcLink implements Link, RcInterface.User {
         if (failure == null) {
             failure = reason;
             release();
-            links.offerToRank(this);
+            links.signalReady(this);
         }
     }
 
@@ -244,18 +245,18 @@ final class RcLink implements Link, RcInterface.User {
         if (finishing) {
             return 0;
         }
-        if (failure != null && !opened && (dialled || call != null)) {
+        if (failure != null && !opened && (client || request != null)) {
             links.remove(this);
-            if (dialled) {
-                host.sinks().apply(peer).onRefusal(failure);
+            if (client) {
+                context.sinks().apply(peer).onRefusal(failure);
             }
             return 1;
         }
-        FrameSink sink = host.sinks().apply(peer);
+        FrameSink sink = context.sinks().apply(peer);
         int work = input.size();
-        ConnectionManager.Call pending = call;
+        ConnectionManager.Call pending = request;
         if (pending != null && opened) {
-            call = null;
+            request = null;
             sink.onCall(pending);
             work++;
         }
@@ -285,7 +286,7 @@ final class RcLink implements Link, RcInterface.User {
 
     @Override
     public @Nullable ExposedBuffer expose(MemorySegment memory, long offset, long length) {
-        synchronized (links.hub) {
+        synchronized (links.ud) {
             return trusted && reads && length >= SMALLEST_READ_BYTES && failure == null
                     ? links.registrations.lease(memory, offset, length, true)
                     : null;
@@ -299,7 +300,7 @@ final class RcLink implements Link, RcInterface.User {
 
     @Override
     public boolean read(long address, long key, MemorySegment target, long offset, long length) {
-        synchronized (links.hub) {
+        synchronized (links.ud) {
             return accessor.isFreeToRead()
                     && SegmentLifetimes.during(target, () -> {
                         RegistrationCache.Lease lease = links.registrations.lease(target, offset, length, false);
@@ -317,7 +318,7 @@ final class RcLink implements Link, RcInterface.User {
 
     @Override
     public @Nullable DeviceAccess accessor() {
-        synchronized (links.hub) {
+        synchronized (links.ud) {
             return trusted && accessor.isUsable() ? accessor : null;
         }
     }
@@ -332,23 +333,23 @@ final class RcLink implements Link, RcInterface.User {
                 giveBack(input.remove());
             }
             flush();
-            links.seeOut(this);
+            links.closeWhenFlushed(this);
         }
     }
 
-    /** Tells whether a link that is finishing can go. A rank that is there is waited for, since it may only be computing. */
+    /** Tells whether a closing link can be removed. A connected rank is waited for, since it may only be computing. */
     boolean isOver(long now) {
-        long patience =
-                pair != null ? host.closeTimeoutNanos() : host.settings().get(Setting.PEER_TIMEOUT);
-        return failure != null || (output.isEmpty() && underWay == 0) || now - finishedAt > patience;
+        long timeout =
+                pair != null ? context.closeTimeoutNanos() : context.settings().get(Setting.PEER_TIMEOUT);
+        return failure != null || (output.isEmpty() && outstanding == 0) || now - finishedAt > timeout;
     }
 
     /** Frees its queue pairs. */
     void release() {
         pair = null;
         accessor.close();
-        if (wiring != null) {
-            wiring.close();
+        if (wireup != null) {
+            wireup.close();
         }
     }
 }

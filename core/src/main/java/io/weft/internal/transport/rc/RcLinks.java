@@ -18,12 +18,12 @@ import java.util.Queue;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** The links of one transport, and the work that they have for its rank and for its attendant. */
+/** The links of one transport, and the work that they have for its rank and for its async thread. */
 final class RcLinks {
     private static final long FINISHING_NANOS = 100_000_000;
 
-    /** For the circuit of a peer that has no link any more. */
-    private static final FrameSink DEAF = new FrameSink() {
+    /** For the UD endpoint of a peer that has no link any more. */
+    private static final FrameSink DISCARDING_SINK = new FrameSink() {
         @Override
         public void onFrame(int kind, long a, long b, long c, MemorySegment memory, long offset, int length) {}
 
@@ -31,29 +31,28 @@ final class RcLinks {
         public void onFailure(String reason) {}
     };
 
-    final TransportContext host;
-    final RcInterface rail;
+    final TransportContext context;
+    final RcInterface iface;
     final RegistrationCache registrations;
 
-    /** Is the lock, too. */
-    final UdInterface hub;
+    /** Carries the wireup. Its lock guards all state of the transport. */
+    final UdInterface ud;
 
-    private final Runnable alarm;
+    private final Runnable wakeAsyncThread;
     private final LongMap<RcLink> byPeer = new LongMap<>();
-    private final Queue<RcLink> forRank = new ArrayDeque<>();
+    private final Queue<RcLink> readyLinks = new ArrayDeque<>();
     private final Queue<RcLink> forRoom = new ArrayDeque<>();
     private final List<RcLink> finishing = new ArrayList<>();
     private final AtomicInteger count = new AtomicInteger();
-    private boolean news;
+    private boolean hasEvents;
     private boolean closing;
 
-    /** The alarm makes the attendant take a turn. */
-    RcLinks(TransportContext host, RcInterface rail, DatagramPort carrier, Runnable alarm) {
-        this.host = host;
-        this.rail = rail;
-        this.alarm = alarm;
-        this.hub = UdInterface.on(host.withSinks(this::wiringOf), carrier, alarm);
-        this.registrations = new RegistrationCache(rail.device, host, hub);
+    RcLinks(TransportContext context, RcInterface iface, DatagramPort wireupPort, Runnable wakeAsyncThread) {
+        this.context = context;
+        this.iface = iface;
+        this.wakeAsyncThread = wakeAsyncThread;
+        this.ud = UdInterface.on(context.withSinks(this::wireupOf), wireupPort, wakeAsyncThread);
+        this.registrations = new RegistrationCache(iface.device, context, ud);
     }
 
     /** It needs no lock. */
@@ -66,7 +65,7 @@ final class RcLinks {
         return byPeer.get(peer);
     }
 
-    /** Returns a link that has yet to be {@linkplain RcLink#wire wired}. */
+    /** Returns a link whose {@linkplain RcLink#startWireup wireup} has not started. */
     RcLink add(long peer) {
         RcLink link = new RcLink(this, peer);
         byPeer.put(peer, link);
@@ -78,11 +77,11 @@ final class RcLinks {
         return byPeer.values().stream().filter(RcLink::isExpected).count();
     }
 
-    /** Returns a new link that is being wired. */
+    /** Returns a new link whose wireup has started. */
     RcLink connect(long peer, byte[] address, Secret secret) throws IOException {
         RcLink link = add(peer);
         try {
-            link.wire(address, secret);
+            link.startWireup(address, secret);
             return link;
         } catch (IOException e) {
             remove(link);
@@ -90,43 +89,43 @@ final class RcLinks {
         }
     }
 
-    /** A peer that has no link and holds the secret is calling, and its circuit is there already. */
-    private FrameSink wiringOf(long peer) {
+    /** A peer that has no link and holds the secret is connecting, and its UD endpoint exists already. */
+    private FrameSink wireupOf(long peer) {
         RcLink link = find(peer);
         if (link != null) {
-            return requireNonNullElse(link.wiring(), DEAF);
+            return requireNonNullElse(link.wireup(), DISCARDING_SINK);
         }
-        RcLink called = add(peer);
+        RcLink accepted = add(peer);
         try {
             if (!closing) {
-                return called.wire(new byte[0], host.secret());
+                return accepted.startWireup(new byte[0], context.secret());
             }
         } catch (IOException e) {
-            host.log().notice("rc", "rc turns a peer away: " + e.getMessage());
-            RcWireup.apologize(requireNonNull(hub.find(peer)), e);
+            context.log().notice("rc", "rc turns a peer away: " + e.getMessage());
+            RcWireup.reject(requireNonNull(ud.find(peer)), e);
         }
-        remove(called);
-        return DEAF;
+        remove(accepted);
+        return DISCARDING_SINK;
     }
 
     void remove(RcLink link) {
         link.fail("has been disconnected");
-        forRank.remove(link);
+        readyLinks.remove(link);
         byPeer.remove(link.peer);
         count.decrementAndGet();
-        hub.disconnect(link.peer);
+        ud.disconnect(link.peer);
     }
 
-    void offerToRank(RcLink link) {
-        news = true;
-        keepForRank(link);
+    void signalReady(RcLink link) {
+        hasEvents = true;
+        markReady(link);
     }
 
     /** Has the rank look at a link again, and does not wake it for that. */
-    void keepForRank(RcLink link) {
-        if (!link.awaitsRank) {
-            link.awaitsRank = true;
-            forRank.add(link);
+    void markReady(RcLink link) {
+        if (!link.isReady) {
+            link.isReady = true;
+            readyLinks.add(link);
         }
     }
 
@@ -137,14 +136,14 @@ final class RcLinks {
         }
     }
 
-    void seeOut(RcLink link) {
+    void closeWhenFlushed(RcLink link) {
         finishing.add(link);
-        alarm.run();
+        wakeAsyncThread.run();
     }
 
     /** Takes the completions, uses the room that they have made, and returns how many there were. */
-    int harvest() {
-        int completions = rail.harvest();
+    int pollCompletions() {
+        int completions = iface.pollCompletions();
         if (completions > 0) {
             useRoom();
         }
@@ -152,7 +151,7 @@ final class RcLinks {
     }
 
     private void useRoom() {
-        news = true;
+        hasEvents = true;
         for (int left = forRoom.size(); left > 0; left--) {
             RcLink link = forRoom.remove();
             link.awaitsRoom = false;
@@ -162,7 +161,7 @@ final class RcLinks {
 
     /** Does all that needs no rank, and returns the nanoseconds until more is due. */
     long advance() {
-        boolean busy = hub.receive() + hub.deliver() + harvest() > 0;
+        boolean busy = ud.receive() + ud.deliver() + pollCompletions() > 0;
         long now = System.nanoTime();
         for (RcLink link : List.copyOf(finishing)) {
             if (link.isOver(now)) {
@@ -171,32 +170,32 @@ final class RcLinks {
             }
         }
         if (closing && count() == 0) {
-            hub.close();
+            ud.close();
         }
-        long due = Math.min(Math.min(hub.tick(), rail.tidy(now)), registrations.sweep(now));
-        if (rail.hasRecovered()) {
+        long due = Math.min(Math.min(ud.tick(), iface.freeDrainedPairs(now)), registrations.sweep(now));
+        if (iface.hasRecovered()) {
             useRoom();
         }
-        return busy || hub.hasDeliveries()
+        return busy || ud.hasDeliveries()
                 ? 0
                 : Math.clamp(due, 0, finishing.isEmpty() ? Long.MAX_VALUE : FINISHING_NANOS);
     }
 
     /** Tells whether anything has happened since the rank last looked. */
-    boolean hasNews() {
-        return news;
+    boolean hasEvents() {
+        return hasEvents;
     }
 
-    /** Is the rank's part of the work. It returns a positive number if there was any. */
+    /** Does the work that only the rank may do, and returns a positive number if there was any. */
     int deliver() {
-        news = false;
+        hasEvents = false;
         int work = 0;
-        for (int left = forRank.size(); left > 0 && !forRank.isEmpty(); left--) {
-            RcLink link = forRank.remove();
-            link.awaitsRank = false;
+        for (int left = readyLinks.size(); left > 0 && !readyLinks.isEmpty(); left--) {
+            RcLink link = readyLinks.remove();
+            link.isReady = false;
             work += link.deliver();
         }
-        if (rail.hasRecovered()) {
+        if (iface.hasRecovered()) {
             useRoom();
         }
         return work;
@@ -205,6 +204,6 @@ final class RcLinks {
     void close() {
         closing = true;
         byPeer.values().forEach(RcLink::finish);
-        alarm.run();
+        wakeAsyncThread.run();
     }
 }

@@ -21,49 +21,49 @@ public final class RcTransport implements Transport {
     public static final String NAME = "rc";
     public static final String MANAGER_NAME = "rdmacm";
 
-    private static final int WIRING_DEPTH = 256;
+    private static final int WIREUP_DEPTH = 256;
 
     /** The smallest MTU there is. */
-    private static final int WIRING_DATAGRAM_BYTES = 256;
+    private static final int WIREUP_DATAGRAM_BYTES = 256;
 
-    private final TransportContext host;
+    private final TransportContext context;
     private final CompletionChannel channel;
-    private final VerbsPort carrier;
+    private final VerbsPort wireupPort;
     private final RcLinks links;
-    private final DeviceRegistrations grants;
-    private final AsyncThread attendant;
+    private final DeviceRegistrations registrations;
+    private final AsyncThread asyncThread;
     private @Nullable Rdmacm manager;
 
-    private RcTransport(TransportContext host, Device device) throws IOException {
-        this.host = host;
+    private RcTransport(TransportContext context, Device device) throws IOException {
+        this.context = context;
         this.channel = new CompletionChannel(device);
-        this.carrier = new VerbsPort(device, channel, host.log(), WIRING_DEPTH, WIRING_DATAGRAM_BYTES);
-        this.links = new RcLinks(host, new RcInterface(device, channel, host.log()), carrier, channel::wake);
-        this.grants = new DeviceRegistrations(links);
-        this.attendant = new AsyncThread(NAME, links.hub, channel, this::turn);
-        attendant.start();
+        this.wireupPort = new VerbsPort(device, channel, context.log(), WIREUP_DEPTH, WIREUP_DATAGRAM_BYTES);
+        this.links = new RcLinks(context, new RcInterface(device, channel, context.log()), wireupPort, channel::wake);
+        this.registrations = new DeviceRegistrations(links);
+        this.asyncThread = new AsyncThread(NAME, links.ud, channel, this::progress);
+        asyncThread.start();
     }
 
-    public static RcTransport open(TransportContext host) throws IOException {
-        return Device.open(host.settings(), device -> new RcTransport(host, device));
+    public static RcTransport open(TransportContext context) throws IOException {
+        return Device.open(context.settings(), device -> new RcTransport(context, device));
     }
 
     /** Opens the connection manager whose links are this transport's. */
     public ConnectionManager openManager() throws IOException {
-        synchronized (links.hub) {
+        synchronized (links.ud) {
             Resolver resolver =
-                    new Resolver(links.rail.device, channel, host.settings().get(Setting.RDMACM_LIBRARY));
-            manager = new Rdmacm(links, resolver, carrier.address(), channel::wake);
+                    new Resolver(links.iface.device, channel, context.settings().get(Setting.RDMACM_LIBRARY));
+            manager = new Rdmacm(links, resolver, wireupPort.address(), channel::wake);
             return manager;
         }
     }
 
-    private long turn() {
+    private long progress() {
         long delay = Math.min(manager == null ? Long.MAX_VALUE : manager.advance(), links.advance());
-        if (links.hasNews()) {
-            host.doorbell().ring();
+        if (links.hasEvents()) {
+            context.doorbell().ring();
         }
-        return links.hub.hasFinished() ? -1 : delay;
+        return links.ud.hasFinished() ? -1 : delay;
     }
 
     @Override
@@ -73,20 +73,20 @@ public final class RcTransport implements Transport {
 
     @Override
     public String device() {
-        return carrier.device();
+        return wireupPort.device();
     }
 
     @Override
     public byte[] address() {
-        return carrier.address();
+        return wireupPort.address();
     }
 
     @Override
     public Link connect(long peer, byte[] address, Secret secret) throws IOException {
-        synchronized (links.hub) {
+        synchronized (links.ud) {
             RcLink link = links.find(peer);
             if (link != null && link.isExpected()) {
-                throw new IOException("it has given up a call by rdmacm");
+                throw new IOException("it has given up connecting by rdmacm");
             }
             return link != null ? link : links.connect(peer, address, secret);
         }
@@ -94,12 +94,12 @@ public final class RcTransport implements Transport {
 
     /** Tells whether another peer would be one more than the settings want. */
     public boolean isFull() {
-        return links.count() >= host.settings().get(Setting.RC_MAX_PEERS);
+        return links.count() >= context.settings().get(Setting.RC_MAX_PEERS);
     }
 
     @Override
     public void disconnect(long peer) {
-        synchronized (links.hub) {
+        synchronized (links.ud) {
             RcLink link = links.find(peer);
             if (link != null) {
                 link.finish();
@@ -109,12 +109,12 @@ public final class RcTransport implements Transport {
 
     @Override
     public void abandon(long peer) {
-        synchronized (links.hub) {
+        synchronized (links.ud) {
             RcLink link = links.find(peer);
             if (link != null) {
                 link.fail("has died");
             }
-            links.hub.abandon(peer);
+            links.ud.abandon(peer);
         }
         channel.wake();
     }
@@ -124,10 +124,10 @@ public final class RcTransport implements Transport {
         if (links.count() == 0) {
             return 0;
         }
-        synchronized (links.hub) {
-            int completions = links.harvest();
+        synchronized (links.ud) {
+            int completions = links.pollCompletions();
             if (completions > 0) {
-                attendant.standBy();
+                asyncThread.standBy();
             }
             return completions + links.deliver();
         }
@@ -135,26 +135,26 @@ public final class RcTransport implements Transport {
 
     @Override
     public void arm() {
-        attendant.takeOver();
+        asyncThread.takeOver();
     }
 
     @Override
     public DeviceRegistration grant(MemorySegment memory) throws IOException {
-        synchronized (links.hub) {
-            return grants.grant(memory);
+        synchronized (links.ud) {
+            return registrations.grant(memory);
         }
     }
 
-    /** Returns at once. The attendant sees the links out, and the JVM waits for that before it exits. */
+    /** Returns at once. The async thread flushes and closes the links, and the JVM waits for that before it exits. */
     @Override
     public void close() {
         boolean inUse;
-        synchronized (links.hub) {
-            inUse = links.count() > 0 || links.hub.isInUse();
+        synchronized (links.ud) {
+            inUse = links.count() > 0 || links.ud.isInUse();
             links.close();
         }
         if (inUse) {
-            attendant.linger();
+            asyncThread.delayExit();
         }
     }
 }

@@ -20,15 +20,15 @@ import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sets up the queue pairs with one peer, over a circuit. Both sides do the same, so it does not matter who starts, or
+ * Sets up the queue pairs with one peer, over a UD endpoint. Both sides do the same, so it does not matter who starts, or
  * whether both do.
  *
  * <pre>
- *  PAIR    identity | most reads | the port's address     sent by each side once it has made its pair for messages
- *  READY                                                  that pair is connected, and so takes messages
- *  CALL    identity                                       the sender has made a pair to access the receiver's memory
- *  ANSWER  identity, or 0 if it cannot                    the receiver has connected one to it, in place of any earlier
- *  SORRY   the reason                                     the sender cannot make or connect its pair
+ *  PAIR            identity | most reads | the port's address     sent by each side once it has made its pair for messages
+ *  READY                                                          that pair is connected, and so takes messages
+ *  ACCESS_REQUEST  identity                                       the sender has made a pair to access the receiver's memory
+ *  ACCESS_REPLY    identity, or 0 if it cannot                    the receiver has connected one to it, in place of any earlier
+ *  REJECT          the reason                                     the sender cannot make or connect its pair
  * </pre>
  *
  * Accesses have pairs of their own because one that is refused breaks its pair, and must not take the messages with it.
@@ -36,39 +36,39 @@ import org.jspecify.annotations.Nullable;
 final class RcWireup implements FrameSink {
     private static final int PAIR = 1;
     private static final int READY = 2;
-    private static final int CALL = 3;
-    private static final int ANSWER = 4;
-    private static final int SORRY = 5;
+    private static final int ACCESS_REQUEST = 3;
+    private static final int ACCESS_REPLY = 4;
+    private static final int REJECT = 5;
     private static final int ANY_ACCESS = IBV_ACCESS_REMOTE_WRITE | IBV_ACCESS_REMOTE_READ | IBV_ACCESS_REMOTE_ATOMIC;
 
     private static final String ADVICE =
             "; if it is on another fabric, choose a port with UCX_NET_DEVICES, or set UCX_TLS=^ib";
 
     private final RcLink link;
-    private final RcInterface rail;
-    private final Link circuit;
+    private final RcInterface iface;
+    private final Link endpoint;
     private RcInterface.@Nullable Pair messages;
     private RcInterface.@Nullable Pair served;
     private @Nullable PortAddress port;
     private int mostReads;
 
-    RcWireup(RcLink link, RcInterface rail, RcInterface.Pair messages, Link circuit) {
+    RcWireup(RcLink link, RcInterface iface, RcInterface.Pair messages, Link endpoint) {
         this.link = link;
-        this.rail = rail;
+        this.iface = iface;
         this.messages = messages;
-        this.circuit = circuit;
+        this.endpoint = endpoint;
     }
 
-    /** Returns false if the circuit is closed. */
+    /** Returns false if the endpoint is closed. */
     boolean start() {
-        Port own = rail.device.port();
+        Port own = iface.device.port();
         byte[] address =
                 own.address().write(ByteBuffer.allocate(PortAddress.BYTES)).array();
-        return send(circuit, PAIR, requireNonNull(messages).queues.identity(), own.mostReads(), address);
+        return send(endpoint, PAIR, requireNonNull(messages).queues.identity(), own.mostReads(), address);
     }
 
-    void call(RcInterface.Pair accessing) {
-        send(circuit, CALL, accessing.queues.identity(), 0, new byte[0]);
+    void requestAccessPair(RcInterface.Pair accessing) {
+        send(endpoint, ACCESS_REQUEST, accessing.queues.identity(), 0, new byte[0]);
     }
 
     /** Connects a pair of this side to one of the peer. */
@@ -79,12 +79,12 @@ final class RcWireup implements FrameSink {
         pair.queues.connect(port, identity, mostReads, access);
     }
 
-    private static boolean send(Link circuit, int kind, long a, long b, byte[] payload) {
-        return circuit.trySend(kind, a, b, 0, Span.of(Buf.of(payload)), 0, payload.length);
+    private static boolean send(Link endpoint, int kind, long a, long b, byte[] payload) {
+        return endpoint.trySend(kind, a, b, 0, Span.of(Buf.of(payload)), 0, payload.length);
     }
 
-    static void apologize(Link circuit, IOException cause) {
-        send(circuit, SORRY, 0, 0, String.valueOf(cause.getMessage()).getBytes(StandardCharsets.UTF_8));
+    static void reject(Link endpoint, IOException cause) {
+        send(endpoint, REJECT, 0, 0, String.valueOf(cause.getMessage()).getBytes(StandardCharsets.UTF_8));
     }
 
     @Override
@@ -99,20 +99,20 @@ final class RcWireup implements FrameSink {
                 port = PortAddress.read(payload);
                 mostReads = Math.clamp(b, 0, Integer.MAX_VALUE);
                 connect(own, a, 0);
-                send(circuit, READY, 0, 0, new byte[0]);
-            } else if (kind == SORRY) {
+                send(endpoint, READY, 0, 0, new byte[0]);
+            } else if (kind == REJECT) {
                 link.fail("cannot be reached over rc: there, " + StandardCharsets.UTF_8.decode(payload));
             } else if (kind == READY && port != null) {
                 link.open(own);
-            } else if (kind == CALL) {
-                send(circuit, ANSWER, link.isTrusted() ? serve(a) : 0, 0, new byte[0]);
-            } else if (kind == ANSWER) {
-                link.accessor.onAnswer(a);
+            } else if (kind == ACCESS_REQUEST) {
+                send(endpoint, ACCESS_REPLY, link.isTrusted() ? serve(a) : 0, 0, new byte[0]);
+            } else if (kind == ACCESS_REPLY) {
+                link.accessor.onAccessReply(a);
             } else {
                 throw new ProtocolException("it has sent a frame of kind " + kind + " out of turn");
             }
         } catch (IOException e) {
-            apologize(circuit, e);
+            reject(endpoint, e);
             link.fail("cannot be reached over rc: " + e.getMessage());
         }
     }
@@ -120,9 +120,9 @@ final class RcWireup implements FrameSink {
     private long serve(long identity) {
         closeServed();
         try {
-            RcInterface.Pair pair = rail.newPair(link, false);
+            RcInterface.Pair pair = iface.newPair(link, false);
             served = pair;
-            boolean atomics = rail.device.port().atomicity() != DeviceRegistration.Atomicity.NONE;
+            boolean atomics = iface.device.port().atomicity() != DeviceRegistration.Atomicity.NONE;
             connect(pair, identity, atomics ? ANY_ACCESS : ANY_ACCESS & ~IBV_ACCESS_REMOTE_ATOMIC);
             return pair.queues.identity();
         } catch (IOException e) {
@@ -134,7 +134,7 @@ final class RcWireup implements FrameSink {
     /** What the peer sent before its end lies in the completion queue by now, and goes first. */
     @Override
     public void onFailure(String reason) {
-        while (rail.harvest() > 0) {}
+        while (iface.pollCompletions() > 0) {}
         link.fail(port == null && reason.startsWith("cannot") ? reason.replace("over ud", "over rc") + ADVICE : reason);
     }
 

@@ -19,21 +19,21 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 
 /**
- * Makes links of {@code rc} by socket address. The two sides only trade the addresses of their circuits this way.
+ * Makes links of {@code rc} by socket address. The two sides only exchange the addresses of their UD endpoints this way.
  *
  * <pre>
  *  question:  wire version:32 | connection:64 | address | proof of the key:256
  *  answer:    wire version:32 | verdict:8 | nonce:128 | address
  * </pre>
  *
- * The circuit's secret follows from the key, the connection and the nonce, so a question that is replayed leads nowhere.
+ * The endpoint's secret follows from the key, the connection and the nonce, so a question that is replayed is of no use.
  */
 final class Rdmacm implements ConnectionManager {
     private static final byte ACCEPTED = 1;
     private static final byte WRONG_KEY = 2;
     private static final byte UNABLE = 3;
     private static final int STATEMENT_BYTES = Integer.BYTES + Long.BYTES + VerbsPort.ADDRESS_BYTES;
-    private static final byte[] CALLING = "rdmacm".getBytes(StandardCharsets.US_ASCII);
+    private static final byte[] CHALLENGE = "rdmacm".getBytes(StandardCharsets.US_ASCII);
 
     /** A host without RDMA never answers, and the next manager needs time too. */
     private static final int SHARES_OF_TIME_LIMIT = 6;
@@ -41,16 +41,16 @@ final class Rdmacm implements ConnectionManager {
     private final RcLinks links;
     private final Resolver resolver;
     private final byte[] ownAddress;
-    private final Runnable alarm;
+    private final Runnable wakeAsyncThread;
     private final Queue<Attempt> attempts = new ArrayDeque<>();
 
     private record Attempt(RcLink link, Resolver.Question question, long start) {}
 
-    Rdmacm(RcLinks links, Resolver resolver, byte[] ownAddress, Runnable alarm) {
+    Rdmacm(RcLinks links, Resolver resolver, byte[] ownAddress, Runnable wakeAsyncThread) {
         this.links = links;
         this.resolver = resolver;
         this.ownAddress = ownAddress;
-        this.alarm = alarm;
+        this.wakeAsyncThread = wakeAsyncThread;
     }
 
     @Override
@@ -70,14 +70,14 @@ final class Rdmacm implements ConnectionManager {
 
     @Override
     public Port listen(InetSocketAddress address, Secret key) throws IOException {
-        synchronized (links.hub) {
-            return new Door(address, key);
+        synchronized (links.ud) {
+            return new Listener(address, key);
         }
     }
 
     @Override
     public Link dial(long peer, InetSocketAddress address, Secret key) throws IOException {
-        long connection = links.host.selfFor(peer);
+        long connection = links.context.selfFor(peer);
         byte[] statement = ByteBuffer.allocate(STATEMENT_BYTES)
                 .putInt(Version.WIRE)
                 .putLong(connection)
@@ -85,11 +85,11 @@ final class Rdmacm implements ConnectionManager {
                 .array();
         byte[] data = ByteBuffer.allocate(STATEMENT_BYTES + Secret.PROOF_BYTES)
                 .put(statement)
-                .put(key.prove(CALLING, statement))
+                .put(key.prove(CHALLENGE, statement))
                 .array();
-        synchronized (links.hub) {
+        synchronized (links.ud) {
             RcLink link = links.add(peer);
-            link.dial();
+            link.markClient();
             try {
                 Resolver.Question question = resolver.ask(
                         address, data, answer -> onAnswer(link, key, answer), reason -> refuse(link, reason));
@@ -98,7 +98,7 @@ final class Rdmacm implements ConnectionManager {
                 links.remove(link);
                 throw e;
             }
-            alarm.run();
+            wakeAsyncThread.run();
             return link;
         }
     }
@@ -111,9 +111,9 @@ final class Rdmacm implements ConnectionManager {
                 throw new IOException(
                         verdict == WRONG_KEY ? "the keys differ" : "the other side cannot make a queue pair for it");
             }
-            Secret secret = secretOf(key, links.host.selfFor(link.peer), take(answer, Secret.NONCE_BYTES));
+            Secret secret = secretOf(key, links.context.selfFor(link.peer), take(answer, Secret.NONCE_BYTES));
             if (link.equals(links.find(link.peer))) {
-                link.wire(take(answer, VerbsPort.ADDRESS_BYTES), secret);
+                link.startWireup(take(answer, VerbsPort.ADDRESS_BYTES), secret);
             }
         } catch (IOException e) {
             refuse(link, String.valueOf(e.getMessage()));
@@ -129,17 +129,17 @@ final class Rdmacm implements ConnectionManager {
         try {
             resolver.advance();
         } catch (IOException e) {
-            links.host.log().debug("rdmacm: " + e.getMessage());
+            links.context.log().debug("rdmacm: " + e.getMessage());
             return 0;
         }
-        long limit = links.host.settings().get(Setting.HANDSHAKE_TIMEOUT) / SHARES_OF_TIME_LIMIT;
+        long limit = links.context.settings().get(Setting.HANDSHAKE_TIMEOUT) / SHARES_OF_TIME_LIMIT;
         for (Attempt oldest = attempts.peek(); oldest != null; oldest = attempts.peek()) {
             long left = limit - (System.nanoTime() - oldest.start);
-            if (oldest.link.wiring() == null && left > 0) {
+            if (oldest.link.wireup() == null && left > 0) {
                 return left;
             }
             attempts.remove().question.withdraw();
-            if (oldest.link.wiring() == null) {
+            if (oldest.link.wireup() == null) {
                 refuse(oldest.link, "it has not answered");
             }
         }
@@ -156,12 +156,12 @@ final class Rdmacm implements ConnectionManager {
         return taken;
     }
 
-    private final class Door implements Port {
+    private final class Listener implements Port {
         private final Secret key;
         private final Resolver.Service service;
         private final InetSocketAddress address;
 
-        Door(InetSocketAddress wanted, Secret key) throws IOException {
+        Listener(InetSocketAddress wanted, Secret key) throws IOException {
             this.key = key;
             try {
                 this.service = resolver.listen(wanted, this::answer);
@@ -174,29 +174,29 @@ final class Rdmacm implements ConnectionManager {
         private byte[] answer(ByteBuffer question, InetSocketAddress from) {
             byte[] nonce = Secret.nonce();
             ByteBuffer answer = ByteBuffer.allocate(Resolver.MOST_DATA_BYTES).putInt(Version.WIRE);
-            byte verdict = classifyLoss(question, from, nonce);
+            byte verdict = admit(question, from, nonce);
             answer.put(verdict);
             return (verdict == ACCEPTED ? answer.put(nonce).put(ownAddress) : answer).array();
         }
 
-        private byte classifyLoss(ByteBuffer question, InetSocketAddress from, byte[] nonce) {
+        private byte admit(ByteBuffer question, InetSocketAddress from, byte[] nonce) {
             ByteBuffer statement = ByteBuffer.wrap(take(question, STATEMENT_BYTES));
             if (statement.getInt() != Version.WIRE
-                    || !key.verify(CALLING, statement.array(), take(question, Secret.PROOF_BYTES))) {
-                links.host.drops().record("a call over rdmacm that does not hold the key");
+                    || !key.verify(CHALLENGE, statement.array(), take(question, Secret.PROOF_BYTES))) {
+                links.context.drops().record("a connection request over rdmacm that does not hold the key");
                 return WRONG_KEY;
             }
             long peer = statement.getLong();
             try {
                 if (links.find(peer) != null
-                        || links.countExpected() >= links.host.settings().get(Setting.MAX_PENDING_CONNECTIONS)) {
-                    throw new IOException("its number is in use, or too many calls are under way");
+                        || links.countExpected() >= links.context.settings().get(Setting.MAX_PENDING_CONNECTIONS)) {
+                    throw new IOException("its number is in use, or too many connections are being made");
                 }
                 RcLink link = links.connect(peer, take(statement, VerbsPort.ADDRESS_BYTES), secretOf(key, peer, nonce));
                 link.expect(new Call(RcTransport.NAME, link, this, from));
                 return ACCEPTED;
             } catch (IOException e) {
-                links.host.drops().record("a call over rdmacm: " + e.getMessage());
+                links.context.drops().record("a connection request over rdmacm: " + e.getMessage());
                 return UNABLE;
             }
         }
@@ -208,7 +208,7 @@ final class Rdmacm implements ConnectionManager {
 
         @Override
         public void close() {
-            synchronized (links.hub) {
+            synchronized (links.ud) {
                 service.close();
             }
         }

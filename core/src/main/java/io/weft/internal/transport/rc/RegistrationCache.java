@@ -24,7 +24,7 @@ final class RegistrationCache {
     private static final long SWEEP_NANOS = 1_000_000_000;
 
     private final Device device;
-    private final TransportContext host;
+    private final TransportContext context;
     private final Object lock;
 
     /** The one that was used last is last. */
@@ -32,14 +32,14 @@ final class RegistrationCache {
 
     private long sweptAt;
 
-    RegistrationCache(Device device, TransportContext host, Object lock) {
+    RegistrationCache(Device device, TransportContext context, Object lock) {
         this.device = device;
-        this.host = host;
+        this.context = context;
         this.lock = lock;
         device.onShortage(() -> drop(_ -> true));
     }
 
-    /** A registration. Each who has leased it closes it once. */
+    /** A registration. Each user closes it once. */
     final class Lease implements ExposedBuffer {
         private final WeakReference<MemorySegment.Scope> scope;
         private final long address;
@@ -102,10 +102,11 @@ final class RegistrationCache {
             }
         }
         Lease lease = register(memory.scope(), address, length, access);
-        // C may free memory of the global scope unseen, and a stranger must not go on reading once the send has ended.
+        // C may free memory of the global scope unseen, and an untrusted peer must not go on reading once the send has
+        // ended.
         if (lease != null
                 && !memory.scope().equals(Arena.global().scope())
-                && (!forPeer || host.policy().trustsPeers())) {
+                && (!forPeer || context.policy().trustsPeers())) {
             lease.users++;
             kept.add(lease);
             if (kept.size() > MOST_KEPT) {
@@ -122,7 +123,7 @@ final class RegistrationCache {
             return lease;
         } catch (IOException e) {
 
-            host.log().notice("memlock", "rc copies a message whose buffer it cannot register: " + e.getMessage());
+            context.log().notice("memlock", "rc copies a message whose buffer it cannot register: " + e.getMessage());
             return null;
         }
     }

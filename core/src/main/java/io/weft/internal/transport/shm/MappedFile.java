@@ -32,8 +32,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A file that processes of one user map.
  *
- * <p>On Linux it loses its name as soon as it is made, and peers open the maker's descriptor under {@code /proc}, so
- * nothing is left however a process dies. Elsewhere it keeps its name until the maker closes it.
+ * <p>On Linux it is unlinked as soon as it is made, and peers open the creator's descriptor under {@code /proc}, so
+ * nothing is left however a process dies. Elsewhere it keeps its name until the creator closes it.
  *
  * <p>Its last bytes are a random stamp that is also in the key. That tells it from whatever else the same path leads to
  * on another machine, in another container, or after the descriptor was used again.
@@ -62,7 +62,7 @@ public final class MappedFile implements SharedMemory {
             }
         }
 
-        /** A key may come from a stranger, who must not make this process open just any file. */
+        /** A key may come from an untrusted peer, which must not make this process open just any file. */
         boolean leadsToOwnKind() throws IOException {
             if (!NAMELESS) {
                 return path.endsWith(PREFIX + stamp) && Files.isRegularFile(path);

@@ -16,20 +16,20 @@ import java.io.IOException;
 public final class ShmTransport implements Transport {
     public static final String NAME = "shm";
 
-    private final TransportContext host;
+    private final TransportContext context;
     private final MappedFile file;
     private final InboxMemory memory;
     private final Inbox inbox;
 
-    public ShmTransport(TransportContext host) throws IOException {
-        this.host = host;
-        int spares = host.policy().needsSpareRings() ? InboxMemory.SPARES_OF_WORKER : 0;
-        this.file = create(InboxMemory.bytesFor(host.neighbors(), spares));
+    public ShmTransport(TransportContext context) throws IOException {
+        this.context = context;
+        int spares = context.policy().needsSpareRings() ? InboxMemory.SPARES_OF_WORKER : 0;
+        this.file = create(InboxMemory.bytesFor(context.neighbors(), spares));
         this.memory = InboxMemory.create(file.segment(), spares);
-        this.inbox = new Inbox(memory, host);
-        host.doorbell().shareAs(memory.bell());
-        if (host.policy().expectsNativeAccess() && !getClass().getModule().isNativeAccessEnabled()) {
-            host.log()
+        this.inbox = new Inbox(memory, context);
+        context.doorbell().shareAs(memory.bell());
+        if (context.policy().expectsNativeAccess() && !getClass().getModule().isNativeAccessEnabled()) {
+            context.log()
                     .notice(
                             "native access",
                             "without native access, a rank that sleeps is woken late; start java with --enable-native-access="
@@ -38,7 +38,7 @@ public final class ShmTransport implements Transport {
     }
 
     private MappedFile create(long bytes) throws IOException {
-        return MappedFile.create(host.settings().get(Setting.SHM_DIRECTORY), bytes);
+        return MappedFile.create(context.settings().get(Setting.SHM_DIRECTORY), bytes);
     }
 
     @Override
@@ -53,14 +53,14 @@ public final class ShmTransport implements Transport {
 
     @Override
     public String device() {
-        return host.settings().get(Setting.SHM_DIRECTORY).toString();
+        return context.settings().get(Setting.SHM_DIRECTORY).toString();
     }
 
     @Override
     public Link connect(long peer, byte[] address, Secret secret) throws IOException {
         MappedFile theirs = MappedFile.attach(address);
         try {
-            return inbox.watch(peer, new ShmLink(host, peer, theirs, InboxMemory.verify(theirs.segment())));
+            return inbox.watch(peer, new ShmLink(context, peer, theirs, InboxMemory.verify(theirs.segment())));
         } catch (IOException e) {
             theirs.close();
             throw e;
@@ -83,7 +83,7 @@ public final class ShmTransport implements Transport {
     }
 
     @Override
-    public SharedMemory share(long bytes, int parties) throws IOException {
+    public SharedMemory share(long bytes, int ranks) throws IOException {
         return create(bytes);
     }
 
@@ -94,7 +94,7 @@ public final class ShmTransport implements Transport {
 
     @Override
     public void close() {
-        host.doorbell().shareAs(null);
+        context.doorbell().shareAs(null);
         memory.markClosed();
         file.close();
         inbox.close();

@@ -23,7 +23,7 @@ import java.nio.channels.SocketChannel;
 public final class FrameBuffer {
     public static final int MAX_PAYLOAD = 64 * 1024;
     /** A frame that only shows that its sender is alive. No sink gets it. */
-    public static final int HEARTBEAT = Link.FIRST_PRIVATE_KIND;
+    public static final int KEEPALIVE = Link.FIRST_PRIVATE_KIND;
 
     public static final int HEADER = 32;
 
@@ -112,7 +112,7 @@ public final class FrameBuffer {
         boolean any = false;
         for (int size = wholeSize(memory, start, end); size > 0; size = wholeSize(memory, start, end)) {
             start += size;
-            any |= hand(memory, start - size, size, sink);
+            any |= deliverFrame(memory, start - size, size, sink);
         }
         return any;
     }
@@ -124,7 +124,7 @@ public final class FrameBuffer {
             if (size == 0) {
                 throw new ProtocolException("a frame is cut short");
             }
-            hand(source, at, size, sink);
+            deliverFrame(source, at, size, sink);
             at += size;
         }
     }
@@ -138,9 +138,9 @@ public final class FrameBuffer {
         return limit - at < HEADER + length ? 0 : HEADER + length;
     }
 
-    private static boolean hand(MemorySegment source, int at, int size, FrameSink sink) {
+    private static boolean deliverFrame(MemorySegment source, int at, int size, FrameSink sink) {
         int kind = source.get(JAVA_INT_UNALIGNED, at + KIND);
-        if (kind != HEARTBEAT) {
+        if (kind != KEEPALIVE) {
             sink.onFrame(
                     kind,
                     Words.get(source, at + WORD_A),
@@ -150,7 +150,7 @@ public final class FrameBuffer {
                     at + HEADER,
                     size - HEADER);
         }
-        return kind != HEARTBEAT;
+        return kind != KEEPALIVE;
     }
 
     private boolean makeRoom(int room) {

@@ -19,8 +19,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * The addresses at which a socket transport can be called. A host with several offers them all, since only the caller
- * can find out which it reaches.
+ * The addresses at which a socket transport listens. A host with several offers them all, since only the client can find out which it reaches.
  *
  * <pre>
  *  port:16 | (length:16 | address) for each
@@ -46,7 +45,7 @@ public final class Interfaces {
         this.offered = offered;
     }
 
-    /** Throws with what there is if the settings allow none of it. */
+    /** Throws with the list of devices if the settings allow none of them. */
     public static Interfaces choose(Settings settings) throws IOException {
         Optional<InetAddress> given = settings.get(Setting.IP_ADDRESS);
         DeviceSelection selection = settings.get(Setting.NET_DEVICES);
@@ -81,7 +80,7 @@ public final class Interfaces {
         return devices().stream().map(Device::toString).collect(Collectors.joining(", "));
     }
 
-    /** A link-local address would need the caller to know which of its own devices to use. */
+    /** A link-local address would need the client to know which of its own devices to use. */
     private static List<Device> devices() throws SocketException {
         List<Device> devices = new ArrayList<>();
         for (NetworkInterface each : NetworkInterface.networkInterfaces().toList()) {

@@ -10,11 +10,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The addresses of a peer that a call has yet to try. One that refuses is dropped. One that is silent, as behind a
- * firewall, goes to the end of the line, and the next gets longer.
+ * The addresses of a peer that are still to be tried. One that refuses the connection is dropped. One that does not
+ * answer, as behind a firewall, goes to the end of the queue, and the timeout grows.
  */
 final class ConnectAttempts {
-    private static final long FIRST_PATIENCE_NANOS = 400_000_000;
+    private static final long FIRST_TIMEOUT_NANOS = 400_000_000;
 
     final TcpLink link;
     final Secret secret;
@@ -22,7 +22,7 @@ final class ConnectAttempts {
     private final Deque<InetSocketAddress> left;
     private final List<String> reasons = new ArrayList<>();
     private final boolean several;
-    private long patienceNanos = FIRST_PATIENCE_NANOS;
+    private long timeoutNanos = FIRST_TIMEOUT_NANOS;
 
     ConnectAttempts(TcpLink link, List<InetSocketAddress> addresses, Secret secret) {
         this.link = link;
@@ -36,17 +36,17 @@ final class ConnectAttempts {
     }
 
     /** Moves on if the current address has been silent for too long and there is another, and tells whether it did. */
-    boolean tryPassingOver(long silentNanos) {
-        if (left.size() == 1 || silentNanos < patienceNanos) {
+    boolean tryNextAddress(long silentNanos) {
+        if (left.size() == 1 || silentNanos < timeoutNanos) {
             return false;
         }
         left.addLast(left.removeFirst());
-        patienceNanos += patienceNanos / left.size();
+        timeoutNanos += timeoutNanos / left.size();
         return true;
     }
 
     /** Drops the current address, and tells whether there is another. */
-    boolean giveUp(@Nullable String reason) {
+    boolean dropAddress(@Nullable String reason) {
         InetSocketAddress failed = left.removeFirst();
         reasons.add(several ? SocketAddresses.text(failed) + ": " + reason : reason);
         return !left.isEmpty();

@@ -29,8 +29,8 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes connections, on the background thread. That thread alone changes which exist, so two ranks that call each other
- * at once need no lock to end up with one: the call of the lower identity wins.
+ * Makes and accepts connections on the async thread. Only that thread changes the set of connections, so two ranks that
+ * connect to each other at once need no lock to end up with one: the lower identity's connection wins.
  */
 final class Connector {
     private static final long PAUSE_AFTER_ERROR_NANOS = 100_000_000;
@@ -40,38 +40,38 @@ final class Connector {
         TcpLink link();
     }
 
-    /** The link has its socket. The port is null if this side called. */
+    /** The link has its socket. The port is null if this side is the client. */
     record Established(TcpLink link, @Nullable TcpPort port, InetSocketAddress remote) implements Event {}
 
     record Failed(TcpLink link, String reason) implements Event {}
 
-    private final TransportContext host;
+    private final TransportContext context;
     private final Reactor reactor;
     private final Map<Long, TcpLink> links = new ConcurrentHashMap<>();
     private final Queue<Event> events = new ConcurrentLinkedQueue<>();
 
-    /** Connections whose caller has yet to prove itself, oldest first. */
-    private final SequencedSet<Handshake> answered = new LinkedHashSet<>();
+    /** Accepted connections whose client has not yet proved the secret, oldest first. */
+    private final SequencedSet<Handshake> incoming = new LinkedHashSet<>();
 
-    /** Links that this side has called, and that wait for their socket. The call's time limit holds for them. */
-    private final Map<TcpLink, Handshake> calls = new HashMap<>();
+    /** Links that this side is connecting, and that have no socket yet. The handshake timeout applies to them. */
+    private final Map<TcpLink, Handshake> outgoing = new HashMap<>();
 
-    private final Set<InetAddress> proven = new HashSet<>();
+    private final Set<InetAddress> workingAddresses = new HashSet<>();
     private boolean warned;
 
-    Connector(TransportContext host, Reactor reactor) {
-        this.host = host;
+    Connector(TransportContext context, Reactor reactor) {
+        this.context = context;
         this.reactor = reactor;
     }
 
     /** Any thread may call this, and the next three methods. */
-    TcpLink call(long peer, List<InetSocketAddress> addresses, Secret secret) {
+    TcpLink connect(long peer, List<InetSocketAddress> addresses, Secret secret) {
         TcpLink link = linkTo(peer);
-        // The other ranks of a host are mostly reached as the first was.
-        reactor.submit(() -> dial(new ConnectAttempts(
+        // An address that reached one rank of a host is likely to reach the others, so it is tried first.
+        reactor.submit(() -> startAttempt(new ConnectAttempts(
                 link,
                 addresses.stream()
-                        .sorted(Comparator.comparing(address -> !proven.contains(address.getAddress())))
+                        .sorted(Comparator.comparing(address -> !workingAddresses.contains(address.getAddress())))
                         .toList(),
                 secret)));
         return link;
@@ -100,31 +100,31 @@ final class Connector {
             for (SocketChannel channel = port.channel().accept();
                     channel != null;
                     channel = port.channel().accept()) {
-                // The oldest makes way, so that idle strangers cannot lock out a caller who is quick.
-                if (!answered.isEmpty() && answered.size() >= host.settings().get(Setting.MAX_PENDING_CONNECTIONS)) {
-                    fail(answered.getFirst(), "too many connections are being made at once");
+                // Dropping the oldest keeps idle connections from locking out a real client.
+                if (!incoming.isEmpty() && incoming.size() >= context.settings().get(Setting.MAX_PENDING_CONNECTIONS)) {
+                    fail(incoming.getFirst(), "too many connections are being made at once");
                 }
-                Handshake handshake = new Handshake(host, channel, port);
-                answered.add(handshake);
+                Handshake handshake = new Handshake(context, channel, port);
+                incoming.add(handshake);
                 begin(handshake, null);
                 warned = false;
             }
         } catch (IOException e) {
             if (!warned) {
-                host.log().notice("accept", "cannot accept a connection: " + ErrorHints.on(e));
+                context.log().notice("accept", "cannot accept a connection: " + ErrorHints.on(e));
             }
             warned = true;
             LockSupport.parkNanos(PAUSE_AFTER_ERROR_NANOS);
         }
     }
 
-    private void dial(ConnectAttempts attempts) {
+    private void startAttempt(ConnectAttempts attempts) {
         if (attempts.link.key() != null) {
             return;
         }
         try {
-            Handshake handshake = new Handshake(host, SocketChannel.open(), attempts);
-            calls.put(attempts.link, handshake);
+            Handshake handshake = new Handshake(context, SocketChannel.open(), attempts);
+            outgoing.put(attempts.link, handshake);
             begin(handshake, attempts.current());
         } catch (IOException e) {
             fail(attempts.link, ErrorHints.on(e));
@@ -167,22 +167,22 @@ final class Connector {
         InetSocketAddress remote = (InetSocketAddress) handshake.channel().getRemoteAddress();
         long peer = claim.from();
         boolean accepted = claim.verdict() == Handshake.Verdict.ACCEPT;
-        if (claim.verdict() == Handshake.Verdict.CALL) {
+        if (claim.verdict() == Handshake.Verdict.CONNECT) {
             TcpLink known = links.get(peer);
-            accepted =
-                    known == null || (known.key() == null && !(calls.containsKey(known) && host.selfFor(peer) < peer));
+            accepted = known == null
+                    || (known.key() == null && !(outgoing.containsKey(known) && context.selfFor(peer) < peer));
             handshake.sendClaim(accepted ? Handshake.Verdict.ACCEPT : Handshake.Verdict.CROSSED, peer);
         }
-        answered.remove(handshake);
-        if (handshake.calling() != null && !host.policy().hasTransientPeers()) {
-            proven.add(remote.getAddress());
+        incoming.remove(handshake);
+        if (handshake.attempts() != null && !context.policy().hasTransientPeers()) {
+            workingAddresses.add(remote.getAddress());
         }
         if (!accepted) {
             reactor.close(handshake.channel());
             return;
         }
         TcpLink link = linkTo(peer);
-        Handshake own = calls.remove(link);
+        Handshake own = outgoing.remove(link);
         if (own != null && !own.equals(handshake)) {
             reactor.close(own.channel());
         }
@@ -192,30 +192,30 @@ final class Connector {
     }
 
     void expire() {
-        String reason = "the handshake took longer than " + host.settings().assignment(Setting.HANDSHAKE_TIMEOUT);
-        while (!answered.isEmpty() && answered.getFirst().isOverdue()) {
-            fail(answered.getFirst(), reason);
+        String reason = "the handshake took longer than " + context.settings().assignment(Setting.HANDSHAKE_TIMEOUT);
+        while (!incoming.isEmpty() && incoming.getFirst().isOverdue()) {
+            fail(incoming.getFirst(), reason);
         }
-        for (Handshake call : List.copyOf(calls.values())) {
-            ConnectAttempts attempts = requireNonNull(call.calling());
-            if (call.isOverdue()) {
-                fail(call, reason);
-            } else if (attempts.tryPassingOver(call.silentNanos())) {
-                reactor.close(call.channel());
-                dial(attempts);
+        for (Handshake handshake : List.copyOf(outgoing.values())) {
+            ConnectAttempts attempts = requireNonNull(handshake.attempts());
+            if (handshake.isOverdue()) {
+                fail(handshake, reason);
+            } else if (attempts.tryNextAddress(handshake.silentNanos())) {
+                reactor.close(handshake.channel());
+                startAttempt(attempts);
             }
         }
     }
 
     private void fail(Handshake handshake, @Nullable String reason) {
-        answered.remove(handshake);
+        incoming.remove(handshake);
         reactor.close(handshake.channel());
-        ConnectAttempts attempts = handshake.calling();
+        ConnectAttempts attempts = handshake.attempts();
         if (attempts == null) {
-            host.drops().record("a connection: " + reason);
+            context.drops().record("a connection: " + reason);
         } else if (attempts.link.key() == null) {
-            if (attempts.giveUp(reason) && !handshake.isOverdue()) {
-                dial(attempts);
+            if (attempts.dropAddress(reason) && !handshake.isOverdue()) {
+                startAttempt(attempts);
             } else {
                 fail(attempts.link, attempts.reasons());
             }
@@ -229,13 +229,13 @@ final class Connector {
 
     private void publish(Event event) {
         events.add(event);
-        host.doorbell().ring();
+        context.doorbell().ring();
     }
 
     void close(TcpLink link) {
-        Handshake call = calls.remove(link);
-        if (call != null) {
-            reactor.close(call.channel());
+        Handshake handshake = outgoing.remove(link);
+        if (handshake != null) {
+            reactor.close(handshake.channel());
         }
         links.remove(link.peer(), link);
         if (link.key() != null) {
@@ -244,6 +244,6 @@ final class Connector {
     }
 
     void close() {
-        answered.forEach(handshake -> reactor.close(handshake.channel()));
+        incoming.forEach(handshake -> reactor.close(handshake.channel()));
     }
 }

@@ -17,19 +17,19 @@ import org.jspecify.annotations.Nullable;
  * The first bytes of a connection, by which each side proves that it holds the secret.
  *
  * <pre>
- *  caller                                         listener
+ *  client                                         listener
  *    greeting  ------------------------------------------&gt;      greeting = magic | wire version | nonce
  *    &lt;------------------------------------------  greeting
- *    claim(CALL)  ---------------------------------------&gt;      claim = verdict | from | to | proof
+ *    claim(CONNECT)  ------------------------------------&gt;      claim = verdict | from | to | proof
  *    &lt;--------------------------  claim(ACCEPT or CROSSED)
  * </pre>
  *
  * A proof signs the other side's nonce and the rest of the claim.
  */
 final class Handshake {
-    /** What a claim says. {@code CROSSED} turns a call down because the listener is calling the caller. */
+    /** What a claim says. {@code CROSSED} rejects a connection because the listener is connecting to the client. */
     enum Verdict {
-        CALL,
+        CONNECT,
         ACCEPT,
         CROSSED
     }
@@ -42,9 +42,9 @@ final class Handshake {
     private static final int GREETING_BYTES = 2 * Integer.BYTES + Secret.NONCE_BYTES;
     private static final int STATEMENT_BYTES = 1 + 2 * Long.BYTES;
 
-    private final TransportContext host;
+    private final TransportContext context;
     private final SocketChannel channel;
-    private final @Nullable ConnectAttempts calling;
+    private final @Nullable ConnectAttempts attempts;
     private final Secret secret;
     private final @Nullable TcpPort port;
     private final long start = System.nanoTime();
@@ -53,25 +53,25 @@ final class Handshake {
     private final ByteBuffer claim = ByteBuffer.allocate(STATEMENT_BYTES + Secret.PROOF_BYTES);
     private final byte[] theirNonce = new byte[Secret.NONCE_BYTES];
 
-    /** Starts a handshake as the caller for a link. */
-    Handshake(TransportContext host, SocketChannel channel, ConnectAttempts calling) {
-        this(host, channel, calling, null, calling.secret);
+    /** Starts a handshake as the client of a link. */
+    Handshake(TransportContext context, SocketChannel channel, ConnectAttempts attempts) {
+        this(context, channel, attempts, null, attempts.secret);
     }
 
     /** Starts a handshake as the listener. */
-    Handshake(TransportContext host, SocketChannel channel, TcpPort port) {
-        this(host, channel, null, port, port.secret());
+    Handshake(TransportContext context, SocketChannel channel, TcpPort port) {
+        this(context, channel, null, port, port.secret());
     }
 
     private Handshake(
-            TransportContext host,
+            TransportContext context,
             SocketChannel channel,
-            @Nullable ConnectAttempts calling,
+            @Nullable ConnectAttempts attempts,
             @Nullable TcpPort port,
             Secret secret) {
-        this.host = host;
+        this.context = context;
         this.channel = channel;
-        this.calling = calling;
+        this.attempts = attempts;
         this.port = port;
         this.secret = secret;
     }
@@ -86,8 +86,8 @@ final class Handshake {
     }
 
     @Nullable
-    ConnectAttempts calling() {
-        return calling;
+    ConnectAttempts attempts() {
+        return attempts;
     }
 
     /** Returns for how long the other side has not even taken the connection. */
@@ -97,9 +97,9 @@ final class Handshake {
 
     /** A rank of this job whose kernel has accepted the connection has no time limit, since it may only be paused. */
     boolean isOverdue() {
-        return (calling == null || host.needsKeepalive(calling.link.peer()) || !channel.isConnected())
-                && System.nanoTime() - (calling == null ? start : calling.start)
-                        > host.settings().get(Setting.HANDSHAKE_TIMEOUT);
+        return (attempts == null || context.needsKeepalive(attempts.link.peer()) || !channel.isConnected())
+                && System.nanoTime() - (attempts == null ? start : attempts.start)
+                        > context.settings().get(Setting.HANDSHAKE_TIMEOUT);
     }
 
     void greet() throws IOException {
@@ -120,7 +120,7 @@ final class Handshake {
     }
 
     void sendClaim(Verdict verdict, long to) throws IOException {
-        byte[] statement = statement(verdict, host.selfFor(to), to);
+        byte[] statement = statement(verdict, context.selfFor(to), to);
         byte[] proof = secret.prove(theirNonce, statement);
         send(ByteBuffer.allocate(claim.capacity()).put(statement).put(proof).flip());
     }
@@ -131,17 +131,17 @@ final class Handshake {
         }
         Version.requireWire(greeting.getInt(Integer.BYTES), "the other side");
         greeting.get(2 * Integer.BYTES, theirNonce);
-        if (calling != null) {
-            sendClaim(Verdict.CALL, calling.link.peer());
+        if (attempts != null) {
+            sendClaim(Verdict.CONNECT, attempts.link.peer());
         }
     }
 
     private Claim readClaim() throws ProtocolException {
-        long from = calling == null ? claim.getLong(1) : calling.link.peer();
+        long from = attempts == null ? claim.getLong(1) : attempts.link.peer();
         byte[] proof = Arrays.copyOfRange(claim.array(), STATEMENT_BYTES, claim.capacity());
         for (Verdict verdict : Verdict.values()) {
-            boolean expected = (verdict == Verdict.CALL) == (calling == null) && claim.get(0) == code(verdict);
-            if (expected && secret.verify(nonce, statement(verdict, from, host.selfFor(from)), proof)) {
+            boolean expected = (verdict == Verdict.CONNECT) == (attempts == null) && claim.get(0) == code(verdict);
+            if (expected && secret.verify(nonce, statement(verdict, from, context.selfFor(from)), proof)) {
                 return new Claim(verdict, from);
             }
         }
@@ -158,7 +158,7 @@ final class Handshake {
 
     private static byte code(Verdict verdict) {
         return switch (verdict) {
-            case CALL -> 1;
+            case CONNECT -> 1;
             case ACCEPT -> 2;
             case CROSSED -> 3;
         };

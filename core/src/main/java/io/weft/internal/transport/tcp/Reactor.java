@@ -11,11 +11,11 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 
-/** The selector and the queue of tasks of the background thread. Any thread may submit, and change an interest. */
+/** The selector and the queue of tasks of the async thread. Any thread may submit, and change an interest. */
 final class Reactor {
     private final Selector selector = Selector.open();
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
-    final WriteCoalescer bursts = new WriteCoalescer(this);
+    final WriteCoalescer coalescer = new WriteCoalescer(this);
     private final Log log;
 
     Reactor(Log log) throws IOException {
@@ -48,15 +48,15 @@ final class Reactor {
         }
     }
 
-    /** Waits for sockets or tasks, and serves both. A task that is submitted by a task runs in the next turn. */
-    void turn(Consumer<SelectionKey> action, long millis) throws IOException {
+    /** Waits for sockets or tasks, and serves both. A task that is submitted by a task runs in the next round. */
+    void runOnce(Consumer<SelectionKey> action, long millis) throws IOException {
         selector.select(action, millis);
         for (int left = tasks.size(); left > 0; left--) {
             tasks.remove().run();
         }
     }
 
-    /** The descriptor of a registered channel is freed only in the next turn. */
+    /** The descriptor of a registered channel is freed only in the next select. */
     void close(Closeable channel) {
         try {
             channel.close();

@@ -11,29 +11,29 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The background thread of the TCP transport. It wakes a sleeping rank, writes what a socket had no room for, sends
- * heartbeats, and sees connections out.
+ * The work of TCP's async thread. It wakes a sleeping rank, writes what a socket had no room for, sends keepalives, and
+ * flushes and closes connections.
  */
 final class TcpAsyncWork implements Runnable {
     private static final long TICK_MILLIS = 250;
-    private static final int TICKS_PER_BEAT = 4;
+    private static final int TICKS_PER_KEEPALIVE = 4;
 
-    private final TransportContext host;
+    private final TransportContext context;
     private final Reactor reactor;
     private final Connector connector;
     private final TcpPort ownPort;
     private final ByteBuffer discarded = ByteBuffer.allocate(FrameBuffer.MAX_PAYLOAD / 8);
 
     /** Sockets that have rung the doorbell since the rank last armed it. */
-    private final Set<SelectionKey> silenced = new HashSet<>();
+    private final Set<SelectionKey> suspended = new HashSet<>();
 
-    private volatile boolean muted;
+    private volatile boolean readsSuspended;
     private boolean finishing;
     private long tickedAt = System.nanoTime();
     private int ticks;
 
-    TcpAsyncWork(TransportContext host, Reactor reactor, Connector connector, TcpPort ownPort) {
-        this.host = host;
+    TcpAsyncWork(TransportContext context, Reactor reactor, Connector connector, TcpPort ownPort) {
+        this.context = context;
         this.reactor = reactor;
         this.connector = connector;
         this.ownPort = ownPort;
@@ -41,8 +41,8 @@ final class TcpAsyncWork implements Runnable {
 
     /** Has arriving data ring the doorbell again. A link rings once, so that a busy rank is left alone. */
     void arm() {
-        if (muted) {
-            muted = false;
+        if (readsSuspended) {
+            readsSuspended = false;
             reactor.wake();
         }
     }
@@ -53,24 +53,24 @@ final class TcpAsyncWork implements Runnable {
     }
 
     /** Writes what is left of a link's output, and closes it once the peer has closed its side. */
-    void dismiss(TcpLink link) {
+    void disconnect(TcpLink link) {
         link.finish();
         reactor.submit(() -> {
             SelectionKey key = link.key();
             if (key != null) {
                 reactor.setInterest(key, SelectionKey.OP_READ, true);
-            } else if (host.policy().hasTransientPeers()) {
+            } else if (context.policy().hasTransientPeers()) {
                 close(link);
             }
         });
     }
 
-    /** Dismisses every link, and ends the thread when all are closed. */
+    /** Disconnects every link, and ends the thread when all are closed. */
     void finish() {
         reactor.submit(() -> {
             finishing = true;
             reactor.close(ownPort.channel());
-            connector.links().forEach(this::dismiss);
+            connector.links().forEach(this::disconnect);
         });
     }
 
@@ -78,10 +78,11 @@ final class TcpAsyncWork implements Runnable {
     public void run() {
         try {
             while (!finishing || !connector.links().isEmpty()) {
-                reactor.turn(this::onReady, reactor.bursts.onTurn() ? WriteCoalescer.PACE_MILLIS : TICK_MILLIS);
-                if (!muted && !silenced.isEmpty()) {
-                    silenced.forEach(key -> reactor.setInterest(key, SelectionKey.OP_READ, true));
-                    silenced.clear();
+                reactor.runOnce(
+                        this::onReady, reactor.coalescer.beforeSelect() ? WriteCoalescer.PACE_MILLIS : TICK_MILLIS);
+                if (!readsSuspended && !suspended.isEmpty()) {
+                    suspended.forEach(key -> reactor.setInterest(key, SelectionKey.OP_READ, true));
+                    suspended.clear();
                 }
                 if (System.nanoTime() - tickedAt >= TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS)) {
                     tick();
@@ -98,12 +99,12 @@ final class TcpAsyncWork implements Runnable {
     private void tick() {
         tickedAt = System.nanoTime();
         connector.expire();
-        if (++ticks % TICKS_PER_BEAT == 0) {
+        if (++ticks % TICKS_PER_KEEPALIVE == 0) {
             for (TcpLink link : connector.links()) {
-                if (link.isCloseOverdue(host.closeTimeoutNanos(), host.silenceTimeoutNanos(link.peer()))) {
+                if (link.isCloseOverdue(context.closeTimeoutNanos(), context.silenceTimeoutNanos(link.peer()))) {
                     close(link);
-                } else if (link.key() != null && host.needsKeepalive(link.peer())) {
-                    link.beat();
+                } else if (link.key() != null && context.needsKeepalive(link.peer())) {
+                    link.sendKeepalive();
                 }
             }
         }
@@ -131,9 +132,9 @@ final class TcpAsyncWork implements Runnable {
     private void onReadable(SelectionKey key, TcpLink link) {
         if (!link.isFinishing()) {
             reactor.setInterest(key, SelectionKey.OP_READ, false);
-            silenced.add(key);
-            muted = true;
-            host.doorbell().ring();
+            suspended.add(key);
+            readsSuspended = true;
+            context.doorbell().ring();
         } else if (link.discardInput(discarded)) {
             // Closing any sooner could answer a late frame with a reset, which throws away output still under way.
             close(link);
@@ -141,7 +142,7 @@ final class TcpAsyncWork implements Runnable {
     }
 
     private void close(TcpLink link) {
-        silenced.remove(link.key());
+        suspended.remove(link.key());
         connector.close(link);
     }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The connection to one peer. It takes frames before the socket is there, and keeps them until it is. The output is
- * guarded by the link's lock, since the rank and the watcher both write; only the rank reads.
+ * guarded by the link's lock, since the rank and the async thread both write; only the rank reads.
  */
 final class TcpLink implements Link {
     /** So many frames leave at once before the following ones count as a burst. */
@@ -49,9 +49,9 @@ final class TcpLink implements Link {
     private int heldBytes;
 
     /** Whether anything has come since the last audit, and when an audit last found that. */
-    private boolean heard = true;
+    private boolean hasReceived = true;
 
-    private long heardAt;
+    private long receivedAt;
 
     TcpLink(long peer, Reactor reactor) {
         this.peer = peer;
@@ -62,7 +62,7 @@ final class TcpLink implements Link {
         return peer;
     }
 
-    /** Returns the socket's key in the watcher's selector, or null before the handshake has ended. */
+    /** Returns the socket's key in the async thread's selector, or null before the handshake has ended. */
     @Nullable
     SelectionKey key() {
         return key;
@@ -93,8 +93,8 @@ final class TcpLink implements Link {
     }
 
     private boolean tryHolding(int length) {
-        boolean continues = burstPolls == reactor.bursts.polls() && length <= LARGEST_HELD_FRAME;
-        burstPolls = reactor.bursts.polls();
+        boolean continues = burstPolls == reactor.coalescer.polls() && length <= LARGEST_HELD_FRAME;
+        burstPolls = reactor.coalescer.polls();
         burstFrames = continues ? Math.min(burstFrames, FRAMES_BEFORE_BURST) + 1 : 1;
         if (burstFrames <= FRAMES_BEFORE_BURST
                 || heldBytes >= MOST_HELD_BYTES
@@ -102,7 +102,7 @@ final class TcpLink implements Link {
             return false;
         }
         if (heldBytes == 0) {
-            reactor.bursts.hold(this);
+            reactor.coalescer.hold(this);
         }
         heldBytes += FrameBuffer.HEADER + length;
         return true;
@@ -133,19 +133,19 @@ final class TcpLink implements Link {
         return finishing && (now - finishedAt > closeTimeoutNanos || now - discardedAt > silenceTimeoutNanos);
     }
 
-    synchronized void beat() {
+    synchronized void sendKeepalive() {
         if (output.isEmpty() && !finishing) {
-            trySend(FrameBuffer.HEARTBEAT, 0, 0, 0, new Span(), 0, 0);
+            trySend(FrameBuffer.KEEPALIVE, 0, 0, 0, new Span(), 0, 0);
         }
     }
 
     /** Returns for how long nothing has been read, as far as the calls of this method can tell. */
     long silenceNanos(long now) {
-        if (heard) {
-            heard = false;
-            heardAt = now;
+        if (hasReceived) {
+            hasReceived = false;
+            receivedAt = now;
         }
-        return now - heardAt;
+        return now - receivedAt;
     }
 
     synchronized void flush() {
@@ -182,8 +182,8 @@ final class TcpLink implements Link {
         if (count < 0) {
             throw new EOFException();
         }
-        heard |= count > 0;
-        // A heartbeat is no reason to stay awake.
+        hasReceived |= count > 0;
+        // A keepalive is no reason to stay awake.
         return input.deliver(sink) || count > FrameBuffer.HEADER ? 1 : 0;
     }
 

@@ -12,19 +12,19 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.UnsupportedAddressTypeException;
 import java.util.concurrent.CompletableFuture;
 
-/** A listening socket, and the secret that its callers must hold. */
+/** A listening socket, and the secret that its clients must hold. */
 final class TcpPort implements ConnectionManager.Port {
     private final Reactor reactor;
     private final Secret secret;
     private final ServerSocketChannel channel = ServerSocketChannel.open();
     private final InetSocketAddress address;
 
-    TcpPort(TransportContext host, Reactor reactor, InetSocketAddress wanted, Secret secret) throws IOException {
+    TcpPort(TransportContext context, Reactor reactor, InetSocketAddress wanted, Secret secret) throws IOException {
         this.reactor = reactor;
         this.secret = secret;
         try {
             channel.bind(
-                    wanted, Math.clamp(host.settings().get(Setting.MAX_PENDING_CONNECTIONS), 1, Integer.MAX_VALUE));
+                    wanted, Math.clamp(context.settings().get(Setting.MAX_PENDING_CONNECTIONS), 1, Integer.MAX_VALUE));
             this.address =
                     new InetSocketAddress(wanted.getAddress(), channel.socket().getLocalPort());
             reactor.register(channel, SelectionKey.OP_ACCEPT, this);

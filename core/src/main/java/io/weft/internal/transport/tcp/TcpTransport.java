@@ -26,15 +26,15 @@ public final class TcpTransport implements Transport, ConnectionManager {
     public static final String NAME = "tcp";
 
     /** With this many connections, trying to read each is cheaper than asking which has data. */
-    private static final int MOST_READ_BLINDLY = 2;
+    private static final int MOST_READ_WITHOUT_SELECTOR = 2;
 
-    private final TransportContext host;
+    private final TransportContext context;
     private final Interfaces interfaces;
     private final Reactor reactor;
     private final Connector connector;
     private final TcpPort ownPort;
     private final Selector selector;
-    private final TcpAsyncWork watcher;
+    private final TcpAsyncWork asyncWork;
     private final Thread thread;
     private final List<Connection> connections = new ArrayList<>();
     private int readWork;
@@ -44,21 +44,21 @@ public final class TcpTransport implements Transport, ConnectionManager {
 
     private record Connection(TcpLink link, FrameSink sink) {}
 
-    public TcpTransport(TransportContext host) throws IOException {
-        this.host = host;
-        this.interfaces = Interfaces.choose(host.settings());
-        this.reactor = new Reactor(host.log());
+    public TcpTransport(TransportContext context) throws IOException {
+        this.context = context;
+        this.interfaces = Interfaces.choose(context.settings());
+        this.reactor = new Reactor(context.log());
         try {
 
-            this.ownPort = new TcpPort(host, reactor, interfaces.binding(), host.secret());
+            this.ownPort = new TcpPort(context, reactor, interfaces.binding(), context.secret());
             this.selector = Selector.open();
         } catch (IOException e) {
             reactor.close();
             throw e;
         }
-        this.connector = new Connector(host, reactor);
-        this.watcher = new TcpAsyncWork(host, reactor, connector, ownPort);
-        this.thread = DaemonThread.start("tcp", watcher);
+        this.connector = new Connector(context, reactor);
+        this.asyncWork = new TcpAsyncWork(context, reactor, connector, ownPort);
+        this.thread = DaemonThread.start("tcp", asyncWork);
     }
 
     @Override
@@ -88,17 +88,17 @@ public final class TcpTransport implements Transport, ConnectionManager {
 
     @Override
     public Link connect(long peer, byte[] address, Secret secret) throws IOException {
-        return connector.call(peer, Interfaces.candidates(address), secret);
+        return connector.connect(peer, Interfaces.candidates(address), secret);
     }
 
     @Override
     public Link dial(long peer, InetSocketAddress address, Secret key) {
-        return connector.call(peer, List.of(address), key);
+        return connector.connect(peer, List.of(address), key);
     }
 
     @Override
     public Port listen(InetSocketAddress address, Secret key) throws IOException {
-        return new TcpPort(host, reactor, address, key);
+        return new TcpPort(context, reactor, address, key);
     }
 
     @Override
@@ -106,7 +106,7 @@ public final class TcpTransport implements Transport, ConnectionManager {
         TcpLink link = connector.find(peer);
         if (link != null && !link.isFinishing()) {
             stopReading(link);
-            watcher.dismiss(link);
+            asyncWork.disconnect(link);
         }
     }
 
@@ -114,19 +114,19 @@ public final class TcpTransport implements Transport, ConnectionManager {
     public void abandon(long peer) {
         TcpLink link = connector.find(peer);
         if (link != null) {
-            watcher.drop(link);
+            asyncWork.drop(link);
         }
     }
 
     @Override
     public int poll() {
-        reactor.bursts.onPoll();
+        reactor.coalescer.onPoll();
         Connector.Event event = connector.nextEvent();
         if (event != null) {
             adopt(event);
             return 1;
         }
-        if (connections.size() > MOST_READ_BLINDLY) {
+        if (connections.size() > MOST_READ_WITHOUT_SELECTOR) {
             return readReady();
         }
         int work = 0;
@@ -140,7 +140,7 @@ public final class TcpTransport implements Transport, ConnectionManager {
         if (event.link().isFinishing()) {
             return;
         }
-        FrameSink sink = host.sinks().apply(event.link().peer());
+        FrameSink sink = context.sinks().apply(event.link().peer());
         switch (event) {
             case Connector.Failed failed -> sink.onFailure(failed.reason());
             case Connector.Established(TcpLink link, TcpPort port, InetSocketAddress remote) -> {
@@ -152,12 +152,12 @@ public final class TcpTransport implements Transport, ConnectionManager {
         }
     }
 
-    /** A socket in a selector makes each packet dearer, so the first few stay out of it. */
+    /** A socket in a selector makes each packet cost more, so the first few stay out of it. */
     private void startReading(Connection connection) {
         connections.add(connection);
-        if (connections.size() == MOST_READ_BLINDLY + 1) {
+        if (connections.size() == MOST_READ_WITHOUT_SELECTOR + 1) {
             List.copyOf(connections).forEach(this::select);
-        } else if (connections.size() > MOST_READ_BLINDLY) {
+        } else if (connections.size() > MOST_READ_WITHOUT_SELECTOR) {
             select(connection);
         }
     }
@@ -200,13 +200,13 @@ public final class TcpTransport implements Transport, ConnectionManager {
 
     private void fail(Connection connection, String reason) {
         stopReading(connection.link);
-        watcher.drop(connection.link);
+        asyncWork.drop(connection.link);
         connection.sink.onFailure(reason);
     }
 
     @Override
     public void arm() {
-        watcher.arm();
+        asyncWork.arm();
     }
 
     /** It reads first, which also frees the descriptors of the selector's cancelled keys. */
@@ -215,21 +215,21 @@ public final class TcpTransport implements Transport, ConnectionManager {
         readReady();
         long now = System.nanoTime();
         for (Connection connection : List.copyOf(connections)) {
-            long patience = host.silenceTimeoutNanos(connection.link.peer());
+            long timeout = context.silenceTimeoutNanos(connection.link.peer());
             // After a pause of this side, what the peer has sent meanwhile may still lie in the socket.
-            if (connection.link.silenceNanos(now) > patience
+            if (connection.link.silenceNanos(now) > timeout
                     && read(connection) == 0
-                    && connection.link.silenceNanos(now) > patience) {
-                fail(connection, host.silenceReason());
+                    && connection.link.silenceNanos(now) > timeout) {
+                fail(connection, context.silenceReason());
             }
         }
     }
 
-    /** Returns at once. The watcher sees the connections out, and the JVM waits for that before it exits. */
+    /** Returns at once. The async thread flushes and closes the connections, and the JVM waits for that before it exits. */
     @Override
     public void close() {
         reactor.close(selector);
-        watcher.finish();
+        asyncWork.finish();
         if (!connector.links().isEmpty()) {
             ExitDelay.untilEnded(thread);
         }

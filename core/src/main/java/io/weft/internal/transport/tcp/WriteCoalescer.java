@@ -5,17 +5,17 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
  * Links that hold back the later frames of a burst, so that those share one system call. They are written when the rank
- * next polls, and otherwise by the watcher, which looks every millisecond for as long as bursts keep coming.
+ * next polls, and otherwise by the async thread, which checks every millisecond for as long as bursts keep coming.
  */
 final class WriteCoalescer {
     static final long PACE_MILLIS = 1;
-    private static final int QUIET_TURNS = 100;
+    private static final int QUIET_ROUNDS = 100;
 
     private final Reactor reactor;
     private final Queue<TcpLink> holding = new ConcurrentLinkedQueue<>();
     private volatile boolean pacing;
-    private volatile boolean lately;
-    private int quietTurns = QUIET_TURNS;
+    private volatile boolean heldRecently;
+    private int quietRounds = QUIET_ROUNDS;
 
     /** A poll ends a burst. Only the rank writes it. */
     private int polls;
@@ -30,7 +30,7 @@ final class WriteCoalescer {
 
     void hold(TcpLink link) {
         holding.add(link);
-        lately = true;
+        heldRecently = true;
         if (!pacing) {
             reactor.wake();
         }
@@ -41,14 +41,14 @@ final class WriteCoalescer {
         release();
     }
 
-    /** Is called by the watcher before it sleeps, and tells whether that must be brief. */
-    boolean onTurn() {
-        // Lowered first: a link that is held from here on either is seen below, or wakes the watcher.
+    /** The async thread calls it before it sleeps. Returns true if the sleep must be short. */
+    boolean beforeSelect() {
+        // Lowered first: a link that is held from here on either is seen below, or wakes the async thread.
         pacing = false;
-        quietTurns = lately ? 0 : Math.min(quietTurns + 1, QUIET_TURNS);
-        lately = false;
+        quietRounds = heldRecently ? 0 : Math.min(quietRounds + 1, QUIET_ROUNDS);
+        heldRecently = false;
         release();
-        pacing = quietTurns < QUIET_TURNS;
+        pacing = quietRounds < QUIET_ROUNDS;
         return pacing;
     }
 

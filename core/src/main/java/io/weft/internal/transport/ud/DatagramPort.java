@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Moves datagrams, and may lose, repeat or reorder them. No method waits. */
 public interface DatagramPort {
-    /** The way to one other carrier. */
+    /** The route to one other port. */
     @FunctionalInterface
     interface Route {
         void send(ByteBuffer datagram);
@@ -23,7 +23,7 @@ public interface DatagramPort {
     /** The route may lead to each of a peer's addresses, so it is for use until the peer has answered. */
     Route routeTo(byte[] address) throws IOException;
 
-    /** Puts the next datagram into the buffer and returns the way back, or returns null if none has come. */
+    /** Puts the next datagram into the buffer and returns the route back, or returns null if none has come. */
     @Nullable
     Route receive(ByteBuffer buffer);
 }

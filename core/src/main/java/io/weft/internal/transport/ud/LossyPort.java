@@ -27,20 +27,20 @@ final class LossyPort implements DatagramPort {
 
     @Override
     public Route routeTo(byte[] address) throws IOException {
-        return spoiled(real.routeTo(address));
+        return withFaults(real.routeTo(address));
     }
 
     @Override
     public @Nullable Route receive(ByteBuffer buffer) {
         Route back = real.receive(buffer);
-        return back == null ? null : spoiled(back);
+        return back == null ? null : withFaults(back);
     }
 
-    private Route spoiled(Route route) {
+    private Route withFaults(Route route) {
         return new Route() {
             @Override
             public void send(ByteBuffer datagram) {
-                spoil(route, datagram);
+                sendWithFaults(route, datagram);
             }
 
             @Override
@@ -50,7 +50,7 @@ final class LossyPort implements DatagramPort {
         };
     }
 
-    private void spoil(Route route, ByteBuffer datagram) {
+    private void sendWithFaults(Route route, ByteBuffer datagram) {
         Runnable overtaken = late;
         late = null;
         if (happens()) {

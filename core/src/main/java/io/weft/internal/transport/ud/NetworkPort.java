@@ -2,8 +2,8 @@ package io.weft.internal.transport.ud;
 
 import io.weft.internal.transport.AsyncThread;
 
-/** A carrier on a real network. */
-interface NetworkPort extends DatagramPort, AsyncThread.Watch {
+/** A port on a real network. */
+interface NetworkPort extends DatagramPort, AsyncThread.EventSource {
     /** Returns what a peer's {@link #routeTo} takes. */
     byte[] address();
 

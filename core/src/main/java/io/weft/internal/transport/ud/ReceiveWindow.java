@@ -11,7 +11,7 @@ final class ReceiveWindow {
     private final byte[] @Nullable [] slots = new byte[SIZE][];
     private int taken;
     private int expected;
-    private long beyond;
+    private long selectiveAcks;
     private boolean ended;
 
     ReceiveWindow(int first) {
@@ -23,8 +23,8 @@ final class ReceiveWindow {
         return expected;
     }
 
-    long beyond() {
-        return beyond;
+    long selectiveAcks() {
+        return selectiveAcks;
     }
 
     int limit() {
@@ -39,11 +39,11 @@ final class ReceiveWindow {
     /** Returns false if the segment has come before, or there is no room for it. */
     boolean offer(int sequence, byte[] segment) {
         int ahead = sequence - expected;
-        if (ahead < 0 || ahead >= limit() - expected || (beyond >>> ahead & 1) != 0) {
+        if (ahead < 0 || ahead >= limit() - expected || (selectiveAcks >>> ahead & 1) != 0) {
             return false;
         }
         slots[sequence & (SIZE - 1)] = segment;
-        for (beyond |= 1L << ahead; (beyond & 1) != 0; beyond >>>= 1) {
+        for (selectiveAcks |= 1L << ahead; (selectiveAcks & 1) != 0; selectiveAcks >>>= 1) {
             ended |= requireNonNull(slots[expected++ & (SIZE - 1)]).length == 0;
         }
         return true;

@@ -38,14 +38,14 @@ final class SendWindow {
     }
 
     private final Wire wire;
-    private final Deque<Segment> flight = new ArrayDeque<>();
+    private final Deque<Segment> unacknowledged = new ArrayDeque<>();
     private int next;
     private int limit;
 
-    /** Losses among the segments before this one have been answered by halving already. */
+    /** Losses among the segments before this one have already halved the congestion window. */
     private int recovered;
 
-    private double allowed = FIRST_IN_FLIGHT;
+    private double congestionWindow = FIRST_IN_FLIGHT;
     private long roundTrip;
     private long variation;
     private int timeouts;
@@ -58,11 +58,11 @@ final class SendWindow {
     }
 
     boolean hasRoom() {
-        return limit - next > 0 && flight.size() < allowed;
+        return limit - next > 0 && unacknowledged.size() < congestionWindow;
     }
 
     int inFlight() {
-        return flight.size();
+        return unacknowledged.size();
     }
 
     /** Returns how many timeouts have passed since the peer last acknowledged something new. */
@@ -72,7 +72,7 @@ final class SendWindow {
 
     void send(byte[] bytes, long now) {
         Segment segment = new Segment(next++, bytes);
-        flight.add(segment);
+        unacknowledged.add(segment);
         transmit(segment, now);
     }
 
@@ -84,8 +84,8 @@ final class SendWindow {
         }
         limit = datagram.limit() - limit > 0 ? datagram.limit() : limit;
         Segment latest = markArrivals(datagram);
-        while (!flight.isEmpty() && flight.getFirst().arrived) {
-            flight.removeFirst();
+        while (!unacknowledged.isEmpty() && unacknowledged.getFirst().arrived) {
+            unacknowledged.removeFirst();
         }
         if (latest != null) {
             timeouts = 0;
@@ -101,11 +101,12 @@ final class SendWindow {
     /** Returns the one that was sent last among the segments that are newly known to have arrived. */
     private @Nullable Segment markArrivals(Datagram datagram) {
         Segment latest = null;
-        for (Segment segment : flight) {
+        for (Segment segment : unacknowledged) {
             int ahead = segment.sequence - datagram.expected();
-            if (!segment.arrived && (ahead < 0 || (ahead < Long.SIZE && (datagram.beyond() >>> ahead & 1) != 0))) {
+            if (!segment.arrived
+                    && (ahead < 0 || (ahead < Long.SIZE && (datagram.selectiveAcks() >>> ahead & 1) != 0))) {
                 segment.arrived = true;
-                allowed = Math.min(ReceiveWindow.SIZE, allowed + 1 / allowed);
+                congestionWindow = Math.min(ReceiveWindow.SIZE, congestionWindow + 1 / congestionWindow);
                 latest = latest == null || segment.sentAt - latest.sentAt >= 0 ? segment : latest;
             }
         }
@@ -113,7 +114,7 @@ final class SendWindow {
     }
 
     private void resendOlderThan(long time, long now) {
-        for (Segment segment : flight) {
+        for (Segment segment : unacknowledged) {
             if (!segment.arrived && segment.sentAt - time < 0) {
                 resend(segment, now);
             }
@@ -124,23 +125,23 @@ final class SendWindow {
     void onTick(long now) {
         if (untilTimeout(now) <= 0) {
             timeouts++;
-            resend(flight.getFirst(), now);
+            resend(unacknowledged.getFirst(), now);
         }
     }
 
     long untilTimeout(long now) {
-        if (flight.isEmpty()) {
+        if (unacknowledged.isEmpty()) {
             return Long.MAX_VALUE;
         }
         long first = roundTrip == 0 ? FIRST_TIMEOUT_NANOS : Math.max(SHORTEST_TIMEOUT_NANOS, roundTrip + 4 * variation);
         return Math.min(first << Math.min(timeouts, MOST_DOUBLINGS), LONGEST_TIMEOUT_NANOS)
-                - (now - flight.getFirst().sentAt);
+                - (now - unacknowledged.getFirst().sentAt);
     }
 
     private void resend(Segment segment, long now) {
         if (segment.sequence - recovered >= 0 || next - recovered < 0) {
             recovered = next;
-            allowed = Math.max(FEWEST_IN_FLIGHT, allowed / 2);
+            congestionWindow = Math.max(FEWEST_IN_FLIGHT, congestionWindow / 2);
         }
         transmit(segment, now);
     }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *  &lt;------  acknowledgements, alone or on segments
  * </pre>
  *
- * There is no handshake, so none can be lost or crossed. The empty segment closes both directions. The hub's lock
+ * There is no handshake, so none can be lost or crossed. The empty segment closes both directions. The interface's lock
  * guards all state.
  */
 final class UdEndpoint implements Link {
@@ -28,17 +28,17 @@ final class UdEndpoint implements Link {
     private static final int SLOTS_PER_UPDATE = ReceiveWindow.SIZE / 4;
     private static final long KEEPALIVE_NANOS = 1_000_000_000;
 
-    /** How often a sender that has no room asks, in case the news of room was lost. */
+    /** How often a sender probes a full window, in case the window update was lost. */
     private static final long PROBE_NANOS = 100_000_000;
 
-    /** How long a circuit that the peer has closed stays, to acknowledge that again. */
-    private static final long AFTERLIFE_NANOS = 2_000_000_000;
+    /** How long an endpoint stays after the peer has closed it, to acknowledge a repeated close. */
+    private static final long TIME_WAIT_NANOS = 2_000_000_000;
 
     /** Once all data has arrived, the peer may be gone, and the last segment is not worth a long wait. */
     private static final int MOST_TIMEOUTS_OF_LAST_SEGMENT = 6;
 
-    private final UdInterface hub;
-    private final TransportContext host;
+    private final UdInterface iface;
+    private final TransportContext context;
     private final long peer;
 
     private final Mac mac;
@@ -48,37 +48,37 @@ final class UdEndpoint implements Link {
     private final ReceiveWindow received;
     private DatagramPort.Route route;
 
-    /** Whether the route is the way by which the peer has been heard. */
-    private boolean settled;
+    /** Whether a datagram of the peer has come by the route. */
+    private boolean routeConfirmed;
 
-    private long heardAt;
-    private long askedAt;
-    private long askedInVainNanos;
-    private int owed;
-    private long owedSince;
-    private int toldLimit;
+    private long receivedAt;
+    private long probedAt;
+    private long unansweredNanos;
+    private int unacknowledged;
+    private long unacknowledgedSince;
+    private int advertisedLimit;
 
     /** Whether this side wants no more frames, and whether it has said so. */
-    private boolean dismissed;
+    private boolean disconnected;
 
     private boolean lastSent;
-    private long dismissedAt;
+    private long disconnectedAt;
 
     /** Why the peer is gone. */
     private @Nullable String failure;
 
-    UdEndpoint(UdInterface hub, TransportContext host, long peer, DatagramPort.Route route, Mac mac) {
-        this.hub = hub;
-        this.host = host;
+    UdEndpoint(UdInterface iface, TransportContext context, long peer, DatagramPort.Route route, Mac mac) {
+        this.iface = iface;
+        this.context = context;
         this.peer = peer;
         this.route = route;
         this.mac = mac;
         this.sent = new SendWindow(
-                (int) host.selfFor(peer), (sequence, segment) -> transmit(Datagram.HAS_SEGMENT, sequence, segment));
+                (int) context.selfFor(peer), (sequence, segment) -> transmit(Datagram.HAS_SEGMENT, sequence, segment));
         this.received = new ReceiveWindow((int) peer);
-        this.toldLimit = received.limit();
-        this.heardAt = hub.now();
-        this.askedAt = heardAt;
+        this.advertisedLimit = received.limit();
+        this.receivedAt = iface.now();
+        this.probedAt = receivedAt;
     }
 
     long peer() {
@@ -96,85 +96,85 @@ final class UdEndpoint implements Link {
 
     @Override
     public boolean trySend(int kind, long a, long b, long c, Span payload, long position, int length) {
-        synchronized (hub) {
-            if (dismissed || failure != null || !output.tryAppend(kind, a, b, c, payload, position, length)) {
+        synchronized (iface) {
+            if (disconnected || failure != null || !output.tryAppend(kind, a, b, c, payload, position, length)) {
                 return false;
             }
-            advance(hub.now());
+            advance(iface.now());
             return true;
         }
     }
 
     void onDatagram(Datagram datagram, DatagramPort.Route back, long now) {
-        if (!settled) {
-            settled = true;
+        if (!routeConfirmed) {
+            routeConfirmed = true;
             route = back;
         }
         if (failure == null && !sent.acknowledge(datagram, now)) {
-            host.drops().record("a datagram that acknowledges what was never sent");
+            context.drops().record("a datagram that acknowledges what was never sent");
             return;
         }
-        heardAt = now;
-        askedInVainNanos = 0;
-        boolean urgent = datagram.has(Datagram.ASKS);
+        receivedAt = now;
+        unansweredNanos = 0;
+        boolean urgent = datagram.has(Datagram.ACK_REQUEST);
         if (datagram.has(Datagram.HAS_SEGMENT)) {
             boolean fresh = received.offer(datagram.sequence(), datagram.segment());
             if (!fresh) {
-                host.drops().record("a repeated datagram");
+                context.drops().record("a repeated datagram");
             }
-            urgent |= !fresh || received.beyond() != 0 || received.hasEnded();
-            owe(now);
+            urgent |= !fresh || received.selectiveAcks() != 0 || received.hasEnded();
+            noteUnacknowledged(now);
         }
         if (received.hasEnded() && failure == null) {
             failure = "has closed its connection";
         }
         if (urgent) {
-            owed = SEGMENTS_PER_ACKNOWLEDGEMENT;
+            unacknowledged = SEGMENTS_PER_ACKNOWLEDGEMENT;
         }
         advance(now);
     }
 
-    private void owe(long now) {
-        if (owed++ == 0) {
-            owedSince = now;
+    private void noteUnacknowledged(long now) {
+        if (unacknowledged++ == 0) {
+            unacknowledgedSince = now;
         }
     }
 
     /** Hands the frames that have come to the peer's sink, and then the failure if there is one. */
     void deliver() {
-        if (dismissed) {
+        if (disconnected) {
             return;
         }
-        FrameSink sink = host.sinks().apply(peer);
+        FrameSink sink = context.sinks().apply(peer);
         String end = failure;
         try {
-            while (!dismissed && received.hasNext()) {
+            while (!disconnected && received.hasNext()) {
                 input.put(received.next());
                 input.deliver(sink);
             }
         } catch (ProtocolException e) {
             end = "was lost: " + e.getMessage();
         }
-        if (end != null && !dismissed) {
-            dismiss();
+        if (end != null && !disconnected) {
+            disconnect();
             sink.onFailure(end);
         }
-        advance(hub.now());
+        advance(iface.now());
     }
 
     /** Sends what is left, and then closes. */
-    void dismiss() {
-        if (!dismissed) {
-            dismissed = true;
-            dismissedAt = hub.now();
-            heardAt = dismissedAt;
-            advance(dismissedAt);
+    void disconnect() {
+        if (!disconnected) {
+            disconnected = true;
+            disconnectedAt = iface.now();
+            receivedAt = disconnectedAt;
+            advance(disconnectedAt);
         }
     }
 
     void abandon() {
         failure = "has died";
-        dismiss();
+        disconnect();
     }
 
     /** Tells whether the peer may still be waiting for something. */
@@ -184,99 +184,105 @@ final class UdEndpoint implements Link {
 
     void onTick(long now) {
         if (failure == null && isOverdue(now)) {
-            failure = host.silenceReason();
+            failure = context.silenceReason();
         }
-        if (failure == null && isOutOfReach(now)) {
+        if (failure == null && isUnreachable(now)) {
             failure = "cannot be reached over ud: it has not answered within "
-                    + host.settings().assignment(Setting.HANDSHAKE_TIMEOUT);
+                    + context.settings().assignment(Setting.HANDSHAKE_TIMEOUT);
         }
         if (failure == null) {
             sent.onTick(now);
-            if (untilAsking(now) <= 0) {
-                askedAt = now;
-                askedInVainNanos += askingPeriod();
-                transmit(Datagram.ASKS, 0, NOTHING);
+            if (untilProbe(now) <= 0) {
+                probedAt = now;
+                unansweredNanos += probePeriod();
+                transmit(Datagram.ACK_REQUEST, 0, NOTHING);
             }
         }
         advance(now);
     }
 
-    /** On loopback there is always a way, and silence only means that the machine is busy. */
-    private boolean isOutOfReach(long now) {
-        return !settled
-                && !host.settings().get(Setting.NET_DEVICES).isAuto()
-                && now - heardAt > host.settings().get(Setting.HANDSHAKE_TIMEOUT);
+    /** On loopback there is always a route, and silence only means that the machine is busy. */
+    private boolean isUnreachable(long now) {
+        return !routeConfirmed
+                && !context.settings().get(Setting.NET_DEVICES).isAuto()
+                && now - receivedAt > context.settings().get(Setting.HANDSHAKE_TIMEOUT);
     }
 
-    /** Questions are counted and not time, since a long pause may have been this side's. */
+    /** It counts unanswered probes and not elapsed time, since this side may have been paused itself. */
     private boolean isOverdue(long now) {
-        long patience = dismissed ? host.settings().get(Setting.PEER_TIMEOUT) : host.silenceTimeoutNanos(peer);
-        return askedInVainNanos >= patience || (dismissed && now - dismissedAt > host.closeTimeoutNanos());
+        long timeout = disconnected ? context.settings().get(Setting.PEER_TIMEOUT) : context.silenceTimeoutNanos(peer);
+        return unansweredNanos >= timeout || (disconnected && now - disconnectedAt > context.closeTimeoutNanos());
     }
 
-    /** Sends what may be sent, and tells the hub what is to be done next. */
+    /** Sends what may be sent, and schedules the next timer. */
     private void advance(long now) {
-        while (dismissed && received.hasNext()) {
+        while (disconnected && received.hasNext()) {
             received.next();
         }
         while (failure == null && hasOutput() && sent.hasRoom()) {
             lastSent = output.isEmpty();
-            sent.send(output.take(hub.segmentBytes(route)), now);
+            sent.send(output.take(iface.segmentBytes(route)), now);
         }
-        if (owed >= SEGMENTS_PER_ACKNOWLEDGEMENT
+        if (unacknowledged >= SEGMENTS_PER_ACKNOWLEDGEMENT
                 || untilAcknowledging(now) <= 0
-                || received.limit() - toldLimit >= SLOTS_PER_UPDATE) {
+                || received.limit() - advertisedLimit >= SLOTS_PER_UPDATE) {
             transmit(0, 0, NOTHING);
         }
-        if (isOver(now)) {
-            hub.retire(this);
+        if (isClosed(now)) {
+            iface.retire(this);
             return;
         }
-        if (!dismissed && (received.hasNext() || failure != null)) {
-            hub.offerToRank(this);
+        if (!disconnected && (received.hasNext() || failure != null)) {
+            iface.markReady(this);
         }
-        hub.schedule(this, now, untilTick(now));
+        iface.schedule(this, now, untilTick(now));
     }
 
     private boolean hasOutput() {
-        return !output.isEmpty() || (dismissed && !lastSent);
+        return !output.isEmpty() || (disconnected && !lastSent);
     }
 
-    private boolean isOver(long now) {
+    private boolean isClosed(long now) {
         if (failure != null) {
-            return dismissed && now - heardAt >= AFTERLIFE_NANOS;
+            return disconnected && now - receivedAt >= TIME_WAIT_NANOS;
         }
         return lastSent && sent.inFlight() <= (sent.timeouts() > MOST_TIMEOUTS_OF_LAST_SEGMENT ? 1 : 0);
     }
 
     private long untilTick(long now) {
         if (failure != null) {
-            return dismissed ? AFTERLIFE_NANOS - (now - heardAt) : Long.MAX_VALUE;
+            return disconnected ? TIME_WAIT_NANOS - (now - receivedAt) : Long.MAX_VALUE;
         }
-        return Math.min(sent.untilTimeout(now), Math.min(untilAcknowledging(now), untilAsking(now)));
+        return Math.min(sent.untilTimeout(now), Math.min(untilAcknowledging(now), untilProbe(now)));
     }
 
     private long untilAcknowledging(long now) {
-        return owed == 0 ? Long.MAX_VALUE : ACKNOWLEDGEMENT_DELAY_NANOS - (now - owedSince);
+        return unacknowledged == 0 ? Long.MAX_VALUE : ACKNOWLEDGEMENT_DELAY_NANOS - (now - unacknowledgedSince);
     }
 
-    private long untilAsking(long now) {
-        long period = askingPeriod();
-        return period == Long.MAX_VALUE ? period : period - Math.min(now - heardAt, now - askedAt);
+    private long untilProbe(long now) {
+        long period = probePeriod();
+        return period == Long.MAX_VALUE ? period : period - Math.min(now - receivedAt, now - probedAt);
     }
 
-    private long askingPeriod() {
+    private long probePeriod() {
         if (hasOutput() && sent.inFlight() == 0) {
             return PROBE_NANOS;
         }
-        return host.needsKeepalive(peer) || dismissed ? KEEPALIVE_NANOS : Long.MAX_VALUE;
+        return context.needsKeepalive(peer) || disconnected ? KEEPALIVE_NANOS : Long.MAX_VALUE;
     }
 
     private void transmit(int flags, int sequence, byte[] segment) {
-        owed = 0;
-        toldLimit = received.limit();
+        unacknowledged = 0;
+        advertisedLimit = received.limit();
         Datagram datagram = new Datagram(
-                host.selfFor(peer), flags, sequence, received.expected(), received.beyond(), toldLimit, segment);
-        route.send(datagram.write(hub.outgoing(), mac, peer));
+                context.selfFor(peer),
+                flags,
+                sequence,
+                received.expected(),
+                received.selectiveAcks(),
+                advertisedLimit,
+                segment);
+        route.send(datagram.write(iface.outgoing(), mac, peer));
     }
 }

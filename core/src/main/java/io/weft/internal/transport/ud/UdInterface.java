@@ -16,23 +16,23 @@ import java.util.function.LongSupplier;
 import javax.crypto.Mac;
 import org.jspecify.annotations.Nullable;
 
-/** All the circuits on one carrier. Whoever calls it holds its lock. */
+/** All the UD endpoints on one port. Call it with its lock held. */
 public final class UdInterface {
-    private static final int DATAGRAMS_PER_TURN = 64;
+    private static final int DATAGRAMS_PER_POLL = 64;
     private static final int REMEMBERED_PEERS = 2048;
     private static final long LONGEST_SLEEP_NANOS = 10_000_000_000L;
 
-    private final TransportContext host;
-    private final DatagramPort carrier;
+    private final TransportContext context;
+    private final DatagramPort port;
     private final LongSupplier clock;
-    private final Runnable alarm;
+    private final Runnable wakeAsyncThread;
     private final ByteBuffer incoming = Datagram.newBuffer();
     private final ByteBuffer outgoing = Datagram.newBuffer();
-    private final Map<Long, UdEndpoint> circuits = new HashMap<>();
+    private final Map<Long, UdEndpoint> endpoints = new HashMap<>();
     private final Set<UdEndpoint> timed = new LinkedHashSet<>();
     private final SequencedSet<UdEndpoint> ready = new LinkedHashSet<>();
 
-    /** The latest peers whose circuits are over, so that a late copy of a first datagram starts no new one. */
+    /** The latest peers whose endpoints are closed, so that a late copy of a first datagram starts no new one. */
     private final SequencedSet<Long> retired = new LinkedHashSet<>();
 
     private @Nullable Mac ownMac;
@@ -41,101 +41,104 @@ public final class UdInterface {
     private boolean closing;
     private volatile boolean inUse;
 
-    /** The alarm is told when {@link #tick} is due sooner than it last said. */
-    UdInterface(TransportContext host, DatagramPort carrier, LongSupplier clock, Runnable alarm) {
-        this.host = host;
-        this.carrier = carrier;
+    /** It wakes the async thread when {@link #tick} becomes due sooner than its last result said. */
+    UdInterface(TransportContext context, DatagramPort port, LongSupplier clock, Runnable wakeAsyncThread) {
+        this.context = context;
+        this.port = port;
         this.clock = clock;
-        this.alarm = alarm;
+        this.wakeAsyncThread = wakeAsyncThread;
         this.nextTick = now() + LONGEST_SLEEP_NANOS;
     }
 
-    /** Makes a hub on a real network, with the faults that the settings ask for. */
-    public static UdInterface on(TransportContext host, DatagramPort carrier, Runnable alarm) {
-        long faults = host.settings().get(Setting.UD_FAULTS);
+    /** Makes an interface on a real network, with the faults that the settings ask for. */
+    public static UdInterface on(TransportContext context, DatagramPort port, Runnable wakeAsyncThread) {
+        long faults = context.settings().get(Setting.UD_FAULTS);
         return new UdInterface(
-                host, faults == 0 ? carrier : new LossyPort(carrier, faults, host.id()), System::nanoTime, alarm);
+                context,
+                faults == 0 ? port : new LossyPort(port, faults, context.id()),
+                System::nanoTime,
+                wakeAsyncThread);
     }
 
-    /** Tells whether there is any circuit. It needs no lock. */
+    /** Tells whether there is any endpoint. It needs no lock. */
     public boolean isInUse() {
         return inUse;
     }
 
     public Link connect(long peer, byte[] address, Secret secret) throws IOException {
-        UdEndpoint circuit = circuits.get(peer);
-        if (circuit != null) {
-            return circuit;
+        UdEndpoint endpoint = endpoints.get(peer);
+        if (endpoint != null) {
+            return endpoint;
         }
         if (retired.contains(peer)) {
             throw new IOException("it has closed its connection");
         }
-        return open(peer, carrier.routeTo(address), secret.equals(host.secret()) ? ownMac() : secret.newMac());
+        return open(peer, port.routeTo(address), secret.equals(context.secret()) ? ownMac() : secret.newMac());
     }
 
     public @Nullable Link find(long peer) {
-        return circuits.get(peer);
+        return endpoints.get(peer);
     }
 
     private UdEndpoint open(long peer, DatagramPort.Route route, Mac mac) {
-        UdEndpoint circuit = new UdEndpoint(this, host, peer, route, mac);
-        circuits.put(peer, circuit);
+        UdEndpoint endpoint = new UdEndpoint(this, context, peer, route, mac);
+        endpoints.put(peer, endpoint);
         inUse = true;
-        schedule(circuit, now(), 0);
-        return circuit;
+        schedule(endpoint, now(), 0);
+        return endpoint;
     }
 
     public void disconnect(long peer) {
-        UdEndpoint circuit = circuits.get(peer);
-        if (circuit != null) {
-            circuit.dismiss();
+        UdEndpoint endpoint = endpoints.get(peer);
+        if (endpoint != null) {
+            endpoint.disconnect();
         }
     }
 
     public void abandon(long peer) {
-        UdEndpoint circuit = circuits.get(peer);
-        if (circuit != null) {
-            circuit.abandon();
+        UdEndpoint endpoint = endpoints.get(peer);
+        if (endpoint != null) {
+            endpoint.abandon();
         }
     }
 
-    /** Takes datagrams from the carrier, and returns how many. */
+    /** Takes datagrams from the port, and returns how many. */
     public int receive() {
-        for (int count = 0; count < DATAGRAMS_PER_TURN; count++) {
-            DatagramPort.Route back = carrier.receive(incoming.clear());
+        for (int count = 0; count < DATAGRAMS_PER_POLL; count++) {
+            DatagramPort.Route back = port.receive(incoming.clear());
             if (back == null) {
                 return count;
             }
             if (!take(Datagram.read(incoming.flip()), back)) {
-                host.drops().record("a datagram that is late, foreign or malformed");
+                context.drops().record("a datagram that is late, foreign or malformed");
             }
         }
-        return DATAGRAMS_PER_TURN;
+        return DATAGRAMS_PER_POLL;
     }
 
     private boolean take(@Nullable Datagram datagram, DatagramPort.Route back) {
         if (datagram == null) {
             return false;
         }
-        UdEndpoint circuit = circuits.get(datagram.from());
-        if ((circuit == null && !isFirst(datagram)) || !isAuthentic(circuit, host.selfFor(datagram.from()))) {
+        UdEndpoint endpoint = endpoints.get(datagram.from());
+        if ((endpoint == null && !isFirst(datagram)) || !isAuthentic(endpoint, context.selfFor(datagram.from()))) {
             return false;
         }
-        circuit = circuit == null ? open(datagram.from(), back, ownMac()) : circuit;
-        circuit.onDatagram(datagram, back, now());
-        if (closing && circuits.containsKey(circuit.peer())) {
-            circuit.dismiss();
+        endpoint = endpoint == null ? open(datagram.from(), back, ownMac()) : endpoint;
+        endpoint.onDatagram(datagram, back, now());
+        if (closing && endpoints.containsKey(endpoint.peer())) {
+            endpoint.disconnect();
         }
         return true;
     }
 
     /** Whoever connects uses the other side's secret. So when ranks of two jobs both connect, each receives under its own. */
-    private boolean isAuthentic(@Nullable UdEndpoint circuit, long self) {
-        if (circuit != null && Datagram.isSealed(incoming, circuit.mac(), self)) {
+    private boolean isAuthentic(@Nullable UdEndpoint endpoint, long self) {
+        if (endpoint != null && Datagram.isAuthentic(incoming, endpoint.mac(), self)) {
             return true;
         }
-        return (circuit == null || host.policy().connectsFromBothSides())
-                && Datagram.isSealed(incoming, ownMac(), self);
+        return (endpoint == null || context.policy().connectsFromBothSides())
+                && Datagram.isAuthentic(incoming, ownMac(), self);
     }
 
     /**
@@ -145,9 +148,9 @@ public final class UdInterface {
     private boolean isFirst(Datagram datagram) {
         boolean opens = datagram.has(Datagram.HAS_SEGMENT)
                 ? Integer.compareUnsigned(datagram.sequence() - (int) datagram.from(), ReceiveWindow.SIZE) < 0
-                : datagram.has(Datagram.ASKS);
+                : datagram.has(Datagram.ACK_REQUEST);
         return opens
-                && datagram.expected() == (int) host.selfFor(datagram.from())
+                && datagram.expected() == (int) context.selfFor(datagram.from())
                 && !retired.contains(datagram.from());
     }
 
@@ -170,8 +173,8 @@ public final class UdInterface {
         if (nextTick - now <= 0) {
             nextTick = now + LONGEST_SLEEP_NANOS;
             ticking = true;
-            for (UdEndpoint circuit : List.copyOf(timed)) {
-                circuit.onTick(now);
+            for (UdEndpoint endpoint : List.copyOf(timed)) {
+                endpoint.onTick(now);
             }
             ticking = false;
         }
@@ -180,12 +183,12 @@ public final class UdInterface {
 
     public void close() {
         closing = true;
-        List.copyOf(circuits.values()).forEach(UdEndpoint::dismiss);
+        List.copyOf(endpoints.values()).forEach(UdEndpoint::disconnect);
     }
 
-    /** Tells whether the hub is closed and no peer waits for it. */
+    /** Tells whether the interface is closed and no peer waits for it. */
     public boolean hasFinished() {
-        return closing && circuits.values().stream().noneMatch(UdEndpoint::isLive);
+        return closing && endpoints.values().stream().noneMatch(UdEndpoint::isLive);
     }
 
     long now() {
@@ -193,37 +196,37 @@ public final class UdInterface {
     }
 
     int segmentBytes(DatagramPort.Route route) {
-        return Math.min(carrier.largest(), route.largest()) - Datagram.OVERHEAD;
+        return Math.min(port.largest(), route.largest()) - Datagram.OVERHEAD;
     }
 
     ByteBuffer outgoing() {
         return outgoing;
     }
 
-    void offerToRank(UdEndpoint circuit) {
-        ready.add(circuit);
+    void markReady(UdEndpoint endpoint) {
+        ready.add(endpoint);
     }
 
-    void schedule(UdEndpoint circuit, long now, long delay) {
+    void schedule(UdEndpoint endpoint, long now, long delay) {
         if (delay == Long.MAX_VALUE) {
-            timed.remove(circuit);
+            timed.remove(endpoint);
             return;
         }
-        timed.add(circuit);
+        timed.add(endpoint);
         if (delay < nextTick - now) {
             nextTick = now + delay;
             if (!ticking) {
-                alarm.run();
+                wakeAsyncThread.run();
             }
         }
     }
 
-    void retire(UdEndpoint circuit) {
-        circuits.remove(circuit.peer());
-        timed.remove(circuit);
-        ready.remove(circuit);
-        inUse = !circuits.isEmpty();
-        retired.add(circuit.peer());
+    void retire(UdEndpoint endpoint) {
+        endpoints.remove(endpoint.peer());
+        timed.remove(endpoint);
+        ready.remove(endpoint);
+        inUse = !endpoints.isEmpty();
+        retired.add(endpoint.peer());
         if (retired.size() > REMEMBERED_PEERS) {
             retired.removeFirst();
         }
@@ -231,7 +234,7 @@ public final class UdInterface {
 
     private Mac ownMac() {
         if (ownMac == null) {
-            ownMac = host.secret().newMac();
+            ownMac = context.secret().newMac();
         }
         return ownMac;
     }

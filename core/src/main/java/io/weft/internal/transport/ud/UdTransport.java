@@ -10,50 +10,53 @@ import io.weft.internal.transport.verbs.Device;
 import io.weft.internal.util.Secret;
 import java.io.IOException;
 
-/** Runs a {@link UdInterface} on a UDP socket or on verbs. An {@link AsyncThread} acknowledges and retransmits. Only the rank delivers frames. */
+/**
+ * Runs a {@link UdInterface} on a UDP socket or on verbs. An {@link AsyncThread} acknowledges and retransmits. Only the
+ * rank delivers frames.
+ */
 public final class UdTransport implements Transport {
     public static final String NAME = "ud";
     public static final String VERBS_NAME = "ud_verbs";
 
     private static final int VERBS_DEPTH = 512;
 
-    private final TransportContext host;
+    private final TransportContext context;
     private final String name;
-    private final NetworkPort medium;
-    private final UdInterface hub;
-    private final AsyncThread attendant;
+    private final NetworkPort port;
+    private final UdInterface iface;
+    private final AsyncThread asyncThread;
 
-    private UdTransport(TransportContext host, String name, NetworkPort medium) {
-        this.host = host;
+    private UdTransport(TransportContext context, String name, NetworkPort port) {
+        this.context = context;
         this.name = name;
-        this.medium = medium;
-        this.hub = UdInterface.on(host, medium, medium::wake);
-        this.attendant = new AsyncThread(name, hub, medium, this::turn);
-        attendant.start();
+        this.port = port;
+        this.iface = UdInterface.on(context, port, port::wake);
+        this.asyncThread = new AsyncThread(name, iface, port, this::progress);
+        asyncThread.start();
     }
 
-    public static UdTransport overUdp(TransportContext host) throws IOException {
-        return new UdTransport(host, NAME, new UdpPort(Interfaces.choose(host.settings()), host.log()));
+    public static UdTransport overUdp(TransportContext context) throws IOException {
+        return new UdTransport(context, NAME, new UdpPort(Interfaces.choose(context.settings()), context.log()));
     }
 
-    public static UdTransport overVerbs(TransportContext host) throws IOException {
+    public static UdTransport overVerbs(TransportContext context) throws IOException {
         return new UdTransport(
-                host,
+                context,
                 VERBS_NAME,
                 Device.open(
-                        host.settings(),
+                        context.settings(),
                         device -> new VerbsPort(
-                                device, new CompletionChannel(device), host.log(), VERBS_DEPTH, Datagram.LONGEST)));
+                                device, new CompletionChannel(device), context.log(), VERBS_DEPTH, Datagram.LONGEST)));
     }
 
-    private long turn() {
-        boolean busy = hub.receive() > 0;
-        long delay = hub.tick();
-        if (hub.hasDeliveries()) {
-            host.doorbell().ring();
+    private long progress() {
+        boolean busy = iface.receive() > 0;
+        long delay = iface.tick();
+        if (iface.hasDeliveries()) {
+            context.doorbell().ring();
         }
-        // A completion channel says nothing of datagrams that were left in the queue.
-        return hub.hasFinished() ? -1 : busy ? 0 : Math.max(delay, 0);
+        // A completion channel raises no event for datagrams that were left in the queue.
+        return iface.hasFinished() ? -1 : busy ? 0 : Math.max(delay, 0);
     }
 
     @Override
@@ -63,65 +66,65 @@ public final class UdTransport implements Transport {
 
     @Override
     public String device() {
-        return medium.device() + ", datagrams of " + medium.largest() + " bytes";
+        return port.device() + ", datagrams of " + port.largest() + " bytes";
     }
 
     @Override
     public byte[] address() {
-        return medium.address();
+        return port.address();
     }
 
     @Override
     public Link connect(long peer, byte[] address, Secret secret) throws IOException {
-        synchronized (hub) {
-            return hub.connect(peer, address, secret);
+        synchronized (iface) {
+            return iface.connect(peer, address, secret);
         }
     }
 
     @Override
     public void disconnect(long peer) {
-        synchronized (hub) {
-            hub.disconnect(peer);
+        synchronized (iface) {
+            iface.disconnect(peer);
         }
     }
 
     @Override
     public void abandon(long peer) {
-        synchronized (hub) {
-            hub.abandon(peer);
+        synchronized (iface) {
+            iface.abandon(peer);
         }
-        medium.wake();
+        port.wake();
     }
 
     @Override
     public int poll() {
-        if (!hub.isInUse()) {
+        if (!iface.isInUse()) {
             return 0;
         }
-        synchronized (hub) {
-            if (hub.receive() > 0) {
-                attendant.standBy();
+        synchronized (iface) {
+            if (iface.receive() > 0) {
+                asyncThread.standBy();
             }
-            return hub.deliver();
+            return iface.deliver();
         }
     }
 
     @Override
     public void arm() {
-        if (hub.isInUse()) {
-            attendant.takeOver();
+        if (iface.isInUse()) {
+            asyncThread.takeOver();
         }
     }
 
-    /** Returns at once. The attendant sees the circuits out, and the JVM waits for that before it exits. */
+    /** Returns at once. The async thread flushes and closes the endpoints, and the JVM waits for that before it exits. */
     @Override
     public void close() {
-        synchronized (hub) {
-            hub.close();
+        synchronized (iface) {
+            iface.close();
         }
-        medium.wake();
-        if (hub.isInUse()) {
-            attendant.linger();
+        port.wake();
+        if (iface.isInUse()) {
+            asyncThread.delayExit();
         }
     }
 }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class UdpPort implements NetworkPort {
     private static final int HEADERS_BYTES = 48;
 
-    /** A wish; the kernel grants at most {@code net.core.rmem_max}. */
+    /** A request; the kernel allows at most {@code net.core.rmem_max}. */
     private static final int SOCKET_BUFFER_BYTES = 4 * 1024 * 1024;
 
     private final Log log;
@@ -92,7 +92,7 @@ final class UdpPort implements NetworkPort {
         }
     }
 
-    /** A datagram that the kernel refuses is one more that is lost. */
+    /** A datagram that the kernel refuses counts as lost, and is sent again. */
     private void send(ByteBuffer datagram, SocketAddress target) {
         try {
             channel.send(datagram, target);

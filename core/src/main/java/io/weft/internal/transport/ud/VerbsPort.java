@@ -24,8 +24,7 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One queue pair for unreliable datagrams. Each datagram begins with the address of its sender's port, from which the way
- * back is made.
+ * One queue pair for unreliable datagrams. Each datagram begins with the address of its sender's port, from which the route back is made.
  *
  * <pre>
  *  an address:  port | pair number:32
@@ -43,10 +42,10 @@ public final class VerbsPort implements NetworkPort {
     private final ReceiveQueue buffers;
     private final QueuePair pair;
     private final Queue<Slot> free;
-    private final Queue<Slot> flying = new ArrayDeque<>();
+    private final Queue<Slot> inFlight = new ArrayDeque<>();
 
     /** One for each port, which all the ranks of a host share. */
-    private final Map<PortAddress, Handle> paths = new HashMap<>();
+    private final Map<PortAddress, Handle> addressHandles = new HashMap<>();
 
     /** Has room for {@code depth} datagrams of at most {@code mostBytes} to arrive, and for half as many to leave. */
     public VerbsPort(Device device, CompletionChannel channel, Log log, int depth, int mostBytes) throws IOException {
@@ -88,15 +87,15 @@ public final class VerbsPort implements NetworkPort {
         }
         ByteBuffer in = ByteBuffer.wrap(address);
         PortAddress port = PortAddress.read(in);
-        pathTo(port);
-        return new Way(port, in.getInt());
+        addressHandleOf(port);
+        return new VerbsRoute(port, in.getInt());
     }
 
-    private Handle pathTo(PortAddress port) throws IOException {
-        Handle path = paths.get(port);
+    private Handle addressHandleOf(PortAddress port) throws IOException {
+        Handle path = addressHandles.get(port);
         if (path == null) {
-            path = device.newPath(port);
-            paths.put(port, path);
+            path = device.newAddressHandle(port);
+            addressHandles.put(port, path);
         }
         return path;
     }
@@ -109,7 +108,7 @@ public final class VerbsPort implements NetworkPort {
                 if (received.status() == IBV_WC_SUCCESS) {
                     ByteBuffer in =
                             slot.memory.asByteBuffer().limit(received.bytes()).position(QueuePair.ROUTING_BYTES);
-                    Route back = new Way(PortAddress.read(in), received.sourcePairNumber());
+                    Route back = new VerbsRoute(PortAddress.read(in), received.sourcePairNumber());
                     buffer.put(in);
                     return back;
                 }
@@ -137,11 +136,11 @@ public final class VerbsPort implements NetworkPort {
         channel.close();
     }
 
-    private final class Way implements Route {
+    private final class VerbsRoute implements Route {
         private final PortAddress port;
         private final int pairNumber;
 
-        Way(PortAddress port, int pairNumber) {
+        VerbsRoute(PortAddress port, int pairNumber) {
             this.port = port;
             this.pairNumber = pairNumber;
         }
@@ -151,11 +150,11 @@ public final class VerbsPort implements NetworkPort {
             return port.mtuBytes() - PortAddress.BYTES;
         }
 
-        /** A datagram that finds no room or no way is one more that is lost. */
+        /** A datagram that finds no buffer or no route counts as lost, and is sent again. */
         @Override
         public void send(ByteBuffer datagram) {
             while (device.isOpen() && sent.next()) {
-                free.add(flying.remove());
+                free.add(inFlight.remove());
             }
             Slot slot = free.peek();
             if (slot == null || !device.isOpen()) {
@@ -165,14 +164,14 @@ public final class VerbsPort implements NetworkPort {
             slot.memory.asByteBuffer().position(PortAddress.BYTES).put(datagram);
             try {
                 int inline = bytes <= pair.inlineBytes() ? IBV_SEND_INLINE : 0;
-                Handle path = pathTo(port);
+                Handle path = addressHandleOf(port);
                 pair.post(
                         device.request(IBV_WR_SEND)
                                 .local(slot, bytes)
                                 .to(path, pairNumber)
                                 .flag(IBV_SEND_SIGNALED | inline),
                         0);
-                flying.add(free.remove());
+                inFlight.add(free.remove());
             } catch (IOException e) {
                 log.debug("sending a datagram failed: " + e.getMessage());
             }

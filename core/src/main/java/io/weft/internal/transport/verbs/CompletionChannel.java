@@ -12,8 +12,8 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Lets a thread sleep until one of a device's completion queues has news. Closing it closes the device. */
-public final class CompletionChannel implements AsyncThread.Watch {
+/** Lets a thread sleep until one of a device's completion queues has a completion. Closing it closes the device. */
+public final class CompletionChannel implements AsyncThread.EventSource {
     private final Device device;
     private final Handle handle;
     private final List<CompletionQueue> queues = new ArrayList<>();
@@ -24,11 +24,11 @@ public final class CompletionChannel implements AsyncThread.Watch {
         this.device = device;
         this.handle = device.make("ibv_create_comp_channel", "ibv_destroy_comp_channel", device.context.address());
         this.poller = new Poller();
-        device.adopt(Library.libc(), poller.waker(), "close");
+        device.adopt(Library.libc(), poller.eventFd(), "close");
         watch((int) Channel.DESCRIPTOR.get(handle.address()));
     }
 
-    /** Is called before the first wait. */
+    /** Call it before the first wait. */
     public CompletionQueue newQueue(int depth) throws IOException {
         queues.add(new CompletionQueue(device, depth, handle.address()));
         return queues.getLast();
@@ -38,7 +38,7 @@ public final class CompletionChannel implements AsyncThread.Watch {
         poller.watch(descriptor);
     }
 
-    /** An armed queue tells only of later completions, so after arming this returns for the caller to look once more. */
+    /** An armed queue reports only later completions, so this returns after arming, and the caller polls once more. */
     @Override
     public void await(long nanos) throws IOException {
         if (armed) {
@@ -75,7 +75,7 @@ public final class CompletionChannel implements AsyncThread.Watch {
 
     @Override
     public void close() {
-        poller.silence();
+        poller.disableWake();
         device.close();
     }
 }

@@ -37,12 +37,12 @@ public final class Device {
     private final Arena arena = Arena.ofShared();
     private final SequencedSet<Handle> made = new LinkedHashSet<>();
     private final WorkRequest request = new WorkRequest(arena);
-    private BooleanSupplier relief = () -> false;
+    private BooleanSupplier onShortage = () -> false;
 
     /** Memory that the device may access, with the keys that it asks for. */
     public record Registration(Handle handle, int localKey, int remoteKey) {}
 
-    /** What is made of a device. If it throws, the device is closed. */
+    /** Builds a transport on a device. If it throws, the device is closed. */
     @FunctionalInterface
     public interface Use<T> {
         T of(Device device) throws IOException;
@@ -84,16 +84,16 @@ public final class Device {
         return port;
     }
 
-    /** Sets what unpins memory when the limit is reached, and tells whether it has. Queues count towards the limit too. */
+    /** Sets the action that unpins memory at the memlock limit, and returns whether it freed any. Queues count towards the limit too. */
     public void onShortage(BooleanSupplier action) {
-        relief = action;
+        onShortage = action;
     }
 
     public boolean isOpen() {
         return !made.isEmpty();
     }
 
-    /** Begins the device's one request anew. */
+    /** Resets and returns the device's one work request. */
     public WorkRequest request(int opcode) {
         return request.begin(opcode);
     }
@@ -122,8 +122,8 @@ public final class Device {
         return slots;
     }
 
-    /** Returns what a datagram needs to reach a port, or throws if there is no way. */
-    public Handle newPath(PortAddress to) throws IOException {
+    /** Returns an address handle for a port, or throws if there is no route. */
+    public Handle newAddressHandle(PortAddress to) throws IOException {
         try (Arena scratch = Arena.ofConfined()) {
             MemorySegment path = VerbsHeader.Path.STRUCT.allocate(scratch);
             to.describePath(port, path);
@@ -135,7 +135,7 @@ public final class Device {
         try {
             return adopt(verbs, verbs.make(constructor, arguments), destructor);
         } catch (Library.CallException e) {
-            if (e.errno() == ENOMEM && relief.getAsBoolean()) {
+            if (e.errno() == ENOMEM && onShortage.getAsBoolean()) {
                 return make(constructor, destructor, arguments);
             }
             throw e.errno() == ENOMEM

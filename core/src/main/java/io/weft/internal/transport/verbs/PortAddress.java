@@ -49,7 +49,7 @@ public record PortAddress(long subnet, long guid, int lid, boolean ethernet, int
         return SMALLEST_MTU_BYTES << (mtu - IBV_MTU_256);
     }
 
-    /** Fills a {@code struct ibv_ah_attr} with the way here, or throws if there is none. */
+    /** Fills a {@code struct ibv_ah_attr} with the route to this port, or throws if there is none. */
     void describePath(Port from, MemorySegment path) throws IOException {
         if (ethernet != from.address().ethernet) {
             throw new IOException("its port is on " + fabric() + ", and " + from.name() + " is on "

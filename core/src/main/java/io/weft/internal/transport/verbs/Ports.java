@@ -65,7 +65,7 @@ public final class Ports {
         }
     }
 
-    /** Spares a program the library's loading where the outcome is plain and the user has not asked for RDMA. */
+    /** Avoids loading the library when there is clearly no device and the user has not asked for RDMA. */
     static void requireLikely(Settings settings) throws NoDeviceException {
         if (settings.get(Setting.RDMA_DEVICES).isNone()) {
             throw new NoDeviceException(settings.assignment(Setting.RDMA_DEVICES));

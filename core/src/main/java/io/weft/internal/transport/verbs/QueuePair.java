@@ -25,7 +25,7 @@ import static io.weft.internal.transport.verbs.VerbsHeader.IBV_QP_TIMEOUT;
 
 import io.weft.internal.os.Library;
 import io.weft.internal.transport.verbs.VerbsHeader.PairAttributes;
-import io.weft.internal.transport.verbs.VerbsHeader.PairWishes;
+import io.weft.internal.transport.verbs.VerbsHeader.PairInitAttributes;
 import io.weft.internal.transport.verbs.VerbsHeader.RoutingHeader;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -44,7 +44,7 @@ public final class QueuePair {
     static final int QUEUE_KEY = 0x57454654;
 
     /** Devices do not say how much they take inline; they only refuse. */
-    private static final List<Integer> INLINE_WISHES = List.of(192, 96, 32, 0);
+    private static final List<Integer> INLINE_SIZES = List.of(192, 96, 32, 0);
 
     private static final int SEQUENCES = 1 << 24;
 
@@ -54,7 +54,7 @@ public final class QueuePair {
     private static final int RETRIES = 6;
 
     /** A receiver without a buffer is asked again after 0.64 ms, for ever. */
-    private static final int NOT_READY_DELAY = 12;
+    private static final int RNR_TIMER = 12;
 
     private static final int FOR_EVER = 7;
     private static final int MOST_READS = 16;
@@ -102,22 +102,22 @@ public final class QueuePair {
             CompletionQueue received,
             @Nullable ReceiveQueue buffers)
             throws IOException {
-        for (Iterator<Integer> inline = INLINE_WISHES.iterator(); ; ) {
+        for (Iterator<Integer> inline = INLINE_SIZES.iterator(); ; ) {
             try (Arena arena = Arena.ofConfined()) {
                 int inlineBytes = inline.next();
-                MemorySegment wishes = PairWishes.STRUCT.allocate(arena);
-                PairWishes.TYPE.set(wishes, type);
-                PairWishes.SEND_CQ.set(wishes, sent.handle.address());
-                PairWishes.RECEIVE_CQ.set(wishes, received.handle.address());
-                PairWishes.SHARED_QUEUE.set(wishes, buffers == null ? 0 : buffers.handle.address());
-                PairWishes.SEND_DEPTH.set(wishes, depth);
-                PairWishes.SEND_PIECES.set(wishes, 1);
-                PairWishes.RECEIVE_DEPTH.set(wishes, buffers == null ? 1 : 0);
-                PairWishes.RECEIVE_PIECES.set(wishes, buffers == null ? 1 : 0);
-                PairWishes.INLINE_BYTES.set(wishes, inlineBytes);
+                MemorySegment attributes = PairInitAttributes.STRUCT.allocate(arena);
+                PairInitAttributes.TYPE.set(attributes, type);
+                PairInitAttributes.SEND_CQ.set(attributes, sent.handle.address());
+                PairInitAttributes.RECEIVE_CQ.set(attributes, received.handle.address());
+                PairInitAttributes.SHARED_QUEUE.set(attributes, buffers == null ? 0 : buffers.handle.address());
+                PairInitAttributes.SEND_DEPTH.set(attributes, depth);
+                PairInitAttributes.MAX_SEND_SGE.set(attributes, 1);
+                PairInitAttributes.RECEIVE_DEPTH.set(attributes, buffers == null ? 1 : 0);
+                PairInitAttributes.MAX_RECEIVE_SGE.set(attributes, buffers == null ? 1 : 0);
+                PairInitAttributes.INLINE_BYTES.set(attributes, inlineBytes);
                 return new QueuePair(
                         device,
-                        device.make("ibv_create_qp", "ibv_destroy_qp", device.domain.address(), wishes.address()),
+                        device.make("ibv_create_qp", "ibv_destroy_qp", device.domain.address(), attributes.address()),
                         inlineBytes);
             } catch (IOException e) {
                 if (!inline.hasNext()) {
@@ -142,7 +142,7 @@ public final class QueuePair {
 
     /** Lets it send to another pair, and receive from it.
      *
-     * @param mostReads that of the other's port
+     * @param mostReads the limit of the other's port
      * @param access what the other may do to registered memory through this pair */
     public void connect(PortAddress to, long identity, int mostReads, int access) throws IOException {
         Port port = device.port();
@@ -158,7 +158,7 @@ public final class QueuePair {
             PairAttributes.PEER_NUMBER.set(attributes, identity);
             PairAttributes.RECEIVE_SEQUENCE.set(attributes, identity >>> Integer.SIZE);
             PairAttributes.READS_SERVED.set(attributes, reads);
-            PairAttributes.NOT_READY_DELAY.set(attributes, NOT_READY_DELAY);
+            PairAttributes.RNR_TIMER.set(attributes, RNR_TIMER);
             enter(
                     IBV_QPS_RTR,
                     attributes,
@@ -172,7 +172,7 @@ public final class QueuePair {
             PairAttributes.SEND_SEQUENCE.set(attributes, firstSequence);
             PairAttributes.TIMEOUT.set(attributes, TIMEOUT);
             PairAttributes.RETRIES.set(attributes, RETRIES);
-            PairAttributes.NOT_READY_RETRIES.set(attributes, FOR_EVER);
+            PairAttributes.RNR_RETRIES.set(attributes, FOR_EVER);
             PairAttributes.READS_STARTED.set(attributes, reads);
             enter(
                     IBV_QPS_RTS,
@@ -196,7 +196,7 @@ public final class QueuePair {
     public void post(WorkRequest request, long id) throws IOException {
         request.finish(id);
         int error =
-                Library.call(device.postSend, handle.address(), request.struct.address(), request.culprit.address());
+                Library.call(device.postSend, handle.address(), request.struct.address(), request.badRequest.address());
         if (error != 0) {
             throw Library.failure("ibv_post_send", Math.abs(error));
         }

@@ -1,9 +1,9 @@
 package io.weft.internal.transport.verbs;
 
 import io.weft.internal.os.Library;
-import io.weft.internal.transport.verbs.VerbsHeader.Piece;
 import io.weft.internal.transport.verbs.VerbsHeader.ReceiveRequest;
-import io.weft.internal.transport.verbs.VerbsHeader.SharedQueueWishes;
+import io.weft.internal.transport.verbs.VerbsHeader.ScatterGatherEntry;
+import io.weft.internal.transport.verbs.VerbsHeader.SharedQueueInitAttributes;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -15,21 +15,21 @@ public final class ReceiveQueue {
     private final Device device;
     private final List<Slot> slots;
     private final MemorySegment request;
-    private final MemorySegment piece;
-    private final MemorySegment culprit;
+    private final MemorySegment entry;
+    private final MemorySegment badRequest;
 
     public ReceiveQueue(Device device, int depth, int slotBytes) throws IOException {
         this.device = device;
         this.slots = device.newSlots(depth, slotBytes);
         this.request = device.allocate(ReceiveRequest.STRUCT.bytes());
-        this.piece = device.allocate(Piece.STRUCT.bytes());
-        this.culprit = device.allocate(Long.BYTES);
-        MemorySegment wishes = device.allocate(SharedQueueWishes.STRUCT.bytes());
-        SharedQueueWishes.DEPTH.set(wishes, depth);
-        SharedQueueWishes.PIECES.set(wishes, 1);
-        this.handle = device.make("ibv_create_srq", "ibv_destroy_srq", device.domain.address(), wishes.address());
-        ReceiveRequest.PIECES.set(request, piece.address());
-        ReceiveRequest.PIECE_COUNT.set(request, 1);
+        this.entry = device.allocate(ScatterGatherEntry.STRUCT.bytes());
+        this.badRequest = device.allocate(Long.BYTES);
+        MemorySegment attributes = device.allocate(SharedQueueInitAttributes.STRUCT.bytes());
+        SharedQueueInitAttributes.DEPTH.set(attributes, depth);
+        SharedQueueInitAttributes.MAX_SGE.set(attributes, 1);
+        this.handle = device.make("ibv_create_srq", "ibv_destroy_srq", device.domain.address(), attributes.address());
+        ReceiveRequest.SG_LIST.set(request, entry.address());
+        ReceiveRequest.SG_COUNT.set(request, 1);
         for (Slot slot : slots) {
             if (!post(slot)) {
                 throw new IOException("the shared receive queue takes no buffer");
@@ -48,9 +48,9 @@ public final class ReceiveQueue {
     /** Gives a buffer to the device. Only one that has failed for good refuses it, and then its sends fail too. */
     public boolean post(Slot slot) {
         ReceiveRequest.ID.set(request, (long) slot.index << 1 | 1);
-        Piece.ADDRESS.set(piece, slot.memory.address());
-        Piece.BYTES.set(piece, slot.memory.byteSize());
-        Piece.KEY.set(piece, slot.key);
-        return Library.call(device.postReceive, handle.address(), request.address(), culprit.address()) == 0;
+        ScatterGatherEntry.ADDRESS.set(entry, slot.memory.address());
+        ScatterGatherEntry.BYTES.set(entry, slot.memory.byteSize());
+        ScatterGatherEntry.KEY.set(entry, slot.key);
+        return Library.call(device.postReceive, handle.address(), request.address(), badRequest.address()) == 0;
     }
 }

@@ -45,9 +45,9 @@ public final class Resolver {
     private final Device device;
     private final Library library;
     private final Handle channel;
-    private final Map<Long, Party> parties = new HashMap<>();
+    private final Map<Long, Operation> operations = new HashMap<>();
 
-    sealed interface Party permits Service, Question {}
+    sealed interface Operation permits Service, Question {}
 
     /** Answers a question from an address. The question may have zeros at its end. */
     @FunctionalInterface
@@ -56,7 +56,7 @@ public final class Resolver {
     }
 
     /** An address that is listened on. */
-    public final class Service implements Party {
+    public final class Service implements Operation {
         private final Handle id;
         private final Responder responder;
 
@@ -75,7 +75,7 @@ public final class Resolver {
     }
 
     /** A question under way. One of its two callbacks is called once, unless it is withdrawn. */
-    public final class Question implements Party {
+    public final class Question implements Operation {
         private final Handle id;
         private final byte[] data;
         private final Consumer<ByteBuffer> onAnswer;
@@ -104,7 +104,7 @@ public final class Resolver {
     public Service listen(InetSocketAddress address, Responder responder) throws IOException {
         requireOnFabric(address);
         Service service = new Service(newIdentifier(), responder);
-        parties.put(service.id.address(), service);
+        operations.put(service.id.address(), service);
         try (Arena arena = Arena.ofConfined()) {
             library.run(
                     "rdma_bind_addr",
@@ -123,7 +123,7 @@ public final class Resolver {
             throws IOException {
         requireOnFabric(address);
         Question question = new Question(newIdentifier(), data, onAnswer, onFailure);
-        parties.put(question.id.address(), question);
+        operations.put(question.id.address(), question);
         try (Arena arena = Arena.ofConfined()) {
             library.run(
                     "rdma_resolve_addr",
@@ -153,15 +153,15 @@ public final class Resolver {
         }
     }
 
-    private void drop(Party party, Handle id) {
-        if (parties.values().remove(party)) {
+    private void drop(Operation operation, Handle id) {
+        if (operations.values().remove(operation)) {
             id.close();
         }
     }
 
     /** Handles the events that have come. */
     public void advance() throws IOException {
-        if (parties.isEmpty()) {
+        if (operations.isEmpty()) {
             return;
         }
         try (Arena arena = Arena.ofConfined()) {
@@ -176,17 +176,17 @@ public final class Resolver {
     private void handle(long event) throws IOException {
         long id = Event.ID.get(event);
         int kind = (int) Event.KIND.get(event);
-        Party party = parties.get(kind == RDMA_CM_EVENT_CONNECT_REQUEST ? Event.LISTENER.get(event) : id);
+        Operation operation = operations.get(kind == RDMA_CM_EVENT_CONNECT_REQUEST ? Event.LISTENER.get(event) : id);
         ByteBuffer data = ByteBuffer.allocate(1 << Byte.SIZE);
         data.put(
                 0,
                 Library.at(Event.DATA.get(event), Event.DATA_BYTES.get(event)).toArray(JAVA_BYTE));
         library.run("rdma_ack_cm_event", event);
-        if (party instanceof Question question) {
+        if (operation instanceof Question question) {
             proceed(question, kind, data);
         } else if (kind == RDMA_CM_EVENT_CONNECT_REQUEST) {
             try {
-                if (party instanceof Service service) {
+                if (operation instanceof Service service) {
                     send(
                             "rdma_accept",
                             id,

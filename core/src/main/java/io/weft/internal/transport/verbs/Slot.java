@@ -2,7 +2,7 @@ package io.weft.internal.transport.verbs;
 
 import java.lang.foreign.MemorySegment;
 
-/** A registered buffer. The two numbers are its holder's notes. */
+/** A registered buffer. Its holder records in it the bytes received, and how many requests its completion stands for. */
 public final class Slot {
     public final MemorySegment memory;
     public int bytes;

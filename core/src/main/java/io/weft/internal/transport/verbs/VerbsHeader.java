@@ -139,27 +139,27 @@ public final class VerbsHeader {
         private Path() {}
     }
 
-    static final class SharedQueueWishes {
+    static final class SharedQueueInitAttributes {
         static final Struct STRUCT = new Struct("ibv_srq_init_attr", 24);
         static final Field DEPTH = STRUCT.field("attr.max_wr", 8, 4);
-        static final Field PIECES = STRUCT.field("attr.max_sge", 12, 4);
+        static final Field MAX_SGE = STRUCT.field("attr.max_sge", 12, 4);
 
-        private SharedQueueWishes() {}
+        private SharedQueueInitAttributes() {}
     }
 
-    static final class PairWishes {
+    static final class PairInitAttributes {
         static final Struct STRUCT = new Struct("ibv_qp_init_attr", 64);
         static final Field SEND_CQ = STRUCT.field("send_cq", 8, 8);
         static final Field RECEIVE_CQ = STRUCT.field("recv_cq", 16, 8);
         static final Field SHARED_QUEUE = STRUCT.field("srq", 24, 8);
         static final Field SEND_DEPTH = STRUCT.field("cap.max_send_wr", 32, 4);
         static final Field RECEIVE_DEPTH = STRUCT.field("cap.max_recv_wr", 36, 4);
-        static final Field SEND_PIECES = STRUCT.field("cap.max_send_sge", 40, 4);
-        static final Field RECEIVE_PIECES = STRUCT.field("cap.max_recv_sge", 44, 4);
+        static final Field MAX_SEND_SGE = STRUCT.field("cap.max_send_sge", 40, 4);
+        static final Field MAX_RECEIVE_SGE = STRUCT.field("cap.max_recv_sge", 44, 4);
         static final Field INLINE_BYTES = STRUCT.field("cap.max_inline_data", 48, 4);
         static final Field TYPE = STRUCT.field("qp_type", 52, 4);
 
-        private PairWishes() {}
+        private PairInitAttributes() {}
     }
 
     static final class Pair {
@@ -181,29 +181,29 @@ public final class VerbsHeader {
         static final Field PATH = STRUCT.field("ah_attr", 56, 32);
         static final Field READS_STARTED = STRUCT.field("max_rd_atomic", 126, 1);
         static final Field READS_SERVED = STRUCT.field("max_dest_rd_atomic", 127, 1);
-        static final Field NOT_READY_DELAY = STRUCT.field("min_rnr_timer", 128, 1);
+        static final Field RNR_TIMER = STRUCT.field("min_rnr_timer", 128, 1);
         static final Field PORT = STRUCT.field("port_num", 129, 1);
         static final Field TIMEOUT = STRUCT.field("timeout", 130, 1);
         static final Field RETRIES = STRUCT.field("retry_cnt", 131, 1);
-        static final Field NOT_READY_RETRIES = STRUCT.field("rnr_retry", 132, 1);
+        static final Field RNR_RETRIES = STRUCT.field("rnr_retry", 132, 1);
 
         private PairAttributes() {}
     }
 
-    static final class Piece {
+    static final class ScatterGatherEntry {
         static final Struct STRUCT = new Struct("ibv_sge", 16);
         static final Field ADDRESS = STRUCT.field("addr", 0, 8);
         static final Field BYTES = STRUCT.field("length", 8, 4);
         static final Field KEY = STRUCT.field("lkey", 12, 4);
 
-        private Piece() {}
+        private ScatterGatherEntry() {}
     }
 
     static final class SendRequest {
         static final Struct STRUCT = new Struct("ibv_send_wr", 128);
         static final Field ID = STRUCT.field("wr_id", 0, 8);
-        static final Field PIECES = STRUCT.field("sg_list", 16, 8);
-        static final Field PIECE_COUNT = STRUCT.field("num_sge", 24, 4);
+        static final Field SG_LIST = STRUCT.field("sg_list", 16, 8);
+        static final Field SG_COUNT = STRUCT.field("num_sge", 24, 4);
         static final Field OPCODE = STRUCT.field("opcode", 28, 4);
         static final Field FLAGS = STRUCT.field("send_flags", 32, 4);
         static final Field IMMEDIATE = STRUCT.field("imm_data", 36, 4);
@@ -223,8 +223,8 @@ public final class VerbsHeader {
     static final class ReceiveRequest {
         static final Struct STRUCT = new Struct("ibv_recv_wr", 32);
         static final Field ID = STRUCT.field("wr_id", 0, 8);
-        static final Field PIECES = STRUCT.field("sg_list", 16, 8);
-        static final Field PIECE_COUNT = STRUCT.field("num_sge", 24, 4);
+        static final Field SG_LIST = STRUCT.field("sg_list", 16, 8);
+        static final Field SG_COUNT = STRUCT.field("num_sge", 24, 4);
 
         private ReceiveRequest() {}
     }

@@ -2,7 +2,7 @@ package io.weft.internal.transport.verbs;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 
-import io.weft.internal.transport.verbs.VerbsHeader.Piece;
+import io.weft.internal.transport.verbs.VerbsHeader.ScatterGatherEntry;
 import io.weft.internal.transport.verbs.VerbsHeader.SendRequest;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -12,21 +12,21 @@ public final class WorkRequest {
     final MemorySegment struct;
 
     /** Where a failed post leaves a pointer to the request. */
-    final MemorySegment culprit;
+    final MemorySegment badRequest;
 
-    private final MemorySegment piece;
+    private final MemorySegment entry;
     private int flags;
 
     WorkRequest(Arena arena) {
         this.struct = SendRequest.STRUCT.allocate(arena);
-        this.piece = Piece.STRUCT.allocate(arena);
-        this.culprit = arena.allocate(ADDRESS);
-        SendRequest.PIECES.set(struct, piece.address());
+        this.entry = ScatterGatherEntry.STRUCT.allocate(arena);
+        this.badRequest = arena.allocate(ADDRESS);
+        SendRequest.SG_LIST.set(struct, entry.address());
     }
 
     WorkRequest begin(int opcode) {
         SendRequest.OPCODE.set(struct, opcode);
-        SendRequest.PIECE_COUNT.set(struct, 0);
+        SendRequest.SG_COUNT.set(struct, 0);
         flags = 0;
         return this;
     }
@@ -47,10 +47,10 @@ public final class WorkRequest {
 
     public WorkRequest local(long address, long bytes, int key) {
         // To some devices a length of 0 means 2 GiB.
-        SendRequest.PIECE_COUNT.set(struct, bytes == 0 ? 0 : 1);
-        Piece.ADDRESS.set(piece, address);
-        Piece.BYTES.set(piece, bytes);
-        Piece.KEY.set(piece, key);
+        SendRequest.SG_COUNT.set(struct, bytes == 0 ? 0 : 1);
+        ScatterGatherEntry.ADDRESS.set(entry, address);
+        ScatterGatherEntry.BYTES.set(entry, bytes);
+        ScatterGatherEntry.KEY.set(entry, key);
         return this;
     }
 

@@ -52,7 +52,7 @@ class HandshakeTest {
 
     @Test
     void anotherWireVersionIsNamed() throws IOException, InterruptedException {
-        TagEngine caller = engines.add(TCP);
+        TagEngine client = engines.add(TCP);
         TagEngine model = engines.add(TCP);
         try (Socket toModel = connect(model);
                 ServerSocket future = new ServerSocket(0, 1, toModel.getInetAddress())) {
@@ -62,9 +62,9 @@ class HandshakeTest {
             future.setSoTimeout(30_000);
             engines.redirect(
                     1, address -> ByteBuffer.wrap(address).putShort(address.length - 8, (short) future.getLocalPort()));
-            Send send = caller.send(caller.peer(1), 0, 0, 0, new Span(), true);
-            try (Socket call = future.accept()) {
-                call.getOutputStream().write(greeting.array());
+            Send send = client.send(client.peer(1), 0, 0, 0, new Span(), true);
+            try (Socket accepted = future.accept()) {
+                accepted.getOutputStream().write(greeting.array());
                 engines.driveUntil(send);
             }
             assertThat(send.failure().message())

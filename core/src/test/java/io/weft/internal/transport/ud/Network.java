@@ -31,8 +31,8 @@ final class Network {
         this.now = Long.MAX_VALUE - random.nextLong(2_000_000_000L);
     }
 
-    /** A carrier's address is one byte: its number, from 0. */
-    DatagramPort newCarrier() {
+    /** A port's address is one byte: its number, from 0. */
+    DatagramPort newPort() {
         int self = queues.size();
         Queue<Packet> queue = new PriorityQueue<>(
                 (x, y) -> x.due != y.due ? Long.signum(x.due - y.due) : Long.compare(x.serial, y.serial));

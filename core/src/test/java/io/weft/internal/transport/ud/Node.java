@@ -25,17 +25,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 
-/** A hub on a {@link Network}, with frames to send and a record of what it got. */
+/** A UD interface on a {@link Network}, with frames to send and a record of what it got. */
 final class Node {
     private static final Settings SETTINGS = new Settings(Map.of(), Map.of(), Map.of());
 
     final long id;
-    final UdInterface hub;
+    final UdInterface iface;
     final DropCounter drops;
     final Map<Long, List<List<Object>>> received = new HashMap<>();
     final Map<Long, String> failures = new HashMap<>();
 
-    /** While it is set, the hub runs as it does while the rank computes. */
+    /** While it is set, the interface runs as it does while the rank computes. */
     boolean computing;
 
     private final Secret secret;
@@ -46,9 +46,9 @@ final class Node {
         this.id = id;
         this.secret = secret;
         this.drops = new DropCounter(log);
-        TransportContext host =
+        TransportContext context =
                 new TransportContext(id, policy, 1, secret, SETTINGS, new Doorbell(), log, drops, this::sink);
-        this.hub = new UdInterface(host, network.newCarrier(), () -> network.now, () -> {});
+        this.iface = new UdInterface(context, network.newPort(), () -> network.now, () -> {});
     }
 
     static List<Object> frame(int kind, long word, byte[] payload) {
@@ -80,7 +80,7 @@ final class Node {
     }
 
     void send(long peer, int address, Secret theirs, List<List<Object>> frames) throws IOException {
-        unsent.computeIfAbsent(hub.connect(peer, new byte[] {(byte) address}, theirs), _ -> new ArrayDeque<>())
+        unsent.computeIfAbsent(iface.connect(peer, new byte[] {(byte) address}, theirs), _ -> new ArrayDeque<>())
                 .addAll(frames);
     }
 
@@ -89,17 +89,17 @@ final class Node {
     }
 
     /** Does one turn, and returns the time until its timers need the next. */
-    long turn() {
-        hub.receive();
+    long progress() {
+        iface.receive();
         if (!computing) {
-            hub.deliver();
+            iface.deliver();
             unsent.forEach((link, frames) -> {
                 while (!frames.isEmpty() && trySend(link, frames.element())) {
                     frames.remove();
                 }
             });
         }
-        return hub.tick();
+        return iface.tick();
     }
 
     private static boolean trySend(Link link, List<Object> frame) {

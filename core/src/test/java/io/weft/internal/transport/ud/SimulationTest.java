@@ -22,7 +22,7 @@ class SimulationTest {
     private static final long SECOND = 1_000_000_000;
     private static final long OTHER_JOB = 1L << 32;
 
-    /** A circuit's first number is the low half of an identity. These wrap as signed and as unsigned numbers. */
+    /** An endpoint's first number is the low half of an identity. These wrap as signed and as unsigned numbers. */
     private static final long[] FIRST_NUMBERS = {0, 0x7FFFFFF0L, 0xFFFFFFF0L};
 
     private final Secret secret = Secret.of(new byte[] {1});
@@ -70,14 +70,14 @@ class SimulationTest {
         // The first node leaves as soon as its links have taken its frames, while another is not listening.
         Node leaver = nodes.getFirst();
         runUntil(leaver::hasHandedOver);
-        leaver.hub.close();
+        leaver.iface.close();
         nodes.getLast().computing = true;
         runFor(random.nextLong(SECOND));
         nodes.getLast().computing = false;
         List<List<Node>> expected = sent.keySet().stream()
                 .filter(pair -> !pair.getLast().equals(leaver))
                 .toList();
-        runUntil(() -> leaver.hub.hasFinished()
+        runUntil(() -> leaver.iface.hasFinished()
                 && expected.stream()
                         .allMatch(
                                 pair -> pair.getLast().from(pair.getFirst().id).size()
@@ -118,33 +118,33 @@ class SimulationTest {
         runFor(29 * SECOND);
         assertThat(sender.failures).isEmpty();
         assertThat(network.sent)
-                .as("a retransmission and a question each second, and a few at first")
+                .as("a retransmission and a keepalive each second, and a few at first")
                 .isBetween(55, 70);
         runFor(3 * SECOND);
         assertThat(sender.failures.get(10L)).contains("silent for longer than peer_timeout=30s");
     }
 
     @Test
-    void aCloseIsReportedAfterTheLastFrameAndLeavesNoCircuit() throws IOException {
+    void aCloseIsReportedAfterTheLastFrameAndLeavesNoEndpoint() throws IOException {
         Node sender = add(1, WORKER);
         Node receiver = add(2, WORKER);
         sender.send(10, 1, frames(50, 1000));
         runUntil(sender::hasHandedOver);
-        sender.hub.disconnect(10);
+        sender.iface.disconnect(10);
         runFor(5 * SECOND);
         assertThat(receiver.from(11)).hasSize(50);
         assertThat(receiver.failures).containsEntry(11L, "has closed its connection");
-        assertThat(nodes).noneMatch(node -> node.hub.isInUse());
+        assertThat(nodes).noneMatch(node -> node.iface.isInUse());
     }
 
     @Test
-    void datagramsWithAnotherSecretMakeNoCircuit() throws IOException {
+    void datagramsWithAnotherSecretMakeNoEndpoint() throws IOException {
         Node member = add(1, RANK);
         nodes.add(new Node(network, 2, RANK, Secret.of(new byte[] {2})));
         nodes.getLast().send(member.id, 0, frames(3, 10));
         runFor(SECOND);
         assertThat(member.drops.count()).isEqualTo(network.sent).isPositive();
-        assertThat(member.hub.isInUse()).isFalse();
+        assertThat(member.iface.isInUse()).isFalse();
     }
 
     @Test
@@ -184,11 +184,11 @@ class SimulationTest {
         busy.computing = true;
         sender.send(busy.id, 1, frames);
         runUntil(sender::hasHandedOver);
-        sender.hub.close();
+        sender.iface.close();
         runFor(600 * SECOND);
-        assertThat(sender.hub.hasFinished()).isFalse();
+        assertThat(sender.iface.hasFinished()).isFalse();
         busy.computing = false;
-        runUntil(sender.hub::hasFinished);
+        runUntil(sender.iface::hasFinished);
         assertThat(busy.from(sender.id).equals(frames)).isTrue();
     }
 
@@ -236,6 +236,6 @@ class SimulationTest {
     }
 
     private void step() {
-        network.advance(nodes.stream().mapToLong(Node::turn).reduce(SECOND / 2, Math::min));
+        network.advance(nodes.stream().mapToLong(Node::progress).reduce(SECOND / 2, Math::min));
     }
 }

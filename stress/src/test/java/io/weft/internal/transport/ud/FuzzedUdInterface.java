@@ -20,20 +20,20 @@ import java.util.Arrays;
 import java.util.Map;
 import javax.crypto.Mac;
 
-/** A hub whose peer holds the secret, and so gets any datagram past the seal. */
-public final class FuzzedHub implements DatagramPort {
+/** A UD interface whose peer holds the secret, and so gets any datagram past the MAC check. */
+public final class FuzzedUdInterface implements DatagramPort {
     private static final Secret SECRET = Secret.of(new byte[] {1});
     private static final Mac MAC = SECRET.newMac();
     private static final Settings SETTINGS = new Settings(Map.of(), Map.of(), Map.of());
-    private static final Log LOG = new Log("hub", Log.Level.ERROR);
+    private static final Log LOG = new Log("ud", Log.Level.ERROR);
     private static final long PEER = 2;
 
     private byte[] next;
     private long now;
 
     public static void datagrams(FuzzedDataProvider data) {
-        FuzzedHub carrier = new FuzzedHub();
-        TransportContext host = new TransportContext(
+        FuzzedUdInterface port = new FuzzedUdInterface();
+        TransportContext context = new TransportContext(
                 1,
                 PeerPolicy.WORKER,
                 1,
@@ -43,23 +43,23 @@ public final class FuzzedHub implements DatagramPort {
                 LOG,
                 new DropCounter(LOG),
                 _ -> Fuzz.readingSink());
-        UdInterface hub = new UdInterface(host, carrier, () -> carrier.now, () -> {});
+        UdInterface iface = new UdInterface(context, port, () -> port.now, () -> {});
         while (data.remainingBytes() > 0) {
             switch (data.consumeInt(0, 7)) {
-                case 0 -> carrier.now += data.consumeLong(0, 5_000_000_000L);
-                case 1 -> send(hub, data.consumeInt(0, 5000));
-                case 2 -> hub.deliver();
-                case 3 -> hub.disconnect(data.consumeLong(0, PEER));
-                default -> carrier.next = forge(data, host.selfFor(PEER));
+                case 0 -> port.now += data.consumeLong(0, 5_000_000_000L);
+                case 1 -> send(iface, data.consumeInt(0, 5000));
+                case 2 -> iface.deliver();
+                case 3 -> iface.disconnect(data.consumeLong(0, PEER));
+                default -> port.next = forge(data, context.selfFor(PEER));
             }
-            hub.receive();
-            hub.tick();
+            iface.receive();
+            iface.tick();
         }
     }
 
-    private static void send(UdInterface hub, int bytes) {
+    private static void send(UdInterface iface, int bytes) {
         try {
-            hub.connect(PEER, new byte[0], SECRET).trySend(1, 0, 0, 0, Span.of(Buf.of(new byte[bytes])), 0, bytes);
+            iface.connect(PEER, new byte[0], SECRET).trySend(1, 0, 0, 0, Span.of(Buf.of(new byte[bytes])), 0, bytes);
         } catch (IOException e) {
             assertThat(e).hasMessageContaining("has closed");
         }
