@@ -64,7 +64,7 @@ final class ClientWireup extends Wireup {
         ConnectionManager manager = call.managers.next();
         try {
             start(
-                    new Transports.Route(manager.transport(), manager.dial(peer.id(), call.address, call.key)),
+                    new Transports.Route(manager.transport(), manager.connect(peer.id(), call.address, call.key)),
                     call.moving,
                     call.privateData);
         } catch (IOException e) {

@@ -193,7 +193,7 @@ final class Connection implements ConnectionHandler {
     }
 
     @Override
-    public void onCall(ConnectionManager.Call call) {
+    public void onCall(ConnectionManager.ConnectionRequest call) {
         if (wireup instanceof ServerWireup answering) {
             answering.onCall(call);
         }

@@ -270,7 +270,7 @@ public final class Worker implements AutoCloseable {
 
     @Override
     public String toString() {
-        return engine.log().party();
+        return engine.log().owner();
     }
 
     private <T> T whileOpen(String call, Supplier<T> action) {

@@ -409,7 +409,7 @@ public final class ProgressEngine {
 
     private boolean requireMet(Waiter self) {
         if (!isMet(self)) {
-            throw new WeftException(ErrorClass.STATE, log.party() + ": Weft was closed while a call was waiting");
+            throw new WeftException(ErrorClass.STATE, log.owner() + ": Weft was closed while a call was waiting");
         }
         return true;
     }
@@ -502,7 +502,7 @@ public final class ProgressEngine {
         auditIfDue(now);
         Completion.Failure cause = abortion;
         if (cause != null) {
-            throw new WeftException(cause.errorClass(), log.party() + ": " + cause.message());
+            throw new WeftException(cause.errorClass(), log.owner() + ": " + cause.message());
         }
     }
 

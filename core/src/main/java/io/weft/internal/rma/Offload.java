@@ -49,7 +49,7 @@ final class Offload {
             pending = false;
             try {
                 grant = requireNonNull(engine.transports().find(RcTransport.NAME))
-                        .grant(memory);
+                        .register(memory);
             } catch (IOException e) {
                 engine.log()
                         .notice(

@@ -23,7 +23,7 @@ public final class HeapShare {
     }
 
     private long bytes() {
-        return heap / registry.parties();
+        return heap / registry.engineCount();
     }
 
     /** Returns the budget for messages that have no receive yet. */

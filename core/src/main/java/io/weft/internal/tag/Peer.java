@@ -251,7 +251,7 @@ public final class Peer implements FrameSink {
     }
 
     @Override
-    public void onCall(ConnectionManager.Call call) {
+    public void onCall(ConnectionManager.ConnectionRequest call) {
         if (connection != null) {
             connection.onCall(call);
         }

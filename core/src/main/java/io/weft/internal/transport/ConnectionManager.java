@@ -22,7 +22,7 @@ public interface ConnectionManager {
     Port listen(InetSocketAddress address, Secret key) throws IOException;
 
     /** Returns a link that can be sent on at once. A failure goes to the peer's sink. */
-    Link dial(long peer, InetSocketAddress address, Secret key) throws IOException;
+    Link connect(long peer, InetSocketAddress address, Secret key) throws IOException;
 
     /** An address that is listened on. */
     interface Port {
@@ -37,5 +37,6 @@ public interface ConnectionManager {
      *
      * @param port where it came in, or null if that was the transport's own address
      */
-    record Call(String transport, Link link, @Nullable Port port, InetSocketAddress from) {}
+    record ConnectionRequest(
+            String transport, Link link, @Nullable Port port, InetSocketAddress from) {}
 }

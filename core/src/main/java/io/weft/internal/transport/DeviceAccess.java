@@ -3,7 +3,7 @@ package io.weft.internal.transport;
 import io.weft.internal.buffer.Span;
 
 /**
- * RDMA operations on memory that a peer has {@linkplain Transport#grant registered}. They complete in the transport's
+ * RDMA operations on memory that a peer has {@linkplain Transport#register registered}. They complete in the transport's
  * poll. Once the link has failed or is disconnected, none completes and no span is touched.
  */
 public interface DeviceAccess {

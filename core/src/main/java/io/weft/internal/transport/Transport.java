@@ -55,7 +55,7 @@ public interface Transport {
     }
 
     /** Registers off-heap memory for access by peers. The caller keeps it alive until the registration is closed. */
-    default DeviceRegistration grant(MemorySegment memory) throws IOException {
+    default DeviceRegistration register(MemorySegment memory) throws IOException {
         throw new IOException(name() + " has no device for that");
     }
 

@@ -11,16 +11,16 @@ import java.util.function.BiConsumer;
  *
  * @param notices takes a topic and a text, and prints only the first text on each topic
  */
-public record Log(String party, Level threshold, BiConsumer<String, String> notices) {
-    public Log(String party, Level threshold) {
-        this(party, threshold, onceEach(party));
+public record Log(String owner, Level threshold, BiConsumer<String, String> notices) {
+    public Log(String owner, Level threshold) {
+        this(owner, threshold, onceEach(owner));
     }
 
-    private static BiConsumer<String, String> onceEach(String party) {
+    private static BiConsumer<String, String> onceEach(String owner) {
         Set<String> topics = ConcurrentHashMap.newKeySet();
         return (topic, text) -> {
             if (topics.add(topic)) {
-                print(party, text);
+                print(owner, text);
             }
         };
     }
@@ -64,11 +64,11 @@ public record Log(String party, Level threshold, BiConsumer<String, String> noti
 
     private void write(Level level, String message) {
         if (level.compareTo(threshold) <= 0) {
-            print(party, message);
+            print(owner, message);
         }
     }
 
-    private static void print(String party, String message) {
-        System.err.println("weft: " + party + ": " + message);
+    private static void print(String owner, String message) {
+        System.err.println("weft: " + owner + ": " + message);
     }
 }

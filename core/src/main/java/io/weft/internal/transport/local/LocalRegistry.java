@@ -40,7 +40,7 @@ public final class LocalRegistry {
     }
 
     /** Returns how many ranks or workers share the JVM's heap, as far as it knows. */
-    public int parties() {
+    public int engineCount() {
         return capacity < Integer.MAX_VALUE ? capacity : Math.max(1, inboxes.size());
     }
 

@@ -33,7 +33,7 @@ final class DeviceRegistrations implements RcInterface.CompletionHandler {
         this.iface = links.iface;
     }
 
-    DeviceRegistration grant(MemorySegment memory) throws IOException {
+    DeviceRegistration register(MemorySegment memory) throws IOException {
         reserve();
         DeviceRegistration.Atomicity atomicity = memory.isReadOnly()
                 ? DeviceRegistration.Atomicity.NONE

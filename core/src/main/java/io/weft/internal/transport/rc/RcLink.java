@@ -1,5 +1,6 @@
 package io.weft.internal.transport.rc;
 
+import io.weft.messaging.ConnectionRequest;
 import static io.weft.internal.transport.verbs.VerbsHeader.IBV_SEND_INLINE;
 import static io.weft.internal.transport.verbs.VerbsHeader.IBV_WR_SEND_WITH_IMM;
 import static java.util.Objects.requireNonNull;
@@ -58,7 +59,7 @@ final class RcLink implements Link, RcInterface.CompletionHandler {
     private int creditsToReturn;
     private int outstanding;
     private int unsignalled;
-    private ConnectionManager.@Nullable Call request;
+    private ConnectionManager.@Nullable ConnectionRequest request;
     private @Nullable String failure;
     private boolean finishing;
     private boolean opened;
@@ -103,7 +104,7 @@ final class RcLink implements Link, RcInterface.CompletionHandler {
     }
 
     /** Makes it a link that a listener's client has asked for. No sink learns of it unless it opens, since the client may have given up. */
-    void expect(ConnectionManager.Call through) {
+    void expect(ConnectionManager.ConnectionRequest through) {
         request = through;
     }
 
@@ -254,7 +255,7 @@ final class RcLink implements Link, RcInterface.CompletionHandler {
         }
         FrameSink sink = context.sinks().apply(peer);
         int work = input.size();
-        ConnectionManager.Call pending = request;
+        ConnectionManager.ConnectionRequest pending = request;
         if (pending != null && opened) {
             request = null;
             sink.onCall(pending);

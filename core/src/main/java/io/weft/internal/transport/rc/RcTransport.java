@@ -139,9 +139,9 @@ public final class RcTransport implements Transport {
     }
 
     @Override
-    public DeviceRegistration grant(MemorySegment memory) throws IOException {
+    public DeviceRegistration register(MemorySegment memory) throws IOException {
         synchronized (links.ud) {
-            return registrations.grant(memory);
+            return registrations.register(memory);
         }
     }
 

@@ -1,6 +1,6 @@
 package io.weft.internal.transport.rc;
 
-import io.weft.internal.collective.schedule.Call;
+import io.weft.messaging.ConnectionRequest;
 import io.weft.internal.config.Setting;
 import io.weft.internal.os.Library;
 import io.weft.internal.transport.ConnectionManager;
@@ -76,7 +76,7 @@ final class Rdmacm implements ConnectionManager {
     }
 
     @Override
-    public Link dial(long peer, InetSocketAddress address, Secret key) throws IOException {
+    public Link connect(long peer, InetSocketAddress address, Secret key) throws IOException {
         long connection = links.context.selfFor(peer);
         byte[] statement = ByteBuffer.allocate(STATEMENT_BYTES)
                 .putInt(Version.WIRE)
@@ -193,7 +193,7 @@ final class Rdmacm implements ConnectionManager {
                     throw new IOException("its number is in use, or too many connections are being made");
                 }
                 RcLink link = links.connect(peer, take(statement, VerbsPort.ADDRESS_BYTES), secretOf(key, peer, nonce));
-                link.expect(new Call(RcTransport.NAME, link, this, from));
+                link.expect(new ConnectionRequest(RcTransport.NAME, link, this, from));
                 return ACCEPTED;
             } catch (IOException e) {
                 links.context.drops().record("a connection request over rdmacm: " + e.getMessage());

@@ -1,6 +1,6 @@
 package io.weft.internal.transport.tcp;
 
-import io.weft.internal.collective.schedule.Call;
+import io.weft.messaging.ConnectionRequest;
 import io.weft.internal.transport.ConnectionManager;
 import io.weft.internal.transport.FrameSink;
 import io.weft.internal.transport.Link;
@@ -92,7 +92,7 @@ public final class TcpTransport implements Transport, ConnectionManager {
     }
 
     @Override
-    public Link dial(long peer, InetSocketAddress address, Secret key) {
+    public Link connect(long peer, InetSocketAddress address, Secret key) {
         return connector.connect(peer, List.of(address), key);
     }
 
@@ -146,7 +146,7 @@ public final class TcpTransport implements Transport, ConnectionManager {
             case Connector.Established(TcpLink link, TcpPort port, InetSocketAddress remote) -> {
                 startReading(new Connection(link, sink));
                 if (port != null) {
-                    sink.onCall(new Call(NAME, link, port.equals(ownPort) ? null : port, remote));
+                    sink.onCall(new ConnectionRequest(NAME, link, port.equals(ownPort) ? null : port, remote));
                 }
             }
         }
