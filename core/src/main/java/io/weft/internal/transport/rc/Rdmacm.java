@@ -1,6 +1,5 @@
 package io.weft.internal.transport.rc;
 
-import io.weft.messaging.ConnectionRequest;
 import io.weft.internal.config.Setting;
 import io.weft.internal.os.Library;
 import io.weft.internal.transport.ConnectionManager;
@@ -11,6 +10,7 @@ import io.weft.internal.transport.verbs.Resolver;
 import io.weft.internal.util.Encoding;
 import io.weft.internal.util.Secret;
 import io.weft.internal.util.Version;
+import io.weft.messaging.ConnectionRequest;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;

@@ -1,6 +1,5 @@
 package io.weft.internal.transport.tcp;
 
-import io.weft.messaging.ConnectionRequest;
 import io.weft.internal.transport.ConnectionManager;
 import io.weft.internal.transport.FrameSink;
 import io.weft.internal.transport.Link;
@@ -10,6 +9,7 @@ import io.weft.internal.transport.socket.Interfaces;
 import io.weft.internal.util.DaemonThread;
 import io.weft.internal.util.ExitDelay;
 import io.weft.internal.util.Secret;
+import io.weft.messaging.ConnectionRequest;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
