@@ -56,9 +56,7 @@ public interface ValueType<T> {
     T parse(String text);
 
     /** Returns the text that messages show for a value. For words, numbers and devices, {@link #parse} accepts it. */
-    default String format(T value) {
-        return String.valueOf(value);
-    }
+    String format(T value);
 
     /** Each constant is written as its name in lower case. */
     static <E extends Enum<E>> ValueType<E> oneOf(E[] constants) {
@@ -79,6 +77,11 @@ public interface ValueType<T> {
         @Override
         public T parse(String text) {
             return parser.apply(text);
+        }
+
+        @Override
+        public String format(T value) {
+            return String.valueOf(value);
         }
     }
 
@@ -114,6 +117,11 @@ public interface ValueType<T> {
         @Override
         public Optional<List<String>> parse(String text) {
             return text.equals("auto") ? Optional.empty() : Optional.of(List.of(text.split("\\s+", -1)));
+        }
+
+        @Override
+        public String format(Optional<List<String>> words) {
+            return words.isEmpty() ? "auto" : String.join(" ", words.get());
         }
     }
 
