@@ -1,5 +1,6 @@
 package io.weft.internal.mpi;
 
+import io.weft.internal.config.AtomicMode;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.internal.bootstrap.Rank;
@@ -49,7 +50,7 @@ public final class RmaTeam implements RemoteTarget.Members {
         this.self = team.self();
         this.progress = self.engine().progress();
         this.rma = progress.call(self::rma);
-        this.deviceAtomics = self.engine().settings().get(Setting.ATOMIC_MODE).equals("device");
+        this.deviceAtomics = self.engine().settings().get(Setting.ATOMIC_MODE) == AtomicMode.DEVICE;
     }
 
     @Override

@@ -62,7 +62,7 @@ public final class Peer implements FrameSink, RingReader.Owner {
         this.id = id;
         this.pending = new PendingQueue(engine, this);
         this.copyChoice = new CopyChoice(engine.settings().get(Setting.SINGLE_COPY));
-        this.admitted = !engine.host.standalone();
+        this.admitted = !engine.host.policy().acceptsConnections();
         this.connection = engine.directory.connectionFor(this);
     }
 
@@ -149,7 +149,7 @@ public final class Peer implements FrameSink, RingReader.Owner {
         return link() instanceof RingLink;
     }
 
-    /** Gives a standalone engine's peer its link. Sends are held back until {@link #releaseSends}. */
+    /** Gives a worker's peer its link. Sends are held back until {@link #releaseSends}. */
     public void attach(Link newLink) {
         link = newLink;
         pending.hold(true);
@@ -341,7 +341,7 @@ public final class Peer implements FrameSink, RingReader.Owner {
     }
 
     @Override
-    public void onCall(ConnectionManager.Call call) {
+    public void onCall(ConnectionManager.ConnectionRequest call) {
         if (connection != null) {
             connection.onCall(call);
         }
@@ -360,21 +360,21 @@ public final class Peer implements FrameSink, RingReader.Owner {
         fail(engine.directory.classifyLoss(id, new Completion.Failure(errorClass, this + " " + reason)));
     }
 
-    /** Ends all that is under way with the peer. A standalone engine then forgets it. */
+    /** Ends all that is under way with the peer. A worker then forgets it. */
     public void fail(Completion.Failure seen) {
         failure = seen;
         explained = false;
         Completion.Failure cause = isQuiet() ? seen : failure();
         link = null;
         hasFailed = true;
-        engine.hasLostPeers |= !engine.host.standalone();
+        engine.hasLostPeers |= !engine.host.policy().hasTransientPeers();
         pending.breakOff(cause);
         engine.eager.breakOff(this, cause);
         engine.rendezvous.breakOff(this, cause);
         if (rma != null) {
             rma.onFailure(cause);
         }
-        if (engine.host.standalone()) {
+        if (engine.host.policy().hasTransientPeers()) {
             admitted = false;
             engine.forget(this);
         }

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;
 
-/** One way of making connections by socket address, open and working.  */
+/** Makes client-server connections by socket address, as UCX's connection managers do.  */
 public interface ConnectionManager {
     /** Returns the name by which {@code UCX_SOCKADDR_TLS_PRIORITY} selects it. */
     String name();
@@ -16,13 +16,13 @@ public interface ConnectionManager {
     /** Says which addresses it serves, for the user. */
     String reach();
 
-    /** Takes calls from those who hold the key. Each is reported to {@link FrameSink#onCall}.
+    /** Accepts connections from clients that hold the key. Each is reported to {@link FrameSink#onCall}.
      *
      * @throws NoDeviceException if it does not serve the address, though another manager may */
     Port listen(InetSocketAddress address, Secret key) throws IOException;
 
     /** Returns a link that can be sent on at once. A failure goes to the peer's sink. */
-    Link dial(long peer, InetSocketAddress address, Secret key) throws IOException;
+    Link connect(long peer, InetSocketAddress address, Secret key) throws IOException;
 
     /** An address that is listened on. */
     interface Port {
@@ -37,5 +37,6 @@ public interface ConnectionManager {
      *
      * @param port where it came in, or null if that was the transport's own address
      */
-    record Call(String transport, Link link, @Nullable Port port, InetSocketAddress from) {}
+    record ConnectionRequest(
+            String transport, Link link, @Nullable Port port, InetSocketAddress from) {}
 }

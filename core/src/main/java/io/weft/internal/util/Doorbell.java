@@ -5,15 +5,17 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one thread sleeps on, and others ring. The owner arms it, looks once more for work, sleeps, and disarms it.
- *
- * <p>A ringer publishes its work and then reads whether the bell is armed, with no fence between the two: a fence
- * would stall every message until the receiver's cache gave up the line. The price is that a ringer can miss an owner
- * who arms at that very moment. Every sleep therefore has a time limit, and {@link IdleStrategy} makes the first ones short.
+ * Wakes a sleeping thread, its owner. The owner arms it, checks once more for work, sleeps, and disarms it. <p>A thread
+ * that rings publishes its work and then reads whether the doorbell is armed, with no fence in between: a fence would
+ * stall every message until the receiver's cache gave up the line. So a ring can miss an owner that arms at the same
+ * moment. Every sleep therefore has a time limit, and {@link IdleStrategy} makes the first ones short.
  */
 public final class Doorbell {
     private volatile @Nullable Thread sleeper;
     private volatile @Nullable SharedDoorbell shared;
+
+    /** Whether it has rung since it was armed. The permit of an unpark is not enough, since any park on the way uses it up. */
+    private volatile boolean rung;
 
     /** Lets other processes ring too, or stops that when given null. Only the owner calls this. */
     public synchronized void shareAs(@Nullable SharedDoorbell bell) {
@@ -34,10 +36,12 @@ public final class Doorbell {
         if (bell != null) {
             bell.ring();
         }
+        rung = true;
         LockSupport.unpark(thread);
     }
 
     public void arm() {
+        rung = false;
         SharedDoorbell bell = shared;
         if (bell != null) {
             bell.arm();
@@ -48,6 +52,9 @@ public final class Doorbell {
 
     /** Sleeps until a ring, for at most the given time. An interrupt does not end a wait, and stays set. */
     public void sleep(long nanos) {
+        if (rung) {
+            return;
+        }
         SharedDoorbell bell = shared;
         // A virtual thread in a futex would hold on to its carrier.
         if (bell != null && bell.isAudible() && !Thread.currentThread().isVirtual()) {

@@ -7,20 +7,20 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 
 /**
- * Writes one party's notices to standard error.
+ * Writes the messages of one rank or worker to standard error.
  *
- * @param herald takes a topic and a text, and sees that the user gets one text on each topic
+ * @param notices takes a topic and a text, and prints only the first text on each topic
  */
-public record Log(String party, Level threshold, BiConsumer<String, String> herald) {
-    public Log(String party, Level threshold) {
-        this(party, threshold, onceEach(party));
+public record Log(String owner, Level threshold, BiConsumer<String, String> notices) {
+    public Log(String owner, Level threshold) {
+        this(owner, threshold, onceEach(owner));
     }
 
-    private static BiConsumer<String, String> onceEach(String party) {
+    private static BiConsumer<String, String> onceEach(String owner) {
         Set<String> topics = ConcurrentHashMap.newKeySet();
         return (topic, text) -> {
             if (topics.add(topic)) {
-                print(party, text);
+                print(owner, text);
             }
         };
     }
@@ -50,7 +50,7 @@ public record Log(String party, Level threshold, BiConsumer<String, String> hera
     /** Warns of something that other ranks are likely to meet too. A job prints one notice on each topic. */
     public void notice(String topic, String message) {
         if (Level.WARN.compareTo(threshold) <= 0) {
-            herald.accept(topic, message);
+            notices.accept(topic, message);
         }
     }
 
@@ -64,11 +64,11 @@ public record Log(String party, Level threshold, BiConsumer<String, String> hera
 
     private void write(Level level, String message) {
         if (level.compareTo(threshold) <= 0) {
-            print(party, message);
+            print(owner, message);
         }
     }
 
-    private static void print(String party, String message) {
-        System.err.println("weft: " + party + ": " + message);
+    private static void print(String owner, String message) {
+        System.err.println("weft: " + owner + ": " + message);
     }
 }

@@ -7,6 +7,7 @@ import io.weft.internal.config.Settings;
 import io.weft.internal.transport.DropCounter;
 import io.weft.internal.transport.FrameSink;
 import io.weft.internal.transport.Link;
+import io.weft.internal.transport.PeerPolicy;
 import io.weft.internal.transport.TransportContext;
 import io.weft.internal.util.Doorbell;
 import io.weft.internal.util.Log;
@@ -24,30 +25,30 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 
-/** A hub on a {@link Network}, with frames to send and a record of what it got. */
+/** A UD interface on a {@link Network}, with frames to send and a record of what it got. */
 final class Node {
     private static final Settings SETTINGS = new Settings(Map.of(), Map.of(), Map.of());
 
     final long id;
-    final UdInterface hub;
+    final UdInterface iface;
     final DropCounter drops;
     final Map<Long, List<List<Object>>> received = new HashMap<>();
     final Map<Long, String> failures = new HashMap<>();
 
-    /** While it is set, the hub runs as it does while the rank computes. */
+    /** While it is set, the interface runs as it does while the rank computes. */
     boolean computing;
 
     private final Secret secret;
     private final Map<Link, Queue<List<Object>>> unsent = new LinkedHashMap<>();
 
-    Node(Network network, long id, boolean standalone, Secret secret) {
+    Node(Network network, long id, PeerPolicy policy, Secret secret) {
         Log log = new Log("node", Log.Level.ERROR);
         this.id = id;
         this.secret = secret;
         this.drops = new DropCounter(log);
-        TransportContext host =
-                new TransportContext(id, standalone, 1, secret, SETTINGS, new Doorbell(), log, drops, this::sink);
-        this.hub = new UdInterface(host, network.newCarrier(), () -> network.now, () -> {});
+        TransportContext context =
+                new TransportContext(id, policy, 1, secret, SETTINGS, new Doorbell(), log, drops, this::sink);
+        this.iface = new UdInterface(context, network.newPort(), () -> network.now, () -> {});
     }
 
     static List<Object> frame(int kind, long word, byte[] payload) {
@@ -75,7 +76,11 @@ final class Node {
     }
 
     void send(long peer, int address, List<List<Object>> frames) throws IOException {
-        unsent.computeIfAbsent(hub.connect(peer, new byte[] {(byte) address}, secret), _ -> new ArrayDeque<>())
+        send(peer, address, secret, frames);
+    }
+
+    void send(long peer, int address, Secret theirs, List<List<Object>> frames) throws IOException {
+        unsent.computeIfAbsent(iface.connect(peer, new byte[] {(byte) address}, theirs), _ -> new ArrayDeque<>())
                 .addAll(frames);
     }
 
@@ -84,17 +89,17 @@ final class Node {
     }
 
     /** Does one turn, and returns the time until its timers need the next. */
-    long turn() {
-        hub.receive();
+    long progress() {
+        iface.receive();
         if (!computing) {
-            hub.deliver();
+            iface.deliver();
             unsent.forEach((link, frames) -> {
                 while (!frames.isEmpty() && trySend(link, frames.element())) {
                     frames.remove();
                 }
             });
         }
-        return hub.tick();
+        return iface.tick();
     }
 
     private static boolean trySend(Link link, List<Object> frame) {
