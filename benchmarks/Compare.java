@@ -166,7 +166,7 @@ final class Compare {
         return command;
     }
 
-    private static List<String> run(List<String> command) throws IOException, InterruptedException {
+    static List<String> run(List<String> command) throws IOException, InterruptedException {
         Path output = Path.of("target/output.txt");
         Process process = new ProcessBuilder(command)
                 .redirectErrorStream(true)

@@ -72,6 +72,8 @@ final class RequestSet implements Condition {
         if (caller == null || !caller.drive(this, block)) {
             return new int[0];
         }
+        // The first to end has stopped the engine, and others may be ready.
+        boolean _ = caller.progress.call(caller.progress::poll);
         int[] ended = IntStream.iterate(firstEnded(0), i -> i < requests.length, i -> firstEnded(i + 1))
                 .toArray();
         // A failure is thrown before any success is reported, so that the next call still returns those.

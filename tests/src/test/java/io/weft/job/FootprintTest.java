@@ -23,14 +23,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What a rank costs. Each figure is a count that the JVM or the kernel keeps, and none is a time on the clock. */
 @EnabledOnOs(OS.LINUX)
 class FootprintTest {
-    private static final int BATCH = 20;
+    private static final int WARM_UP_CALLS = 2000;
+    private static final int CALLS = 20_000;
+
+    /** Less than any object. An idle rank's audit of its peers allocates a little, ten times a second. */
+    private static final int SLACK_BYTES = 15;
+
     private static final com.sun.management.ThreadMXBean THREADS =
             (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
 
-    /**
-     * Prints the least that a batch of calls has allocated, so that compiling and connecting do not count. A batch is
-     * short, so that most fall between two audits of the peers even on a busy machine.
-     */
+    /** Prints the mean of the bytes that a warm call allocates. */
     public static final class Allocating {
         public static void main(String[] args) throws Exception {
             if (args[0].equals("mpi")) {
@@ -69,15 +71,14 @@ class FootprintTest {
             for (int count : new int[] {1, 4096, 40_000}) {
                 double[] data = new double[count];
                 double[] result = new double[count];
-                long least = Long.MAX_VALUE;
-                for (int batch = 0; batch < 100; batch++) {
-                    long before = THREADS.getCurrentThreadAllocatedBytes();
-                    for (int i = 0; i < BATCH; i++) {
-                        calls.make(data, result);
-                    }
-                    least = Math.min(least, THREADS.getCurrentThreadAllocatedBytes() - before);
+                for (int i = 0; i < WARM_UP_CALLS; i++) {
+                    calls.make(data, result);
                 }
-                System.out.println(least);
+                long before = THREADS.getCurrentThreadAllocatedBytes();
+                for (int i = 0; i < CALLS; i++) {
+                    calls.make(data, result);
+                }
+                System.out.println((THREADS.getCurrentThreadAllocatedBytes() - before) / CALLS);
             }
         }
     }
@@ -89,7 +90,7 @@ class FootprintTest {
                 Communicator world = mpi.world();
                 world.allToAll(Buf.of(new double[400_000]));
                 world.allReduce(new double[100_000], Op.SUM);
-                // Longer than a rank waits before it first tells the arbiter, which loads classes.
+                // Longer than a rank waits before it first tells the job monitor, which loads classes.
                 idle(world, 2);
                 Duration before =
                         ProcessHandle.current().info().totalCpuDuration().orElseThrow();
@@ -123,7 +124,7 @@ class FootprintTest {
                         .succeeded()
                         .lines())
                 .hasSize(6)
-                .allSatisfy(bytes -> assertThat(Long.parseLong(bytes)).isLessThanOrEqualTo(BATCH * statusBytes));
+                .allSatisfy(bytes -> assertThat(Long.parseLong(bytes)).isLessThanOrEqualTo(statusBytes + SLACK_BYTES));
     }
 
     @ParameterizedTest

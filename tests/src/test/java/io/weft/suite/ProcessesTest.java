@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 
 /**
  * Runs the suite with each rank in a process of its own, in one job for each size and set of settings. Only shared memory gets all
- * of it, unless the property {@code processes.classes} is a pattern of classes. {@code processes.optimized} gives the ranks both compilers.
+ * of it, unless the property {@code processes.classes} is a pattern of classes. Those ranks have both compilers, and {@code processes.optimized} gives them to all.
  */
 class ProcessesTest {
     private static final int MOST_RANKS = 4;
@@ -59,7 +59,8 @@ class ProcessesTest {
             List<String> words = new ArrayList<>(List.of("-np", Integer.toString(shape.ranks)));
             words.addAll(List.of("-x", "WEFT_IP_ADDRESS=127.0.0.1"));
             Stream.of(variables).forEach(variable -> words.addAll(List.of("-x", variable)));
-            if (!Boolean.getBoolean("processes.optimized")) {
+            if (!Boolean.getBoolean("processes.optimized")
+                    && !List.of(variables).equals(List.of("UCX_TLS=sm"))) {
                 words.add("-J=" + Command.QUICK_START);
             }
             shape.settings.forEach(setting -> words.add("-J=-Dweft." + setting));

@@ -1,10 +1,10 @@
 package io.weft.internal.mpi;
 
-import io.weft.internal.config.AtomicMode;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.internal.bootstrap.Rank;
 import io.weft.internal.collective.schedule.Team;
+import io.weft.internal.config.AtomicMode;
 import io.weft.internal.config.Setting;
 import io.weft.internal.progress.Completion;
 import io.weft.internal.progress.Condition;

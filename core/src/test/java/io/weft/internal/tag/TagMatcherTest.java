@@ -46,7 +46,7 @@ class TagMatcherTest {
             } else {
                 Receive receive = new Receive(engine);
                 receive.describe(context, tag, 0, 0);
-                receive.mask = ~(long) random.nextInt(12) << random.nextInt(2) * 4;
+                receive.mask = ~(long) random.nextInt(12) << (random.nextInt(2) * 4);
                 UnexpectedMessage expected =
                         takeFirst(messages, message -> receive.accepts(message.context, message.tag));
                 assertThat(matcher.takeArrival(context, tag, receive.mask)).isSameAs(expected);
