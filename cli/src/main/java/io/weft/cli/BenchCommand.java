@@ -5,7 +5,7 @@ import io.weft.cli.bench.Plot;
 import io.weft.cli.bench.Sample;
 import io.weft.cli.bench.Sweep;
 import io.weft.cli.program.LaunchException;
-import io.weft.internal.bootstrap.LaunchEnvironment;
+import io.weft.internal.bootstrap.launcher.LaunchEnvironment;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
 import java.io.IOException;

@@ -3,9 +3,10 @@ package io.weft.mpi;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.internal.bootstrap.Job;
-import io.weft.internal.bootstrap.NameService;
 import io.weft.internal.bootstrap.Rank;
-import io.weft.internal.bootstrap.ThreadJob;
+import io.weft.internal.bootstrap.detect.JobDetector;
+import io.weft.internal.bootstrap.names.NameService;
+import io.weft.internal.bootstrap.threads.ThreadJob;
 import io.weft.internal.collective.InterCollectives;
 import io.weft.internal.collective.schedule.Team;
 import io.weft.internal.config.Setting;
@@ -84,7 +85,7 @@ public final class Mpi implements AutoCloseable {
     /** Joins the job, with settings that win over system properties and the environment. */
     public static Mpi init(Map<String, String> settings) {
         Settings values = Settings.read(settings);
-        Job job = Job.ofThisProcess(values);
+        Job job = JobDetector.join(values);
         Mpi mpi = new Mpi(new Rank(job, values), settings, true);
         if (!job.parentPort().isEmpty()) {
             mpi.parent = mpi.world.connect(job.parentPort(), 0);

@@ -1,6 +1,6 @@
 package io.weft.cli.launch;
 
-import io.weft.internal.bootstrap.LaunchMessage;
+import io.weft.internal.bootstrap.launcher.LaunchMessage;
 import io.weft.internal.util.ErrorHints;
 import io.weft.internal.util.Secret;
 import java.io.BufferedInputStream;

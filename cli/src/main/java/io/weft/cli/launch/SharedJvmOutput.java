@@ -1,6 +1,6 @@
 package io.weft.cli.launch;
 
-import io.weft.internal.bootstrap.RankStreams;
+import io.weft.internal.bootstrap.sharedjvm.RankStreams;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,7 +1,7 @@
 package io.weft.cli.program;
 
-import io.weft.internal.bootstrap.LaunchEnvironment;
-import io.weft.internal.bootstrap.SharedJvm;
+import io.weft.internal.bootstrap.launcher.LaunchEnvironment;
+import io.weft.internal.bootstrap.sharedjvm.SharedJvm;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

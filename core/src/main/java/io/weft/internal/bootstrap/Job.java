@@ -2,7 +2,6 @@ package io.weft.internal.bootstrap;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.internal.config.Settings;
 import io.weft.internal.monitor.RankReport;
 import io.weft.internal.monitor.client.MonitorClient;
 import io.weft.internal.monitor.client.ThreadCensus;
@@ -12,7 +11,6 @@ import io.weft.messaging.Messaging;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** One rank's view of its job, and of whatever started it. */
 public interface Job {
@@ -109,17 +107,4 @@ public interface Job {
 
     /** Ends the whole job. It either ends the process or returns the exception for the caller to throw. */
     WeftException abort(int status);
-
-    /** Returns the job that the environment describes, or else a job of one rank. */
-    static Job ofThisProcess(Settings settings) {
-        Optional<RankLoader> shared = RankLoader.of(Thread.currentThread());
-        if (shared.isPresent()) {
-            return shared.get().join();
-        }
-        Optional<ProcessJob> job = LaunchEnvironment.isIn(System.getenv())
-                ? Optional.of(LaunchedJob.alone(LaunchEnvironment.read(System.getenv())))
-                : PmiJob.join(System.getenv(), settings);
-        job.ifPresent(ProcessJob::endJobIfAThreadThrows);
-        return job.isPresent() ? job.get() : new ThreadJob(1).member(0);
-    }
 }

@@ -5,15 +5,15 @@ import io.weft.WeftException;
 import io.weft.internal.util.Log;
 
 /** A rank of a job of processes, which ends as a whole when one of its ranks aborts or throws. */
-abstract class ProcessJob implements Job {
+public abstract class ProcessJob implements Job {
     /** The status of a process that SIGKILL has ended. */
     private static final int KILLED = 137;
 
     /** Waits while the rank whose failure may have caused this one's reports first. */
-    abstract void holdBack();
+    protected abstract void holdBack();
 
     /** Tells whatever started the job to end it. The reason follows the rank's name in a sentence. */
-    abstract void reportEnd(int status, String reason);
+    protected abstract void reportEnd(int status, String reason);
 
     @Override
     public final WeftException abort(int status) {
@@ -27,7 +27,7 @@ abstract class ProcessJob implements Job {
         return new Error("the process is ending");
     }
 
-    final void end(int status, String reason) {
+    public final void end(int status, String reason) {
         try {
             System.out.flush();
             System.err.flush();
@@ -38,7 +38,7 @@ abstract class ProcessJob implements Job {
     }
 
     /** A program that has its own default handler has decided what its other threads' exceptions mean. */
-    final void endJobIfAThreadThrows() {
+    public final void endJobIfAThreadThrows() {
         Thread self = Thread.currentThread();
         Thread.UncaughtExceptionHandler own = self.getUncaughtExceptionHandler();
         boolean hasDefault = Thread.getDefaultUncaughtExceptionHandler() != null;
@@ -49,7 +49,7 @@ abstract class ProcessJob implements Job {
                 endingJobAfter(hasDefault || !own.equals(self.getThreadGroup()) ? own : ProcessJob::printTrace));
     }
 
-    final Thread.UncaughtExceptionHandler endingJobAfter(Thread.UncaughtExceptionHandler printer) {
+    public final Thread.UncaughtExceptionHandler endingJobAfter(Thread.UncaughtExceptionHandler printer) {
         return (thread, thrown) -> {
             try {
                 if (SecondaryErrors.is(thrown)) {
@@ -62,7 +62,7 @@ abstract class ProcessJob implements Job {
         };
     }
 
-    static void printTrace(Thread thread, Throwable thrown) {
+    public static void printTrace(Thread thread, Throwable thrown) {
 
         // One write keeps the trace apart from those of other ranks.
         System.err.print("Exception in thread \"" + thread.getName() + "\" " + Log.traceOf(thrown));

@@ -10,14 +10,14 @@ import java.util.stream.Stream;
  * Tells the errors that another rank's failure may have caused. That rank has been killed, or has thrown and makes
  * collective calls as it closes its resources.
  */
-final class SecondaryErrors {
+public final class SecondaryErrors {
     private static final Set<ErrorClass> CLASSES =
             Set.of(ErrorClass.PEER_FAILED, ErrorClass.MISMATCH, ErrorClass.DEADLOCK);
     private static final int MOST_CAUSES = 16;
 
     private SecondaryErrors() {}
 
-    static boolean is(Throwable thrown) {
+    public static boolean is(Throwable thrown) {
         return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
                 .limit(MOST_CAUSES)
                 .anyMatch(cause -> cause instanceof WeftException weft && CLASSES.contains(weft.errorClass()));

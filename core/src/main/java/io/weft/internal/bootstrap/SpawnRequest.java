@@ -32,7 +32,7 @@ public record SpawnRequest(String port, String classPath, List<Part> parts) {
     }
 
     /** Throws {@link UncheckedIOException} if a word is longer than 65,535 bytes. */
-    byte[] encode() {
+    public byte[] encode() {
         return Encoding.of(out -> {
             out.writeUTF(port);
             out.writeUTF(classPath);

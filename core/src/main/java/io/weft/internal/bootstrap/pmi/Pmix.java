@@ -1,4 +1,4 @@
-package io.weft.internal.bootstrap;
+package io.weft.internal.bootstrap.pmi;
 
 import static java.lang.foreign.MemorySegment.NULL;
 import static java.lang.foreign.ValueLayout.ADDRESS;
@@ -7,6 +7,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
+import io.weft.internal.bootstrap.Placement;
 import io.weft.internal.config.Setting;
 import io.weft.internal.config.Settings;
 import java.io.IOException;

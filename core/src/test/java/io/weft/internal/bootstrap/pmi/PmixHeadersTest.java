@@ -1,4 +1,4 @@
-package io.weft.internal.bootstrap;
+package io.weft.internal.bootstrap.pmi;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 

@@ -1,5 +1,6 @@
-package io.weft.internal.bootstrap;
+package io.weft.internal.bootstrap.pmi;
 
+import io.weft.internal.bootstrap.Placement;
 import java.io.IOException;
 
 /** What another launcher offers its processes: their numbers, and a store of short texts. */

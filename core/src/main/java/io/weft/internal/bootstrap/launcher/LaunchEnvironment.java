@@ -1,7 +1,8 @@
-package io.weft.internal.bootstrap;
+package io.weft.internal.bootstrap.launcher;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.bootstrap.Placement;
 import io.weft.internal.config.Settings;
 import io.weft.internal.util.Secret;
 import java.util.Arrays;
@@ -33,11 +34,11 @@ public record LaunchEnvironment(
         String parentPort) {
     public static final String ID = Settings.JOB_VARIABLE_PREFIX + "ID";
 
-    static boolean isIn(Map<String, String> environment) {
+    public static boolean isIn(Map<String, String> environment) {
         return environment.containsKey(ID);
     }
 
-    static LaunchEnvironment read(Map<String, String> environment) {
+    public static LaunchEnvironment read(Map<String, String> environment) {
         UnaryOperator<String> field = name -> environment.getOrDefault(Settings.JOB_VARIABLE_PREFIX + name, "");
         try {
             return new LaunchEnvironment(

@@ -1,4 +1,4 @@
-package io.weft.internal.bootstrap;
+package io.weft.internal.bootstrap.names;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;

@@ -1,7 +1,10 @@
-package io.weft.internal.bootstrap;
+package io.weft.internal.bootstrap.launcher;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.bootstrap.Placement;
+import io.weft.internal.bootstrap.ProcessJob;
+import io.weft.internal.bootstrap.SpawnRequest;
 import io.weft.internal.monitor.Notice;
 import io.weft.internal.monitor.RankReport;
 import io.weft.internal.monitor.client.MonitorClient;
@@ -15,7 +18,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** A job of processes that Weft's launcher started. */
-final class LaunchedJob extends ProcessJob {
+public final class LaunchedJob extends ProcessJob {
     private final LaunchEnvironment ticket;
     private final int rank;
     private final LocalRegistry registry;
@@ -28,7 +31,7 @@ final class LaunchedJob extends ProcessJob {
 
     private volatile boolean listensToTheEnd;
 
-    LaunchedJob(LaunchEnvironment ticket, int rank, LocalRegistry registry) {
+    public LaunchedJob(LaunchEnvironment ticket, int rank, LocalRegistry registry) {
         this.rank = rank;
         this.registry = registry;
         this.ticket = ticket;
@@ -36,11 +39,11 @@ final class LaunchedJob extends ProcessJob {
     }
 
     /** Says that a rank has ended while its process lives on, whether it has joined or not. */
-    static void reportReturn(LaunchEnvironment ticket, int rank) {
+    public static void reportReturn(LaunchEnvironment ticket, int rank) {
         new LauncherConnection(ticket, rank, LaunchMessage.RETURNED).close();
     }
 
-    static LaunchedJob alone(LaunchEnvironment ticket) {
+    public static LaunchedJob alone(LaunchEnvironment ticket) {
         if (ticket.ranks().size() != 1) {
             throw new WeftException(
                     ErrorClass.STATE, "in a JVM of several ranks, a rank must join from a thread that it has started");
@@ -154,7 +157,7 @@ final class LaunchedJob extends ProcessJob {
     }
 
     @Override
-    void holdBack() {
+    protected void holdBack() {
         ask(LaunchMessage.of(LaunchMessage.HOLD, 0, ""));
     }
 
@@ -174,7 +177,7 @@ final class LaunchedJob extends ProcessJob {
     }
 
     @Override
-    void reportEnd(int status, String reason) {
+    protected void reportEnd(int status, String reason) {
         deaf.complete(true);
         ask(LaunchMessage.of(LaunchMessage.ABORT, status, reason));
     }

@@ -1,5 +1,7 @@
-package io.weft.internal.bootstrap;
+package io.weft.internal.bootstrap.sharedjvm;
 
+import io.weft.internal.bootstrap.ProcessJob;
+import io.weft.internal.bootstrap.launcher.LaunchEnvironment;
 import io.weft.internal.transport.local.LocalRegistry;
 import java.io.File;
 import java.io.IOException;

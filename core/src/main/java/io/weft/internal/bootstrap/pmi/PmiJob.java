@@ -1,7 +1,9 @@
-package io.weft.internal.bootstrap;
+package io.weft.internal.bootstrap.pmi;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.bootstrap.Placement;
+import io.weft.internal.bootstrap.ProcessJob;
 import io.weft.internal.config.Setting;
 import io.weft.internal.config.Settings;
 import io.weft.internal.monitor.RankReport;
@@ -20,7 +22,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /** A rank that another launcher has started, such as {@code srun} or the {@code mpiexec} of another MPI. */
-final class PmiJob extends ProcessJob {
+public final class PmiJob extends ProcessJob {
     private static final String JOB_KEY = "weft-job";
     private static final String ADDRESS_KEY = "weft-address";
 
@@ -53,7 +55,7 @@ final class PmiJob extends ProcessJob {
     }
 
     /** Joins the job that an environment describes, if any. It throws rather than make one job of each process. */
-    static Optional<ProcessJob> join(Map<String, String> environment, Settings settings) {
+    public static Optional<ProcessJob> join(Map<String, String> environment, Settings settings) {
         Optional<String> sign = Stream.of(
                         Pmi.DESCRIPTOR, Pmix.NAMESPACE, "PMI_RANK", "PMI_PORT", "OMPI_COMM_WORLD_RANK")
                 .filter(environment::containsKey)
@@ -163,7 +165,7 @@ final class PmiJob extends ProcessJob {
     public void listen(MonitorClient monitor, boolean tolerant) {}
 
     @Override
-    void holdBack() {
+    protected void holdBack() {
         LockSupport.parkNanos(WAIT_FOR_CAUSE.toNanos());
     }
 
@@ -199,7 +201,7 @@ final class PmiJob extends ProcessJob {
     }
 
     @Override
-    void reportEnd(int status, String reason) {
+    protected void reportEnd(int status, String reason) {
         aborted = true;
         System.err.println("weft: rank " + rank() + " " + reason);
         if (!disconnected) {

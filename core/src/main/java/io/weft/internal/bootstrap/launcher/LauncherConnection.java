@@ -1,4 +1,4 @@
-package io.weft.internal.bootstrap;
+package io.weft.internal.bootstrap.launcher;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;

@@ -1,8 +1,11 @@
-package io.weft.internal.bootstrap;
+package io.weft.internal.bootstrap.threads;
 
 import io.weft.ErrorClass;
 import io.weft.RankFailedException;
 import io.weft.WeftException;
+import io.weft.internal.bootstrap.Job;
+import io.weft.internal.bootstrap.Rank;
+import io.weft.internal.bootstrap.SecondaryErrors;
 import io.weft.internal.config.Setting;
 import io.weft.internal.config.Settings;
 import io.weft.internal.monitor.JobMonitor;
@@ -36,7 +39,7 @@ public final class ThreadJob {
     final JobMonitor monitor;
     ThreadCensus census;
     private final ThreadGroup group = new ThreadGroup("ranks");
-    final List<ThreadMember> members = new ArrayList<>();
+    final List<ThreadRank> members = new ArrayList<>();
     private final List<Thread> threads = new ArrayList<>();
     private final List<TagEngine> engines = new ArrayList<>();
     private int running;
@@ -49,12 +52,12 @@ public final class ThreadJob {
         void run(T face) throws Throwable;
     }
 
-    ThreadJob(int size) {
+    private ThreadJob(int size) {
         this.registry = new LocalRegistry(size);
         this.census = new ThreadCensus(registry.idleThreads());
         this.monitor = new JobMonitor(size, new Bureau());
         for (int rank = 0; rank < size; rank++) {
-            members.add(new ThreadMember(this, rank));
+            members.add(new ThreadRank(this, rank));
         }
     }
 
@@ -74,7 +77,12 @@ public final class ThreadJob {
         job.conclude();
     }
 
-    /** A process that no launcher has started is a job of one rank, which nothing supervises. */
+    /** Returns the job of a process that no launcher has started. It has one rank. */
+    public static Job singleton() {
+        return new ThreadJob(1).members.getFirst();
+    }
+
+    /** No thread supervises a singleton job, so its rank runs the final checks as it leaves. */
     void seeOffLoner() {
         boolean unsupervised;
         synchronized (this) {
@@ -99,12 +107,8 @@ public final class ThreadJob {
         return messaging;
     }
 
-    Job member(int rank) {
-        return members.get(rank);
-    }
-
-    private synchronized void supervise(Consumer<ThreadMember> life) {
-        for (ThreadMember member : members) {
+    private synchronized void supervise(Consumer<ThreadRank> life) {
+        for (ThreadRank member : members) {
             threads.add(Thread.ofPlatform()
                     .group(group)
                     .name("rank-" + member.rank())
@@ -144,7 +148,7 @@ public final class ThreadJob {
     }
 
     private <T extends AutoCloseable> void live(
-            ThreadMember member, Settings settings, Function<Rank, T> opener, Body<T> body) {
+            ThreadRank member, Settings settings, Function<Rank, T> opener, Body<T> body) {
         Deque<AutoCloseable> opened = new ArrayDeque<>();
         census.enter();
         try {
@@ -169,7 +173,7 @@ public final class ThreadJob {
         retire();
     }
 
-    private void blame(ThreadMember member, Throwable thrown) {
+    private void blame(ThreadRank member, Throwable thrown) {
         if (member.crashed || hasFailed()) {
             return;
         }

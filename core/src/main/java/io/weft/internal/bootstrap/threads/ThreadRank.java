@@ -1,8 +1,9 @@
-package io.weft.internal.bootstrap;
+package io.weft.internal.bootstrap.threads;
 
 import io.weft.ErrorClass;
 import io.weft.RankFailedException;
 import io.weft.WeftException;
+import io.weft.internal.bootstrap.Job;
 import io.weft.internal.monitor.Notice;
 import io.weft.internal.monitor.RankReport;
 import io.weft.internal.monitor.client.MonitorClient;
@@ -18,7 +19,7 @@ import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /** One rank of a {@link ThreadJob}. */
-final class ThreadMember implements Job {
+final class ThreadRank implements Job {
     final CompletableFuture<byte[]> address = new CompletableFuture<>();
     private final ThreadJob job;
     private final int rank;
@@ -26,7 +27,7 @@ final class ThreadMember implements Job {
     private @Nullable MonitorClient monitor;
     volatile boolean crashed;
 
-    ThreadMember(ThreadJob job, int rank) {
+    ThreadRank(ThreadJob job, int rank) {
         this.job = job;
         this.rank = rank;
     }

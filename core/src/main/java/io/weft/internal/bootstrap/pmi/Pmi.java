@@ -1,5 +1,6 @@
-package io.weft.internal.bootstrap;
+package io.weft.internal.bootstrap.pmi;
 
+import io.weft.internal.bootstrap.Placement;
 import io.weft.internal.os.Descriptor;
 import java.io.BufferedReader;
 import java.io.EOFException;

@@ -1,5 +1,7 @@
-package io.weft.internal.bootstrap;
+package io.weft.internal.bootstrap.sharedjvm;
 
+import io.weft.internal.bootstrap.launcher.LaunchEnvironment;
+import io.weft.internal.bootstrap.launcher.LaunchedJob;
 import io.weft.internal.transport.local.LocalRegistry;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,7 +28,7 @@ import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Loads the program of one rank in a {@link SharedJvm}. As their context class loader, it tells threads which rank they are of. */
-final class RankLoader extends URLClassLoader {
+public final class RankLoader extends URLClassLoader {
     private static final ClassDesc SHARED_JVM = ClassDesc.of(SharedJvm.class.getName());
 
     final int rank;
@@ -45,7 +47,7 @@ final class RankLoader extends URLClassLoader {
         this.registry = registry;
     }
 
-    static Optional<RankLoader> of(Thread thread) {
+    public static Optional<RankLoader> of(Thread thread) {
         for (ClassLoader loader = thread.getContextClassLoader(); loader != null; loader = loader.getParent()) {
             if (loader instanceof RankLoader own) {
                 return Optional.of(own);
@@ -54,7 +56,7 @@ final class RankLoader extends URLClassLoader {
         return Optional.empty();
     }
 
-    LaunchedJob join() {
+    public LaunchedJob join() {
         LaunchedJob joined = new LaunchedJob(ticket, rank, registry);
         job = joined;
         return joined;

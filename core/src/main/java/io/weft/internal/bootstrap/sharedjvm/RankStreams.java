@@ -1,4 +1,4 @@
-package io.weft.internal.bootstrap;
+package io.weft.internal.bootstrap.sharedjvm;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

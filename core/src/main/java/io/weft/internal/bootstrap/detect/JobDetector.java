@@ -1,0 +1,34 @@
+package io.weft.internal.bootstrap.detect;
+
+import io.weft.internal.bootstrap.Job;
+import io.weft.internal.bootstrap.ProcessJob;
+import io.weft.internal.bootstrap.launcher.LaunchEnvironment;
+import io.weft.internal.bootstrap.launcher.LaunchedJob;
+import io.weft.internal.bootstrap.pmi.PmiJob;
+import io.weft.internal.bootstrap.threads.ThreadJob;
+import io.weft.internal.config.Settings;
+import io.weft.internal.bootstrap.sharedjvm.RankLoader;
+import java.util.Map;
+import java.util.Optional;
+
+/** Chooses the kind of {@link Job} for a process. */
+public final class JobDetector {
+    private JobDetector() {}
+
+    /** Joins the job that the environment describes, or else makes a singleton job. */
+    public static Job join(Settings settings) {
+        Optional<RankLoader> shared = RankLoader.of(Thread.currentThread());
+        if (shared.isPresent()) {
+            return shared.get().join();
+        }
+        Map<String, String> environment = System.getenv();
+        Optional<ProcessJob> job = LaunchEnvironment.isIn(environment)
+                ? Optional.of(LaunchedJob.alone(LaunchEnvironment.read(environment)))
+                : PmiJob.join(environment, settings);
+        if (job.isEmpty()) {
+            return ThreadJob.singleton();
+        }
+        job.get().endJobIfAThreadThrows();
+        return job.get();
+    }
+}
