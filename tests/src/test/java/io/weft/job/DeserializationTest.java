@@ -45,7 +45,7 @@ class DeserializationTest {
                 .importPackages("io.weft");
         noClasses()
                 .that()
-                .haveNameNotMatching("io.weft.(job.objects.ObjectCodec|cli.launch.Pipe)(\\$.*)?")
+                .haveNameNotMatching("io.weft.internal.serialization.ObjectCodec(\\$.*)?")
                 .should()
                 .dependOnClassesThat()
                 .areAssignableTo(ObjectInputStream.class)

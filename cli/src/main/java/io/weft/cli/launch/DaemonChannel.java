@@ -1,20 +1,16 @@
 package io.weft.cli.launch;
 
+import io.weft.internal.bootstrap.launcher.ControlMessage;
 import io.weft.internal.util.Version;
 import java.io.BufferedReader;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.io.ObjectInputFilter;
-import java.io.ObjectInputStream;
-import java.io.ObjectOutputStream;
 import java.io.OutputStream;
-import java.io.Serializable;
+import java.net.ProtocolException;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -25,25 +21,23 @@ import org.jspecify.annotations.Nullable;
  * A message is a marked line of Base64, which survives the output of login scripts and line buffering.
  *
  * <pre>
- *  parent                        daemon
- *    &lt;-------------------------  its version
- *    Assignment  ---------------&gt;               it starts the hosts below it; each reports Ready
- *    LaunchPlan  ---------------&gt;               it starts its ranks
- *    &lt;-------------------------  Report, NumberedRequest
- *    Reply  --------------------&gt;
- *    the end of the stream  ----&gt;               it ends its ranks, passes on their last output, and exits
+ *  parent                       daemon
+ *    &lt;------------------------- its version
+ *    ASSIGN -------------------&gt; it starts the hosts below it; each reports READY
+ *    PLAN ---------------------&gt; it starts its ranks
+ *    &lt;------------------------- reports, and REQUEST
+ *    REPLY --------------------&gt;
+ *    the end of the stream ----&gt; it ends its ranks, passes on their last output, and exits
  * </pre>
  *
- * From the assignment on, each side sends an empty message four times a second.
+ * From the assignment on, each side sends an empty line four times a second.
  */
-@SuppressWarnings("ArrayRecordComponent")
 final class DaemonChannel {
     private static final String MARK = "\u001Eweft ";
     private static final long HEARTBEAT_NANOS = 250_000_000;
     private static final long LEAST_HEARTBEATS = 4;
     private static final long NOT_READING = Long.MIN_VALUE;
-    private static final ObjectInputFilter OWN_CLASSES =
-            ObjectInputFilter.Config.createFilter("io.weft.cli.**;java.base/*;!*");
+    private static final int MAX_LINE_BYTES = 2 * ControlMessage.MAX_BODY_BYTES;
 
     private final BufferedReader in;
     private final OutputStream out;
@@ -51,30 +45,33 @@ final class DaemonChannel {
     /** The heartbeats that have passed since the reader began to wait for a line, or {@link #NOT_READING}. */
     private final AtomicLong missedHeartbeats = new AtomicLong(NOT_READING);
 
-    /** The daemon runs on the first host, and starts daemons on the others. */
-    record Assignment(List<String> hosts, RemoteShell remoteShell) implements Serializable {}
-
-    record NumberedRequest(long number, Supervisor.Request request) implements Serializable {}
-
-    record Reply(long number, byte[] bytes, @Nullable String refusal) implements Serializable {}
+    private long lineBytes;
 
     DaemonChannel(InputStream in, OutputStream out) {
-        this.in = new BufferedReader(new InputStreamReader(in, StandardCharsets.ISO_8859_1));
+        this.in = new BufferedReader(new InputStreamReader(limitingLines(in), StandardCharsets.ISO_8859_1));
         this.out = out;
+    }
+
+    private InputStream limitingLines(InputStream stream) {
+        return new FilterInputStream(stream) {
+            @Override
+            public int read(byte[] bytes, int offset, int length) throws IOException {
+                if (lineBytes > MAX_LINE_BYTES) {
+                    throw new ProtocolException("a line is longer than " + MAX_LINE_BYTES + " bytes");
+                }
+                int count = super.read(bytes, offset, length);
+                lineBytes += count;
+                return count;
+            }
+        };
     }
 
     static String version() {
         return Version.release() + " (wire version " + Version.WIRE + ")";
     }
 
-    void send(Serializable message) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (ObjectOutputStream objects = new ObjectOutputStream(bytes)) {
-            objects.writeObject(message);
-        } catch (IOException e) {
-            throw new IllegalStateException(e);
-        }
-        sendLine(Base64.getEncoder().encodeToString(bytes.toByteArray()));
+    void send(ControlMessage message) {
+        sendLine(Base64.getEncoder().encodeToString(message.encode()));
     }
 
     synchronized void sendLine(String text) {
@@ -88,16 +85,14 @@ final class DaemonChannel {
 
     /** Returns null at the end. */
     @Nullable
-    Object receive() throws IOException {
+    ControlMessage receive() throws IOException {
         String line = receiveLine();
         if (line == null) {
             return null;
         }
-        try (ObjectInputStream objects = new ObjectInputStream(
-                new ByteArrayInputStream(Base64.getDecoder().decode(line)))) {
-            objects.setObjectInputFilter(OWN_CLASSES);
-            return objects.readObject();
-        } catch (ClassNotFoundException | IllegalArgumentException e) {
+        try {
+            return ControlMessage.decode(Base64.getDecoder().decode(line));
+        } catch (IllegalArgumentException e) {
             throw new IOException("a message is damaged: " + e, e);
         }
     }
@@ -118,6 +113,7 @@ final class DaemonChannel {
 
     private @Nullable String readLine() throws IOException {
         missedHeartbeats.set(0);
+        lineBytes = 0;
         return in.readLine();
     }
 

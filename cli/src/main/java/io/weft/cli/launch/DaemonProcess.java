@@ -1,16 +1,19 @@
 package io.weft.cli.launch;
 
 import io.weft.cli.program.LaunchException;
-import io.weft.mpi.Request;
+import io.weft.internal.bootstrap.launcher.ControlMessage;
+import io.weft.internal.bootstrap.launcher.ControlMessage.Kind;
+import io.weft.internal.bootstrap.launcher.Unpacker;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.net.ProtocolException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The main loop of the daemon on a remote host. It runs a {@link NodeDaemon}, and forwards reports and requests to the
@@ -18,11 +21,11 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 public final class DaemonProcess implements Supervisor {
     private final DaemonChannel channel = new DaemonChannel(System.in, new FileOutputStream(FileDescriptor.out));
-    private final AtomicLong requests = new AtomicLong();
-    private final Map<Long, CompletableFuture<DaemonChannel.Reply>> open = new ConcurrentHashMap<>();
+    private final AtomicInteger requests = new AtomicInteger();
+    private final Map<Integer, CompletableFuture<ControlMessage>> open = new ConcurrentHashMap<>();
 
     /** A cache, so that the daemon fetches each address once, however many ranks ask for it. */
-    private final Map<Request, CompletableFuture<DaemonChannel.Reply>> addresses = new ConcurrentHashMap<>();
+    private final Map<Integer, CompletableFuture<ControlMessage>> addresses = new ConcurrentHashMap<>();
 
     private DaemonProcess() {}
 
@@ -32,19 +35,30 @@ public final class DaemonProcess implements Supervisor {
 
     private void serve() throws IOException, InterruptedException {
         channel.sendLine(DaemonChannel.version());
-        if (!(channel.receive() instanceof DaemonChannel.Assignment(List<String> hosts, RemoteShell remoteShell))) {
+        ControlMessage assignment = receive(Kind.ASSIGN);
+        if (assignment == null) {
             return;
+        }
+        Unpacker fields = assignment.fields();
+        List<String> hosts = fields.readStrings();
+        RemoteShell remoteShell = RemoteShell.read(fields);
+        if (hosts.isEmpty()) {
+            throw new ProtocolException("the daemon was assigned no host");
         }
         // Ranks that the job has given up must not live on. The watchdog ends them.
         channel.keepAlive(remoteShell.silenceNanos(), () -> Runtime.getRuntime().halt(1));
         List<RemoteDaemon> remoteDaemons = RemoteDaemon.start(hosts.subList(1, hosts.size()), remoteShell, this);
-        report(new Ready(hosts.getFirst(), Runtime.getRuntime().availableProcessors()));
-        if (channel.receive() instanceof LaunchPlan plan) {
-            remoteDaemons.forEach(daemon -> daemon.send(plan));
+        report(ControlMessage.of(
+                Kind.READY, 0, hosts.getFirst(), Runtime.getRuntime().availableProcessors()));
+        ControlMessage encodedPlan = receive(Kind.PLAN);
+        if (encodedPlan != null) {
+            LaunchPlan plan = PlanCodec.decode(encodedPlan.fields());
+            remoteDaemons.forEach(daemon -> daemon.send(encodedPlan));
             try (NodeDaemon nodeDaemon = new NodeDaemon(plan.id(), this)) {
                 Thread.ofPlatform().name("weft-start").daemon().start(() -> start(nodeDaemon, plan, hosts.getFirst()));
-                while (channel.receive() instanceof DaemonChannel.Reply reply) {
-                    open.getOrDefault(reply.number(), new CompletableFuture<>()).complete(reply);
+                for (ControlMessage reply = receive(Kind.REPLY); reply != null; reply = receive(Kind.REPLY)) {
+                    open.getOrDefault(reply.number(), new CompletableFuture<>())
+                            .complete(ControlMessage.decode(reply.body()));
                 }
                 remoteDaemons.forEach(RemoteDaemon::stop);
             }
@@ -55,42 +69,48 @@ public final class DaemonProcess implements Supervisor {
         }
     }
 
+    /** Returns null at the end of the input. */
+    private @Nullable ControlMessage receive(Kind expected) throws IOException {
+        ControlMessage message = channel.receive();
+        if (message != null && message.kind() != expected) {
+            throw new ProtocolException("the daemon got " + message.kind() + " instead of " + expected);
+        }
+        return message;
+    }
+
     private void start(NodeDaemon nodeDaemon, LaunchPlan plan, String host) {
         try {
             nodeDaemon.start(plan, host, false);
         } catch (LaunchException e) {
-            report(new Failed(new Failure(e.status(), "on host " + host + ", " + e.getMessage())));
+            fail(e.status(), "on host " + host + ", " + e.getMessage());
         } catch (IOException | RuntimeException e) {
-            report(new Failed(new Failure(1, "cannot start the ranks of host " + host + ": " + e)));
+            fail(1, "cannot start the ranks of host " + host + ": " + e);
         }
     }
 
     @Override
-    public void report(Report report) {
+    public void report(ControlMessage report) {
         channel.send(report);
     }
 
     @Override
-    public byte[] request(Request request) throws IOException, InterruptedException {
+    public ControlMessage request(ControlMessage request) {
         try {
-            DaemonChannel.Reply reply = (request instanceof AddressOf
-                            ? addresses.computeIfAbsent(request, this::send)
-                            : send(request))
-                    .get();
-            if (reply.refusal() != null) {
-                throw new IOException(reply.refusal());
-            }
-            return reply.bytes();
-        } catch (ExecutionException e) {
-            throw new IOException(e);
+            return request.kind() == Kind.LOOKUP
+                    ? addresses
+                            .computeIfAbsent(request.fields().readInt(), _ -> send(request))
+                            .join()
+                    : send(request).join();
+        } catch (IOException e) {
+            return ControlMessage.refusal(e);
         }
     }
 
-    private CompletableFuture<DaemonChannel.Reply> send(Request request) {
-        long number = requests.incrementAndGet();
-        CompletableFuture<DaemonChannel.Reply> reply = new CompletableFuture<>();
+    private CompletableFuture<ControlMessage> send(ControlMessage request) {
+        int number = requests.incrementAndGet();
+        CompletableFuture<ControlMessage> reply = new CompletableFuture<>();
         open.put(number, reply);
-        channel.send(new DaemonChannel.NumberedRequest(number, request));
+        channel.send(new ControlMessage(Kind.REQUEST, number, request.encode()));
         return reply.whenComplete((_, _) -> open.remove(number));
     }
 }

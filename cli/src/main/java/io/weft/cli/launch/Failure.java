@@ -1,12 +1,11 @@
 package io.weft.cli.launch;
 
 import java.io.IOException;
-import java.io.Serializable;
 import java.nio.channels.FileChannel;
 import java.util.Map;
 
 /** Why a job ends early. The message is empty if there is nothing to report. */
-public record Failure(int status, String message) implements Serializable {
+public record Failure(int status, String message) {
     private static final int SIGNAL_BASE = 128;
     private static final Map<Integer, String> SIGNALS = Map.of(
             1, "HUP", 2, "INT", 3, "QUIT", 4, "ILL", 6, "ABRT", 7, "BUS", 8, "FPE", 9, "KILL", 11, "SEGV", 15, "TERM");

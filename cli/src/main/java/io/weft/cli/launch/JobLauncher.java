@@ -9,16 +9,17 @@ import io.weft.cli.program.Program;
 import io.weft.cli.program.SourceCompiler;
 import io.weft.cli.trace.TraceFile;
 import io.weft.internal.bootstrap.SpawnRequest;
+import io.weft.internal.bootstrap.launcher.ControlMessage;
+import io.weft.internal.bootstrap.launcher.SpawnCodec;
+import io.weft.internal.bootstrap.launcher.Unpacker;
 import io.weft.internal.config.Setting;
 import io.weft.internal.config.Settings;
 import io.weft.internal.util.Machine;
 import io.weft.internal.util.Secret;
-import io.weft.messaging.Message;
-import io.weft.mpi.Request;
-import io.weft.mpi.Spawn;
 import java.io.Console;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.ProtocolException;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -185,7 +186,10 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
         state.expect(placements.stream()
                 .map(placement -> placement.hostName().equals(Machine.name()) ? "" : placement.hostName())
                 .toList());
-        remoteDaemons.forEach(daemon -> daemon.send(made));
+        if (!remoteDaemons.isEmpty()) {
+            ControlMessage encoded = PlanCodec.encode(made);
+            remoteDaemons.forEach(daemon -> daemon.send(encoded));
+        }
         if (startsOwnRanks) {
             nodeDaemon.start(made, Machine.name(), true);
         }
@@ -228,64 +232,104 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
     }
 
     @Override
-    public void report(Report report) {
+    public void report(ControlMessage report) {
         try {
-            switch (report) {
-                case Ready(String host, int cores) -> state.ready(host, cores);
-                case Published(int rank, byte[] address) -> state.publish(rank, address);
-                case Finalizing(int rank) -> monitor().finalizeBarrier.enter(rank);
-                case Left(int rank) -> {
-                    state.leave(rank);
-                    monitor().finalizeBarrier.leave(rank);
-                }
-                case Returned(int rank) -> monitor().markFinished(rank);
-                case Ended(int rank, int status) -> monitor().end(rank, status);
-                case MonitorStatement(int rank, byte[] statement) -> monitor().receive(rank, statement);
-                case Lost lost -> lose(lost);
-                case Recorded(int rank, byte[] bytes) ->
-                    requireNonNull(trace).keep(rank + (number == 1 ? "" : "-of-job-" + number), bytes);
-                case Failed(Failure failure) -> state.fail(failure);
-                case Message(String line) -> output.say(line);
-                case Wrote(int rank, boolean toErrors, byte[] bytes) ->
-                    output.write(
-                            new JobOutput.Source(number, plan().placements().size(), rank, toErrors), bytes);
-            }
+            handleReport(report, report.fields());
+        } catch (IOException e) {
+            state.fail(new Failure(1, "the launcher got a malformed " + report.kind() + " message: " + e));
         } catch (LaunchException e) {
             output.failure.complete(new Failure(e.status(), String.valueOf(e.getMessage())));
         }
     }
 
-    private void lose(Lost lost) {
-        Failure failure = new Failure(1, "host " + lost.hosts().getFirst() + " " + lost.reason());
+    private void handleReport(ControlMessage report, Unpacker in) throws IOException {
+        switch (report.kind()) {
+            case READY -> state.ready(in.readString(), in.readInt());
+            case FAILED -> state.fail(new Failure(in.readInt(), in.readString()));
+            case LOST -> lose(in.readStrings(), in.readString());
+            case PRINT -> output.say(in.readString());
+            case OUTPUT ->
+                output.write(new JobOutput.Source(number, size(), report.number(), in.readBoolean()), in.readBytes());
+            default -> handleRankReport(report.kind(), requireRank(report.number()), in);
+        }
+    }
+
+    private void handleRankReport(ControlMessage.Kind kind, int rank, Unpacker in) throws IOException {
+        switch (kind) {
+            case PUBLISH -> state.publish(rank, in.readBytes());
+            case FINALIZE -> monitor().finalizeBarrier.enter(rank);
+            case LEAVE -> {
+                state.leave(rank);
+                monitor().finalizeBarrier.leave(rank);
+            }
+            case ABORT -> state.fail(Failure.ofAbort(rank, in.readInt(), in.readString()));
+            case REPORT -> monitor().receive(rank, in.readBytes());
+            case RETURNED -> monitor().markFinished(rank);
+            case EXITED -> monitor().end(rank, in.readInt());
+            case RECORDING -> {
+                if (trace != null) {
+                    trace.append(rank + (number == 1 ? "" : "-of-job-" + number), in.readBytes());
+                }
+            }
+            default -> throw new ProtocolException("it is not a report");
+        }
+    }
+
+    private void lose(List<String> hosts, String reason) throws ProtocolException {
+        if (hosts.isEmpty()) {
+            throw new ProtocolException("it names no host");
+        }
+        Failure failure = new Failure(1, "host " + hosts.getFirst() + " " + reason);
         if (plan == null) {
             state.fail(failure);
         } else {
-            monitor().lose(lost.hosts(), failure);
+            monitor().lose(hosts, failure);
         }
     }
 
     @Override
-    public byte[] request(Request request) throws IOException, InterruptedException {
-        switch (request) {
-            case AddressOf(int rank) -> {
-                return state.awaitAddress(rank);
+    public ControlMessage request(ControlMessage request) throws InterruptedException {
+        try {
+            return ControlMessage.ok(handleRequest(request.kind(), requireRank(request.number()), request.fields()));
+        } catch (IOException e) {
+            return ControlMessage.refusal(e);
+        }
+    }
+
+    private byte[] handleRequest(ControlMessage.Kind kind, int rank, Unpacker in)
+            throws IOException, InterruptedException {
+        switch (kind) {
+            case LOOKUP -> {
+                return state.awaitAddress(requireRank(in.readInt()));
             }
-            case MoreInput _ -> {
+            case READ_INPUT -> {
                 byte[] bytes = new byte[INPUT_BYTES];
                 return Arrays.copyOf(bytes, Math.max(0, System.in.read(bytes)));
             }
-            case NextNotice(int rank, byte[] statement) -> {
-                return monitor().nextNotice(rank, statement);
+            case NEXT_NOTICE -> {
+                return monitor().nextNotice(rank, in.readBytes());
             }
-            case RoomForOutput(boolean forErrors) -> output.awaitRoom(forErrors);
-            case SkippedFinalize(int millis) -> {
-                return new byte[monitor().finalizeBarrier.awaitSkip(Duration.ofMillis(millis)) ? 1 : 0];
+            case SKIPPED_FINALIZE -> {
+                return new byte[monitor().finalizeBarrier.awaitSkip(Duration.ofMillis(in.readInt())) ? 1 : 0];
             }
-            case HoldBack(int rank) -> monitor().monitor.holdBack(rank);
-            case Join(int rank) -> state.join(rank);
-            case Spawn(byte[] encoded) -> spawn(SpawnRequest.decode(encoded));
+            case AWAIT_ROOM -> output.awaitRoom(in.readBoolean());
+            case AWAIT_CAUSE -> monitor().monitor.holdBack(rank);
+            case JOIN -> state.join(rank);
+            case SPAWN -> spawn(SpawnCodec.decode(in.readBytes()));
+            default -> throw new ProtocolException(kind + " is not a request");
         }
         return new byte[0];
+    }
+
+    private int requireRank(int rank) throws ProtocolException {
+        if (rank < 0 || rank >= size()) {
+            throw new ProtocolException("the job has no rank " + rank);
+        }
+        return rank;
+    }
+
+    private int size() {
+        return plan == null ? 0 : plan().placements().size();
     }
 
     private LaunchPlan plan() {

@@ -1,10 +1,10 @@
 package io.weft.cli.launch;
 
 import io.weft.WeftException;
+import io.weft.internal.bootstrap.launcher.MonitorCodec;
 import io.weft.internal.monitor.JobMonitor;
 import io.weft.internal.monitor.MonitorHost;
 import io.weft.internal.monitor.Notice;
-import io.weft.internal.monitor.RankReport;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -36,19 +36,15 @@ final class JobMonitorHost implements MonitorHost {
                 plan.placements().size(), rank -> deliver(rank, new Notice.Release("the other ranks have finished")));
     }
 
-    void receive(int rank, byte[] statement) {
-        try {
-            monitor.hear(rank, RankReport.decode(statement));
-        } catch (IOException e) {
-            state.fail(new Failure(1, "rank " + rank + " has sent a damaged statement: " + e));
-        }
+    void receive(int rank, byte[] report) throws IOException {
+        monitor.hear(rank, MonitorCodec.decodeReport(report));
     }
 
-    byte[] nextNotice(int rank, byte[] reply) throws InterruptedException {
+    byte[] nextNotice(int rank, byte[] reply) throws IOException, InterruptedException {
         if (reply.length > 0) {
             receive(rank, reply);
         }
-        return mailbox(rank).take().encode();
+        return MonitorCodec.encode(mailbox(rank).take());
     }
 
     /** Runs the end-of-job checks. The lock makes it wait for a {@link #markDead} that may just have ended the job. */

@@ -65,7 +65,7 @@ final class JobState {
     }
 
     synchronized void join(int rank) throws IOException {
-        if (rank < 0 || rank >= size || joined.get(rank)) {
+        if (joined.get(rank)) {
             throw new IOException(
                     "this rank has joined its job before, and can do so only once; for both MPI and OpenSHMEM, call Shmem.init(mpi.world())");
         }
@@ -83,7 +83,7 @@ final class JobState {
      * killed.
      */
     synchronized byte[] awaitAddress(int rank) throws IOException, InterruptedException {
-        while (rank >= 0 && rank < size && !addresses.containsKey(rank) && !dead.get(rank) && !closed) {
+        while (!addresses.containsKey(rank) && !dead.get(rank) && !closed) {
             wait();
         }
         byte[] address = addresses.get(rank);

@@ -1,7 +1,5 @@
 package io.weft.cli.launch;
 
-import java.io.Serializable;
-
 /**
  * How a host starts its ranks.
  *
@@ -9,8 +7,12 @@ import java.io.Serializable;
  * @param debuggedRank whose JVM waits for a debugger, or {@link #NOBODY}
  */
 public record LaunchOptions(
-        int ranksPerJvm, int inputRank, boolean bindsToCores, boolean reportsBindings, int debuggedRank, int debugPort)
-        implements Serializable {
+        int ranksPerJvm,
+        int inputRank,
+        boolean bindsToCores,
+        boolean reportsBindings,
+        int debuggedRank,
+        int debugPort) {
     public static final int NOBODY = -1;
     public static final LaunchOptions PLAIN = new LaunchOptions(1, 0, false, false, NOBODY, 0);
     static final LaunchOptions SPAWNED = new LaunchOptions(1, NOBODY, false, false, NOBODY, 0);

@@ -1,7 +1,6 @@
 package io.weft.cli.launch;
 
 import io.weft.cli.program.Program;
-import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -24,8 +23,7 @@ record LaunchPlan(
         boolean tolerant,
         boolean traced,
         String parentPort,
-        int otherLocalRanks)
-        implements Serializable {
+        int otherLocalRanks) {
     /** Where a rank runs, and what. Hosts and processes are numbered from 0 through the job. */
-    record RankPlacement(String hostName, int host, int process, int program) implements Serializable {}
+    record RankPlacement(String hostName, int host, int process, int program) {}
 }

@@ -8,6 +8,8 @@ import io.weft.cli.program.LaunchException;
 import io.weft.cli.program.Program;
 import io.weft.cli.program.RankCommand;
 import io.weft.internal.bootstrap.Placement;
+import io.weft.internal.bootstrap.launcher.ControlMessage;
+import io.weft.internal.bootstrap.launcher.ControlMessage.Kind;
 import io.weft.internal.bootstrap.launcher.LaunchEnvironment;
 import io.weft.internal.util.ErrorHints;
 import io.weft.internal.util.Machine;
@@ -45,6 +47,8 @@ final class NodeDaemon implements AutoCloseable {
 
     /** The same for those that write a recording as they end. */
     private static final long RECORDING_GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(2500);
+
+    private static final int RECORDING_PIECE_BYTES = 1 << 20;
 
     private final Supervisor supervisor;
     private final Path folder;
@@ -175,7 +179,7 @@ final class NodeDaemon implements AutoCloseable {
                 String how = core.isEmpty()
                         ? "is not bound"
                         : "is bound to core " + i % cores.size() + " (processors " + LaunchEnvironment.text(core) + ")";
-                supervisor.report(new Supervisor.Message("rank " + ranks.get(i) + " on " + host + " " + how));
+                supervisor.report(ControlMessage.of(Kind.PRINT, 0, "rank " + ranks.get(i) + " on " + host + " " + how));
             }
         }
         return bindings;
@@ -217,9 +221,9 @@ final class NodeDaemon implements AutoCloseable {
             }
         } catch (IOException e) {
             failed = true;
-            supervisor.report(new Supervisor.Failed(new Failure(
+            supervisor.fail(
                     LaunchException.NOT_FOUND,
-                    "cannot start rank " + ticket.ranks().getFirst() + ": " + ErrorHints.on(e))));
+                    "cannot start rank " + ticket.ranks().getFirst() + ": " + ErrorHints.on(e));
         }
     }
 
@@ -228,7 +232,8 @@ final class NodeDaemon implements AutoCloseable {
         try (OutputStream in = process.getOutputStream()) {
             byte[] bytes;
             do {
-                bytes = supervisor.request(new Supervisor.MoreInput());
+                ControlMessage reply = supervisor.request(ControlMessage.of(Kind.READ_INPUT, 0));
+                bytes = reply.kind() == Kind.OK ? reply.fields().readBytes() : new byte[0];
                 in.write(bytes);
                 in.flush();
             } while (bytes.length > 0);
@@ -247,13 +252,13 @@ final class NodeDaemon implements AutoCloseable {
             if (process.exitValue() != 0) {
                 failed = true;
             }
-            ranks.forEach(rank -> supervisor.report(new Supervisor.Ended(rank, process.exitValue())));
+            ranks.forEach(rank -> supervisor.report(ControlMessage.of(Kind.EXITED, rank, process.exitValue())));
         });
     }
 
     private void relay(InputStream stream, boolean isErrors, int firstRank, LaunchPlan plan, boolean showsPrompts) {
         BiConsumer<Integer, byte[]> report =
-                (rank, bytes) -> supervisor.report(new Supervisor.Wrote(rank, isErrors, bytes));
+                (rank, bytes) -> supervisor.report(ControlMessage.of(Kind.OUTPUT, rank, isErrors, bytes));
         Consumer<byte[]> sink = bytes -> report.accept(firstRank, isErrors ? HeapShare.withoutNotice(bytes) : bytes);
         if (plan.options().ranksPerJvm() > 1) {
             SharedJvmOutput shared = new SharedJvmOutput(firstRank, report);
@@ -267,9 +272,9 @@ final class NodeDaemon implements AutoCloseable {
         return CompletableFuture.runAsync(
                 () -> {
                     try {
-                        supervisor.request(new Supervisor.RoomForOutput(forErrors));
-                    } catch (IOException | InterruptedException e) {
-                        // The launcher has gone, which ends the ranks.
+                        supervisor.request(ControlMessage.of(Kind.AWAIT_ROOM, 0, forErrors));
+                    } catch (InterruptedException e) {
+                        Thread.currentThread().interrupt();
                     }
                 },
                 Thread.ofVirtual()::start);
@@ -302,9 +307,16 @@ final class NodeDaemon implements AutoCloseable {
     /** Sends the flight recordings to the launcher. A JVM that was killed has written none. */
     private void sendRecordings() throws IOException {
         for (Map.Entry<Integer, Path> recording : recordings.entrySet()) {
-            Path file = recording.getValue();
-            if (Files.exists(file) && Files.size(file) > 0) {
-                supervisor.report(new Supervisor.Recorded(recording.getKey(), Files.readAllBytes(file)));
+            if (Files.exists(recording.getValue())) {
+                sendRecording(recording.getKey(), recording.getValue());
+            }
+        }
+    }
+
+    private void sendRecording(int rank, Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            while (in.available() > 0) {
+                supervisor.report(ControlMessage.of(Kind.RECORDING, rank, in.readNBytes(RECORDING_PIECE_BYTES)));
             }
         }
     }

@@ -1,6 +1,7 @@
 package io.weft.cli.launch;
 
-import io.weft.internal.bootstrap.launcher.LaunchMessage;
+import io.weft.internal.bootstrap.launcher.ControlMessage;
+import io.weft.internal.bootstrap.launcher.ControlMessage.Kind;
 import io.weft.internal.util.ErrorHints;
 import io.weft.internal.util.Secret;
 import java.io.BufferedInputStream;
@@ -17,9 +18,8 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
-import org.jspecify.annotations.Nullable;
 
-/** Answers the ranks' {@link LaunchMessage}s, on loopback, with a thread for each. */
+/** Answers the ranks' {@link ControlMessage}s, on loopback, with a thread for each. */
 final class RankServer implements AutoCloseable {
     private static final int JOIN_TIME_LIMIT_MILLIS = 30_000;
 
@@ -61,8 +61,7 @@ final class RankServer implements AutoCloseable {
             }
         } catch (IOException e) {
             if (!listener.isClosed()) {
-                supervisor.report(new Supervisor.Failed(
-                        new Failure(1, "the launcher cannot accept its ranks' connections: " + ErrorHints.on(e))));
+                supervisor.fail(1, "the launcher cannot accept its ranks' connections: " + ErrorHints.on(e));
             }
         }
     }
@@ -76,8 +75,10 @@ final class RankServer implements AutoCloseable {
             waiting.remove(socket);
             socket.setSoTimeout(0);
             while (rank >= 0) {
-                reply(rank, LaunchMessage.read(in, "rank " + rank, LaunchMessage.LONGEST_BODY))
-                        .writeTo(socket.getOutputStream());
+                ControlMessage request = ControlMessage.read(in, "rank " + rank, ControlMessage.MAX_BODY_BYTES);
+                socket.getOutputStream()
+                        .write(forward(new ControlMessage(request.kind(), rank, request.body()))
+                                .encode());
             }
         } catch (IOException | InterruptedException e) {
             // A rank's end is judged by its exit status, and a stranger's does not matter.
@@ -89,63 +90,38 @@ final class RankServer implements AutoCloseable {
 
     /** Returns the rank that has joined, or -1. */
     private int admit(DataInputStream in, OutputStream out) throws IOException, InterruptedException {
-        LaunchMessage reply;
+        ControlMessage reply;
         int rank = -1;
         try {
-            LaunchMessage join = LaunchMessage.read(in, "the rank", LONGEST_HANDSHAKE);
+            ControlMessage join = ControlMessage.read(in, "the rank", LONGEST_HANDSHAKE);
             rank = join.number();
-            if (!MessageDigest.isEqual(join.body(), secret)) {
-                reply = refusal("the launcher on this port runs another job");
-            } else {
-                reply = switch (join.kind()) {
-                    case LaunchMessage.RETURNED -> report(new Supervisor.Returned(rank));
-                    case LaunchMessage.LISTEN -> ok(new byte[0]);
-                    default -> request(new Supervisor.Join(rank));
-                };
+            if (!MessageDigest.isEqual(join.fields().readBytes(), secret)) {
+                throw new ProtocolException("the launcher on this port runs another job");
             }
+            reply = switch (join.kind()) {
+                case JOIN -> supervisor.request(ControlMessage.of(Kind.JOIN, rank));
+                case RETURNED -> report(ControlMessage.of(Kind.RETURNED, rank));
+                case LISTEN -> ControlMessage.ok();
+                default -> throw new ProtocolException("a connection cannot begin with " + join.kind());
+            };
         } catch (ProtocolException e) {
-            reply = refusal(e.getMessage());
+            reply = ControlMessage.refusal(e);
         }
-        reply.writeTo(out);
-        return reply.kind() == LaunchMessage.OK ? rank : -1;
+        out.write(reply.encode());
+        return reply.kind() == Kind.OK ? rank : -1;
     }
 
-    private LaunchMessage reply(int rank, LaunchMessage request) throws InterruptedException, ProtocolException {
+    private ControlMessage forward(ControlMessage request) throws InterruptedException, ProtocolException {
         return switch (request.kind()) {
-            case LaunchMessage.PUBLISH -> report(new Supervisor.Published(rank, request.body()));
-            case LaunchMessage.FINALIZE -> report(new Supervisor.Finalizing(rank));
-            case LaunchMessage.SKIPPED -> request(new Supervisor.SkippedFinalize(request.number()));
-            case LaunchMessage.LEAVE -> report(new Supervisor.Left(rank));
-            case LaunchMessage.ABORT ->
-                report(new Supervisor.Failed(Failure.ofAbort(rank, request.number(), request.text())));
-            case LaunchMessage.LOOKUP -> request(new Supervisor.AddressOf(request.number()));
-            case LaunchMessage.SPAWN -> request(new Supervisor.Spawn(request.body()));
-            case LaunchMessage.STATE -> report(new Supervisor.MonitorStatement(rank, request.body()));
-            case LaunchMessage.HOLD -> request(new Supervisor.HoldBack(rank));
-            case LaunchMessage.NEXT -> request(new Supervisor.NextNotice(rank, request.body()));
-            default -> throw new ProtocolException("a request of kind " + request.kind());
+            case PUBLISH, FINALIZE, LEAVE, ABORT, REPORT -> report(request);
+            case LOOKUP, SKIPPED_FINALIZE, SPAWN, AWAIT_CAUSE, NEXT_NOTICE -> supervisor.request(request);
+            default -> throw new ProtocolException("a rank cannot send " + request.kind());
         };
     }
 
-    private LaunchMessage report(Supervisor.Report report) {
+    private ControlMessage report(ControlMessage report) {
         supervisor.report(report);
-        return ok(new byte[0]);
-    }
-
-    private LaunchMessage request(Supervisor.Request request) throws InterruptedException {
-        try {
-            return ok(supervisor.request(request));
-        } catch (IOException e) {
-            return refusal(e.getMessage());
-        }
-    }
-
-    private static LaunchMessage refusal(@Nullable String reason) {
-        return LaunchMessage.of(LaunchMessage.REFUSED, 0, String.valueOf(reason));
-    }
-
-    private static LaunchMessage ok(byte[] body) {
-        return new LaunchMessage(LaunchMessage.OK, 0, body);
+        return ControlMessage.ok();
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.weft.cli.launch;
 
+import io.weft.internal.bootstrap.launcher.ControlMessage;
+import io.weft.internal.bootstrap.launcher.ControlMessage.Kind;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -60,14 +62,13 @@ final class RemoteDaemon {
             try {
                 remoteDaemons.add(new RemoteDaemon(part, remoteShell, supervisor));
             } catch (IOException e) {
-                supervisor.report(new Supervisor.Failed(
-                        new Failure(1, "cannot start on host " + part.getFirst() + ": " + e.getMessage())));
+                supervisor.fail(1, "cannot start on host " + part.getFirst() + ": " + e.getMessage());
             }
         }
         return remoteDaemons;
     }
 
-    void send(LaunchPlan plan) {
+    void send(ControlMessage plan) {
         channel.send(plan);
     }
 
@@ -81,7 +82,7 @@ final class RemoteDaemon {
             } else if (!version.equals(DaemonChannel.version())) {
                 fail("has Weft " + version + ", and not " + DaemonChannel.version());
             } else {
-                channel.send(new DaemonChannel.Assignment(hosts, remoteShell));
+                channel.send(remoteShell.assignTo(hosts));
                 channel.keepAlive(remoteShell.silenceNanos(), this::dropAsSilent);
                 relay();
                 errorReader.join(WAIT_FOR_ERRORS);
@@ -93,23 +94,27 @@ final class RemoteDaemon {
     }
 
     private void relay() throws IOException {
-        for (Object message = channel.receive(); message != null; message = channel.receive()) {
+        for (ControlMessage message = channel.receive(); message != null; message = channel.receive()) {
             forwarding = true;
-            if (message instanceof DaemonChannel.NumberedRequest numbered) {
-                Thread.ofVirtual().start(() -> channel.send(reply(numbered)));
+            if (message.kind() == Kind.REQUEST) {
+                int number = message.number();
+                ControlMessage request = ControlMessage.decode(message.body());
+                Thread.ofVirtual()
+                        .start(() -> channel.send(new ControlMessage(
+                                Kind.REPLY, number, reply(request).encode())));
             } else {
-                supervisor.report((Supervisor.Report) message);
+                supervisor.report(message);
             }
             lastMessageAt = System.nanoTime();
             forwarding = false;
         }
     }
 
-    private DaemonChannel.Reply reply(DaemonChannel.NumberedRequest numbered) {
+    private ControlMessage reply(ControlMessage request) {
         try {
-            return new DaemonChannel.Reply(numbered.number(), supervisor.request(numbered.request()), null);
-        } catch (IOException | InterruptedException e) {
-            return new DaemonChannel.Reply(numbered.number(), new byte[0], String.valueOf(e.getMessage()));
+            return supervisor.request(request);
+        } catch (InterruptedException e) {
+            return ControlMessage.refusal(e);
         }
     }
 
@@ -134,7 +139,7 @@ final class RemoteDaemon {
             said = errors.isEmpty() ? "" : ": " + String.join(" ", errors);
         }
         if (!stopping) {
-            supervisor.report(new Supervisor.Lost(hosts, what + said));
+            supervisor.report(ControlMessage.of(Kind.LOST, 0, hosts, what + said));
         }
     }
 

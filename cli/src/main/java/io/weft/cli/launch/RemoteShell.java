@@ -1,10 +1,12 @@
 package io.weft.cli.launch;
 
 import io.weft.cli.hosts.Slurm;
+import io.weft.internal.bootstrap.launcher.ControlMessage;
+import io.weft.internal.bootstrap.launcher.Unpacker;
 import io.weft.internal.config.Setting;
 import io.weft.internal.config.Settings;
 import io.weft.internal.util.Machine;
-import java.io.Serializable;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,8 +28,7 @@ public record RemoteShell(
         long timeoutNanos,
         String timeout,
         long silenceNanos,
-        String silence)
-        implements Serializable {
+        String silence) {
     /** Is set by {@code bin/weft}. */
     private static final String HOME = "io.weft.home";
 
@@ -63,6 +64,32 @@ public record RemoteShell(
      */
     boolean isSlurm() {
         return shell.isEmpty();
+    }
+
+    ControlMessage assignTo(List<String> hosts) {
+        return ControlMessage.of(
+                ControlMessage.Kind.ASSIGN,
+                0,
+                hosts,
+                shell,
+                daemon,
+                fanout,
+                timeoutNanos,
+                timeout,
+                silenceNanos,
+                silence);
+    }
+
+    /** Reads the fields that follow the hosts in an assignment. */
+    static RemoteShell read(Unpacker in) throws IOException {
+        return new RemoteShell(
+                in.readStrings(),
+                in.readStrings(),
+                in.readInt(1, Integer.MAX_VALUE),
+                in.readLong(),
+                in.readString(),
+                in.readLong(),
+                in.readString());
     }
 
     List<String> command(String host) {

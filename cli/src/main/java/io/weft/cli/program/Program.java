@@ -1,6 +1,5 @@
 package io.weft.cli.program;
 
-import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,10 +23,9 @@ public record Program(
         Map<String, String> variables,
         String origin,
         @Nullable String folder,
-        @Nullable Compiled compiled)
-        implements Serializable {
+        @Nullable Compiled compiled) {
     /** The files that the compiler has made, by their relative names. */
-    public record Compiled(String mainClass, Map<String, byte[]> files) implements Serializable {}
+    public record Compiled(String mainClass, Map<String, byte[]> files) {}
 
     public Program withMoreArguments(List<String> arguments) {
         List<String> all = new ArrayList<>(words);

@@ -7,8 +7,10 @@ import java.io.Writer;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
 
 /** A page or a JSON file that is to be written, and the folder beside it that keeps a job's recordings. */
 public final class TraceFile {
@@ -17,7 +19,7 @@ public final class TraceFile {
 
     private final Path file;
     private final Path folder;
-    private final List<Path> recordings = new CopyOnWriteArrayList<>();
+    private final Set<Path> recordings = new CopyOnWriteArraySet<>();
 
     public TraceFile(Path file) {
         String name = String.valueOf(file.getFileName());
@@ -41,11 +43,11 @@ public final class TraceFile {
         }
     }
 
-    /** Keeps the recording of one JVM. Any thread may call it. */
-    public void keep(String name, byte[] bytes) {
+    /** Appends to the recording of one JVM. Any thread may call it. */
+    public void append(String name, byte[] bytes) {
         Path recording = folder.resolve("rank-" + name + ".jfr");
         try {
-            recordings.add(Files.write(recording, bytes));
+            recordings.add(Files.write(recording, bytes, StandardOpenOption.CREATE, StandardOpenOption.APPEND));
         } catch (IOException e) {
             throw new LaunchException(1, "cannot write " + recording + ": " + e.getMessage());
         }
@@ -53,7 +55,7 @@ public final class TraceFile {
 
     /** Writes the file from the recordings that were kept. */
     public void write() {
-        write(recordings);
+        write(List.copyOf(recordings));
     }
 
     public void write(List<Path> sources) {

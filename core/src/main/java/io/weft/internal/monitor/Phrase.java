@@ -1,27 +1,14 @@
 package io.weft.internal.monitor;
 
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
-import java.io.IOException;
-
 /**
  * Words about a peer, such as "a message from" rank 3 "with tag 7 on world". The peer stands apart so that reports can
  * follow it, and group ranks that differ only in that.
  */
-public record Phrase(String before, int peer, String after) implements Wire.Writable {
+public record Phrase(String before, int peer, String after) {
     public static final int ANY_RANK = -1;
 
     /** For words that name no rank. */
     public static final int NOBODY = -2;
-
-    static Phrase read(DataInputStream in) throws IOException {
-        return new Phrase(Wire.text(in), in.readInt(), Wire.text(in));
-    }
-
-    @Override
-    public void writeTo(DataOutputStream out) throws IOException {
-        Wire.write(out, before, peer, after);
-    }
 
     String about(String name) {
         return (before + " " + name + " " + after).strip();

@@ -1,8 +1,5 @@
 package io.weft.internal.monitor;
 
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
-import java.io.IOException;
 import java.util.List;
 
 /**
@@ -15,19 +12,4 @@ import java.util.List;
  * @param nearMisses messages that have come, and would do but for one thing
  */
 public record ThreadReport(
-        String call, List<String> frames, boolean closing, List<Phrase> needs, List<Phrase> nearMisses)
-        implements Wire.Writable {
-    static ThreadReport read(DataInputStream in) throws IOException {
-        return new ThreadReport(
-                Wire.text(in),
-                Wire.list(in, Wire::text),
-                in.readBoolean(),
-                Wire.list(in, Phrase::read),
-                Wire.list(in, Phrase::read));
-    }
-
-    @Override
-    public void writeTo(DataOutputStream out) throws IOException {
-        Wire.write(out, call, frames, closing, needs, nearMisses);
-    }
-}
+        String call, List<String> frames, boolean closing, List<Phrase> needs, List<Phrase> nearMisses) {}

@@ -11,7 +11,7 @@ import java.nio.charset.StandardCharsets;
 /** The versions of this build. */
 public final class Version {
     /** Covers all that ranks exchange: frames, shared-memory layouts and the launcher's protocol. */
-    public static final int WIRE = 2;
+    public static final int WIRE = 3;
 
     private Version() {}
 

@@ -5,9 +5,9 @@ import io.weft.internal.bootstrap.ProcessJob;
 import io.weft.internal.bootstrap.launcher.LaunchEnvironment;
 import io.weft.internal.bootstrap.launcher.LaunchedJob;
 import io.weft.internal.bootstrap.pmi.PmiJob;
+import io.weft.internal.bootstrap.sharedjvm.RankLoader;
 import io.weft.internal.bootstrap.threads.ThreadJob;
 import io.weft.internal.config.Settings;
-import io.weft.internal.bootstrap.sharedjvm.RankLoader;
 import java.util.Map;
 import java.util.Optional;
 

@@ -5,6 +5,7 @@ import io.weft.WeftException;
 import io.weft.internal.bootstrap.Placement;
 import io.weft.internal.bootstrap.ProcessJob;
 import io.weft.internal.bootstrap.SpawnRequest;
+import io.weft.internal.bootstrap.launcher.ControlMessage.Kind;
 import io.weft.internal.monitor.Notice;
 import io.weft.internal.monitor.RankReport;
 import io.weft.internal.monitor.client.MonitorClient;
@@ -12,13 +13,13 @@ import io.weft.internal.transport.local.LocalRegistry;
 import io.weft.internal.util.DaemonThread;
 import io.weft.internal.util.Secret;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** A job of processes that Weft's launcher started. */
 public final class LaunchedJob extends ProcessJob {
+    private static final int MAX_REASON_CHARS = 2000;
     private final LaunchEnvironment ticket;
     private final int rank;
     private final LocalRegistry registry;
@@ -35,12 +36,12 @@ public final class LaunchedJob extends ProcessJob {
         this.rank = rank;
         this.registry = registry;
         this.ticket = ticket;
-        this.line = new LauncherConnection(ticket, rank, LaunchMessage.JOIN);
+        this.line = new LauncherConnection(ticket, rank, Kind.JOIN);
     }
 
     /** Says that a rank has ended while its process lives on, whether it has joined or not. */
     public static void reportReturn(LaunchEnvironment ticket, int rank) {
-        new LauncherConnection(ticket, rank, LaunchMessage.RETURNED).close();
+        new LauncherConnection(ticket, rank, Kind.RETURNED).close();
     }
 
     public static LaunchedJob alone(LaunchEnvironment ticket) {
@@ -98,12 +99,12 @@ public final class LaunchedJob extends ProcessJob {
 
     @Override
     public void publish(byte[] address) {
-        ask(new LaunchMessage(LaunchMessage.PUBLISH, 0, address));
+        line.ask(Kind.PUBLISH, address);
     }
 
     @Override
     public byte[] addressOf(int other) {
-        return ask(LaunchMessage.of(LaunchMessage.LOOKUP, other, ""));
+        return line.ask(Kind.LOOKUP, other);
     }
 
     @Override
@@ -118,17 +119,12 @@ public final class LaunchedJob extends ProcessJob {
 
     @Override
     public void spawn(SpawnRequest request) {
-        try {
-            ask(new LaunchMessage(LaunchMessage.SPAWN, 0, request.encode()));
-        } catch (UncheckedIOException e) {
-            throw new WeftException(
-                    ErrorClass.SPAWN, "the commands and the class path of a spawn may have 65,535 bytes", e);
-        }
+        line.ask(Kind.SPAWN, SpawnCodec.encode(request));
     }
 
     @Override
     public void tell(RankReport statement) {
-        ask(new LaunchMessage(LaunchMessage.STATE, 0, statement.encode()));
+        line.ask(Kind.REPORT, MonitorCodec.encode(statement));
         if (statement instanceof RankReport.Farewell && !listensToTheEnd) {
             deaf.complete(true);
         }
@@ -142,12 +138,12 @@ public final class LaunchedJob extends ProcessJob {
 
     /** The line is closed in the end, since a JVM delays its exit for a thread that reads. */
     private void relay(MonitorClient monitor) {
-        try (LauncherConnection notices = new LauncherConnection(ticket, rank, LaunchMessage.LISTEN)) {
+        try (LauncherConnection notices = new LauncherConnection(ticket, rank, Kind.LISTEN)) {
             var _ = deaf.thenRun(notices::close);
             byte[] answer = {};
             while (!deaf.isDone()) {
-                Notice notice = Notice.decode(notices.ask(new LaunchMessage(LaunchMessage.NEXT, 0, answer)));
-                answer = monitor.hear(notice).map(RankReport::encode).orElse(new byte[0]);
+                Notice notice = MonitorCodec.decodeNotice(notices.ask(Kind.NEXT_NOTICE, answer));
+                answer = monitor.hear(notice).map(MonitorCodec::encode).orElse(new byte[0]);
             }
         } catch (IOException | WeftException e) {
             if (!deaf.isDone()) {
@@ -158,31 +154,27 @@ public final class LaunchedJob extends ProcessJob {
 
     @Override
     protected void holdBack() {
-        ask(LaunchMessage.of(LaunchMessage.HOLD, 0, ""));
+        line.ask(Kind.AWAIT_CAUSE);
     }
 
     @Override
     public void enterFinalize() {
-        ask(LaunchMessage.of(LaunchMessage.FINALIZE, 0, ""));
+        line.ask(Kind.FINALIZE);
     }
 
     @Override
     public boolean hasRankSkippedFinalize(Duration limit) {
-        return ask(LaunchMessage.of(LaunchMessage.SKIPPED, (int) limit.toMillis(), "")).length > 0;
+        return line.ask(Kind.SKIPPED_FINALIZE, (int) limit.toMillis()).length > 0;
     }
 
     @Override
     public void leave() {
-        ask(LaunchMessage.of(LaunchMessage.LEAVE, 0, ""));
+        line.ask(Kind.LEAVE);
     }
 
     @Override
     protected void reportEnd(int status, String reason) {
         deaf.complete(true);
-        ask(LaunchMessage.of(LaunchMessage.ABORT, status, reason));
-    }
-
-    private byte[] ask(LaunchMessage request) {
-        return line.ask(request);
+        line.ask(Kind.ABORT, status, reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARS)));
     }
 }

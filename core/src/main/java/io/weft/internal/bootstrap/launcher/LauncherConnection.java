@@ -2,6 +2,7 @@ package io.weft.internal.bootstrap.launcher;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.bootstrap.launcher.ControlMessage.Kind;
 import io.weft.internal.util.ErrorHints;
 import io.weft.internal.util.Uninterrupted;
 import java.io.BufferedInputStream;
@@ -18,7 +19,7 @@ final class LauncherConnection implements AutoCloseable {
     private final Socket socket = new Socket(Proxy.NO_PROXY);
     private final DataInputStream replies;
 
-    LauncherConnection(LaunchEnvironment ticket, int rank, int greeting) {
+    LauncherConnection(LaunchEnvironment ticket, int rank, Kind greeting) {
         this.rank = rank;
         try {
             socket.setTcpNoDelay(true);
@@ -27,21 +28,23 @@ final class LauncherConnection implements AutoCloseable {
         } catch (IOException e) {
             throw lost(e);
         }
-        ask(LaunchMessage.of(greeting, rank, ticket.secret().toHex()));
+        ask(greeting, ticket.secret().toHex());
     }
 
-    synchronized byte[] ask(LaunchMessage request) {
+    /** Sends a request and returns its result, or throws with the reason for a refusal. */
+    synchronized byte[] ask(Kind kind, Object... fields) {
+        byte[] request = ControlMessage.of(kind, rank, fields).encode();
         try {
-            LaunchMessage reply = Uninterrupted.run(() -> {
-                request.writeTo(socket.getOutputStream());
-                return LaunchMessage.read(replies, "the launcher", LaunchMessage.LONGEST_BODY);
+            ControlMessage reply = Uninterrupted.run(() -> {
+                socket.getOutputStream().write(request);
+                return ControlMessage.read(replies, "the launcher", ControlMessage.MAX_BODY_BYTES);
             });
-            if (reply.kind() != LaunchMessage.OK) {
+            if (reply.kind() != Kind.OK) {
                 throw new WeftException(
-                        request.kind() == LaunchMessage.SPAWN ? ErrorClass.SPAWN : ErrorClass.STATE,
-                        "rank " + rank + ": " + reply.text());
+                        kind == Kind.SPAWN ? ErrorClass.SPAWN : ErrorClass.STATE,
+                        "rank " + rank + ": " + reply.fields().readString());
             }
-            return reply.body();
+            return reply.fields().readBytes();
         } catch (IOException e) {
             throw lost(e);
         }

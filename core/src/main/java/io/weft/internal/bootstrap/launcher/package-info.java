@@ -1,5 +1,5 @@
 /**
- * The protocol between a rank and {@code weft run}, and the rank's side of it. The module {@code cli} has the
+ * The control messages of {@code weft run} and its daemons, and a rank's side of that protocol. The module {@code cli} has the
  * launcher's side. Uses the parent package and the monitor.
  */
 @NullMarked

@@ -1,0 +1,176 @@
+package io.weft.internal.bootstrap.launcher;
+
+import io.weft.internal.monitor.Notice;
+import io.weft.internal.monitor.Phrase;
+import io.weft.internal.monitor.RankReport;
+import io.weft.internal.monitor.RankSummary;
+import io.weft.internal.monitor.ThreadReport;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.util.List;
+
+/** The layouts of the job monitor's notices and reports. Each begins with a number for its kind. */
+public final class MonitorCodec {
+    private MonitorCodec() {}
+
+    public static byte[] encode(Notice notice) {
+        Packer out = new Packer();
+        switch (notice) {
+            case Notice.Inquiry(int wave) -> out.add(0, wave);
+            case Notice.Survey(int number) -> out.add(1, number);
+            case Notice.Release(String reason) -> out.add(2, reason);
+            case Notice.Gone(int rank, boolean dead) -> out.add(3, rank, dead);
+            case Notice.Running(int rank) -> out.add(4, rank);
+            case Notice.Revoked(long context) -> out.add(5, context);
+            case Notice.Decision it ->
+                out.add(6, it.context(), it.round(), it.survivors(), it.values(), it.unacknowledged());
+        }
+        return out.toBytes();
+    }
+
+    public static Notice decodeNotice(byte[] bytes) throws IOException {
+        Unpacker in = new Unpacker(bytes);
+        return switch (in.readInt()) {
+            case 0 -> new Notice.Inquiry(in.readInt());
+            case 1 -> new Notice.Survey(in.readInt());
+            case 2 -> new Notice.Release(in.readString());
+            case 3 -> new Notice.Gone(readRank(in), in.readBoolean());
+            case 4 -> new Notice.Running(readRank(in));
+            case 5 -> new Notice.Revoked(in.readLong());
+            case 6 ->
+                new Notice.Decision(
+                        in.readLong(), in.readInt(), readRanks(in), in.readList(Unpacker::readLong), in.readBoolean());
+            default -> throw new ProtocolException("a notice of an unknown kind");
+        };
+    }
+
+    /** Every rank sends a report as it closes, and linking a switch over the types would delay that. */
+    public static byte[] encode(RankReport report) {
+        Packer out = new Packer();
+        if (report instanceof RankReport.Farewell(RankSummary summary)) {
+            write(out.add(0), summary);
+        } else if (report instanceof RankReport.Stalled(boolean overdue)) {
+            out.add(1, overdue);
+        } else if (report instanceof RankReport.Resumed) {
+            out.add(2);
+        } else if (report instanceof RankReport.Testimony it) {
+            out.add(3, it.wave(), it.watchesMemory(), it.mayStore(), it.mayCall());
+            writeThreads(out, it.stances());
+            write(out, it.ledger());
+        } else if (report instanceof RankReport.Whereabouts it) {
+            writeThreads(out.add(4, it.survey()), it.stances());
+        } else if (report instanceof RankReport.Remark(String topic, String text)) {
+            out.add(5, topic, text);
+        } else if (report instanceof RankReport.Suspicion(int peer)) {
+            out.add(6, peer);
+        } else if (report instanceof RankReport.Revocation it) {
+            out.add(7, it.context(), it.members());
+        } else if (report instanceof RankReport.Vote it) {
+            out.add(8, it.context(), it.round(), it.members(), it.acknowledged(), it.value());
+        }
+        return out.toBytes();
+    }
+
+    public static RankReport decodeReport(byte[] bytes) throws IOException {
+        Unpacker in = new Unpacker(bytes);
+        return switch (in.readInt()) {
+            case 0 -> new RankReport.Farewell(readSummary(in));
+            case 1 -> new RankReport.Stalled(in.readBoolean());
+            case 2 -> new RankReport.Resumed();
+            case 3 ->
+                new RankReport.Testimony(
+                        in.readInt(),
+                        in.readBoolean(),
+                        in.readBoolean(),
+                        in.readBoolean(),
+                        in.readList(MonitorCodec::readThread),
+                        readSummary(in));
+            case 4 -> new RankReport.Whereabouts(in.readInt(), in.readList(MonitorCodec::readThread));
+            case 5 -> new RankReport.Remark(in.readString(), in.readString());
+            case 6 -> new RankReport.Suspicion(readRank(in));
+            case 7 -> new RankReport.Revocation(in.readLong(), readRanks(in));
+            case 8 -> new RankReport.Vote(in.readLong(), in.readInt(), readRanks(in), readRanks(in), in.readLong());
+            default -> throw new ProtocolException("a report of an unknown kind");
+        };
+    }
+
+    private static void write(Packer out, RankSummary summary) {
+        out.add(summary.traffic().size());
+        for (RankSummary.Traffic it : summary.traffic()) {
+            out.add(it.peer(), it.framesOut(), it.framesIn(), it.messagesOut(), it.messagesIn());
+            out.add(it.lost(), it.lastSent());
+        }
+        out.add(summary.courses().size());
+        for (RankSummary.Course it : summary.courses()) {
+            out.add(
+                    it.context(),
+                    it.name(),
+                    it.count(),
+                    it.digest(),
+                    it.latest().size());
+            for (RankSummary.Step call : it.latest()) {
+                out.add(call.signature(), call.title());
+            }
+            out.add(it.broken());
+        }
+        writePhrases(out, summary.leftovers());
+    }
+
+    private static RankSummary readSummary(Unpacker in) throws IOException {
+        return new RankSummary(
+                in.readList(MonitorCodec::readTraffic), in.readList(MonitorCodec::readHistory), readPhrases(in));
+    }
+
+    private static RankSummary.Traffic readTraffic(Unpacker in) throws IOException {
+        return new RankSummary.Traffic(
+                readRank(in),
+                in.readLong(),
+                in.readLong(),
+                in.readLong(),
+                in.readLong(),
+                in.readBoolean(),
+                in.readString());
+    }
+
+    private static RankSummary.Course readHistory(Unpacker in) throws IOException {
+        return new RankSummary.Course(
+                in.readLong(),
+                in.readString(),
+                in.readLong(),
+                in.readLong(),
+                in.readList(_ -> new RankSummary.Step(in.readInt(), in.readString())),
+                in.readBoolean());
+    }
+
+    private static void writeThreads(Packer out, List<ThreadReport> threads) {
+        out.add(threads.size());
+        for (ThreadReport thread : threads) {
+            out.add(thread.call(), thread.frames(), thread.closing());
+            writePhrases(out, thread.needs());
+            writePhrases(out, thread.nearMisses());
+        }
+    }
+
+    private static ThreadReport readThread(Unpacker in) throws IOException {
+        return new ThreadReport(in.readString(), in.readStrings(), in.readBoolean(), readPhrases(in), readPhrases(in));
+    }
+
+    private static void writePhrases(Packer out, List<Phrase> phrases) {
+        out.add(phrases.size());
+        for (Phrase phrase : phrases) {
+            out.add(phrase.before(), phrase.peer(), phrase.after());
+        }
+    }
+
+    private static List<Phrase> readPhrases(Unpacker in) throws IOException {
+        return in.readList(_ -> new Phrase(in.readString(), in.readInt(), in.readString()));
+    }
+
+    private static int readRank(Unpacker in) throws IOException {
+        return in.readInt(0, Integer.MAX_VALUE);
+    }
+
+    private static List<Integer> readRanks(Unpacker in) throws IOException {
+        return in.readList(MonitorCodec::readRank);
+    }
+}
