@@ -20,6 +20,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -63,6 +64,14 @@ class DeadlockTest {
     void aProcessWithNoLauncherGetsTheReportAsAnException() {
         assertThat(Command.java(Scenes.class, "receiveBeforeSend").run().failedWith(1))
                 .contains("deadlock", "cycle: rank 0 -> rank 0");
+    }
+
+    @Test
+    void theThreadsOfTheFlightRecorderAndOfAFinishedChildProcessDoNotHoldBackAReport(@TempDir Path folder) {
+        assertThat(Jobs.scene(1, "deadlockAfterAChildProcess", "--timeout", "40", "--trace", folder + "/trace.json")
+                        .run()
+                        .failedWith(1))
+                .startsWith("weft: deadlock");
     }
 
     @Test
@@ -227,6 +236,20 @@ class DeadlockTest {
                             .toList())
                     .allSatisfy(job -> assertThat(job.join()).containsExactly(7));
         }
+    }
+
+    @Test
+    void norIsAJobOfThreadsInWhichAThreadWaitsForAChildProcess() {
+        int[] got = new int[1];
+        Mpi.run(1, world -> {
+            Process child = new ProcessBuilder("sleep", "3").start();
+            Thread.ofPlatform().start(new FutureTask<>(() -> {
+                world.send(new int[] {7 + child.waitFor()}, 0, 0);
+                return true;
+            }));
+            world.receive(got, 0, 0);
+        });
+        assertThat(got).containsExactly(7);
     }
 
     private static int[] receiveFromLateTask(Executor executor) {

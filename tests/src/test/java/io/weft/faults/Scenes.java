@@ -49,6 +49,11 @@ public final class Scenes {
         receiveBeforeSend(world);
     }
 
+    static void deadlockAfterAChildProcess(Communicator world) throws IOException, InterruptedException {
+        new ProcessBuilder("true").start().waitFor();
+        receiveBeforeSend(world);
+    }
+
     static void sendBeforeReceive(Communicator world) {
         world.send(new int[1], 1 - world.rank(), 3);
         world.receive(new int[1], 1 - world.rank(), 3);

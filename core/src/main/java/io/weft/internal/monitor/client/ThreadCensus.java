@@ -1,15 +1,17 @@
 package io.weft.internal.monitor.client;
 
 import io.weft.internal.util.DaemonThread;
+import java.lang.management.LockInfo;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
+import java.lang.ref.ReferenceQueue;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinWorkerThread;
-import java.util.function.Predicate;
+import java.util.concurrent.SynchronousQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,26 +70,27 @@ public final class ThreadCensus {
 
     /** Returns a number that stays the same for as long as every thread stays parked without a time limit. */
     long take() {
-        List<Thread> all = allThreads();
-        if (!isQuiet(ForkJoinPool.commonPool()) || (ranksHaveMadeThreads && hasVirtualThreads(all))) {
+        if (!isQuiet(ForkJoinPool.commonPool())) {
             return RESTLESS;
         }
         long sum = 0;
-        for (Thread thread : all) {
+        for (Thread thread : allThreads()) {
             if (isOfProgram(thread)) {
                 ThreadInfo info = ManagementFactory.getThreadMXBean().getThreadInfo(thread.threadId());
+                if (info != null && isIdleJvmThread(thread, info)) {
+                    continue;
+                }
                 if (info == null || info.getThreadState() != Thread.State.WAITING) {
                     return RESTLESS;
                 }
                 sum += info.getWaitedCount() + thread.threadId();
+            } else if (ranksHaveMadeThreads && isJdkInternal(thread) && thread.getState() == Thread.State.RUNNABLE) {
+                // Such a thread runs while a child process lives, and from the JVM's first virtual thread on. A
+                // rank's thread may be waiting for that process, or may be virtual and so in no group.
+                return RESTLESS;
             }
         }
-        // A parked thread may be waiting for a process.
-        return sum > 0
-                        && ranksHaveMadeThreads
-                        && ProcessHandle.current().children().findAny().isPresent()
-                ? RESTLESS
-                : sum;
+        return sum;
     }
 
     private boolean isOfProgram(Thread thread) {
@@ -101,31 +104,34 @@ public final class ThreadCensus {
         if (thread instanceof ForkJoinWorkerThread worker) {
             return !isQuiet(worker.getPool());
         }
-        return own.getParent() != null && !isOfJvm(thread.getStackTrace());
+        // The root group holds the JVM's own threads, such as the finalizer and the signal dispatcher.
+        return own.getParent() != null;
     }
 
     private static boolean isQuiet(ForkJoinPool pool) {
         return pool.isQuiescent() && pool.getDelayedTaskCount() == 0;
     }
 
-    /** Most of the JVM's threads are in the root group. The others run no Java code, or a cleaner, or the flight recorder. */
-    private static boolean isOfJvm(StackTraceElement[] stack) {
-        return stack.length == 0
-                || hasFrame(
-                        stack,
-                        frame -> "jdk.jfr".equals(frame.getModuleName())
-                                || frame.getClassName().equals("jdk.internal.ref.CleanerImpl"));
+    /**
+     * Recognizes the JVM's threads outside the root group by the object that they wait on: cleaners, the flight
+     * recorder, and idle process reapers. The thread that waits for the JVM's end runs no Java code.
+     */
+    private static boolean isIdleJvmThread(Thread thread, ThreadInfo info) {
+        LockInfo lock = info.getLockInfo();
+        if (lock == null) {
+            return info.getThreadState() == Thread.State.RUNNABLE && thread.getStackTrace().length == 0;
+        }
+        String type = lock.getClassName();
+        return type.startsWith(ReferenceQueue.class.getName())
+                || type.startsWith("jdk.jfr.")
+                || (isJdkInternal(thread) && type.startsWith(SynchronousQueue.class.getName()));
     }
 
-    /** With its first virtual thread, the JVM starts a platform thread that serves them from then on. */
-    private static boolean hasVirtualThreads(List<Thread> all) {
-        return all.stream()
-                .anyMatch(thread -> hasFrame(
-                        thread.getStackTrace(), frame -> frame.getClassName().equals("java.lang.VirtualThread")));
-    }
-
-    private static boolean hasFrame(StackTraceElement[] stack, Predicate<StackTraceElement> wanted) {
-        return Arrays.stream(stack).anyMatch(wanted);
+    /** Tells whether a thread is of a class that no program can name. */
+    private static boolean isJdkInternal(Thread thread) {
+        Module module = thread.getClass().getModule();
+        return module.equals(Thread.class.getModule())
+                && !module.isExported(thread.getClass().getPackageName());
     }
 
     @SuppressWarnings("ThreadGroupActiveCount")
