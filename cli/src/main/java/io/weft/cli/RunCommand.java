@@ -155,7 +155,7 @@ final class RunCommand implements Callable<Integer> {
         }
         List<Host> common = first.hosts(List.of());
         if (common.isEmpty()) {
-            common = Slurm.isAround(System.getenv()) ? Slurm.hosts(System.getenv()) : List.of(Host.here());
+            common = Slurm.isInAllocation(System.getenv()) ? Slurm.hosts(System.getenv()) : List.of(Host.here());
         }
         JobOutput output = new JobOutput(tags, timestamps, outputName);
         try (JobLauncher launch = new JobLauncher(output, faults.traceFile())) {
@@ -198,14 +198,14 @@ final class RunCommand implements Callable<Integer> {
                 requests.stream().flatMap(request -> request.hosts.stream()).toList();
         boolean asksFirst = mapper.needsSlots() && all.stream().anyMatch(host -> host.slots() == Host.ITS_CORES);
         Map<String, Integer> cores =
-                asksFirst ? launch.reach(all.stream().map(Host::name).toList(), remoteShell) : Map.of();
+                asksFirst ? launch.startDaemons(all.stream().map(Host::name).toList(), remoteShell) : Map.of();
         List<JobLauncher.Part> parts = new ArrayList<>();
         for (Request request : requests) {
             parts.add(new JobLauncher.Part(
                     request.program, mapper.map(request.ranks, request.hosts, host -> cores.getOrDefault(host, 1))));
         }
         if (!asksFirst) {
-            var _ = launch.reach(
+            var _ = launch.startDaemons(
                     parts.stream().flatMap(part -> part.hosts().stream()).toList(), remoteShell);
         }
         return parts;

@@ -14,7 +14,7 @@ final class CallFrame {
     final long[] oneLong = new long[1];
     final double[] oneDouble = new double[1];
     final BufferViews views = new BufferViews();
-    Tracer.@Nullable Visit visit;
+    Tracer.@Nullable Span visit;
 
     boolean busy;
 }

@@ -85,8 +85,8 @@ final class CommunicatorRegistry implements ContextNames {
     }
 
     @Override
-    public List<RankSummary.Course> courses() {
-        List<RankSummary.Course> courses = new ArrayList<>();
+    public List<RankSummary.CollectiveHistory> courses() {
+        List<RankSummary.CollectiveHistory> courses = new ArrayList<>();
         for (Map<Long, Teams> each : List.of(open, closed)) {
             for (Teams teams : each.values()) {
                 if (!teams.isInter()) {

@@ -50,7 +50,7 @@ class DeadlockTest {
 
     @ParameterizedTest
     @CsvSource({"shm, 1", "tcp, 1", "ud, 1", "tcp, 2"})
-    void soIsOneOfProcesses(String transport, String ranksPerJvm) {
+    void aDeadlockOfProcessesIsReported(String transport, String ranksPerJvm) {
         assertThat(Jobs.scene(4, "receiveBeforeSend", "--ranks-per-jvm", ranksPerJvm)
                         .with("UCX_TLS", transport)
                         .run()
@@ -147,7 +147,7 @@ class DeadlockTest {
     }
 
     @Test
-    void soArePesThatAllWaitForAStore(@TempDir Path folder) throws IOException {
+    void pesThatAllWaitForAStoreAreDeadlocked(@TempDir Path folder) throws IOException {
         String program = Jobs.source(
                 folder,
                 "var shmem = io.weft.shmem.Shmem.init();",
@@ -168,7 +168,7 @@ class DeadlockTest {
     }
 
     @Test
-    void theFacesNameTheirOwnCalls(@TempDir Path folder) throws IOException {
+    void theBindingsNameTheirOwnCalls(@TempDir Path folder) throws IOException {
         String ompi = Jobs.source(
                 folder,
                 "MPI.Init(args);",
@@ -207,12 +207,12 @@ class DeadlockTest {
     }
 
     @Test
-    void norIsOneWithAThreadThatMayStillSend() {
+    void aRankWithAThreadThatMayStillSendIsNoDeadlock() {
         assertThat(Jobs.scene(2, "sendFromLateThread").run().failedWith(0)).isEmpty();
     }
 
     @Test
-    void norIsOneWithAThreadThatWaitsForInput(@TempDir Path folder) throws IOException, InterruptedException {
+    void aRankWithAThreadThatWaitsForInputIsNoDeadlock(@TempDir Path folder) throws IOException, InterruptedException {
         try (Command.Running job =
                 Jobs.scene(1, "sendOnceFileAppears").in(folder).start()) {
 
@@ -224,7 +224,7 @@ class DeadlockTest {
     }
 
     @Test
-    void norIsAJobOfThreadsWhoseRankHasHandedItsSendToAnExecutor() {
+    void aRankThatHasHandedItsSendToAnExecutorIsNoDeadlock() {
         try (ExecutorService older = Executors.newFixedThreadPool(1)) {
             CompletableFuture.runAsync(() -> {}, older).join();
             List<Executor> executors =
@@ -239,7 +239,7 @@ class DeadlockTest {
     }
 
     @Test
-    void norIsAJobOfThreadsInWhichAThreadWaitsForAChildProcess() {
+    void aRankWithAThreadThatWaitsForAChildProcessIsNoDeadlock() {
         int[] got = new int[1];
         Mpi.run(1, world -> {
             Process child = new ProcessBuilder("sleep", "3").start();
@@ -279,7 +279,7 @@ class DeadlockTest {
     }
 
     @Test
-    void norIsOneThatWaitsForWorkOfItsOwn() {
+    void aRankThatWaitsForWorkOfItsOwnIsNoDeadlock() {
         Mpi.run(2, world -> {
             if (world.rank() == 0) {
                 world.requestOf(new CompletableFuture<>().completeOnTimeout(1, 2500, TimeUnit.MILLISECONDS))

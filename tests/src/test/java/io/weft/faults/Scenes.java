@@ -29,7 +29,7 @@ import java.util.stream.IntStream;
 /** Programs that go wrong, or seem to. Most run as processes and as threads. */
 public final class Scenes {
     static final String MARKUP = "</script><img src=x onerror=\"document.title='taken'\"> & é";
-    private static final long LONGER_THAN_A_VERDICT_MILLIS = 2500;
+    private static final long LONGER_THAN_DETECTION_MILLIS = 2500;
 
     private Scenes() {}
 
@@ -88,7 +88,7 @@ public final class Scenes {
 
     static void sleepBeforeBarrier(Communicator world) throws InterruptedException {
         if (world.rank() == 0) {
-            Thread.sleep(LONGER_THAN_A_VERDICT_MILLIS);
+            Thread.sleep(LONGER_THAN_DETECTION_MILLIS);
         }
         world.barrier();
     }
@@ -96,7 +96,7 @@ public final class Scenes {
     static void sendFromLateThread(Communicator world) {
         if (world.rank() == 0) {
             Thread.ofVirtual().start(() -> {
-                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(LONGER_THAN_A_VERDICT_MILLIS));
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(LONGER_THAN_DETECTION_MILLIS));
                 world.send(new int[1], 1, 0);
             });
         }

@@ -92,18 +92,18 @@ public enum Benchmark {
                     Request.awaitAll(sending);
                 };
             case ALL_REDUCE -> _ -> ranks.allReduce(data, buffer, Op.SUM);
-            case REDUCE -> turn -> ranks.reduce(data, buffer, Op.SUM, turn % size);
+            case REDUCE -> round -> ranks.reduce(data, buffer, Op.SUM, round % size);
             case REDUCE_SCATTER -> _ -> ranks.reduceScatter(data, blocks, buffer, Op.SUM);
             case REDUCE_SCATTER_BLOCK -> _ -> ranks.reduceScatter(sent, buffer, Op.SUM);
             case ALL_GATHER -> _ -> ranks.allGather(data, received);
             case ALL_GATHER_V -> _ -> ranks.allGather(data, received, blocks);
-            case GATHER -> turn -> ranks.gather(data, received, turn % size);
-            case GATHER_V -> turn -> ranks.gather(data, received, blocks, turn % size);
-            case SCATTER -> turn -> ranks.scatter(sent, buffer, turn % size);
-            case SCATTER_V -> turn -> ranks.scatter(sent, blocks, buffer, turn % size);
+            case GATHER -> round -> ranks.gather(data, received, round % size);
+            case GATHER_V -> round -> ranks.gather(data, received, blocks, round % size);
+            case SCATTER -> round -> ranks.scatter(sent, buffer, round % size);
+            case SCATTER_V -> round -> ranks.scatter(sent, blocks, buffer, round % size);
             case ALL_TO_ALL -> _ -> ranks.allToAll(sent, received);
             case ALL_TO_ALL_V -> _ -> ranks.allToAll(sent, blocks, received, blocks);
-            case BROADCAST -> turn -> ranks.broadcast(turn % size == ranks.rank() ? data : buffer, turn % size);
+            case BROADCAST -> round -> ranks.broadcast(round % size == ranks.rank() ? data : buffer, round % size);
             case BARRIER -> _ -> ranks.barrier();
         };
     }

@@ -90,8 +90,8 @@ public record Sweep(Communicator world, int fewestRanks, List<Integer> sizes, in
         repetition.accept(0);
         ranks.barrier();
         long start = System.nanoTime();
-        for (int turn = 0; turn < count; turn++) {
-            repetition.accept(turn);
+        for (int round = 0; round < count; round++) {
+            repetition.accept(round);
         }
         double time = (System.nanoTime() - start) / 1e3 / count / (benchmark == Benchmark.PING_PONG ? 2 : 1);
         return new Sample(

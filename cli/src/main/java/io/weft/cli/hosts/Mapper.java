@@ -62,8 +62,8 @@ public final class Mapper {
                             + "; name them with --host or --hostfile");
         }
         List<Integer> chosen = new ArrayList<>();
-        dealSlots(chosen, hosts, free, (int) ranks);
-        dealBeyondSlots(chosen, hosts, (int) ranks);
+        fillSlots(chosen, hosts, free, (int) ranks);
+        oversubscribe(chosen, hosts, (int) ranks);
         if (!byNode) {
             Collections.sort(chosen);
         }
@@ -83,20 +83,20 @@ public final class Mapper {
         return Math.max(0, host.mostRanks() - taken.getOrDefault(host.name(), 0));
     }
 
-    private void dealSlots(List<Integer> chosen, List<Host> hosts, int[] free, int ranks) {
+    private void fillSlots(List<Integer> chosen, List<Host> hosts, int[] free, int ranks) {
         for (int before = -1; chosen.size() > before; ) {
             before = chosen.size();
             for (int host = 0; host < free.length; host++) {
-                for (int turn = byNode ? 1 : ranks;
-                        turn > 0 && free[host] > 0 && chosen.size() < ranks;
-                        turn--, free[host]--) {
+                for (int quota = byNode ? 1 : ranks;
+                        quota > 0 && free[host] > 0 && chosen.size() < ranks;
+                        quota--, free[host]--) {
                     take(chosen, hosts, host);
                 }
             }
         }
     }
 
-    private void dealBeyondSlots(List<Integer> chosen, List<Host> hosts, int ranks) {
+    private void oversubscribe(List<Integer> chosen, List<Host> hosts, int ranks) {
         while (chosen.size() < ranks) {
             int before = chosen.size();
             for (int host = 0; host < hosts.size() && chosen.size() < ranks; host++) {

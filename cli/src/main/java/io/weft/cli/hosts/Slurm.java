@@ -19,7 +19,7 @@ public final class Slurm {
 
     private Slurm() {}
 
-    public static boolean isAround(Map<String, String> environment) {
+    public static boolean isInAllocation(Map<String, String> environment) {
         return environment.containsKey("SLURM_JOB_ID") && environment.containsKey(NODES);
     }
 

@@ -65,7 +65,7 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
     private volatile @Nullable JobMonitorHost monitor;
     private boolean closed;
 
-    /** The ranks of one program, by their hosts. */
+    /** One program, and the host of each of its ranks. */
     public record Part(Program program, List<String> hosts) {}
 
     public JobLauncher(JobOutput output, @Nullable TraceFile trace) throws IOException {
@@ -103,7 +103,8 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
     }
 
     /** Starts a daemon on each of the hosts that needs one, and returns the cores of all. It is called once at most. */
-    public Map<String, Integer> reach(Collection<String> hosts, RemoteShell remoteShell) throws InterruptedException {
+    public Map<String, Integer> startDaemons(Collection<String> hosts, RemoteShell remoteShell)
+            throws InterruptedException {
         startsOwnRanks = !remoteShell.isSlurm();
         List<String> others = hosts.stream()
                 .distinct()
@@ -149,13 +150,13 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
 
     private void explain(@Nullable Failure failure) {
         if (failure != null && !failure.message().isEmpty()) {
-            output.say(failure.message());
+            output.printMessage(failure.message());
         }
     }
 
     private @Nullable Failure awaitOutcome() throws InterruptedException {
         if (state.awaitOutcome() == null) {
-            monitor().conclude();
+            monitor().runFinalChecks();
         }
         return state.awaitOutcome();
     }
@@ -247,7 +248,7 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
             case READY -> state.ready(in.readString(), in.readInt());
             case FAILED -> state.fail(new Failure(in.readInt(), in.readString()));
             case LOST -> lose(in.readStrings(), in.readString());
-            case PRINT -> output.say(in.readString());
+            case PRINT -> output.printMessage(in.readString());
             case OUTPUT ->
                 output.write(new JobOutput.Source(number, size(), report.number(), in.readBoolean()), in.readBytes());
             default -> handleRankReport(report.kind(), requireRank(report.number()), in);
@@ -313,7 +314,7 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
                 return new byte[monitor().finalizeBarrier.awaitSkip(Duration.ofMillis(in.readInt())) ? 1 : 0];
             }
             case AWAIT_ROOM -> output.awaitRoom(in.readBoolean());
-            case AWAIT_CAUSE -> monitor().monitor.holdBack(rank);
+            case AWAIT_CAUSE -> monitor().monitor.awaitCause(rank);
             case JOIN -> state.join(rank);
             case SPAWN -> spawn(SpawnCodec.decode(in.readBytes()));
             default -> throw new ProtocolException(kind + " is not a request");

@@ -14,8 +14,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 
 /**
- * Runs the job monitor ({@link JobMonitor}) in the launcher. It carries messages between the monitor and the ranks, and
- * tells the monitor and the {@link JobState} when a rank ends.
+ * Runs the {@link JobMonitor} in the launcher. It carries messages between the monitor and the ranks, and tells the
+ * monitor and the {@link JobState} when a rank ends.
  */
 final class JobMonitorHost implements MonitorHost {
     private static final Duration WAIT_FOR_STACKS = Duration.ofSeconds(2);
@@ -33,11 +33,12 @@ final class JobMonitorHost implements MonitorHost {
         this.output = output;
         this.monitor = new JobMonitor(plan.placements().size(), this);
         this.finalizeBarrier = new FinalizeBarrier(
-                plan.placements().size(), rank -> deliver(rank, new Notice.Release("the other ranks have finished")));
+                plan.placements().size(),
+                rank -> deliver(rank, new Notice.AbortWaits("the other ranks have finished")));
     }
 
     void receive(int rank, byte[] report) throws IOException {
-        monitor.hear(rank, MonitorCodec.decodeReport(report));
+        monitor.onReport(rank, MonitorCodec.decodeReport(report));
     }
 
     byte[] nextNotice(int rank, byte[] reply) throws IOException, InterruptedException {
@@ -48,8 +49,8 @@ final class JobMonitorHost implements MonitorHost {
     }
 
     /** Runs the end-of-job checks. The lock makes it wait for a {@link #markDead} that may just have ended the job. */
-    synchronized void conclude() {
-        monitor.conclude();
+    synchronized void runFinalChecks() {
+        monitor.runFinalChecks();
     }
 
     String stacks() {
@@ -88,8 +89,8 @@ final class JobMonitorHost implements MonitorHost {
 
     private synchronized void markDead(int rank, Failure cause) {
         if (state.markDead(rank, cause)) {
-            monitor.giveUp(rank);
-            say(cause.message() + "; the job goes on");
+            monitor.markDead(rank);
+            printMessage(cause.message() + "; the job goes on");
         }
     }
 
@@ -103,12 +104,12 @@ final class JobMonitorHost implements MonitorHost {
     }
 
     @Override
-    public void say(String text) {
-        output.say(text);
+    public void printMessage(String text) {
+        output.printMessage(text);
     }
 
     @Override
-    public void fail(WeftException verdict) {
-        state.fail(new Failure(1, String.valueOf(verdict.getMessage())));
+    public void fail(WeftException cause) {
+        state.fail(new Failure(1, String.valueOf(cause.getMessage())));
     }
 }

@@ -116,7 +116,7 @@ public final class JobOutput {
     }
 
     /** Queues a message of the launcher's own for the standard error. */
-    void say(String line) {
+    void printMessage(String line) {
         errors.write(this, ("weft: " + line + "\n").getBytes(System.err.charset()));
     }
 

@@ -3,8 +3,8 @@ package io.weft.cli.launch;
 /**
  * How a host starts its ranks.
  *
- * @param inputRank who gets the standard input, or {@link #NOBODY}
- * @param debuggedRank whose JVM waits for a debugger, or {@link #NOBODY}
+ * @param inputRank the rank that gets the standard input, or {@link #NOBODY}
+ * @param debuggedRank the rank whose JVM waits for a debugger, or {@link #NOBODY}
  */
 public record LaunchOptions(
         int ranksPerJvm,

@@ -118,7 +118,7 @@ final class NodeDaemon implements AutoCloseable {
         int port = listen(secret, ranks.size());
         for (List<Integer> together : ranksOfProcesses) {
             int program = plan.placements().get(together.getFirst()).program();
-            LaunchEnvironment ticket = new LaunchEnvironment(
+            LaunchEnvironment environment = new LaunchEnvironment(
                     plan.id(),
                     together,
                     together.stream()
@@ -132,7 +132,7 @@ final class NodeDaemon implements AutoCloseable {
                     secret,
                     program,
                     plan.parentPort());
-            start(plan, ticket, requireNonNull(commands.get(new ProcessKind(program, together.size()))), hasInput);
+            start(plan, environment, requireNonNull(commands.get(new ProcessKind(program, together.size()))), hasInput);
         }
     }
 
@@ -191,31 +191,31 @@ final class NodeDaemon implements AutoCloseable {
     }
 
     private synchronized void start(
-            LaunchPlan plan, LaunchEnvironment ticket, RankCommand.Line command, boolean hasInput) {
+            LaunchPlan plan, LaunchEnvironment environment, RankCommand.Line command, boolean hasInput) {
         if (closed || (failed && !plan.tolerant())) {
             return;
         }
-        RankCommand.Line line = ticket.ranks().contains(plan.options().debuggedRank())
+        RankCommand.Line line = environment.ranks().contains(plan.options().debuggedRank())
                 ? command.debugged(plan.options().debugPort())
                 : command;
         if (plan.traced()) {
             Path recording = newFolder().resolve("rank.jfr");
-            recordings.put(ticket.ranks().getFirst(), recording);
+            recordings.put(environment.ranks().getFirst(), recording);
             line = line.recorded(recording);
         }
         ProcessBuilder builder = new ProcessBuilder(
-                        line.boundTo(ticket.processors().getFirst()))
+                        line.boundTo(environment.processors().getFirst()))
                 .directory(line.folder().toFile());
         builder.environment().putAll(line.variables());
-        builder.environment().putAll(ticket.variables());
-        boolean reads = ticket.ranks().contains(plan.options().inputRank());
+        builder.environment().putAll(environment.variables());
+        boolean reads = environment.ranks().contains(plan.options().inputRank());
         builder.redirectInput(
                 !reads
                         ? ProcessBuilder.Redirect.from(ProcessBuilder.Redirect.DISCARD.file())
                         : hasInput ? ProcessBuilder.Redirect.INHERIT : ProcessBuilder.Redirect.PIPE);
         try {
             Process process = builder.start();
-            watch(plan, ticket.ranks(), process, ticket.size() == 1 || (reads && plan.interactive()));
+            watch(plan, environment.ranks(), process, environment.size() == 1 || (reads && plan.interactive()));
             if (reads && !hasInput) {
                 Thread.ofPlatform().name("weft-input").daemon().start(() -> feed(process));
             }
@@ -223,7 +223,7 @@ final class NodeDaemon implements AutoCloseable {
             failed = true;
             supervisor.fail(
                     LaunchException.NOT_FOUND,
-                    "cannot start rank " + ticket.ranks().getFirst() + ": " + ErrorHints.on(e));
+                    "cannot start rank " + environment.ranks().getFirst() + ": " + ErrorHints.on(e));
         }
     }
 

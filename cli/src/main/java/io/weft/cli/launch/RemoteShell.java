@@ -36,7 +36,7 @@ public record RemoteShell(
         String chosen = settings.get(Setting.LAUNCH_AGENT);
         List<String> shell = !chosen.equals("auto")
                 ? List.of(chosen.split("\\s+", -1))
-                : Slurm.isAround(environment)
+                : Slurm.isInAllocation(environment)
                         ? List.of()
                         : List.of("ssh", "-T", "-o", "BatchMode=yes", "-o", "ServerAliveInterval=20");
         // The JDK is only a first guess. The locale decides how a JVM encodes the ranks' arguments.

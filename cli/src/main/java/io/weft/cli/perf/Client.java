@@ -42,7 +42,7 @@ public final class Client {
                 Client client = new Client(parameters, new TestPeer(parameters, worker, server));
                 client.warmUp(warmUp);
                 long nanos = client.run(iterations);
-                client.side.tell(0);
+                client.side.sendCount(0);
                 return new Report(parameters, server.transport(), client.samples, nanos);
             } catch (WeftException e) {
                 throw TestPeer.explain(server, e);
@@ -66,7 +66,7 @@ public final class Client {
     /** Returns the time until the server has had the whole batch. */
     private long run(long count) {
         samples.reset();
-        side.tell(count);
+        side.sendCount(count);
         long start = System.nanoTime();
         lastTick = start;
         for (long i = 0; i < count; i++) {
@@ -76,7 +76,7 @@ public final class Client {
             underWay.remove().await();
         }
         tick();
-        side.hear();
+        side.receiveCount();
         return System.nanoTime() - start;
     }
 
@@ -88,7 +88,7 @@ public final class Client {
         }
         if (parameters.kind().pattern != TestKind.TrafficPattern.ONE_WAY) {
             operation.await();
-            side.take();
+            side.awaitPeer();
         } else if (underWay.add(operation) && underWay.size() >= parameters.window()) {
             underWay.remove().await();
         }

@@ -15,22 +15,22 @@ public final class Server implements AutoCloseable {
     private final Messaging messaging = Messaging.init();
     private final Worker worker = messaging.newWorker(Threading.SINGLE);
     private final Listener listener;
-    private @Nullable Visit visit;
+    private @Nullable Session session;
     private volatile boolean waiting = true;
 
-    private record Visit(TestParameters parameters, Endpoint client) {}
+    private record Session(TestParameters parameters, Endpoint client) {}
 
     public Server(InetSocketAddress address) {
         this.listener = worker.listen(address, this::onRequest);
     }
 
     private void onRequest(ConnectionRequest request) {
-        if (visit != null) {
+        if (session != null) {
             request.reject("it has a client already");
             return;
         }
         try {
-            visit = new Visit(TestParameters.decode(request.privateData()), request.accept());
+            session = new Session(TestParameters.decode(request.privateData()), request.accept());
         } catch (WeftException e) {
             request.reject(String.valueOf(e.getMessage()));
         }
@@ -47,13 +47,13 @@ public final class Server implements AutoCloseable {
     }
 
     public void serve() {
-        while (visit == null && waiting) {
+        while (session == null && waiting) {
             worker.awaitWork();
         }
-        if (visit instanceof Visit(TestParameters parameters, Endpoint client)) {
+        if (session instanceof Session(TestParameters parameters, Endpoint client)) {
             try {
                 TestPeer side = new TestPeer(parameters, worker, client);
-                for (long count = side.hear(); count > 0; count = side.hear()) {
+                for (long count = side.receiveCount(); count > 0; count = side.receiveCount()) {
                     answer(side, count, parameters.kind().pattern == TestKind.TrafficPattern.PING_PONG);
                 }
             } catch (WeftException e) {
@@ -67,12 +67,12 @@ public final class Server implements AutoCloseable {
 
     private static void answer(TestPeer side, long count, boolean replies) {
         for (long i = 0; i < count; i++) {
-            side.take();
+            side.awaitPeer();
             if (replies) {
                 side.start().await();
             }
         }
-        side.tell(count);
+        side.sendCount(count);
     }
 
     @Override

@@ -87,7 +87,7 @@ final class TestPeer {
     }
 
     /** Waits for the other's next operation, in the tests where this side notices it. */
-    void take() {
+    void awaitPeer() {
         switch (parameters.kind()) {
             case TAG_LAT, TAG_BW -> worker.receive(buffer, DATA).await();
             case UCP_AM_LAT, UCP_AM_BW -> awaitActiveMessage();
@@ -119,20 +119,20 @@ final class TestPeer {
 
     private void requireOpen() {
         if (peer.closed().isDone()) {
-            throw departure(peer);
+            throw peerLeft(peer);
         }
     }
 
-    private static WeftException departure(Endpoint peer) {
+    private static WeftException peerLeft(Endpoint peer) {
         return new WeftException(ErrorClass.PEER_FAILED, peer + " left in the middle of the test");
     }
 
     /** The client sends the size of the next batch with this, and the server confirms a batch. */
-    void tell(long count) {
+    void sendCount(long count) {
         peer.send(Buf.of(new long[] {count}), CONTROL).await();
     }
 
-    long hear() {
+    long receiveCount() {
         long[] count = new long[1];
         worker.receive(Buf.of(count), CONTROL).await();
         return count[0];
@@ -143,7 +143,7 @@ final class TestPeer {
         try {
             if (peer.closed().isDone()) {
                 peer.closed().await();
-                return departure(peer);
+                return peerLeft(peer);
             }
             return error;
         } catch (WeftException cause) {

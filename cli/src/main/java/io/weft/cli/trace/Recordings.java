@@ -39,7 +39,7 @@ final class Recordings {
     private static final long LONGEST_LAG_NANOS = 100_000;
     private static final Comparator<Trace.Call> BY_START = Comparator.comparingLong(Trace.Call::start);
 
-    private final Map<RankThread, Notes> threads = new HashMap<>();
+    private final Map<RankThread, ThreadCalls> threads = new HashMap<>();
     private final Map<Site, Integer> sites = new LinkedHashMap<>();
     private final IdentityHashMap<RecordedStackTrace, Integer> sitesOfStacks = new IdentityHashMap<>();
     private final Map<Label, Integer> labels = new LinkedHashMap<>();
@@ -56,7 +56,7 @@ final class Recordings {
 
     private record RankThread(Member member, int recording, long thread) {}
 
-    private record Notes(String thread, List<Trace.Call> calls) {}
+    private record ThreadCalls(String thread, List<Trace.Call> calls) {}
 
     /** Messages on one of these are received in their order. */
     private record Channel(Member from, Member to, long context, int tag) {}
@@ -91,12 +91,12 @@ final class Recordings {
         Member own = new Member(event.getInt("job"), event.getInt("rank"));
         RecordedThread thread = event.getThread();
         RankThread rankThread = new RankThread(own, recording, thread.getJavaThreadId());
-        Notes notes = threads.computeIfAbsent(
-                rankThread, _ -> new Notes(requireNonNullElse(thread.getJavaName(), ""), new ArrayList<>()));
+        ThreadCalls threadCalls = threads.computeIfAbsent(
+                rankThread, _ -> new ThreadCalls(requireNonNullElse(thread.getJavaName(), ""), new ArrayList<>()));
         long time = Instant.EPOCH.until(event.getStartTime(), ChronoUnit.NANOS);
         first = Math.min(first, time);
         if (kind.equals(Tracer.CALL)) {
-            notes.calls.add(new Trace.Call(
+            threadCalls.calls.add(new Trace.Call(
                     time,
                     event.getDuration().toNanos(),
                     sitesOfStacks.computeIfAbsent(event.getStackTrace(), this::siteOf)));
@@ -183,7 +183,7 @@ final class Recordings {
     }
 
     private Trace trace() {
-        threads.values().forEach(notes -> notes.calls.sort(BY_START));
+        threads.values().forEach(threadCalls -> threadCalls.calls.sort(BY_START));
         List<Message> messages = pair();
         alignClocks(messages);
         List<Member> members = Stream.concat(
@@ -222,11 +222,11 @@ final class Recordings {
     }
 
     private Trace.Track trackOf(RankThread rankThread, int rank) {
-        Notes notes = requireNonNull(threads.get(rankThread));
+        ThreadCalls threadCalls = requireNonNull(threads.get(rankThread));
         return new Trace.Track(
                 rank,
-                notes.thread,
-                notes.calls.stream()
+                threadCalls.thread,
+                threadCalls.calls.stream()
                         .map(call -> new Trace.Call(timeOf(rankThread, call.start()), call.duration(), call.site()))
                         .toList());
     }

@@ -12,13 +12,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
-/** One rank's view of its job, and of whatever started it. */
+/** One rank's view of its job, and its connection to whatever started the job. */
 public interface Job {
     int rank();
 
     int size();
 
-    /** Returns what tells this job from others. */
+    /** Returns the number that distinguishes this job from others. */
     int id();
 
     Secret secret();
@@ -33,7 +33,7 @@ public interface Job {
         return Placement.together();
     }
 
-    /** Tells whether this rank must be in reach of other hosts. */
+    /** Tells whether other hosts must be able to reach this rank. */
     default boolean isNetworked() {
         return !hosts().isOnePlace();
     }
@@ -43,15 +43,15 @@ public interface Job {
         return List.of();
     }
 
-    /** Returns where the job's ranks in this JVM find each other. */
+    /** Returns the registry through which the job's ranks in this JVM find each other. */
     LocalRegistry registry();
 
-    /** Returns the maker of workers that reach those of the job's other ranks in this JVM. */
+    /** Returns a messaging context whose workers can reach those of the job's other ranks in this JVM. */
     default Messaging messaging(Map<String, String> settings) {
         return Messaging.init(settings);
     }
 
-    /** Returns what finds the threads that may yet make a call. */
+    /** Returns the census of the threads that may still make a call. */
     default ThreadCensus census() {
         return new ThreadCensus(registry().idleThreads());
     }
@@ -72,32 +72,38 @@ public interface Job {
         return 0;
     }
 
-    /** Starts another job, which ends the ranks of this one if it fails, and the other way round. */
+    /** Starts another job. If either job fails, both end. */
     default void spawn(SpawnRequest request) {
         throw new WeftException(ErrorClass.SPAWN, "only a job that weft run has started can spawn another");
     }
 
-    /** Tells whether the job has an arbiter. */
+    /** Tells whether the job has a job monitor. */
     default boolean isMonitored() {
         return true;
     }
 
-    /** Tells the job's arbiter. */
-    void tell(RankReport statement);
+    /** Sends a report to the job monitor. */
+    void report(RankReport report);
 
-    /** Passes the arbiter's notices to a witness, and its answers back. In a tolerant job, that goes on after its farewell. */
+    /**
+     * Starts passing the job monitor's notices to a client, and its answers back. In a fault-tolerant job, that
+     * continues after the rank's final report.
+     */
     void listen(MonitorClient monitor, boolean tolerant);
 
-    /** Ends this rank as a kill would. It either ends the process or returns what the caller has to throw. */
+    /** Simulates a kill of this rank. It either ends the process or returns the error for the caller to throw. */
     Error crash(boolean tolerated);
 
-    /** Says that this rank has finished in good order. It waits for no other rank. */
+    /** Reports that this rank has finished normally. It waits for no other rank. */
     void leave();
 
-    /** Says that this rank enters the barrier of {@code MPI_Finalize}. The launcher may abort its engine from then on. */
+    /**
+     * Reports that this rank enters the barrier of {@code MPI_Finalize}. The launcher may abort its engine from then
+     * on.
+     */
     default void enterFinalize() {}
 
-    /** Tells whether a rank has left without {@code MPI_Finalize}. It waits for such news up to a limit. */
+    /** Tells whether a rank has left without {@code MPI_Finalize}, or does so within the limit. */
     default boolean hasRankSkippedFinalize(Duration limit) {
         return false;
     }

@@ -25,8 +25,8 @@ final class Network {
     private Network() {}
 
     /**
-     * Returns the settings to change. A job on one host stays on loopback, and off the fabric unless it is sent there. One
-     * on several hosts uses every device.
+     * Returns the settings to override. A job on one host stays on loopback, and uses RDMA only if the settings demand
+     * it. A job on several hosts uses every device.
      */
     static Map<String, String> overrides(Job job, Settings settings) {
         Map<String, String> overrides = new HashMap<>();
@@ -48,7 +48,10 @@ final class Network {
         return overrides;
     }
 
-    /** Throws if the open transports cannot connect the job. Otherwise rank 0 warns of what was asked for and is absent. */
+    /**
+     * Throws if the open transports cannot connect the job. Otherwise rank 0 warns of requested transports and devices
+     * that are missing.
+     */
     static void check(Job job, TagEngine engine, Settings asked) {
         List<String> open =
                 engine.transports().list().stream().map(Transport::name).toList();
@@ -65,11 +68,11 @@ final class Network {
                             + String.join("; ", engine.transports().describe()));
         }
         if (job.rank() == 0) {
-            warnOfAbsentees(engine, asked, open);
+            warnOfMissing(engine, asked, open);
         }
     }
 
-    private static void warnOfAbsentees(TagEngine engine, Settings asked, List<String> open) {
+    private static void warnOfMissing(TagEngine engine, Settings asked, List<String> open) {
         List<String> absent = new ArrayList<>();
         TransportSelection transports = asked.get(Setting.TLS);
         String wanted = transports.allows(RcTransport.NAME) ? RcTransport.NAME : UdTransport.VERBS_NAME;

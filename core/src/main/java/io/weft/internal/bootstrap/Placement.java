@@ -10,8 +10,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * Which of some numbered places, such as hosts, each rank is in. Its text is PMI's process mapping: {@code
- * (vector,(0,4,2))} gives two ranks to each of four places from 0 on, and the list starts again while ranks are left.
+ * Maps each rank to a numbered place, such as a host or a process. Its text is PMI's process mapping: {@code
+ * (vector,(0,4,2))} gives two ranks to each of four places from 0 on, and the list repeats while ranks are left.
  */
 public final class Placement {
     private static final Pattern ITEM = Pattern.compile(
@@ -128,7 +128,7 @@ public final class Placement {
         return runs.getFirst().ranksEach == 1 && runs.getFirst().places >= ranks;
     }
 
-    /** Counts a job's ranks that are in the same place as one of them, with that one. */
+    /** Counts the ranks that share a place with the given rank, including that rank. */
     public int countWith(int rank, int ranks) {
         if (isOnePlace()) {
             return ranks;

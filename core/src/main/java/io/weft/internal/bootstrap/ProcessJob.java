@@ -9,8 +9,8 @@ public abstract class ProcessJob implements Job {
     /** The status of a process that SIGKILL has ended. */
     private static final int KILLED = 137;
 
-    /** Waits while the rank whose failure may have caused this one's reports first. */
-    protected abstract void holdBack();
+    /** Delays this rank's error, so that a rank whose failure may have caused it can report first. */
+    protected abstract void awaitCause();
 
     /** Tells whatever started the job to end it. The reason follows the rank's name in a sentence. */
     protected abstract void reportEnd(int status, String reason);
@@ -37,7 +37,10 @@ public abstract class ProcessJob implements Job {
         }
     }
 
-    /** A program that has its own default handler has decided what its other threads' exceptions mean. */
+    /**
+     * Makes an uncaught exception end the job. If the program has its own default handler, only the calling thread is
+     * covered.
+     */
     public final void endJobIfAThreadThrows() {
         Thread self = Thread.currentThread();
         Thread.UncaughtExceptionHandler own = self.getUncaughtExceptionHandler();
@@ -53,7 +56,7 @@ public abstract class ProcessJob implements Job {
         return (thread, thrown) -> {
             try {
                 if (SecondaryErrors.is(thrown)) {
-                    holdBack();
+                    awaitCause();
                 }
                 printer.uncaughtException(thread, thrown);
             } finally {

@@ -66,9 +66,9 @@ public final class Rank implements PeerDirectory {
         job.publish(engine.address());
     }
 
-    /** Starts to speak with the job's arbiter. It comes before the engine's first use. */
+    /** Connects to the job monitor. Call it before the engine's first use. */
     public void attend(ContextNames contextNames) {
-        monitor = new MonitorClient(engine, contextNames, job.census(), job::tell);
+        monitor = new MonitorClient(engine, contextNames, job.census(), job::report);
         job.listen(monitor, tolerant);
     }
 
@@ -107,7 +107,7 @@ public final class Rank implements PeerDirectory {
         return job.messaging(all).newWorker();
     }
 
-    /** Tells whether all ranks of the job are on one {@linkplain #nodeOf island}. */
+    /** Tells whether all ranks of the job are on one {@linkplain #nodeOf node}. */
     public boolean isOneNode() {
         return nodePlacement().isOnePlace();
     }
@@ -129,7 +129,7 @@ public final class Rank implements PeerDirectory {
 
     /** Waits as a call of its own, which takes the engine's lock and shows in a trace. */
     public void await(Condition condition) {
-        Tracer.Visit visit = tracer == null ? null : tracer.enter();
+        Tracer.Span visit = tracer == null ? null : tracer.enter();
         engine.progress().lock();
         try {
             engine.progress().await(condition);
@@ -235,7 +235,7 @@ public final class Rank implements PeerDirectory {
 
     @Override
     public Log logOf(long own, Log.Level threshold) {
-        return new Log(nameOf(own), threshold, (topic, text) -> job.tell(new RankReport.Remark(topic, text)));
+        return new Log(nameOf(own), threshold, (topic, text) -> job.report(new RankReport.Warning(topic, text)));
     }
 
     /** Ends this rank as a kill would, or returns what the caller has to throw. */

@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Tells the errors that another rank's failure may have caused. That rank has been killed, or has thrown and makes
+ * Recognizes the errors that another rank's failure may have caused. That rank was killed, or has thrown and makes
  * collective calls as it closes its resources.
  */
 public final class SecondaryErrors {

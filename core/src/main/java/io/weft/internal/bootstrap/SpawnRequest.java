@@ -3,9 +3,9 @@ package io.weft.internal.bootstrap;
 import java.util.List;
 
 /**
- * What a rank asks its launcher to start, as a new job.
+ * A new job that a rank asks its launcher to start.
  *
- * @param port where the new job is to call
+ * @param port the port to which the new job connects
  */
 public record SpawnRequest(String port, String classPath, List<Part> parts) {
     /** Some ranks that run one command in a folder. */

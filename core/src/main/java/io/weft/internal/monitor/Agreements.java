@@ -7,29 +7,32 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The agreements that are under way. One party counts the votes and knows the deaths, so all survivors get one outcome. */
+/**
+ * The ULFM agreements in progress. Only the job monitor counts votes and knows which ranks are dead, so all survivors
+ * get the same outcome.
+ */
 final class Agreements {
-    private final RankStates standings;
-    private final MonitorHost office;
-    private final Map<Question, Map<Integer, RankReport.Vote>> open = new HashMap<>();
+    private final RankStates states;
+    private final MonitorHost host;
+    private final Map<Key, Map<Integer, RankReport.Vote>> open = new HashMap<>();
 
-    private record Question(long context, int round) {}
+    private record Key(long context, int round) {}
 
-    Agreements(RankStates standings, MonitorHost office) {
-        this.standings = standings;
-        this.office = office;
+    Agreements(RankStates states, MonitorHost host) {
+        this.states = states;
+        this.host = host;
     }
 
-    void cast(int rank, RankReport.Vote vote) {
-        Question question = new Question(vote.context(), vote.round());
-        Map<Integer, RankReport.Vote> votes = open.computeIfAbsent(question, _ -> new HashMap<>());
+    void onVote(int rank, RankReport.Vote vote) {
+        Key key = new Key(vote.context(), vote.round());
+        Map<Integer, RankReport.Vote> votes = open.computeIfAbsent(key, _ -> new HashMap<>());
         votes.put(rank, vote);
         if (tryDeciding(votes)) {
-            open.remove(question);
+            open.remove(key);
         }
     }
 
-    /** Decides what was waiting only for a rank that has died. */
+    /** Completes the agreements that were waiting only for a rank that has died. */
     void recount() {
         open.values().removeIf(this::tryDeciding);
     }
@@ -37,11 +40,11 @@ final class Agreements {
     private boolean tryDeciding(Map<Integer, RankReport.Vote> votes) {
         RankReport.Vote any = votes.values().iterator().next();
         List<Integer> survivors =
-                any.members().stream().filter(rank -> !standings.dead.get(rank)).toList();
+                any.members().stream().filter(rank -> !states.dead.get(rank)).toList();
         if (!votes.keySet().containsAll(survivors)) {
             return false;
         }
-        List<Integer> dead = any.members().stream().filter(standings.dead::get).toList();
+        List<Integer> dead = any.members().stream().filter(states.dead::get).toList();
         List<RankReport.Vote> counted =
                 survivors.stream().map(rank -> requireNonNull(votes.get(rank))).toList();
         Notice decision = new Notice.Decision(
@@ -51,7 +54,7 @@ final class Agreements {
                 counted.stream().map(RankReport.Vote::value).toList(),
                 counted.stream()
                         .anyMatch(vote -> !Set.copyOf(vote.acknowledged()).containsAll(dead)));
-        survivors.forEach(rank -> office.deliver(rank, decision));
+        survivors.forEach(rank -> host.deliver(rank, decision));
         return true;
     }
 }

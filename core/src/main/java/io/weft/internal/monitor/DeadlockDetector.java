@@ -10,65 +10,68 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * Finds out whether a job can still move.
+ * Detects deadlocks, by distributed termination detection in waves.
  *
- * <p>Once every working rank has said that it is stalled, all are asked again. A rank that has moved meanwhile says so,
- * which ends the wave. If all testify, all were stalled at the moment of asking, with the counts of frames that they
- * give. If those balance, nothing was under way either, and nothing ever will be.
+ * <p>Once every working rank has reported a stall, a wave asks each to confirm it. A rank that has made progress
+ * reports that instead, which cancels the wave. If all confirm, all were stalled when the wave began. If their counts
+ * of sent and received frames also match, no message was in flight, so no wait can ever end.
  */
 final class DeadlockDetector {
-    private final RankStates standings;
-    private final MonitorHost office;
+    private final RankStates states;
+    private final MonitorHost host;
     private final Map<Integer, RankReport.Stalled> stalled = new HashMap<>();
-    private final NavigableMap<Integer, RankReport.Testimony> testimonies = new TreeMap<>();
+    private final NavigableMap<Integer, RankReport.StallConfirmed> confirmations = new TreeMap<>();
     private int wave;
     private boolean warned;
 
-    DeadlockDetector(RankStates standings, MonitorHost office) {
-        this.standings = standings;
-        this.office = office;
+    DeadlockDetector(RankStates states, MonitorHost host) {
+        this.states = states;
+        this.host = host;
     }
 
-    void stall(int rank, RankReport.Stalled statement) {
-        if (standings.isWorking(rank)) {
-            stalled.put(rank, statement);
+    void onStalled(int rank, RankReport.Stalled report) {
+        if (states.isWorking(rank)) {
+            stalled.put(rank, report);
             restart();
         }
     }
 
-    /** Learns that a rank has moved or gone. */
+    /** Records that a rank has made progress or has left. */
     void drop(int rank) {
         stalled.remove(rank);
         restart();
     }
 
-    /** Voids the testimonies so far. It must follow every notice that may end a wait. */
+    /**
+     * Cancels the current wave, and starts another if all ranks are stalled. Call it after every notice that may end a
+     * wait.
+     */
     void restart() {
         wave++;
-        testimonies.clear();
-        if (stalled.size() == standings.countWorking()) {
-            Notice inquiry = new Notice.Inquiry(wave);
-            stalled.keySet().forEach(rank -> office.deliver(rank, inquiry));
+        confirmations.clear();
+        if (stalled.size() == states.countWorking()) {
+            Notice request = new Notice.ConfirmStall(wave);
+            stalled.keySet().forEach(rank -> host.deliver(rank, request));
         }
     }
 
-    /** Returns why the job must end, if this testimony settles that. */
-    Optional<WeftException> testify(int rank, RankReport.Testimony testimony) {
-        if (testimony.wave() != wave) {
+    /** Returns the error that ends the job, if this confirmation completes a wave that proves a deadlock. */
+    Optional<WeftException> onConfirmation(int rank, RankReport.StallConfirmed confirmation) {
+        if (confirmation.wave() != wave) {
             return Optional.empty();
         }
-        testimonies.put(rank, testimony);
-        return testimonies.size() == stalled.size() ? classifyLoss().filter(this::isCertain) : Optional.empty();
+        confirmations.put(rank, confirmation);
+        return confirmations.size() == stalled.size() ? diagnose().filter(this::isCertain) : Optional.empty();
     }
 
-    /** A thread that is not waiting may be about to end the others' waits, or may have nothing to do with them. */
+    /** An active thread may be about to end a wait, so with one the job gets at most a warning. */
     private boolean isCertain(WeftException finding) {
-        if (!mayBeWokenByStore() && testimonies.values().stream().noneMatch(RankReport.Testimony::mayCall)) {
+        if (!mayBeWokenByStore() && confirmations.values().stream().noneMatch(RankReport.StallConfirmed::mayCall)) {
             return true;
         }
         if (!warned && isOverdue()) {
             warned = true;
-            office.say("the job goes on, since the program has other threads that may yet make a call. "
+            host.printMessage("the job goes on, since the program has other threads that may yet make a call. "
                     + "If they will not, set threads=serialized; it is then ended as this "
                     + finding.getMessage());
         }
@@ -79,32 +82,32 @@ final class DeadlockDetector {
         return stalled.values().stream().allMatch(RankReport.Stalled::overdue);
     }
 
-    /** Tells whether a rank may hold an exception that has yet to come out. */
+    /** Tells whether a rank may be unwinding from an exception that it has not reported yet. */
     boolean mayHideException() {
-        return standings.hasLingerers()
-                || testimonies.values().stream()
-                        .flatMap(each -> each.stances().stream())
+        return states.hasClosedRankRunning()
+                || confirmations.values().stream()
+                        .flatMap(each -> each.threadReports().stream())
                         .anyMatch(ThreadReport::closing);
     }
 
     private boolean mayBeWokenByStore() {
-        return testimonies.values().stream().anyMatch(RankReport.Testimony::watchesMemory)
-                && testimonies.values().stream().anyMatch(RankReport.Testimony::mayStore);
+        return confirmations.values().stream().anyMatch(RankReport.StallConfirmed::watchesMemory)
+                && confirmations.values().stream().anyMatch(RankReport.StallConfirmed::mayStore);
     }
 
-    private Optional<WeftException> classifyLoss() {
-        NavigableMap<Integer, RankSummary> ledgers = new TreeMap<>(standings.closed);
-        NavigableMap<Integer, List<ThreadReport>> stances = new TreeMap<>();
-        testimonies.forEach((rank, testimony) -> {
-            ledgers.put(rank, testimony.ledger());
-            stances.put(rank, testimony.stances());
+    private Optional<WeftException> diagnose() {
+        NavigableMap<Integer, RankSummary> summaries = new TreeMap<>(states.closed);
+        NavigableMap<Integer, List<ThreadReport>> threadReports = new TreeMap<>();
+        confirmations.forEach((rank, confirmation) -> {
+            summaries.put(rank, confirmation.summary());
+            threadReports.put(rank, confirmation.threadReports());
         });
-        MismatchCheck books = new MismatchCheck(ledgers);
-        Optional<String> underWay = books.framesUnderWay(standings::isWorking);
-        Report report = new Report(standings, stances);
+        MismatchCheck check = new MismatchCheck(summaries);
+        Optional<String> underWay = check.framesUnderWay(states::isWorking);
+        ReportFormatter report = new ReportFormatter(states, threadReports);
         if (underWay.isEmpty()) {
             String mismatch =
-                    books.mismatch().map(text -> "\n  mismatch: " + text).orElse("");
+                    check.mismatch().map(text -> "\n  mismatch: " + text).orElse("");
             return Optional.of(new WeftException(
                     ErrorClass.DEADLOCK,
                     "deadlock: every rank is waiting, and no message is under way" + mismatch + report.ofDeadlock()));

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 
-/** Keeps reports short by saying once what holds for many ranks. */
+/** Shortens reports by printing once what holds for many ranks. */
 final class Grouping {
     private static final int MOST_RUNS = 12;
     private static final int MOST_EXAMPLES = 4;
@@ -31,20 +31,21 @@ final class Grouping {
     }
 
     /**
-     * Returns lines that give the phrases of some ranks: once if they are the same, or the same but for the distance to
-     * the peer, and otherwise by examples.
+     * Formats the lines of several ranks. They are printed once if they are equal, or equal relative to each rank.
+     * Otherwise only a few examples are.
      *
      * @param named whether the reader already knows which ranks these are
      */
-    static List<String> tell(String verb, NavigableMap<Integer, List<Phrase>> phrases, int size, boolean named) {
+    static List<String> describe(
+            String verb, NavigableMap<Integer, List<ReportLine>> reportLines, int size, boolean named) {
         Map<List<String>, List<Integer>> absolute = new LinkedHashMap<>();
         Map<List<String>, List<Integer>> relative = new LinkedHashMap<>();
-        phrases.forEach((rank, own) -> {
-            absolute.computeIfAbsent(own.stream().map(Phrase::toString).toList(), _ -> new ArrayList<>())
+        reportLines.forEach((rank, own) -> {
+            absolute.computeIfAbsent(own.stream().map(ReportLine::toString).toList(), _ -> new ArrayList<>())
                     .add(rank);
             relative.computeIfAbsent(
                             own.stream()
-                                    .map(phrase -> seenFrom(rank, phrase, size))
+                                    .map(reportLine -> seenFrom(rank, reportLine, size))
                                     .toList(),
                             _ -> new ArrayList<>())
                     .add(rank);
@@ -68,11 +69,11 @@ final class Grouping {
         return lines;
     }
 
-    /** Distances go round the ends, so that a ring is one group. */
-    private static String seenFrom(int rank, Phrase phrase, int size) {
-        int ahead = Math.floorMod(phrase.peer() - rank, size);
-        return phrase.peer() < 0
-                ? phrase.toString()
-                : phrase.about(ahead <= size / 2 ? "its own rank + " + ahead : "its own rank - " + (size - ahead));
+    /** Distances wrap around, so that a ring is one group. */
+    private static String seenFrom(int rank, ReportLine reportLine, int size) {
+        int ahead = Math.floorMod(reportLine.peer() - rank, size);
+        return reportLine.peer() < 0
+                ? reportLine.toString()
+                : reportLine.about(ahead <= size / 2 ? "its own rank + " + ahead : "its own rank - " + (size - ahead));
     }
 }

@@ -22,186 +22,194 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Hears the ranks of a job, and decides what none of them can see alone. Any thread may use it. */
+/**
+ * Collects the reports of all ranks. It detects deadlocks and mismatched collectives, announces failed ranks and
+ * revocations, and decides agreements. It is thread-safe.
+ */
 public final class JobMonitor {
-    /** How long an error that may be a consequence is held back for its cause. */
+    /** How long a secondary error is delayed, so that its cause can be reported first. */
     private static final Duration WAIT_FOR_CAUSE = Duration.ofSeconds(3);
 
     /** The same for a deadlock, whose report is due within five seconds. */
-    private static final Duration WAIT_BEFORE_VERDICT = Duration.ofSeconds(2);
+    private static final Duration WAIT_BEFORE_DEADLOCK_REPORT = Duration.ofSeconds(2);
 
-    private static final Duration BETWEEN_SURVEYS = Duration.ofMillis(50);
+    private static final Duration BETWEEN_STACK_REQUESTS = Duration.ofMillis(50);
 
-    private final MonitorHost office;
-    private final RankStates standings;
-    private final DeadlockDetector hearing;
-    private final Agreements ballots;
+    private final MonitorHost host;
+    private final RankStates states;
+    private final DeadlockDetector detector;
+    private final Agreements agreements;
     private final Set<String> topics = new HashSet<>();
     private final Set<Long> revoked = new HashSet<>();
 
-    /** For a rank, those that have lost touch with it. */
-    private final Map<Integer, List<Integer>> suspicions = new HashMap<>();
+    /** For each rank, the ranks that have lost their connection to it and wait to learn why. */
+    private final Map<Integer, List<Integer>> peerQueries = new HashMap<>();
 
-    private final Map<Integer, NavigableMap<Integer, List<ThreadReport>>> surveys = new HashMap<>();
-    private int surveysMade;
-    private @Nullable WeftException verdict;
+    private final Map<Integer, NavigableMap<Integer, List<ThreadReport>>> stackRequests = new HashMap<>();
+    private int stackRequestCount;
+    private @Nullable WeftException deadlock;
 
-    /** Set once the job is sure to fail, and done when its cause has had the time to come out. */
-    private @Nullable CompletableFuture<Boolean> search;
+    /** Set once the job is sure to fail. It completes when the cause has had time to be reported. */
+    private @Nullable CompletableFuture<Boolean> causeSearch;
 
-    public JobMonitor(int size, MonitorHost office) {
-        this.office = office;
-        this.standings = new RankStates(size);
-        this.hearing = new DeadlockDetector(standings, office);
-        this.ballots = new Agreements(standings, office);
+    public JobMonitor(int size, MonitorHost host) {
+        this.host = host;
+        this.states = new RankStates(size);
+        this.detector = new DeadlockDetector(states, host);
+        this.agreements = new Agreements(states, host);
     }
 
-    // A switch over the types would cost every job its bootstrap.
-    public synchronized void hear(int rank, RankReport statement) {
-        if (standings.dead.get(rank)) {
+    // Every rank sends Finalized, and linking a switch over the types would delay the end of every job.
+    public synchronized void onReport(int rank, RankReport report) {
+        if (states.dead.get(rank)) {
             return;
         }
-        if (statement instanceof RankReport.Farewell farewell) {
-            standings.close(rank, farewell.ledger());
-            requireNonNullElse(suspicions.remove(rank), List.<Integer>of()).forEach(asker -> suspect(asker, rank));
-            hearing.drop(rank);
+        if (report instanceof RankReport.Finalized finalized) {
+            states.close(rank, finalized.summary());
+            requireNonNullElse(peerQueries.remove(rank), List.<Integer>of()).forEach(asker -> onPeerQuery(asker, rank));
+            detector.drop(rank);
             notifyAll();
         } else {
-            consider(rank, statement);
+            dispatch(rank, report);
         }
     }
 
-    private void consider(int rank, RankReport statement) {
-        switch (statement) {
-            case RankReport.Stalled stalled -> hearing.stall(rank, stalled);
-            case RankReport.Resumed _, RankReport.Farewell _ -> hearing.drop(rank);
-            case RankReport.Testimony testimony ->
-                hearing.testify(rank, testimony).ifPresent(this::pronounce);
-            case RankReport.Whereabouts(int survey, List<ThreadReport> stances) -> {
-                surveys.getOrDefault(survey, new TreeMap<>()).put(rank, stances);
+    private void dispatch(int rank, RankReport report) {
+        switch (report) {
+            case RankReport.Stalled stalled -> detector.onStalled(rank, stalled);
+            case RankReport.Resumed _, RankReport.Finalized _ -> detector.drop(rank);
+            case RankReport.StallConfirmed confirmation ->
+                detector.onConfirmation(rank, confirmation).ifPresent(this::onDeadlock);
+            case RankReport.Stacks(int request, List<ThreadReport> threadReports) -> {
+                stackRequests.getOrDefault(request, new TreeMap<>()).put(rank, threadReports);
                 notifyAll();
             }
-            case RankReport.Remark(String topic, String text) -> {
+            case RankReport.Warning(String topic, String text) -> {
                 if (topics.add(topic)) {
-                    office.say("rank " + rank + ": " + text);
+                    host.printMessage("rank " + rank + ": " + text);
                 }
             }
-            case RankReport.Suspicion(int peer) -> suspect(rank, peer);
+            case RankReport.PeerQuery(int peer) -> onPeerQuery(rank, peer);
             case RankReport.Revocation(long context, List<Integer> members) -> {
                 if (revoked.add(context)) {
-                    members.forEach(member -> office.deliver(member, new Notice.Revoked(context)));
+                    members.forEach(member -> host.deliver(member, new Notice.Revoked(context)));
                 }
             }
-            case RankReport.Vote vote -> ballots.cast(rank, vote);
+            case RankReport.Vote vote -> agreements.onVote(rank, vote);
         }
     }
 
-    private void suspect(int asker, int peer) {
-        if (standings.closed.containsKey(peer)) {
-            office.deliver(asker, new Notice.Gone(peer, false));
-        } else if (!standings.dead.get(peer)) {
-            suspicions.computeIfAbsent(peer, _ -> new ArrayList<>()).add(asker);
-            office.deliver(asker, new Notice.Running(peer));
+    private void onPeerQuery(int asker, int peer) {
+        if (states.closed.containsKey(peer)) {
+            host.deliver(asker, new Notice.Gone(peer, false));
+        } else if (!states.dead.get(peer)) {
+            peerQueries.computeIfAbsent(peer, _ -> new ArrayList<>()).add(asker);
+            host.deliver(asker, new Notice.Running(peer));
         }
     }
 
-    /** Learns that a rank's program is over. It may still be sending its last. */
+    /** Records that a rank's program has returned. Its last messages may still be in flight. */
     public synchronized void end(int rank) {
-        standings.ended.set(rank);
+        states.ended.set(rank);
         notifyAll();
     }
 
-    /** Learns that a rank has died, in a job that goes on without it. One that has closed owes the others nothing. */
-    public synchronized void giveUp(int rank) {
-        if (standings.closed.containsKey(rank)) {
+    /** Records a rank's death in a fault-tolerant job. The death of a rank that has closed is not announced. */
+    public synchronized void markDead(int rank) {
+        if (states.closed.containsKey(rank)) {
             end(rank);
             return;
         }
-        standings.die(rank);
-        suspicions.remove(rank);
+        states.die(rank);
+        peerQueries.remove(rank);
         Notice death = new Notice.Gone(rank, true);
-        // One that has closed may still be seeing out its connection to the dead.
-        IntStream.range(0, standings.size)
-                .filter(other -> !standings.ended.get(other))
-                .forEach(other -> office.deliver(other, death));
-        ballots.recount();
-        hearing.drop(rank);
+        // A rank that has closed may still be flushing its connection to the dead rank.
+        IntStream.range(0, states.size)
+                .filter(other -> !states.ended.get(other))
+                .forEach(other -> host.deliver(other, death));
+        agreements.recount();
+        detector.drop(rank);
         notifyAll();
     }
 
-    private void pronounce(WeftException found) {
-        if (search == null) {
-            verdict = found;
-            if (hearing.mayHideException()) {
-                var _ = searchForCause(WAIT_BEFORE_VERDICT);
+    private void onDeadlock(WeftException found) {
+        if (causeSearch == null) {
+            deadlock = found;
+            if (detector.mayHideException()) {
+                var _ = startCauseSearch(WAIT_BEFORE_DEADLOCK_REPORT);
             } else {
-                search = CompletableFuture.completedFuture(true);
-                office.fail(found);
+                causeSearch = CompletableFuture.completedFuture(true);
+                host.fail(found);
             }
         }
     }
 
     /**
-     * Holds back a rank whose error another may have caused, so that the job's failure names the other. That one has
-     * been killed, or has thrown and is closing its resources, which shows as a peer that has gone or as a mismatch.
+     * Delays a rank whose error may be secondary, so that the job's failure names the rank that caused it. That rank
+     * was killed, or has thrown and is closing its resources. Its peers see either as a lost connection or a mismatch.
      */
-    public void holdBack(int rank) {
+    public void awaitCause(int rank) {
         CompletableFuture<Boolean> done;
         synchronized (this) {
-            done = searchForCause(WAIT_FOR_CAUSE);
-            standings.end(rank);
-            hearing.drop(rank);
+            done = startCauseSearch(WAIT_FOR_CAUSE);
+            states.end(rank);
+            detector.drop(rank);
         }
         done.join();
     }
 
-    private CompletableFuture<Boolean> searchForCause(Duration limit) {
-        if (search == null) {
-            search = CompletableFuture.supplyAsync(
-                    () -> awaitCause(System.nanoTime() + limit.toNanos()), work -> DaemonThread.start("arbiter", work));
+    private CompletableFuture<Boolean> startCauseSearch(Duration limit) {
+        if (causeSearch == null) {
+            causeSearch = CompletableFuture.supplyAsync(
+                    () -> findCause(System.nanoTime() + limit.toNanos()),
+                    work -> DaemonThread.start("job-monitor", work));
         }
-        return search;
+        return causeSearch;
     }
 
-    /** A rank is in no closing call for a moment between two of them, so one calm survey is not enough. */
-    private synchronized boolean awaitCause(long deadline) {
-        Notice release =
-                new Notice.Release(verdict != null ? String.valueOf(verdict.getMessage()) : "another rank has failed");
-        for (int calm = 0; calm < 2 && deadline - System.nanoTime() > 0; ) {
-            NavigableMap<Integer, List<ThreadReport>> answers = survey(deadline);
-            answers.forEach((rank, stances) -> {
-                if (stances.stream()
-                        .anyMatch(stance -> stance.closing() && !stance.needs().isEmpty())) {
-                    office.deliver(rank, release);
+    /**
+     * Waits until no rank is closing a resource. It takes two quiet rounds, because one may fall between two closing
+     * calls.
+     */
+    private synchronized boolean findCause(long deadline) {
+        Notice release = new Notice.AbortWaits(
+                deadlock != null ? String.valueOf(deadlock.getMessage()) : "another rank has failed");
+        for (int quietRounds = 0; quietRounds < 2 && deadline - System.nanoTime() > 0; ) {
+            NavigableMap<Integer, List<ThreadReport>> answers = collectStacks(deadline);
+            answers.forEach((rank, threadReports) -> {
+                if (threadReports.stream()
+                        .anyMatch(threadReport ->
+                                threadReport.closing() && !threadReport.needs().isEmpty())) {
+                    host.deliver(rank, release);
                 }
             });
-            boolean closing = Arrays.stream(standings.working())
+            boolean closing = Arrays.stream(states.working())
                     .anyMatch(rank ->
                             answers.getOrDefault(rank, List.of()).stream().anyMatch(ThreadReport::closing));
-            calm = closing || standings.hasLingerers() ? 0 : calm + 1;
-            awaitUntil(() -> false, System.nanoTime() + BETWEEN_SURVEYS.toNanos());
+            quietRounds = closing || states.hasClosedRankRunning() ? 0 : quietRounds + 1;
+            awaitUntil(() -> false, System.nanoTime() + BETWEEN_STACK_REQUESTS.toNanos());
         }
-        if (verdict != null) {
-            office.fail(verdict);
+        if (deadlock != null) {
+            host.fail(deadlock);
         }
         return true;
     }
 
-    /** Asks the ranks where they are, and describes those that answer in time. */
+    /** Collects the ranks' stacks, and describes those that arrive in time. */
     public synchronized String stacks(Duration limit) {
-        return new Report(standings, survey(System.nanoTime() + limit.toNanos())).ofStacks();
+        return new ReportFormatter(states, collectStacks(System.nanoTime() + limit.toNanos())).ofStacks();
     }
 
-    private NavigableMap<Integer, List<ThreadReport>> survey(long deadline) {
+    private NavigableMap<Integer, List<ThreadReport>> collectStacks(long deadline) {
         NavigableMap<Integer, List<ThreadReport>> answers = new TreeMap<>();
-        Notice.Survey survey = new Notice.Survey(++surveysMade);
-        surveys.put(survey.number(), answers);
-        for (int rank : standings.working()) {
-            office.deliver(rank, survey);
+        Notice.StackRequest request = new Notice.StackRequest(++stackRequestCount);
+        stackRequests.put(request.number(), answers);
+        for (int rank : states.working()) {
+            host.deliver(rank, request);
         }
-        awaitUntil(() -> Arrays.stream(standings.working()).allMatch(answers::containsKey), deadline);
-        surveys.remove(survey.number());
-        answers.keySet().removeIf(rank -> !standings.isWorking(rank));
+        awaitUntil(() -> Arrays.stream(states.working()).allMatch(answers::containsKey), deadline);
+        stackRequests.remove(request.number());
+        answers.keySet().removeIf(rank -> !states.isWorking(rank));
         return answers;
     }
 
@@ -215,15 +223,20 @@ public final class JobMonitor {
         }
     }
 
-    /** Lists what the ranks have left undone, and fails the job if they disagreed. It is for a job that has ended well. */
-    public synchronized void conclude() {
-        MismatchCheck books = new MismatchCheck(standings.closed);
-        Optional<String> mismatch = standings.dead.isEmpty() && revoked.isEmpty() ? books.mismatch() : Optional.empty();
-        if (verdict != null || mismatch.isPresent()) {
-            office.fail(
-                    verdict != null ? verdict : new WeftException(ErrorClass.MISMATCH, "mismatch: " + mismatch.get()));
-        } else if (standings.dead.isEmpty() && revoked.isEmpty()) {
-            Grouping.tell("", books.leftovers(), standings.size, false).forEach(office::say);
+    /**
+     * Prints unfinished requests and unreceived messages, and fails the job if collectives were mismatched. Call it
+     * after all ranks have succeeded.
+     */
+    public synchronized void runFinalChecks() {
+        MismatchCheck check = new MismatchCheck(states.closed);
+        Optional<String> mismatch = states.dead.isEmpty() && revoked.isEmpty() ? check.mismatch() : Optional.empty();
+        if (deadlock != null || mismatch.isPresent()) {
+            host.fail(
+                    deadlock != null
+                            ? deadlock
+                            : new WeftException(ErrorClass.MISMATCH, "mismatch: " + mismatch.get()));
+        } else if (states.dead.isEmpty() && revoked.isEmpty()) {
+            Grouping.describe("", check.leftovers(), states.size, false).forEach(host::printMessage);
         }
     }
 }

@@ -2,13 +2,13 @@ package io.weft.internal.monitor;
 
 import io.weft.WeftException;
 
-/** What the arbiter needs from whatever runs the job. None of its methods may wait for a rank. */
+/** What the job monitor needs from whatever runs the job. No method may wait for a rank. */
 public interface MonitorHost {
     void deliver(int rank, Notice notice);
 
-    /** Tells the user. */
-    void say(String text);
+    /** Prints a message for the user. */
+    void printMessage(String text);
 
     /** Ends the job. */
-    void fail(WeftException verdict);
+    void fail(WeftException cause);
 }

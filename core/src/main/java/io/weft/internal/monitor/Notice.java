@@ -2,21 +2,21 @@ package io.weft.internal.monitor;
 
 import java.util.List;
 
-/** What the arbiter tells a rank. They arrive in their order. */
+/** A message from the job monitor to a rank. Notices arrive in order. */
 public sealed interface Notice {
-    /** Asks for a testimony, which a rank gives only if it is still stalled. */
-    record Inquiry(int wave) implements Notice {}
+    /** Asks for {@link RankReport.StallConfirmed}, which a rank sends only if it is still stalled. */
+    record ConfirmStall(int wave) implements Notice {}
 
-    /** Asks where the rank is, whatever it does. */
-    record Survey(int number) implements Notice {}
+    /** Asks for {@link RankReport.Stacks}, which a rank always sends. */
+    record StackRequest(int number) implements Notice {}
 
     /** Makes the rank's waits throw, since they would never end. */
-    record Release(String reason) implements Notice {}
+    record AbortWaits(String reason) implements Notice {}
 
-    /** A rank is gone: dead, or else closed in good order. */
+    /** A rank has died, or else has closed normally. */
     record Gone(int rank, boolean dead) implements Notice {}
 
-    /** Answers a suspicion: the rank has neither closed nor died so far. */
+    /** Answers a {@link RankReport.PeerQuery}: the rank has neither closed nor died so far. */
     record Running(int rank) implements Notice {}
 
     record Revoked(long context) implements Notice {}

@@ -2,12 +2,12 @@ package io.weft.internal.monitor;
 
 import java.util.List;
 
-/** What a rank tells the arbiter. Those of one rank arrive in their order, except for {@link Whereabouts}. */
+/** A message from a rank to the job monitor. One rank's reports arrive in order, except for {@link Stacks}. */
 public sealed interface RankReport {
     /**
-     * The rank has been waiting for a while, and only its peers can end that.
+     * The rank has been waiting for a while, and only another rank can end the wait.
      *
-     * @param overdue whether that has lasted for longer than any message should take
+     * @param overdue whether it has waited for longer than {@code host_timeout}
      */
     record Stalled(boolean overdue) implements RankReport {}
 
@@ -15,36 +15,37 @@ public sealed interface RankReport {
     record Resumed() implements RankReport {}
 
     /**
-     * Answers an inquiry: nothing has changed since {@link Stalled}, and the rank has looked again since it was asked.
+     * Answers {@link Notice.ConfirmStall}: nothing has changed since {@link Stalled}, and every waiter has checked its
+     * condition since the notice came.
      *
      * @param watchesMemory whether a store by any rank could end its wait
-     * @param mayStore whether it has threads that could make such a store
-     * @param mayCall whether those threads could also make calls, so that the job may yet go on
+     * @param mayStore whether it has active threads, which could make such a store
+     * @param mayCall whether those threads could also make calls
      */
-    record Testimony(
+    record StallConfirmed(
             int wave,
             boolean watchesMemory,
             boolean mayStore,
             boolean mayCall,
-            List<ThreadReport> stances,
-            RankSummary ledger)
+            List<ThreadReport> threadReports,
+            RankSummary summary)
             implements RankReport {}
 
-    /** Answers a survey. */
-    record Whereabouts(int survey, List<ThreadReport> stances) implements RankReport {}
+    /** Answers {@link Notice.StackRequest}. */
+    record Stacks(int request, List<ThreadReport> threadReports) implements RankReport {}
 
     /** The rank has closed, and will send no more. */
-    record Farewell(RankSummary ledger) implements RankReport {}
+    record Finalized(RankSummary summary) implements RankReport {}
 
-    /** Words for the user, of which the job prints only the first on each topic. */
-    record Remark(String topic, String text) implements RankReport {}
+    /** A warning for the user. The job prints only the first on each topic. */
+    record Warning(String topic, String text) implements RankReport {}
 
-    /** The rank has lost touch with a peer, and asks whether that has died or closed. */
-    record Suspicion(int peer) implements RankReport {}
+    /** The rank has lost its connection to a peer, and asks whether the peer has died or closed. */
+    record PeerQuery(int peer) implements RankReport {}
 
     record Revocation(long context, List<Integer> members) implements RankReport {}
 
-    /** The rank's part in one of a communicator's agreements, with the deaths that it has acknowledged. */
+    /** The rank's contribution to an agreement, with the failed ranks that it has acknowledged. */
     record Vote(long context, int round, List<Integer> members, List<Integer> acknowledged, long value)
             implements RankReport {}
 }

@@ -4,16 +4,16 @@ import java.util.BitSet;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
-/** Which ranks of a job are still at work, and how the others went. */
+/** Tracks which ranks of a job are working, closed, ended or dead. */
 final class RankStates {
     final int size;
 
-    /** The last ledgers of those that have closed. */
+    /** The final summaries of the ranks that have closed. */
     final NavigableMap<Integer, RankSummary> closed = new TreeMap<>();
 
     final BitSet dead = new BitSet();
 
-    /** Those whose program is over, or only waits to report an error that another rank may have caused. */
+    /** The ranks whose program has returned, or that only wait to report a secondary error. */
     final BitSet ended = new BitSet();
 
     private final BitSet working = new BitSet();
@@ -23,8 +23,8 @@ final class RankStates {
         working.set(0, size);
     }
 
-    void close(int rank, RankSummary ledger) {
-        closed.put(rank, ledger);
+    void close(int rank, RankSummary summary) {
+        closed.put(rank, summary);
         working.clear(rank);
     }
 
@@ -50,8 +50,8 @@ final class RankStates {
         return working.stream().toArray();
     }
 
-    /** Tells whether a rank has closed and runs on, as it does while an exception is on its way out. */
-    boolean hasLingerers() {
+    /** Tells whether a rank has closed but still runs, as it does while an exception propagates. */
+    boolean hasClosedRankRunning() {
         return closed.keySet().stream().anyMatch(rank -> !ended.get(rank));
     }
 }

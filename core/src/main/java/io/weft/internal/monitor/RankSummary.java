@@ -7,7 +7,7 @@ import java.util.List;
  *
  * @param leftovers requests that have not ended and messages that have not been received, up to a limit
  */
-public record RankSummary(List<Traffic> traffic, List<Course> courses, List<Phrase> leftovers) {
+public record RankSummary(List<Traffic> traffic, List<CollectiveHistory> histories, List<ReportLine> leftovers) {
 
     /**
      * The counts with one peer.
@@ -31,17 +31,18 @@ public record RankSummary(List<Traffic> traffic, List<Course> courses, List<Phra
      * @param latest the last few, the newest last
      * @param broken whether one has thrown, so that the program knows
      */
-    public record Course(long context, String name, long count, long digest, List<Step> latest, boolean broken) {
+    public record CollectiveHistory(
+            long context, String name, long count, long digest, List<CollectiveCall> latest, boolean broken) {
 
         long first() {
             return count - latest.size();
         }
 
-        Step step(long number) {
+        CollectiveCall call(long number) {
             return latest.get((int) (number - first()));
         }
     }
 
     /** One collective call. */
-    public record Step(int signature, String title) {}
+    public record CollectiveCall(int signature, String title) {}
 }

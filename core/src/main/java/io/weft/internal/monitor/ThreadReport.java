@@ -12,4 +12,4 @@ import java.util.List;
  * @param nearMisses messages that have come, and would do but for one thing
  */
 public record ThreadReport(
-        String call, List<String> frames, boolean closing, List<Phrase> needs, List<Phrase> nearMisses) {}
+        String call, List<String> frames, boolean closing, List<ReportLine> needs, List<ReportLine> nearMisses) {}

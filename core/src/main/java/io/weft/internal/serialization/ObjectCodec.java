@@ -50,10 +50,10 @@ public final class ObjectCodec {
 
     public @Nullable Object decode(byte[] bytes, int offset, int length) {
         try (ObjectInputStream in = new ProgramObjects(new ByteArrayInputStream(bytes, offset, length))) {
-            Guard guard = new Guard(length);
+            Filter filter = new Filter(length);
             ObjectInputFilter jvmWide = in.getObjectInputFilter();
-            in.setObjectInputFilter(jvmWide == null ? guard : ObjectInputFilter.merge(guard, jvmWide));
-            return guard.read(in);
+            in.setObjectInputFilter(jvmWide == null ? filter : ObjectInputFilter.merge(filter, jvmWide));
+            return filter.read(in);
         } catch (WeftException e) {
             throw e;
         } catch (IOException | ClassNotFoundException | RuntimeException | StackOverflowError e) {
@@ -61,15 +61,15 @@ public final class ObjectCodec {
         }
     }
 
-    /** Applies the filter, and remembers what it refused so that the error can say so. */
-    private final class Guard implements ObjectInputFilter {
+    /** Applies the configured filter, and remembers what it rejected for the error message. */
+    private final class Filter implements ObjectInputFilter {
         private final Settings settings = rank.engine().settings();
         private @Nullable String refused;
 
         /** The JDK allocates an array before it reads the elements, so all arrays of a message share one budget. */
         private long slotsLeft;
 
-        Guard(int messageBytes) {
+        Filter(int messageBytes) {
             this.slotsLeft = messageBytes * SLOTS_PER_BYTE;
         }
 
@@ -93,15 +93,15 @@ public final class ObjectCodec {
                 refused = "with an array of " + info.arrayLength() + " elements, it claims more than the message holds";
                 return ObjectInputFilter.Status.REJECTED;
             }
-            ObjectInputFilter.Status verdict =
+            ObjectInputFilter.Status status =
                     settings.get(Setting.OBJECT_FILTER).checkInput(info);
-            if (verdict == ObjectInputFilter.Status.REJECTED) {
+            if (status == ObjectInputFilter.Status.REJECTED) {
                 refused = (info.serialClass() == null
                                 ? "a reference"
                                 : info.serialClass().getName()) + " at depth " + info.depth() + " does not pass "
                         + settings.assignment(Setting.OBJECT_FILTER);
             }
-            return verdict;
+            return status;
         }
     }
 

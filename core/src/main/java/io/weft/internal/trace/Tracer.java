@@ -20,8 +20,8 @@ public final class Tracer {
     private final int rank;
     private final int size;
 
-    /** A call under way. */
-    public interface Visit {
+    /** A call in progress. */
+    public interface Span {
         void leave();
     }
 
@@ -34,16 +34,16 @@ public final class Tracer {
                 .forEach(FlightRecorder::register);
     }
 
-    /** The stack says which call it is. */
-    public Visit enter() {
-        CallEvent event = signed(new CallEvent());
+    /** Starts the event for a call. Its stack trace identifies the call. */
+    public Span enter() {
+        CallEvent event = withRank(new CallEvent());
         event.begin();
         return event;
     }
 
     /** Records the start of a send, or the end of a receive. */
     public void message(boolean sent, int peer, String communicator, long context, int tag, long bytes) {
-        MessageEvent event = signed(sent ? new SendEvent() : new ReceiveEvent());
+        MessageEvent event = withRank(sent ? new SendEvent() : new ReceiveEvent());
         event.peer = peer;
         event.communicator = communicator;
         event.context = context;
@@ -56,7 +56,7 @@ public final class Tracer {
 
     /** Records bytes that a collective or a one-sided access moves. */
     public void traffic(int peer, long bytes, boolean inward) {
-        TrafficEvent event = signed(new TrafficEvent());
+        TrafficEvent event = withRank(new TrafficEvent());
         event.peer = peer;
         event.bytes = bytes;
         event.inward = inward;
@@ -65,7 +65,7 @@ public final class Tracer {
         }
     }
 
-    private <E extends RankEvent> E signed(E event) {
+    private <E extends RankEvent> E withRank(E event) {
         event.job = job;
         event.rank = rank;
         return event;
@@ -84,7 +84,7 @@ public final class Tracer {
     @Name(CALL)
     @Label("Call")
     @StackTrace(true)
-    static final class CallEvent extends RankEvent implements Visit {
+    static final class CallEvent extends RankEvent implements Span {
         @Override
         public void leave() {
             commit();

@@ -23,7 +23,7 @@ public final class JobDetector {
         }
         Map<String, String> environment = System.getenv();
         Optional<ProcessJob> job = LaunchEnvironment.isIn(environment)
-                ? Optional.of(LaunchedJob.alone(LaunchEnvironment.read(environment)))
+                ? Optional.of(LaunchedJob.ofOwnProcess(LaunchEnvironment.read(environment)))
                 : PmiJob.join(environment, settings);
         if (job.isEmpty()) {
             return ThreadJob.singleton();

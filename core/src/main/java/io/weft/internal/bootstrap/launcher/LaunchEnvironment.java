@@ -13,12 +13,12 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
- * What Weft's launcher tells a process through its environment, which only the same user can read.
+ * The environment variables that Weft's launcher gives a process. Only the same user can read them.
  *
- * @param ranks those that the process runs
+ * @param ranks the ranks that the process runs
  * @param processors for each of them the processors to bind it to, or the empty list
- * @param port where the launcher or its agent listens, on loopback
- * @param networked whether the job, or one that it was spawned by, has ranks on another host than the launcher's
+ * @param port where the launcher or its daemon listens, on loopback
+ * @param networked whether the job, or one that spawned it, has ranks on another host than the launcher's
  */
 public record LaunchEnvironment(
         int id,

@@ -20,56 +20,56 @@ import java.util.concurrent.CompletableFuture;
 /** A job of processes that Weft's launcher started. */
 public final class LaunchedJob extends ProcessJob {
     private static final int MAX_REASON_CHARS = 2000;
-    private final LaunchEnvironment ticket;
+    private final LaunchEnvironment environment;
     private final int rank;
     private final LocalRegistry registry;
 
     // It stays open after leaving: try-with-resources closes Weft before the exception comes to the handler.
-    private final LauncherConnection line;
+    private final LauncherConnection connection;
 
     /** Completes when no more notices are wanted. */
-    private final CompletableFuture<Boolean> deaf = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> stopListening = new CompletableFuture<>();
 
-    private volatile boolean listensToTheEnd;
+    private volatile boolean listensAfterClose;
 
-    public LaunchedJob(LaunchEnvironment ticket, int rank, LocalRegistry registry) {
+    public LaunchedJob(LaunchEnvironment environment, int rank, LocalRegistry registry) {
         this.rank = rank;
         this.registry = registry;
-        this.ticket = ticket;
-        this.line = new LauncherConnection(ticket, rank, Kind.JOIN);
+        this.environment = environment;
+        this.connection = new LauncherConnection(environment, rank, Kind.JOIN);
     }
 
-    /** Says that a rank has ended while its process lives on, whether it has joined or not. */
-    public static void reportReturn(LaunchEnvironment ticket, int rank) {
-        new LauncherConnection(ticket, rank, Kind.RETURNED).close();
+    /** Reports that a rank has finished while its process lives on, whether it has joined or not. */
+    public static void reportReturn(LaunchEnvironment environment, int rank) {
+        new LauncherConnection(environment, rank, Kind.RETURNED).close();
     }
 
-    public static LaunchedJob alone(LaunchEnvironment ticket) {
-        if (ticket.ranks().size() != 1) {
+    public static LaunchedJob ofOwnProcess(LaunchEnvironment environment) {
+        if (environment.ranks().size() != 1) {
             throw new WeftException(
                     ErrorClass.STATE, "in a JVM of several ranks, a rank must join from a thread that it has started");
         }
-        return new LaunchedJob(ticket, ticket.ranks().getFirst(), new LocalRegistry(1));
+        return new LaunchedJob(environment, environment.ranks().getFirst(), new LocalRegistry(1));
     }
 
     @Override
     public Placement hosts() {
-        return ticket.hosts();
+        return environment.hosts();
     }
 
     @Override
     public Placement processes() {
-        return ticket.processes();
+        return environment.processes();
     }
 
     @Override
     public boolean isNetworked() {
-        return ticket.networked();
+        return environment.networked();
     }
 
     @Override
     public List<Integer> processors() {
-        return ticket.processors().get(ticket.ranks().indexOf(rank));
+        return environment.processors().get(environment.ranks().indexOf(rank));
     }
 
     @Override
@@ -79,17 +79,17 @@ public final class LaunchedJob extends ProcessJob {
 
     @Override
     public int size() {
-        return ticket.size();
+        return environment.size();
     }
 
     @Override
     public int id() {
-        return ticket.id();
+        return environment.id();
     }
 
     @Override
     public Secret secret() {
-        return ticket.secret();
+        return environment.secret();
     }
 
     @Override
@@ -99,82 +99,82 @@ public final class LaunchedJob extends ProcessJob {
 
     @Override
     public void publish(byte[] address) {
-        line.ask(Kind.PUBLISH, address);
+        connection.ask(Kind.PUBLISH, address);
     }
 
     @Override
     public byte[] addressOf(int other) {
-        return line.ask(Kind.LOOKUP, other);
+        return connection.ask(Kind.LOOKUP, other);
     }
 
     @Override
     public String parentPort() {
-        return ticket.parentPort();
+        return environment.parentPort();
     }
 
     @Override
     public int programNumber() {
-        return ticket.program();
+        return environment.program();
     }
 
     @Override
     public void spawn(SpawnRequest request) {
-        line.ask(Kind.SPAWN, SpawnCodec.encode(request));
+        connection.ask(Kind.SPAWN, SpawnCodec.encode(request));
     }
 
     @Override
-    public void tell(RankReport statement) {
-        line.ask(Kind.REPORT, MonitorCodec.encode(statement));
-        if (statement instanceof RankReport.Farewell && !listensToTheEnd) {
-            deaf.complete(true);
+    public void report(RankReport report) {
+        connection.ask(Kind.REPORT, MonitorCodec.encode(report));
+        if (report instanceof RankReport.Finalized && !listensAfterClose) {
+            stopListening.complete(true);
         }
     }
 
     @Override
     public void listen(MonitorClient monitor, boolean tolerant) {
-        listensToTheEnd = tolerant;
-        DaemonThread.start("notices", () -> relay(monitor));
+        listensAfterClose = tolerant;
+        DaemonThread.start("notices", () -> receiveNotices(monitor));
     }
 
-    /** The line is closed in the end, since a JVM delays its exit for a thread that reads. */
-    private void relay(MonitorClient monitor) {
-        try (LauncherConnection notices = new LauncherConnection(ticket, rank, Kind.LISTEN)) {
-            var _ = deaf.thenRun(notices::close);
+    /** The connection is closed at the end, because a thread that is blocked in a read delays the JVM's exit. */
+    private void receiveNotices(MonitorClient monitor) {
+        try (LauncherConnection notices = new LauncherConnection(environment, rank, Kind.LISTEN)) {
+            var _ = stopListening.thenRun(notices::close);
             byte[] answer = {};
-            while (!deaf.isDone()) {
+            while (!stopListening.isDone()) {
                 Notice notice = MonitorCodec.decodeNotice(notices.ask(Kind.NEXT_NOTICE, answer));
-                answer = monitor.hear(notice).map(MonitorCodec::encode).orElse(new byte[0]);
+                answer = monitor.onNotice(notice).map(MonitorCodec::encode).orElse(new byte[0]);
             }
         } catch (IOException | WeftException e) {
-            if (!deaf.isDone()) {
-                monitor.abandon(String.valueOf(e.getMessage()));
+            if (!stopListening.isDone()) {
+                monitor.onMonitorLost(String.valueOf(e.getMessage()));
             }
         }
     }
 
     @Override
-    protected void holdBack() {
-        line.ask(Kind.AWAIT_CAUSE);
+    protected void awaitCause() {
+        connection.ask(Kind.AWAIT_CAUSE);
     }
 
     @Override
     public void enterFinalize() {
-        line.ask(Kind.FINALIZE);
+        connection.ask(Kind.FINALIZE);
     }
 
     @Override
     public boolean hasRankSkippedFinalize(Duration limit) {
-        return line.ask(Kind.SKIPPED_FINALIZE, (int) limit.toMillis()).length > 0;
+        return connection.ask(Kind.SKIPPED_FINALIZE, (int) limit.toMillis()).length > 0;
     }
 
     @Override
     public void leave() {
-        line.ask(Kind.LEAVE);
+        connection.ask(Kind.LEAVE);
     }
 
     @Override
     protected void reportEnd(int status, String reason) {
-        deaf.complete(true);
-        line.ask(Kind.ABORT, status, reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARS)));
+        stopListening.complete(true);
+        connection.ask(Kind.ABORT, status, reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARS)));
     }
 }

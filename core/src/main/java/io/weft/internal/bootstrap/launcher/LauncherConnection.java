@@ -19,16 +19,16 @@ final class LauncherConnection implements AutoCloseable {
     private final Socket socket = new Socket(Proxy.NO_PROXY);
     private final DataInputStream replies;
 
-    LauncherConnection(LaunchEnvironment ticket, int rank, Kind greeting) {
+    LauncherConnection(LaunchEnvironment environment, int rank, Kind greeting) {
         this.rank = rank;
         try {
             socket.setTcpNoDelay(true);
-            socket.connect(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), ticket.port()));
+            socket.connect(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), environment.port()));
             replies = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
         } catch (IOException e) {
             throw lost(e);
         }
-        ask(greeting, ticket.secret().toHex());
+        ask(greeting, environment.secret().toHex());
     }
 
     /** Sends a request and returns its result, or throws with the reason for a refusal. */

@@ -3,7 +3,7 @@ package io.weft.internal.bootstrap.pmi;
 import io.weft.internal.bootstrap.Placement;
 import java.io.IOException;
 
-/** What another launcher offers its processes: their numbers, and a store of short texts. */
+/** What PMI and PMIx offer a process: its rank, the job's size, and a key-value store. */
 interface KeyValueStore {
     /** Returns the name of the protocol. */
     String name();
@@ -17,7 +17,7 @@ interface KeyValueStore {
 
     Placement hosts() throws IOException;
 
-    /** Stores a text of letters, digits, {@code -} and {@code _}, and waits until all ranks have called this. */
+    /** Puts a value made of letters, digits, {@code -} and {@code _}, and waits until all ranks have called this. */
     void share(String key, String text) throws IOException;
 
     /** Returns what a rank has shared. */

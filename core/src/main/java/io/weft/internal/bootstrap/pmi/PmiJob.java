@@ -28,7 +28,7 @@ public final class PmiJob extends ProcessJob {
 
     private static final Duration WAIT_FOR_CAUSE = Duration.ofSeconds(1);
 
-    private final KeyValueStore exchange;
+    private final KeyValueStore store;
     private final LocalRegistry registry = new LocalRegistry(1);
     private final Placement hosts;
     private final int id;
@@ -41,37 +41,37 @@ public final class PmiJob extends ProcessJob {
         T run() throws IOException;
     }
 
-    private PmiJob(KeyValueStore exchange) throws IOException {
-        this.exchange = exchange;
-        this.hosts = exchange.hosts();
+    private PmiJob(KeyValueStore store) throws IOException {
+        this.store = store;
+        this.hosts = store.hosts();
         String made = Version.WIRE + "-" + ((int) Secret.randomLong() & Integer.MAX_VALUE) + "-"
                 + Secret.random().toHex();
-        exchange.share(JOB_KEY, exchange.rank() == 0 ? made : "0");
-        String[] fields = exchange.get(0, JOB_KEY).split("-", -1);
+        store.share(JOB_KEY, store.rank() == 0 ? made : "0");
+        String[] fields = store.get(0, JOB_KEY).split("-", -1);
         Version.requireWire(Integer.parseInt(fields[0]), "rank 0");
         this.id = Integer.parseInt(fields[1]);
         this.secret = Secret.fromHex(fields[2]);
-        Runtime.getRuntime().addShutdownHook(new Thread(this::sayGoodbye, "weft-leave"));
+        Runtime.getRuntime().addShutdownHook(new Thread(this::onShutdown, "weft-leave"));
     }
 
     /** Joins the job that an environment describes, if any. It throws rather than make one job of each process. */
     public static Optional<ProcessJob> join(Map<String, String> environment, Settings settings) {
-        Optional<String> sign = Stream.of(
+        Optional<String> variable = Stream.of(
                         Pmi.DESCRIPTOR, Pmix.NAMESPACE, "PMI_RANK", "PMI_PORT", "OMPI_COMM_WORLD_RANK")
                 .filter(environment::containsKey)
                 .findFirst()
                 .or(() -> Optional.of("SLURM_STEP_NUM_TASKS")
                         .filter(name -> !environment.getOrDefault(name, "1").equals("1")));
-        if (sign.isPresent() && !settings.get(Setting.FAULT_TOLERANCE).equals("none")) {
+        if (variable.isPresent() && !settings.get(Setting.FAULT_TOLERANCE).equals("none")) {
             throw new WeftException(
                     ErrorClass.SETTING,
                     settings.assignment(Setting.FAULT_TOLERANCE) + " needs a job that weft run has started");
         }
         try {
-            return sign.isEmpty()
+            return variable.isEmpty()
                     ? Optional.empty()
                     : Optional.of(new PmiJob(
-                            switch (sign.get()) {
+                            switch (variable.get()) {
                                 case Pmi.DESCRIPTOR -> new Pmi(environment);
                                 case Pmix.NAMESPACE -> new Pmix(settings);
                                 default ->
@@ -81,19 +81,20 @@ public final class PmiJob extends ProcessJob {
         } catch (IOException | IllegalArgumentException | IllegalCallerException e) {
             throw new WeftException(
                     ErrorClass.UNREACHABLE,
-                    sign.orElseThrow() + " is set, but this process cannot join its launcher's job: " + e.getMessage(),
+                    variable.orElseThrow() + " is set, but this process cannot join its launcher's job: "
+                            + e.getMessage(),
                     e);
         }
     }
 
     @Override
     public int rank() {
-        return exchange.rank();
+        return store.rank();
     }
 
     @Override
     public int size() {
-        return exchange.size();
+        return store.size();
     }
 
     @Override
@@ -118,7 +119,7 @@ public final class PmiJob extends ProcessJob {
 
     @Override
     public int programNumber() {
-        return exchange.program();
+        return store.program();
     }
 
     @Override
@@ -129,14 +130,14 @@ public final class PmiJob extends ProcessJob {
     @Override
     public void publish(byte[] address) {
         ask(() -> {
-            exchange.share(ADDRESS_KEY, Base64.getUrlEncoder().withoutPadding().encodeToString(address));
+            store.share(ADDRESS_KEY, Base64.getUrlEncoder().withoutPadding().encodeToString(address));
             return true;
         });
     }
 
     @Override
     public byte[] addressOf(int rank) {
-        return Base64.getUrlDecoder().decode(ask(() -> exchange.get(rank, ADDRESS_KEY)));
+        return Base64.getUrlDecoder().decode(ask(() -> store.get(rank, ADDRESS_KEY)));
     }
 
     @Override
@@ -144,20 +145,20 @@ public final class PmiJob extends ProcessJob {
         return false;
     }
 
-    /** These launchers have no arbiter, so the rank itself says what needs no other's word. */
+    /** These launchers have no job monitor, so the rank prints its own warnings. */
     @Override
-    public void tell(RankReport statement) {
-        if (statement instanceof RankReport.Remark remark) {
-            say(remark.text());
-        } else if (statement instanceof RankReport.Farewell farewell) {
-            farewell.ledger().leftovers().forEach(this::say);
-        } else if (!(statement instanceof RankReport.Stalled || statement instanceof RankReport.Resumed)) {
+    public void report(RankReport report) {
+        if (report instanceof RankReport.Warning warning) {
+            printMessage(warning.text());
+        } else if (report instanceof RankReport.Finalized finalized) {
+            finalized.summary().leftovers().forEach(this::printMessage);
+        } else if (!(report instanceof RankReport.Stalled || report instanceof RankReport.Resumed)) {
             throw new WeftException(
                     ErrorClass.UNSUPPORTED, "revoke, shrink and agree need a job that weft run has started");
         }
     }
 
-    private void say(Object text) {
+    private void printMessage(Object text) {
         System.err.println("weft: rank " + rank() + ": " + text);
     }
 
@@ -165,11 +166,14 @@ public final class PmiJob extends ProcessJob {
     public void listen(MonitorClient monitor, boolean tolerant) {}
 
     @Override
-    protected void holdBack() {
+    protected void awaitCause() {
         LockSupport.parkNanos(WAIT_FOR_CAUSE.toNanos());
     }
 
-    /** The launcher is told only as the JVM ends. It heeds no abort after that, and a rank that throws closes Weft first. */
+    /**
+     * The launcher is told only as the JVM ends, because it ignores an abort after that, and a rank that throws closes
+     * Weft first.
+     */
     @Override
     public void leave() {
         left.complete(true);
@@ -181,14 +185,14 @@ public final class PmiJob extends ProcessJob {
         if (!disconnected) {
             disconnected = true;
             ask(() -> {
-                exchange.finish();
+                store.finish();
                 return true;
             });
         }
     }
 
     /** Slurm lets a job run on when a task exits, so there the job is aborted. The other launchers do that themselves. */
-    private void sayGoodbye() {
+    private void onShutdown() {
         if (aborted) {
             return;
         }
@@ -206,7 +210,7 @@ public final class PmiJob extends ProcessJob {
         System.err.println("weft: rank " + rank() + " " + reason);
         if (!disconnected) {
             ask(() -> {
-                exchange.abort(status, "rank " + rank() + " " + reason);
+                store.abort(status, "rank " + rank() + " " + reason);
                 return true;
             });
         }
@@ -218,7 +222,7 @@ public final class PmiJob extends ProcessJob {
         } catch (IOException e) {
             throw new WeftException(
                     ErrorClass.ABORTED,
-                    "rank " + rank() + " cannot talk to its launcher by " + exchange.name() + ": " + e.getMessage(),
+                    "rank " + rank() + " cannot talk to its launcher by " + store.name() + ": " + e.getMessage(),
                     e);
         }
     }

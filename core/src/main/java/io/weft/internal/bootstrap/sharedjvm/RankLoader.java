@@ -27,22 +27,24 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Loads the program of one rank in a {@link SharedJvm}. As their context class loader, it tells threads which rank they are of. */
+/**
+ * Loads the program of one rank in a {@link SharedJvm}. A thread's context class loader shows which rank it belongs to.
+ */
 public final class RankLoader extends URLClassLoader {
     private static final ClassDesc SHARED_JVM = ClassDesc.of(SharedJvm.class.getName());
 
     final int rank;
 
-    /** Ends when the rank has: with true if by a call of {@code exit}. */
+    /** Completes when the rank has ended: with true if it called {@code exit}. */
     final CompletableFuture<Boolean> exited = new CompletableFuture<>();
 
-    private final LaunchEnvironment ticket;
+    private final LaunchEnvironment environment;
     private final LocalRegistry registry;
     private volatile @Nullable LaunchedJob job;
 
-    RankLoader(URL[] classPath, LaunchEnvironment ticket, int rank, LocalRegistry registry) {
+    RankLoader(URL[] classPath, LaunchEnvironment environment, int rank, LocalRegistry registry) {
         super(classPath, RankLoader.class.getClassLoader());
-        this.ticket = ticket;
+        this.environment = environment;
         this.rank = rank;
         this.registry = registry;
     }
@@ -57,7 +59,7 @@ public final class RankLoader extends URLClassLoader {
     }
 
     public LaunchedJob join() {
-        LaunchedJob joined = new LaunchedJob(ticket, rank, registry);
+        LaunchedJob joined = new LaunchedJob(environment, rank, registry);
         job = joined;
         return joined;
     }
@@ -65,12 +67,12 @@ public final class RankLoader extends URLClassLoader {
     /** Tells the launcher, which would otherwise learn of it only when the whole JVM ends. */
     void end(boolean byExit) {
         if (!exited.isDone()) {
-            LaunchedJob.reportReturn(ticket, rank);
+            LaunchedJob.reportReturn(environment, rank);
             exited.complete(byExit);
         }
     }
 
-    /** Returns the way to the launcher, also for a rank that fails before it has joined. */
+    /** Returns the rank's job, and joins it first if the rank has failed before joining. */
     LaunchedJob job() {
         LaunchedJob joined = job;
         return joined != null ? joined : join();

@@ -41,7 +41,7 @@ public final class RankStreams {
         });
     }
 
-    /** One rank must not close it for the others. */
+    /** Ignores {@code close}, because the other ranks still use the stream. */
     private static PrintStream shared(PrintStream real, int firstRank) {
         return new PrintStream(new Pieces(real, firstRank), true, real.charset()) {
             @Override

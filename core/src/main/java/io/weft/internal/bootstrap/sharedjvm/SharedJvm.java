@@ -29,12 +29,12 @@ public final class SharedJvm {
     private SharedJvm() {}
 
     public static void main(String[] arguments) throws IOException {
-        LaunchEnvironment ticket = LaunchEnvironment.read(System.getenv());
-        LocalRegistry registry = new LocalRegistry(ticket.ranks().size(), true);
+        LaunchEnvironment environment = LaunchEnvironment.read(System.getenv());
+        LocalRegistry registry = new LocalRegistry(environment.ranks().size(), true);
         registry.idleThreads().add(Thread.currentThread());
         URL[] classPath = classPath(arguments[1]);
-        List<RankLoader> ranks = ticket.ranks().stream()
-                .map(rank -> new RankLoader(classPath, ticket, rank, registry))
+        List<RankLoader> ranks = environment.ranks().stream()
+                .map(rank -> new RankLoader(classPath, environment, rank, registry))
                 .toList();
         RankStreams.install(ranks, Integer.parseInt(arguments[0]));
         Thread.setDefaultUncaughtExceptionHandler((thread, thrown) -> RankLoader.of(thread)
@@ -58,7 +58,7 @@ public final class SharedJvm {
         }
     }
 
-    /** Stands in for {@link System#exit} in the program, so that a rank that ends well leaves the others running. */
+    /** Replaces {@link System#exit} in the program, so that a rank that exits with 0 leaves the others running. */
     public static void exit(int status) {
         RankLoader rank = RankLoader.of(Thread.currentThread()).orElse(null);
         if (rank == null) {
@@ -74,7 +74,7 @@ public final class SharedJvm {
         }
     }
 
-    /** Stands in for {@link Runtime#exit}. */
+    /** Replaces {@link Runtime#exit}. */
     public static void exit(Runtime runtime, int status) {
         exit(status);
     }

@@ -30,7 +30,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A job whose ranks are threads of this JVM. */
 public final class ThreadJob {
-    /** How long the other ranks get to end after one has failed. One that computes on is left behind as a daemon. */
+    /**
+     * How long the other ranks get to end after one has failed. A rank that keeps running is left as a daemon thread.
+     */
     private static final long GRACE_MILLIS = 1500;
 
     final int id = ThreadLocalRandom.current().nextInt();
@@ -39,7 +41,7 @@ public final class ThreadJob {
     final JobMonitor monitor;
     ThreadCensus census;
     private final ThreadGroup group = new ThreadGroup("ranks");
-    final List<ThreadRank> members = new ArrayList<>();
+    final List<ThreadRank> ranks = new ArrayList<>();
     private final List<Thread> threads = new ArrayList<>();
     private final List<TagEngine> engines = new ArrayList<>();
     private int running;
@@ -49,15 +51,15 @@ public final class ThreadJob {
     /** What each rank does. */
     @FunctionalInterface
     public interface Body<T> {
-        void run(T face) throws Throwable;
+        void run(T api) throws Throwable;
     }
 
     private ThreadJob(int size) {
         this.registry = new LocalRegistry(size);
         this.census = new ThreadCensus(registry.idleThreads());
-        this.monitor = new JobMonitor(size, new Bureau());
+        this.monitor = new JobMonitor(size, new Host());
         for (int rank = 0; rank < size; rank++) {
-            members.add(new ThreadRank(this, rank));
+            ranks.add(new ThreadRank(this, rank));
         }
     }
 
@@ -73,28 +75,28 @@ public final class ThreadJob {
         if (!settings.get(Setting.THREADS).equals("multiple")) {
             job.census = new ThreadCensus(job.registry.idleThreads(), job.group);
         }
-        job.supervise(member -> job.live(member, settings, opener, body));
-        job.conclude();
+        job.supervise(threadRank -> job.runRank(threadRank, settings, opener, body));
+        job.runFinalChecks();
     }
 
     /** Returns the job of a process that no launcher has started. It has one rank. */
     public static Job singleton() {
-        return new ThreadJob(1).members.getFirst();
+        return new ThreadJob(1).ranks.getFirst();
     }
 
     /** No thread supervises a singleton job, so its rank runs the final checks as it leaves. */
-    void seeOffLoner() {
+    void finishIfSingleton() {
         boolean unsupervised;
         synchronized (this) {
             unsupervised = threads.isEmpty() && failure == null;
         }
         if (unsupervised) {
-            conclude();
+            runFinalChecks();
         }
     }
 
-    private void conclude() {
-        monitor.conclude();
+    private void runFinalChecks() {
+        monitor.runFinalChecks();
         synchronized (this) {
             if (failure != null) {
                 throw failure;
@@ -107,13 +109,13 @@ public final class ThreadJob {
         return messaging;
     }
 
-    private synchronized void supervise(Consumer<ThreadRank> life) {
-        for (ThreadRank member : members) {
+    private synchronized void supervise(Consumer<ThreadRank> rankMain) {
+        for (ThreadRank threadRank : ranks) {
             threads.add(Thread.ofPlatform()
                     .group(group)
-                    .name("rank-" + member.rank())
+                    .name("rank-" + threadRank.rank())
                     .daemon()
-                    .start(() -> life.accept(member)));
+                    .start(() -> rankMain.accept(threadRank)));
             running++;
         }
         boolean interrupted = false;
@@ -125,7 +127,7 @@ public final class ThreadJob {
             interrupted = true;
             fail(describeInterruption());
         }
-        interrupted |= awaitStragglers();
+        interrupted |= awaitRemainingRanks();
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
@@ -135,7 +137,7 @@ public final class ThreadJob {
     }
 
     /** Returns true if it was interrupted. */
-    private synchronized boolean awaitStragglers() {
+    private synchronized boolean awaitRemainingRanks() {
         long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(GRACE_MILLIS);
         try {
             while (running > 0 && deadline - System.nanoTime() > 0) {
@@ -147,54 +149,54 @@ public final class ThreadJob {
         }
     }
 
-    private <T extends AutoCloseable> void live(
-            ThreadRank member, Settings settings, Function<Rank, T> opener, Body<T> body) {
+    private <T extends AutoCloseable> void runRank(
+            ThreadRank threadRank, Settings settings, Function<Rank, T> opener, Body<T> body) {
         Deque<AutoCloseable> opened = new ArrayDeque<>();
-        census.enter();
+        census.enterRankThread();
         try {
-            Rank rank = new Rank(member, settings);
+            Rank rank = new Rank(threadRank, settings);
             opened.push(rank::close);
-            enrol(rank.engine());
-            T face = opener.apply(rank);
-            opened.push(face);
-            body.run(face);
+            register(rank.engine());
+            T api = opener.apply(rank);
+            opened.push(api);
+            body.run(api);
         } catch (Throwable e) {
-            blame(member, e);
+            onException(threadRank, e);
         }
-        // Closing comes after failing, or a peer that notices could be the first to report.
+        // The failure is recorded before closing. Otherwise a peer that sees the close could report first.
         for (AutoCloseable each : opened) {
             try {
                 each.close();
             } catch (Throwable e) {
-                blame(member, e);
+                onException(threadRank, e);
             }
         }
-        monitor.end(member.rank());
-        retire();
+        monitor.end(threadRank.rank());
+        onRankEnded();
     }
 
-    private void blame(ThreadRank member, Throwable thrown) {
-        if (member.crashed || hasFailed()) {
+    private void onException(ThreadRank threadRank, Throwable thrown) {
+        if (threadRank.crashed || hasFailed()) {
             return;
         }
         if (SecondaryErrors.is(thrown)) {
-            monitor.holdBack(member.rank());
+            monitor.awaitCause(threadRank.rank());
         }
-        fail(new RankFailedException(member.rank(), thrown));
+        fail(new RankFailedException(threadRank.rank(), thrown));
     }
 
     private synchronized boolean hasFailed() {
         return failure != null;
     }
 
-    private synchronized void enrol(TagEngine engine) {
+    private synchronized void register(TagEngine engine) {
         engines.add(engine);
         if (failure != null) {
             engine.progress().abort(reason(failure));
         }
     }
 
-    private synchronized void retire() {
+    private synchronized void onRankEnded() {
         running--;
         notifyAll();
     }
@@ -205,7 +207,7 @@ public final class ThreadJob {
         }
         failure = cause;
         engines.forEach(engine -> engine.progress().abort(reason(cause)));
-        members.forEach(member -> member.address.completeExceptionally(cause));
+        ranks.forEach(threadRank -> threadRank.address.completeExceptionally(cause));
         threads.forEach(Thread::interrupt);
         notifyAll();
     }
@@ -227,22 +229,22 @@ public final class ThreadJob {
         return interruption;
     }
 
-    private final class Bureau implements MonitorHost {
+    private final class Host implements MonitorHost {
         @Override
         public void deliver(int rank, Notice notice) {
-            members.get(rank).deliver(notice);
+            ranks.get(rank).deliver(notice);
         }
 
         @Override
-        public void say(String text) {
+        public void printMessage(String text) {
             System.err.println("weft: " + text);
         }
 
         @Override
-        public void fail(WeftException verdict) {
-            Notice release = new Notice.Release(String.valueOf(verdict.getMessage()));
-            members.forEach(member -> member.deliver(release));
-            ThreadJob.this.fail(verdict);
+        public void fail(WeftException cause) {
+            Notice release = new Notice.AbortWaits(String.valueOf(cause.getMessage()));
+            ranks.forEach(threadRank -> threadRank.deliver(release));
+            ThreadJob.this.fail(cause);
         }
     }
 }

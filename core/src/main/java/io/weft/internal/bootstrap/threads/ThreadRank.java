@@ -44,7 +44,7 @@ final class ThreadRank implements Job {
 
     @Override
     public int size() {
-        return job.members.size();
+        return job.ranks.size();
     }
 
     @Override
@@ -75,37 +75,37 @@ final class ThreadRank implements Job {
     @Override
     public byte[] addressOf(int other) {
         try {
-            return job.members.get(other).address.join();
+            return job.ranks.get(other).address.join();
         } catch (CompletionException e) {
             throw new WeftException(ErrorClass.ABORTED, "the job is ending", e.getCause());
         }
     }
 
     @Override
-    public void tell(RankReport statement) {
-        job.monitor.hear(rank, statement);
+    public void report(RankReport report) {
+        job.monitor.onReport(rank, report);
     }
 
     @Override
     public synchronized void listen(MonitorClient listener, boolean tolerant) {
         monitor = listener;
         for (Notice notice : early) {
-            var _ = listener.hear(notice);
+            var _ = listener.onNotice(notice);
         }
     }
 
-    /** The caller is the arbiter. */
+    /** The job monitor calls it. Notices are queued until the rank listens. */
     synchronized void deliver(Notice notice) {
         if (monitor == null) {
             early.add(notice);
         } else {
-            monitor.hear(notice).ifPresent(this::tell);
+            monitor.onNotice(notice).ifPresent(this::report);
         }
     }
 
     @Override
     public void leave() {
-        job.seeOffLoner();
+        job.finishIfSingleton();
     }
 
     @Override
@@ -120,8 +120,8 @@ final class ThreadRank implements Job {
     public Error crash(boolean tolerated) {
         Error crash = new Error("rank " + rank + " has crashed");
         crashed = true;
-        if (tolerated && !job.members.stream().allMatch(member -> member.crashed)) {
-            job.monitor.giveUp(rank);
+        if (tolerated && !job.ranks.stream().allMatch(threadRank -> threadRank.crashed)) {
+            job.monitor.markDead(rank);
         } else {
             job.fail(new RankFailedException(rank, crash));
         }

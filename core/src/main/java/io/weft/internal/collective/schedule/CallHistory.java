@@ -27,12 +27,12 @@ final class CallHistory {
         return age > 0 && age <= Math.min(KEPT, count) ? signatures[number & (KEPT - 1)] : otherwise;
     }
 
-    RankSummary.Course course(long context, String name, boolean broken) {
-        List<RankSummary.Step> latest = new ArrayList<>();
+    RankSummary.CollectiveHistory course(long context, String name, boolean broken) {
+        List<RankSummary.CollectiveCall> latest = new ArrayList<>();
         for (long number = Math.max(0, count - TOLD); number < count; number++) {
             int signature = signatures[(int) number & (KEPT - 1)];
-            latest.add(new RankSummary.Step(signature, Call.describe(signature)));
+            latest.add(new RankSummary.CollectiveCall(signature, Call.describe(signature)));
         }
-        return new RankSummary.Course(context, name, count, digest, latest, broken);
+        return new RankSummary.CollectiveHistory(context, name, count, digest, latest, broken);
     }
 }

@@ -133,7 +133,7 @@ public final class Team {
         return Call.describe(history.find(number, 0));
     }
 
-    public void addCourseTo(List<RankSummary.Course> courses) {
+    public void addCourseTo(List<RankSummary.CollectiveHistory> courses) {
         if (size() > 1) {
             courses.add(history.course(context, title(), broken));
         }

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A thread's stack as its programmer sees it.
+ * A thread's stack without the frames of Weft and the JDK. It only labels reports, and never decides one.
  *
  * @param call the call of Weft that the program made, or the empty string
  * @param frames the program's frames, the innermost first

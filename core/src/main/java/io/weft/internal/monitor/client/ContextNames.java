@@ -6,7 +6,7 @@ import io.weft.internal.tag.UnexpectedMessage;
 import java.util.List;
 import java.util.Optional;
 
-/** Knows what the contexts and tags of a rank's messages mean to its program. */
+/** Translates contexts and tags into the program's terms, for reports. */
 public interface ContextNames {
     /** Returns words such as "with tag 7 on world". */
     String label(long context, long tag, long mask);
@@ -17,10 +17,10 @@ public interface ContextNames {
     /** Tells whether the program itself sends in a context, as opposed to a collective. */
     boolean isOfProgram(long context);
 
-    /** Says in what a message differs from a receive, if that is one thing only. */
+    /** Names the field in which a message differs from a receive, if there is exactly one. */
     Optional<String> soleDifference(Wait receive, UnexpectedMessage message);
 
-    List<RankSummary.Course> courses();
+    List<RankSummary.CollectiveHistory> courses();
 
     /** Returns how many requests the program has neither awaited nor freed. */
     int unawaited();

@@ -78,19 +78,19 @@ public final class FailureState {
     public boolean awaitFate(int rank) {
         CompletableFuture<Boolean> fate = fateOf(rank);
         if (!fate.isDone()) {
-            monitor.accept(new RankReport.Suspicion(rank));
+            monitor.accept(new RankReport.PeerQuery(rank));
         }
         long limit = 2 * Math.min(engine.settings().get(Setting.HOST_TIMEOUT), Long.MAX_VALUE / 2);
         return fate.copy().completeOnTimeout(false, limit, TimeUnit.NANOSECONDS).join();
     }
 
-    /** Asks whether a peer that is out of reach has closed in good order, which it tells the arbiter first. */
+    /** Asks whether an unreachable peer has closed normally, which it reports to the job monitor first. */
     public boolean hasFinished(int rank) {
         CompletableFuture<Boolean> fate = fateOf(rank);
         if (!fate.isDone()) {
             CompletableFuture<Boolean> running = new CompletableFuture<>();
             inquiries.put(rank, running);
-            monitor.accept(new RankReport.Suspicion(rank));
+            monitor.accept(new RankReport.PeerQuery(rank));
             CompletableFuture.anyOf(fate, running)
                     .completeOnTimeout(false, ANSWER_SECONDS, TimeUnit.SECONDS)
                     .join();

@@ -10,7 +10,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Speaks for one rank, and takes the arbiter's notices. */
+/** Sends one rank's reports to the job monitor, and handles its notices. */
 public final class MonitorClient {
     private final TagEngine engine;
     private final Consumer<RankReport> monitor;
@@ -30,7 +30,10 @@ public final class MonitorClient {
         this.failures = new FailureState(engine, monitor);
     }
 
-    /** Takes a step of closing something. The arbiter gives an exception that passes through it time to come out. */
+    /**
+     * Runs a step that closes a resource. Meanwhile the job monitor delays other errors, since an exception may be
+     * propagating.
+     */
     public <T> T whileClosing(Supplier<T> step) {
         stalls.closing.incrementAndGet();
         try {
@@ -44,9 +47,9 @@ public final class MonitorClient {
         return failures;
     }
 
-    /** Learns that another job may end any wait of this rank. */
+    /** Records that another job can reach this rank, which turns its deadlock detection off. */
     public void expose() {
-        stalls.exposed = true;
+        stalls.reachableByOtherJobs = true;
     }
 
     /** Learns how to tell whether the accesses that this rank has started have all landed. */
@@ -54,14 +57,14 @@ public final class MonitorClient {
         stalls.accessesSettled = settled;
     }
 
-    /** Takes a notice on any thread without waiting, and returns the answer if there is one at once. */
-    public Optional<RankReport> hear(Notice notice) {
+    /** Handles a notice on any thread without blocking, and returns the answer if one is due at once. */
+    public Optional<RankReport> onNotice(Notice notice) {
         switch (notice) {
-            case Notice.Survey(int number) -> {
-                return Optional.of(new RankReport.Whereabouts(number, stalls.stances(main)));
+            case Notice.StackRequest(int number) -> {
+                return Optional.of(new RankReport.Stacks(number, stalls.threadReports(main)));
             }
-            case Notice.Inquiry(int wave) -> engine.progress().post(() -> stalls.onInquiry(wave));
-            case Notice.Release(String reason) ->
+            case Notice.ConfirmStall(int wave) -> engine.progress().post(() -> stalls.onConfirmStall(wave));
+            case Notice.AbortWaits(String reason) ->
                 engine.progress().abort(new Transfer.Failure(ErrorClass.DEADLOCK, reason));
             case Notice.Gone gone -> failures.learn(gone);
             case Notice.Running running -> failures.learn(running);
@@ -71,13 +74,13 @@ public final class MonitorClient {
         return Optional.empty();
     }
 
-    /** Learns that the arbiter is out of reach, so that no wait may go on. */
-    public void abandon(String reason) {
+    /** Aborts all waits, because the job monitor is unreachable. */
+    public void onMonitorLost(String reason) {
         engine.progress().abort(new Transfer.Failure(ErrorClass.ABORTED, reason));
     }
 
-    /** Is called when the engine has sent its last. */
+    /** Call it once the engine has sent its last frame. */
     public void sendFinalReport() {
-        monitor.accept(new RankReport.Farewell(waitReport.ledger()));
+        monitor.accept(new RankReport.Finalized(waitReport.summary()));
     }
 }

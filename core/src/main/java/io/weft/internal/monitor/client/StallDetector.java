@@ -1,8 +1,8 @@
 package io.weft.internal.monitor.client;
 
 import io.weft.internal.config.Setting;
-import io.weft.internal.monitor.Phrase;
 import io.weft.internal.monitor.RankReport;
+import io.weft.internal.monitor.ReportLine;
 import io.weft.internal.monitor.ThreadReport;
 import io.weft.internal.progress.StallListener;
 import io.weft.internal.progress.Wait;
@@ -17,7 +17,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the arbiter when a rank's threads all wait for other ranks, and what for. */
+/** Reports to the job monitor when a rank's threads wait for other ranks and make no progress. */
 final class StallDetector implements StallListener {
     private static final long REVIEW_NANOS = 400_000_000;
     private static final int MOST_THREADS_SHOWN = 16;
@@ -33,22 +33,22 @@ final class StallDetector implements StallListener {
     /** Tells whether the rank's accesses to other ranks' memory have all landed. */
     BooleanSupplier accessesSettled = () -> true;
 
-    /** How many of the rank's threads are closing something, as a thread does while an exception passes through it. */
+    /** How many of the rank's threads are closing a resource, as a thread does while an exception propagates. */
     final AtomicInteger closing = new AtomicInteger();
 
     /** Whether another job can reach this rank, so that no wait is sure to be endless. */
-    volatile boolean exposed;
+    volatile boolean reachableByOtherJobs;
 
     /** The threads that had been waiting for long at the last review. */
-    private volatile Map<Thread, ThreadReport> stances = Map.of();
+    private volatile Map<Thread, ThreadReport> threadReports = Map.of();
 
     private final List<Thread> idle = new ArrayList<>();
-    private int inquiry;
-    private int answered;
+    private int requestedWave;
+    private int answeredWave;
     private long reviewedAt;
     private @Nullable State state;
     private long steadySince;
-    private RankReport.@Nullable Stalled told;
+    private RankReport.@Nullable Stalled reported;
 
     /** All that must stay the same for the rank to count as stalled. */
     private record State(long frames, long census, boolean watchesMemory) {}
@@ -61,35 +61,35 @@ final class StallDetector implements StallListener {
         this.serialized = engine.settings().get(Setting.THREADS).equals("serialized");
     }
 
-    /** Returns where a thread is, and those that wait. Any thread may call it. */
-    List<ThreadReport> stances(Thread main) {
-        Map<Thread, ThreadReport> waiting = stances;
+    /** Describes the waiting threads and the main thread. Any thread may call it. */
+    List<ThreadReport> threadReports(Thread main) {
+        Map<Thread, ThreadReport> waiting = threadReports;
         List<ThreadReport> all = new ArrayList<>(waiting.values());
         if (!waiting.containsKey(main) && main.isAlive()) {
-            all.addFirst(stance(main, List.of(), List.of()));
+            all.addFirst(threadReport(main, List.of(), List.of()));
         }
         return all;
     }
 
-    private ThreadReport stance(Thread thread, List<Phrase> needs, List<Phrase> nearMisses) {
+    private ThreadReport threadReport(Thread thread, List<ReportLine> needs, List<ReportLine> nearMisses) {
         CallSite site = CallSite.of(List.of(thread.getStackTrace()));
         return new ThreadReport(site.call(), site.frames(), closing.get() > 0, needs, nearMisses);
     }
 
-    /** As an errand of the engine, it makes every waiter look at its condition again before the answer. */
-    void onInquiry(int wave) {
-        inquiry = wave;
+    /** Post it to the engine, which then makes every waiter check its condition again before the answer is sent. */
+    void onConfirmStall(int wave) {
+        requestedWave = wave;
     }
 
     @Override
     public void review(List<Waiter> waiters, long now) {
-        if (stances.isEmpty()) {
+        if (threadReports.isEmpty()) {
             describe(waiters);
-        } else if (inquiry == answered && now - reviewedAt < REVIEW_NANOS) {
+        } else if (requestedWave == answeredWave && now - reviewedAt < REVIEW_NANOS) {
             return;
         }
         reviewedAt = now;
-        State found = look(waiters, now);
+        State found = currentState(waiters, now);
         if (found == null || !found.equals(state)) {
             resume();
             state = found;
@@ -98,20 +98,20 @@ final class StallDetector implements StallListener {
         }
         RankReport.Stalled stalled =
                 new RankReport.Stalled(now - steadySince > engine.settings().get(Setting.HOST_TIMEOUT));
-        if (!stalled.equals(told)) {
-            told = stalled;
+        if (!stalled.equals(reported)) {
+            reported = stalled;
             monitor.accept(stalled);
-        } else if (inquiry != answered && waiters.stream().allMatch(Waiter::hasChecked)) {
-            answered = inquiry;
+        } else if (requestedWave != answeredWave && waiters.stream().allMatch(Waiter::hasChecked)) {
+            answeredWave = requestedWave;
             describe(waiters);
-            boolean restless = found.census == ThreadCensus.RESTLESS;
-            monitor.accept(new RankReport.Testimony(
-                    inquiry,
+            boolean active = found.census == ThreadCensus.ACTIVE;
+            monitor.accept(new RankReport.StallConfirmed(
+                    requestedWave,
                     found.watchesMemory,
-                    restless,
-                    restless && !serialized,
-                    List.copyOf(stances.values()),
-                    waitReport.ledger()));
+                    active,
+                    active && !serialized,
+                    List.copyOf(threadReports.values()),
+                    waitReport.summary()));
         }
     }
 
@@ -119,7 +119,7 @@ final class StallDetector implements StallListener {
     public void onChange() {
         idle.forEach(census.idle()::remove);
         idle.clear();
-        stances = Map.of();
+        threadReports = Map.of();
         state = null;
         resume();
     }
@@ -130,16 +130,17 @@ final class StallDetector implements StallListener {
             List<Wait> waits = new ArrayList<>();
             boolean _ = waiter.condition().explain(waits);
             described.put(
-                    waiter.thread(), stance(waiter.thread(), waitReport.needs(waits), waitReport.nearMisses(waits)));
+                    waiter.thread(),
+                    threadReport(waiter.thread(), waitReport.needs(waits), waitReport.nearMisses(waits)));
         }
-        stances = described;
+        threadReports = described;
     }
 
     /** Returns null if a wait may yet end without a call of any rank. */
-    private @Nullable State look(List<Waiter> waiters, long now) {
+    private @Nullable State currentState(List<Waiter> waiters, long now) {
         List<Wait> waits = new ArrayList<>();
         for (Waiter waiter : waiters) {
-            if (exposed
+            if (reachableByOtherJobs
                     || now - waiter.since() < PATIENCE_NANOS
                     || !waiter.condition().explain(waits)) {
                 return null;
@@ -155,12 +156,12 @@ final class StallDetector implements StallListener {
         long frames = engine.peers().stream()
                 .mapToLong(peer -> peer.framesOwed() + peer.counters().framesIn())
                 .sum();
-        return new State(frames, census.take(), waits.stream().anyMatch(wait -> wait.kind() == Wait.Kind.MEMORY));
+        return new State(frames, census.snapshot(), waits.stream().anyMatch(wait -> wait.kind() == Wait.Kind.MEMORY));
     }
 
     private void resume() {
-        if (told != null) {
-            told = null;
+        if (reported != null) {
+            reported = null;
             monitor.accept(new RankReport.Resumed());
         }
     }

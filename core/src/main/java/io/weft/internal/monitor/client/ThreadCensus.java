@@ -15,12 +15,12 @@ import java.util.concurrent.SynchronousQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds out whether a thread of the program might still make a call, other than those that wait for the job's ranks. It
- * goes by the threads' states, groups and classes.
+ * Finds out whether a thread of the program may still make a call, apart from those that are blocked in Weft. It uses
+ * the threads' states, groups and classes, and never the names of threads or methods.
  */
 public final class ThreadCensus {
-    /** In place of a count: some thread computes, sleeps or reads, or cannot be seen. */
-    static final long RESTLESS = -1;
+    /** The snapshot while some thread computes, sleeps or reads, or cannot be inspected. */
+    static final long ACTIVE = -1;
 
     private final Set<Thread> idle;
 
@@ -28,13 +28,13 @@ public final class ThreadCensus {
     private final @Nullable ThreadGroup group;
 
     /** The threads outside the group that may be waiting for work from it, as those of an executor do. */
-    private final Set<Thread> helpers = new HashSet<>();
+    private final Set<Thread> olderWaiters = new HashSet<>();
 
     private volatile boolean ranksHaveMadeThreads;
 
-    /** Is inherited by any thread that a rank makes, also by a virtual one, which no group lists. */
+    /** Every thread that a rank creates inherits it, even a virtual one, which no group lists. */
     @SuppressWarnings("ThreadLocalUsage")
-    private final InheritableThreadLocal<Boolean> descent = new InheritableThreadLocal<>() {
+    private final InheritableThreadLocal<Boolean> threadCreation = new InheritableThreadLocal<>() {
         @Override
         protected Boolean childValue(Boolean parent) {
             ranksHaveMadeThreads = true;
@@ -42,26 +42,26 @@ public final class ThreadCensus {
         }
     };
 
-    /** Counts every thread of the JVM, except those that do nothing unless a rank does. */
+    /** Covers every thread of the JVM, except the idle ones, which do nothing unless a rank does. */
     public ThreadCensus(Set<Thread> idle) {
         this.idle = idle;
         this.group = null;
     }
 
-    /** Counts the threads of a job that is a guest in its JVM, such as that of a test. */
+    /** Covers only the threads of a job that shares its JVM with other code, such as a test runner. */
     public ThreadCensus(Set<Thread> idle, ThreadGroup group) {
         this.idle = idle;
         this.group = group;
         for (Thread thread : allThreads()) {
             if (thread.getState() == Thread.State.WAITING && !(thread instanceof ForkJoinWorkerThread)) {
-                helpers.add(thread);
+                olderWaiters.add(thread);
             }
         }
     }
 
-    /** Is called by each rank of such a job, on its own thread. */
-    public void enter() {
-        descent.set(true);
+    /** Each rank of such a job calls it on its own thread. */
+    public void enterRankThread() {
+        threadCreation.set(true);
     }
 
     Set<Thread> idle() {
@@ -69,9 +69,9 @@ public final class ThreadCensus {
     }
 
     /** Returns a number that stays the same for as long as every thread stays parked without a time limit. */
-    long take() {
+    long snapshot() {
         if (!isQuiet(ForkJoinPool.commonPool())) {
-            return RESTLESS;
+            return ACTIVE;
         }
         long sum = 0;
         for (Thread thread : allThreads()) {
@@ -81,13 +81,13 @@ public final class ThreadCensus {
                     continue;
                 }
                 if (info == null || info.getThreadState() != Thread.State.WAITING) {
-                    return RESTLESS;
+                    return ACTIVE;
                 }
                 sum += info.getWaitedCount() + thread.threadId();
             } else if (ranksHaveMadeThreads && isJdkInternal(thread) && thread.getState() == Thread.State.RUNNABLE) {
                 // Such a thread runs while a child process lives, and from the JVM's first virtual thread on. A
                 // rank's thread may be waiting for that process, or may be virtual and so in no group.
-                return RESTLESS;
+                return ACTIVE;
             }
         }
         return sum;
@@ -98,7 +98,7 @@ public final class ThreadCensus {
         if (own == null || thread instanceof DaemonThread || idle.contains(thread)) {
             return false;
         }
-        if (group != null && !group.parentOf(own) && !helpers.contains(thread)) {
+        if (group != null && !group.parentOf(own) && !olderWaiters.contains(thread)) {
             return false;
         }
         if (thread instanceof ForkJoinWorkerThread worker) {

@@ -1,7 +1,7 @@
 package io.weft.internal.monitor.client;
 
-import io.weft.internal.monitor.Phrase;
 import io.weft.internal.monitor.RankSummary;
+import io.weft.internal.monitor.ReportLine;
 import io.weft.internal.progress.Wait;
 import io.weft.internal.tag.FrameCounters;
 import io.weft.internal.tag.Peer;
@@ -12,9 +12,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
-/** Puts the state of a rank's engine into words. The caller has the turn. */
+/** Describes a rank's pending requests and traffic for the job monitor. Call it with the engine's lock held. */
 final class WaitReport {
-    private static final int MOST_PHRASES = 6;
+    private static final int MOST_LINES = 6;
 
     private final TagEngine engine;
     private final ContextNames contextNames;
@@ -24,7 +24,7 @@ final class WaitReport {
         this.contextNames = contextNames;
     }
 
-    RankSummary ledger() {
+    RankSummary summary() {
         List<RankSummary.Traffic> traffic = new ArrayList<>();
         for (Peer peer : engine.peers()) {
             FrameCounters counters = peer.counters();
@@ -44,7 +44,7 @@ final class WaitReport {
         return new RankSummary(traffic, contextNames.courses(), leftovers());
     }
 
-    private List<Phrase> leftovers() {
+    private List<ReportLine> leftovers() {
         List<Wait> unfinished = new ArrayList<>();
         for (Transfer transfer : engine.unfinished()) {
             boolean _ = transfer.failure() == null && transfer.explain(unfinished);
@@ -55,9 +55,9 @@ final class WaitReport {
             return List.of();
         }
         unreceived.removeIf(message -> !contextNames.isOfProgram(message.context()));
-        List<Phrase> all = new ArrayList<>(few(
+        List<ReportLine> all = new ArrayList<>(firstFew(
                 unfinished,
-                wait -> new Phrase(
+                wait -> new ReportLine(
                         wait.kind() == Wait.Kind.MESSAGE
                                 ? "never completed a receive from"
                                 : "never completed a send to",
@@ -65,62 +65,65 @@ final class WaitReport {
                         contextNames.label(wait.context(), wait.tag(), wait.mask())),
                 "never completed",
                 "more requests"));
-        all.addAll(few(
+        all.addAll(firstFew(
                 unreceived,
-                message -> phrase("never received a message from", message, ""),
+                message -> reportLine("never received a message from", message, ""),
                 "never received",
                 "more messages"));
         if (engine.retired().otherDrops() > 0) {
-            all.add(new Phrase(
+            all.add(new ReportLine(
                     "never received",
-                    Phrase.NOBODY,
+                    ReportLine.NOBODY,
                     engine.retired().otherDrops() + " further messages on closed communicators"));
         }
         int ended = contextNames.unawaited() - unfinished.size();
         if (ended > 0) {
-            all.add(new Phrase("never awaited", Phrase.NOBODY, ended + (ended == 1 ? " request" : " requests")));
+            all.add(new ReportLine(
+                    "never awaited", ReportLine.NOBODY, ended + (ended == 1 ? " request" : " requests")));
         }
         return all;
     }
 
-    List<Phrase> needs(List<Wait> waits) {
-        return few(waits, this::phrase, "the end of", "more requests");
+    List<ReportLine> needs(List<Wait> waits) {
+        return firstFew(waits, this::reportLine, "the end of", "more requests");
     }
 
-    List<Phrase> nearMisses(List<Wait> waits) {
+    List<ReportLine> nearMisses(List<Wait> waits) {
         List<Wait> receives = waits.stream()
                 .filter(wait -> wait.kind() == Wait.Kind.MESSAGE)
-                .limit(MOST_PHRASES)
+                .limit(MOST_LINES)
                 .toList();
         return engine.arrivals().stream()
                 .flatMap(message -> receives.stream()
                         .flatMap(receive -> contextNames.soleDifference(receive, message).stream())
                         .limit(1)
-                        .map(difference -> phrase("a message from", message, ": only its " + difference + " differs")))
+                        .map(difference ->
+                                reportLine("a message from", message, ": only its " + difference + " differs")))
                 .distinct()
-                .limit(MOST_PHRASES)
+                .limit(MOST_LINES)
                 .toList();
     }
 
-    private Phrase phrase(Wait wait) {
+    private ReportLine reportLine(Wait wait) {
         int peer = rankOf(wait.peer());
         return switch (wait.kind()) {
             case MESSAGE ->
-                new Phrase("a message from", peer, contextNames.label(wait.context(), wait.tag(), wait.mask()));
+                new ReportLine("a message from", peer, contextNames.label(wait.context(), wait.tag(), wait.mask()));
             case RECEIVER ->
-                new Phrase(
+                new ReportLine(
                         "",
                         peer,
                         "to receive its message " + contextNames.label(wait.context(), wait.tag(), wait.mask()));
-            case MEMBER -> new Phrase("", peer, "in " + wait.call() + " on " + contextNames.name(wait.context()));
+            case MEMBER -> new ReportLine("", peer, "in " + wait.call() + " on " + contextNames.name(wait.context()));
             case VOTES ->
-                new Phrase("the other ranks", Phrase.NOBODY, "to agree on " + contextNames.name(wait.context()));
-            case MEMORY -> new Phrase("another rank", Phrase.NOBODY, "to change a word of memory");
+                new ReportLine(
+                        "the other ranks", ReportLine.NOBODY, "to agree on " + contextNames.name(wait.context()));
+            case MEMORY -> new ReportLine("another rank", ReportLine.NOBODY, "to change a word of memory");
         };
     }
 
-    private Phrase phrase(String before, UnexpectedMessage message, String end) {
-        return new Phrase(
+    private ReportLine reportLine(String before, UnexpectedMessage message, String end) {
+        return new ReportLine(
                 before, rankOf(message.sender().id()), label(message.context(), message.tag(), message.size()) + end);
     }
 
@@ -128,20 +131,21 @@ final class WaitReport {
         return contextNames.label(context, tag, TagEngine.EXACT) + " (" + size + " bytes)";
     }
 
-    private static <T> List<Phrase> few(
-            List<T> things, Function<T, Phrase> describe, String beforeCount, String afterCount) {
-        List<Phrase> phrases = new ArrayList<>(
-                things.stream().limit(MOST_PHRASES).map(describe).toList());
-        if (things.size() > MOST_PHRASES) {
-            phrases.add(new Phrase(beforeCount, Phrase.NOBODY, (things.size() - MOST_PHRASES) + " " + afterCount));
+    private static <T> List<ReportLine> firstFew(
+            List<T> things, Function<T, ReportLine> describe, String beforeCount, String afterCount) {
+        List<ReportLine> reportLines =
+                new ArrayList<>(things.stream().limit(MOST_LINES).map(describe).toList());
+        if (things.size() > MOST_LINES) {
+            reportLines.add(
+                    new ReportLine(beforeCount, ReportLine.NOBODY, (things.size() - MOST_LINES) + " " + afterCount));
         }
-        return phrases;
+        return reportLines;
     }
 
     private int rankOf(long peer) {
         if (peer == Wait.ANY_PEER) {
-            return Phrase.ANY_RANK;
+            return ReportLine.ANY_RANK;
         }
-        return peer >> Integer.SIZE == engine.host().id() >> Integer.SIZE ? (int) peer : Phrase.NOBODY;
+        return peer >> Integer.SIZE == engine.host().id() >> Integer.SIZE ? (int) peer : ReportLine.NOBODY;
     }
 }

@@ -1,4 +1,7 @@
-/** A rank's side of the talk with the arbiter: what it says of itself, and what it learns of the others. */
+/**
+ * A rank's client of the job monitor: it reports stalls and stacks, and learns of failed ranks. It uses the parent
+ * package, the progress engine and tag matching.
+ */
 @NullMarked
 package io.weft.internal.monitor.client;
 

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import io.weft.internal.bootstrap.SpawnRequest;
 import io.weft.internal.monitor.Notice;
-import io.weft.internal.monitor.Phrase;
 import io.weft.internal.monitor.RankReport;
 import io.weft.internal.monitor.RankSummary;
+import io.weft.internal.monitor.ReportLine;
 import io.weft.internal.monitor.ThreadReport;
 import java.io.IOException;
 import java.util.Arrays;
@@ -15,21 +15,22 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ControlMessageTest {
-    private static final List<Phrase> PHRASES = List.of(new Phrase("from", 3, "on é"));
+    private static final List<ReportLine> LINES = List.of(new ReportLine("from", 3, "on é"));
     private static final List<ThreadReport> THREADS =
-            List.of(new ThreadReport("receive", List.of("A.b", "C.d"), true, PHRASES, List.of()));
+            List.of(new ThreadReport("receive", List.of("A.b", "C.d"), true, LINES, List.of()));
     private static final RankSummary SUMMARY = new RankSummary(
             List.of(new RankSummary.Traffic(1, 2, 3, 4, 5, true, "tag")),
-            List.of(new RankSummary.Course(6, "world", 7, 8, List.of(new RankSummary.Step(9, "barrier")), true)),
-            PHRASES);
+            List.of(new RankSummary.CollectiveHistory(
+                    6, "world", 7, 8, List.of(new RankSummary.CollectiveCall(9, "barrier")), true)),
+            LINES);
     private static final List<RankReport> REPORTS = List.of(
-            new RankReport.Farewell(SUMMARY),
+            new RankReport.Finalized(SUMMARY),
             new RankReport.Stalled(true),
             new RankReport.Resumed(),
-            new RankReport.Testimony(1, true, true, false, THREADS, SUMMARY),
-            new RankReport.Whereabouts(2, THREADS),
-            new RankReport.Remark("topic", "text"),
-            new RankReport.Suspicion(3),
+            new RankReport.StallConfirmed(1, true, true, false, THREADS, SUMMARY),
+            new RankReport.Stacks(2, THREADS),
+            new RankReport.Warning("topic", "text"),
+            new RankReport.PeerQuery(3),
             new RankReport.Revocation(4, List.of(5, 6)),
             new RankReport.Vote(7, 8, List.of(9, 10), List.of(10), -1));
 
@@ -44,9 +45,9 @@ class ControlMessageTest {
     @Test
     void everyKindOfNoticeArrivesAsItWasSent() throws IOException {
         List<Notice> notices = List.of(
-                new Notice.Inquiry(1),
-                new Notice.Survey(2),
-                new Notice.Release("why"),
+                new Notice.ConfirmStall(1),
+                new Notice.StackRequest(2),
+                new Notice.AbortWaits("why"),
                 new Notice.Gone(3, true),
                 new Notice.Running(4),
                 new Notice.Revoked(5),
@@ -79,7 +80,7 @@ class ControlMessageTest {
 
     @Test
     void aNegativeRankAndAnEmptyCommandAreRefused() {
-        byte[] query = MonitorCodec.encode(new RankReport.Suspicion(-1));
+        byte[] query = MonitorCodec.encode(new RankReport.PeerQuery(-1));
         assertThatIOException().isThrownBy(() -> MonitorCodec.decodeReport(query));
         byte[] spawn = SpawnCodec.encode(new SpawnRequest("", "", List.of(new SpawnRequest.Part(1, List.of(), ""))));
         assertThatIOException().isThrownBy(() -> SpawnCodec.decode(spawn));

@@ -16,25 +16,25 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Says where the ranks of a job are. Each line begins with a line break. */
-final class Report {
+/** Formats a deadlock report, or the output of {@code weft stack}. Each line begins with a line break. */
+final class ReportFormatter {
     private static final int MOST_PLACES = 16;
     private static final int MOST_RANKS_OF_CYCLE = 8;
 
-    private final RankStates standings;
-    private final NavigableMap<Integer, List<ThreadReport>> stances;
+    private final RankStates states;
+    private final NavigableMap<Integer, List<ThreadReport>> threadReports;
     private final StringBuilder text = new StringBuilder();
 
     private record Place(String call, List<String> frames) {}
 
-    Report(RankStates standings, NavigableMap<Integer, List<ThreadReport>> stances) {
-        this.standings = standings;
-        this.stances = stances;
+    ReportFormatter(RankStates states, NavigableMap<Integer, List<ThreadReport>> threadReports) {
+        this.states = states;
+        this.threadReports = threadReports;
     }
 
     String ofDeadlock() {
         addPlaces(1);
-        addAbsentees();
+        addOtherRanks();
         List<String> cycle =
                 cycle().stream().map(rank -> "rank " + rank).collect(Collectors.toCollection(ArrayList::new));
         if (cycle.size() > MOST_RANKS_OF_CYCLE) {
@@ -49,19 +49,19 @@ final class Report {
 
     String ofStacks() {
         addPlaces(Integer.MAX_VALUE);
-        addAbsentees();
+        addOtherRanks();
         return text.toString();
     }
 
     private void addPlaces(int depth) {
         Map<Place, NavigableMap<Integer, List<ThreadReport>>> places = new LinkedHashMap<>();
-        stances.forEach((rank, own) -> own.forEach(stance -> places.computeIfAbsent(
+        threadReports.forEach((rank, own) -> own.forEach(threadReport -> places.computeIfAbsent(
                         new Place(
-                                stance.call(),
-                                stance.frames().stream().limit(depth).toList()),
+                                threadReport.call(),
+                                threadReport.frames().stream().limit(depth).toList()),
                         _ -> new TreeMap<>())
                 .computeIfAbsent(rank, _ -> new ArrayList<>())
-                .add(stance)));
+                .add(threadReport)));
         places.entrySet().stream().limit(MOST_PLACES).forEach(place -> addPlace(place.getKey(), place.getValue()));
         addLine(
                 places.values().stream()
@@ -79,29 +79,31 @@ final class Report {
         place.frames.stream()
                 .skip(1)
                 .forEach(frame -> text.append("\n      from ").append(frame));
-        addPhrases("waits for ", there, ThreadReport::needs);
-        addPhrases("has, unmatched, ", there, ThreadReport::nearMisses);
+        addReportLines("waits for ", there, ThreadReport::needs);
+        addReportLines("has, unmatched, ", there, ThreadReport::nearMisses);
     }
 
-    private void addPhrases(
-            String verb, NavigableMap<Integer, List<ThreadReport>> there, Function<ThreadReport, List<Phrase>> part) {
-        NavigableMap<Integer, List<Phrase>> phrases = new TreeMap<>();
-        there.forEach((rank, own) -> phrases.put(
+    private void addReportLines(
+            String verb,
+            NavigableMap<Integer, List<ThreadReport>> there,
+            Function<ThreadReport, List<ReportLine>> part) {
+        NavigableMap<Integer, List<ReportLine>> reportLines = new TreeMap<>();
+        there.forEach((rank, own) -> reportLines.put(
                 rank,
                 own.stream()
-                        .flatMap(stance -> part.apply(stance).stream())
+                        .flatMap(threadReport -> part.apply(threadReport).stream())
                         .distinct()
                         .toList()));
-        Grouping.tell(verb, phrases, standings.size, true)
+        Grouping.describe(verb, reportLines, states.size, true)
                 .forEach(line -> text.append("\n    ").append(line));
     }
 
-    private void addAbsentees() {
-        addLine(standings.closed.keySet(), "finalized, and will send and receive nothing more");
-        addLine(standings.dead.stream().boxed().toList(), "dead");
+    private void addOtherRanks() {
+        addLine(states.closed.keySet(), "finalized, and will send and receive nothing more");
+        addLine(states.dead.stream().boxed().toList(), "dead");
         addLine(
-                Arrays.stream(standings.working())
-                        .filter(rank -> !stances.containsKey(rank))
+                Arrays.stream(states.working())
+                        .filter(rank -> !threadReports.containsKey(rank))
                         .boxed()
                         .toList(),
                 "no answer: stopped, or not yet in Mpi.init() or MPI.Init()");
@@ -116,12 +118,12 @@ final class Report {
     /** Returns ranks that each wait for the next, with the first again at the end, or none. */
     private List<Integer> cycle() {
         Set<Integer> deadEnds = new HashSet<>();
-        for (int start : stances.keySet()) {
+        for (int start : threadReports.keySet()) {
             LinkedHashSet<Integer> path = new LinkedHashSet<>(List.of(start));
             while (!path.isEmpty()) {
-                Optional<Integer> next = stances.getOrDefault(path.getLast(), List.of()).stream()
-                        .flatMap(stance -> stance.needs().stream())
-                        .map(Phrase::peer)
+                Optional<Integer> next = threadReports.getOrDefault(path.getLast(), List.of()).stream()
+                        .flatMap(threadReport -> threadReport.needs().stream())
+                        .map(ReportLine::peer)
                         .filter(peer -> !deadEnds.contains(peer))
                         .findFirst();
                 if (next.isEmpty()) {

@@ -1,13 +1,13 @@
 package io.weft.internal.monitor;
 
 /**
- * Words about a peer, such as "a message from" rank 3 "with tag 7 on world". The peer stands apart so that reports can
- * follow it, and group ranks that differ only in that.
+ * A line of a report that names a peer, such as "a message from" rank 3 "with tag 7 on world". The peer is a separate
+ * field, so that the monitor can find cycles and group ranks whose lines differ only in it.
  */
-public record Phrase(String before, int peer, String after) {
+public record ReportLine(String before, int peer, String after) {
     public static final int ANY_RANK = -1;
 
-    /** For words that name no rank. */
+    /** For a line that names no rank. */
     public static final int NOBODY = -2;
 
     String about(String name) {
