@@ -516,17 +516,18 @@ public final class ProgressEngine {
         if (abortion != null) {
             return;
         }
-        work.audit();
-        if (upperLayer != null) {
-            upperLayer.audit();
-        }
-        waiters.wakePolling();
+        // The review comes first, because it needs to see that the polling waiters have checked since they were woken.
         if (stallListener != null
                 && !waiters.isEmpty()
                 && now - waiters.list().getFirst().since() > StallListener.PATIENCE_NANOS) {
             reviewed = true;
             stallListener.review(waiters.list(), now);
         }
+        work.audit();
+        if (upperLayer != null) {
+            upperLayer.audit();
+        }
+        waiters.wakePolling();
     }
 
     private void noteChangeOfWaiters() {
