@@ -12,8 +12,8 @@ import io.weft.internal.monitor.JobMonitor;
 import io.weft.internal.monitor.MonitorHost;
 import io.weft.internal.monitor.Notice;
 import io.weft.internal.monitor.client.ThreadCensus;
+import io.weft.internal.progress.Completion;
 import io.weft.internal.tag.TagEngine;
-import io.weft.internal.tag.Transfer;
 import io.weft.internal.transport.local.LocalRegistry;
 import io.weft.internal.util.Secret;
 import io.weft.messaging.Messaging;
@@ -212,8 +212,8 @@ public final class ThreadJob {
         notifyAll();
     }
 
-    private static Transfer.Failure reason(WeftException failure) {
-        return new Transfer.Failure(ErrorClass.ABORTED, "the job is ending: " + failure.getMessage());
+    private static Completion.Failure reason(WeftException failure) {
+        return new Completion.Failure(ErrorClass.ABORTED, "the job is ending: " + failure.getMessage());
     }
 
     private WeftException describeInterruption() {

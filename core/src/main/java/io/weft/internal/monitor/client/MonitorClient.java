@@ -3,8 +3,8 @@ package io.weft.internal.monitor.client;
 import io.weft.ErrorClass;
 import io.weft.internal.monitor.Notice;
 import io.weft.internal.monitor.RankReport;
+import io.weft.internal.progress.Completion;
 import io.weft.internal.tag.TagEngine;
-import io.weft.internal.tag.Transfer;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -65,7 +65,7 @@ public final class MonitorClient {
             }
             case Notice.ConfirmStall(int wave) -> engine.progress().post(() -> stalls.onConfirmStall(wave));
             case Notice.AbortWaits(String reason) ->
-                engine.progress().abort(new Transfer.Failure(ErrorClass.DEADLOCK, reason));
+                engine.progress().abort(new Completion.Failure(ErrorClass.DEADLOCK, reason));
             case Notice.Gone gone -> failures.learn(gone);
             case Notice.Running running -> failures.learn(running);
             case Notice.Revoked(long context) -> failures.learnOfRevocation(context);
@@ -76,7 +76,7 @@ public final class MonitorClient {
 
     /** Aborts all waits, because the job monitor is unreachable. */
     public void onMonitorLost(String reason) {
-        engine.progress().abort(new Transfer.Failure(ErrorClass.ABORTED, reason));
+        engine.progress().abort(new Completion.Failure(ErrorClass.ABORTED, reason));
     }
 
     /** Call it once the engine has sent its last frame. */
