@@ -13,6 +13,7 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <excludedGroups>extended</excludedGroups>
   </properties>
 
   <dependencies>
@@ -123,4 +124,14 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Adds the tests that need a test bed, a browser or much time. -->
+      <id>extended</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -12,10 +12,10 @@ public class Datatype implements Freeable {
     final Base base;
     final io.weft.memory.Datatype layout;
 
-    /** Whether {@link MPI#LB} and {@link MPI#UB} have fixed the bounds. */
     /** The type of the element if an item is just that, and otherwise null. */
     final @Nullable ElementType plain;
 
+    /** Whether {@link MPI#LB} and {@link MPI#UB} have fixed the bounds. */
     private final boolean lowerFixed;
 
     private final boolean upperFixed;

@@ -64,7 +64,7 @@ final class ByteStream {
             pieces.reversed().forEach(unread::addFirst);
             filled = 0;
             reads.remove(this);
-            connection.attend();
+            connection.schedule();
             return true;
         }
 
@@ -72,7 +72,7 @@ final class ByteStream {
         void repost() {
             reads.add(this);
             if (advance()) {
-                connection.attend();
+                connection.schedule();
             }
         }
     }

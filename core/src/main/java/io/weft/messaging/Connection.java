@@ -57,7 +57,7 @@ final class Connection implements ConnectionHandler {
     private volatile String transport = "";
     private long worker;
     private boolean admitted;
-    private boolean attended;
+    private boolean scheduled;
 
     /** When the handshake or the orderly close began. */
     private long since = System.nanoTime();
@@ -65,7 +65,7 @@ final class Connection implements ConnectionHandler {
     private boolean closing;
     private boolean closeSent;
     private boolean closeReceived;
-    private Completion.@Nullable Failure condemned;
+    private Completion.@Nullable Failure pendingFailure;
     private Completion.@Nullable Failure ending;
 
     Connection(WorkerCore core, Peer peer) {
@@ -111,7 +111,7 @@ final class Connection implements ConnectionHandler {
     void admit() {
         admitted = true;
         peer.admit();
-        core.strangers.remove(this);
+        core.unadmitted.remove(this);
     }
 
     void open(String chosenTransport, long remoteWorker) {
@@ -204,7 +204,7 @@ final class Connection implements ConnectionHandler {
     public boolean take(UnexpectedMessage arrival) {
         core.noteActivity();
         if (peer.isFlooding()) {
-            condemn("went on sending long after it was told to wait");
+            failSoon("went on sending long after it was told to wait");
         }
         if (arrival.context() == TAGGED) {
             return core.claims.offer(arrival);
@@ -215,42 +215,42 @@ final class Connection implements ConnectionHandler {
             stream.add(arrival);
         } else {
             strays.add(arrival);
-            condemn("sent a message of no known kind");
+            failSoon("sent a message of no known kind");
         }
-        attend();
+        schedule();
         return true;
     }
 
     /** Has the session fail after the engine's round, for a caller that is in the middle of it. */
-    void condemn(Completion.Failure cause) {
-        if (ending == null && condemned == null) {
-            condemned = cause;
-            attend();
+    void failSoon(Completion.Failure cause) {
+        if (ending == null && pendingFailure == null) {
+            pendingFailure = cause;
+            schedule();
         }
     }
 
-    void condemn(String offence) {
-        condemn(new Completion.Failure(ErrorClass.PEER_FAILED, this + " " + offence));
+    void failSoon(String reason) {
+        failSoon(new Completion.Failure(ErrorClass.PEER_FAILED, this + " " + reason));
     }
 
     /** Has {@link #advance} called after each of the engine's rounds, for as long as it asks for that. */
-    void attend() {
-        if (!attended) {
-            attended = true;
-            core.attended.add(this);
+    void schedule() {
+        if (!scheduled) {
+            scheduled = true;
+            core.scheduled.add(this);
         }
     }
 
     void advance() {
-        attended = false;
-        if (ending == null && condemned != null) {
-            peer.fail(condemned);
+        scheduled = false;
+        if (ending == null && pendingFailure != null) {
+            peer.fail(pendingFailure);
         }
         if (ending == null) {
             boolean messagesComing = active.advance(false);
             boolean bytesComing = stream.advance();
             if ((closing && !tryClosing()) || messagesComing || bytesComing) {
-                attend();
+                schedule();
             }
         }
     }
@@ -261,7 +261,7 @@ final class Connection implements ConnectionHandler {
             since = wireup == null ? System.nanoTime() : since;
             core.timed.add(this);
             if (!tryClosing()) {
-                attend();
+                schedule();
             }
         }
     }

@@ -35,7 +35,7 @@ abstract class InputOperation<T> extends Operation<T> {
     }
 
     @Override
-    final void attend() {
+    final void resume() {
         boolean wasAside = aside;
         if (wasAside && core.progress.isClosed()) {
             tryEnding(WorkerCore.CLOSED);

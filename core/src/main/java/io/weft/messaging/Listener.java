@@ -76,7 +76,7 @@ public final class Listener implements AutoCloseable {
             port.close();
         }
         ports.clear();
-        for (Connection connection : List.copyOf(core.strangers)) {
+        for (Connection connection : List.copyOf(core.unadmitted)) {
             if (connection.wireup instanceof ServerWireup answering && answering.isAt(this)) {
                 answering.reject("the listener has closed");
             }

@@ -45,7 +45,7 @@ public class Operation<T> {
     /** Tells whether it has ended. This does none of the worker's work, and any thread may call it. */
     public final boolean isDone() {
         if (!completion.isDone() && needsAttention()) {
-            progress.run(this::attend);
+            progress.run(this::resume);
         }
         return completion.isDone();
     }
@@ -109,7 +109,7 @@ public class Operation<T> {
     private @Nullable WeftException waitOrFail(long nanos) {
         waiters++;
         try {
-            attend();
+            resume();
             return progress.awaitInterruptibly(completion, nanos)
                     ? null
                     : new WeftException(
@@ -122,13 +122,13 @@ public class Operation<T> {
         }
     }
 
-    /** Tells whether {@link #attend} has something to do. Any thread may call it. */
+    /** Tells whether {@link #resume} has something to do. Any thread may call it. */
     boolean needsAttention() {
         return false;
     }
 
     /** Learns that the program asks about it. Needs the lock. */
-    void attend() {}
+    void resume() {}
 
     /** Learns that a wait has thrown, and tells whether the operation rests from now on. Needs the lock. */
     boolean trySettingAside() {
@@ -194,7 +194,7 @@ public class Operation<T> {
 
     private boolean tryQueueing(Runnable report) {
         waiters++;
-        attend();
+        resume();
         waiters--;
         if (progress.isClosed()) {
             return false;

@@ -51,7 +51,7 @@ final class OrderedMessages {
         }
         Completion.Failure failure = receive.failure();
         if (failure != null) {
-            connection.condemn(failure);
+            connection.failSoon(failure);
             return null;
         }
         byte[] bytes = fetched;
@@ -68,7 +68,7 @@ final class OrderedMessages {
             return false;
         }
         if (first.size() > largest) {
-            connection.condemn("sent a piece of " + first.size() + " bytes, and the limit is " + largest);
+            connection.failSoon("sent a piece of " + first.size() + " bytes, and the limit is " + largest);
             return false;
         }
         fetched = new byte[(int) first.size()];

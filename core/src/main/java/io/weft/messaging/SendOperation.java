@@ -44,7 +44,7 @@ final class SendOperation extends Operation<Void> implements Transfer.Observer {
         if (failure != null && first == null) {
             first = failure;
             if (inParts) {
-                connection.condemn(failure);
+                connection.failSoon(failure);
             }
         }
         only = null;

@@ -47,7 +47,7 @@ final class ServerWireup extends Wireup {
     }
 
     private boolean rejectIfCrowded() {
-        boolean crowded = connection.core.strangers.size() > host.settings().get(Setting.MAX_PENDING_CONNECTIONS);
+        boolean crowded = connection.core.unadmitted.size() > host.settings().get(Setting.MAX_PENDING_CONNECTIONS);
         if (crowded) {
             reject("it has more connections under way than "
                     + host.settings().assignment(Setting.MAX_PENDING_CONNECTIONS));

@@ -53,12 +53,12 @@ final class WorkerCore implements PeerDirectory, Pollable {
     final Operation<Void> done;
 
     /** The sessions that have called and are not accepted yet. */
-    final Set<Connection> strangers = new HashSet<>();
+    final Set<Connection> unadmitted = new HashSet<>();
 
     /** The sessions that are opening or closing. */
     final Set<Connection> timed = new HashSet<>();
 
-    final Queue<Connection> attended = new ArrayDeque<>();
+    final Queue<Connection> scheduled = new ArrayDeque<>();
 
     @Nullable
     Consumer<Endpoint> connectHandler;
@@ -165,7 +165,7 @@ final class WorkerCore implements PeerDirectory, Pollable {
     Endpoint call(Function<Connection, ClientWireup> firstStep) {
         requireOpen("connect");
         Connection connection = Connection.of(engine.peer(Secret.randomLong()));
-        strangers.remove(connection);
+        unadmitted.remove(connection);
         try {
             connection.wireup = firstStep.apply(connection);
         } catch (WeftException e) {
@@ -190,7 +190,7 @@ final class WorkerCore implements PeerDirectory, Pollable {
 
     void remove(Connection connection) {
         all.remove(connection);
-        strangers.remove(connection);
+        unadmitted.remove(connection);
         timed.remove(connection);
     }
 
@@ -230,7 +230,7 @@ final class WorkerCore implements PeerDirectory, Pollable {
         Connection connection = new Connection(this, peer);
         isolation = null;
         all.add(connection);
-        strangers.add(connection);
+        unadmitted.add(connection);
         timed.add(connection);
         return connection;
     }
@@ -247,8 +247,8 @@ final class WorkerCore implements PeerDirectory, Pollable {
 
     @Override
     public int poll() {
-        for (int left = attended.size(); left > 0; left--) {
-            attended.remove().advance();
+        for (int left = scheduled.size(); left > 0; left--) {
+            scheduled.remove().advance();
         }
         return 0;
     }
@@ -261,7 +261,7 @@ final class WorkerCore implements PeerDirectory, Pollable {
 
     @Override
     public boolean hasBacklog() {
-        return !attended.isEmpty();
+        return !scheduled.isEmpty();
     }
 
     /** Ends every operation. An endpoint with nothing half way closes in good order. */

@@ -25,13 +25,12 @@ final class CollectiveCalls {
     private final Communicator comm;
     private final CommunicatorState state;
     private final RankState caller;
-    private final CollectiveCalls collective;
 
     CollectiveCalls(Communicator comm) {
         this.comm = comm;
         this.state = comm.state;
         this.caller = comm.state.caller;
-        this.collective = comm.collective;
+
         this.collectives = new Collectives(state.teams.whole(), caller.collectiveContext);
         this.inter = state.teams.isInter()
                 ? new InterCollectives(

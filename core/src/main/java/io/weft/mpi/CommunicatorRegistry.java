@@ -85,16 +85,16 @@ final class CommunicatorRegistry implements ContextNames {
     }
 
     @Override
-    public List<RankSummary.Course> courses() {
-        List<RankSummary.Course> courses = new ArrayList<>();
+    public List<RankSummary.CollectiveHistory> collectiveHistories() {
+        List<RankSummary.CollectiveHistory> collectiveHistories = new ArrayList<>();
         for (Map<Long, Teams> each : List.of(open, closed)) {
             for (Teams teams : each.values()) {
                 if (!teams.isInter()) {
-                    teams.whole().addCourseTo(courses);
+                    teams.whole().addHistoryTo(collectiveHistories);
                 }
             }
         }
-        return courses;
+        return collectiveHistories;
     }
 
     @Override

@@ -51,7 +51,7 @@ final class RankState {
         this.rank = rank;
         this.engine = rank.engine();
         this.collectiveContext = new CollectiveContext(engine);
-        rank.attend(communicators);
+        rank.connectToMonitor(communicators);
         this.failures = rank.monitor().failures();
         this.tolerant = rank.isTolerant();
         this.bufferChecks = engine.settings().get(Setting.CHECK) ? new BufferChecks() : null;

@@ -18,12 +18,10 @@ final class TopologyCalls {
 
     private final Communicator comm;
     private final CommunicatorState state;
-    private final RankState caller;
 
     TopologyCalls(Communicator comm) {
         this.comm = comm;
         this.state = comm.state;
-        this.caller = comm.state.caller;
     }
 
     Cartesian cartesian() {

@@ -3,8 +3,10 @@ package io.weft.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.weft.testing.Command;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("extended")
 class CampaignTest {
     @Test
     void aKillAPauseAndACutLinkEndWell() {

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.weft.testing.Outcome;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs under a real Slurm, Hydra and Open MPI's launcher. */
+@Tag("extended")
 class OtherLaunchersTest {
     @BeforeAll
     static void needsTheTestbed() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.weft.testing.Command;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -13,6 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Three workloads that have broken UCX's datagram transport, 20 ranks to a JVM. They run at a tenth of their ranks and
  * with 5% of faults, unless the properties {@code scale.percent} and {@code scale.faults} say otherwise.
  */
+@Tag("extended")
 class ScaleTest {
     @ParameterizedTest
     @CsvSource({"split, 1280", "idup, 896", "ordered, 128"})

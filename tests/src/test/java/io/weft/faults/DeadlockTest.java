@@ -20,6 +20,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -49,7 +50,7 @@ class DeadlockTest {
 
     @ParameterizedTest
     @CsvSource({"shm, 1", "tcp, 1", "ud, 1", "tcp, 2"})
-    void soIsOneOfProcesses(String transport, String ranksPerJvm) {
+    void aDeadlockOfProcessesIsReported(String transport, String ranksPerJvm) {
         assertThat(Jobs.scene(4, "receiveBeforeSend", "--ranks-per-jvm", ranksPerJvm)
                         .with("UCX_TLS", transport)
                         .run()
@@ -63,6 +64,14 @@ class DeadlockTest {
     void aProcessWithNoLauncherGetsTheReportAsAnException() {
         assertThat(Command.java(Scenes.class, "receiveBeforeSend").run().failedWith(1))
                 .contains("deadlock", "cycle: rank 0 -> rank 0");
+    }
+
+    @Test
+    void theThreadsOfTheFlightRecorderAndOfAFinishedChildProcessDoNotHoldBackAReport(@TempDir Path folder) {
+        assertThat(Jobs.scene(1, "deadlockAfterAChildProcess", "--timeout", "40", "--trace", folder + "/trace.json")
+                        .run()
+                        .failedWith(1))
+                .startsWith("weft: deadlock");
     }
 
     @Test
@@ -138,7 +147,7 @@ class DeadlockTest {
     }
 
     @Test
-    void soArePesThatAllWaitForAStore(@TempDir Path folder) throws IOException {
+    void pesThatAllWaitForAStoreAreDeadlocked(@TempDir Path folder) throws IOException {
         String program = Jobs.source(
                 folder,
                 "var shmem = io.weft.shmem.Shmem.init();",
@@ -159,7 +168,7 @@ class DeadlockTest {
     }
 
     @Test
-    void theFacesNameTheirOwnCalls(@TempDir Path folder) throws IOException {
+    void theBindingsNameTheirOwnCalls(@TempDir Path folder) throws IOException {
         String ompi = Jobs.source(
                 folder,
                 "MPI.Init(args);",
@@ -198,12 +207,12 @@ class DeadlockTest {
     }
 
     @Test
-    void norIsOneWithAThreadThatMayStillSend() {
+    void aRankWithAThreadThatMayStillSendIsNoDeadlock() {
         assertThat(Jobs.scene(2, "sendFromLateThread").run().failedWith(0)).isEmpty();
     }
 
     @Test
-    void norIsOneWithAThreadThatWaitsForInput(@TempDir Path folder) throws IOException, InterruptedException {
+    void aRankWithAThreadThatWaitsForInputIsNoDeadlock(@TempDir Path folder) throws IOException, InterruptedException {
         try (Command.Running job =
                 Jobs.scene(1, "sendOnceFileAppears").in(folder).start()) {
 
@@ -215,7 +224,7 @@ class DeadlockTest {
     }
 
     @Test
-    void norIsAJobOfThreadsWhoseRankHasHandedItsSendToAnExecutor() {
+    void aRankThatHasHandedItsSendToAnExecutorIsNoDeadlock() {
         try (ExecutorService older = Executors.newFixedThreadPool(1)) {
             CompletableFuture.runAsync(() -> {}, older).join();
             List<Executor> executors =
@@ -227,6 +236,20 @@ class DeadlockTest {
                             .toList())
                     .allSatisfy(job -> assertThat(job.join()).containsExactly(7));
         }
+    }
+
+    @Test
+    void aRankWithAThreadThatWaitsForAChildProcessIsNoDeadlock() {
+        int[] got = new int[1];
+        Mpi.run(1, world -> {
+            Process child = new ProcessBuilder("sleep", "3").start();
+            Thread.ofPlatform().start(new FutureTask<>(() -> {
+                world.send(new int[] {7 + child.waitFor()}, 0, 0);
+                return true;
+            }));
+            world.receive(got, 0, 0);
+        });
+        assertThat(got).containsExactly(7);
     }
 
     private static int[] receiveFromLateTask(Executor executor) {
@@ -256,7 +279,7 @@ class DeadlockTest {
     }
 
     @Test
-    void norIsOneThatWaitsForWorkOfItsOwn() {
+    void aRankThatWaitsForWorkOfItsOwnIsNoDeadlock() {
         Mpi.run(2, world -> {
             if (world.rank() == 0) {
                 world.requestOf(new CompletableFuture<>().completeOnTimeout(1, 2500, TimeUnit.MILLISECONDS))

@@ -12,11 +12,13 @@ import io.weft.mpi.Port;
 import io.weft.testing.Command;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** No launcher watches two jobs that have met through a port, so their ranks have to notice each other's end. */
+@Tag("extended")
 class JoinedJobsTest {
     @TempDir
     Path folder;

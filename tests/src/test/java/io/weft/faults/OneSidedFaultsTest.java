@@ -18,11 +18,13 @@ import io.weft.shmem.Shmem;
 import io.weft.shmem.SymmetricLongs;
 import io.weft.testing.Command;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A pause of a target is waited for, and its death ends every wait under windows, files and OpenSHMEM. */
+@Tag("extended")
 class OneSidedFaultsTest {
     @TempDir
     Path folder;

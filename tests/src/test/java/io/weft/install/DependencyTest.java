@@ -11,12 +11,14 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Builds the project in {@code src/test/project}, whose one dependency is Weft as {@code ./build install} leaves it. */
+@Tag("extended")
 class DependencyTest {
     private static final String VERSION = System.getProperty("project.version");
     private static final Path INSTALLED = Command.ROOT.resolve("target/repository/io/weft");

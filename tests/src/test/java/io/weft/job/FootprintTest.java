@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import mpi.Intracomm;
 import mpi.MPI;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a rank costs. Each figure is a count that the JVM or the kernel keeps, and none is a time on the clock. */
 @EnabledOnOs(OS.LINUX)
+@Tag("extended")
 class FootprintTest {
     private static final int WARM_UP_CALLS = 2000;
     private static final int CALLS = 20_000;

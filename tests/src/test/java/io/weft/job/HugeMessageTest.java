@@ -11,10 +11,12 @@ import io.weft.mpi.Mpi;
 import io.weft.testing.Command;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each of the two ranks takes a little over 2 GiB of memory. */
+@Tag("extended")
 public class HugeMessageTest {
     private static final long INTS = (1L << 29) + 5;
 

@@ -27,6 +27,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -37,6 +38,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The server is in this JVM, and its client is a process that comes to grief. */
 @EnabledOnOs(OS.LINUX)
 @Timeout(90)
+@Tag("extended")
 class PeerFailureTest {
     @AutoClose
     private final Workers workers = new Workers();

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,6 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Runs the other classes of this package in the guest, and tries a machine that has the libraries and no device. */
+@Tag("extended")
 class RdmaTest {
     private static final boolean WHOLE = "whole".equals(System.getProperty("rdma.suite"));
     private static final String SUITE = "io.weft.suite.";

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
  * Runs the suite with each rank in a process of its own, in one job for each size and set of settings. Only shared memory gets all
  * of it, unless the property {@code processes.classes} is a pattern of classes. Those ranks have both compilers, and {@code processes.optimized} gives them to all.
  */
+@Tag("extended")
 class ProcessesTest {
     private static final int MOST_RANKS = 4;
     private static final String SOME_CLASSES = "(PointToPoint|Collectives|Window|ShmemAccess)Test";

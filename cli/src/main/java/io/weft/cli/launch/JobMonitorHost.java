@@ -1,10 +1,10 @@
 package io.weft.cli.launch;
 
 import io.weft.WeftException;
+import io.weft.internal.bootstrap.launcher.MonitorCodec;
 import io.weft.internal.monitor.JobMonitor;
 import io.weft.internal.monitor.MonitorHost;
 import io.weft.internal.monitor.Notice;
-import io.weft.internal.monitor.RankReport;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -14,8 +14,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 
 /**
- * Runs the job monitor ({@link JobMonitor}) in the launcher. It carries messages between the monitor and the ranks, and
- * tells the monitor and the {@link JobState} when a rank ends.
+ * Runs the {@link JobMonitor} in the launcher. It carries messages between the monitor and the ranks, and tells the
+ * monitor and the {@link JobState} when a rank ends.
  */
 final class JobMonitorHost implements MonitorHost {
     private static final Duration WAIT_FOR_STACKS = Duration.ofSeconds(2);
@@ -33,27 +33,24 @@ final class JobMonitorHost implements MonitorHost {
         this.output = output;
         this.monitor = new JobMonitor(plan.placements().size(), this);
         this.finalizeBarrier = new FinalizeBarrier(
-                plan.placements().size(), rank -> deliver(rank, new Notice.Release("the other ranks have finished")));
+                plan.placements().size(),
+                rank -> deliver(rank, new Notice.AbortWaits("the other ranks have finished")));
     }
 
-    void receive(int rank, byte[] statement) {
-        try {
-            monitor.hear(rank, RankReport.decode(statement));
-        } catch (IOException e) {
-            state.fail(new Failure(1, "rank " + rank + " has sent a damaged statement: " + e));
-        }
+    void receive(int rank, byte[] report) throws IOException {
+        monitor.onReport(rank, MonitorCodec.decodeReport(report));
     }
 
-    byte[] nextNotice(int rank, byte[] reply) throws InterruptedException {
+    byte[] nextNotice(int rank, byte[] reply) throws IOException, InterruptedException {
         if (reply.length > 0) {
             receive(rank, reply);
         }
-        return mailbox(rank).take().encode();
+        return MonitorCodec.encode(mailbox(rank).take());
     }
 
     /** Runs the end-of-job checks. The lock makes it wait for a {@link #markDead} that may just have ended the job. */
-    synchronized void conclude() {
-        monitor.conclude();
+    synchronized void runFinalChecks() {
+        monitor.runFinalChecks();
     }
 
     String stacks() {
@@ -92,8 +89,8 @@ final class JobMonitorHost implements MonitorHost {
 
     private synchronized void markDead(int rank, Failure cause) {
         if (state.markDead(rank, cause)) {
-            monitor.giveUp(rank);
-            say(cause.message() + "; the job goes on");
+            monitor.markDead(rank);
+            printMessage(cause.message() + "; the job goes on");
         }
     }
 
@@ -107,12 +104,12 @@ final class JobMonitorHost implements MonitorHost {
     }
 
     @Override
-    public void say(String text) {
-        output.say(text);
+    public void printMessage(String text) {
+        output.printMessage(text);
     }
 
     @Override
-    public void fail(WeftException verdict) {
-        state.fail(new Failure(1, String.valueOf(verdict.getMessage())));
+    public void fail(WeftException cause) {
+        state.fail(new Failure(1, String.valueOf(cause.getMessage())));
     }
 }

@@ -1,16 +1,18 @@
 package io.weft.cli.launch;
 
-import java.io.Serializable;
-
 /**
  * How a host starts its ranks.
  *
- * @param inputRank who gets the standard input, or {@link #NOBODY}
- * @param debuggedRank whose JVM waits for a debugger, or {@link #NOBODY}
+ * @param inputRank the rank that gets the standard input, or {@link #NOBODY}
+ * @param debuggedRank the rank whose JVM waits for a debugger, or {@link #NOBODY}
  */
 public record LaunchOptions(
-        int ranksPerJvm, int inputRank, boolean bindsToCores, boolean reportsBindings, int debuggedRank, int debugPort)
-        implements Serializable {
+        int ranksPerJvm,
+        int inputRank,
+        boolean bindsToCores,
+        boolean reportsBindings,
+        int debuggedRank,
+        int debugPort) {
     public static final int NOBODY = -1;
     public static final LaunchOptions PLAIN = new LaunchOptions(1, 0, false, false, NOBODY, 0);
     static final LaunchOptions SPAWNED = new LaunchOptions(1, NOBODY, false, false, NOBODY, 0);

@@ -47,7 +47,10 @@ final class Network {
         return fitted;
     }
 
-    /** Throws if the open transports cannot connect the job. Otherwise rank 0 warns of what was asked for and is absent. */
+    /**
+     * Throws if the open transports cannot connect the job. Otherwise rank 0 warns of requested transports and devices
+     * that are missing.
+     */
     static void check(Job job, TagEngine engine, Settings asked) {
         List<String> open =
                 engine.transports().list().stream().map(Transport::name).toList();
@@ -64,11 +67,11 @@ final class Network {
                             + String.join("; ", engine.transports().describe()));
         }
         if (job.rank() == 0) {
-            warnOfAbsentees(engine, asked, open);
+            warnOfMissing(engine, asked, open);
         }
     }
 
-    private static void warnOfAbsentees(TagEngine engine, Settings asked, List<String> open) {
+    private static void warnOfMissing(TagEngine engine, Settings asked, List<String> open) {
         List<String> absent = new ArrayList<>();
         TransportSelection transports = asked.get(Setting.TLS);
         String wanted = transports.allows(RcTransport.NAME) ? RcTransport.NAME : UdTransport.VERBS_NAME;

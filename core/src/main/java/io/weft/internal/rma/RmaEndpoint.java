@@ -34,7 +34,7 @@ public final class RmaEndpoint implements RmaHandler {
 
     @Override
     public boolean onFrame(int kind, long a, long b, long c, MemorySegment memory, long offset, int length) {
-        return kind == RmaFrames.REPLY || kind == RmaFrames.POLL_REPLY
+        return (kind == RmaFrames.REPLY || kind == RmaFrames.POLL_REPLY)
                 ? origin.onReply(a, b, c, memory, offset, length)
                 : responder.onFrame(kind, a, b, c, memory, offset, length);
     }

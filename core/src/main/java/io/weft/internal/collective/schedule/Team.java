@@ -151,9 +151,9 @@ public final class Team {
         return Call.describe(history.find(number, 0));
     }
 
-    public void addCourseTo(List<RankSummary.Course> courses) {
+    public void addHistoryTo(List<RankSummary.CollectiveHistory> collectiveHistories) {
         if (size() > 1) {
-            courses.add(history.course(context, title(), broken));
+            collectiveHistories.add(history.course(context, title(), broken));
         }
     }
 

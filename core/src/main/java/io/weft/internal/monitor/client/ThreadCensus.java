@@ -1,24 +1,26 @@
 package io.weft.internal.monitor.client;
 
 import io.weft.internal.util.DaemonThread;
+import java.lang.management.LockInfo;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
+import java.lang.ref.ReferenceQueue;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinWorkerThread;
-import java.util.function.Predicate;
+import java.util.concurrent.SynchronousQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds out whether a thread of the program might still make a call, other than those that wait for the job's ranks. It
- * goes by the threads' states, groups and classes.
+ * Finds out whether a thread of the program may still make a call, apart from those that are blocked in Weft. It uses
+ * the threads' states, groups and classes, and never the names of threads or methods.
  */
 public final class ThreadCensus {
-    /** In place of a count: some thread computes, sleeps or reads, or cannot be seen. */
-    static final long RESTLESS = -1;
+    /** The snapshot while some thread computes, sleeps or reads, or cannot be inspected. */
+    static final long ACTIVE = -1;
 
     private final Set<Thread> idle;
 
@@ -26,13 +28,13 @@ public final class ThreadCensus {
     private final @Nullable ThreadGroup group;
 
     /** The threads outside the group that may be waiting for work from it, as those of an executor do. */
-    private final Set<Thread> helpers = new HashSet<>();
+    private final Set<Thread> olderWaiters = new HashSet<>();
 
     private volatile boolean ranksHaveMadeThreads;
 
-    /** Is inherited by any thread that a rank makes, also by a virtual one, which no group lists. */
+    /** Every thread that a rank creates inherits it, even a virtual one, which no group lists. */
     @SuppressWarnings("ThreadLocalUsage")
-    private final InheritableThreadLocal<Boolean> descent = new InheritableThreadLocal<>() {
+    private final InheritableThreadLocal<Boolean> threadCreation = new InheritableThreadLocal<>() {
         @Override
         protected Boolean childValue(Boolean parent) {
             ranksHaveMadeThreads = true;
@@ -40,26 +42,26 @@ public final class ThreadCensus {
         }
     };
 
-    /** Counts every thread of the JVM, except those that do nothing unless a rank does. */
+    /** Covers every thread of the JVM, except the idle ones, which do nothing unless a rank does. */
     public ThreadCensus(Set<Thread> idle) {
         this.idle = idle;
         this.group = null;
     }
 
-    /** Counts the threads of a job that is a guest in its JVM, such as that of a test. */
+    /** Covers only the threads of a job that shares its JVM with other code, such as a test runner. */
     public ThreadCensus(Set<Thread> idle, ThreadGroup group) {
         this.idle = idle;
         this.group = group;
         for (Thread thread : allThreads()) {
             if (thread.getState() == Thread.State.WAITING && !(thread instanceof ForkJoinWorkerThread)) {
-                helpers.add(thread);
+                olderWaiters.add(thread);
             }
         }
     }
 
-    /** Is called by each rank of such a job, on its own thread. */
-    public void enter() {
-        descent.set(true);
+    /** Each rank of such a job calls it on its own thread. */
+    public void enterRankThread() {
+        threadCreation.set(true);
     }
 
     Set<Thread> idle() {
@@ -67,27 +69,28 @@ public final class ThreadCensus {
     }
 
     /** Returns a number that stays the same for as long as every thread stays parked without a time limit. */
-    long take() {
-        List<Thread> all = allThreads();
-        if (!isQuiet(ForkJoinPool.commonPool()) || (ranksHaveMadeThreads && hasVirtualThreads(all))) {
-            return RESTLESS;
+    long snapshot() {
+        if (!isQuiet(ForkJoinPool.commonPool())) {
+            return ACTIVE;
         }
         long sum = 0;
-        for (Thread thread : all) {
+        for (Thread thread : allThreads()) {
             if (isOfProgram(thread)) {
                 ThreadInfo info = ManagementFactory.getThreadMXBean().getThreadInfo(thread.threadId());
+                if (info != null && isIdleJvmThread(thread, info)) {
+                    continue;
+                }
                 if (info == null || info.getThreadState() != Thread.State.WAITING) {
-                    return RESTLESS;
+                    return ACTIVE;
                 }
                 sum += info.getWaitedCount() + thread.threadId();
+            } else if (ranksHaveMadeThreads && isJdkInternal(thread) && thread.getState() == Thread.State.RUNNABLE) {
+                // Such a thread runs while a child process lives, and from the JVM's first virtual thread on. A
+                // rank's thread may be waiting for that process, or may be virtual and so in no group.
+                return ACTIVE;
             }
         }
-        // A parked thread may be waiting for a process.
-        return sum > 0
-                        && ranksHaveMadeThreads
-                        && ProcessHandle.current().children().findAny().isPresent()
-                ? RESTLESS
-                : sum;
+        return sum;
     }
 
     private boolean isOfProgram(Thread thread) {
@@ -95,37 +98,40 @@ public final class ThreadCensus {
         if (own == null || thread instanceof DaemonThread || idle.contains(thread)) {
             return false;
         }
-        if (group != null && !group.parentOf(own) && !helpers.contains(thread)) {
+        if (group != null && !group.parentOf(own) && !olderWaiters.contains(thread)) {
             return false;
         }
         if (thread instanceof ForkJoinWorkerThread worker) {
             return !isQuiet(worker.getPool());
         }
-        return own.getParent() != null && !isOfJvm(thread.getStackTrace());
+        // The root group holds the JVM's own threads, such as the finalizer and the signal dispatcher.
+        return own.getParent() != null;
     }
 
     private static boolean isQuiet(ForkJoinPool pool) {
         return pool.isQuiescent() && pool.getDelayedTaskCount() == 0;
     }
 
-    /** Most of the JVM's threads are in the root group. The others run no Java code, or a cleaner, or the flight recorder. */
-    private static boolean isOfJvm(StackTraceElement[] stack) {
-        return stack.length == 0
-                || hasFrame(
-                        stack,
-                        frame -> "jdk.jfr".equals(frame.getModuleName())
-                                || frame.getClassName().equals("jdk.internal.ref.CleanerImpl"));
+    /**
+     * Recognizes the JVM's threads outside the root group by the object that they wait on: cleaners, the flight
+     * recorder, and idle process reapers. The thread that waits for the JVM's end runs no Java code.
+     */
+    private static boolean isIdleJvmThread(Thread thread, ThreadInfo info) {
+        LockInfo lock = info.getLockInfo();
+        if (lock == null) {
+            return info.getThreadState() == Thread.State.RUNNABLE && thread.getStackTrace().length == 0;
+        }
+        String type = lock.getClassName();
+        return type.startsWith(ReferenceQueue.class.getName())
+                || type.startsWith("jdk.jfr.")
+                || (isJdkInternal(thread) && type.startsWith(SynchronousQueue.class.getName()));
     }
 
-    /** With its first virtual thread, the JVM starts a platform thread that serves them from then on. */
-    private static boolean hasVirtualThreads(List<Thread> all) {
-        return all.stream()
-                .anyMatch(thread -> hasFrame(
-                        thread.getStackTrace(), frame -> frame.getClassName().equals("java.lang.VirtualThread")));
-    }
-
-    private static boolean hasFrame(StackTraceElement[] stack, Predicate<StackTraceElement> wanted) {
-        return Arrays.stream(stack).anyMatch(wanted);
+    /** Tells whether a thread is of a class that no program can name. */
+    private static boolean isJdkInternal(Thread thread) {
+        Module module = thread.getClass().getModule();
+        return module.equals(Thread.class.getModule())
+                && !module.isExported(thread.getClass().getPackageName());
     }
 
     @SuppressWarnings("ThreadGroupActiveCount")

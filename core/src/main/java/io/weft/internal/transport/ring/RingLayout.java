@@ -43,7 +43,7 @@ public record RingLayout(int slots, int dataBytes) {
     static final int LENGTH_SHIFT = 12;
 
     public long bytes() {
-        return dataStart() + dataBytes;
+        return (long) dataStart() + dataBytes;
     }
 
     /** Leaves room for the longest frame even when the reader holds back a batch and the data must wrap. */

@@ -1,7 +1,8 @@
-package io.weft.internal.bootstrap;
+package io.weft.internal.bootstrap.launcher;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.bootstrap.Placement;
 import io.weft.internal.config.Settings;
 import io.weft.internal.util.Secret;
 import java.util.Arrays;
@@ -12,12 +13,12 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
- * What Weft's launcher tells a process through its environment, which only the same user can read.
+ * The environment variables that Weft's launcher gives a process. Only the same user can read them.
  *
- * @param ranks those that the process runs
+ * @param ranks the ranks that the process runs
  * @param processors for each of them the processors to bind it to, or the empty list
- * @param port where the launcher or its agent listens, on loopback
- * @param networked whether the job, or one that it was spawned by, has ranks on another host than the launcher's
+ * @param port where the launcher or its daemon listens, on loopback
+ * @param networked whether the job, or one that spawned it, has ranks on another host than the launcher's
  */
 public record LaunchEnvironment(
         int id,
@@ -33,11 +34,11 @@ public record LaunchEnvironment(
         String parentPort) {
     public static final String ID = Settings.JOB_VARIABLE_PREFIX + "ID";
 
-    static boolean isIn(Map<String, String> environment) {
+    public static boolean isIn(Map<String, String> environment) {
         return environment.containsKey(ID);
     }
 
-    static LaunchEnvironment read(Map<String, String> environment) {
+    public static LaunchEnvironment read(Map<String, String> environment) {
         UnaryOperator<String> field = name -> environment.getOrDefault(Settings.JOB_VARIABLE_PREFIX + name, "");
         try {
             return new LaunchEnvironment(

@@ -1,8 +1,9 @@
-package io.weft.internal.bootstrap;
+package io.weft.internal.bootstrap.threads;
 
 import io.weft.ErrorClass;
 import io.weft.RankFailedException;
 import io.weft.WeftException;
+import io.weft.internal.bootstrap.Job;
 import io.weft.internal.monitor.Notice;
 import io.weft.internal.monitor.RankReport;
 import io.weft.internal.monitor.client.MonitorClient;
@@ -18,7 +19,7 @@ import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /** One rank of a {@link ThreadJob}. */
-final class ThreadMember implements Job {
+final class ThreadRank implements Job {
     final CompletableFuture<byte[]> address = new CompletableFuture<>();
     private final ThreadJob job;
     private final int rank;
@@ -26,7 +27,7 @@ final class ThreadMember implements Job {
     private @Nullable MonitorClient monitor;
     volatile boolean crashed;
 
-    ThreadMember(ThreadJob job, int rank) {
+    ThreadRank(ThreadJob job, int rank) {
         this.job = job;
         this.rank = rank;
     }
@@ -43,7 +44,7 @@ final class ThreadMember implements Job {
 
     @Override
     public int size() {
-        return job.members.size();
+        return job.ranks.size();
     }
 
     @Override
@@ -74,37 +75,37 @@ final class ThreadMember implements Job {
     @Override
     public byte[] addressOf(int other) {
         try {
-            return job.members.get(other).address.join();
+            return job.ranks.get(other).address.join();
         } catch (CompletionException e) {
             throw new WeftException(ErrorClass.ABORTED, "the job is ending", e.getCause());
         }
     }
 
     @Override
-    public void tell(RankReport statement) {
-        job.monitor.hear(rank, statement);
+    public void report(RankReport report) {
+        job.monitor.onReport(rank, report);
     }
 
     @Override
     public synchronized void listen(MonitorClient listener, boolean tolerant) {
         monitor = listener;
         for (Notice notice : early) {
-            var _ = listener.hear(notice);
+            var _ = listener.onNotice(notice);
         }
     }
 
-    /** The caller is the arbiter. */
+    /** The job monitor calls it. Notices are queued until the rank listens. */
     synchronized void deliver(Notice notice) {
         if (monitor == null) {
             early.add(notice);
         } else {
-            monitor.hear(notice).ifPresent(this::tell);
+            monitor.onNotice(notice).ifPresent(this::report);
         }
     }
 
     @Override
     public void leave() {
-        job.seeOffLoner();
+        job.finishIfSingleton();
     }
 
     @Override
@@ -119,8 +120,8 @@ final class ThreadMember implements Job {
     public Error crash(boolean tolerated) {
         Error crash = new Error("rank " + rank + " has crashed");
         crashed = true;
-        if (tolerated && !job.members.stream().allMatch(member -> member.crashed)) {
-            job.monitor.giveUp(rank);
+        if (tolerated && !job.ranks.stream().allMatch(threadRank -> threadRank.crashed)) {
+            job.monitor.markDead(rank);
         } else {
             job.fail(new RankFailedException(rank, crash));
         }
