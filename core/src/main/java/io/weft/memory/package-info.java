@@ -1,4 +1,4 @@
-/** How a program describes its data: buffers, their element types, and reductions. Uses only the base floor. */
+/** How a program describes its data: buffers, their element types, and reductions. It uses only the lowest layer. */
 @NullMarked
 package io.weft.memory;
 

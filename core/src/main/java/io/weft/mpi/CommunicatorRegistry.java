@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 
-/** The communicators of a rank, as far as reports need them. The caller has the turn. */
+/** The communicators of a rank, as far as reports need them. It needs the engine's lock. */
 final class CommunicatorRegistry implements ContextNames {
     /** A program need not close its communicators, so the oldest are forgotten. */
     private static final int MOST_OPEN = 1024;

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class RankState {
     static final long WORLD_CONTEXT = 0;
 
-    /** A context is the minting rank and a count. That starts at a place given by the job, so that jobs can meet. */
+    /** A context is the allocating rank and a count. That starts at a place given by the job, so that jobs can meet. */
     private static final int RANK_SHIFT = 42;
 
     private static final int JOB_SHIFT = 9;

@@ -8,7 +8,7 @@ import java.lang.foreign.MemorySegment;
  *
  * <pre>
  *  sender                          receiver
- *    EAGER  MORE  MORE ...  ---------&gt;        into the receive if one is posted, and otherwise into an arrival
+ *    EAGER  MORE  MORE ...  ---------&gt;        into the receive if one is posted, and otherwise into an unexpected message
  * </pre>
  *
  * A peer has one eager message under way at a time. The receiver copies one piece out while the next is copied in.

@@ -6,17 +6,17 @@ package io.weft.internal.tag;
  * <pre>
  *  EAGER     context   tag          signature:32 | size:32   the first piece
  *  MORE                                                      the next piece of the last EAGER
- *  ANNOUNCE  context   tag          signature:32 | 0         send id, size, address or 0, key
- *  CLEAR     send id   receive id   bytes wanted
+ *  RTS       context   tag          signature:32 | 0         send id, size, address or 0, key
+ *  CTS       send id   receive id   bytes wanted
  *  DATA      receive id                                      the next piece
- *   DONE      send id   receive id, or 0 if the receiver waits for no answer
- *   DROPPED   send id
+ *  DONE      send id   receive id, or 0 if the receiver waits for no answer
+ *  DROPPED   send id
  *  BROKEN    receive id, or 0 for the last EAGER
  *  THROTTLE  1 to start, 0 to stop
- *   NUDGE
+ *  NUDGE
  *  GOODBYE
  *  CREDIT_REQUEST
- *   CREDIT    bytes
+ *  CREDIT    bytes
  * </pre>
  */
 final class Frames {
@@ -35,7 +35,7 @@ final class Frames {
     /** Carries nothing; it wakes a peer that waits on something else than a message. */
     static final int NUDGE = 9;
 
-    /** No receive will ever take an announced message, because its communicator is closed. */
+    /** No receive will ever take the message of an RTS, because its communicator is closed. */
     static final int DROPPED = 10;
 
     static final int CREDIT_REQUEST = 11;

@@ -8,7 +8,7 @@ import io.weft.internal.transport.local.LocalRegistry;
 public final class HeapShare {
     private static final long MOST_UNEXPECTED_BYTES = 64L << 20;
 
-    /** Far more than sockets and rings hold, and enough for a million announcements. */
+    /** Far more than sockets and rings hold, and enough for a million RTS frames. */
     private static final long MOST_EXCESS_BYTES = 256L << 20;
 
     private final long heap = Runtime.getRuntime().maxMemory();

@@ -34,9 +34,7 @@ final class MatchTable<T extends Envelope> {
             this.member = member;
         }
 
-        boolean isLinked() {
-            return queue != null;
-        }
+        
     }
 
     private static final class Queue<T> {
@@ -121,15 +119,7 @@ final class MatchTable<T extends Envelope> {
         }
     }
 
-    void addMembersTo(List<T> members) {
-        for (Queue<T> first : buckets) {
-            for (Queue<T> queue = first; queue != null; queue = queue.nextInBucket) {
-                for (Node<T> node = queue.head; node != null; node = node.next) {
-                    members.add(node.member);
-                }
-            }
-        }
-    }
+    
 
     private @Nullable Queue<T> find(long context, long bits) {
         Queue<T> queue = buckets[indexOf(context, bits)];

@@ -37,7 +37,7 @@ public final class Peer implements FrameSink, RingReader.Owner {
     private final @Nullable ConnectionHandler connection;
     private @Nullable RmaHandler rma;
 
-    /** Until it is set, only the overlay gets the peer's frames. */
+    /** Until it is set, only the connection's handler gets the peer's frames. */
     private boolean admitted;
 
     /** Whether it has gone. One that merely cannot be reached from here may still send. */
@@ -165,7 +165,7 @@ public final class Peer implements FrameSink, RingReader.Owner {
         admitted = true;
     }
 
-    /** Sends a frame of the overlay ahead of all sends. The payload is kept, and has at most 16 KiB. */
+    /** Sends a frame of the connection's handler ahead of all sends. The payload is kept, and has at most 16 KiB. */
     public void signal(int kind, long word, Span payload) {
         pending.control(kind, word, 0, 0, payload);
     }

@@ -1,82 +1,99 @@
 package io.weft.internal.tag;
 
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-
 /**
- * The receives that wait for a message. Each mask in use has a table of its own, and MPI has only four masks. A message
- * is looked up in each, and a sequence number decides among the candidates.
+ * The receives that wait for a message, in the order of their posting. Most messages go to the oldest. One that does not builds an index
+ * of them all, which is kept up until the queue is empty again. The index has a table for each mask in use, and MPI has only four masks.
+ * A message is looked up in each, and a sequence number decides among the candidates.
  */
+@SuppressWarnings("ReferenceEquality")
 final class PostedQueue {
     private final List<MatchTable<Receive>> tables = new ArrayList<>();
+    private boolean indexed;
     private long sequence;
-    int size;
 
-    /** A receive that was posted when there was no other, as most blocking ones are. It is in no table. */
-    private @Nullable Receive eldest;
+    @Nullable Receive oldest;
+
+    private @Nullable Receive newest;
 
     boolean isEmpty() {
-        return size == 0;
+        return oldest == null;
     }
 
     void add(Receive receive) {
-        if (size++ == 0) {
-            eldest = receive;
+        if (newest == null) {
+            oldest = receive;
         } else {
-            receive.sequence = sequence++;
-            tableFor(receive.mask).add(receive.node);
+            newest.later = receive;
+            receive.earlier = newest;
+        }
+        newest = receive;
+        if (indexed) {
+            index(receive);
         }
     }
 
     /** Takes a receive back, and returns false if it is not here. */
     boolean remove(Receive receive) {
-        if (receive.equals(eldest)) {
-            eldest = null;
-        } else if (receive.node.isLinked()) {
-            tableFor(receive.mask).remove(receive.node);
-        } else {
+        Receive earlier = receive.earlier;
+        Receive later = receive.later;
+        if (earlier == null && receive != oldest) {
             return false;
         }
-        size--;
+        if (earlier == null) {
+            oldest = later;
+        } else {
+            earlier.later = later;
+            receive.earlier = null;
+        }
+        if (later == null) {
+            newest = earlier;
+        } else {
+            later.earlier = earlier;
+            receive.later = null;
+        }
+        if (indexed) {
+            tableFor(receive.mask).remove(receive.node);
+            indexed = oldest != null;
+        }
         return true;
     }
 
     /** Removes and returns the oldest receive that accepts a message. */
-    @Nullable
-    Receive take(long context, long tag) {
-        Receive first = eldest;
-        if (first != null && first.accepts(context, tag)) {
-            eldest = null;
-            size--;
-            return first;
+    @Nullable Receive take(long context, long tag) {
+        Receive found = oldest;
+        if (found != null && !found.accepts(context, tag)) {
+            found = found.later == null ? null : lookUp(context, tag);
         }
-        return size == 0 ? null : takeFromTables(context, tag);
+        return found != null && remove(found) ? found : null;
     }
 
-    private @Nullable Receive takeFromTables(long context, long tag) {
-        Receive oldest = null;
-        int holder = 0;
-        for (int i = 0; i < tables.size(); i++) {
-            Receive candidate = tables.get(i).isEmpty() ? null : tables.get(i).first(context, tag);
-            if (candidate != null && (oldest == null || candidate.sequence < oldest.sequence)) {
-                oldest = candidate;
-                holder = i;
+    private @Nullable Receive lookUp(long context, long tag) {
+        if (!indexed) {
+            indexed = true;
+            for (Receive receive = oldest; receive != null; receive = receive.later) {
+                index(receive);
             }
         }
-        if (oldest != null) {
-            tables.get(holder).remove(oldest.node);
-            size--;
+        Receive found = null;
+        for (int i = 0; i < tables.size(); i++) {
+            Receive candidate = tables.get(i).isEmpty() ? null : tables.get(i).first(context, tag);
+            if (candidate != null && (found == null || candidate.sequence < found.sequence)) {
+                found = candidate;
+            }
         }
-        return oldest;
+        return found;
+    }
+
+    private void index(Receive receive) {
+        receive.sequence = sequence++;
+        tableFor(receive.mask).add(receive.node);
     }
 
     List<Receive> toList() {
         List<Receive> all = new ArrayList<>();
-        if (eldest != null) {
-            all.add(eldest);
+        for (Receive receive = oldest; receive != null; receive = receive.later) {
+            all.add(receive);
         }
-        tables.forEach(table -> table.addMembersTo(all));
         return all;
     }
 

@@ -15,7 +15,12 @@ public final class Receive extends Transfer {
     /** The bits of the tag that must match. */
     long mask;
 
-    /** Orders this receive among all that were posted. */
+    /** Its neighbors among the posted receives. */
+@Nullable Receive earlier;
+
+@Nullable Receive later;
+
+/** Orders this receive among those in an index. */
     long sequence;
 
     final MatchTable.Node<Receive> node = new MatchTable.Node<>(this);

@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  *  sender        pipelined       receiver          sender       single copy      receiver
- *    ANNOUNCE  --------------------&gt;                 ANNOUNCE(address)  ------------&gt;
- *    &lt;-----------------------  CLEAR                            the receiver reads the sender's memory
+ *    RTS  -------------------------&gt;                 RTS(address)  -----------------&gt;
+ *    &lt;-------------------------  CTS                            the receiver reads the sender's memory
  *    DATA  DATA ...  --------------&gt;                 &lt;-------------------------  DONE
  *                                                     DATA with no bytes, or BROKEN  -&gt;
  * </pre>
@@ -91,7 +91,7 @@ final class Rendezvous {
         return true;
     }
 
-    /** Gets the data of an announced message into its receive. */
+    /** Gets the data of a message whose RTS has come into its receive. */
     void fetch(UnexpectedMessage message, Peer from, Receive receive) {
         long wanted = Math.min(message.size, receive.capacity());
         receive.match(from, message.tag, message.signature, message.size, wanted);

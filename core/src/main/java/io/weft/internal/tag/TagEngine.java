@@ -206,7 +206,7 @@ public final class TagEngine implements Pollable {
      */
     public int spinsOnOneWord() {
         charge(0);
-        return matcher.posted.size == 0 && rendezvous.openCount == 0 && backlog.isEmpty() && progress.isIdle()
+        return matcher.posted.oldest == null && rendezvous.openCount == 0 && backlog.isEmpty() && progress.isIdle()
                 ? spinsOnOneWord
                 : -1;
     }
@@ -299,7 +299,7 @@ public final class TagEngine implements Pollable {
         return matcher.takeArrival(context, tag, mask);
     }
 
-    /** Starts to receive a message that was claimed, or taken by an overlay. The arrival must not be used again. */
+    /** Starts to receive a message that was claimed, or taken by a connection's handler. It must not be used again. */
     public Receive receive(UnexpectedMessage message, Span buffer) {
         Receive receive = receives.take();
         receive.prepare(message.context, message.tag, EXACT, buffer);

@@ -8,7 +8,7 @@ import java.util.List;
 /**
  * The memory of messages that wait for a receive, and the flow control that bounds it.
  *
- * <p>Past the budget, each peer that adds to it is told to announce its messages instead of sending them, until half of
+ * <p>Past the budget, each peer that adds to it is told to switch from the eager protocol to rendezvous, until half of
  * the budget is free. The rank keeps reading meanwhile, so a flood never hides the message that it is waiting for.
  */
 final class UnexpectedMemory {

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A message that came before its receive: the bytes of an eager one, or the announcement of a rendezvous. It has a failure if the rest of its bytes will never come. */
+/** A message that came before its receive: the bytes of an eager one, or the RTS of a rendezvous. It has a failure if the rest of its bytes will never come. */
 public final class UnexpectedMessage extends Envelope {
     @Nullable
     Peer peer;

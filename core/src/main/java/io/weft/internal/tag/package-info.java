@@ -1,6 +1,6 @@
 /**
- * Tagged messages over any transport: matching, the eager and rendezvous protocols, flow control, and waiting. One
- * thread at a time drives an {@code TagEngine}. Uses the transports and the floors below them.
+ * Tagged messages over any transport: matching, the eager and rendezvous protocols, and flow control. A progress
+ * engine drives each {@code TagEngine}. It uses that layer, the transports and what lies below them.
  */
 @NullMarked
 package io.weft.internal.tag;

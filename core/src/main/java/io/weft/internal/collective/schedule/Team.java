@@ -34,7 +34,7 @@ public final class Team {
     /** Whether a collective has thrown, so that the program knows that the members are out of step. */
     private boolean broken;
 
-    /** Written last, since a thread that only asks whether its request has ended has no turn. */
+    /** Written last, since a thread that only asks whether its request has ended holds no lock. */
     private volatile int lossesSeen;
 
     private List<Integer> dead = List.of();
