@@ -29,25 +29,25 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             "UCX_RNDV_THRESH",
             ValueType.THRESHOLD,
             "auto",
-            "A message of this size or more waits for its receive. With auto, that is a message over 128 KiB. One over 4 MiB always waits.");
+            "Messages of this size or more use the rendezvous protocol. With auto, those over 128 KiB do. Those over 4 MiB always do.");
     public static final Setting<OptionalLong> UNEXPECTED_BUDGET = new Setting<>(
             "unexpected_budget",
             "",
             ValueType.BUDGET,
             "auto",
-            "The memory that a rank gives to messages with no receive yet. Past it, senders wait for their receives. With auto, it is an eighth of the rank's share of the heap, and at most 64 MiB.");
+            "The memory that a rank may use for unexpected messages. Past it, senders switch to rendezvous. With auto, it is an eighth of the rank's share of the heap, and at most 64 MiB.");
     public static final Setting<OptionalLong> BUFFERED_BUDGET = new Setting<>(
             "buffered_budget",
             "",
             ValueType.BUDGET,
             "auto",
-            "The memory that a rank gives to buffered sends that have not left it. Past it, such a send throws. With auto, it is half of the rank's share of the heap.");
+            "The memory that a rank may use for pending buffered sends. Past it, such a send throws. With auto, it is half of the rank's share of the heap.");
     public static final Setting<SingleCopy> SINGLE_COPY = new Setting<>(
             "single_copy",
             "",
             ValueType.oneOf(SingleCopy.values()),
             "auto",
-            "Whether a large off-heap message is read straight from the sender. With auto, it is on rc, and on shm the faster way is measured.");
+            "Whether a large off-heap message is read straight from the sender. With auto, rc does so, and shm measures which way is faster.");
     public static final Setting<Long> YIELD_MICROSECONDS = new Setting<>(
             "yield_microseconds",
             "",
@@ -71,25 +71,25 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             "",
             ValueType.oneOf(ThreadMode.values()),
             "auto",
-            "Which other threads may yet end a wait, and so hold back a deadlock report: with serialized none, with multiple any in the JVM. With auto, a job of threads leaves out those that are not its own.");
+            "Which active threads prevent a deadlock report: none with serialized, and any in the JVM with multiple. With auto, a job of threads ignores unrelated threads. Concurrent calls work with every value.");
     public static final Setting<Boolean> CHECK = new Setting<>(
             "check",
             "",
             ValueType.flag("off", false, "on"),
             "off",
-            "Whether standard sends are synchronous, and buffers in flight are watched. The launcher's --check sets it.");
+            "Whether standard sends are synchronous, and buffers in flight are checked. The launcher's --check sets it.");
     public static final Setting<Boolean> TRACE = new Setting<>(
             "trace",
             "",
             ValueType.flag("off", false, "on"),
             "off",
-            "Whether a rank tells JDK Flight Recorder of its calls and messages. The launcher's --trace sets it.");
+            "Whether a rank records its calls and messages with JDK Flight Recorder. The launcher's --trace sets it.");
     public static final Setting<Boolean> FAULT_TOLERANCE = new Setting<>(
             "ft",
             "",
             ValueType.flag("none", false, "ulfm"),
             "none",
-            "Whether the job goes on when a rank dies. For processes the launcher must have it, as from --with-ft.");
+            "Whether the job continues when a rank dies. For a job of processes, set it in the launcher, as --with-ft does.");
     public static final Setting<Long> HOST_TIMEOUT = new Setting<>(
             "host_timeout",
             "",
@@ -101,7 +101,7 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             "",
             ValueType.FOLDER,
             "auto",
-            "Where shared memory is made. With auto, that is /dev/shm, or the temporary folder if there is none.");
+            "Where shared memory is created. With auto, that is /dev/shm, or the temporary folder if there is none.");
     public static final Setting<Long> SYMMETRIC_SIZE = new Setting<>(
             "symmetric_size",
             "SHMEM_SYMMETRIC_SIZE",
@@ -125,13 +125,13 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             "",
             ValueType.IP_ADDRESS,
             "auto",
-            "The one IPv4 or IPv6 address of tcp and ud. With auto, net_devices decides.");
+            "The single IPv4 or IPv6 address that tcp and ud use. With auto, net_devices decides.");
     public static final Setting<DeviceSelection> RDMA_DEVICES = new Setting<>(
             "rdma_devices",
             "",
             ValueType.DEVICES,
             "auto",
-            "The RDMA ports, of which the first that is up is used, or none. With auto, net_devices decides.");
+            "The allowed RDMA ports, or none. The first that is up is used. With auto, net_devices decides.");
     public static final Setting<OptionalInt> GID_INDEX = new Setting<>(
             "ib_gid_index",
             "UCX_IB_GID_INDEX",
@@ -143,13 +143,13 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             "",
             ValueType.NUMBER,
             "256",
-            "With more peers than this, ud_verbs takes the place of rc, which needs queue pairs for each.");
+            "With more peers than this, ud_verbs takes the place of rc, which needs queue pairs for each peer.");
     public static final Setting<AtomicMode> ATOMIC_MODE = new Setting<>(
             "atomic_mode",
             "UCX_ATOMIC_MODE",
             ValueType.oneOf(AtomicMode.values()),
             "guess",
-            "Who carries out 64-bit atomics on registered memory. With guess, an RDMA device does if it is safe beside processors.");
+            "What performs 64-bit atomics on registered memory. With guess, the RDMA device does if it is atomic with the CPU.");
     public static final Setting<String> VERBS_LIBRARY =
             new Setting<>("verbs_library", "", ValueType.TEXT, "libibverbs.so.1", "The library of rc and ud_verbs.");
     public static final Setting<String> RDMACM_LIBRARY = new Setting<>(
@@ -159,13 +159,13 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             "",
             ValueType.NUMBER,
             "0",
-            "For tests: how many of a hundred datagrams ud loses. It repeats and delays as many.");
+            "For tests: the percentage of datagrams that ud drops. It duplicates and delays as many.");
     public static final Setting<Optional<List<String>>> LAUNCH_AGENT = new Setting<>(
             "launch_agent",
             "",
             ValueType.COMMAND,
             "auto",
-            "The words that start a command on another host. With auto, that is srun in a Slurm allocation, and otherwise ssh.");
+            "The command that starts a process on another host. With auto, that is srun in a Slurm allocation, and otherwise ssh.");
     public static final Setting<Long> LAUNCH_TIMEOUT = new Setting<>(
             "launch_timeout",
             "",
@@ -183,7 +183,7 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             "",
             ValueType.TEXT,
             "libpmix.so.2",
-            "The library by which a rank joins a launcher that speaks PMIx.");
+            "The library that a rank loads under a PMIx launcher.");
     public static final Setting<List<String>> MANAGER_PRIORITY = new Setting<>(
             "sockaddr_tls_priority",
             "UCX_SOCKADDR_TLS_PRIORITY",
@@ -201,13 +201,13 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             "",
             ValueType.NUMBER,
             "2048",
-            "How many incoming connections may be under way at once.");
+            "How many incoming connections may be pending at once.");
     public static final Setting<Long> PEER_TIMEOUT = new Setting<>(
             "peer_timeout",
             "",
             ValueType.NANOSECONDS,
             "30s",
-            "How long an endpoint's peer may be silent on a network, and how long an orderly close may take. A silence under 3 s never counts.");
+            "How long an endpoint's peer or a rank of another job may be silent on a network, and how long an endpoint's close may take. A silence under 3 s never counts.");
     public static final Setting<ObjectInputFilter> OBJECT_FILTER = new Setting<>(
             "object_filter",
             "",
