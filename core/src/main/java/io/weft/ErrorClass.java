@@ -4,7 +4,7 @@ package io.weft;
 public enum ErrorClass {
     /** A buffer cannot be used: it is missing, read-only, freed, or belongs to another thread. */
     BUFFER,
-    /** A count or an offset is negative or lies beyond its buffer. */
+    /** A count or an offset is negative or exceeds its buffer. */
     COUNT,
     /** Elements of one type were given where another was expected. */
     TYPE,
@@ -26,9 +26,9 @@ public enum ErrorClass {
     MISMATCH,
     /** An object could not be serialized, or was refused on arrival. */
     SERIALIZATION,
-    /** A setting is unknown or has a value that makes no sense. */
+    /** A setting is unknown or has an invalid value. */
     SETTING,
-    /** No transport leads to a peer. */
+    /** No transport reaches a peer. */
     UNREACHABLE,
     /** A peer has failed or left. */
     PEER_FAILED,
@@ -40,11 +40,11 @@ public enum ErrorClass {
     DEADLOCK,
     /** The job is being ended. */
     ABORTED,
-    /** The call is not allowed now: Weft is closed, or another thread is using the rank. */
+    /** The call is not allowed in the current state, for example because Weft is closed. */
     STATE,
     /** An address is malformed, or cannot be listened on. */
     ADDRESS,
-    /** A listener turned the connection down. */
+    /** A listener rejected the connection. */
     REJECTED,
     /** A key to remote memory is malformed, wrong or revoked, or does not allow the access. */
     KEY,
@@ -52,7 +52,10 @@ public enum ErrorClass {
     CANCELLED,
     /** A time limit has passed. */
     TIMED_OUT,
-    /** The thread was interrupted while it waited. It still is. A send goes on, and a receive is set aside until it is awaited again. */
+    /**
+     * The thread was interrupted while it waited, and its flag stays set. A send continues, and a receive is suspended until it is
+     * awaited again.
+     */
     INTERRUPTED,
     /** A request is active where it must not be, or the other way round. */
     REQUEST,
@@ -68,11 +71,11 @@ public enum ErrorClass {
     SPAWN,
     /** A port's name is malformed, or the port is closed. */
     PORT,
-    /** No port is published under a name, or one is already. */
+    /** No port is published under a name, or the name is already taken. */
     NAME,
     /** A window is closed, or not of the kind that the call needs. */
     WINDOW,
-    /** An access lies outside a window. */
+    /** An access is outside a window's bounds. */
     WINDOW_RANGE,
     /** A window was accessed outside an epoch, or its epochs were opened and closed in a wrong order. */
     WINDOW_SYNC,
@@ -84,7 +87,7 @@ public enum ErrorClass {
     BAD_FILE,
     /** A file does not exist. */
     NO_SUCH_FILE,
-    /** A file that was to be made exists. */
+    /** A file that was to be created already exists. */
     FILE_EXISTS,
     /** Permission is denied, by the system or by the options that a file was opened with. */
     ACCESS,
@@ -94,6 +97,6 @@ public enum ErrorClass {
     NO_SPACE,
     /** Reading or writing failed in some other way. */
     IO,
-    /** Weft does not do what was asked. */
+    /** Weft does not support the operation. */
     UNSUPPORTED
 }

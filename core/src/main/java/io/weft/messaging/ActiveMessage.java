@@ -10,9 +10,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a {@linkplain Worker#onActiveMessage handler} gets. The data of a short message comes with it. That of a long one
- * stays with the sender until the handler has chosen a buffer, and is discarded if the handler returns without a call
- * of {@link #receive} or {@link #keep}.
+ * The argument of an {@linkplain Worker#onActiveMessage active message handler}. A short message includes its data. The data of a
+ * long one stays with the sender until the handler has chosen a buffer, and is discarded if the handler returns without calling
+ * {@link #receive} or {@link #keep}.
  */
 public final class ActiveMessage {
     /** The most bytes that a header may have. */
@@ -39,7 +39,7 @@ public final class ActiveMessage {
         this.rest = rest;
     }
 
-    /** Returns the number that chose the handler. */
+    /** Returns the id that selected the handler. */
     public int id() {
         return id;
     }
@@ -49,8 +49,10 @@ public final class ActiveMessage {
         return connection.endpoint;
     }
 
-    /** Returns the header, which is the program's to keep. It is big-endian as any new buffer is, so what was sent as a
-     * {@code ByteBuffer} reads as it was written. For what was sent as an array of numbers, set the native order. */
+    /**
+     * Returns the header, which the program may keep. It is big-endian like any new buffer, so a header that was sent as a {@code
+     * ByteBuffer} reads as it was written. If it was sent as an array of numbers, set the native order.
+     */
     public ByteBuffer header() {
         return view(0, headerBytes);
     }
@@ -66,7 +68,7 @@ public final class ActiveMessage {
     }
 
     /**
-     * Returns the data, as {@link #header} does the header.
+     * Returns the data. Ownership and byte order are as for {@link #header}.
      *
      * @throws WeftException unless {@link #hasData()}
      */
@@ -78,7 +80,7 @@ public final class ActiveMessage {
         return view(headerBytes, bytes.length - headerBytes);
     }
 
-    /** Starts to bring the data into a buffer that holds it, whether it has come with the message or not. */
+    /** Starts to receive the data into a buffer that is large enough, whether or not the data came with the message. */
     public Operation<Received> receive(Buf buffer) {
         if (buffer != null && buffer.byteSize() < byteSize()) {
             throw new WeftException(
@@ -106,7 +108,7 @@ public final class ActiveMessage {
         kept = true;
     }
 
-    /** Gives up data that has not been asked for. To its sender it counts as received. */
+    /** Discards data that has not been received. The sender's operation completes as if it had been. */
     public void discard() {
         if (rest != null) {
             rest.discard();

@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The active messages to and from one peer. They travel as messages of a context of their own.
+ * The active messages to and from one peer. They are sent as tagged messages in a separate context.
  *
  * <pre>
  *  short:   header | data
@@ -25,7 +25,7 @@ final class ActiveMessages {
     private final WorkerCore core;
     private final OrderedMessages inlet;
 
-    /** A header whose data has not been announced yet. */
+    /** A header whose data message has not arrived yet. */
     private byte @Nullable [] first;
 
     private boolean warned;
@@ -72,7 +72,7 @@ final class ActiveMessages {
         inlet.add(arrival);
     }
 
-    /** Queues the handler of a short message straight from its frame, unless it would pass another. */
+    /** Queues the handler of a short message straight from its frame, unless it would overtake an earlier message. */
     boolean tryPosting(long tag, MemorySegment memory, long offset, int length) {
         if ((tag & FOLLOWS) != 0
                 || first != null
@@ -86,7 +86,7 @@ final class ActiveMessages {
         return true;
     }
 
-    /** Queues the handlers of the messages that are whole, and tells whether others are still coming in. */
+    /** Queues the handlers of the complete messages, and tells whether others are still arriving. */
     boolean advance(boolean all) {
         while (all || core.progress.callbacks().hasRoom()) {
             byte[] bytes = first != null ? first : inlet.next();

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
-/** The stream of bytes to and from one peer. It travels in pieces, as messages of a context of their own. */
+/** The byte stream to and from one peer. It is sent in pieces, as tagged messages in a separate context. */
 final class ByteStream {
     private static final int PIECE_BYTES = 64 * 1024;
     private static final long END = -1;
@@ -23,13 +23,13 @@ final class ByteStream {
     private final OrderedMessages inlet;
     private final Queue<Read> reads = new ArrayDeque<>(1);
 
-    /** Pieces that have left the inlet and have not been read in full. */
+    /** Pieces that have been taken from the {@link OrderedMessages} and not yet read in full. */
     private final Deque<ByteBuffer> unread = new ArrayDeque<>(1);
 
     private final Span window = new Span();
     private boolean ended;
 
-    /** Why it has ended, unless the peer closed in good order. */
+    /** Why the stream has ended, unless the peer closed it normally. */
     private Completion.@Nullable Failure failure;
 
     private final class Read extends InputOperation<Long> {
@@ -48,7 +48,7 @@ final class ByteStream {
             return false;
         }
 
-        /** What it has read so far goes back to the stream. */
+        /** Puts the bytes that were read so far back into the stream. */
         @Override
         boolean tryWithdrawing() {
             List<ByteBuffer> pieces = new ArrayList<>();
@@ -154,7 +154,7 @@ final class ByteStream {
         return length;
     }
 
-    /** What has come can still be read. It leaves the budget, since a program may never come back for it. */
+    /** Data that has arrived can still be read. It stops counting against the budget, since the program may never read it. */
     void end(Completion.@Nullable Failure cause) {
         boolean more = true;
         while (more) {

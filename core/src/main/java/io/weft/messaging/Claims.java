@@ -5,7 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The claims that wait for a tagged message, oldest first. */
+/** The pending claims (matched probes) of a worker, oldest first. */
 final class Claims {
     private final WorkerCore core;
     private final Set<Claim> waiting = new LinkedHashSet<>();

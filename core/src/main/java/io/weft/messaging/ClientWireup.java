@@ -13,16 +13,16 @@ import java.nio.charset.StandardCharsets;
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
-/** The side of an {@link Wireup} that asked for the connection. */
+/** The connecting side of a {@link Wireup}. */
 final class ClientWireup extends Wireup {
     private Transports.@Nullable Route route;
 
-    /** Null for a call by a worker's address, which stays on its first link. */
+    /** Null when connecting by worker address, in which case the connection stays on its first link. */
     private final @Nullable Dialling dialling;
 
-    /** A call to a listener.
+    /** The parameters for connecting to a listener.
      *
-     * @param moving the secret of the link that it may move to */
+     * @param moving the secret for the link that the connection may switch to */
     @SuppressWarnings("ArrayRecordComponent")
     private record Dialling(
             Iterator<ConnectionManager> managers,
@@ -103,7 +103,7 @@ final class ClientWireup extends Wireup {
         return dialling == null || !dialling.key.equals(SharedKey.NONE.secret);
     }
 
-    /** Tries the transport that the server has chosen, and tells it the outcome. */
+    /** Tries the transport that the server has chosen, and sends the result to the server. */
     private Transports.Route follow(Transports.Route first, WireupMessage server, Secret secret) throws IOException {
         Transports.Route chosen = first;
         try {

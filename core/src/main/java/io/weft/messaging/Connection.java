@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One connection from its handshake to its end: the state behind an {@link Endpoint}. Every method needs the lock.
  *
- * <p>An orderly close waits until nothing is half way in either direction, and sends {@code CLOSE} as the last frame. A
- * link that ends without it is a failure.
+ * <p>An orderly close waits until no message is partly transferred in either direction, and sends {@code CLOSE} as the last frame.
+ * If a link ends without that frame, the connection has failed.
  */
 final class Connection implements ConnectionHandler {
     /** The contexts of the three kinds of message. */
@@ -221,7 +221,7 @@ final class Connection implements ConnectionHandler {
         return true;
     }
 
-    /** Has the session fail after the engine's round, for a caller that is in the middle of it. */
+    /** Fails the connection after the current progress pass, for a caller that runs inside that pass. */
     void failSoon(Completion.Failure cause) {
         if (ending == null && pendingFailure == null) {
             pendingFailure = cause;
@@ -233,7 +233,7 @@ final class Connection implements ConnectionHandler {
         failSoon(new Completion.Failure(ErrorClass.PEER_FAILED, this + " " + reason));
     }
 
-    /** Has {@link #advance} called after each of the engine's rounds, for as long as it asks for that. */
+    /** Schedules {@link #advance} after each progress pass, for as long as it asks to be called again. */
     void schedule() {
         if (!scheduled) {
             scheduled = true;

@@ -27,7 +27,7 @@ public final class ConnectionRequest {
         this.privateData = privateData;
     }
 
-    /** Returns where the client's socket is. */
+    /** Returns the client's socket address. */
     public InetSocketAddress clientAddress() {
         return clientAddress;
     }
@@ -37,7 +37,7 @@ public final class ConnectionRequest {
         return privateData.clone();
     }
 
-    /** Accepts the client. The endpoint can be sent on at once, and has failed if the client is gone. */
+    /** Accepts the client. The endpoint can be used at once. If the client is gone, the endpoint has already failed. */
     public Endpoint accept() {
         decide(answering::accept);
         return answering.connection.endpoint;

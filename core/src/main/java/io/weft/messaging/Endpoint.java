@@ -16,8 +16,8 @@ import java.util.function.Consumer;
 /**
  * One worker's end of a connection to another. Each kind of message keeps its order: tagged, active, and the stream.
  *
- * <p>A send ends when its buffer may be used again. One of more than 128 KiB waits for its receiver, and so does any
- * while the receiver holds its budget of messages. When the endpoint ends, every operation on it does.
+ * <p>A send completes when its buffer may be reused. A send of more than 128 KiB waits for the matching receive, and so does any
+ * send while the receiver is past its {@code unexpected_budget}. When the endpoint ends, all operations on it end too.
  */
 public final class Endpoint implements AutoCloseable {
     private final Connection connection;
@@ -31,19 +31,19 @@ public final class Endpoint implements AutoCloseable {
         this.progress = core.progress;
     }
 
-    /** Returns the operation that ends when the connection is made, or with the reason why it is not. */
+    /** Returns an operation that completes when the connection is established, or fails with the reason. */
     public Operation<Void> connected() {
         return connection.connected;
     }
 
-    /** Returns the operation that ends with the endpoint: without an error if either side has closed it in good order. */
+    /** Returns an operation that completes when the endpoint ends. It has no error if either side closed the endpoint normally. */
     public Operation<Void> closed() {
         return connection.closed;
     }
 
     /**
-     * Adds a handler that is called once if the endpoint fails or has failed: if it is refused, or the peer dies, falls
-     * silent or closes by force. It is not called for what this side does.
+     * Adds a handler that is called once if the endpoint fails or has failed: the connection is refused, or the peer dies, stops
+     * responding or aborts. A local close or abort does not call it.
      */
     public void onFailure(Consumer<WeftException> handler) {
         requireNonNull(handler);
@@ -103,19 +103,19 @@ public final class Endpoint implements AutoCloseable {
     }
 
     /**
-     * Starts to read from the stream, and ends once there is a byte. The result is the number of bytes, or -1 if the peer
-     * has closed in good order and all has been read. What came before a failure can be read too.
+     * Starts to read from the stream, and completes once at least one byte is available. The result is the number of bytes, or -1
+     * if the peer has closed normally and everything has been read. Data that arrived before a failure can still be read.
      */
     public Operation<Long> read(Buf buffer) {
         return progress.call(() -> connection.stream.read(core.aim("read", buffer, true), false));
     }
 
-    /** Is a {@link #read} that fills the buffer, unless the stream ends first. */
+    /** Like {@link #read}, but fills the buffer unless the stream ends first. */
     public Operation<Long> readFully(Buf buffer) {
         return progress.call(() -> connection.stream.read(core.aim("read", buffer, true), true));
     }
 
-    /** Returns the stream as a blocking channel. Closing it closes the endpoint, and an interrupt aborts that. */
+    /** Returns the stream as a blocking channel. Closing it closes the endpoint, and an interrupt aborts the endpoint. */
     public ByteChannel channel() {
         return channel;
     }
@@ -123,7 +123,7 @@ public final class Endpoint implements AutoCloseable {
     /**
      * Unpacks the {@linkplain RegisteredMemory#key() key} to memory of this endpoint's peer.
      *
-     * @throws WeftException of class {@link ErrorClass#KEY} if the bytes are no key
+     * @throws WeftException of class {@link ErrorClass#KEY} if the bytes are not a key
      */
     public RemoteMemory remoteMemory(byte[] key) {
         try {
@@ -154,8 +154,8 @@ public final class Endpoint implements AutoCloseable {
     }
 
     /**
-     * Starts to close in good order, and returns {@link #closed()}. No new send is taken. Those under way get the
-     * {@code peer_timeout} setting to end, after which the close is by force.
+     * Starts an orderly close, and returns {@link #closed()}. New sends are refused. If pending sends have not completed within the
+     * {@code peer_timeout} setting, the endpoint is aborted.
      */
     public Operation<Void> shutdown() {
         progress.run(connection::shutdown);
@@ -163,16 +163,15 @@ public final class Endpoint implements AutoCloseable {
     }
 
     /**
-     * Closes by force. Operations under way end at once with an error of class {@link ErrorClass#CANCELLED}, and the peer
-     * sees a failure.
+     * Closes immediately. Pending operations fail with an error of class {@link ErrorClass#CANCELLED}, and the peer sees a failure.
      */
     public void abort() {
         progress.run(connection::abort);
     }
 
     /**
-     * Does {@link #shutdown} and waits for it, unless a callback calls it. An interrupt makes it {@link #abort}. It throws
-     * nothing: each operation that is cut short has its own error.
+     * Calls {@link #shutdown} and waits for it, except inside a callback. An interrupt makes it {@link #abort}. It never throws:
+     * each operation that is cut short reports its own error.
      */
     @Override
     public void close() {
@@ -185,7 +184,7 @@ public final class Endpoint implements AutoCloseable {
         }
     }
 
-    /** Returns the name by which errors speak of the peer. */
+    /** Returns the peer's name as it appears in error messages. */
     @Override
     public String toString() {
         return connection.toString();

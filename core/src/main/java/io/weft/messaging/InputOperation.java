@@ -3,8 +3,8 @@ package io.weft.messaging;
 import io.weft.internal.progress.Completion;
 
 /**
- * An operation that takes whatever comes next: a receive, a claim or a read. A program whose wait for it has thrown may
- * never look at it again, so it is set aside then, and takes something only while the program asks about it.
+ * An operation that consumes incoming data: a receive, a claim or a read. After a wait for it has thrown, the program may never
+ * look at it again. So it is suspended, and consumes data only while the program awaits or tests it.
  */
 abstract class InputOperation<T> extends Operation<T> {
     private volatile boolean aside;
@@ -13,7 +13,7 @@ abstract class InputOperation<T> extends Operation<T> {
         super(core, name);
     }
 
-    /** Stops taking, and returns false if it has begun on a message that only it can finish. */
+    /** Stops matching messages. Returns false if it has already begun to receive one, which it must then finish. */
     abstract boolean tryWithdrawing();
 
     /** Undoes {@link #tryWithdrawing}, and may end the operation. */
@@ -24,7 +24,7 @@ abstract class InputOperation<T> extends Operation<T> {
         end(null, cause);
     }
 
-    /** Tells whether any endpoint can end it, so that the end of one does not. */
+    /** Tells whether a message from any endpoint can complete it, so that it outlives a single endpoint. */
     boolean isForAnyEndpoint() {
         return true;
     }

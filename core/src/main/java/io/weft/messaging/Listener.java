@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** A socket address at which a worker takes clients, on every connection manager that is open and serves it. */
+/** A socket address at which a worker accepts clients, through every open connection manager that supports the address. */
 public final class Listener implements AutoCloseable {
     private static final int MOST_TRIES = 16;
 

@@ -40,7 +40,7 @@ public final class Message {
         });
     }
 
-    /** Throws the message away, unless it has been received. To its sender it counts as received. */
+    /** Discards the message, unless it has been received. The sender's operation completes as if it had been. */
     public void discard() {
         core.progress.run(() -> {
             if (arrival != null) {

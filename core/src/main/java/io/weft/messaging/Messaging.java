@@ -11,7 +11,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * The start of the messaging library. It makes workers, which share its settings and reach each other without a file or a socket.
+ * The entry point of the messaging library. It creates workers, which share its settings and reach each other without a file or a
+ * socket.
  *
  * {@snippet :
  * try (Messaging messaging = Messaging.init()) {
@@ -40,7 +41,7 @@ public final class Messaging implements AutoCloseable {
         return init(Map.of());
     }
 
-    /** Starts the library with settings that win over system properties and the environment. */
+    /** Starts the library with settings that override system properties and the environment. */
     public static Messaging init(Map<String, String> settings) {
         return new Messaging(Settings.read(settings));
     }

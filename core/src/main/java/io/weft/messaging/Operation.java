@@ -16,12 +16,11 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that a worker has started. It ends exactly once, with a result or an error, and its buffer belongs to Weft
- * until then. A program learns of the end in any of four ways: {@link #test}, {@link #await()}, {@link #whenDone} or
- * {@link #future}.
+ * An asynchronous operation of a worker. It completes exactly once, with a result or an error, and its buffer belongs to Weft until
+ * then. A program can check for completion with {@link #test}, {@link #await()}, {@link #whenDone} or {@link #future}.
  *
- * <p>A bad argument is thrown by the call that would start an operation, and nothing is sent. Every other error, such
- * as an endpoint that has failed, is the operation's.
+ * <p>A call with a bad argument throws at once, and sends nothing. Every other error, such as a failed endpoint, is reported
+ * through the operation.
  *
  * @param <T> the result
  */
@@ -42,7 +41,7 @@ public class Operation<T> {
         this.name = name;
     }
 
-    /** Tells whether it has ended. This does none of the worker's work, and any thread may call it. */
+    /** Tells whether it has completed. This makes no progress, and any thread may call it. */
     public final boolean isDone() {
         if (!completion.isDone() && needsAttention()) {
             progress.run(this::resume);
@@ -50,7 +49,7 @@ public class Operation<T> {
         return completion.isDone();
     }
 
-    /** Does the worker's work that is ready, and tells whether the operation has ended. */
+    /** Makes progress without blocking, and tells whether the operation has completed. */
     public final boolean test() {
         if (!completion.isDone()) {
             progress.lock();
@@ -64,11 +63,11 @@ public class Operation<T> {
     }
 
     /**
-     * Waits for the end, and returns the result. A virtual thread lets go of its carrier meanwhile.
+     * Waits for completion, and returns the result. A virtual thread releases its carrier while it waits.
      *
-     * <p>A wait can throw while the operation has not ended. A send then goes on. A receive, a claim or a read is set
-     * aside, unless a callback or another thread waits for it: it leaves what comes to other operations, except while
-     * the program waits for it again or tests it.
+     * <p>A wait can throw before the operation has completed. A send then continues. A receive, a claim or a read is suspended,
+     * unless a callback or another thread waits for it. It leaves incoming data to other operations, except while the program
+     * awaits or tests it again.
      *
      * @throws WeftException with the operation's error; or of class {@link ErrorClass#INTERRUPTED}; or of class {@link
      *     ErrorClass#STATE} if a callback would have to wait
@@ -81,9 +80,9 @@ public class Operation<T> {
     }
 
     /**
-     * Is {@link #await()} with a time limit.
+     * Like {@link #await()}, with a time limit.
      *
-     * @throws WeftException of class {@link ErrorClass#TIMED_OUT}, which says whether the operation is set aside
+     * @throws WeftException of class {@link ErrorClass#TIMED_OUT}, whose message says whether the operation is suspended
      */
     public final T await(Duration limit) {
         if (!hasEnded()) {
@@ -127,10 +126,10 @@ public class Operation<T> {
         return false;
     }
 
-    /** Learns that the program asks about it. Needs the lock. */
+    /** Called when the program awaits or tests the operation. Needs the lock. */
     void resume() {}
 
-    /** Learns that a wait has thrown, and tells whether the operation rests from now on. Needs the lock. */
+    /** Called when a wait has thrown. Tells whether the operation is now suspended. Needs the lock. */
     boolean trySettingAside() {
         return false;
     }
@@ -144,8 +143,8 @@ public class Operation<T> {
     }
 
     /**
-     * Calls back once, with the result or else the error. The callback runs on a thread that does the worker's work, also
-     * if the operation has ended already; only after the worker has closed does it run at once. It must not wait.
+     * Calls back once, with the result or the error. The callback runs on a thread that makes progress for the worker, even if the
+     * operation has already completed. Only after the worker has closed does it run immediately. It must not wait.
      */
     public final void whenDone(BiConsumer<? super @Nullable T, @Nullable WeftException> callback) {
         requireNonNull(callback);
@@ -156,8 +155,8 @@ public class Operation<T> {
     }
 
     /**
-     * Returns a future that completes as a callback would be called. Cancelling it calls {@link #cancel}. Waiting for it
-     * does none of the worker's work, and so needs a progress thread or another thread that does.
+     * Returns a future that completes when a callback would be called. Cancelling it calls {@link #cancel}. Waiting for the future
+     * makes no progress, so a progress thread or another thread must do that.
      */
     public final CompletableFuture<T> future() {
         CompletableFuture<T> future = new CompletableFuture<>() {

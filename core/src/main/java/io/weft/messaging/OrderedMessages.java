@@ -12,8 +12,8 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One peer's messages of one kind, which are taken in order and not matched. They stay arrivals until they are taken, so
- * the worker's budget bounds them.
+ * One peer's messages of one kind, which are consumed in order without matching. They remain unexpected messages until then, so
+ * they count against the worker's budget.
  */
 final class OrderedMessages {
     private final TagEngine engine;
@@ -25,7 +25,7 @@ final class OrderedMessages {
     private byte @Nullable [] fetched;
     private long tag;
 
-    /** The largest size holds for what {@link #next} takes. */
+    /** The size limit applies to the messages that {@link #next} returns. */
     OrderedMessages(TagEngine engine, Connection connection, int largest) {
         this.engine = engine;
         this.connection = connection;
@@ -40,7 +40,7 @@ final class OrderedMessages {
         return fetch == null && arrivals.isEmpty();
     }
 
-    /** Returns the next message's bytes once all are here. If they never will be, the session fails. */
+    /** Returns the next message's bytes once all have arrived. If they never will, the connection fails. */
     byte @Nullable [] next() {
         if (fetch == null && !tryFetching()) {
             return null;
@@ -94,7 +94,7 @@ final class OrderedMessages {
         return size;
     }
 
-    /** Takes out the next message as it is, for the caller to receive. */
+    /** Removes the next message without reading it, for the caller to receive. */
     @Nullable
     UnexpectedMessage claim() {
         return arrivals.poll();

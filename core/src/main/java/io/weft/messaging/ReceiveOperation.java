@@ -5,7 +5,7 @@ import io.weft.internal.progress.Completion;
 import io.weft.internal.tag.Receive;
 import io.weft.internal.tag.Transfer;
 
-/** A message on its way into the program's buffer. */
+/** A receive into the program's buffer. */
 final class ReceiveOperation extends InputOperation<Received> implements Transfer.Observer {
     private final Receive receive;
 

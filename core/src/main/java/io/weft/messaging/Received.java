@@ -3,7 +3,7 @@ package io.weft.messaging;
 import io.weft.internal.tag.Envelope;
 import io.weft.internal.tag.Peer;
 
-/** What is known of a message apart from its bytes. */
+/** The status of a message: its sender, tag and size. */
 public final class Received {
     private final Endpoint source;
     private final long tag;

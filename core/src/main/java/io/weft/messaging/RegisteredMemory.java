@@ -4,8 +4,8 @@ import io.weft.internal.rma.Region;
 import java.lang.foreign.MemorySegment;
 
 /**
- * Memory that peers may use through its key. To see a peer's put while it comes, read with a volatile or acquiring
- * access; after a message that the peer sent once the put had ended, a plain read will do.
+ * Memory that peers may access with its key. To poll for a peer's put, use a volatile or acquiring read. A plain read is enough
+ * after receiving a message that the peer sent once its put had completed.
  */
 public final class RegisteredMemory implements AutoCloseable {
     private final WorkerCore core;

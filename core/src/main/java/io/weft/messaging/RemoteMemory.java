@@ -15,8 +15,8 @@ import java.util.Optional;
 import java.util.function.LongFunction;
 
 /**
- * A peer's registered memory. Offsets are in bytes, and an operation ends when it has taken effect there. Accesses that
- * are under way together have no order unless a {@linkplain Endpoint#fence() fence} lies between them.
+ * A peer's registered memory. Offsets are in bytes, and an operation completes when it has taken effect at the peer. Concurrent
+ * accesses are unordered unless a {@linkplain Endpoint#fence() fence} separates them.
  *
  * <p>A range beyond the memory, a word that is not aligned to its size, or a write to read-only memory is thrown at
  * once. A wrong or revoked key is the operation's error. Either way nothing is touched.
@@ -48,7 +48,10 @@ public final class RemoteMemory implements AutoCloseable {
         return progress.call(() -> !closed && region().segment() != null);
     }
 
-    /** Returns the memory itself while it {@linkplain #isDirect is mapped}. The segment dies with this object or its endpoint. */
+    /**
+     * Returns the memory itself if it {@linkplain #isDirect is mapped}. The segment is invalid once this object or its endpoint
+     * closes.
+     */
     public Optional<MemorySegment> segment() {
         return progress.call(() -> Optional.ofNullable(closed ? null : region().segment()));
     }

@@ -5,7 +5,7 @@ import io.weft.internal.tag.Send;
 import io.weft.internal.tag.Transfer;
 import org.jspecify.annotations.Nullable;
 
-/** One or more messages on their way out. It ends when all have, with the first failure. */
+/** A send of one or more messages. It completes when all of them have, and reports the first failure. */
 final class SendOperation extends Operation<Void> implements Transfer.Observer {
     private final Connection connection;
     private final boolean inParts;

@@ -14,11 +14,11 @@ import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import org.jspecify.annotations.Nullable;
 
-/** The side of an {@link Wireup} that was called. Until it accepts, the peer is a stranger. */
+/** The accepting side of a {@link Wireup}. The peer is untrusted until it has been accepted. */
 final class ServerWireup extends Wireup {
     private static final int LONGEST_REASON = 1000;
 
-    /** The link on which the peer came, if that is a connection. */
+    /** The link on which the peer connected, if its transport is connection-oriented. */
     private Transports.@Nullable Route route;
 
     private @Nullable Listener listener;

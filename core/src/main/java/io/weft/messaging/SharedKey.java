@@ -9,7 +9,7 @@ import io.weft.internal.util.Secret;
  * is not encrypted.
  */
 public final class SharedKey {
-    /** Stands for no key. It is known to all. */
+    /** The publicly known key that is used when the program gives none. */
     static final SharedKey NONE = new SharedKey(new byte[1]);
 
     private static final int SHORTEST = 16;

@@ -55,7 +55,7 @@ final class StreamChannel implements ByteChannel {
         }
     }
 
-    /** A callback may not wait, and the call that it is refused must not leave its buffer in use. */
+    /** A callback is not allowed to wait. A call that fails for that reason must not leave its buffer in use. */
     private <T> T finish(Operation<T> operation) {
         try {
             return operation.await();
@@ -71,7 +71,7 @@ final class StreamChannel implements ByteChannel {
         if (error.errorClass() != ErrorClass.INTERRUPTED) {
             return open ? new IOException(error.getMessage(), error) : new AsynchronousCloseException();
         }
-        // Only that gives the buffer back to the program.
+        // Only an abort gives the buffer back to the program.
         open = false;
         endpoint.abort();
         return new ClosedByInterruptException();

@@ -3,14 +3,14 @@ package io.weft.messaging;
 /** Which threads use a {@link Worker}. */
 public enum Threading {
     /**
-     * One thread at a time, which may therefore use memory of a confined arena. Nothing moves, no callback runs and no peer's access to registered
-     * memory is served, except while that thread waits or polls.
+     * One thread at a time, which may therefore use memory of a confined arena. The worker transfers data, runs callbacks and
+     * serves accesses to registered memory only while that thread waits or polls.
      */
     SINGLE,
 
-    /** Any threads at once. Things move while one of them waits or polls. */
+    /** Any number of threads at once. The worker makes progress while one of them waits or polls. */
     MULTIPLE,
 
-    /** Any threads at once, and a daemon thread of the worker's own that keeps things moving when they do not. */
+    /** Any number of threads at once. The worker's own daemon thread makes progress when none of them does. */
     PROGRESS_THREAD
 }

@@ -12,7 +12,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 
 /**
- * The handshake of one connection. Sends are held back until it ends, so none is under way when the link changes.
+ * The handshake of one connection. Sends are queued until it ends, so none is in flight when the link changes.
  *
  * <pre>
  *  by worker address, on the best transport           by socket address, on the connection manager's link
@@ -27,7 +27,7 @@ abstract sealed class Wireup permits ClientWireup, ServerWireup {
     static final int REJECT = OPEN + 2;
     static final int READY = OPEN + 3;
 
-    /** The word of {@code READY}. */
+    /** The values of the header word in a {@code READY} frame. */
     static final long STAY = 0;
 
     static final long MOVE = 1;
@@ -44,7 +44,7 @@ abstract sealed class Wireup permits ClientWireup, ServerWireup {
         this.transports = connection.core.engine.transports();
     }
 
-    /** Returns false if the frame makes no sense. */
+    /** Returns false if the frame is invalid. */
     abstract boolean onFrame(int kind, long word, byte[] payload) throws IOException;
 
     final void send(int kind, long word, byte[] payload) {
@@ -55,7 +55,7 @@ abstract sealed class Wireup permits ClientWireup, ServerWireup {
         send(kind, 0, new WireupMessage(host.id(), transport, transports.addresses(), token, privateData).encode());
     }
 
-    /** Signs the number of a connection, as the worker that is called knows it. */
+    /** Signs the connection's id, as the accepting worker knows it. */
     static Secret proof(Secret secret, long connection) {
         return Secret.of(secret.prove(
                 Encoding.of(out -> out.writeLong(connection)), "open".getBytes(StandardCharsets.US_ASCII)));
@@ -66,7 +66,7 @@ abstract sealed class Wireup permits ClientWireup, ServerWireup {
         return transports.find(route.transport()) != null && other.addresses().has(route.transport());
     }
 
-    /** Tells whether the peer has proved a secret, as opposed to the key that stands for none. */
+    /** Tells whether the peer has authenticated with a real secret, and not with the publicly known key. */
     abstract boolean isAuthenticated();
 
     final void finish(Transports.Route route, WireupMessage other) {

@@ -8,11 +8,11 @@ import java.io.IOException;
 import java.net.ProtocolException;
 
 /**
- * What each side of a new connection says about itself. It holds no worker's secret, so a client that a listener has
- * accepted once cannot come back past it.
+ * What each side of a new connection sends about itself. It contains no worker's secret, so a client that was accepted once cannot
+ * bypass the listener later.
  *
  * @param transport the one that the sender has chosen
- * @param token in a call by address, the proof of the worker's secret; in one to a listener, the secret of this connection
+ * @param token the proof of the worker's secret when connecting by worker address, or else this connection's secret
  */
 @SuppressWarnings("ArrayRecordComponent")
 record WireupMessage(long worker, String transport, Addresses addresses, Secret token, byte[] privateData) {

@@ -20,11 +20,10 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * A party that sends and receives: it owns transports, endpoints, listeners and registered memory.
+ * A communication context, like UCP's worker: it owns transports, endpoints, listeners and registered memory.
  *
- * <p>Its {@link Threading} says who may call it and when things move. Handlers and callbacks run one at a time and in
- * order, on whichever thread does the worker's work. They may start operations and must not wait for one. What they
- * throw is logged.
+ * <p>Its {@link Threading} says which threads may call it and when it makes progress. Handlers and callbacks run one at a time and
+ * in order, on whichever thread makes progress. They may start operations but must not wait for one. Their exceptions are logged.
  */
 public final class Worker implements AutoCloseable {
     /** The mask with which every bit of a tag must match. */
@@ -45,7 +44,7 @@ public final class Worker implements AutoCloseable {
         this.onClose = onClose;
     }
 
-    /** Returns the bytes by which others {@link #connect(byte[])}. Whoever has them may, so treat them as a secret. */
+    /** Returns the address that others pass to {@link #connect(byte[])}. Anyone who has it can connect, so keep it secret. */
     public byte[] address() {
         return whileOpen("address", core::publishAddress);
     }
@@ -54,7 +53,7 @@ public final class Worker implements AutoCloseable {
      * Starts to connect to a worker by its {@link #address()}, over the best transport that reaches it.
      *
      * @return an endpoint that can be sent on at once
-     * @throws WeftException of class {@link ErrorClass#ADDRESS} if the bytes are no address
+     * @throws WeftException of class {@link ErrorClass#ADDRESS} if the bytes are not an address
      */
     public Endpoint connect(byte[] address) {
         WorkerAddress decoded;
@@ -116,12 +115,12 @@ public final class Worker implements AutoCloseable {
         return whileOpen("listen", () -> new Listener(core, address, requireNonNull(key), requireNonNull(handler)));
     }
 
-    /** Sets who is told of each endpoint that a peer makes by this worker's address. Such peers are always accepted. */
+    /** Sets the handler for endpoints that peers open with this worker's address. Such peers are always accepted. */
     public void onConnect(Consumer<Endpoint> handler) {
         whileOpen("onConnect", () -> core.connectHandler = requireNonNull(handler));
     }
 
-    /** Sets the handler of the active messages with an id. One that comes while there is none is dropped, with a warning. */
+    /** Sets the handler of the active messages with an id. A message that arrives without a handler is dropped, with a warning. */
     public void onActiveMessage(int id, Consumer<ActiveMessage> handler) {
         requireNonNull(handler);
         progress.run(() -> {
@@ -136,10 +135,10 @@ public final class Worker implements AutoCloseable {
     }
 
     /**
-     * Starts to receive a message, from any endpoint, whose tag agrees with the given one in the bits of the mask. A
-     * longer message than the buffer is cut, and an error of class {@link ErrorClass#TRUNCATED}. A peer's failure ends a
-     * receive that has begun to take its message. If the last endpoint has gone, and no peer can connect because the
-     * worker has no listener and has not given out its address, every wait for a message fails with the reason.
+     * Starts to receive a message, from any endpoint, whose tag equals the given one in the bits of the mask. A message that is
+     * longer than the buffer is truncated, with an error of class {@link ErrorClass#TRUNCATED}. The receive fails if the sender of
+     * the matched message fails. If the last endpoint has ended, and no peer can connect because the worker has no listener and has
+     * not given out its address, every wait for a message fails with the reason.
      */
     public Operation<Received> receive(Buf buffer, long tag, long mask) {
         progress.lock();
@@ -152,17 +151,17 @@ public final class Worker implements AutoCloseable {
         }
     }
 
-    /** Is {@link #tryProbe(long, long)} for one tag. */
+    /** Like {@link #tryProbe(long, long)} for one tag. */
     public Optional<Received> tryProbe(long tag) {
         return tryProbe(tag, EXACT_MASK);
     }
 
-    /** Is {@link #claim(long, long)} for one tag. */
+    /** Like {@link #claim(long, long)} for one tag. */
     public Operation<Message> claim(long tag) {
         return claim(tag, EXACT_MASK);
     }
 
-    /** Does the work that is ready, and describes the message that such a receive would get, if one has come. */
+    /** Makes progress without blocking, and describes the message that such a receive would match, if one has arrived. */
     public Optional<Received> tryProbe(long tag, long mask) {
         boolean _ = progress();
         return whileOpen(
@@ -181,8 +180,8 @@ public final class Worker implements AutoCloseable {
     }
 
     /**
-     * Lets peers that get its key use memory, on or off the heap. They can only read a read-only segment. Their accesses
-     * are served as part of this worker's work.
+     * Registers memory, on or off the heap, for peers that have its key. They cannot write to a read-only segment. This worker
+     * serves their accesses when it makes progress.
      */
     public RegisteredMemory register(MemorySegment memory) {
         return whileOpen("register", () -> {
@@ -208,7 +207,7 @@ public final class Worker implements AutoCloseable {
         });
     }
 
-    /** Does the work that is ready, without waiting, and tells whether there was any. */
+    /** Makes progress without blocking, and tells whether there was any work. */
     public boolean progress() {
         progress.lock();
         try {
@@ -230,7 +229,7 @@ public final class Worker implements AutoCloseable {
     }
 
     /**
-     * Is {@link #awaitWork()} with a time limit.
+     * Like {@link #awaitWork()}, with a time limit.
      *
      * @return false if the time is up or the worker is closed
      */

@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.net.ProtocolException;
 
 /**
- * All that is needed to connect to a worker, including the right to.
+ * Everything that is needed to connect to a worker, including the secret that authorizes it.
  *
  * <pre>
  *  magic:32 | wire version:32 | worker:64 | secret:256 | the addresses of its transports

@@ -35,9 +35,9 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The state behind a {@link Worker}: its engine, and what its sessions share. Every method needs the lock. */
+/** The state behind a {@link Worker}: its engine, and what its connections share. Every method needs the lock. */
 final class WorkerCore implements PeerDirectory, Pollable {
-    /** Gives a worker's inbox all the lanes that one can have. */
+    /** Gives a worker's inbox as many per-pair rings as an inbox can have. */
     private static final int EXPECTED_NEIGHBORS = 4;
 
     static final Completion.Failure CLOSED = new Completion.Failure(ErrorClass.CANCELLED, "the worker has been closed");
@@ -49,13 +49,13 @@ final class WorkerCore implements PeerDirectory, Pollable {
     final LongMap<Consumer<ActiveMessage>> handlers = new LongMap<>();
     final Map<ConnectionManager.Port, Listener> listeners = new HashMap<>();
 
-    /** What a send returns that is over at once. */
+    /** The result of every send that completes immediately. */
     final Operation<Void> done;
 
-    /** The sessions that have called and are not accepted yet. */
+    /** The incoming connections that have not been accepted yet. */
     final Set<Connection> unadmitted = new HashSet<>();
 
-    /** The sessions that are opening or closing. */
+    /** The connections that are opening or closing. */
     final Set<Connection> timed = new HashSet<>();
 
     final Queue<Connection> scheduled = new ArrayDeque<>();
@@ -63,7 +63,7 @@ final class WorkerCore implements PeerDirectory, Pollable {
     @Nullable
     Consumer<Endpoint> connectHandler;
 
-    /** Why no message can come: set while the last endpoint has gone, and no peer could make another. */
+    /** Why no message can arrive. Set while the last endpoint has ended and no peer can open another. */
     volatile Completion.@Nullable Failure isolation;
 
     private boolean addressPublished;
@@ -72,7 +72,7 @@ final class WorkerCore implements PeerDirectory, Pollable {
 
     private final Threading threading;
 
-    /** Whether something has happened outside a round of work, and how many rounds had worked, at the last wait for work. */
+    /** Whether an event occurred outside a progress pass, and how many passes had done work, at the last wait for work. */
     private boolean active;
 
     private long roundsSeen;
@@ -99,7 +99,7 @@ final class WorkerCore implements PeerDirectory, Pollable {
         }
     }
 
-    /** Ends a wait for work. Things happen outside a round too: in an audit, or in a send. */
+    /** Ends a wait for work. Events also occur outside a progress pass: in a periodic check, or in a send. */
     void noteActivity() {
         active = true;
         progress.wakePolling();
@@ -161,7 +161,7 @@ final class WorkerCore implements PeerDirectory, Pollable {
         }
     }
 
-    /** Makes a session that this side opens. An error of the first step becomes that of the endpoint. */
+    /** Creates an outgoing connection. If the first step fails, the endpoint reports that error. */
     Endpoint call(Function<Connection, ClientWireup> firstStep) {
         requireOpen("connect");
         Connection connection = Connection.of(engine.peer(Secret.randomLong()));
@@ -194,7 +194,7 @@ final class WorkerCore implements PeerDirectory, Pollable {
         timed.remove(connection);
     }
 
-    /** Learns that a peer has ended a session. The check follows the endpoint's callbacks, which may connect again. */
+    /** Called when a peer has ended a connection. The check runs after the endpoint's callbacks, which may connect again. */
     void onPeerGone(Completion.Failure cause) {
         if (isUnreachable()) {
             progress.callbacks().add(() -> progress.run(() -> isolateIfUnreachable(cause)));
@@ -264,7 +264,7 @@ final class WorkerCore implements PeerDirectory, Pollable {
         return !scheduled.isEmpty();
     }
 
-    /** Ends every operation. An endpoint with nothing half way closes in good order. */
+    /** Ends every operation. An endpoint with no partly transferred message closes normally. */
     void close() {
         if (progress.isClosed()) {
             return;

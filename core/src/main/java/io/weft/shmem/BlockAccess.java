@@ -83,7 +83,7 @@ final class BlockAccess {
         }
     }
 
-    /** Has this put take effect before a later access to a place. */
+    /** Orders this put before a later access to the given location. */
     void orderBefore(Place later) {
         if (place.block().chunk.near(target) != null) {
             return;
@@ -104,7 +104,7 @@ final class BlockAccess {
                 .start(new Access(effect, offset, layout, span.bytes(), data, result), pending);
     }
 
-    /** Copies if there is nothing to copy or the target is mapped, and tells whether that was so. */
+    /** Completes the access if it is empty or the target is mapped, and tells whether it did. */
     private boolean tryCopying(boolean putting) {
         MemorySegment near = place.block().chunk.near(target);
         if (near == null) {

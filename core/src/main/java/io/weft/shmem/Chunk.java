@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** A part of the symmetric heap: registered memory of one size on every PE. A peer's is reached on first use. */
+/** A part of the symmetric heap: registered memory of the same size on every PE. A peer's part is attached on first use. */
 final class Chunk {
     final FreeList gaps;
     final MemorySegment own;
@@ -24,7 +24,7 @@ final class Chunk {
     private final List<byte[]> keys;
     private final Map<Integer, RemoteRegion> remotes = new ConcurrentHashMap<>();
 
-    /** Read without a lock. A segment is immutable, and a thread that misses one finds it among the remotes. */
+    /** Read without a lock. A segment is immutable, and a thread that sees null looks it up in {@code remotes}. */
     private final @Nullable MemorySegment[] mapped;
 
     private Chunk(PeGroup peers, Region region, List<byte[]> keys) {
@@ -37,7 +37,7 @@ final class Chunk {
         mapped[peers.ranks.rank()] = own;
     }
 
-    /** Is a collective call that succeeds on all PEs or on none. */
+    /** A collective call that succeeds on all PEs or on none. */
     static Chunk reserve(PeGroup peers, long bytes, boolean first) {
         List<Region> made = new ArrayList<>();
         try {
@@ -66,7 +66,7 @@ final class Chunk {
         return segment != null ? segment : reach(pe);
     }
 
-    /** Is {@link #near}, unless an atomic of this width must not be a processor's. */
+    /** Like {@link #near}, but returns null if atomics of this width must go through the RDMA device. */
     @Nullable
     MemorySegment nearForAtomic(int pe, int width) {
         return width == Long.BYTES && peers.deviceAtomics ? null : near(pe);

@@ -44,7 +44,7 @@ public final class Conditions {
         indexes().forEach(index -> rma.awaitMemory(() -> met.test(index)));
     }
 
-    /** Waits until a condition holds, and returns its index. Repeated calls come to each one that holds. */
+    /** Waits until a condition holds, and returns its index. Repeated calls eventually return every one that holds. */
     public OptionalInt awaitAny() {
         return anyOf(awaitSome());
     }
@@ -66,12 +66,12 @@ public final class Conditions {
         return rma.test(indexes().allMatch(met));
     }
 
-    /** Is {@link #awaitAny} that does not wait. */
+    /** The non-blocking form of {@link #awaitAny}. */
     public OptionalInt testAny() {
         return anyOf(testSome());
     }
 
-    /** Is {@link #awaitSome} that does not wait. */
+    /** The non-blocking form of {@link #awaitSome}. */
     public int[] testSome() {
         int[] found = holding();
         boolean _ = rma.test(found.length > 0);

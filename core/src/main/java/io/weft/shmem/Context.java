@@ -12,14 +12,14 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
- * Accesses that are ordered and completed together, apart from those of other contexts. It numbers PEs as its team does.
+ * A set of accesses that are ordered and completed independently of other contexts. It numbers PEs as its team does.
  * {@link SymmetricArray#in} puts an array's accesses into a context. Threads may share one.
  */
 public final class Context implements AutoCloseable {
     final Team team;
     final PendingAccesses pending;
 
-    /** What completes the future of an atomic that has ended. A callback runs it, or the next quiet if that comes first. */
+    /** Tasks that complete the futures of finished atomics. A callback runs them, or the next quiet if that comes first. */
     private final Queue<Runnable> reports = new ConcurrentLinkedQueue<>();
 
     private boolean closed;
@@ -34,7 +34,7 @@ public final class Context implements AutoCloseable {
         return team;
     }
 
-    /** Has the puts and atomics so far take effect at each PE before the later ones do. */
+    /** Orders the earlier puts and atomics before the later ones, at each PE. */
     public void fence() {
         quiet();
     }
@@ -44,7 +44,7 @@ public final class Context implements AutoCloseable {
         flush(_ -> true);
     }
 
-    /** Is {@link #quiet()} for the accesses to some PEs. */
+    /** Like {@link #quiet()}, but only for the accesses to the given PEs. */
     public void quiet(int[] pes) {
         flush(Arrays.stream(pes)
                 .map(pe -> worldPe("quiet", pe))
@@ -56,7 +56,7 @@ public final class Context implements AutoCloseable {
         return team.peers.progress.call(() -> team.peers.rma.team.peer(worldPe));
     }
 
-    /** Is {@link #quiet()}, and ends the context. The default context lives as long as its {@link Shmem}. */
+    /** Calls {@link #quiet()}, and destroys the context. The default context lives as long as its {@link Shmem}. */
     @Override
     public void close() {
         if (equals(team.shmem.context())) {
@@ -78,13 +78,13 @@ public final class Context implements AutoCloseable {
         return team.worldPe(call, pe);
     }
 
-    /** Has a report made outside the engine's lock, which the caller holds. */
+    /** Schedules a future's completion to run outside the engine's lock, which the caller holds. */
     void report(Runnable report) {
         reports.add(report);
         team.peers.progress.callbacks().add(this::makeReports);
     }
 
-    /** A report stays in the queue until it has been made, so that another thread's quiet makes it too. */
+    /** A task stays in the queue until it has run, so that another thread's quiet runs it too. */
     private void makeReports() {
         for (Runnable report = reports.peek(); report != null; report = reports.peek()) {
             report.run();

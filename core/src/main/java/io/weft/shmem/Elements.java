@@ -31,7 +31,7 @@ final class Elements {
 
     private Elements() {}
 
-    /** It acquires, so that a loop which polls sees a change and all that came before it. */
+    /** An acquiring read, so that a polling loop sees a change and all that came before it. */
     static long load(MemorySegment segment, long offset, int width) {
         MemorySegment memory = Words.offHeap(segment);
         return switch (width) {

@@ -8,7 +8,7 @@ import java.util.TreeMap;
 final class FreeList {
     static final long NO_ROOM = -1;
 
-    /** From each start to its end. No two touch. */
+    /** Maps the start of each range to its end. No two ranges are adjacent. */
     private final NavigableMap<Long, Long> ends = new TreeMap<>();
 
     private final long capacity;

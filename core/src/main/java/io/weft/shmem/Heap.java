@@ -31,7 +31,7 @@ final class Heap {
     private long allocations;
     private boolean closed;
 
-    /** One allocation. It lies at the same offset of the same chunk on every PE. */
+    /** One allocation. It is at the same offset of the same chunk on every PE. */
     final class Block {
         final Chunk chunk;
         final long offset;
@@ -73,7 +73,7 @@ final class Heap {
         return chunks.getFirst().near(pe) != null;
     }
 
-    /** The kind names an item for an error. */
+    /** The kind is the item's name in error messages. */
     Block allocate(long count, int itemBytes, String kind, int alignment) {
         String call = "allocate " + count + " " + kind + "s"
                 + (alignment == LEAST_ALIGNMENT ? "" : " aligned to " + alignment);
@@ -98,7 +98,7 @@ final class Heap {
     }
 
     void free(Block block) {
-        // A PE that has not come yet may still use the chunk, which then goes with the rank.
+        // A PE that has not arrived yet may still use the chunk, which is then freed when the rank closes.
         if (peers.agreeToClose("free " + block, () -> {})) {
             release(block).ifPresent(Chunk::close);
         } else {
@@ -141,7 +141,7 @@ final class Heap {
         return Math.max(1, Math.ceilDiv(bytes, LEAST_ALIGNMENT)) * LEAST_ALIGNMENT;
     }
 
-    /** Returns the block's chunk if the heap has given that up too. */
+    /** Returns the block's chunk if the heap has released that too. */
     private Optional<Chunk> release(Block block) {
         block.freed = true;
         usedBytes -= block.bytes;

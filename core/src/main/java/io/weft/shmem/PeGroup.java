@@ -16,14 +16,14 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** All the PEs: a communicator to meet on, and their access to each other's memory. */
+/** All the PEs: a communicator for their collectives, and their access to each other's memory. */
 final class PeGroup {
     final RmaTeam rma;
     final Communicator ranks;
     final ProgressEngine progress;
     final boolean deviceAtomics;
 
-    /** Is a collective call. */
+    /** A collective call. */
     PeGroup(Communicator parent) {
         this.rma = new RmaTeam(parent, "OpenSHMEM");
         this.ranks = rma.ranks;
@@ -49,14 +49,14 @@ final class PeGroup {
         }
     }
 
-    /** Is a barrier that throws on all PEs unless they all give the same words. */
+    /** A barrier that throws on all PEs unless they all pass the same description of the call. */
     void agree(Communicator among, String call) {
         long[] extremes = new long[2];
         startAgreeing(among, call, extremes).await();
         requireSame(among, call, extremes);
     }
 
-    /** Is {@link #agree} of all PEs as a {@link CollectiveClose}. */
+    /** Runs {@link #agree} on all PEs as a {@link CollectiveClose}. */
     boolean agreeToClose(String call, Runnable release) {
         long[] extremes = new long[2];
         boolean met = CollectiveClose.await(ranks, startAgreeing(ranks, call, extremes), release);

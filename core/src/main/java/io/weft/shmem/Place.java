@@ -7,9 +7,9 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run of elements in the symmetric heap as a context sees it. It checks each access.
+ * A range of elements in the symmetric heap, as seen through a context. It checks each access.
  *
- * @param start where the first element lies in the block's chunk
+ * @param start the offset of the first element in the block's chunk
  */
 record Place(Heap.Block block, Context context, ElementType type, long start, long length) {
     static Place of(Heap.Block block, Context context, ElementType type) {
@@ -20,7 +20,7 @@ record Place(Heap.Block block, Context context, ElementType type, long start, lo
         return context.team.peers;
     }
 
-    /** Returns the world's number of the PE that an access to one element goes to. */
+    /** Returns the world number of the target PE, for an access to one element. */
     int targetOf(String call, int pe, boolean reading) {
         int target = context.worldPe(call, pe);
         peers().trace(target, type.byteSize(), reading);
@@ -31,7 +31,7 @@ record Place(Heap.Block block, Context context, ElementType type, long start, lo
         return new Place(block, context, type, offsetOf("slice", index, count), count);
     }
 
-    /** Returns where a run of elements begins in the chunk. */
+    /** Returns the offset of a range of elements in the chunk. */
     long offsetOf(String call, long index, long count) {
         if (index < 0 || count < 0 || index > length - count || !block.isLive()) {
             throw refusal(call, index, count);

@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
  * <p>Each allocation is a collective call of all PEs with the same arguments, and includes a barrier. Its elements are
  * zero, and the first is aligned to 64 bytes or to the given power of two, up to 4,096. If it fails, it throws on all.
  *
- * <p>Any number of threads may make calls at once, but only one at a time the collectives of a team.
+ * <p>Any number of threads may make calls at once, but only one at a time may call a team's collectives.
  */
 public final class Shmem implements AutoCloseable {
     /** The version of the specification that Weft follows. */
@@ -72,7 +72,7 @@ public final class Shmem implements AutoCloseable {
         return init(Map.of());
     }
 
-    /** Joins the job, with settings that win over system properties and the environment. */
+    /** Joins the job, with settings that override system properties and the environment. */
     public static Shmem init(Map<String, String> settings) {
         return new Shmem(Mpi.init(settings).world(), true);
     }
@@ -91,7 +91,7 @@ public final class Shmem implements AutoCloseable {
         run(pes, Map.of(), program);
     }
 
-    /** Runs a job of threads, with settings that win over system properties and the environment. */
+    /** Runs a job of threads, with settings that override system properties and the environment. */
     public static void run(int pes, Map<String, String> settings, Program program) {
         Mpi.run(pes, settings, ranks -> {
             Shmem shmem = init(ranks);
@@ -126,7 +126,7 @@ public final class Shmem implements AutoCloseable {
         return context;
     }
 
-    /** Returns this PE as a rank of MPI. Closing the {@code Shmem} closes it, unless it was there first. */
+    /** Returns this PE as an MPI rank. Closing the {@code Shmem} closes it, unless it existed before the {@code Shmem}. */
     public Mpi mpi() {
         return peers.ranks.mpi();
     }
@@ -202,7 +202,7 @@ public final class Shmem implements AutoCloseable {
         return Place.of(quietHeap().allocate(length, type.byteSize(), type.toString(), alignment), context, type);
     }
 
-    /** Returns the heap once no access to it is under way from here, so that none lands in a block's successor. */
+    /** Completes this PE's pending accesses and returns the heap, so that none lands in memory that has been reused. */
     Heap quietHeap() {
         if (heap.isClosed()) {
             throw peers.error(ErrorClass.STATE, "OpenSHMEM is closed");
@@ -211,12 +211,12 @@ public final class Shmem implements AutoCloseable {
         return heap;
     }
 
-    /** Is {@link Context#fence} of the default context. */
+    /** Calls {@link Context#fence} on the default context. */
     public void fence() {
         context.fence();
     }
 
-    /** Is {@link Context#quiet()} of the default context. */
+    /** Calls {@link Context#quiet()} on the default context. */
     public void quiet() {
         context.quiet();
     }
@@ -248,7 +248,7 @@ public final class Shmem implements AutoCloseable {
         boolean deferred = false;
         try {
             Heap _ = quietHeap();
-            // A plain barrier could be taken for one of the program's, and let a PE go on without this one's memory.
+            // A plain barrier could match one of the program's, and let a PE continue after this PE's memory is gone.
             deferred = !peers.agreeToClose("close OpenSHMEM", this::release);
             teams.forEach(Team::end);
         } finally {

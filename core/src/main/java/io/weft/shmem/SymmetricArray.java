@@ -12,8 +12,8 @@ import java.util.Optional;
  * An array of which every PE has a copy, and whose copies any PE may read and write. Indexes count elements, and every
  * access is checked before it is made. Any thread may make one.
  *
- * <p>A put has taken effect after a {@link Context#quiet} or a {@link Shmem#barrier}. Accesses have no order unless a
- * {@link Context#fence} lies between them. A buffer has this array's element type, or is of bytes.
+ * <p>A put has taken effect after a {@link Context#quiet} or a {@link Shmem#barrier}. Accesses are unordered unless a {@link
+ * Context#fence} separates them. A buffer must have this array's element type, or hold bytes.
  *
  * @param <A> the kind of array
  */
@@ -75,7 +75,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A>> impleme
         new BlockAccess("put", place, index, BlockAccess.WHOLE, 0, data, false, pe).put(false);
     }
 
-    /** Is {@link #put(Buf, long, int)} whose buffer belongs to Weft until the next quiet. */
+    /** Like {@link #put(Buf, long, int)}, but the buffer must not be reused until the next quiet. */
     public final void putAsync(Buf data, long index, int pe) {
         new BlockAccess("put", place, index, BlockAccess.WHOLE, 0, data, false, pe).put(true);
     }
@@ -85,7 +85,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A>> impleme
         putAndSignal(data, index, signal, pe, false);
     }
 
-    /** Is {@link #put(Buf, long, Signal, int)} whose buffer belongs to Weft until the next quiet. */
+    /** Like {@link #put(Buf, long, Signal, int)}, but the buffer must not be reused until the next quiet. */
     public final void putAsync(Buf data, long index, Signal signal, int pe) {
         putAndSignal(data, index, signal, pe, true);
     }
@@ -111,7 +111,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A>> impleme
         new BlockAccess("get", place, index, BlockAccess.WHOLE, 0, buffer, true, pe).get(false);
     }
 
-    /** Is {@link #get(Buf, long, int)} whose buffer is filled by the next quiet. */
+    /** Like {@link #get(Buf, long, int)}, but the buffer may not be filled until the next quiet. */
     public final void getAsync(Buf buffer, long index, int pe) {
         new BlockAccess("get", place, index, BlockAccess.WHOLE, 0, buffer, true, pe).get(true);
     }

@@ -39,7 +39,7 @@ public final class SymmetricDoubles extends SymmetricArray<SymmetricDoubles> {
         return Double.longBitsToDouble(Elements.apply(place, index, Double.BYTES, Atomic.OR, 0, 0, pe, true));
     }
 
-    /** Is {@link #getAtomic} that does not wait. The future is done by the next quiet, and its callbacks must not wait. */
+    /** The non-blocking form of {@link #getAtomic}. The future completes by the next quiet, and its callbacks must not wait. */
     public CompletableFuture<Double> getAtomicAsync(long index, int pe) {
         return Elements.applyAsync(place, index, Double.BYTES, Atomic.OR, 0, 0, pe, Double::longBitsToDouble);
     }
@@ -50,7 +50,7 @@ public final class SymmetricDoubles extends SymmetricArray<SymmetricDoubles> {
                 place, index, Double.BYTES, Atomic.SWAP, Double.doubleToRawLongBits(value), 0, pe, true));
     }
 
-    /** Is {@link #swap} that does not wait. The future is done by the next quiet, and its callbacks must not wait. */
+    /** The non-blocking form of {@link #swap}. The future completes by the next quiet, and its callbacks must not wait. */
     public CompletableFuture<Double> swapAsync(long index, double value, int pe) {
         return Elements.applyAsync(
                 place,

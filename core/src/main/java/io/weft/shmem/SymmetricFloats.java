@@ -39,7 +39,7 @@ public final class SymmetricFloats extends SymmetricArray<SymmetricFloats> {
         return Float.intBitsToFloat((int) Elements.apply(place, index, Float.BYTES, Atomic.OR, 0, 0, pe, true));
     }
 
-    /** Is {@link #getAtomic} that does not wait. The future is done by the next quiet, and its callbacks must not wait. */
+    /** The non-blocking form of {@link #getAtomic}. The future completes by the next quiet, and its callbacks must not wait. */
     public CompletableFuture<Float> getAtomicAsync(long index, int pe) {
         return Elements.applyAsync(
                 place, index, Float.BYTES, Atomic.OR, 0, 0, pe, bits -> Float.intBitsToFloat((int) bits));
@@ -51,7 +51,7 @@ public final class SymmetricFloats extends SymmetricArray<SymmetricFloats> {
                 Elements.apply(place, index, Float.BYTES, Atomic.SWAP, Float.floatToRawIntBits(value), 0, pe, true));
     }
 
-    /** Is {@link #swap} that does not wait. The future is done by the next quiet, and its callbacks must not wait. */
+    /** The non-blocking form of {@link #swap}. The future completes by the next quiet, and its callbacks must not wait. */
     public CompletableFuture<Float> swapAsync(long index, float value, int pe) {
         return Elements.applyAsync(
                 place,

@@ -3,7 +3,7 @@ package io.weft.shmem;
 import io.weft.ErrorClass;
 
 /**
- * A symmetric array of whole numbers, for whose changes a PE can wait.
+ * A symmetric array of integers. A PE can wait for its elements to change.
  *
  * @param <A> the kind of array
  */

@@ -40,7 +40,7 @@ public final class SymmetricInts extends SymmetricIntegers<SymmetricInts> {
         return (int) Elements.apply(place, index, Integer.BYTES, Atomic.OR, 0, 0, pe, true);
     }
 
-    /** Is {@link #getAtomic} that does not wait. The future is done by the next quiet, and its callbacks must not wait. */
+    /** The non-blocking form of {@link #getAtomic}. The future completes by the next quiet, and its callbacks must not wait. */
     public CompletableFuture<Integer> getAtomicAsync(long index, int pe) {
         return Elements.applyAsync(place, index, Integer.BYTES, Atomic.OR, 0, 0, pe, bits -> (int) bits);
     }
@@ -55,7 +55,7 @@ public final class SymmetricInts extends SymmetricIntegers<SymmetricInts> {
         return (int) Elements.apply(place, index, Integer.BYTES, Elements.atomicOf(op), operand, 0, pe, true);
     }
 
-    /** Is {@link #getAndUpdate} that does not wait. The future is done by the next quiet, and its callbacks must not wait. */
+    /** The non-blocking form of {@link #getAndUpdate}. The future completes by the next quiet, and its callbacks must not wait. */
     public CompletableFuture<Integer> getAndUpdateAsync(long index, AtomicOp op, int operand, int pe) {
         return Elements.applyAsync(
                 place, index, Integer.BYTES, Elements.atomicOf(op), operand, 0, pe, bits -> (int) bits);
@@ -66,18 +66,18 @@ public final class SymmetricInts extends SymmetricIntegers<SymmetricInts> {
         return (int) Elements.apply(place, index, Integer.BYTES, Atomic.COMPARE_AND_SWAP, value, expected, pe, true);
     }
 
-    /** Is {@link #compareAndSwap} that does not wait. The future is done by the next quiet, and its callbacks must not wait. */
+    /** The non-blocking form of {@link #compareAndSwap}. The future completes by the next quiet, and its callbacks must not wait. */
     public CompletableFuture<Integer> compareAndSwapAsync(long index, int expected, int value, int pe) {
         return Elements.applyAsync(
                 place, index, Integer.BYTES, Atomic.COMPARE_AND_SWAP, value, expected, pe, bits -> (int) bits);
     }
 
-    /** Is {@link #update} with {@link AtomicOp#ADD}. */
+    /** Like {@link #update} with {@link AtomicOp#ADD}. */
     public void add(long index, int amount, int pe) {
         update(index, AtomicOp.ADD, amount, pe);
     }
 
-    /** Is {@link #getAndUpdate} with {@link AtomicOp#ADD}. */
+    /** Like {@link #getAndUpdate} with {@link AtomicOp#ADD}. */
     public int getAndAdd(long index, int amount, int pe) {
         return getAndUpdate(index, AtomicOp.ADD, amount, pe);
     }

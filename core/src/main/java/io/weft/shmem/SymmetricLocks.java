@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Locks that all PEs share. Each is granted to the PEs in the order of their asking, and is not reentrant.
+ * Locks that all PEs share. Each is granted in the order of the requests, and is not reentrant.
  *
  * <p>The waiters form a queue, as Mellor-Crummey and Scott describe, so each polls only its own memory.
  */
@@ -29,7 +29,7 @@ public final class SymmetricLocks implements AutoCloseable {
     private final PeGroup peers;
     private final int self;
 
-    /** The threads of a PE share its place in the queue, and so take turns first. */
+    /** The threads of a PE share its queue entry, so they first exclude each other locally. */
     private final Map<Long, Thread> holders = new ConcurrentHashMap<>();
 
     SymmetricLocks(SymmetricInts words, Shmem shmem) {
@@ -68,7 +68,7 @@ public final class SymmetricLocks implements AutoCloseable {
         return peers.rma.test(false);
     }
 
-    /** Completes the accesses of the default context, and lets go of a lock that this thread holds. */
+    /** Completes the accesses of the default context, and releases a lock that this thread holds. */
     public void unlock(long index) {
         SymmetricInts lock = wordsOf("unlock", index, true);
         shmem.quiet();

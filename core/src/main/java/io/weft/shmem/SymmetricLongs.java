@@ -40,7 +40,7 @@ public final class SymmetricLongs extends SymmetricIntegers<SymmetricLongs> {
         return Elements.apply(place, index, Long.BYTES, Atomic.OR, 0, 0, pe, true);
     }
 
-    /** Is {@link #getAtomic} that does not wait. The future is done by the next quiet, and its callbacks must not wait. */
+    /** The non-blocking form of {@link #getAtomic}. The future completes by the next quiet, and its callbacks must not wait. */
     public CompletableFuture<Long> getAtomicAsync(long index, int pe) {
         return Elements.applyAsync(place, index, Long.BYTES, Atomic.OR, 0, 0, pe, Long::valueOf);
     }
@@ -55,7 +55,7 @@ public final class SymmetricLongs extends SymmetricIntegers<SymmetricLongs> {
         return Elements.apply(place, index, Long.BYTES, Elements.atomicOf(op), operand, 0, pe, true);
     }
 
-    /** Is {@link #getAndUpdate} that does not wait. The future is done by the next quiet, and its callbacks must not wait. */
+    /** The non-blocking form of {@link #getAndUpdate}. The future completes by the next quiet, and its callbacks must not wait. */
     public CompletableFuture<Long> getAndUpdateAsync(long index, AtomicOp op, long operand, int pe) {
         return Elements.applyAsync(place, index, Long.BYTES, Elements.atomicOf(op), operand, 0, pe, Long::valueOf);
     }
@@ -65,18 +65,18 @@ public final class SymmetricLongs extends SymmetricIntegers<SymmetricLongs> {
         return Elements.apply(place, index, Long.BYTES, Atomic.COMPARE_AND_SWAP, value, expected, pe, true);
     }
 
-    /** Is {@link #compareAndSwap} that does not wait. The future is done by the next quiet, and its callbacks must not wait. */
+    /** The non-blocking form of {@link #compareAndSwap}. The future completes by the next quiet, and its callbacks must not wait. */
     public CompletableFuture<Long> compareAndSwapAsync(long index, long expected, long value, int pe) {
         return Elements.applyAsync(
                 place, index, Long.BYTES, Atomic.COMPARE_AND_SWAP, value, expected, pe, Long::valueOf);
     }
 
-    /** Is {@link #update} with {@link AtomicOp#ADD}. */
+    /** Like {@link #update} with {@link AtomicOp#ADD}. */
     public void add(long index, long amount, int pe) {
         update(index, AtomicOp.ADD, amount, pe);
     }
 
-    /** Is {@link #getAndUpdate} with {@link AtomicOp#ADD}. */
+    /** Like {@link #getAndUpdate} with {@link AtomicOp#ADD}. */
     public long getAndAdd(long index, long amount, int pe) {
         return getAndUpdate(index, AtomicOp.ADD, amount, pe);
     }

@@ -19,8 +19,8 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
- * Some PEs, numbered from 0. All of them make each of its collective calls, in the same order. The buffers of a
- * collective need not be symmetric, and it completes no put.
+ * A set of PEs, numbered from 0. All of them must make each of its collective calls, in the same order. The buffers of a collective
+ * need not be symmetric. A collective does not complete earlier puts.
  */
 public final class Team implements AutoCloseable {
     final Shmem shmem;
@@ -122,7 +122,7 @@ public final class Team implements AutoCloseable {
         ranks.barrier();
     }
 
-    /** Completes the accesses of the default context, and is then {@link #sync}. */
+    /** Completes the accesses of the default context, and then calls {@link #sync}. */
     public void barrier() {
         shmem.quiet();
         sync();
@@ -182,7 +182,7 @@ public final class Team implements AutoCloseable {
         ranks.allReduce(data, result, op);
     }
 
-    /** Is {@link #allReduce(Buf, Buf, Op)} in place. */
+    /** Like {@link #allReduce(Buf, Buf, Op)} in place. */
     public void allReduce(Buf buffer, Op op) {
         ranks.allReduce(buffer, op);
     }

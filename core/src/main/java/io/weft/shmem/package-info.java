@@ -1,6 +1,6 @@
 /**
- * OpenSHMEM 1.6: start with {@link io.weft.shmem.Shmem}. Accesses use the messaging library's remote memory, and teams
- * use the collectives of {@code io.weft.mpi}.
+ * OpenSHMEM 1.6: start with {@link io.weft.shmem.Shmem}. Accesses use the same remote memory layer as MPI's windows, and teams use
+ * the collectives of {@code io.weft.mpi}.
  */
 @NullMarked
 package io.weft.shmem;

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
 import org.junit.platform.commons.support.ReflectionSupport;
 
-/** One run of a test method as a job. It takes the place of JUnit's own call of the method. */
+/** One run of a test method as a job. It replaces JUnit's own call of the method. */
 record JobInvocation(int ranks, Map<String, String> settings, int timeoutSeconds)
         implements TestTemplateInvocationContext, ParameterResolver, InvocationInterceptor {
     @Override

@@ -13,7 +13,7 @@ import java.lang.annotation.Target;
 @Target({ElementType.METHOD, ElementType.TYPE})
 @Retention(RetentionPolicy.RUNTIME)
 public @interface MpiTransports {
-    /** A configuration parameter of JUnit whose words, such as {@code rc tcp}, take the place of every annotation's values. */
+    /** A JUnit configuration parameter whose value, such as {@code rc tcp}, overrides the values of every annotation. */
     String PARAMETER = "io.weft.junit.transports";
 
     /** Values of the setting {@code tls}, such as {@code local}, {@code shm} and {@code tcp}. */
