@@ -3,7 +3,6 @@ package mpi;
 import static java.util.Objects.requireNonNull;
 
 import io.weft.internal.binding.Serialization;
-import io.weft.internal.bootstrap.Rank;
 import io.weft.memory.Buf;
 import io.weft.mpi.Agreement;
 import io.weft.mpi.Cartesian;

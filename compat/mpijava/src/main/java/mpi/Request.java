@@ -1,7 +1,6 @@
 package mpi;
 
 import io.weft.WeftException;
-import io.weft.internal.progress.Wait;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Function;

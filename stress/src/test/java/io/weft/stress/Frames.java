@@ -1,6 +1,5 @@
 package io.weft.stress;
 
-import io.weft.internal.buffer.Span;
 import io.weft.internal.transport.FrameSink;
 import io.weft.internal.transport.ring.RingLayout;
 import io.weft.internal.transport.ring.RingReader;
@@ -17,15 +16,15 @@ final class Frames implements FrameSink {
     static final int INLINE = 16;
     static final int LONG = LAYOUT.maxPayload();
 
-    private static final List<Span> PAYLOADS =
+    private static final List<MemorySegment> PAYLOADS =
             IntStream.range(0, 10).mapToObj(Frames::payload).toList();
 
     private final MemorySegment memory = Arena.ofAuto().allocate(LAYOUT.bytes(), Words.PADDING);
     private final RingReader reader = new RingReader(memory, LAYOUT);
     private int digits;
 
-    private static Span payload(int number) {
-        return Span.of(MemorySegment.ofArray(new byte[LONG]).fill((byte) number));
+    private static MemorySegment payload(int number) {
+        return MemorySegment.ofArray(new byte[LONG]).fill((byte) number);
     }
 
     RingWriter writer(int ticket) {

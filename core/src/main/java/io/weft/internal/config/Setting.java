@@ -179,11 +179,7 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             "32",
             "How many hosts one host starts. Beyond that they start each other in a tree.");
     public static final Setting<String> PMIX_LIBRARY = new Setting<>(
-            "pmix_library",
-            "",
-            ValueType.TEXT,
-            "libpmix.so.2",
-            "The library that a rank loads under a PMIx launcher.");
+            "pmix_library", "", ValueType.TEXT, "libpmix.so.2", "The library that a rank loads under a PMIx launcher.");
     public static final Setting<List<String>> MANAGER_PRIORITY = new Setting<>(
             "sockaddr_tls_priority",
             "UCX_SOCKADDR_TLS_PRIORITY",

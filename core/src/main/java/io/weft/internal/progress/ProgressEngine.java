@@ -96,9 +96,9 @@ public final class ProgressEngine {
         return lock;
     }
 
-    /** Tells whether no thread waits, and no task needs to be asked. */
+    /** Tells whether no thread of the program is polling, and no task needs to be asked. */
     public boolean isIdle() {
-        return !led && tasks.isEmpty() && waiters.isEmpty();
+        return !led && tasks.isEmpty();
     }
 
     public Callbacks callbacks() {

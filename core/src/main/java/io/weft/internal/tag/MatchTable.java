@@ -1,6 +1,5 @@
 package io.weft.internal.tag;
 
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,8 +32,6 @@ final class MatchTable<T extends Envelope> {
         Node(T member) {
             this.member = member;
         }
-
-        
     }
 
     private static final class Queue<T> {
@@ -118,8 +115,6 @@ final class MatchTable<T extends Envelope> {
             close(queue);
         }
     }
-
-    
 
     private @Nullable Queue<T> find(long context, long bits) {
         Queue<T> queue = buckets[indexOf(context, bits)];

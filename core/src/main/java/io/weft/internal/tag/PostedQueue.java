@@ -1,5 +1,9 @@
 package io.weft.internal.tag;
 
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The receives that wait for a message, in the order of their posting. Most messages go to the oldest. One that does not builds an index
  * of them all, which is kept up until the queue is empty again. The index has a table for each mask in use, and MPI has only four masks.
@@ -11,7 +15,8 @@ final class PostedQueue {
     private boolean indexed;
     private long sequence;
 
-    @Nullable Receive oldest;
+    @Nullable
+    Receive oldest;
 
     private @Nullable Receive newest;
 
@@ -59,7 +64,8 @@ final class PostedQueue {
     }
 
     /** Removes and returns the oldest receive that accepts a message. */
-    @Nullable Receive take(long context, long tag) {
+    @Nullable
+    Receive take(long context, long tag) {
         Receive found = oldest;
         if (found != null && !found.accepts(context, tag)) {
             found = found.later == null ? null : lookUp(context, tag);

@@ -16,11 +16,13 @@ public final class Receive extends Transfer {
     long mask;
 
     /** Its neighbors among the posted receives. */
-@Nullable Receive earlier;
+    @Nullable
+    Receive earlier;
 
-@Nullable Receive later;
+    @Nullable
+    Receive later;
 
-/** Orders this receive among those in an index. */
+    /** Orders this receive among those in an index. */
     long sequence;
 
     final MatchTable.Node<Receive> node = new MatchTable.Node<>(this);

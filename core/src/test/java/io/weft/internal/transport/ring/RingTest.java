@@ -3,10 +3,8 @@ package io.weft.internal.transport.ring;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.weft.internal.buffer.Span;
 import io.weft.internal.transport.FrameSink;
 import io.weft.internal.util.Words;
-import io.weft.memory.Buf;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -50,8 +48,7 @@ class RingTest {
                 int kind = random.nextInt(256);
                 byte[] payload = new byte[random.nextInt(1 + (random.nextBoolean() ? 40 : LAYOUT.maxPayload()))];
                 random.nextBytes(payload);
-                if (writers.get(writer)
-                        .tryWriteInTurn(kind, step, -step, ~step, Span.of(Buf.of(payload)), 0, payload.length)) {
+                if (writers.get(writer).tryWriteInTurn(kind, step, -step, ~step, payload, 0, payload.length)) {
                     expected.add(List.of(writer + 1, kind, step, -step, ~step, ByteBuffer.wrap(payload)));
                 } else {
                     assertThat(expected).as("an empty ring takes any frame").isNotEmpty();
@@ -69,9 +66,9 @@ class RingTest {
     @Test
     void aPayloadThatCannotBeReadLeavesTheRingAsItWas() {
         RingWriter writer = new RingWriter(memory, LAYOUT, 1);
-        Span freed;
+        MemorySegment freed;
         try (Arena arena = Arena.ofConfined()) {
-            freed = Span.of(arena.allocate(100));
+            freed = arena.allocate(100);
         }
         assertThatThrownBy(() -> writer.tryWriteInTurn(1, 0, 0, 0, freed, 0, 100))
                 .isInstanceOf(IllegalStateException.class);
@@ -85,7 +82,7 @@ class RingTest {
         Process process = new ProcessBuilder("cat").start();
         RingWriter victim = new RingWriter(memory, LAYOUT, RingLayout.pack((int) process.pid(), 1));
         RingWriter next = new RingWriter(memory, LAYOUT, 2);
-        Span payload = Span.of(Buf.of(new byte[100]));
+        byte[] payload = new byte[100];
         assertThat(victim.tryLock() && victim.tryWrite(1, 0, 0, 0, payload, 0, 100))
                 .isTrue();
         expected.add(List.of(1, 1, 0L, 0L, 0L, ByteBuffer.allocate(100)));
