@@ -1,25 +1,34 @@
 package mpi;
 
-import static java.util.Objects.requireNonNull;
-
 import io.weft.internal.binding.Serialization;
+import io.weft.internal.binding.ShortCalls;
 import io.weft.internal.bootstrap.Rank;
 import io.weft.memory.Buf;
 import io.weft.mpi.Agreement;
 import io.weft.mpi.Cartesian;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Packing;
+import io.weft.mpi.SendMode;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
 
 /** A communicator. The methods have the meaning of the MPI functions of the same names. */
-public class Comm extends CommPointToPoint {
+public class Comm {
     private final Set<Integer> deletedKeys = ConcurrentHashMap.newKeySet();
+    private final PointToPoint pointToPoint = new PointToPoint(this);
+
+    private @Nullable Communicator communicator;
+
+    /** Null while the communicator is. */
+    @Nullable
+    ShortCalls shortCalls;
 
     Comm(@Nullable Communicator communicator) {
-        super(communicator);
+        this.communicator = communicator;
     }
 
     /** Returns the number of ranks. */
@@ -158,6 +167,134 @@ public class Comm extends CommPointToPoint {
     /** Is the other form, as mpiJava has it. */
     public int Unpack(byte[] inbuf, int position, Object outbuf, int offset, int outcount, Datatype datatype) {
         return unpack(Buf.of(inbuf), position, new Region(outbuf, offset, outcount, datatype));
+    }
+
+    /** Sends a message, and returns when the buffer may be used again. */
+    public void Send(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag) {
+        pointToPoint.send(buf, offset, count, datatype, dest, tag);
+    }
+
+    /** Starts a {@link #Send}. */
+    public Request Isend(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag) {
+        return pointToPoint.start(new Region(buf, offset, count, datatype), dest, tag, SendMode.STANDARD);
+    }
+
+    /** Sets up a {@link #Send} that can be started again and again. */
+    public Prequest Send_init(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag) {
+        return new Prequest(() -> Isend(buf, offset, count, datatype, dest, tag));
+    }
+
+    /** Sends a message, and returns once it has met its receive. */
+    public void Ssend(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag) {
+        pointToPoint.send(new Region(buf, offset, count, datatype), dest, tag, SendMode.SYNCHRONOUS);
+    }
+
+    /** Starts a {@link #Ssend}. */
+    public Request Issend(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag) {
+        return pointToPoint.start(new Region(buf, offset, count, datatype), dest, tag, SendMode.SYNCHRONOUS);
+    }
+
+    /** Sets up a {@link #Ssend} that can be started again and again. */
+    public Prequest Ssend_init(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag) {
+        return new Prequest(() -> Issend(buf, offset, count, datatype, dest, tag));
+    }
+
+    /** Sends a message, and never waits for its receive. */
+    public void Bsend(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag) {
+        pointToPoint.send(new Region(buf, offset, count, datatype), dest, tag, SendMode.BUFFERED);
+    }
+
+    /** Starts a {@link #Bsend}. */
+    public Request Ibsend(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag) {
+        return pointToPoint.start(new Region(buf, offset, count, datatype), dest, tag, SendMode.BUFFERED);
+    }
+
+    /** Sets up a {@link #Bsend} that can be started again and again. */
+    public Prequest Bsend_init(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag) {
+        return new Prequest(() -> Ibsend(buf, offset, count, datatype, dest, tag));
+    }
+
+    /** Sends a message, and promises that its receive has been posted. */
+    public void Rsend(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag) {
+        pointToPoint.send(new Region(buf, offset, count, datatype), dest, tag, SendMode.READY);
+    }
+
+    /** Starts a {@link #Rsend}. */
+    public Request Irsend(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag) {
+        return pointToPoint.start(new Region(buf, offset, count, datatype), dest, tag, SendMode.READY);
+    }
+
+    /** Sets up a {@link #Rsend} that can be started again and again. */
+    public Prequest Rsend_init(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag) {
+        return new Prequest(() -> Irsend(buf, offset, count, datatype, dest, tag));
+    }
+
+    /** Receives a message of at most {@code count} items. The rest of the buffer stays as it is. */
+    public Status Recv(@Nullable Object buf, int offset, int count, Datatype datatype, int source, int tag) {
+        return pointToPoint.receive(buf, offset, count, datatype, source, tag);
+    }
+
+    /** Starts a {@link #Recv}. */
+    public Request Irecv(@Nullable Object buf, int offset, int count, Datatype datatype, int source, int tag) {
+        return pointToPoint.startReceive(buf, offset, count, datatype, source, tag);
+    }
+
+    /** Sets up a {@link #Recv} that can be started again and again. */
+    public Prequest Recv_init(@Nullable Object buf, int offset, int count, Datatype datatype, int source, int tag) {
+        return new Prequest(() -> Irecv(buf, offset, count, datatype, source, tag));
+    }
+
+    /** Sends and receives at once. */
+    public Status Sendrecv(
+            @Nullable Object sendbuf,
+            int sendoffset,
+            int sendcount,
+            Datatype sendtype,
+            int dest,
+            int sendtag,
+            @Nullable Object recvbuf,
+            int recvoffset,
+            int recvcount,
+            Datatype recvtype,
+            int source,
+            int recvtag) {
+        return pointToPoint.sendReceive(sendbuf, sendoffset, sendcount, sendtype, dest, sendtag, recvbuf, recvoffset, recvcount, recvtype, source, recvtag);
+    }
+
+    /** Sends a buffer and receives into it. */
+    public Status Sendrecv_replace(
+            @Nullable Object buf,
+            int offset,
+            int count,
+            Datatype datatype,
+            int dest,
+            int sendtag,
+            int source,
+            int recvtag) {
+        return Sendrecv(buf, offset, count, datatype, dest, sendtag, buf, offset, count, datatype, source, recvtag);
+    }
+
+    /** Waits for a message, and describes it. */
+    public Status Probe(int source, int tag) {
+        return pointToPoint.probe(source, tag);
+    }
+
+    /** Describes a message that has come, or returns null. */
+    public @Nullable Status Iprobe(int source, int tag) {
+        return pointToPoint.tryProbe(source, tag);
+    }
+
+    final void attach(@Nullable Communicator attached) {
+        communicator = attached;
+        shortCalls = attached == null ? null : new ShortCalls(attached);
+    }
+
+    final Communicator communicator() {
+        var _ = Session.mpi();
+        if (communicator == null) {
+            throw new MPIException("the communicator has been freed");
+        }
+        return communicator;
     }
 
     /** Objects are packed as the length of their serialized form, and that. */

@@ -41,17 +41,17 @@ public final class CartComm extends Intracomm {
 
     /** Returns the rank at a place. Coordinates beyond the grid's dimensions are ignored. */
     public int getRank(int[] coords) throws MPIException {
-        return get(() -> grid().rankAt(Arrays.copyOf(coords, Math.min(coords.length, grid().dimensions().length))));
+        return errors.get(() -> grid().rankAt(Arrays.copyOf(coords, Math.min(coords.length, grid().dimensions().length))));
     }
 
     /** Returns a rank's place. */
     public int[] getCoords(int rank) throws MPIException {
-        return get(() -> grid().coordinatesOf(rank));
+        return errors.get(() -> grid().coordinatesOf(rank));
     }
 
     /** Returns the ranks that lie a distance before and after this one. */
     public ShiftParms shift(int direction, int disp) throws MPIException {
-        Cartesian.Shift shift = get(() -> grid().shift(direction, disp));
+        Cartesian.Shift shift = errors.get(() -> grid().shift(direction, disp));
         return new ShiftParms(Status.rank(shift.source()), Status.rank(shift.destination()));
     }
 
@@ -59,7 +59,7 @@ public final class CartComm extends Intracomm {
     public CartComm sub(boolean[] remainDims) throws MPIException {
         return child(
                 new CartComm(),
-                get(() -> communicator()
+                errors.get(() -> communicator()
                         .sliceGrid(Arrays.copyOf(
                                 remainDims,
                                 Math.min(
@@ -78,6 +78,6 @@ public final class CartComm extends Intracomm {
     }
 
     private Cartesian grid() throws MPIException {
-        return get(() -> communicator().cartesian());
+        return errors.get(() -> communicator().cartesian());
     }
 }

@@ -49,7 +49,7 @@ public final class GraphComm extends Intracomm {
 
     /** Returns a rank's neighbors. */
     public int[] getNeighbors(int rank) throws MPIException {
-        return get(() -> topology(Graph.class).neighborsOf(rank));
+        return errors.get(() -> topology(Graph.class).neighborsOf(rank));
     }
 
     /** Returns this rank's edges in a distributed graph. */
@@ -68,6 +68,6 @@ public final class GraphComm extends Intracomm {
                 .filter(kind::isInstance)
                 .map(kind::cast)
                 .orElseThrow(() ->
-                        failure(Session.error(ErrorClass.TOPOLOGY, "the communicator has the other kind of graph")));
+                        errors.failure(Session.error(ErrorClass.TOPOLOGY, "the communicator has the other kind of graph")));
     }
 }

@@ -41,7 +41,7 @@ public final class Intercomm extends Comm {
 
     /** Makes a communicator of both groups, in which the one that says {@code high} comes last. */
     public Intracomm merge(boolean high) throws MPIException {
-        return child(new Intracomm(), get(() -> communicator().merge(high)));
+        return child(new Intracomm(), errors.get(() -> communicator().merge(high)));
     }
 
     /** Returns the communicator with the job that spawned this one, which is null if there is none. */

@@ -55,7 +55,7 @@ public class Intracomm extends Comm {
     /** Makes one communicator per color, ordered by key. With {@link MPI#UNDEFINED} the result is null. */
     public final Intracomm split(int color, int key) throws MPIException {
         if (color < 0 && color != MPI.UNDEFINED) {
-            throw failure(Session.error(ErrorClass.ARGUMENT, "split with color " + color + ", which is negative"));
+            throw errors.failure(Session.error(ErrorClass.ARGUMENT, "split with color " + color + ", which is negative"));
         }
         return among(
                 new Intracomm(),
@@ -65,7 +65,7 @@ public class Intracomm extends Comm {
     /** With {@link #TYPE_SHARED}, makes one communicator per host. With {@link MPI#UNDEFINED} the result is null. */
     public final Intracomm splitType(int splitType, int key, Info info) throws MPIException {
         if (splitType != TYPE_SHARED && splitType != MPI.UNDEFINED) {
-            throw failure(Session.error(ErrorClass.ARGUMENT, "there is no split type " + splitType));
+            throw errors.failure(Session.error(ErrorClass.ARGUMENT, "there is no split type " + splitType));
         }
         return among(new Intracomm(), ranks -> ranks.splitByHost(splitType == TYPE_SHARED, key));
     }
@@ -202,7 +202,7 @@ public class Intracomm extends Comm {
 
     /** Waits for another group to connect to the root's port. */
     public final Intercomm accept(String port, int root) throws MPIException {
-        return child(new Intercomm(), get(() -> communicator().accept(getRank() == root ? port(port) : null, root)));
+        return child(new Intercomm(), errors.get(() -> communicator().accept(getRank() == root ? port(port) : null, root)));
     }
 
     /** Is the form without hints, of which Weft needs none. */
@@ -212,7 +212,7 @@ public class Intracomm extends Comm {
 
     /** Connects to the port that the root names. */
     public final Intercomm connect(String port, int root) throws MPIException {
-        return child(new Intercomm(), get(() -> communicator().connect(port, root)));
+        return child(new Intercomm(), errors.get(() -> communicator().connect(port, root)));
     }
 
     /** Is the form without hints, of which Weft needs none. */
@@ -278,9 +278,9 @@ public class Intracomm extends Comm {
             Collections.addAll(words, argv == null || argv[i] == null ? new String[0] : argv[i]);
             int ranks = maxprocs[i];
             Path folder = Path.of(Info.hints(info[i]).getOrDefault("wdir", ""));
-            programs.add(get(() -> Spawn.of(ranks, words).in(folder)));
+            programs.add(errors.get(() -> Spawn.of(ranks, words).in(folder)));
         }
-        Intercomm children = child(new Intercomm(), get(() -> communicator().spawn(programs, root)));
+        Intercomm children = child(new Intercomm(), errors.get(() -> communicator().spawn(programs, root)));
         if (errcodes != null) {
             Arrays.fill(errcodes, 0, Math.min(errcodes.length, children.getRemoteSize()), MPI.SUCCESS);
         }
@@ -289,7 +289,7 @@ public class Intracomm extends Comm {
 
     private <T extends Comm> T among(T blank, Function<Communicator, Optional<Communicator>> maker)
             throws MPIException {
-        return child(blank, get(() -> maker.apply(communicator())).orElse(null));
+        return child(blank, errors.get(() -> maker.apply(communicator())).orElse(null));
     }
 
     private static List<DistributedGraph.Edge> edges(

@@ -28,12 +28,12 @@ public final class Message {
     public Status mProbe(int source, int tag, Comm comm) throws MPIException {
         return hold(
                 comm,
-                comm.get(() -> comm.communicator().claim(CommPointToPoint.rank(source), CommPointToPoint.tag(tag))));
+                comm.errors.get(() -> comm.communicator().claim(PointToPoint.rank(source), PointToPoint.tag(tag))));
     }
 
     /** Is {@link #mProbe} if a message has come, and otherwise returns null. */
     public @Nullable Status imProbe(int source, int tag, Comm comm) throws MPIException {
-        return comm.get(() -> comm.communicator().tryClaim(CommPointToPoint.rank(source), CommPointToPoint.tag(tag)))
+        return comm.errors.get(() -> comm.communicator().tryClaim(PointToPoint.rank(source), PointToPoint.tag(tag)))
                 .map(found -> hold(comm, found))
                 .orElse(null);
     }
@@ -55,13 +55,12 @@ public final class Message {
     }
 
     private Request start(String call, @Nullable Object buf, int count, Datatype type) throws MPIException {
-        return owner.get(() -> {
+        return owner.errors.get(() -> {
             if (claimed == null) {
                 throw Session.error(ErrorClass.REQUEST, call + " of a message that is null");
             }
-            Request request = new Request(
-                    owner,
-                    claimed.receiveAsync(CommPointToPoint.room(
+            Request request = new Request(owner.errors,
+                    claimed.receiveAsync(PointToPoint.room(
                             call, buf, count, type, Status.rank(claimed.status().source()))),
                     type);
             claimed = null;

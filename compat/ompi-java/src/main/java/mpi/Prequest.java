@@ -5,18 +5,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A send or a receive that can be started again and again. It is null only once it has been freed. */
 public final class Prequest extends Request {
-    private final Handle communicator;
+    private final ErrorHandling errors;
     private final PersistentRequest prepared;
 
-    Prequest(Handle communicator, PersistentRequest prepared, @Nullable Datatype received) {
-        super(communicator, prepared, received);
-        this.communicator = communicator;
+    Prequest(ErrorHandling errors, PersistentRequest prepared, @Nullable Datatype received) {
+        super(errors, prepared, received);
+        this.errors = errors;
         this.prepared = prepared;
     }
 
     /** Starts it. */
     public void start() throws MPIException {
-        communicator.run(prepared::start);
+        errors.run(prepared::start);
     }
 
     /** Starts all of them, in order. */

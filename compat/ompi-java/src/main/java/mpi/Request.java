@@ -10,15 +10,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A send or a receive under way. Once a wait or a test has reported its end, it is null. */
 public class Request implements Freeable {
-    private final @Nullable Handle owner;
+    private final @Nullable ErrorHandling errors;
 
     /** The type of the buffer, if it is a receive. */
     private final @Nullable Datatype received;
 
     private io.weft.mpi.@Nullable Request pending;
 
-    Request(@Nullable Handle owner, io.weft.mpi.@Nullable Request pending, @Nullable Datatype received) {
-        this.owner = owner;
+    Request(@Nullable ErrorHandling errors, io.weft.mpi.@Nullable Request pending, @Nullable Datatype received) {
+        this.errors = errors;
         this.pending = pending;
         this.received = received;
     }
@@ -229,8 +229,8 @@ public class Request implements Freeable {
     /** The first request's communicator decides what an error does. */
     private static MPIException failure(WeftException cause, Request... requests) {
         for (Request request : requests) {
-            if (request != null && request.owner != null) {
-                return request.owner.failure(cause);
+            if (request != null && request.errors != null) {
+                return request.errors.failure(cause);
             }
         }
         return new MPIException(cause);

@@ -6,15 +6,17 @@ import io.weft.internal.binding.BufferFacts;
 import io.weft.memory.Buf;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.window.LockMode;
+import io.weft.mpi.window.Target;
 import io.weft.mpi.window.Window;
 import java.nio.Buffer;
 import java.util.IdentityHashMap;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import static mpi.Buffers.typed;
 
 /** Memory that the ranks of a communicator access without a call of its owner. Sizes and units count the buffer's elements. Assertions are hints, and are ignored. */
-public final class Win extends WinAccesses implements Freeable {
+public final class Win implements Freeable {
     /** Stands for no window. */
     public static final int WIN_NULL = 0;
 
@@ -23,7 +25,11 @@ public final class Win extends WinAccesses implements Freeable {
 
     private static final Keyvals KEYVALS = new Keyvals();
 
+    private final ErrorHandling errors = new ErrorHandling();
+
     private final IdentityHashMap<Buffer, Long> attached = new IdentityHashMap<>();
+
+    private @Nullable Window window;
 
     /** Makes a window of the first {@code size} elements of a buffer, direct or not. This is a collective call. */
     public Win(Buffer base, int size, int dispUnit, Info info, Comm comm) throws MPIException {
@@ -48,90 +54,90 @@ public final class Win extends WinAccesses implements Freeable {
 
     /** Adds memory to a dynamic window. */
     public void attach(Buffer base, int size) throws MPIException {
-        run(() -> attached.put(base, window().attach(first(base, size))));
+        errors.run(() -> attached.put(base, window().attach(first(base, size))));
     }
 
     /** Undoes {@link #attach}. */
     public void detach(Buffer base) throws MPIException {
-        run(() -> window().detach(Objects.requireNonNullElse(attached.remove(base), -1L)));
+        errors.run(() -> window().detach(Objects.requireNonNullElse(attached.remove(base), -1L)));
     }
 
     /** Returns the ranks. */
     public Group getGroup() throws MPIException {
-        return get(() -> new Group(window().group()));
+        return errors.get(() -> new Group(window().group()));
     }
 
     /** Ends all accesses, and allows more. This is a collective call. */
     public void fence(int assertion) throws MPIException {
-        run(() -> window().fence());
+        errors.run(() -> window().fence());
     }
 
     /** Waits until a group has posted, and allows accesses to it. */
     public void start(Group group, int assertion) throws MPIException {
-        run(() -> window().start(Group.of(group)));
+        errors.run(() -> window().start(Group.of(group)));
     }
 
     /** Ends the accesses since {@link #start}. */
     public void complete() throws MPIException {
-        run(() -> window().complete());
+        errors.run(() -> window().complete());
     }
 
     /** Lets a group start. */
     public void post(Group group, int assertion) throws MPIException {
-        run(() -> window().post(Group.of(group)));
+        errors.run(() -> window().post(Group.of(group)));
     }
 
     /** Waits until the group of {@link #post} has completed. */
     public void waitFor() throws MPIException {
-        run(() -> window().await());
+        errors.run(() -> window().await());
     }
 
     /** Is {@link #waitFor} if that would return at once, and tells whether it was. */
     public boolean test() throws MPIException {
-        return get(() -> window().test());
+        return errors.get(() -> window().test());
     }
 
     /** Waits for the lock on a rank's memory. */
     public void lock(int lockType, int rank, int assertion) throws MPIException {
         if (lockType != MPI.LOCK_EXCLUSIVE && lockType != MPI.LOCK_SHARED) {
-            throw handled(new MPIException(MPI.ERR_LOCKTYPE, "there is no lock type " + lockType));
+            throw errors.handled(new MPIException(MPI.ERR_LOCKTYPE, "there is no lock type " + lockType));
         }
-        run(() -> lockable()
-                .lock(CommPointToPoint.rank(rank), lockType == MPI.LOCK_SHARED ? LockMode.SHARED : LockMode.EXCLUSIVE));
+        errors.run(() -> lockable()
+                .lock(PointToPoint.rank(rank), lockType == MPI.LOCK_SHARED ? LockMode.SHARED : LockMode.EXCLUSIVE));
     }
 
     /** Ends the accesses to a rank, and lets go of its lock. */
     public void unlock(int rank) throws MPIException {
-        run(() -> window().unlock(CommPointToPoint.rank(rank)));
+        errors.run(() -> window().unlock(PointToPoint.rank(rank)));
     }
 
     /** Takes every rank's shared lock. */
     public void lockAll(int assertion) throws MPIException {
-        run(() -> lockable().lockAll());
+        errors.run(() -> lockable().lockAll());
     }
 
     /** Ends all accesses, and undoes {@link #lockAll}. */
     public void unlockAll() throws MPIException {
-        run(() -> window().unlockAll());
+        errors.run(() -> window().unlockAll());
     }
 
     /** Orders this rank's own loads and stores of the memory. */
     public void sync() throws MPIException {
-        run(() -> window().sync());
+        errors.run(() -> window().sync());
     }
 
     /** Ends the accesses to a locked rank. */
     public void flush(int rank) throws MPIException {
         try {
-            window().flush(CommPointToPoint.rank(rank));
+            window().flush(PointToPoint.rank(rank));
         } catch (WeftException e) {
-            throw failure(e);
+            throw errors.failure(e);
         }
     }
 
     /** Ends the accesses to all locked ranks. */
     public void flushAll() throws MPIException {
-        run(() -> window().flushAll());
+        errors.run(() -> window().flushAll());
     }
 
     /** Is {@link #flush}. */
@@ -146,22 +152,22 @@ public final class Win extends WinAccesses implements Freeable {
 
     /** Returns its name, or the empty string. */
     public String getName() throws MPIException {
-        return get(() -> window().name());
+        return errors.get(() -> window().name());
     }
 
     /** Names it on this rank. */
     public void setName(String name) throws MPIException {
-        run(() -> window().setName(name));
+        errors.run(() -> window().setName(name));
     }
 
     /** Returns a copy of its hints. */
     public Info getInfo() throws MPIException {
-        return get(() -> new Info(window().info()));
+        return errors.get(() -> new Info(window().info()));
     }
 
     /** Adds hints. */
     public void setInfo(Info info) throws MPIException {
-        run(() -> window().setInfo(Info.hints(info)));
+        errors.run(() -> window().setInfo(Info.hints(info)));
     }
 
     /** Makes an attribute key. */
@@ -197,8 +203,211 @@ public final class Win extends WinAccesses implements Freeable {
     /** Frees it once every rank has called this. */
     @Override
     public void free() throws MPIException {
-        run(() -> window().close());
+        errors.run(() -> window().close());
         window = null;
+    }
+
+    /** Starts to copy data to a target. */
+    public void put(
+            @Nullable Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType)
+            throws MPIException {
+        try {
+            window().put(
+                            typed("put", origin, orgCount, orgType),
+                            target(targetRank, targetDisp, targetCount, targetType));
+        } catch (WeftException e) {
+            throw errors.failure(e);
+        }
+    }
+
+    /** Is {@link #put} with a request for its end. */
+    public Request rPut(
+            @Nullable Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType)
+            throws MPIException {
+        put(origin, orgCount, orgType, targetRank, targetDisp, targetCount, targetType);
+        return requestFor(targetRank);
+    }
+
+    /** Starts to fill a buffer from a target. */
+    public void get(
+            @Nullable Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType)
+            throws MPIException {
+        try {
+            window().get(
+                            typed("get", origin, orgCount, orgType),
+                            target(targetRank, targetDisp, targetCount, targetType));
+        } catch (WeftException e) {
+            throw errors.failure(e);
+        }
+    }
+
+    /** Is {@link #get} with a request for its end. */
+    public Request rGet(
+            @Nullable Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType)
+            throws MPIException {
+        get(origin, orgCount, orgType, targetRank, targetDisp, targetCount, targetType);
+        return requestFor(targetRank);
+    }
+
+    /** Starts to combine data with a target's items, each atomically. */
+    public void accumulate(
+            @Nullable Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType,
+            Op op)
+            throws MPIException {
+        errors.run(() -> {
+            Buf data = typed("accumulate", origin, orgCount, orgType);
+            Target target = target(targetRank, targetDisp, targetCount, targetType);
+            if (MPI.REPLACE.equals(op)) {
+                window().replace(data, target);
+            } else {
+                window().accumulate(data, target, Op.resolve(op, orgType));
+            }
+        });
+    }
+
+    /** Is {@link #accumulate} with a request for its end. */
+    public Request rAccumulate(
+            @Nullable Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType,
+            Op op)
+            throws MPIException {
+        accumulate(origin, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, op);
+        return requestFor(targetRank);
+    }
+
+    /** Is {@link #accumulate} that also gets the items as they were. */
+    public void getAccumulate(
+            @Nullable Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            @Nullable Buffer result,
+            int resCount,
+            Datatype resType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType,
+            Op op)
+            throws MPIException {
+        try {
+            Buf old = typed("getAccumulate", result, resCount, resType);
+            Target target = target(targetRank, targetDisp, targetCount, targetType);
+            if (MPI.NO_OP.equals(op)) {
+                window().getAtomic(old, target);
+                return;
+            }
+            Buf data = typed("getAccumulate", origin, orgCount, orgType);
+            if (MPI.REPLACE.equals(op)) {
+                window().swap(data, old, target);
+            } else {
+                window().getAndAccumulate(data, old, target, Op.resolve(op, orgType));
+            }
+        } catch (WeftException e) {
+            throw errors.failure(e);
+        }
+    }
+
+    /** Is {@link #getAccumulate} with a request for its end. */
+    public Request rGetAccumulate(
+            @Nullable Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            @Nullable Buffer result,
+            int resCount,
+            Datatype resType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType,
+            Op op)
+            throws MPIException {
+        getAccumulate(
+                origin,
+                orgCount,
+                orgType,
+                result,
+                resCount,
+                resType,
+                targetRank,
+                targetDisp,
+                targetCount,
+                targetType,
+                op);
+        return requestFor(targetRank);
+    }
+
+    /** Is {@link #getAccumulate} of one item. */
+    public void fetchAndOp(
+            @Nullable Buffer origin, @Nullable Buffer result, Datatype type, int targetRank, int targetDisp, Op op)
+            throws MPIException {
+        getAccumulate(origin, 1, type, result, 1, type, targetRank, targetDisp, 1, type, op);
+    }
+
+    /** Starts to replace one item if it equals {@code compare}. The result is the item as it was. */
+    public void compareAndSwap(
+            @Nullable Buffer origin,
+            @Nullable Buffer compare,
+            @Nullable Buffer result,
+            Datatype type,
+            int targetRank,
+            int targetDisp)
+            throws MPIException {
+        String call = "compareAndSwap";
+        errors.run(() -> window().compareAndSwap(
+                        typed(call, compare, 1, type),
+                        typed(call, origin, 1, type),
+                        typed(call, result, 1, type),
+                        target(targetRank, targetDisp, 1, type)));
+    }
+
+    /** Sets what an error does. */
+    public void setErrhandler(Errhandler errhandler) throws MPIException {
+        errors.setHandler(errhandler);
+    }
+
+    /** Returns what an error does. */
+    public Errhandler getErrhandler() throws MPIException {
+        return errors.handler();
+    }
+
+    /** Ends the job, unless the error handler is {@link MPI#ERRORS_RETURN}. */
+    public void callErrhandler(int errorCode) throws MPIException {
+        errors.callHandler(errorCode);
     }
 
     private Window lockable() throws MPIException {
@@ -209,7 +418,7 @@ public final class Win extends WinAccesses implements Freeable {
     }
 
     private void open(Comm comm, Info info, Function<Communicator, Window> maker) throws MPIException {
-        window = comm.get(() -> maker.apply(comm.communicator()));
+        window = comm.errors.get(() -> maker.apply(comm.communicator()));
         setInfo(info);
     }
 
@@ -220,5 +429,21 @@ public final class Win extends WinAccesses implements Freeable {
 
     private static int elementSize(Buffer base) {
         return Buffers.whole("Win", base).elementType().byteSize();
+    }
+
+    private Window window() throws MPIException {
+        Session.require();
+        if (window == null) {
+            throw errors.failure(Session.error(ErrorClass.WINDOW, "the window has been freed"));
+        }
+        return window;
+    }
+
+    private Request requestFor(int rank) throws MPIException {
+        return errors.get(() -> new Request(errors, window().flushAsync(PointToPoint.rank(rank)), null));
+    }
+
+    private static Target target(int rank, int displacement, int count, Datatype type) {
+        return Target.at(PointToPoint.rank(rank), displacement).as(Datatype.layoutOf(type), count);
     }
 }

@@ -5,28 +5,26 @@ import static java.util.Objects.requireNonNull;
 import io.weft.WeftException;
 import org.jspecify.annotations.Nullable;
 
-/** What communicators, windows and files share: an error handler. */
-abstract class Handle {
+/** Applies the error handler of one communicator, window or file to its calls. */
+final class ErrorHandling {
     private Errhandler errhandler = Errhandler.INITIAL;
 
-    /** Sets what an error does. */
-    public void setErrhandler(Errhandler errhandler) throws MPIException {
+    void setHandler(Errhandler errhandler) {
         this.errhandler = requireNonNull(errhandler);
     }
 
-    /** Returns what an error does. */
-    public Errhandler getErrhandler() throws MPIException {
+    Errhandler handler() {
         return errhandler;
     }
 
     /** Ends the job, unless the error handler is {@link MPI#ERRORS_RETURN}. */
-    public void callErrhandler(int errorCode) throws MPIException {
+    void callHandler(int errorCode) {
         if (!errhandler.equals(MPI.ERRORS_RETURN)) {
             endJob(new MPIException(errorCode, Session.describe("the program reported error " + errorCode)));
         }
     }
 
-    final <T extends @Nullable Object> T get(Session.Call<T> call) throws MPIException {
+    <T extends @Nullable Object> T get(Session.Call<T> call) throws MPIException {
         Session.require();
         try {
             return call.make();
@@ -35,18 +33,18 @@ abstract class Handle {
         }
     }
 
-    final void run(Session.Action action) throws MPIException {
+    void run(Session.Action action) throws MPIException {
         get(() -> {
             action.take();
             return this;
         });
     }
 
-    final MPIException failure(WeftException cause) {
+    MPIException failure(WeftException cause) {
         return handled(new MPIException(cause));
     }
 
-    final MPIException handled(MPIException failure) {
+    MPIException handled(MPIException failure) {
         if (errhandler.endsJob) {
             endJob(failure);
         }
