@@ -123,12 +123,6 @@ final class Session {
     }
 
     static void abort(int status) {
-        try {
-            requireNonNull(mpi).world().abort(status);
-        } catch (WeftException e) {
-            // No launcher started this process, so it has to end itself.
-            System.err.println(e.getMessage());
-            System.exit(status);
-        }
+        Finalization.abort(requireNonNull(mpi), status);
     }
 }

@@ -9,7 +9,7 @@ import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
 import java.time.Duration;
 
-/** What {@code MPI_Finalize} does beyond {@link Mpi#close}. */
+/** What {@code MPI_Finalize} and {@code MPI_Abort} do beyond the native API. */
 public final class Finalization {
     private static final Duration WAIT_FOR_NEWS = Duration.ofSeconds(1);
 
@@ -53,6 +53,16 @@ public final class Finalization {
         Job job = jobOf(mpi);
         mpi.close();
         job.disconnect();
+    }
+
+    /** Ends the job, or this process if no launcher has started it. */
+    public static void abort(Mpi mpi, int status) {
+        try {
+            mpi.world().abort(status);
+        } catch (WeftException e) {
+            System.err.println(e.getMessage());
+            System.exit(status);
+        }
     }
 
     private static Job jobOf(Mpi mpi) {
