@@ -53,11 +53,21 @@ record Collective(Communicator ranks) {
         }
     }
 
+    /** Each region is the first of equal blocks. */
+    void allToAll(Region data, Region buffer) {
+        int size = ranks.size();
+        if (data.holdsObjects()) {
+            allToAll(BlockBuffer.equal(data, size), BlockBuffer.equal(buffer, size));
+        } else {
+            ranks.allToAll(
+                    data.part(0, (long) data.count() * size).memory(),
+                    buffer.part(0, (long) buffer.count() * size).memory());
+        }
+    }
+
     void allToAll(BlockBuffer data, BlockBuffer buffer) {
         if (data.all().holdsObjects()) {
             buffer.store(ranks.allToAllObjects(data.objects(ranks.size())));
-        } else if (data.even()) {
-            ranks.allToAll(data.memory(), buffer.memory());
         } else {
             ranks.allToAll(
                     data.memory(),

@@ -1,5 +1,7 @@
 package mpi;
 
+import static java.util.Objects.requireNonNull;
+
 import io.weft.internal.binding.Serialization;
 import io.weft.internal.binding.ShortCalls;
 import io.weft.internal.bootstrap.Rank;
@@ -10,11 +12,9 @@ import io.weft.mpi.Communicator;
 import io.weft.mpi.Packing;
 import io.weft.mpi.SendMode;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** A communicator. The methods have the meaning of the MPI functions of the same names. */
 public class Comm {
@@ -258,7 +258,19 @@ public class Comm {
             Datatype recvtype,
             int source,
             int recvtag) {
-        return pointToPoint.sendReceive(sendbuf, sendoffset, sendcount, sendtype, dest, sendtag, recvbuf, recvoffset, recvcount, recvtype, source, recvtag);
+        return pointToPoint.sendReceive(
+                sendbuf,
+                sendoffset,
+                sendcount,
+                sendtype,
+                dest,
+                sendtag,
+                recvbuf,
+                recvoffset,
+                recvcount,
+                recvtype,
+                source,
+                recvtag);
     }
 
     /** Sends a buffer and receives into it. */

@@ -10,7 +10,9 @@ import org.jspecify.annotations.Nullable;
 /** The type of a buffer's items: one of the constants of {@link MPI}, or one made of those. Sizes and bounds count array elements. */
 public class Datatype implements Freeable {
     final Base base;
-    final io.weft.memory.Datatype layout;
+
+    /** Null until a pair or a marker is first used, since deriving a layout would slow the start of every job. */
+    private volatile io.weft.memory.@Nullable Datatype layout;
 
     /** The type of the element if an item is just that, and otherwise null. */
     final @Nullable ElementType plain;
@@ -24,33 +26,46 @@ public class Datatype implements Freeable {
         this(base, io.weft.memory.Datatype.of(base.element), false, false);
     }
 
-    private Datatype(Base base, io.weft.memory.Datatype layout, boolean lowerFixed, boolean upperFixed) {
+    private Datatype(Base base, io.weft.memory.@Nullable Datatype layout, boolean lowerFixed, boolean upperFixed) {
         this.base = base;
         this.layout = layout;
         this.plain =
-                base != Base.OBJECT && layout.equals(io.weft.memory.Datatype.of(base.element)) ? base.element : null;
+                base != Base.OBJECT && io.weft.memory.Datatype.of(base.element).equals(layout) ? base.element : null;
         this.lowerFixed = lowerFixed;
         this.upperFixed = upperFixed;
     }
 
     static Datatype marker(boolean lower, boolean upper) {
-        return new Datatype(
-                Base.NONE, io.weft.memory.Datatype.BYTE.contiguous(0).resized(0, 0), lower, upper);
+        return new Datatype(Base.NONE, null, lower, upper);
+    }
+
+    static Datatype pair(Base base) {
+        return new Datatype(base, null, false, false);
+    }
+
+    final io.weft.memory.Datatype layout() {
+        io.weft.memory.Datatype known = layout;
+        if (known == null) {
+            io.weft.memory.Datatype element = io.weft.memory.Datatype.of(base.element);
+            known = base == Base.NONE ? element.contiguous(0).resized(0, 0) : element.contiguous(2);
+            layout = known;
+        }
+        return known;
     }
 
     /** Returns the distance from one item to the next. */
     public int Extent() {
-        return elements(layout.extent());
+        return elements(layout().extent());
     }
 
     /** Returns the number of elements in one item. */
     public int Size() {
-        return elements(layout.byteSize());
+        return elements(layout().byteSize());
     }
 
     /** Returns where an item is taken to begin. */
     public int Lb() {
-        return elements(layout.lowerBound());
+        return elements(layout().lowerBound());
     }
 
     /** Returns where an item is taken to end. */
@@ -60,7 +75,7 @@ public class Datatype implements Freeable {
 
     /** Returns the bytes of one item, which for objects is 0. */
     public int getByteSize() {
-        return base == Base.OBJECT ? 0 : Math.toIntExact(layout.byteSize());
+        return base == Base.OBJECT ? 0 : Math.toIntExact(layout().byteSize());
     }
 
     /** Does nothing, since a datatype can be used as soon as it is made. */
@@ -129,7 +144,7 @@ public class Datatype implements Freeable {
                                 data.stream()
                                         .mapToLong(block -> block.displacement * unit)
                                         .toArray(),
-                                data.stream().map(block -> block.type.layout).toArray(io.weft.memory.Datatype[]::new))
+                                data.stream().map(block -> block.type.layout()).toArray(io.weft.memory.Datatype[]::new))
                         .resized(lower * unit, (upper - lower) * unit),
                 lowerFixed,
                 upperFixed));
@@ -162,6 +177,6 @@ public class Datatype implements Freeable {
     }
 
     private Datatype derive(UnaryOperator<io.weft.memory.Datatype> maker) {
-        return Session.get(() -> new Datatype(base, maker.apply(layout), lowerFixed, upperFixed));
+        return Session.get(() -> new Datatype(base, maker.apply(layout()), lowerFixed, upperFixed));
     }
 }

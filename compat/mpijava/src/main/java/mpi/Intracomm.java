@@ -54,7 +54,11 @@ public class Intracomm extends Comm {
 
     /** Copies the root's buffer to the other ranks. */
     public void Bcast(@Nullable Object buf, int offset, int count, Datatype datatype, int root) {
-        Session.run(() -> collective().broadcast(new Region(buf, offset, count, datatype), root));
+        try {
+            collective().broadcast(new Region(buf, offset, count, datatype), root);
+        } catch (WeftException e) {
+            throw Session.failure(e);
+        }
     }
 
     /** Collects each rank's data on the root. */
@@ -174,10 +178,14 @@ public class Intracomm extends Comm {
             int recvoffset,
             int recvcount,
             Datatype recvtype) {
-        Session.run(() -> collective()
-                .allToAll(
-                        BlockBuffer.equal(new Region(sendbuf, sendoffset, sendcount, sendtype), Size()),
-                        BlockBuffer.equal(new Region(recvbuf, recvoffset, recvcount, recvtype), Size())));
+        try {
+            collective()
+                    .allToAll(
+                            new Region(sendbuf, sendoffset, sendcount, sendtype),
+                            new Region(recvbuf, recvoffset, recvcount, recvtype));
+        } catch (WeftException e) {
+            throw Session.failure(e);
+        }
     }
 
     /** Sends each rank a block of any size. */

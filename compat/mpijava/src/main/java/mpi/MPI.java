@@ -38,11 +38,11 @@ public class MPI {
             UB = Datatype.marker(false, true);
 
     /** A value and its location, for {@link #MINLOC} and {@link #MAXLOC}. */
-    public static final Datatype SHORT2 = Datatype.Contiguous(2, SHORT),
-            INT2 = Datatype.Contiguous(2, INT),
-            LONG2 = Datatype.Contiguous(2, LONG),
-            FLOAT2 = Datatype.Contiguous(2, FLOAT),
-            DOUBLE2 = Datatype.Contiguous(2, DOUBLE);
+    public static final Datatype SHORT2 = Datatype.pair(Base.SHORT),
+            INT2 = Datatype.pair(Base.INT),
+            LONG2 = Datatype.pair(Base.LONG),
+            FLOAT2 = Datatype.pair(Base.FLOAT),
+            DOUBLE2 = Datatype.pair(Base.DOUBLE);
 
     /** The reductions that MPI predefines. */
     public static final Op MAX = new Op(io.weft.memory.Op.MAX),
@@ -114,7 +114,7 @@ public class MPI {
         COMM_WORLD.Barrier();
         boolean launched = argv.length >= LAUNCHER_ARGUMENTS
                 && argv[0].equals(Integer.toString(mpi.world().rank()))
-                && argv[2].matches("\\w+dev|native");
+                && (argv[2].endsWith("dev") || argv[2].equals("native"));
         return launched ? Arrays.copyOfRange(argv, LAUNCHER_ARGUMENTS, argv.length) : argv;
     }
 

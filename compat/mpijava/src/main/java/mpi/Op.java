@@ -49,7 +49,7 @@ public class Op implements Freeable {
     final io.weft.memory.Op resolve(Datatype type) {
         return builtin != null
                 ? builtin
-                : io.weft.memory.Op.ofItems(type.layout, (left, right, count) -> {
+                : io.weft.memory.Op.ofItems(type.layout(), (left, right, count) -> {
                     Region in = Region.blank(type.base.element.javaType(), (int) count, type);
                     Region inOut = Region.blank(type.base.element.javaType(), (int) count, type);
                     Packing.unpack(Buf.of(left), in.memory());

@@ -6,8 +6,8 @@ import io.weft.internal.binding.Serialization;
 import io.weft.internal.binding.ShortCalls;
 import io.weft.memory.Buf;
 import io.weft.memory.ElementType;
+import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
-import io.weft.mpi.ResultRequest;
 import io.weft.mpi.SendMode;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -54,19 +54,16 @@ final class PointToPoint {
 
     Request startReceive(@Nullable Object buf, int offset, int count, Datatype datatype, int source, int tag) {
         Region room = source == MPI.PROC_NULL ? Region.NOTHING : new Region(buf, offset, count, datatype);
-        if (!room.holdsObjects()) {
-            return new Request(
-                    Session.get(
-                            () -> comm.communicator().receiveAsync(BufferFacts.asBytes(room.memory()), source(source), tag)),
-                    status -> Status.ofElements(status, datatype));
+        Communicator ranks = comm.communicator();
+        try {
+            return room.holdsObjects()
+                    ? new Request(new Request.ObjectReceive(
+                            ranks.receiveObjectAsync(Object[].class, source(source), tag), room))
+                    : new Request(
+                            ranks.receiveAsync(BufferFacts.asBytes(room.memory()), source(source), tag), datatype);
+        } catch (WeftException e) {
+            throw Session.failure(e);
         }
-        ResultRequest<Object[]> coming =
-                Session.get(() -> comm.communicator().receiveObjectAsync(Object[].class, source(source), tag));
-        return new Request(coming, status -> {
-            Object[] objects = status.isCancelled() ? new Object[0] : coming.result();
-            room.store(objects);
-            return Status.ofObjects(status, objects.length, datatype);
-        });
     }
 
     Status sendReceive(
@@ -101,7 +98,8 @@ final class PointToPoint {
         return new Status(Session.get(() -> comm.communicator().probe(source(source), tag)));
     }
 
-    @Nullable Status tryProbe(int source, int tag) {
+    @Nullable
+    Status tryProbe(int source, int tag) {
         return Session.get(() -> comm.communicator().tryProbe(source(source), tag))
                 .map(Status::new)
                 .orElse(null);
@@ -116,8 +114,11 @@ final class PointToPoint {
     }
 
     Request start(Region data, int dest, int tag, SendMode mode) {
-        return new Request(
-                Session.get(() -> comm.communicator().sendAsync(payload(data, dest), dest, tag, mode)), Status::new);
+        try {
+            return new Request(comm.communicator().sendAsync(payload(data, dest), dest, tag, mode), null);
+        } catch (WeftException e) {
+            throw Session.failure(e);
+        }
     }
 
     private static Buf payload(Region data, int dest) {

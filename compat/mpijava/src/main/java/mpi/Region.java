@@ -14,8 +14,8 @@ record Region(@Nullable Object buffer, int offset, int count, Datatype type) {
 
     /** Makes a new array that holds the items. */
     static Region blank(Class<?> component, int count, Datatype type) {
-        int offset = Math.toIntExact(Math.max(0, -type.layout.trueLowerBound() / type.bytes(1)));
-        long end = (type.layout.trueLowerBound() + type.layout.trueExtent()) / type.bytes(1)
+        int offset = Math.toIntExact(Math.max(0, -type.layout().trueLowerBound() / type.bytes(1)));
+        long end = (type.layout().trueLowerBound() + type.layout().trueExtent()) / type.bytes(1)
                 + (count - 1L) * type.Extent();
         return new Region(
                 Array.newInstance(component, Math.toIntExact(offset + Math.max(0, end))), offset, count, type);
@@ -31,8 +31,8 @@ record Region(@Nullable Object buffer, int offset, int count, Datatype type) {
     }
 
     Buf memory() {
-        if (count == 0 || type.layout.byteSize() == 0) {
-            return Buf.EMPTY.as(type.layout, count);
+        if (count == 0 || type.layout().byteSize() == 0) {
+            return Buf.EMPTY.as(type.layout(), count);
         }
         Buf whole = buffer instanceof mpjbuf.Buffer packed
                 ? packed.contents().as(ElementType.BYTE)
@@ -43,9 +43,9 @@ record Region(@Nullable Object buffer, int offset, int count, Datatype type) {
             throw new MPIException("an array of " + whole.elementType() + "s is no buffer for a datatype of "
                     + type.base.element + "s");
         }
-        return type.layout.combiner() == io.weft.memory.Datatype.Combiner.NAMED
+        return type.layout().combiner() == io.weft.memory.Datatype.Combiner.NAMED
                 ? whole.slice(offset, count)
-                : whole.as(type.layout, count, type.bytes(offset));
+                : whole.as(type.layout(), count, type.bytes(offset));
     }
 
     /** Returns the objects in the order in which they travel. */
@@ -92,7 +92,7 @@ record Region(@Nullable Object buffer, int offset, int count, Datatype type) {
                     + (buffer == null ? "null" : "a " + buffer.getClass().getTypeName()));
         }
         int[] position = {0};
-        type.layout.forEachRun(0, objects, (start, length) -> {
+        type.layout().forEachRun(0, objects, (start, length) -> {
             if (offset + start < 0 || offset + start + length > array.length) {
                 throw new MPIException(length + " objects from offset " + (offset + start)
                         + " do not lie in an array that holds " + array.length);

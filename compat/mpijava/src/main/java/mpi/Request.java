@@ -2,27 +2,45 @@ package mpi;
 
 import io.weft.WeftException;
 import io.weft.internal.progress.Wait;
+import io.weft.mpi.ResultRequest;
 import java.util.Arrays;
 import java.util.Objects;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A send or a receive under way. Once a wait or a test has reported its end, it is null. */
 public class Request {
     private io.weft.mpi.@Nullable Request pending;
-    private Function<io.weft.mpi.Status, Status> finish = Status::new;
+
+    /** The type of the buffer, if it is a receive. */
+    private @Nullable Datatype received;
+
+    private @Nullable ObjectReceive objects;
+
+    /** Objects are stored in the program's array only when their receive is waited for. */
+    record ObjectReceive(ResultRequest<Object[]> request, Region buffer) {
+        Status finish(io.weft.mpi.Status status, Datatype type) {
+            Object[] objects = status.isCancelled() ? new Object[0] : request.result();
+            buffer.store(objects);
+            return Status.ofObjects(status, objects.length, type);
+        }
+    }
 
     Request() {}
 
-    Request(io.weft.mpi.Request pending, Function<io.weft.mpi.Status, Status> finish) {
+    Request(io.weft.mpi.Request pending, @Nullable Datatype received) {
         this.pending = pending;
-        this.finish = finish;
+        this.received = received;
+    }
+
+    Request(ObjectReceive objects) {
+        this(objects.request(), objects.buffer().type());
+        this.objects = objects;
     }
 
     final void adopt(Request fresh) {
         pending = fresh.pending;
-        finish = fresh.finish;
+        received = fresh.received;
+        objects = fresh.objects;
     }
 
     /** Waits for the end, and returns the status. */
@@ -30,7 +48,7 @@ public class Request {
         io.weft.mpi.Request ending = pending;
         pending = null;
         try {
-            return ending == null ? new Status() : finish.apply(ending.await());
+            return ending == null ? new Status() : finish(ending.await());
         } catch (WeftException e) {
             throw Session.failure(e);
         }
@@ -67,7 +85,11 @@ public class Request {
 
     /** Waits for the end of all the requests. */
     public static Status[] Waitall(Request[] requests) {
-        return reported(requests, IntStream.range(0, requests.length).toArray());
+        Status[] statuses = new Status[requests.length];
+        for (int i = 0; i < requests.length; i++) {
+            statuses[i] = reported(requests, i);
+        }
+        return statuses;
     }
 
     /** Is {@link #Waitall} if all have ended, and otherwise returns null. */
@@ -83,6 +105,13 @@ public class Request {
     /** Returns the statuses of the requests that have ended, which may be none. */
     public static Status[] Testsome(Request[] requests) {
         return reported(requests, Session.get(() -> io.weft.mpi.Request.testSome(pendings(requests))));
+    }
+
+    private Status finish(io.weft.mpi.Status status) {
+        if (received == null) {
+            return new Status(status);
+        }
+        return objects == null ? Status.ofElements(status, received) : objects.finish(status, received);
     }
 
     private boolean hasEnded() {

@@ -17,9 +17,12 @@ final class Session {
     /** Programs for MPJ Express may start again after they have stopped, so the rank leaves its job only as the JVM ends. */
     static synchronized Mpi start() {
         if (mpi == null) {
-            mpi = get(Mpi::init);
-            Runtime.getRuntime()
-                    .addShutdownHook(Thread.ofPlatform().name("weft-leave").unstarted(Session::leave));
+            try {
+                mpi = Mpi.init();
+            } catch (WeftException e) {
+                throw failure(e);
+            }
+            Runtime.getRuntime().addShutdownHook(new Thread(new CloseAtExit(), "weft-leave"));
         }
         mainThread = Thread.currentThread();
         finalized = false;
@@ -28,17 +31,22 @@ final class Session {
 
     static synchronized void stop() {
         Mpi started = mpi();
-        run(() -> {
+        try {
             started.flushSends();
             Finalization.awaitOthers(started);
-        });
+        } catch (WeftException e) {
+            throw failure(e);
+        }
         finalized = true;
     }
 
-    private static void leave() {
-        Mpi started = mpi;
-        if (started != null && finalized) {
-            started.close();
+    private static final class CloseAtExit implements Runnable {
+        @Override
+        public void run() {
+            Mpi started = mpi;
+            if (started != null && finalized) {
+                started.close();
+            }
         }
     }
 

@@ -6,7 +6,7 @@ import io.weft.mpi.Mpi;
 
 /** What a receive got, or what a probe found. */
 public class Status implements Freeable {
-    private static final TypeWarning WARNING = new TypeWarning(() -> MPI.COMM_WORLD.Rank());
+    private static final TypeWarning WARNING = new TypeWarning();
 
     /** The sender's rank, and the message's tag. */
     public int source = MPI.ANY_SOURCE, tag = MPI.ANY_TAG;
@@ -47,7 +47,9 @@ public class Status implements Freeable {
     }
 
     static Status ofElements(io.weft.mpi.Status received, Datatype type) {
-        WARNING.check(received, type.base.element);
+        if (TypeWarning.isMismatch(received, type.base.element)) {
+            WARNING.warnOnce(MPI.COMM_WORLD.Rank(), received, type.base.element);
+        }
         return new Status(received).countedAs(type);
     }
 

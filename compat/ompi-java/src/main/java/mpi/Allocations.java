@@ -10,12 +10,13 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.TreeMap;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The direct buffers that {@link MPI} has made, by address, since a direct slice does not tell what it is a slice of. */
 final class Allocations {
-    private static final NavigableMap<Long, Allocation> BY_ADDRESS = new ConcurrentSkipListMap<>();
+    private static final NavigableMap<Long, Allocation> BY_ADDRESS = new TreeMap<>();
     private static final ReferenceQueue<ByteBuffer> GONE = new ReferenceQueue<>();
 
     private static final class Allocation extends WeakReference<ByteBuffer> {
@@ -30,13 +31,20 @@ final class Allocations {
     private Allocations() {}
 
     static ByteBuffer make(int capacity) {
+        ByteBuffer buffer = ByteBuffer.allocateDirect(capacity).order(ByteOrder.nativeOrder());
+        add(new Allocation(buffer));
+        return buffer;
+    }
+
+    private static synchronized void add(Allocation allocation) {
         for (Reference<?> gone; (gone = GONE.poll()) != null; ) {
             BY_ADDRESS.remove(((Allocation) gone).address, gone);
         }
-        ByteBuffer buffer = ByteBuffer.allocateDirect(capacity).order(ByteOrder.nativeOrder());
-        Allocation allocation = new Allocation(buffer);
         BY_ADDRESS.put(allocation.address, allocation);
-        return buffer;
+    }
+
+    private static synchronized Map.@Nullable Entry<Long, Allocation> atOrBelow(long address) {
+        return BY_ADDRESS.floorEntry(address);
     }
 
     /** Shows a function all the memory that a slice is known to lie in, and where in that it begins. */
@@ -46,7 +54,7 @@ final class Allocations {
         }
         long address = MemorySegment.ofBuffer(slice.duplicate().clear()).address();
         Map.Entry<Long, Allocation> before =
-                slice.isDirect() && !slice.isReadOnly() && !own.isSwapped() ? BY_ADDRESS.floorEntry(address) : null;
+                slice.isDirect() && !slice.isReadOnly() && !own.isSwapped() ? atOrBelow(address) : null;
         ByteBuffer whole = before == null ? null : before.getValue().get();
         long start = before == null ? 0 : address - before.getKey();
         return whole != null && start + own.byteSize() <= whole.capacity()

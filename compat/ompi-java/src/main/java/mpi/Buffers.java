@@ -8,14 +8,15 @@ import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import java.util.Collections;
 import org.jspecify.annotations.Nullable;
 
 /** Turns this API's buffer, count and datatype into a {@link Buf}. */
 final class Buffers {
-    /** The last few views, newest first, since making one allocates. They keep no buffer alive, and are safe to race on. */
-    private static final WeakReference<?>[] RECENT =
-            Collections.nCopies(8, new WeakReference<>(null)).toArray(new WeakReference<?>[0]);
+    private static final int SLOTS = 1024;
+    private static final int PROBES = 4;
+
+    /** A hash table of recent views, since making one allocates. It keeps no buffer alive, and is safe to race on. */
+    private static final @Nullable WeakReference<?>[] RECENT = new WeakReference<?>[SLOTS];
 
     private record View(Object buffer, long count, Datatype type, Buf typed, Buf bytes) {}
 
@@ -41,23 +42,21 @@ final class Buffers {
 
     @SuppressWarnings("ReferenceEquality")
     private static View view(String call, Object buffer, long count, Datatype type) {
-        for (WeakReference<?> recent : RECENT) {
-            if (recent.get() instanceof View view
-                    && view.buffer == buffer
-                    && view.count == count
-                    && view.type == type
-                    && !type.isNull()) {
+        int home = (System.identityHashCode(buffer) + (int) count) & (SLOTS - 1);
+        int free = -1;
+        for (int probe = 0; probe < PROBES; probe++) {
+            int slot = (home + probe) & (SLOTS - 1);
+            WeakReference<?> recent = RECENT[slot];
+            View view = recent == null ? null : (View) recent.get();
+            if (view == null) {
+                free = free < 0 ? slot : free;
+            } else if (view.buffer == buffer && view.count == count && view.type == type && !type.isNull()) {
                 return view;
             }
         }
-        return remember(call, buffer, count, type);
-    }
-
-    private static View remember(String call, Object buffer, long count, Datatype type) {
         Buf typed = make(call, buffer, count, type);
         View view = new View(buffer, count, type, typed, BufferFacts.asBytes(typed));
-        System.arraycopy(RECENT, 0, RECENT, 1, RECENT.length - 1);
-        RECENT[0] = new WeakReference<>(view);
+        RECENT[free < 0 ? home : free] = new WeakReference<>(view);
         return view;
     }
 
@@ -95,15 +94,19 @@ final class Buffers {
     }
 
     static Buf whole(String call, Object buffer) {
-        return switch (buffer) {
-            case Object array when array.getClass().isArray() && !(array instanceof Object[]) -> Buf.ofArray(array);
-            case ByteBuffer bytes -> Buf.of(bytes.duplicate().clear().order(ByteOrder.nativeOrder()));
-            case Buffer elements -> Buf.of(elements.duplicate().clear());
-            default ->
-                throw Session.error(
-                        ErrorClass.BUFFER,
-                        call + " with a " + buffer.getClass().getTypeName()
-                                + "; a buffer is a one-dimensional primitive array or an NIO buffer");
-        };
+        // A switch on types would link method handles on a rank's first message.
+        if (buffer instanceof ByteBuffer bytes) {
+            return Buf.of(bytes.duplicate().clear().order(ByteOrder.nativeOrder()));
+        }
+        if (buffer instanceof Buffer elements) {
+            return Buf.of(elements.duplicate().clear());
+        }
+        if (buffer.getClass().isArray() && !(buffer instanceof Object[])) {
+            return Buf.ofArray(buffer);
+        }
+        throw Session.error(
+                ErrorClass.BUFFER,
+                call + " with a " + buffer.getClass().getTypeName()
+                        + "; a buffer is a one-dimensional primitive array or an NIO buffer");
     }
 }

@@ -41,7 +41,8 @@ public final class CartComm extends Intracomm {
 
     /** Returns the rank at a place. Coordinates beyond the grid's dimensions are ignored. */
     public int getRank(int[] coords) throws MPIException {
-        return errors.get(() -> grid().rankAt(Arrays.copyOf(coords, Math.min(coords.length, grid().dimensions().length))));
+        return errors.get(
+                () -> grid().rankAt(Arrays.copyOf(coords, Math.min(coords.length, grid().dimensions().length))));
     }
 
     /** Returns a rank's place. */

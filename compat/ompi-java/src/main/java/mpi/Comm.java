@@ -332,7 +332,8 @@ public class Comm implements Freeable, Cloneable {
             int source,
             int recvtag)
             throws MPIException {
-        return pointToPoint.sendRecv(sendbuf, sendcount, sendtype, dest, sendtag, recvbuf, recvcount, recvtype, source, recvtag);
+        return pointToPoint.sendRecv(
+                sendbuf, sendcount, sendtype, dest, sendtag, recvbuf, recvcount, recvtype, source, recvtag);
     }
 
     /** Sends a buffer and receives into it. */
@@ -372,7 +373,8 @@ public class Comm implements Freeable, Cloneable {
 
     /** Returns the bytes that {@link #pack} takes. */
     public int packSize(int incount, Datatype type) throws MPIException {
-        return errors.get(() -> MPI.toInt(Datatype.layoutOf(type).contiguous(incount).byteSize()));
+        return errors.get(
+                () -> MPI.toInt(Datatype.layoutOf(type).contiguous(incount).byteSize()));
     }
 
     /** Returns when every rank has called it. */
@@ -392,7 +394,12 @@ public class Comm implements Freeable, Cloneable {
 
     /** Copies the root's buffer to the other ranks. */
     public void bcast(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
-        await("bcast", c -> c.broadcast(new TypedBuffer(buf, count, type), root));
+        Communicator ranks = communicator();
+        try {
+            new Collective("bcast", ranks, ranks).broadcast(new TypedBuffer(buf, count, type), root);
+        } catch (WeftException e) {
+            throw errors.failure(e);
+        }
     }
 
     /** Starts the {@code bcast} that has these arguments. */
@@ -708,10 +715,15 @@ public class Comm implements Freeable, Cloneable {
             int recvcount,
             Datatype recvtype)
             throws MPIException {
-        await(
-                "allToAll",
-                c -> c.allToAll(
-                        new TypedBuffer(sendbuf, sendcount, sendtype), new TypedBuffer(recvbuf, recvcount, recvtype)));
+        Communicator ranks = communicator();
+        try {
+            new Collective("allToAll", ranks, ranks)
+                    .allToAll(
+                            new TypedBuffer(sendbuf, sendcount, sendtype),
+                            new TypedBuffer(recvbuf, recvcount, recvtype));
+        } catch (WeftException e) {
+            throw errors.failure(e);
+        }
     }
 
     /** Starts the {@code allToAll} that has these arguments. */
@@ -1085,6 +1097,7 @@ public class Comm implements Freeable, Cloneable {
         return blank;
     }
 
+    /** The most frequent collectives do without this, since a lambda is slow to link. */
     final void await(String call, Consumer<Collective> collective) throws MPIException {
         Communicator ranks = communicator();
         try {

@@ -7,15 +7,20 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 
-/** Fills {@link MPI#INFO_ENV}, with the keys of the standard and those that Open MPI adds. */
+/** The entries of {@link MPI#INFO_ENV}: those of the standard and those that Open MPI adds. */
 final class Environment {
-    private Environment() {}
+    private final List<Integer> programs;
+    private final int programNumber;
 
-    static void describe(Mpi mpi, Info info) {
-        // Only a spawned job can have several programs.
-        List<Integer> programs = mpi.parent().isPresent()
-                ? mpi.world().allGatherObjects(mpi.programNumber())
+    /** In a spawned job, which alone can have several programs, this is a collective call. */
+    Environment(Mpi mpi) {
+        this.programNumber = mpi.programNumber();
+        this.programs = mpi.parent().isPresent()
+                ? mpi.world().allGatherObjects(programNumber)
                 : Collections.nCopies(mpi.world().size(), 0);
+    }
+
+    Map<String, String> entries() {
         String[] command = System.getProperty("sun.java.command", "").split(" ", 2);
         StringJoiner sizes = new StringJoiner(" ");
         StringJoiner firsts = new StringJoiner(" ");
@@ -23,13 +28,13 @@ final class Environment {
             sizes.add(Integer.toString(Collections.frequency(programs, program)));
             firsts.add(Integer.toString(programs.indexOf(program)));
         }
-        info.setAll(new TreeMap<>(Map.of(
+        return new TreeMap<>(Map.of(
                 "command",
                 command[0],
                 "argv",
                 command.length > 1 ? command[1] : "",
                 "maxprocs",
-                Integer.toString(Collections.frequency(programs, mpi.programNumber())),
+                Integer.toString(Collections.frequency(programs, programNumber)),
                 "host",
                 Mpi.hostName(),
                 "arch",
@@ -41,6 +46,6 @@ final class Environment {
                 "ompi_np",
                 sizes.toString(),
                 "ompi_first_rank",
-                firsts.toString())));
+                firsts.toString()));
     }
 }

@@ -1,5 +1,7 @@
 package mpi;
 
+import static mpi.Buffers.typed;
+
 import io.weft.ErrorClass;
 import io.weft.internal.binding.ModeBits;
 import io.weft.mpi.io.ParallelFile;
@@ -10,7 +12,6 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import static mpi.Buffers.typed;
 
 /** A file that the ranks of a communicator have open together. Offsets count the view's elementary items. */
 public final class File {
@@ -145,12 +146,14 @@ public final class File {
     /** Gives this rank a view, in the form {@code native}, {@code internal} or {@code external32}. This is a collective call. */
     public void setView(long disp, Datatype etype, Datatype filetype, String datarep) throws MPIException {
         if (!Set.of("native", "internal", "external32").contains(datarep)) {
-            throw errors.handled(new MPIException(MPI.ERR_UNSUPPORTED_DATAREP, "there is no data representation " + datarep));
+            throw errors.handled(
+                    new MPIException(MPI.ERR_UNSUPPORTED_DATAREP, "there is no data representation " + datarep));
         }
         long start = disp == MPI.DISPLACEMENT_CURRENT
                 ? getByteOffset(errors.get(() -> file.seek(Place.SHARED, Place.Origin.CURRENT, 0)))
                 : disp;
-        errors.run(() -> file.setView(new View(start, etype.layout(), filetype.layout(), datarep.equals("external32"))));
+        errors.run(
+                () -> file.setView(new View(start, etype.layout(), filetype.layout(), datarep.equals("external32"))));
         view = new FileView(start, etype, filetype, datarep);
     }
 

@@ -67,7 +67,7 @@ public final class GraphComm extends Intracomm {
                 .topology()
                 .filter(kind::isInstance)
                 .map(kind::cast)
-                .orElseThrow(() ->
-                        errors.failure(Session.error(ErrorClass.TOPOLOGY, "the communicator has the other kind of graph")));
+                .orElseThrow(() -> errors.failure(
+                        Session.error(ErrorClass.TOPOLOGY, "the communicator has the other kind of graph")));
     }
 }

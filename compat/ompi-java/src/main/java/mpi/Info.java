@@ -1,7 +1,5 @@
 package mpi;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("AvoidCommonTypeNames")
 public final class Info implements Freeable, Cloneable {
     private @Nullable Map<String, String> entries;
+    private @Nullable Environment unread;
 
     /** Makes an empty set. */
     public Info() throws MPIException {
@@ -78,16 +77,26 @@ public final class Info implements Freeable, Cloneable {
         return entries == null;
     }
 
-    /** Adds values of any length. */
-    void setAll(Map<String, String> values) {
-        requireNonNull(entries).putAll(values);
+    /** Few programs read the environment, so it is not described while a job starts. */
+    synchronized void addOnFirstUse(Environment environment) {
+        unread = environment;
     }
 
     static Map<String, String> hints(@Nullable Info info) {
-        return info == null || info.entries == null ? Map.of() : info.entries;
+        Map<String, String> hints = info == null ? null : info.entriesOrNull();
+        return hints == null ? Map.of() : hints;
+    }
+
+    private synchronized @Nullable Map<String, String> entriesOrNull() {
+        if (unread != null && entries != null) {
+            entries.putAll(unread.entries());
+            unread = null;
+        }
+        return entries;
     }
 
     private Map<String, String> entries() throws MPIException {
+        Map<String, String> entries = entriesOrNull();
         if (entries == null) {
             throw new MPIException(MPI.ERR_INFO, "the info is null or has been freed");
         }

@@ -55,7 +55,8 @@ public class Intracomm extends Comm {
     /** Makes one communicator per color, ordered by key. With {@link MPI#UNDEFINED} the result is null. */
     public final Intracomm split(int color, int key) throws MPIException {
         if (color < 0 && color != MPI.UNDEFINED) {
-            throw errors.failure(Session.error(ErrorClass.ARGUMENT, "split with color " + color + ", which is negative"));
+            throw errors.failure(
+                    Session.error(ErrorClass.ARGUMENT, "split with color " + color + ", which is negative"));
         }
         return among(
                 new Intracomm(),
@@ -202,7 +203,8 @@ public class Intracomm extends Comm {
 
     /** Waits for another group to connect to the root's port. */
     public final Intercomm accept(String port, int root) throws MPIException {
-        return child(new Intercomm(), errors.get(() -> communicator().accept(getRank() == root ? port(port) : null, root)));
+        return child(
+                new Intercomm(), errors.get(() -> communicator().accept(getRank() == root ? port(port) : null, root)));
     }
 
     /** Is the form without hints, of which Weft needs none. */
@@ -280,7 +282,8 @@ public class Intracomm extends Comm {
             Path folder = Path.of(Info.hints(info[i]).getOrDefault("wdir", ""));
             programs.add(errors.get(() -> Spawn.of(ranks, words).in(folder)));
         }
-        Intercomm children = child(new Intercomm(), errors.get(() -> communicator().spawn(programs, root)));
+        Intercomm children =
+                child(new Intercomm(), errors.get(() -> communicator().spawn(programs, root)));
         if (errcodes != null) {
             Arrays.fill(errcodes, 0, Math.min(errcodes.length, children.getRemoteSize()), MPI.SUCCESS);
         }

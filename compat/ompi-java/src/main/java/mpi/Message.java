@@ -33,7 +33,8 @@ public final class Message {
 
     /** Is {@link #mProbe} if a message has come, and otherwise returns null. */
     public @Nullable Status imProbe(int source, int tag, Comm comm) throws MPIException {
-        return comm.errors.get(() -> comm.communicator().tryClaim(PointToPoint.rank(source), PointToPoint.tag(tag)))
+        return comm.errors
+                .get(() -> comm.communicator().tryClaim(PointToPoint.rank(source), PointToPoint.tag(tag)))
                 .map(found -> hold(comm, found))
                 .orElse(null);
     }
@@ -59,7 +60,8 @@ public final class Message {
             if (claimed == null) {
                 throw Session.error(ErrorClass.REQUEST, call + " of a message that is null");
             }
-            Request request = new Request(owner.errors,
+            Request request = new Request(
+                    owner.errors,
                     claimed.receiveAsync(PointToPoint.room(
                             call, buf, count, type, Status.rank(claimed.status().source()))),
                     type);

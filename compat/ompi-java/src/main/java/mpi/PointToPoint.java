@@ -55,14 +55,17 @@ final class PointToPoint {
         return comm.shortCalls != null
                 && type != null
                 && dest != Mpi.PROC_NULL
-                && comm.shortCalls.trySend(buf, 0, count, type.plain, dest == MPI.PROC_NULL ? Mpi.PROC_NULL : dest, tag);
+                && comm.shortCalls.trySend(
+                        buf, 0, count, type.plain, dest == MPI.PROC_NULL ? Mpi.PROC_NULL : dest, tag);
     }
 
     Request iRecv(@Nullable Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
         Communicator ranks = comm.communicator();
         try {
             return new Request(
-                    comm.errors, ranks.receiveAsync(room("iRecv", buf, count, type, source), rank(source), tag(tag)), type);
+                    comm.errors,
+                    ranks.receiveAsync(room("iRecv", buf, count, type, source), rank(source), tag(tag)),
+                    type);
         } catch (WeftException e) {
             throw comm.errors.failure(e);
         }
@@ -100,21 +103,25 @@ final class PointToPoint {
                 && trySendingShort(sendbuf, sendcount, sendtype, dest, sendtag)) {
             return recv(recvbuf, recvcount, recvtype, source, recvtag);
         }
-        return comm.errors.get(() -> {
+        Communicator ranks = comm.communicator();
+        try {
             Buf data = data("sendRecv", sendbuf, sendcount, sendtype, dest);
             Buf buffer = room("sendRecv", recvbuf, recvcount, recvtype, source);
             return Status.received(
-                    comm.communicator().sendReceive(data, rank(dest), sendtag, buffer, rank(source), tag(recvtag)),
-                    recvtype);
-        });
+                    ranks.sendReceive(data, rank(dest), sendtag, buffer, rank(source), tag(recvtag)), recvtype);
+        } catch (WeftException e) {
+            throw comm.errors.failure(e);
+        }
     }
 
     Status probe(int source, int tag) throws MPIException {
         return comm.errors.get(() -> Status.of(comm.communicator().probe(rank(source), tag(tag))));
     }
 
-    @Nullable Status iProbe(int source, int tag) throws MPIException {
-        return comm.errors.get(() -> comm.communicator().tryProbe(rank(source), tag(tag)))
+    @Nullable
+    Status iProbe(int source, int tag) throws MPIException {
+        return comm.errors
+                .get(() -> comm.communicator().tryProbe(rank(source), tag(tag)))
                 .map(Status::of)
                 .orElse(null);
     }
@@ -129,22 +136,23 @@ final class PointToPoint {
         }
     }
 
-    Request startIn(
-            String call, @Nullable Object buf, int count, Datatype type, int dest, int tag, SendMode mode)
+    Request startIn(String call, @Nullable Object buf, int count, Datatype type, int dest, int tag, SendMode mode)
             throws MPIException {
         Communicator ranks = comm.communicator();
         try {
-            return new Request(comm.errors, ranks.sendAsync(data(call, buf, count, type, dest), rank(dest), tag, mode), null);
+            return new Request(
+                    comm.errors, ranks.sendAsync(data(call, buf, count, type, dest), rank(dest), tag, mode), null);
         } catch (WeftException e) {
             throw comm.errors.failure(e);
         }
     }
 
-    Prequest prepareIn(
-            String call, @Nullable Object buf, int count, Datatype type, int dest, int tag, SendMode mode)
+    Prequest prepareIn(String call, @Nullable Object buf, int count, Datatype type, int dest, int tag, SendMode mode)
             throws MPIException {
         return comm.errors.get(() -> new Prequest(
-                comm.errors, comm.communicator().prepareSend(data(call, buf, count, type, dest), rank(dest), tag, mode), null));
+                comm.errors,
+                comm.communicator().prepareSend(data(call, buf, count, type, dest), rank(dest), tag, mode),
+                null));
     }
 
     private static Buf data(String call, @Nullable Object buf, int count, Datatype type, int peer) {

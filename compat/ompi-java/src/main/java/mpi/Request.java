@@ -66,7 +66,11 @@ public class Request implements Freeable {
 
     /** Waits for the end. */
     public final void waitFor() throws MPIException {
-        waitStatus();
+        try {
+            awaitQuietly();
+        } catch (WeftException e) {
+            throw failure(e, this);
+        }
     }
 
     /** Returns the status if the end has come, and otherwise null. */
@@ -169,8 +173,9 @@ public class Request implements Freeable {
     }
 
     private void awaitQuietly() {
-        if (!isIdle()) {
-            Status.check(requireNonNull(pending).await(), received);
+        io.weft.mpi.Request awaited = pending;
+        if (awaited != null && awaited.isActive()) {
+            Status.check(awaited.await(), received);
         }
     }
 

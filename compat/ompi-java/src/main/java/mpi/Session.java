@@ -68,7 +68,7 @@ final class Session {
             Mpi started = Mpi.init();
             started.world().setName("MPI_COMM_WORLD");
             started.self().setName("MPI_COMM_SELF");
-            Environment.describe(started, MPI.INFO_ENV);
+            MPI.INFO_ENV.addOnFirstUse(new Environment(started));
             MPI.COMM_WORLD.attach(started.world());
             MPI.COMM_SELF.attach(started.self());
             mainThread = Thread.currentThread();

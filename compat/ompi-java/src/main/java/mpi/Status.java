@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a receive got, or what a probe found. */
 public final class Status {
-    private static final TypeWarning WARNING = new TypeWarning(Session::rank);
+    private static final TypeWarning WARNING = new TypeWarning();
 
     private final int source;
     private final int tag;
@@ -36,8 +36,8 @@ public final class Status {
     }
 
     static void check(io.weft.mpi.Status status, @Nullable Datatype type) {
-        if (type != null) {
-            WARNING.check(status, type.base);
+        if (type != null && TypeWarning.isMismatch(status, type.base)) {
+            WARNING.warnOnce(Session.rank(), status, type.base);
         }
     }
 

@@ -1,5 +1,7 @@
 package mpi;
 
+import static mpi.Buffers.typed;
+
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.internal.binding.BufferFacts;
@@ -13,7 +15,6 @@ import java.util.IdentityHashMap;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import static mpi.Buffers.typed;
 
 /** Memory that the ranks of a communicator access without a call of its owner. Sizes and units count the buffer's elements. Assertions are hints, and are ignored. */
 public final class Win implements Freeable {

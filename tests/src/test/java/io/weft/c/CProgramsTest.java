@@ -50,6 +50,11 @@ class CProgramsTest {
     }
 
     @Test
+    void repeatedShortCallsBehaveLikeTheFirst() {
+        assertThat(c.job(2, c.program("repeated")).run().succeeded()).isEqualTo("passed on 2\n");
+    }
+
+    @Test
     void theProcessStaysTheProgramsOwn() {
         assertThat(c.job(2, c.program("process"))
                         .optimized()

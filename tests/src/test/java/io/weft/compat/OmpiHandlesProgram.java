@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
+import java.nio.LongBuffer;
 import java.util.List;
 import java.util.stream.IntStream;
 import mpi.CartComm;
@@ -101,10 +102,21 @@ public final class OmpiHandlesProgram {
     }
 
     private void mistype() throws MPIException {
-        for (int i = 0; i < 3; i++) {
-            WORLD.send(new double[1], 1, MPI.DOUBLE, 0, 0);
-            assertThat(WORLD.recv(new int[2], 2, MPI.INT, 0, 0).getCount(MPI.INT))
-                    .isEqualTo(2);
+        int rank = WORLD.getRank();
+        long bits = Double.doubleToLongBits(1.5);
+        for (int i = 0; i < 300; i++) {
+            if (rank == 0) {
+                WORLD.send(new double[] {1.5}, 1, MPI.DOUBLE, 1, 0);
+            } else if (i < 200) {
+                WORLD.recv(new double[1], 1, MPI.DOUBLE, 0, 0);
+            } else if (i % 2 == 0) {
+                assertThat(WORLD.recv(new int[2], 2, MPI.INT, 0, 0).getCount(MPI.INT))
+                        .isEqualTo(2);
+            } else {
+                LongBuffer got = MPI.newLongBuffer(1);
+                WORLD.iRecv(got, 1, MPI.LONG, 0, 0).waitFor();
+                assertThat(got.get(0)).isEqualTo(bits);
+            }
         }
     }
 

@@ -25,6 +25,9 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 public final class OmpiJavaProgram {
     private static final Intracomm WORLD = MPI.COMM_WORLD;
 
+    /** Well above the number of messages after which the short path is taken. */
+    private static final int ROUNDS = 200;
+
     private final int rank = WORLD.getRank();
     private final int size = WORLD.getSize();
     private final int next = (rank + 1) % size;
@@ -46,9 +49,63 @@ public final class OmpiJavaProgram {
         program.aSplitCanLeaveARankOut();
         program.aBigEndianBufferKeepsItsValues();
         program.badInputHasItsErrorClassAndSendsNothing();
+        program.repeatedShortCallsBehaveLikeTheFirst();
+        program.manySmallBuffersAreToldApart();
         MPI.Finalize();
         assertThatThrownBy(WORLD::barrier).hasMessage("MPI is finalized");
         System.out.println("passed");
+    }
+
+    private void repeatedShortCallsBehaveLikeTheFirst() throws MPIException {
+        WORLD.barrier();
+        for (int round = 0; round < ROUNDS; round++) {
+            int[] got = {-1, -1, -1};
+            Status status = WORLD.sendRecv(new int[] {round, rank}, 2, MPI.INT, next, 7, got, 3, MPI.INT, previous, 7);
+            assertThat(got).containsExactly(round, previous, -1);
+            assertThat(List.of(status.getSource(), status.getTag(), status.getCount(MPI.INT)))
+                    .containsExactly(previous, 7, 2);
+
+            status = WORLD.sendRecv(got, 1, MPI.INT, MPI.PROC_NULL, 7, got, 1, MPI.INT, MPI.PROC_NULL, 7);
+            assertThat(List.of(status.getSource(), status.getTag(), status.getCount(MPI.INT)))
+                    .containsExactly(MPI.PROC_NULL, MPI.ANY_TAG, 0);
+            assertError(MPI.ERR_COUNT, () -> WORLD.send(got, 4, MPI.INT, next, 7), "holds 3");
+            assertError(MPI.ERR_COUNT, () -> WORLD.recv(got, 4, MPI.INT, previous, 7), "holds 3");
+
+            WORLD.send(MPI.slice(got, 1), 1, MPI.INT, next, 8);
+            WORLD.recv(MPI.slice(got, 2), 1, MPI.INT, previous, 8);
+            assertThat(got).containsExactly(round, previous, (previous + size - 1) % size);
+
+            WORLD.send(new byte[] {1, 1, 1, 1}, 4, MPI.BYTE, next, 9);
+            assertThat(WORLD.recv(got, 3, MPI.INT, previous, 9).getCount(MPI.INT))
+                    .isOne();
+            assertThat(got[0]).isEqualTo(0x01010101);
+
+            got[0] = round;
+            WORLD.allReduce(got, 1, MPI.INT, MPI.SUM);
+            assertThat(got[0]).isEqualTo(round * size);
+        }
+    }
+
+    private void manySmallBuffersAreToldApart() throws MPIException {
+        int window = 32;
+        LongBuffer[] buffers = new LongBuffer[2 * window];
+        Arrays.setAll(buffers, _ -> MPI.newLongBuffer(2));
+        Request[] requests = new Request[buffers.length];
+        for (int round = 0; round < 10; round++) {
+            int count = 1 + round % 2;
+            for (int i = 0; i < window; i++) {
+                requests[i] = WORLD.iRecv(buffers[i].put(1, -1), 2, MPI.LONG, MPI.ANY_SOURCE, 10);
+                requests[window + i] =
+                        WORLD.iSend(buffers[window + i].put(0, round + i).put(1, rank), count, MPI.LONG, next, 10);
+            }
+            Status[] statuses = Request.waitAllStatus(requests);
+            for (int i = 0; i < window; i++) {
+                assertThat(List.of(statuses[i].getSource(), statuses[i].getCount(MPI.LONG)))
+                        .containsExactly(previous, count);
+                assertThat(buffers[i].get(0)).isEqualTo(round + i);
+                assertThat(buffers[i].get(1)).isEqualTo(count == 2 ? previous : -1);
+            }
+        }
     }
 
     private void aBigEndianBufferKeepsItsValues() throws MPIException {

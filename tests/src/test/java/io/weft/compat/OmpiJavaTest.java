@@ -18,7 +18,7 @@ class OmpiJavaTest {
     Path folder;
 
     @ParameterizedTest
-    @CsvSource({"1, sm", "3, tcp", "8, sm"})
+    @CsvSource({"1, sm", "3, tcp", "2, sm", "8, sm"})
     void aProgramForOpenMpiRuns(int ranks, String transport) {
         for (Class<?> program : List.of(OmpiJavaProgram.class, OmpiHandlesProgram.class)) {
             assertThat(Command.job(ranks, program, "argument")
@@ -34,7 +34,7 @@ class OmpiJavaTest {
 
     @Test
     void anotherElementTypeIsOneWarning() {
-        Outcome outcome = Command.job(1, OmpiHandlesProgram.class, "mistype").run();
+        Outcome outcome = Command.job(2, OmpiHandlesProgram.class, "mistype").run();
         assertThat(outcome.succeeded()).contains("passed");
         assertThat(outcome.errors().lines()).singleElement().asString().contains("double", "int");
     }

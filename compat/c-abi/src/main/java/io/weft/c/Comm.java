@@ -1,5 +1,6 @@
 package io.weft.c;
 
+import io.weft.internal.binding.ShortCalls;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
 import java.lang.foreign.Arena;
@@ -40,6 +41,7 @@ final class Comm extends Holder {
 
     private final Supplier<Communicator> maker;
     private @Nullable Communicator made;
+    private @Nullable ShortCalls shortCalls;
 
     /** The program, and the requests and messages that may outlive its handle. */
     private final AtomicInteger users = new AtomicInteger(1);
@@ -77,6 +79,13 @@ final class Comm extends Holder {
             made = maker.get();
         }
         return made;
+    }
+
+    ShortCalls shortCalls() {
+        if (shortCalls == null) {
+            shortCalls = new ShortCalls(communicator());
+        }
+        return shortCalls;
     }
 
     Comm child(Communicator communicator) {

@@ -1,6 +1,7 @@
 package io.weft.c;
 
 import io.weft.WeftException;
+import io.weft.internal.binding.ShortCalls;
 import io.weft.memory.Buf;
 import io.weft.memory.ElementType;
 import io.weft.mpi.ClaimedMessage;
@@ -23,6 +24,11 @@ final class MessageCalls {
 
         Buf buffer() {
             return rank == Abi.PROC_NULL ? Buf.EMPTY : region.bytes();
+        }
+
+        /** Tells whether a receive may try the short path, which takes no wildcards and needs typed elements. */
+        boolean mayReceiveShort() {
+            return rank >= 0 && tag >= 0 && region.isPlain();
         }
 
         void send(SendMode mode) {
@@ -88,6 +94,13 @@ final class MessageCalls {
     }
 
     static void recv(Transfer transfer, long status) {
+        if (transfer.mayReceiveShort()) {
+            int size = transfer.comm.shortCalls().tryReceive(transfer.region.buf(), transfer.rank, transfer.tag);
+            if (size != ShortCalls.NOT_RECEIVED) {
+                Statuses.store(transfer.rank, transfer.tag, size, status);
+                return;
+            }
+        }
         ElementType expected = transfer.region.elements();
         try {
             Status received = transfer.comm.communicator().receive(transfer.buffer(), transfer.rank, transfer.tag);
@@ -115,6 +128,13 @@ final class MessageCalls {
 
     static void sendrecv(Region data, Envelope to, Transfer from, long status) {
         Buf sent = to.rank == Abi.PROC_NULL ? Buf.EMPTY : data.buf();
+        ShortCalls calls = from.comm.shortCalls();
+        if (from.mayReceiveShort()
+                && calls.acceptsReceive(from.region.buf(), from.rank, from.tag)
+                && calls.trySend(sent, to.rank, to.tag)) {
+            recv(from, status);
+            return;
+        }
         try {
             Status received =
                     from.comm.communicator().sendReceive(sent, to.rank, to.tag, from.buffer(), from.rank, from.tag);

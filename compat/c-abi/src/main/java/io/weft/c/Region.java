@@ -23,6 +23,11 @@ record Region(long address, long count, long type) {
         return items().bytesAt(address, count);
     }
 
+    /** Tells whether each item is one element. */
+    boolean isPlain() {
+        return items().plain != null;
+    }
+
     ElementType elements() {
         return items().datatype.elementType();
     }

@@ -19,8 +19,7 @@ final class Statuses {
     private static final int ERROR = 2;
     private static final int CANCELLED = 3;
     private static final int SIZE_AMONG_LONGS = 2;
-    private static final TypeWarning WARNING =
-            new TypeWarning(() -> World.mpi().world().rank());
+    private static final TypeWarning WARNING = new TypeWarning();
 
     private Statuses() {}
 
@@ -37,11 +36,17 @@ final class Statuses {
         }
     }
 
+    static void store(int source, int tag, long bytes, long status) {
+        if (status != Abi.STATUS_IGNORE) {
+            set(status, source, tag, bytes);
+            statusSetCancelled(status, false);
+        }
+    }
+
     /** Describes the message of a receive that has failed only because its buffer was too short. */
     static void storeIfTruncated(RuntimeException failure, long status) {
-        if (status != Abi.STATUS_IGNORE && failure instanceof TruncationException message) {
-            set(status, message.source, message.tag, message.bytes);
-            statusSetCancelled(status, false);
+        if (failure instanceof TruncationException message) {
+            store(message.source, message.tag, message.bytes, status);
         }
     }
 
@@ -55,7 +60,9 @@ final class Statuses {
 
     /** Stores the status of a receive, and warns if its elements are not of the expected type. */
     static void storeReceived(Status value, ElementType expected, long status) {
-        WARNING.check(value, expected);
+        if (TypeWarning.isMismatch(value, expected)) {
+            WARNING.warnOnce(World.mpi().world().rank(), value, expected);
+        }
         store(value, status);
     }
 

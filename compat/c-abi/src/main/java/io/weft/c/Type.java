@@ -43,7 +43,7 @@ final class Type extends Holder {
     final @Nullable NamedType base;
 
     /** Null unless an item is one element of Java's, which needs no datatype. */
-    private final @Nullable ElementType plain;
+    final @Nullable ElementType plain;
 
     private final long size;
 

@@ -63,9 +63,7 @@ final class World {
         if (hasJoined()) {
             return mpi();
         }
-        if (multiple) {
-            SETTINGS.put("threads", "multiple");
-        }
+
         Thread.currentThread().setUncaughtExceptionHandler(ending);
         Mpi joined = Mpi.init(SETTINGS);
         ending = Thread.currentThread().getUncaughtExceptionHandler();

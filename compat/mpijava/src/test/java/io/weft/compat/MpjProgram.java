@@ -44,12 +44,45 @@ public final class MpjProgram {
         program.requestsAreReusedOrBecomeNull();
         program.aGridAndAGroupMakeCommunicators();
         program.badInputIsAnUncheckedException();
+        program.repeatedShortCallsBehaveLikeTheFirst();
         MPI.Finalize();
         assertThatThrownBy(() -> MPI.Buffer_detach()).hasMessage("MPI.Finalize has been called");
         MPI.Init(args);
         program.offsetsCountElementsAndAStatusHasFields();
         MPI.Finalize();
         System.out.println("passed");
+    }
+
+    /** The short path is taken only after some dozens of messages. */
+    private void repeatedShortCallsBehaveLikeTheFirst() {
+        world.Barrier();
+        for (int round = 0; round < 200; round++) {
+            int[] data = {-2, round, rank};
+            int[] got = {-1, -1, -1, -1};
+            Status status = world.Sendrecv(data, 1, 2, MPI.INT, next, 7, got, 1, 3, MPI.INT, previous, 7);
+            assertThat(got).containsExactly(-1, round, previous, -1);
+            assertThat(List.of(status.source, status.tag, status.count)).containsExactly(previous, 7, 2);
+
+            status = world.Sendrecv(data, 0, 1, MPI.INT, MPI.PROC_NULL, 7, got, 0, 1, MPI.INT, MPI.PROC_NULL, 7);
+            assertThat(List.of(status.source, status.tag, status.count)).containsExactly(MPI.PROC_NULL, MPI.ANY_TAG, 0);
+            assertThatThrownBy(() -> world.Send(data, 2, 2, MPI.INT, next, 7)).hasMessageContaining("holds 3");
+            assertThatThrownBy(() -> world.Recv(data, 2, 2, MPI.INT, previous, 7))
+                    .hasMessageContaining("holds 3");
+
+            Status[] statuses = Request.Waitall(new Request[] {
+                world.Isend(data, 2, 1, MPI.INT, next, 8), world.Irecv(got, 3, 1, MPI.INT, MPI.ANY_SOURCE, 8)
+            });
+            assertThat(List.of(statuses[1].source, statuses[1].index, got[3])).containsExactly(previous, 1, previous);
+
+            world.Send(new byte[] {1, 1, 1, 1}, 0, 4, MPI.BYTE, next, 9);
+            assertThat(world.Recv(got, 0, 4, MPI.INT, previous, 9).count).isOne();
+            world.Allreduce(data, 1, got, 2, 1, MPI.INT, MPI.SUM);
+            assertThat(got).containsExactly(0x01010101, round, round * size, previous);
+        }
+        int[] all = new int[1 + size];
+        world.Alltoall(
+                IntStream.rangeClosed(0, size).map(i -> i + 100 * rank).toArray(), 1, 1, MPI.INT, all, 1, 1, MPI.INT);
+        assertThat(all[size]).isEqualTo(rank + 1 + 100 * (size - 1));
     }
 
     private void aByteBufferIsReadInItsOwnOrder() {

@@ -28,6 +28,11 @@ public final class ShortCalls {
         return width > 0 && path.trySend(array, offset * width, count * width, type, destination, tag);
     }
 
+    public boolean trySend(Buf data, int destination, int tag) {
+        return data.isPlain()
+                && path.trySend(data.base(), data.byteOffset(), data.byteSize(), data.elementType(), destination, tag);
+    }
+
     /** Returns the size of the message in bytes, or {@link #NOT_RECEIVED}. */
     public int tryReceive(
             @Nullable Object array, int offset, int count, @Nullable ElementType type, int source, int tag) {
@@ -35,7 +40,7 @@ public final class ShortCalls {
         return width > 0 ? path.tryReceive(array, offset * width, count * width, type, source, tag) : NOT_RECEIVED;
     }
 
-    /** Is the same for any buffer. */
+    /** Receives into any buffer, which must have the sender's element type. */
     public int tryReceive(Buf buffer, int source, int tag) {
         return buffer.isPlain()
                 ? path.tryReceive(
@@ -47,6 +52,10 @@ public final class ShortCalls {
     public boolean acceptsReceive(
             @Nullable Object array, int offset, int count, @Nullable ElementType type, int source, int tag) {
         return widthOf(array, offset, count, type) > 0 && path.acceptsReceive(array, source, tag);
+    }
+
+    public boolean acceptsReceive(Buf buffer, int source, int tag) {
+        return buffer.isPlain() && path.acceptsReceive(buffer.base(), source, tag);
     }
 
     public boolean tryAllReduce(
