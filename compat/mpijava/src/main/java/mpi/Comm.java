@@ -154,7 +154,7 @@ public class Comm {
         return pack(new Region(inbuf, offset, incount, datatype), outbuf.contents(), position);
     }
 
-    /** Is the other form, as mpiJava has it. */
+    /** Takes a byte array in place of the buffer, as in mpiJava. */
     public int Pack(Object inbuf, int offset, int incount, Datatype datatype, byte[] outbuf, int position) {
         return pack(new Region(inbuf, offset, incount, datatype), Buf.of(outbuf), position);
     }
@@ -164,7 +164,7 @@ public class Comm {
         return unpack(inbuf.contents(), position, new Region(outbuf, offset, outcount, datatype));
     }
 
-    /** Is the other form, as mpiJava has it. */
+    /** Takes a byte array in place of the buffer, as in mpiJava. */
     public int Unpack(byte[] inbuf, int position, Object outbuf, int offset, int outcount, Datatype datatype) {
         return unpack(Buf.of(inbuf), position, new Region(outbuf, offset, outcount, datatype));
     }
@@ -323,14 +323,14 @@ public class Comm {
                 });
     }
 
-    private static int unpack(Buf packed, int position, Region room) {
+    private static int unpack(Buf packed, int position, Region buffer) {
         return position
                 + Session.get(() -> {
                     int[] length = new int[1];
                     int head = (int) Packing.unpack(
-                            rest(packed, position), room.holdsObjects() ? Buf.of(length) : room.memory());
-                    if (room.holdsObjects()) {
-                        room.store((Object[]) requireNonNull(Serialization.fromBytes(
+                            rest(packed, position), buffer.holdsObjects() ? Buf.of(length) : buffer.memory());
+                    if (buffer.holdsObjects()) {
+                        buffer.store((Object[]) requireNonNull(Serialization.fromBytes(
                                 Session.mpi(), packed.slice(position + (long) head, length[0]))));
                     }
                     return head + length[0];

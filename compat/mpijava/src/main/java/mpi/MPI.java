@@ -15,7 +15,7 @@ public class MPI {
     /** No answer, and as the color of a split: no communicator. */
     public static final int UNDEFINED = -1;
 
-    /** The wildcards of a receive, and the rank that is nobody. */
+    /** The wildcards of a receive, and the null rank. */
     public static final int ANY_SOURCE = -2, ANY_TAG = -2, PROC_NULL = -3;
 
     /** One element of an array of that type. */
@@ -82,10 +82,10 @@ public class MPI {
     /** This rank alone. */
     public static final Comm COMM_SELF = new Intracomm(null);
 
-    /** Is null, which is what a rank gets of a communicator that it is not in. */
+    /** Always null, which is what a rank gets of a communicator that it is not in. */
     public static final @Nullable Comm COMM_NULL = null;
 
-    /** Is null. */
+    /** Always null. */
     public static final @Nullable Group GROUP_NULL = null;
 
     /** The group of no ranks. */
@@ -118,7 +118,7 @@ public class MPI {
         return launched ? Arrays.copyOfRange(argv, LAUNCHER_ARGUMENTS, argv.length) : argv;
     }
 
-    /** Is {@link #Init}. */
+    /** Does {@link #Init}. */
     public static String[] initThread(int required, int provided, String[] argv) {
         return Init(argv);
     }
@@ -161,7 +161,7 @@ public class MPI {
     /** Does nothing, since Weft finds the room for buffered sends itself. */
     public static void Buffer_attach(ByteBuffer buffer) {}
 
-    /** Is the other form, as mpiJava has it. */
+    /** Takes a byte array in place of the buffer, as in mpiJava. */
     public static void Buffer_attach(byte[] buffer) {}
 
     /** Waits until the buffered sends have left this rank. */

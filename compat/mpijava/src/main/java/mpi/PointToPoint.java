@@ -40,27 +40,27 @@ final class PointToPoint {
                 return new Status(source, source == MPI.PROC_NULL ? MPI.ANY_TAG : tag, size, type);
             }
         }
-        Region room = new Region(buf, offset, count, datatype);
-        if (room.holdsObjects() || source == MPI.PROC_NULL) {
+        Region buffer = new Region(buf, offset, count, datatype);
+        if (buffer.holdsObjects() || source == MPI.PROC_NULL) {
             return startReceive(buf, offset, count, datatype, source, tag).Wait();
         }
         try {
             return Status.ofElements(
-                    comm.communicator().receive(BufferFacts.asBytes(room.memory()), source(source), tag), datatype);
+                    comm.communicator().receive(BufferFacts.asBytes(buffer.memory()), source(source), tag), datatype);
         } catch (WeftException e) {
             throw Session.failure(e);
         }
     }
 
     Request startReceive(@Nullable Object buf, int offset, int count, Datatype datatype, int source, int tag) {
-        Region room = source == MPI.PROC_NULL ? Region.NOTHING : new Region(buf, offset, count, datatype);
+        Region buffer = source == MPI.PROC_NULL ? Region.NOTHING : new Region(buf, offset, count, datatype);
         Communicator ranks = comm.communicator();
         try {
-            return room.holdsObjects()
+            return buffer.holdsObjects()
                     ? new Request(new Request.ObjectReceive(
-                            ranks.receiveObjectAsync(Object[].class, source(source), tag), room))
+                            ranks.receiveObjectAsync(Object[].class, source(source), tag), buffer))
                     : new Request(
-                            ranks.receiveAsync(BufferFacts.asBytes(room.memory()), source(source), tag), datatype);
+                            ranks.receiveAsync(BufferFacts.asBytes(buffer.memory()), source(source), tag), datatype);
         } catch (WeftException e) {
             throw Session.failure(e);
         }

@@ -54,7 +54,7 @@ public class Request {
         }
     }
 
-    /** Is {@link #Wait} if the end has come, and otherwise returns null. */
+    /** Does {@link #Wait} if the end has come, and otherwise returns null. */
     public @Nullable Status Test() {
         return hasEnded() ? Wait() : null;
     }
@@ -76,7 +76,7 @@ public class Request {
         return reported(requests, Session.get(() -> io.weft.mpi.Request.awaitAny(pendings(requests))));
     }
 
-    /** Is {@link #Waitany} if a request has ended, and otherwise returns null. */
+    /** Does {@link #Waitany} if a request has ended, and otherwise returns null. */
     public static @Nullable Status Testany(Request[] requests) {
         int index = Session.get(() -> io.weft.mpi.Request.testAny(pendings(requests)))
                 .orElse(io.weft.mpi.Request.NONE);
@@ -92,7 +92,7 @@ public class Request {
         return statuses;
     }
 
-    /** Is {@link #Waitall} if all have ended, and otherwise returns null. */
+    /** Does {@link #Waitall} if all have ended, and otherwise returns null. */
     public static Status @Nullable [] Testall(Request[] requests) {
         return Arrays.stream(requests).filter(Objects::nonNull).allMatch(Request::hasEnded) ? Waitall(requests) : null;
     }

@@ -27,7 +27,7 @@ public class Comm implements Freeable, Cloneable {
     private final PointToPoint pointToPoint = new PointToPoint(this);
 
     private @Nullable Communicator communicator;
-    private @Nullable ResultRequest<Communicator> coming;
+    private @Nullable ResultRequest<Communicator> pendingDuplicate;
 
     /** Null while the communicator is. A closed one refuses the short path itself. */
     @Nullable
@@ -59,7 +59,7 @@ public class Comm implements Freeable, Cloneable {
 
     /** Tells whether it has been freed, or never had this rank. */
     public boolean isNull() {
-        return communicator == null && coming == null;
+        return communicator == null && pendingDuplicate == null;
     }
 
     @Override
@@ -162,14 +162,14 @@ public class Comm implements Freeable, Cloneable {
         return child;
     }
 
-    /** Is {@link #dup} with hints. */
+    /** Does {@link #dup} with hints. */
     public Comm dupWithInfo(Info info) throws MPIException {
         Comm child = dup();
         child.setInfo(info);
         return child;
     }
 
-    /** Is {@link #dup}, with an unchecked exception. */
+    /** Does {@link #dup}, with an unchecked exception. */
     @Override
     public Comm clone() {
         return Session.unchecked(this::dup);
@@ -251,57 +251,57 @@ public class Comm implements Freeable, Cloneable {
 
     /** Starts a {@link #send}. */
     public Request iSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return pointToPoint.startIn("iSend", buf, count, type, dest, tag, SendMode.STANDARD);
+        return pointToPoint.startSend("iSend", buf, count, type, dest, tag, SendMode.STANDARD);
     }
 
     /** Sets up a {@link #send} that can be started again and again. */
     public Prequest sendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return pointToPoint.prepareIn("sendInit", buf, count, type, dest, tag, SendMode.STANDARD);
+        return pointToPoint.prepareSend("sendInit", buf, count, type, dest, tag, SendMode.STANDARD);
     }
 
     /** Sends a message, and returns once it has met its receive. */
     public void sSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        pointToPoint.sendIn("sSend", buf, count, type, dest, tag, SendMode.SYNCHRONOUS);
+        pointToPoint.sendInMode("sSend", buf, count, type, dest, tag, SendMode.SYNCHRONOUS);
     }
 
     /** Starts a {@link #sSend}. */
     public Request isSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return pointToPoint.startIn("isSend", buf, count, type, dest, tag, SendMode.SYNCHRONOUS);
+        return pointToPoint.startSend("isSend", buf, count, type, dest, tag, SendMode.SYNCHRONOUS);
     }
 
     /** Sets up a {@link #sSend} that can be started again and again. */
     public Prequest sSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return pointToPoint.prepareIn("sSendInit", buf, count, type, dest, tag, SendMode.SYNCHRONOUS);
+        return pointToPoint.prepareSend("sSendInit", buf, count, type, dest, tag, SendMode.SYNCHRONOUS);
     }
 
     /** Sends a message, and never waits for its receive. */
     public void bSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        pointToPoint.sendIn("bSend", buf, count, type, dest, tag, SendMode.BUFFERED);
+        pointToPoint.sendInMode("bSend", buf, count, type, dest, tag, SendMode.BUFFERED);
     }
 
     /** Starts a {@link #bSend}. */
     public Request ibSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return pointToPoint.startIn("ibSend", buf, count, type, dest, tag, SendMode.BUFFERED);
+        return pointToPoint.startSend("ibSend", buf, count, type, dest, tag, SendMode.BUFFERED);
     }
 
     /** Sets up a {@link #bSend} that can be started again and again. */
     public Prequest bSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return pointToPoint.prepareIn("bSendInit", buf, count, type, dest, tag, SendMode.BUFFERED);
+        return pointToPoint.prepareSend("bSendInit", buf, count, type, dest, tag, SendMode.BUFFERED);
     }
 
     /** Sends a message, and promises that its receive has been posted. */
     public void rSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        pointToPoint.sendIn("rSend", buf, count, type, dest, tag, SendMode.READY);
+        pointToPoint.sendInMode("rSend", buf, count, type, dest, tag, SendMode.READY);
     }
 
     /** Starts a {@link #rSend}. */
     public Request irSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return pointToPoint.startIn("irSend", buf, count, type, dest, tag, SendMode.READY);
+        return pointToPoint.startSend("irSend", buf, count, type, dest, tag, SendMode.READY);
     }
 
     /** Sets up a {@link #rSend} that can be started again and again. */
     public Prequest rSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        return pointToPoint.prepareIn("rSendInit", buf, count, type, dest, tag, SendMode.READY);
+        return pointToPoint.prepareSend("rSendInit", buf, count, type, dest, tag, SendMode.READY);
     }
 
     /** Receives a message of at most {@code count} items. The rest of the buffer stays as it is. */
@@ -491,7 +491,7 @@ public class Comm implements Freeable, Cloneable {
                         root));
     }
 
-    /** Is the root's side of a gather in place. */
+    /** Gathers in place. The root calls this overload. */
     public void gatherv(@Nullable Object recvbuf, int[] recvcounts, int[] rdispls, Datatype recvtype, int root)
             throws MPIException {
         await("gatherv", c -> c.gather(new VectorBuffer(recvbuf, recvcounts, rdispls, recvtype), root));
@@ -503,7 +503,7 @@ public class Comm implements Freeable, Cloneable {
         return start("iGatherv", c -> c.gather(new VectorBuffer(recvbuf, recvcounts, rdispls, recvtype), root));
     }
 
-    /** Is the other ranks' side of a gather in place. */
+    /** Sends to a root that gathers in place. */
     public void gatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, int root) throws MPIException {
         await("gatherv", c -> c.gather(new TypedBuffer(sendbuf, sendcount, sendtype), VectorBuffer.NONE, root));
     }
@@ -597,7 +597,7 @@ public class Comm implements Freeable, Cloneable {
                         root));
     }
 
-    /** Is the root's side of a scatter in place. */
+    /** Scatters in place. The root calls this overload. */
     public void scatterv(@Nullable Object sendbuf, int[] sendcounts, int[] sdispls, Datatype sendtype, int root)
             throws MPIException {
         await("scatterv", c -> c.scatter(new VectorBuffer(sendbuf, sendcounts, sdispls, sendtype), root));
@@ -609,7 +609,7 @@ public class Comm implements Freeable, Cloneable {
         return start("iScatterv", c -> c.scatter(new VectorBuffer(sendbuf, sendcounts, sdispls, sendtype), root));
     }
 
-    /** Is the other ranks' side of a scatter in place. */
+    /** Receives from a root that scatters in place. */
     public void scatterv(@Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) throws MPIException {
         await("scatterv", c -> c.scatter(VectorBuffer.NONE, new TypedBuffer(recvbuf, recvcount, recvtype), root));
     }
@@ -1077,13 +1077,13 @@ public class Comm implements Freeable, Cloneable {
     }
 
     final void expect(ResultRequest<Communicator> duplicate) {
-        coming = duplicate;
+        pendingDuplicate = duplicate;
     }
 
     final Communicator communicator() throws MPIException {
         Session.require();
         Communicator known = communicator;
-        return known != null ? known : arrived();
+        return known != null ? known : awaitDuplicate();
     }
 
     /** Returns a null communicator of this one's class. */
@@ -1113,14 +1113,14 @@ public class Comm implements Freeable, Cloneable {
                 new Request(errors, ranks.async(later -> collective.accept(new Collective(call, ranks, later))), null));
     }
 
-    private Communicator arrived() throws MPIException {
-        ResultRequest<Communicator> duplicate = coming;
+    private Communicator awaitDuplicate() throws MPIException {
+        ResultRequest<Communicator> duplicate = pendingDuplicate;
         if (duplicate == null) {
             throw errors.failure(Session.error(ErrorClass.COMMUNICATOR, "the communicator is null or has been freed"));
         }
         Communicator made = errors.get(duplicate::result);
         attach(made);
-        coming = null;
+        pendingDuplicate = null;
         return made;
     }
 

@@ -91,7 +91,7 @@ public final class Datatype implements Freeable, Cloneable {
         return copy;
     }
 
-    /** Is {@link #dup}, with an unchecked exception. */
+    /** Does {@link #dup}, with an unchecked exception. */
     @Override
     public Datatype clone() {
         return Session.unchecked(this::dup);

@@ -53,7 +53,7 @@ public final class File {
         Session.run(() -> ParallelFile.delete(path(filename)));
     }
 
-    /** Is the form without hints, of which Weft needs none. */
+    /** Ignores the hints, and calls the overload without them. */
     public static void delete(String filename, Info info) throws MPIException {
         delete(filename);
     }
@@ -157,7 +157,7 @@ public final class File {
         view = new FileView(start, etype, filetype, datarep);
     }
 
-    /** Is the form without hints, of which Weft needs none. */
+    /** Ignores the hints, and calls the overload without them. */
     public void setView(long disp, Datatype etype, Datatype filetype, String datarep, Info info) throws MPIException {
         setView(disp, etype, filetype, datarep);
     }
@@ -277,62 +277,62 @@ public final class File {
         return status(() -> file.writeAll(typed("writeOrdered", buf, count, type), Place.SHARED));
     }
 
-    /** Is the first half of a {@link #readAtAll}. */
+    /** Begins a split {@link #readAtAll}. */
     public void readAtAllBegin(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
         begin("readAtAll", () -> readAtAll(offset, buf, count, type));
     }
 
-    /** Is the second half of a {@link #readAtAll}. */
+    /** Ends a split {@link #readAtAll}. */
     public Status readAtAllEnd(@Nullable Object buf) throws MPIException {
         return end("readAtAll");
     }
 
-    /** Is the first half of a {@link #readAll}. */
+    /** Begins a split {@link #readAll}. */
     public void readAllBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
         begin("readAll", () -> readAll(buf, count, type));
     }
 
-    /** Is the second half of a {@link #readAll}. */
+    /** Ends a split {@link #readAll}. */
     public Status readAllEnd(@Nullable Object buf) throws MPIException {
         return end("readAll");
     }
 
-    /** Is the first half of a {@link #readOrdered}. */
+    /** Begins a split {@link #readOrdered}. */
     public void readOrderedBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
         begin("readOrdered", () -> readOrdered(buf, count, type));
     }
 
-    /** Is the second half of a {@link #readOrdered}. */
+    /** Ends a split {@link #readOrdered}. */
     public Status readOrderedEnd(@Nullable Object buf) throws MPIException {
         return end("readOrdered");
     }
 
-    /** Is the first half of a {@link #writeAtAll}. */
+    /** Begins a split {@link #writeAtAll}. */
     public void writeAtAllBegin(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
         begin("writeAtAll", () -> writeAtAll(offset, buf, count, type));
     }
 
-    /** Is the second half of a {@link #writeAtAll}. */
+    /** Ends a split {@link #writeAtAll}. */
     public Status writeAtAllEnd(@Nullable Object buf) throws MPIException {
         return end("writeAtAll");
     }
 
-    /** Is the first half of a {@link #writeAll}. */
+    /** Begins a split {@link #writeAll}. */
     public void writeAllBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
         begin("writeAll", () -> writeAll(buf, count, type));
     }
 
-    /** Is the second half of a {@link #writeAll}. */
+    /** Ends a split {@link #writeAll}. */
     public Status writeAllEnd(@Nullable Object buf) throws MPIException {
         return end("writeAll");
     }
 
-    /** Is the first half of a {@link #writeOrdered}. */
+    /** Begins a split {@link #writeOrdered}. */
     public void writeOrderedBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
         begin("writeOrdered", () -> writeOrdered(buf, count, type));
     }
 
-    /** Is the second half of a {@link #writeOrdered}. */
+    /** Ends a split {@link #writeOrdered}. */
     public Status writeOrderedEnd(@Nullable Object buf) throws MPIException {
         return end("writeOrdered");
     }

@@ -60,7 +60,7 @@ public final class Info implements Freeable, Cloneable {
         return new Info(entries());
     }
 
-    /** Is {@link #dup}, with an unchecked exception. */
+    /** Does {@link #dup}, with an unchecked exception. */
     @Override
     public Info clone() {
         return Session.unchecked(this::dup);

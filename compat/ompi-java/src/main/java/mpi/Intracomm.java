@@ -76,7 +76,7 @@ public class Intracomm extends Comm {
         return among(new Intracomm(), ranks -> ranks.create(Group.of(group)));
     }
 
-    /** Is {@link #create} as a collective call of the group alone. */
+    /** Does {@link #create} as a collective call of the group alone. */
     public final Intracomm createGroup(Group group, int tag) throws MPIException {
         return among(new Intracomm(), ranks -> ranks.createAmong(Group.of(group), tag));
     }
@@ -190,7 +190,7 @@ public class Intracomm extends Comm {
         return port.name();
     }
 
-    /** Is the form without hints, of which Weft needs none. */
+    /** Ignores the hints, and calls the overload without them. */
     public static String openPort(Info info) throws MPIException {
         return openPort();
     }
@@ -207,7 +207,7 @@ public class Intracomm extends Comm {
                 new Intercomm(), errors.get(() -> communicator().accept(getRank() == root ? port(port) : null, root)));
     }
 
-    /** Is the form without hints, of which Weft needs none. */
+    /** Ignores the hints, and calls the overload without them. */
     public final Intercomm accept(String port, Info info, int root) throws MPIException {
         return accept(port, root);
     }
@@ -217,7 +217,7 @@ public class Intracomm extends Comm {
         return child(new Intercomm(), errors.get(() -> communicator().connect(port, root)));
     }
 
-    /** Is the form without hints, of which Weft needs none. */
+    /** Ignores the hints, and calls the overload without them. */
     public final Intercomm connect(String port, Info info, int root) throws MPIException {
         return connect(port, root);
     }
@@ -227,7 +227,7 @@ public class Intracomm extends Comm {
         Session.run(() -> Session.mpi().publish(service, port));
     }
 
-    /** Is the form without hints, of which Weft needs none. */
+    /** Ignores the hints, and calls the overload without them. */
     public static void publishName(String service, Info info, String port) throws MPIException {
         publishName(service, port);
     }
@@ -237,7 +237,7 @@ public class Intracomm extends Comm {
         Session.run(() -> Session.mpi().withdraw(service));
     }
 
-    /** Is the form without hints, of which Weft needs none. */
+    /** Ignores the hints, and calls the overload without them. */
     public static void unpublishName(String service, Info info, String port) throws MPIException {
         unpublishName(service, port);
     }
@@ -247,7 +247,7 @@ public class Intracomm extends Comm {
         return Session.get(() -> Session.mpi().lookUp(service));
     }
 
-    /** Is the form without hints, of which Weft needs none. */
+    /** Ignores the hints, and calls the overload without them. */
     public static String lookupName(String service, Info info) throws MPIException {
         return lookupName(service);
     }
@@ -265,7 +265,7 @@ public class Intracomm extends Comm {
                 errcodes);
     }
 
-    /** Is {@link #spawn} of several programs as one job. */
+    /** Does {@link #spawn} of several programs as one job. */
     public final Intercomm spawnMultiple(
             String[] commands,
             String @Nullable [][] argv,

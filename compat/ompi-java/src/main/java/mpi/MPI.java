@@ -430,7 +430,7 @@ public final class MPI {
         }
     }
 
-    /** Is for profiling tools, and does nothing, as the standard says. */
+    /** Does nothing, since the standard leaves it to profiling tools. */
     public static void pControl(int level, @Nullable Object obj) {}
 
     /** The standard's answer for what does not fit is {@link #UNDEFINED}. */

@@ -31,7 +31,7 @@ public final class Message {
                 comm.errors.get(() -> comm.communicator().claim(PointToPoint.rank(source), PointToPoint.tag(tag))));
     }
 
-    /** Is {@link #mProbe} if a message has come, and otherwise returns null. */
+    /** Does {@link #mProbe} if a message has come, and otherwise returns null. */
     public @Nullable Status imProbe(int source, int tag, Comm comm) throws MPIException {
         return comm.errors
                 .get(() -> comm.communicator().tryClaim(PointToPoint.rank(source), PointToPoint.tag(tag)))
@@ -62,7 +62,7 @@ public final class Message {
             }
             Request request = new Request(
                     owner.errors,
-                    claimed.receiveAsync(PointToPoint.room(
+                    claimed.receiveAsync(PointToPoint.receiveBuffer(
                             call, buf, count, type, Status.rank(claimed.status().source()))),
                     type);
             claimed = null;

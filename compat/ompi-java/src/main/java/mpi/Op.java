@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A reduction: one of the constants of {@link MPI}, or a {@link UserFunction}. It may be used any number of times. */
 public final class Op implements Freeable {
-    /** Is null for a function of the program, and for the operations that only windows take. */
+    /** Null for a function of the program, and for the operations that only windows take. */
     final io.weft.memory.@Nullable Op builtin;
 
     private final boolean predefined;

@@ -20,7 +20,7 @@ final class PointToPoint {
 
     void send(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
         if (!trySendingShort(buf, count, type, dest, tag)) {
-            sendIn("send", buf, count, type, dest, tag, SendMode.STANDARD);
+            sendInMode("send", buf, count, type, dest, tag, SendMode.STANDARD);
         }
     }
 
@@ -45,7 +45,7 @@ final class PointToPoint {
             return size != ShortCalls.NOT_RECEIVED
                     ? new Status(source, tag, size, false)
                     : Status.received(
-                            ranks.receive(room(call, buf, count, type, source), rank(source), tag(tag)), type);
+                            ranks.receive(receiveBuffer(call, buf, count, type, source), rank(source), tag(tag)), type);
         } catch (WeftException e) {
             throw comm.errors.failure(e);
         }
@@ -64,7 +64,7 @@ final class PointToPoint {
         try {
             return new Request(
                     comm.errors,
-                    ranks.receiveAsync(room("iRecv", buf, count, type, source), rank(source), tag(tag)),
+                    ranks.receiveAsync(receiveBuffer("iRecv", buf, count, type, source), rank(source), tag(tag)),
                     type);
         } catch (WeftException e) {
             throw comm.errors.failure(e);
@@ -74,7 +74,8 @@ final class PointToPoint {
     Prequest recvInit(@Nullable Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
         return comm.errors.get(() -> new Prequest(
                 comm.errors,
-                comm.communicator().prepareReceive(room("recvInit", buf, count, type, source), rank(source), tag(tag)),
+                comm.communicator()
+                        .prepareReceive(receiveBuffer("recvInit", buf, count, type, source), rank(source), tag(tag)),
                 type));
     }
 
@@ -106,7 +107,7 @@ final class PointToPoint {
         Communicator ranks = comm.communicator();
         try {
             Buf data = data("sendRecv", sendbuf, sendcount, sendtype, dest);
-            Buf buffer = room("sendRecv", recvbuf, recvcount, recvtype, source);
+            Buf buffer = receiveBuffer("sendRecv", recvbuf, recvcount, recvtype, source);
             return Status.received(
                     ranks.sendReceive(data, rank(dest), sendtag, buffer, rank(source), tag(recvtag)), recvtype);
         } catch (WeftException e) {
@@ -126,7 +127,7 @@ final class PointToPoint {
                 .orElse(null);
     }
 
-    void sendIn(String call, @Nullable Object buf, int count, Datatype type, int dest, int tag, SendMode mode)
+    void sendInMode(String call, @Nullable Object buf, int count, Datatype type, int dest, int tag, SendMode mode)
             throws MPIException {
         Communicator ranks = comm.communicator();
         try {
@@ -136,7 +137,7 @@ final class PointToPoint {
         }
     }
 
-    Request startIn(String call, @Nullable Object buf, int count, Datatype type, int dest, int tag, SendMode mode)
+    Request startSend(String call, @Nullable Object buf, int count, Datatype type, int dest, int tag, SendMode mode)
             throws MPIException {
         Communicator ranks = comm.communicator();
         try {
@@ -147,7 +148,7 @@ final class PointToPoint {
         }
     }
 
-    Prequest prepareIn(String call, @Nullable Object buf, int count, Datatype type, int dest, int tag, SendMode mode)
+    Prequest prepareSend(String call, @Nullable Object buf, int count, Datatype type, int dest, int tag, SendMode mode)
             throws MPIException {
         return comm.errors.get(() -> new Prequest(
                 comm.errors,
@@ -160,7 +161,7 @@ final class PointToPoint {
     }
 
     /** A receive takes bytes, since programs rely on a message of any type matching. */
-    static Buf room(String call, @Nullable Object buf, int count, Datatype type, int peer) {
+    static Buf receiveBuffer(String call, @Nullable Object buf, int count, Datatype type, int peer) {
         return peer == MPI.PROC_NULL ? Buf.EMPTY : Buffers.bytes(call, buf, count, type);
     }
 

@@ -67,7 +67,7 @@ public class Request implements Freeable {
     /** Waits for the end. */
     public final void waitFor() throws MPIException {
         try {
-            awaitQuietly();
+            awaitWithoutStatus();
         } catch (WeftException e) {
             throw failure(e, this);
         }
@@ -98,7 +98,7 @@ public class Request implements Freeable {
         return index(on(requests, io.weft.mpi.Request::awaitAny));
     }
 
-    /** Is {@link #waitAnyStatus} if that would not wait, and otherwise returns null. */
+    /** Does {@link #waitAnyStatus} if that would not wait, and otherwise returns null. */
     public static @Nullable Status testAnyStatus(Request[] requests) throws MPIException {
         OptionalInt ended = on(requests, io.weft.mpi.Request::testAny);
         return ended.isEmpty() ? null : statusAt(requests, index(ended.getAsInt()));
@@ -122,7 +122,7 @@ public class Request implements Freeable {
         for (Request request : requests) {
             try {
                 if (request != null) {
-                    request.awaitQuietly();
+                    request.awaitWithoutStatus();
                 }
             } catch (WeftException e) {
                 first = first == null ? e : first;
@@ -133,7 +133,7 @@ public class Request implements Freeable {
         }
     }
 
-    /** Is {@link #waitAllStatus} if that would not wait, and otherwise returns null. */
+    /** Does {@link #waitAllStatus} if that would not wait, and otherwise returns null. */
     public static Status @Nullable [] testAllStatus(Request[] requests) throws MPIException {
         io.weft.mpi.@Nullable Request[] before = pendings(requests);
         return testAll(requests) ? statusesOf(before) : null;
@@ -172,7 +172,7 @@ public class Request implements Freeable {
         return pending == null || !pending.isActive();
     }
 
-    private void awaitQuietly() {
+    private void awaitWithoutStatus() {
         io.weft.mpi.Request awaited = pending;
         if (awaited != null && awaited.isActive()) {
             Status.check(awaited.await(), received);

@@ -65,7 +65,7 @@ public final class Status {
         return MPI.toInt(getElementsX(datatype).getCount());
     }
 
-    /** Is {@link #getElements} for any size. */
+    /** Does {@link #getElements} for any size. */
     public Count getElementsX(Datatype datatype) throws MPIException {
         return new Count(BasicElements.OF_JAVA.count(datatype.layout(), bytes).orElse(MPI.UNDEFINED));
     }

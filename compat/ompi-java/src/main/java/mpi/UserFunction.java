@@ -18,7 +18,7 @@ public abstract class UserFunction {
                 MPI.ERR_OP, getClass().getName() + " overrides no call method for " + datatype.getName());
     }
 
-    /** Is the other method on buffers in native byte order. Unless it is overridden, it calls that one. */
+    /** Combines buffers in native byte order. Unless it is overridden, it calls the other method. */
     public void call(ByteBuffer in, ByteBuffer inOut, int count, Datatype datatype) throws MPIException {
         callOnArrays(in, inOut, count, datatype);
     }

@@ -93,7 +93,7 @@ public final class Win implements Freeable {
         errors.run(() -> window().await());
     }
 
-    /** Is {@link #waitFor} if that would return at once, and tells whether it was. */
+    /** Does {@link #waitFor} if that would return at once, and tells whether it was. */
     public boolean test() throws MPIException {
         return errors.get(() -> window().test());
     }
@@ -141,12 +141,12 @@ public final class Win implements Freeable {
         errors.run(() -> window().flushAll());
     }
 
-    /** Is {@link #flush}. */
+    /** Does {@link #flush}. */
     public void flushLocal(int rank) throws MPIException {
         flush(rank);
     }
 
-    /** Is {@link #flushAll}. */
+    /** Does {@link #flushAll}. */
     public void flushLocalAll() throws MPIException {
         flushAll();
     }
@@ -227,7 +227,7 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Is {@link #put} with a request for its end. */
+    /** Does {@link #put} and returns a request for its completion. */
     public Request rPut(
             @Nullable Buffer origin,
             int orgCount,
@@ -260,7 +260,7 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Is {@link #get} with a request for its end. */
+    /** Does {@link #get} and returns a request for its completion. */
     public Request rGet(
             @Nullable Buffer origin,
             int orgCount,
@@ -296,7 +296,7 @@ public final class Win implements Freeable {
         });
     }
 
-    /** Is {@link #accumulate} with a request for its end. */
+    /** Does {@link #accumulate} and returns a request for its completion. */
     public Request rAccumulate(
             @Nullable Buffer origin,
             int orgCount,
@@ -311,7 +311,7 @@ public final class Win implements Freeable {
         return requestFor(targetRank);
     }
 
-    /** Is {@link #accumulate} that also gets the items as they were. */
+    /** Does {@link #accumulate}, and also gets the items as they were. */
     public void getAccumulate(
             @Nullable Buffer origin,
             int orgCount,
@@ -343,7 +343,7 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Is {@link #getAccumulate} with a request for its end. */
+    /** Does {@link #getAccumulate} and returns a request for its completion. */
     public Request rGetAccumulate(
             @Nullable Buffer origin,
             int orgCount,
@@ -372,7 +372,7 @@ public final class Win implements Freeable {
         return requestFor(targetRank);
     }
 
-    /** Is {@link #getAccumulate} of one item. */
+    /** Does {@link #getAccumulate} on one item. */
     public void fetchAndOp(
             @Nullable Buffer origin, @Nullable Buffer result, Datatype type, int targetRank, int targetDisp, Op op)
             throws MPIException {

@@ -16,7 +16,7 @@ import java.lang.invoke.MethodType;
 final class Binder {
     private Binder() {}
 
-    /** Is what the shim calls once it has started the JVM. It returns the address of {@link #bind}. */
+    /** The shim calls this once it has started the JVM. It returns the address of {@link #bind}. */
     static long start(long arithmetic) {
         LongDoubles.arithmetic = arithmetic;
         return stub(Binder.class, "bind");

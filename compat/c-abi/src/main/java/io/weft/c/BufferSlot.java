@@ -38,7 +38,7 @@ final class BufferSlot {
 
     static RequestHandle startFlush() {
         return new RequestHandle(
-                World.mpi().self().requestOf(CompletableFuture.completedFuture(true)), World.orphanage());
+                World.mpi().self().requestOf(CompletableFuture.completedFuture(true)), World.defaultErrorHolder());
     }
 
     private synchronized void attach(long newAddress, long newBytes) {

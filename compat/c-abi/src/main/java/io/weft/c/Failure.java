@@ -75,7 +75,7 @@ final class Failure extends RuntimeException {
         if (function.startsWith("MPI_File_") && !(argument instanceof FileHandle)) {
             return FileHandle.NONE;
         }
-        return argument instanceof Holder holder ? holder : World.orphanage();
+        return argument instanceof Holder holder ? holder : World.defaultErrorHolder();
     }
 
     @Override

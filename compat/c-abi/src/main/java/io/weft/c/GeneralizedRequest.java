@@ -13,7 +13,7 @@ final class GeneralizedRequest extends RequestHandle {
     private final Callbacks callbacks;
 
     private GeneralizedRequest(CompletableFuture<Boolean> done, Callbacks callbacks) {
-        super(World.mpi().self().requestOf(done), World.orphanage());
+        super(World.mpi().self().requestOf(done), World.defaultErrorHolder());
         this.done = done;
         this.callbacks = callbacks;
     }

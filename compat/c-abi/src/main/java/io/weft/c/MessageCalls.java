@@ -197,7 +197,8 @@ final class MessageCalls {
     static RequestHandle imrecv(Region buffer, Cell variable) {
         if (variable.get() == Abi.MESSAGE_NO_PROC) {
             variable.set(Abi.MESSAGE_NULL);
-            return new RequestHandle(World.mpi().self().receiveAsync(Buf.EMPTY, Mpi.PROC_NULL, 0), World.orphanage());
+            return new RequestHandle(
+                    World.mpi().self().receiveAsync(Buf.EMPTY, Mpi.PROC_NULL, 0), World.defaultErrorHolder());
         }
         Message message = Handle.find(variable.get(), Message.class, Abi.ERR_REQUEST, "message");
         Request request = message.claimed.receiveAsync(buffer.bytes());

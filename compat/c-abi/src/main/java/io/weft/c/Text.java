@@ -2,12 +2,12 @@ package io.weft.c;
 
 /** Where a string goes, and its length. */
 record Text(long address, Cell length) {
-    /** Is for the functions whose room is a constant, and whose length leaves out the terminating zero. */
+    /** Serves the functions whose room is a constant, and whose length leaves out the terminating zero. */
     void set(String text, int room) {
         length.set(C.setText(address, text, room));
     }
 
-    /** Is for those whose length gives the room, and then what the whole string needs. */
+    /** Serves the functions whose length gives the room, and then what the whole string needs. */
     void offer(String text) {
         if (length.isNull()) {
             return;

@@ -84,7 +84,7 @@ final class Type extends Holder {
         return MEMORY.as(datatype, count, address);
     }
 
-    /** Is {@link #at} with no type, which any message matches. */
+    /** Does {@link #at} with no type, which any message matches. */
     Buf bytesAt(long address, long count) {
         return isPlain(address, count)
                 ? view(address, count * size, ElementType.BYTE)

@@ -33,7 +33,7 @@ record VectorBuffer(long address, Cell counts, Cell displacements, long type) {
         return new View(items.at(address + first * items.datatype.extent(), blocks.extent()), blocks);
     }
 
-    /** Is for the forms in which each block has a datatype of its own, and a displacement in bytes. */
+    /** Serves the functions in which each block has a datatype of its own, and a displacement in bytes. */
     List<Buf> parts(int ranks) {
         return IntStream.range(0, ranks)
                 .mapToObj(rank -> counts.get(rank) == 0

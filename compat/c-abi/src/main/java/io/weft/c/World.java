@@ -146,8 +146,8 @@ final class World {
         return Thread.currentThread().equals(mainThread);
     }
 
-    /** Returns who gets an error that belongs to no object: {@code MPI_COMM_SELF} or, as before MPI 4.0, the world if only that has a handler. */
-    static Holder orphanage() {
+    /** Returns the object whose handler gets an error that belongs to no object: {@code MPI_COMM_SELF} or, as before MPI 4.0, the world if only that has a handler. */
+    static Holder defaultErrorHolder() {
         if (Handle.peek(Abi.COMM_SELF) instanceof Holder self && Handle.peek(Abi.COMM_WORLD) instanceof Holder world) {
             return self.handler.equals(Handler.FATAL) ? world : self;
         }

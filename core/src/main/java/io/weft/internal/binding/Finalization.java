@@ -11,11 +11,11 @@ import java.time.Duration;
 
 /** What {@code MPI_Finalize} and {@code MPI_Abort} do beyond the native API. */
 public final class Finalization {
-    private static final Duration WAIT_FOR_NEWS = Duration.ofSeconds(1);
+    private static final Duration WAIT_FOR_LAUNCHER = Duration.ofSeconds(1);
 
     private Finalization() {}
 
-    /** Is a barrier of all the job's ranks, which a death or a revocation ends without an error. */
+    /** Waits for all the job's ranks in a barrier, which a death or a revocation ends without an error. */
     public static void awaitOthers(Mpi mpi) {
         Communicator world = mpi.world();
         try {
@@ -28,7 +28,7 @@ public final class Finalization {
     }
 
     /**
-     * Is {@link #awaitOthers} for a rank that makes no further call but {@link Mpi#close}. A rank that has closed without
+     * Does {@link #awaitOthers} for a rank that makes no further call but {@link Mpi#close}. A rank that has closed without
      * this barrier counts as arrived.
      */
     public static void awaitOthersBeforeClose(Mpi mpi) {
@@ -38,8 +38,8 @@ public final class Finalization {
             awaitOthers(mpi);
         } catch (WeftException e) {
             // The launcher's release arrives as a deadlock. A peer's closed connection may come before the launcher's
-            // news.
-            Duration limit = e.errorClass() == ErrorClass.DEADLOCK ? Duration.ZERO : WAIT_FOR_NEWS;
+            // notice.
+            Duration limit = e.errorClass() == ErrorClass.DEADLOCK ? Duration.ZERO : WAIT_FOR_LAUNCHER;
             if (e.errorClass() == ErrorClass.MISMATCH || !job.hasRankSkippedFinalize(limit)) {
                 throw e;
             }

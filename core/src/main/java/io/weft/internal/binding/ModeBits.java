@@ -5,7 +5,7 @@ import io.weft.WeftException;
 import io.weft.mpi.io.FileMode;
 import java.util.Arrays;
 
-/** The bits that a face gives to the ways of opening a file. */
+/** The bits that a binding gives to the ways of opening a file. */
 public record ModeBits(
         int readOnly,
         int writeOnly,
