@@ -15,7 +15,7 @@ public class MPI {
     /** No answer, and as the color of a split: no communicator. */
     public static final int UNDEFINED = -1;
 
-    /** The wildcards of a receive, and the rank that is nobody. */
+    /** The wildcards of a receive, and the null rank. */
     public static final int ANY_SOURCE = -2, ANY_TAG = -2, PROC_NULL = -3;
 
     /** One element of an array of that type. */
@@ -38,11 +38,11 @@ public class MPI {
             UB = Datatype.marker(false, true);
 
     /** A value and its location, for {@link #MINLOC} and {@link #MAXLOC}. */
-    public static final Datatype SHORT2 = Datatype.Contiguous(2, SHORT),
-            INT2 = Datatype.Contiguous(2, INT),
-            LONG2 = Datatype.Contiguous(2, LONG),
-            FLOAT2 = Datatype.Contiguous(2, FLOAT),
-            DOUBLE2 = Datatype.Contiguous(2, DOUBLE);
+    public static final Datatype SHORT2 = Datatype.pair(Base.SHORT),
+            INT2 = Datatype.pair(Base.INT),
+            LONG2 = Datatype.pair(Base.LONG),
+            FLOAT2 = Datatype.pair(Base.FLOAT),
+            DOUBLE2 = Datatype.pair(Base.DOUBLE);
 
     /** The reductions that MPI predefines. */
     public static final Op MAX = new Op(io.weft.memory.Op.MAX),
@@ -82,10 +82,10 @@ public class MPI {
     /** This rank alone. */
     public static final Comm COMM_SELF = new Intracomm(null);
 
-    /** Is null, which is what a rank gets of a communicator that it is not in. */
+    /** Always null, which is what a rank gets of a communicator that it is not in. */
     public static final @Nullable Comm COMM_NULL = null;
 
-    /** Is null. */
+    /** Always null. */
     public static final @Nullable Group GROUP_NULL = null;
 
     /** The group of no ranks. */
@@ -114,11 +114,11 @@ public class MPI {
         COMM_WORLD.Barrier();
         boolean launched = argv.length >= LAUNCHER_ARGUMENTS
                 && argv[0].equals(Integer.toString(mpi.world().rank()))
-                && argv[2].matches("\\w+dev|native");
+                && (argv[2].endsWith("dev") || argv[2].equals("native"));
         return launched ? Arrays.copyOfRange(argv, LAUNCHER_ARGUMENTS, argv.length) : argv;
     }
 
-    /** Is {@link #Init}. */
+    /** Does {@link #Init}. */
     public static String[] initThread(int required, int provided, String[] argv) {
         return Init(argv);
     }
@@ -161,7 +161,7 @@ public class MPI {
     /** Does nothing, since Weft finds the room for buffered sends itself. */
     public static void Buffer_attach(ByteBuffer buffer) {}
 
-    /** Is the other form, as mpiJava has it. */
+    /** Takes a byte array in place of the buffer, as in mpiJava. */
     public static void Buffer_attach(byte[] buffer) {}
 
     /** Waits until the buffered sends have left this rank. */

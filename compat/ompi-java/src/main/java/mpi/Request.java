@@ -10,15 +10,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A send or a receive under way. Once a wait or a test has reported its end, it is null. */
 public class Request implements Freeable {
-    private final @Nullable Handle owner;
+    private final @Nullable ErrorHandling errors;
 
     /** The type of the buffer, if it is a receive. */
     private final @Nullable Datatype received;
 
     private io.weft.mpi.@Nullable Request pending;
 
-    Request(@Nullable Handle owner, io.weft.mpi.@Nullable Request pending, @Nullable Datatype received) {
-        this.owner = owner;
+    Request(@Nullable ErrorHandling errors, io.weft.mpi.@Nullable Request pending, @Nullable Datatype received) {
+        this.errors = errors;
         this.pending = pending;
         this.received = received;
     }
@@ -66,7 +66,11 @@ public class Request implements Freeable {
 
     /** Waits for the end. */
     public final void waitFor() throws MPIException {
-        waitStatus();
+        try {
+            awaitWithoutStatus();
+        } catch (WeftException e) {
+            throw failure(e, this);
+        }
     }
 
     /** Returns the status if the end has come, and otherwise null. */
@@ -94,7 +98,7 @@ public class Request implements Freeable {
         return index(on(requests, io.weft.mpi.Request::awaitAny));
     }
 
-    /** Is {@link #waitAnyStatus} if that would not wait, and otherwise returns null. */
+    /** Does {@link #waitAnyStatus} if that would not wait, and otherwise returns null. */
     public static @Nullable Status testAnyStatus(Request[] requests) throws MPIException {
         OptionalInt ended = on(requests, io.weft.mpi.Request::testAny);
         return ended.isEmpty() ? null : statusAt(requests, index(ended.getAsInt()));
@@ -118,7 +122,7 @@ public class Request implements Freeable {
         for (Request request : requests) {
             try {
                 if (request != null) {
-                    request.awaitQuietly();
+                    request.awaitWithoutStatus();
                 }
             } catch (WeftException e) {
                 first = first == null ? e : first;
@@ -129,7 +133,7 @@ public class Request implements Freeable {
         }
     }
 
-    /** Is {@link #waitAllStatus} if that would not wait, and otherwise returns null. */
+    /** Does {@link #waitAllStatus} if that would not wait, and otherwise returns null. */
     public static Status @Nullable [] testAllStatus(Request[] requests) throws MPIException {
         io.weft.mpi.@Nullable Request[] before = pendings(requests);
         return testAll(requests) ? statusesOf(before) : null;
@@ -168,9 +172,10 @@ public class Request implements Freeable {
         return pending == null || !pending.isActive();
     }
 
-    private void awaitQuietly() {
-        if (!isIdle()) {
-            Status.check(requireNonNull(pending).await(), received);
+    private void awaitWithoutStatus() {
+        io.weft.mpi.Request awaited = pending;
+        if (awaited != null && awaited.isActive()) {
+            Status.check(awaited.await(), received);
         }
     }
 
@@ -229,8 +234,8 @@ public class Request implements Freeable {
     /** The first request's communicator decides what an error does. */
     private static MPIException failure(WeftException cause, Request... requests) {
         for (Request request : requests) {
-            if (request != null && request.owner != null) {
-                return request.owner.failure(cause);
+            if (request != null && request.errors != null) {
+                return request.errors.failure(cause);
             }
         }
         return new MPIException(cause);

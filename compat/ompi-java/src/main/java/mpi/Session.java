@@ -68,7 +68,7 @@ final class Session {
             Mpi started = Mpi.init();
             started.world().setName("MPI_COMM_WORLD");
             started.self().setName("MPI_COMM_SELF");
-            Environment.describe(started, MPI.INFO_ENV);
+            MPI.INFO_ENV.addOnFirstUse(new Environment(started));
             MPI.COMM_WORLD.attach(started.world());
             MPI.COMM_SELF.attach(started.self());
             mainThread = Thread.currentThread();
@@ -123,12 +123,6 @@ final class Session {
     }
 
     static void abort(int status) {
-        try {
-            requireNonNull(mpi).world().abort(status);
-        } catch (WeftException e) {
-            // No launcher started this process, so it has to end itself.
-            System.err.println(e.getMessage());
-            System.exit(status);
-        }
+        Finalization.abort(requireNonNull(mpi), status);
     }
 }

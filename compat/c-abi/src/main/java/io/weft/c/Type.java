@@ -43,7 +43,7 @@ final class Type extends Holder {
     final @Nullable NamedType base;
 
     /** Null unless an item is one element of Java's, which needs no datatype. */
-    private final @Nullable ElementType plain;
+    final @Nullable ElementType plain;
 
     private final long size;
 
@@ -84,7 +84,7 @@ final class Type extends Holder {
         return MEMORY.as(datatype, count, address);
     }
 
-    /** Is {@link #at} with no type, which any message matches. */
+    /** Does {@link #at} with no type, which any message matches. */
     Buf bytesAt(long address, long count) {
         return isPlain(address, count)
                 ? view(address, count * size, ElementType.BYTE)
