@@ -209,15 +209,21 @@ public final class Buf {
      * position. A {@code ByteBuffer} holds bytes with no type, as a segment does.
      */
     public static Buf of(Buffer buffer) {
-        return switch (present(buffer)) {
-            case ByteBuffer bytes -> view(bytes, ElementType.BYTE, bytes.order());
-            case CharBuffer chars -> view(chars, ElementType.CHAR, chars.order());
-            case ShortBuffer shorts -> view(shorts, ElementType.SHORT, shorts.order());
-            case IntBuffer ints -> view(ints, ElementType.INT, ints.order());
-            case LongBuffer longs -> view(longs, ElementType.LONG, longs.order());
-            case FloatBuffer floats -> view(floats, ElementType.FLOAT, floats.order());
-            case DoubleBuffer doubles -> view(doubles, ElementType.DOUBLE, doubles.order());
-        };
+        // A switch on types would be linked at run time, which costs a job milliseconds.
+        if (present(buffer) instanceof ByteBuffer bytes) {
+            return view(bytes, ElementType.BYTE, bytes.order());
+        } else if (buffer instanceof DoubleBuffer doubles) {
+            return view(doubles, ElementType.DOUBLE, doubles.order());
+        } else if (buffer instanceof IntBuffer ints) {
+            return view(ints, ElementType.INT, ints.order());
+        } else if (buffer instanceof LongBuffer longs) {
+            return view(longs, ElementType.LONG, longs.order());
+        } else if (buffer instanceof FloatBuffer floats) {
+            return view(floats, ElementType.FLOAT, floats.order());
+        } else if (buffer instanceof ShortBuffer shorts) {
+            return view(shorts, ElementType.SHORT, shorts.order());
+        }
+        return view(buffer, ElementType.CHAR, ((CharBuffer) buffer).order());
     }
 
     private static Buf view(Buffer buffer, ElementType type, ByteOrder order) {

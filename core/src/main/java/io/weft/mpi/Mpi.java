@@ -151,7 +151,7 @@ public final class Mpi implements AutoCloseable {
         return settings;
     }
 
-    /** Tells whether threads may make calls at once. They may unless the program has set {@code threads=serialized}. */
+    /** Tells whether threads may make calls at once. With {@code threads=serialized}, the program has promised that they do not. */
     public boolean allowsConcurrentCalls() {
         return caller.engine.settings().get(Setting.THREADS) != ThreadMode.SERIALIZED;
     }

@@ -288,6 +288,10 @@ public sealed class Request permits PersistentRequest, ResultRequest {
         active = transfer != null;
     }
 
+    private static boolean isCancellation(Completion.@Nullable Failure failure) {
+        return failure != null && failure.errorClass() == ErrorClass.CANCELLED;
+    }
+
     /** Learns the outcome of a request that has ended. */
     final void resolve() {
         owner.caller.lock();
@@ -304,7 +308,7 @@ public sealed class Request permits PersistentRequest, ResultRequest {
             discount();
             transfer = null;
             activity = null;
-            if (ended != null && CANCELLED.equals(ended.failure())) {
+            if (ended != null && isCancellation(ended.failure())) {
                 owner.caller.outcomes.disregard(ended);
                 ended.release();
                 fixed = Status.CANCELLED;

@@ -53,6 +53,7 @@ class JoinedJobsTest {
                     Thread.sleep(20);
                 }
                 waitInVain(mpi.world().connect(Files.readString(note), 0), dies);
+                mpi.world().barrier();
                 System.out.println("checked");
                 return;
             }

@@ -12,6 +12,7 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import mpi.Intracomm;
 import mpi.MPI;
 import org.junit.jupiter.api.Tag;
@@ -25,16 +26,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 @EnabledOnOs(OS.LINUX)
 @Tag("extended")
 class FootprintTest {
-    private static final int WARM_UP_CALLS = 2000;
-    private static final int CALLS = 20_000;
-
-    /** Less than any object. An idle rank's audit of its peers allocates a little, ten times a second. */
-    private static final int SLACK_BYTES = 15;
+    private static final int BATCH = 10;
+    private static final int BATCHES = 201;
 
     private static final com.sun.management.ThreadMXBean THREADS =
             (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
 
-    /** Prints the mean of the bytes that a warm call allocates. */
+    /**
+     * Prints the median of what a batch of calls has allocated. The first batches connect, and a waiting rank's check of its peers allocates
+     * ten times a second, so batches are short.
+     */
     public static final class Allocating {
         public static void main(String[] args) throws Exception {
             if (args[0].equals("mpi")) {
@@ -73,14 +74,16 @@ class FootprintTest {
             for (int count : new int[] {1, 4096, 40_000}) {
                 double[] data = new double[count];
                 double[] result = new double[count];
-                for (int i = 0; i < WARM_UP_CALLS; i++) {
-                    calls.make(data, result);
+                long[] allocated = new long[BATCHES];
+                for (int batch = 0; batch < BATCHES; batch++) {
+                    long before = THREADS.getCurrentThreadAllocatedBytes();
+                    for (int i = 0; i < BATCH; i++) {
+                        calls.make(data, result);
+                    }
+                    allocated[batch] = THREADS.getCurrentThreadAllocatedBytes() - before;
                 }
-                long before = THREADS.getCurrentThreadAllocatedBytes();
-                for (int i = 0; i < CALLS; i++) {
-                    calls.make(data, result);
-                }
-                System.out.println((THREADS.getCurrentThreadAllocatedBytes() - before) / CALLS);
+                Arrays.sort(allocated);
+                System.out.println(allocated[BATCHES / 2]);
             }
         }
     }
@@ -126,7 +129,7 @@ class FootprintTest {
                         .succeeded()
                         .lines())
                 .hasSize(6)
-                .allSatisfy(bytes -> assertThat(Long.parseLong(bytes)).isLessThanOrEqualTo(statusBytes + SLACK_BYTES));
+                .allSatisfy(bytes -> assertThat(Long.parseLong(bytes)).isLessThanOrEqualTo(BATCH * statusBytes));
     }
 
     @ParameterizedTest

@@ -9,6 +9,7 @@ import io.weft.mpi.Mpi;
 import io.weft.testing.Command;
 import java.io.IOException;
 import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassHierarchyResolver;
 import java.lang.classfile.ClassTransform;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.CodeElement;
@@ -104,7 +105,10 @@ public class PathLengthTest {
                     builder.with(element);
                 }
             };
-            return ClassFile.of().transformClass(ClassFile.of().parse(bytes), eachMethod);
+            // By default it would load classes to learn their superclasses, among them the one that is being loaded.
+            ClassFile files = ClassFile.of(ClassFile.ClassHierarchyResolverOption.of(
+                    ClassHierarchyResolver.ofResourceParsing(ClassLoader.getSystemClassLoader())));
+            return files.transformClass(files.parse(bytes), eachMethod);
         }
     }
 

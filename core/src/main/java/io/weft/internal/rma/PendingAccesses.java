@@ -53,8 +53,9 @@ public final class PendingAccesses {
             @Override
             public void onEnd(long oldValue, @Nullable Failure cause) {
                 super.onEnd(oldValue, cause);
-                remove(this);
+                // In this order, since a flush that finds nothing pending takes no lock.
                 observer.accept(this);
+                remove(this);
             }
         };
         started.add(request);
