@@ -212,6 +212,7 @@
           <java>
             <includes>
               <include>src/*/java/**/*.java</include>
+              <include>src/build/*.java</include>
               <include>examples/*.java</include>
               <include>benchmarks/*.java</include>
             </includes>

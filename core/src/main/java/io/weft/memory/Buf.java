@@ -94,9 +94,26 @@ public final class Buf {
         this.byteSize = byteSize;
     }
 
-    private static Buf whole(Object array, ElementType type) {
-        long bytes = (long) Array.getLength(present(array)) * type.byteSize();
-        return new Buf(array, type, ByteOrder.nativeOrder(), 0, bytes, false);
+    /** Views elements of an array that has the given length. */
+    private Buf(Object array, ElementType type, int length, long offset, long count) {
+        if (offset < 0 || count < 0 || count > length - offset) {
+            throw outside(count, type, offset, length);
+        }
+        this.storage = array;
+        this.type = type;
+        this.order = ByteOrder.nativeOrder();
+        this.byteOffset = offset * type.byteSize();
+        this.byteSize = count * type.byteSize();
+        this.items = null;
+        this.signature = null;
+        this.untyped = false;
+        this.plain = true;
+    }
+
+    private static WeftException outside(long count, Object noun, long offset, long held) {
+        return new WeftException(
+                ErrorClass.COUNT,
+                count + " " + noun + "s from offset " + offset + " do not lie in a buffer that holds " + held);
     }
 
     private static <T> T present(@Nullable T memory) {
@@ -108,82 +125,82 @@ public final class Buf {
 
     /** Views a whole array. */
     public static Buf of(byte[] array) {
-        return whole(array, ElementType.BYTE);
+        return new Buf(array, ElementType.BYTE, present(array).length, 0, array.length);
     }
 
     /** Views {@code count} elements of an array, from {@code offset} on. */
     public static Buf of(byte[] array, long offset, long count) {
-        return of(array).slice(offset, count);
+        return new Buf(array, ElementType.BYTE, present(array).length, offset, count);
     }
 
     /** Views a whole array. */
     public static Buf of(boolean[] array) {
-        return whole(array, ElementType.BOOLEAN);
+        return new Buf(array, ElementType.BOOLEAN, present(array).length, 0, array.length);
     }
 
     /** Views {@code count} elements of an array, from {@code offset} on. */
     public static Buf of(boolean[] array, long offset, long count) {
-        return of(array).slice(offset, count);
+        return new Buf(array, ElementType.BOOLEAN, present(array).length, offset, count);
     }
 
     /** Views a whole array. */
     public static Buf of(char[] array) {
-        return whole(array, ElementType.CHAR);
+        return new Buf(array, ElementType.CHAR, present(array).length, 0, array.length);
     }
 
     /** Views {@code count} elements of an array, from {@code offset} on. */
     public static Buf of(char[] array, long offset, long count) {
-        return of(array).slice(offset, count);
+        return new Buf(array, ElementType.CHAR, present(array).length, offset, count);
     }
 
     /** Views a whole array. */
     public static Buf of(short[] array) {
-        return whole(array, ElementType.SHORT);
+        return new Buf(array, ElementType.SHORT, present(array).length, 0, array.length);
     }
 
     /** Views {@code count} elements of an array, from {@code offset} on. */
     public static Buf of(short[] array, long offset, long count) {
-        return of(array).slice(offset, count);
+        return new Buf(array, ElementType.SHORT, present(array).length, offset, count);
     }
 
     /** Views a whole array. */
     public static Buf of(int[] array) {
-        return whole(array, ElementType.INT);
+        return new Buf(array, ElementType.INT, present(array).length, 0, array.length);
     }
 
     /** Views {@code count} elements of an array, from {@code offset} on. */
     public static Buf of(int[] array, long offset, long count) {
-        return of(array).slice(offset, count);
+        return new Buf(array, ElementType.INT, present(array).length, offset, count);
     }
 
     /** Views a whole array. */
     public static Buf of(long[] array) {
-        return whole(array, ElementType.LONG);
+        return new Buf(array, ElementType.LONG, present(array).length, 0, array.length);
     }
 
     /** Views {@code count} elements of an array, from {@code offset} on. */
     public static Buf of(long[] array, long offset, long count) {
-        return of(array).slice(offset, count);
+        return new Buf(array, ElementType.LONG, present(array).length, offset, count);
     }
 
     /** Views a whole array. */
     public static Buf of(float[] array) {
-        return whole(array, ElementType.FLOAT);
+        return new Buf(array, ElementType.FLOAT, present(array).length, 0, array.length);
     }
 
     /** Views {@code count} elements of an array, from {@code offset} on. */
     public static Buf of(float[] array, long offset, long count) {
-        return of(array).slice(offset, count);
+        return new Buf(array, ElementType.FLOAT, present(array).length, offset, count);
     }
 
     /** Views a whole array. */
     public static Buf of(double[] array) {
-        return whole(array, ElementType.DOUBLE);
+        return new Buf(array, ElementType.DOUBLE, present(array).length, 0, array.length);
     }
 
     /** Views {@code count} elements of an array, from {@code offset} on. */
     public static Buf of(double[] array, long offset, long count) {
-        return of(array).slice(offset, count);
+        return new Buf(array, ElementType.DOUBLE, present(array).length, offset, count);
     }
 
     /** Views a whole array whose primitive type is not known until now. */
@@ -191,7 +208,8 @@ public final class Buf {
         Class<?> component = present(array).getClass().getComponentType();
         for (ElementType type : TYPES) {
             if (type.javaType() == component) {
-                return whole(present(array), type);
+                int length = Array.getLength(array);
+                return new Buf(present(array), type, length, 0, length);
             }
         }
         throw new WeftException(
@@ -339,9 +357,7 @@ public final class Buf {
     /** Views {@code count} of these elements, from {@code offset} on. */
     public Buf slice(long offset, long count) {
         if (offset < 0 || count < 0 || (count > count() - offset && unit() > 0)) {
-            throw new WeftException(
-                    ErrorClass.COUNT,
-                    count + " " + noun() + "s from offset " + offset + " do not lie in a buffer that holds " + count());
+            throw outside(count, noun(), offset, count());
         }
         return new Buf(storage, type, order, byteOffset + offset * unit(), count * unit(), items, signature, untyped);
     }

@@ -51,9 +51,9 @@ public final class ControlSocket {
         }
     }
 
-    /** Opens the socket in the background, and serves it until the launcher exits. */
-    static void open(NodeDaemon nodeDaemon, LaunchPlan plan, Supplier<String> stacks) {
-        Thread.ofVirtual().start(() -> {
+    /** Opens the socket in the background, and serves it until the returned thread is interrupted. */
+    static Thread open(NodeDaemon nodeDaemon, LaunchPlan plan, Supplier<String> stacks) {
+        return Thread.ofPlatform().name("weft-control").daemon().start(() -> {
             try (ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
                 synchronized (nodeDaemon) {
                     describe(plan, nodeDaemon.folder());

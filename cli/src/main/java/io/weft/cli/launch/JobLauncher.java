@@ -122,8 +122,9 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
             trace.prepare();
         }
         start(parts, options, false, "");
-        ControlSocket.open(nodeDaemon, plan(), this::stacks);
+        Thread control = ControlSocket.open(nodeDaemon, plan(), this::stacks);
         Failure failure = awaitOutcome();
+        control.interrupt();
         stop();
         explain(failure);
         if (trace != null) {

@@ -27,6 +27,7 @@ final class RankServer implements AutoCloseable {
     private static final int SPARE_CONNECTIONS = 64;
 
     private static final int LONGEST_HANDSHAKE = 1024;
+    private static final int STACK_BYTES = 512 * 1024;
 
     private final Supervisor supervisor;
     private final byte[] secret;
@@ -57,7 +58,13 @@ final class RankServer implements AutoCloseable {
                 if (oldest != null) {
                     oldest.close();
                 }
-                Thread.ofVirtual().start(() -> serve(socket));
+                // Not a virtual thread: their poller stays in a system call, and a JVM that exits waits 0.3 s for such
+                // a thread.
+                Thread.ofPlatform()
+                        .name("weft-rank")
+                        .daemon()
+                        .stackSize(STACK_BYTES)
+                        .start(() -> serve(socket));
             }
         } catch (IOException e) {
             if (!listener.isClosed()) {

@@ -36,7 +36,12 @@ public final class ProgressEngine {
     /** A thread that is never idle has to look at the clock too. */
     private static final int MOST_ROUNDS_PER_SPIN = 4096;
 
-    /** Spinning does not look at the clock, so a wait with less time than this does not spin. */
+    /** A round takes a hundred times as long before it is compiled, so an idle spin also ends by the clock. */
+    private static final long LONGEST_SPIN_NANOS = 20_000;
+
+    private static final int ROUNDS_PER_CLOCK = 32;
+
+    /** Spinning knows no deadline, so a wait with less time than this does not spin. */
     private static final long LEAST_TIME_TO_SPIN_NANOS = 10_000_000;
 
     private final EngineLock lock = new EngineLock();
@@ -332,6 +337,7 @@ public final class ProgressEngine {
 
     private boolean spin(Condition condition) {
         int spins = backoff.spins();
+        long idleSince = 0;
         for (int rounds = 0, idle = 0; idle <= spins && rounds < MOST_ROUNDS_PER_SPIN; rounds++) {
             idle = round() > 0 ? 0 : idle + 1;
             if (lock.isWanted()) {
@@ -339,6 +345,13 @@ public final class ProgressEngine {
             }
             if (condition.isMet()) {
                 return true;
+            }
+            if (idle > 0 && idle % ROUNDS_PER_CLOCK == 0) {
+                long now = System.nanoTime();
+                idleSince = idle == ROUNDS_PER_CLOCK ? now : idleSince;
+                if (now - idleSince > LONGEST_SPIN_NANOS) {
+                    return false;
+                }
             }
         }
         return false;

@@ -13,6 +13,7 @@ import io.weft.internal.transport.FrameSink;
 import io.weft.internal.transport.Link;
 import io.weft.internal.transport.ring.RingLink;
 import io.weft.internal.transport.ring.RingReader;
+import io.weft.internal.util.BriefWait;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -109,12 +110,12 @@ public final class Peer implements FrameSink, RingReader.Owner {
      * matching, since no other receive or message is waiting.
      */
     public int tryReceiveShort(long context, long tag, int signature, Object storage, long offset, long capacity) {
-        int spins = engine.spinsOnOneWord();
-        if (ownRing == null || spins < 0 || engine.matcher.unexpected.oldest != null || incoming != null) {
+        BriefWait wait = engine.briefWait();
+        if (ownRing == null || wait == null || engine.matcher.unexpected.oldest != null || incoming != null) {
             return RingReader.NOT_TAKEN;
         }
         int size = ownRing.tryTake(
-                spins, ticket, Frames.EAGER, context, tag, (long) signature << Integer.SIZE, storage, offset, capacity);
+                wait, ticket, Frames.EAGER, context, tag, (long) signature << Integer.SIZE, storage, offset, capacity);
         if (size != RingReader.NOT_TAKEN) {
             counters.messagesIn++;
         }

@@ -12,6 +12,7 @@ import io.weft.internal.transport.Link;
 import io.weft.internal.transport.PeerPolicy;
 import io.weft.internal.transport.TransportContext;
 import io.weft.internal.transport.local.LocalRegistry;
+import io.weft.internal.util.BriefWait;
 import io.weft.internal.util.DaemonThread;
 import io.weft.internal.util.Doorbell;
 import io.weft.internal.util.ExitDelay;
@@ -38,15 +39,13 @@ public final class TagEngine implements Pollable {
     public static final long EXACT = TagMatcher.EXACT;
 
     private static final int POOLED_TRANSFERS = 4096;
+    private static final long NAPPING_NANOS = 500_000_000;
     private static final long CLOSING_NANOS = 300_000_000;
 
     /** A rank whose calls never wait still polls after this much, which is how it learns of a throttle. */
     private static final long BYTES_BETWEEN_POLLS = 1024 * 1024;
 
     private static final long CHARGE_PER_CALL = 1024;
-
-    /** Looking at one word takes about this share of the time of a round of the engine. */
-    private static final int LOOKS_PER_ROUND = 8;
 
     final TagMatcher matcher = new TagMatcher();
     final Pool<Send> sends = new Pool<>(POOLED_TRANSFERS, () -> new Send(this));
@@ -64,7 +63,7 @@ public final class TagEngine implements Pollable {
     private final UnexpectedMemory unexpected;
     private final ProgressEngine progress;
     private final LongMap<Peer> peers = new LongMap<>();
-    private final int spinsOnOneWord;
+    private final BriefWait briefWait;
     private long chargeSincePoll;
 
     @Nullable
@@ -89,7 +88,7 @@ public final class TagEngine implements Pollable {
 
     public TagEngine(Identity identity, PeerDirectory directory, Settings settings) {
         Log log = directory.logOf(identity.id, settings.get(Setting.LOG_LEVEL));
-        Doorbell doorbell = new Doorbell();
+        Doorbell doorbell = new Doorbell(NAPPING_NANOS);
         this.directory = directory;
         this.host = new TransportContext(
                 identity.id,
@@ -106,7 +105,7 @@ public final class TagEngine implements Pollable {
         this.eager = new Eager(matcher, unexpected, settings.get(Setting.RENDEZVOUS_THRESHOLD));
         this.rendezvous = new Rendezvous(matcher, unexpected);
         IdleStrategy idleStrategy = backoffOf(identity, settings);
-        this.spinsOnOneWord = idleStrategy.spins() * LOOKS_PER_ROUND;
+        this.briefWait = new BriefWait(idleStrategy);
         this.progress = new ProgressEngine(this, doorbell, idleStrategy, log);
         this.transports = new Transports(host, directory, identity.registry, identity.peers);
     }
@@ -201,14 +200,14 @@ public final class TagEngine implements Pollable {
     }
 
     /**
-     * Returns how often a thread may look at one word of shared memory before it waits in the progress engine. It is -1 if anything else is under
+     * Lets a thread wait briefly for one word of shared memory before it waits in the progress engine. Returns null if anything else is under
      * way, which that would hold up.
      */
-    public int spinsOnOneWord() {
+    public @Nullable BriefWait briefWait() {
         charge(0);
         return matcher.posted.oldest == null && rendezvous.openCount == 0 && backlog.isEmpty() && progress.isIdle()
-                ? spinsOnOneWord
-                : -1;
+                ? briefWait
+                : null;
     }
 
     /**

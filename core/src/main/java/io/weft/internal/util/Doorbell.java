@@ -11,11 +11,29 @@ import org.jspecify.annotations.Nullable;
  * moment. Every sleep therefore has a time limit, and {@link IdleStrategy} makes the first ones short.
  */
 public final class Doorbell {
+    private static final long EARLY_NAP_NANOS = 250_000;
+
     private volatile @Nullable Thread sleeper;
     private volatile @Nullable SharedDoorbell shared;
 
     /** Whether it has rung since it was armed. The permit of an unpark is not enough, since any park on the way uses it up. */
     private volatile boolean rung;
+
+    /** How much longer the owner naps without letting other processes ring. */
+    private long nappingNanos;
+
+    /** Makes one that other processes can ring from its first sleep on. */
+    public Doorbell() {
+        this(0);
+    }
+
+    /**
+     * Makes one whose owner first spends some time in short naps. Linking the futex call takes about 0.1 s in the sleeper and as much in the
+     * process that wakes it, which a rank that seldom sleeps is spared.
+     */
+    public Doorbell(long nappingNanos) {
+        this.nappingNanos = nappingNanos;
+    }
 
     /** Lets other processes ring too, or stops that when given null. Only the owner calls this. */
     public synchronized void shareAs(@Nullable SharedDoorbell bell) {
@@ -43,7 +61,7 @@ public final class Doorbell {
     public void arm() {
         rung = false;
         SharedDoorbell bell = shared;
-        if (bell != null) {
+        if (bell != null && nappingNanos <= 0) {
             bell.arm();
         }
         sleeper = Thread.currentThread();
@@ -57,12 +75,19 @@ public final class Doorbell {
         }
         SharedDoorbell bell = shared;
         // A virtual thread in a futex would hold on to its carrier.
-        if (bell != null && bell.isAudible() && !Thread.currentThread().isVirtual()) {
+        if (bell != null
+                && nappingNanos <= 0
+                && bell.isAudible()
+                && !Thread.currentThread().isVirtual()) {
             bell.sleep(nanos);
             return;
         }
         boolean interrupted = Thread.interrupted();
-        LockSupport.parkNanos(this, bell == null ? nanos : Math.min(nanos, IdleStrategy.POLLING_NAP_NANOS));
+        long nap = bell == null
+                ? nanos
+                : Math.min(nanos, nappingNanos > 0 ? EARLY_NAP_NANOS : IdleStrategy.POLLING_NAP_NANOS);
+        nappingNanos -= bell == null ? 0 : nap;
+        LockSupport.parkNanos(this, nap);
         if (interrupted) {
             Thread.currentThread().interrupt();
         }

@@ -7,6 +7,7 @@ import io.weft.internal.datatype.DirectMemory;
 import io.weft.internal.progress.Condition;
 import io.weft.internal.progress.Wait;
 import io.weft.internal.tag.TagEngine;
+import io.weft.internal.util.BriefWait;
 import io.weft.internal.util.Words;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
@@ -166,12 +167,13 @@ public final class SharedSlots {
 
     private void await(int member, long wanted) {
         int line = line(member, wanted);
-        int spins = engine.spinsOnOneWord();
+        BriefWait wait = engine.briefWait();
+        int look = 0;
         long theirs;
         do {
             theirs = buffer.getLong(line);
             VarHandle.acquireFence();
-        } while ((byte) (theirs - wanted) < 0 && spins-- > 0);
+        } while ((byte) (theirs - wanted) < 0 && wait != null && ((++look & wait.mask) != 0 || wait.goesOn(look)));
         if ((byte) (theirs - wanted) < 0) {
             awaited.line = line;
             awaited.step = wanted;

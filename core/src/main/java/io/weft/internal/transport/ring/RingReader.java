@@ -17,6 +17,7 @@ import static io.weft.internal.transport.ring.RingLayout.WORD_C;
 
 import io.weft.internal.datatype.DirectMemory;
 import io.weft.internal.transport.FrameSink;
+import io.weft.internal.util.BriefWait;
 import io.weft.internal.util.Machine;
 import io.weft.internal.util.Words;
 import java.lang.foreign.MemorySegment;
@@ -82,13 +83,21 @@ public final class RingReader {
     }
 
     /**
-     * Looks for a frame so many times, and takes it if it is as expected: its third word has the given bits and its length, and the
+     * Waits briefly for a frame, and takes it if it is as expected: its third word has the given bits and its length, and the
      * payload fits in {@link Storage}. Returns the length, or {@link #NOT_TAKEN}. If the copy throws, the frame stays.
      */
     public int tryTake(
-            int spins, int ticket, int kind, long a, long b, long cBits, Object storage, long offset, long capacity) {
-        for (int left = spins; !hasFrame(); left--) {
-            if (left <= 0) {
+            BriefWait wait,
+            int ticket,
+            int kind,
+            long a,
+            long b,
+            long cBits,
+            Object storage,
+            long offset,
+            long capacity) {
+        for (int look = 1; !hasFrame(); look++) {
+            if ((look & wait.mask) == 0 && !wait.goesOn(look)) {
                 return NOT_TAKEN;
             }
         }
