@@ -47,7 +47,7 @@ public final class Communicator implements CollectiveOperations, AutoCloseable {
         this.caller = caller;
         this.state = new CommunicatorState(this, caller, teams);
         this.collective = new CollectiveCalls(this);
-        this.shortPath = new ShortPath(teams.local(), teams.remote(), collective.collectives, state::handled);
+        this.shortPath = new ShortPath(teams.local(), teams.remote(), collective.collectives, caller.communicators.requests, state::handled);
         this.pointToPoint = new PointToPointCalls(this);
         this.exchanges = new ExchangeCalls(this);
         this.reductions = new ReductionCalls(this);
@@ -151,7 +151,7 @@ public final class Communicator implements CollectiveOperations, AutoCloseable {
 
     /** Starts a {@link #receive}. The buffer must not be used until the request has ended. */
     public Request receiveAsync(Buf buffer, int source, int tag) {
-        return pointToPoint.receiveAsyncInto(caller.output(buffer), source, tag);
+        return pointToPoint.receiveAsync(buffer, source, tag);
     }
 
     /**
@@ -671,42 +671,42 @@ public final class Communicator implements CollectiveOperations, AutoCloseable {
 
     /** Does {@link #receiveAsync(Buf, int, int)} on a whole array. */
     public Request receiveAsync(byte[] buffer, int source, int tag) {
-        return pointToPoint.receiveAsyncInto(caller.output(buffer), source, tag);
+        return pointToPoint.receiveAsync(buffer, ElementType.BYTE, source, tag);
     }
 
     /** Does {@link #receiveAsync(Buf, int, int)} on a whole array. */
     public Request receiveAsync(boolean[] buffer, int source, int tag) {
-        return pointToPoint.receiveAsyncInto(caller.output(buffer), source, tag);
+        return pointToPoint.receiveAsync(buffer, ElementType.BOOLEAN, source, tag);
     }
 
     /** Does {@link #receiveAsync(Buf, int, int)} on a whole array. */
     public Request receiveAsync(char[] buffer, int source, int tag) {
-        return pointToPoint.receiveAsyncInto(caller.output(buffer), source, tag);
+        return pointToPoint.receiveAsync(buffer, ElementType.CHAR, source, tag);
     }
 
     /** Does {@link #receiveAsync(Buf, int, int)} on a whole array. */
     public Request receiveAsync(short[] buffer, int source, int tag) {
-        return pointToPoint.receiveAsyncInto(caller.output(buffer), source, tag);
+        return pointToPoint.receiveAsync(buffer, ElementType.SHORT, source, tag);
     }
 
     /** Does {@link #receiveAsync(Buf, int, int)} on a whole array. */
     public Request receiveAsync(int[] buffer, int source, int tag) {
-        return pointToPoint.receiveAsyncInto(caller.output(buffer), source, tag);
+        return pointToPoint.receiveAsync(buffer, ElementType.INT, source, tag);
     }
 
     /** Does {@link #receiveAsync(Buf, int, int)} on a whole array. */
     public Request receiveAsync(long[] buffer, int source, int tag) {
-        return pointToPoint.receiveAsyncInto(caller.output(buffer), source, tag);
+        return pointToPoint.receiveAsync(buffer, ElementType.LONG, source, tag);
     }
 
     /** Does {@link #receiveAsync(Buf, int, int)} on a whole array. */
     public Request receiveAsync(float[] buffer, int source, int tag) {
-        return pointToPoint.receiveAsyncInto(caller.output(buffer), source, tag);
+        return pointToPoint.receiveAsync(buffer, ElementType.FLOAT, source, tag);
     }
 
     /** Does {@link #receiveAsync(Buf, int, int)} on a whole array. */
     public Request receiveAsync(double[] buffer, int source, int tag) {
-        return pointToPoint.receiveAsyncInto(caller.output(buffer), source, tag);
+        return pointToPoint.receiveAsync(buffer, ElementType.DOUBLE, source, tag);
     }
 
     /** Does {@link #receiveAsync(Buf, int, int)} from a buffer's position to its limit. */

@@ -1,5 +1,6 @@
 package io.weft.mpi;
 
+import io.weft.internal.shortpath.RequestCount;
 import io.weft.internal.collective.schedule.Team;
 import io.weft.internal.monitor.RankSummary;
 import io.weft.internal.monitor.client.ContextNames;
@@ -23,8 +24,7 @@ final class CommunicatorRegistry implements ContextNames {
     private final SequencedMap<Long, Teams> open = new LinkedHashMap<>();
     private final SequencedMap<Long, Teams> closed = new LinkedHashMap<>();
 
-    /** How many of the program's requests have been neither awaited nor freed. */
-    int unawaited;
+    final RequestCount requests = new RequestCount();
 
     void open(Teams teams) {
         open.putLast(teams.whole().context(), teams);
@@ -99,7 +99,7 @@ final class CommunicatorRegistry implements ContextNames {
 
     @Override
     public int unawaited() {
-        return unawaited;
+        return requests.unawaited;
     }
 
     private @Nullable Teams find(long context) {

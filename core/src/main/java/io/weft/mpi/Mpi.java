@@ -35,10 +35,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Mpi implements AutoCloseable {
     /** As the source of a receive or a probe: a message from any rank. */
-    public static final int ANY_SOURCE = -1;
+    public static final int ANY_SOURCE = ShortPath.ANY_SOURCE;
 
     /** As the tag of a receive or a probe: a message with any tag. */
-    public static final int ANY_TAG = -2;
+    public static final int ANY_TAG = ShortPath.ANY_TAG;
 
     /** As a source or a destination: nobody. The call ends at once, and touches no buffer. */
     public static final int PROC_NULL = ShortPath.PROC_NULL;

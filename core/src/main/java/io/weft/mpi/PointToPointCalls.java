@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The calls of a {@link Communicator} that send and receive between two ranks. */
 final class PointToPointCalls {
-    private static final long SOURCE_BITS = -1L << Integer.SIZE;
+    
 
     final CommunicatorState state;
     private final RankState caller;
@@ -36,40 +36,41 @@ final class PointToPointCalls {
     }
 
     void send(@Nullable Buf data, int destination, int tag) {
-        if (!trySendingShort(data, destination, tag)) {
+        if (!trySendingShort(data, destination, tag, false)) {
             sendFrom(caller.input(data), destination, tag, SendMode.STANDARD);
         }
     }
 
     void send(@Nullable Object array, ElementType type, int destination, int tag) {
-        if (!trySendingShort(array, type, destination, tag)) {
+        if (!trySendingShort(array, type, destination, tag, false)) {
             sendFrom(caller.input(array), destination, tag, SendMode.STANDARD);
         }
     }
 
     Request sendAsync(@Nullable Buf data, int destination, int tag) {
-        return trySendingShort(data, destination, tag)
-                ? Request.ofEndedSend(state)
+        return trySendingShort(data, destination, tag, true) ? Request.ofShortPath(state, null, ElementType.BYTE)
                 : sendAsyncFrom(caller.input(data), destination, tag, SendMode.STANDARD);
     }
 
     Request sendAsync(@Nullable Object array, ElementType type, int destination, int tag) {
-        return trySendingShort(array, type, destination, tag)
-                ? Request.ofEndedSend(state)
+        return trySendingShort(array, type, destination, tag, true) ? Request.ofShortPath(state, null, type)
                 : sendAsyncFrom(caller.input(array), destination, tag, SendMode.STANDARD);
     }
 
-    private boolean trySendingShort(@Nullable Buf data, int destination, int tag) {
-        return data != null
-                && data.isPlain()
-                && shortPath.trySend(
-                        data.base(), data.byteOffset(), data.byteSize(), data.elementType(), destination, tag);
-    }
+    private boolean trySendingShort(@Nullable Buf data, int destination, int tag, boolean asRequest) {
+return data != null && data.isPlain() && shortPath.trySend(data.base(), data.byteOffset(), data.byteSize(), data.elementType(), destination, tag, asRequest); }
 
-    private boolean trySendingShort(@Nullable Object array, ElementType type, int destination, int tag) {
-        return array != null
-                && shortPath.trySend(array, 0, (long) Array.getLength(array) * type.byteSize(), type, destination, tag);
-    }
+private boolean trySendingShort(@Nullable Object array, ElementType type, int destination, int tag, boolean asRequest) {
+return array != null && shortPath.trySend(array, 0, (long) Array.getLength(array) * type.byteSize(), type, destination, tag, asRequest); }
+
+Request receiveAsync(@Nullable Buf buffer, int source, int tag) {
+if (buffer != null && buffer.isPlain()) { Receive receive = shortPath.tryStartReceive(buffer.base(), buffer.byteOffset(), buffer.byteSize(), source, tag);
+if (receive != null) { return Request.ofShortPath(state, receive, buffer.elementType()); } }
+return receiveAsyncInto(caller.output(buffer), source, tag); }
+
+Request receiveAsync(@Nullable Object array, ElementType type, int source, int tag) {
+Receive receive = array == null ? null : shortPath.tryStartReceive(array, 0, (long) Array.getLength(array) * type.byteSize(), source, tag);
+return receive != null ? Request.ofShortPath(state, receive, type) : receiveAsyncInto(caller.output(array), source, tag); }
 
     Status receive(@Nullable Buf buffer, int source, int tag) {
         Status status = buffer != null && buffer.isPlain()
@@ -104,7 +105,7 @@ final class PointToPointCalls {
         return buffer != null
                         && buffer.isPlain()
                         && shortPath.acceptsReceive(buffer.base(), source, receiveTag)
-                        && trySendingShort(data, destination, sendTag)
+                        && trySendingShort(data, destination, sendTag, false)
                 ? receive(buffer, source, receiveTag)
                 : sendAndReceive(data, destination, sendTag, buffer, source, receiveTag);
     }
@@ -277,7 +278,7 @@ final class PointToPointCalls {
                 source == Mpi.ANY_SOURCE ? null : state.peers.peer(source),
                 context,
                 Team.tag(source, tag),
-                mask(source, tag),
+                ShortPath.maskOf(source, tag),
                 buffer.span);
         if (caller.bufferChecks != null) {
             caller.bufferChecks.beginReceive(receive, buffer.span, source, tag);
@@ -285,9 +286,7 @@ final class PointToPointCalls {
         return receive;
     }
 
-    private static long mask(int source, int tag) {
-        return (source == Mpi.ANY_SOURCE ? 0 : SOURCE_BITS) | (tag == Mpi.ANY_TAG ? 0 : ~SOURCE_BITS);
-    }
+    
 
     private Status finish(Transfer transfer, Argument buffer) {
         caller.progress.await(state.endOf(transfer));
@@ -327,7 +326,7 @@ final class PointToPointCalls {
                             : state.peers.peer(source).id(),
                     state.team.context(),
                     Team.tag(source, tag),
-                    mask(source, tag));
+                    ShortPath.maskOf(source, tag));
             Probe probe = new Probe(state, wanted);
             if (!caller.work(probe, block)) {
                 return null;

@@ -22,7 +22,10 @@ public final class Context implements AutoCloseable {
     /** Tasks that complete the futures of finished atomics. A callback runs them, or the next quiet if that comes first. */
     private final Queue<Runnable> reports = new ConcurrentLinkedQueue<>();
 
-    private boolean closed;
+    /** It is set before the access leaves the pending ones, and so seen by whoever finds those empty. */
+private boolean hasReported;
+
+private boolean closed;
 
     Context(Team team) {
         this.team = team;
@@ -80,7 +83,7 @@ public final class Context implements AutoCloseable {
 
     /** Schedules a future's completion to run outside the engine's lock, which the caller holds. */
     void report(Runnable report) {
-        reports.add(report);
+        hasReported = true; reports.add(report);
         team.peers.progress.callbacks().add(this::makeReports);
     }
 
@@ -93,9 +96,6 @@ public final class Context implements AutoCloseable {
     }
 
     void flush(Predicate<Peer> toPeer) {
-        Completion.Failure failure = team.peers.rma.flush(pending, toPeer);
-        makeReports();
-        VarHandle.fullFence();
-        team.peers.requireSuccess(failure);
-    }
+        if (pending.isEmpty() && !hasReported) { VarHandle.fullFence(); return; }
+Completion.Failure failure = team.peers.rma.flush(pending, toPeer); makeReports(); VarHandle.fullFence(); team.peers.requireSuccess(failure); }
 }

@@ -25,12 +25,12 @@ public final class ShortCalls {
     public boolean trySend(
             @Nullable Object array, int offset, int count, @Nullable ElementType type, int destination, int tag) {
         long width = widthOf(array, offset, count, type);
-        return width > 0 && path.trySend(array, offset * width, count * width, type, destination, tag);
+        return width > 0 && path.trySend(array, offset * width, count * width, type, destination, tag, false);
     }
 
     public boolean trySend(Buf data, int destination, int tag) {
         return data.isPlain()
-                && path.trySend(data.base(), data.byteOffset(), data.byteSize(), data.elementType(), destination, tag);
+                && path.trySend(data.base(), data.byteOffset(), data.byteSize(), data.elementType(), destination, tag, false);
     }
 
     /** Returns the size of the message in bytes, or {@link #NOT_RECEIVED}. */

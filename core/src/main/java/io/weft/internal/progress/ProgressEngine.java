@@ -37,9 +37,9 @@ public final class ProgressEngine {
     private static final int MOST_ROUNDS_PER_SPIN = 4096;
 
     /** A round takes a hundred times as long before it is compiled, so an idle spin also ends by the clock. */
-    private static final long LONGEST_SPIN_NANOS = 20_000;
+    private static final long LONGEST_SPIN_NANOS = 100_000;
 
-    private static final int ROUNDS_PER_CLOCK = 32;
+    private static final int ROUNDS_PER_CLOCK = 128;
 
     /** Spinning knows no deadline, so a wait with less time than this does not spin. */
     private static final long LEAST_TIME_TO_SPIN_NANOS = 10_000_000;

@@ -1,5 +1,8 @@
 package io.weft.internal.shortpath;
 
+import io.weft.internal.tag.Receive;
+import io.weft.internal.tag.TagEngine;
+import io.weft.internal.buffer.Span;
 import io.weft.WeftException;
 import io.weft.internal.collective.Collectives;
 import io.weft.internal.collective.schedule.Team;
@@ -27,7 +30,17 @@ public final class ShortPath {
     /** The rank that stands for nobody. */
     public static final int PROC_NULL = -3;
 
-    private final EngineLock lock;
+    /** The sources and tags of wildcard receives. */
+public static final int ANY_SOURCE = -1;
+
+public static final int ANY_TAG = -2;
+
+private static final long SOURCE_BITS = -1L << Integer.SIZE;
+
+private final TagEngine engine;
+private final RequestCount requests;
+private final Span span = new Span();
+private final EngineLock lock;
     private final long context;
     private final long sourceBits;
     private final Collectives collectives;
@@ -39,7 +52,8 @@ public final class ShortPath {
     private boolean closed;
 
     /** The remote team is the local one, except on an intercommunicator. */
-    public ShortPath(Team local, Team remote, Collectives collectives, UnaryOperator<WeftException> errorHandler) {
+    public ShortPath(Team local, Team remote, Collectives collectives, RequestCount requests, UnaryOperator<WeftException> errorHandler) {
+this.engine = local.self().engine(); this.requests = requests;
         this.lock = local.self().engine().progress().engineLock();
         this.context = local.context();
         this.sourceBits = Team.tag(local.rank(), 0);
@@ -53,14 +67,19 @@ public final class ShortPath {
         closed = true;
     }
 
-    /** Makes a standard send, and tells whether it has. */
-    public boolean trySend(Object storage, long offset, long bytes, ElementType type, int destination, int tag) {
+    /** Returns the bits of a message's tag word that a receive compares. */
+public static long maskOf(int source, int tag) { return (source == ANY_SOURCE ? 0 : SOURCE_BITS) | (tag == ANY_TAG ? 0 : ~SOURCE_BITS); }
+
+/** Makes a standard send, and tells whether it has. One that the program gets a request for is counted. */
+public boolean trySend(Object storage, long offset, long bytes, ElementType type, int destination, int tag, boolean asRequest) {
         Peer peer = destination >= 0 && destination < peers.length ? peers[destination] : null;
         if ((peer == null && destination != PROC_NULL) || tag < 0 || closed || !lock.tryLockForShortPath()) {
             return false;
         }
         try {
-            return peer == null || peer.trySendShort(context, sourceBits | tag, type.ordinal(), storage, offset, bytes);
+            boolean sent = peer == null || peer.trySendShort(context, sourceBits | tag, type.ordinal(), storage, offset, bytes);
+if (sent && asRequest) { requests.unawaited++; }
+return sent;
         } catch (IllegalStateException | WrongThreadException unusableBuffer) {
             return false;
         } finally {
@@ -86,7 +105,15 @@ public final class ShortPath {
         }
     }
 
-    /** Tells whether a receive would accept these arguments, so that a send-receive may send first. */
+    /** Posts a receive of any size and counts its request, or returns null. */
+public @Nullable Receive tryStartReceive(Object storage, long offset, long capacity, int source, int tag) {
+Peer peer = source >= 0 && source < peers.length ? peers[source] : null;
+if ((peer == null && source != ANY_SOURCE) || (tag < 0 && tag != ANY_TAG) || closed || (storage instanceof MemorySegment && Storage.obstacle(storage, true, Thread.currentThread()) != null) || !lock.tryLockForShortPath()) { return null; }
+try { requests.unawaited++;
+return engine.receive(peer, context, Team.tag(source, tag), maskOf(source, tag), span.aim(storage, offset, capacity)); }
+finally { span.forget(); engine.progress().unlock(); } }
+
+/** Tells whether a receive would accept these arguments, so that a send-receive may send first. */
     public boolean acceptsReceive(Object storage, int source, int tag) {
         return ((source >= 0 && source < peers.length) || source == PROC_NULL)
                 && tag >= 0

@@ -1,14 +1,14 @@
 package io.weft.internal.util;
 
 /**
- * Paces a thread that looks at one word of shared memory again and again. It spins for a few microseconds, then yields between its looks,
+ * Paces a thread that looks at one word of shared memory again and again. It spins for some microseconds, then yields between its looks,
  * and soon gives up. It goes by the clock, since a look takes a hundred times as long before it is compiled. One thread at a time uses it.
  */
 @SuppressWarnings("ThreadPriorityCheck") // Yielding is for speed; nothing depends on it.
 public final class BriefWait {
-    private static final long SPIN_NANOS = 2_000;
+    private static final long SPIN_NANOS = 30_000;
     private static final long LIMIT_NANOS = 200_000;
-    private static final int LOOKS_PER_CLOCK = 128;
+    private static final int LOOKS_PER_CLOCK = 512;
 
     /** The caller asks {@link #goesOn} at each look whose number has none of these bits. Looks count from 1. */
     public final int mask;

@@ -188,11 +188,9 @@ final class WindowParts {
     }
 
     RmaTarget of(int rank) {
-        RmaTarget known = reached.get(rank);
-        if (known != null) {
-            return known;
-        }
-        reached.compareAndSet(rank, null, reach(rank));
+        RmaTarget known = reached.get(rank); return known != null ? known : reachFirst(rank); }
+
+private RmaTarget reachFirst(int rank) { reached.compareAndSet(rank, null, reach(rank));
         return requireNonNull(reached.get(rank));
     }
 
@@ -220,7 +218,7 @@ final class WindowParts {
 
     /** Waits until the accesses so far to a rank's part have taken effect, and throws if one has failed. */
     void flush(int rank) {
-        if (of(rank) instanceof LocalTarget local) {
+        if (reached.get(rank) instanceof LocalTarget local) {
             local.flush();
         } else {
             flush(team.team.peer(rank)::equals);
