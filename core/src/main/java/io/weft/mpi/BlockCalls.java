@@ -29,6 +29,23 @@ final class BlockCalls {
         return blocks == null ? UNKNOWN : blocks;
     }
 
+    void allGather(@Nullable Buf data, @Nullable Buf all) {
+        if (data == null
+                || all == null
+                || !data.isPlain()
+                || !all.isPlain()
+                || data.elementType() != all.elementType()
+                || !comm.shortPath.tryAllGather(
+                        data.base(),
+                        data.byteOffset(),
+                        data.byteSize(),
+                        all.base(),
+                        all.byteOffset(),
+                        all.byteSize())) {
+            collect(Call.ALL_GATHER, caller.input(data), caller.output(all), null, comm.rank());
+        }
+    }
+
     void gatherInPlace(Buf buffer, @Nullable Blocks blocks, int root) {
         collect(
                 Call.GATHER,

@@ -9,6 +9,7 @@ import io.weft.internal.collective.schedule.Call;
 import io.weft.internal.collective.schedule.Execution;
 import io.weft.internal.collective.schedule.Partition;
 import io.weft.internal.progress.Completion;
+import io.weft.memory.Buf;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -108,6 +109,14 @@ final class CollectiveCalls {
             throw state.failed(e);
         } finally {
             caller.leave();
+        }
+    }
+
+    void broadcast(@Nullable Buf buffer, int root) {
+        if (buffer == null
+                || !buffer.isPlain()
+                || !comm.shortPath.tryBroadcast(buffer.base(), buffer.byteOffset(), buffer.byteSize(), root)) {
+            broadcastIn(caller.output(buffer), root);
         }
     }
 

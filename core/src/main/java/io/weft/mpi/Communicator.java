@@ -47,7 +47,8 @@ public final class Communicator implements CollectiveOperations, AutoCloseable {
         this.caller = caller;
         this.state = new CommunicatorState(this, caller, teams);
         this.collective = new CollectiveCalls(this);
-        this.shortPath = new ShortPath(teams.local(), teams.remote(), collective.collectives, caller.communicators.requests, state::handled);
+        this.shortPath = new ShortPath(
+                teams.local(), teams.remote(), collective.collectives, caller.communicators.requests, state::handled);
         this.pointToPoint = new PointToPointCalls(this);
         this.exchanges = new ExchangeCalls(this);
         this.reductions = new ReductionCalls(this);
@@ -239,7 +240,7 @@ public final class Communicator implements CollectiveOperations, AutoCloseable {
 
     @Override
     public void broadcast(Buf buffer, int root) {
-        collective.broadcastIn(caller.output(buffer), root);
+        collective.broadcast(buffer, root);
     }
 
     @Override
@@ -375,7 +376,7 @@ public final class Communicator implements CollectiveOperations, AutoCloseable {
 
     @Override
     public void allGather(Buf data, Buf all) {
-        blockCalls.collect(Call.ALL_GATHER, caller.input(data), caller.output(all), null, rank());
+        blockCalls.allGather(data, all);
     }
 
     @Override

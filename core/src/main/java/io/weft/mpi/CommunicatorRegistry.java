@@ -1,10 +1,10 @@
 package io.weft.mpi;
 
-import io.weft.internal.shortpath.RequestCount;
 import io.weft.internal.collective.schedule.Team;
 import io.weft.internal.monitor.RankSummary;
 import io.weft.internal.monitor.client.ContextNames;
 import io.weft.internal.progress.Wait;
+import io.weft.internal.shortpath.RequestCount;
 import io.weft.internal.tag.UnexpectedMessage;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

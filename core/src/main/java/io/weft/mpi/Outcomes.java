@@ -71,11 +71,16 @@ final class Outcomes {
     }
 
     /** Tells whether a transfer has ended so that {@link #settle} would only release it. */
-boolean isPlainSuccess(Transfer transfer, ElementType type) {
-return transfer.isMet() && bufferChecks == null && tracer == null && transfer.conclude() == null
-&& (!(transfer instanceof Receive receive) || (receive.size() <= receive.capacity() && Signatures.suits(receive, type, null))); }
+    boolean isPlainSuccess(Transfer transfer, ElementType type) {
+        return transfer.isMet()
+                && bufferChecks == null
+                && tracer == null
+                && transfer.conclude() == null
+                && (!(transfer instanceof Receive receive)
+                        || (receive.size() <= receive.capacity() && Signatures.suits(receive, type, null)));
+    }
 
-/** Learns that nobody will ask for a transfer's outcome. */
+    /** Learns that nobody will ask for a transfer's outcome. */
     void disregard(Transfer transfer) {
         if (bufferChecks != null) {
             var _ = bufferChecks.end(transfer);

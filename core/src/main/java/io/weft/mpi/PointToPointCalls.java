@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The calls of a {@link Communicator} that send and receive between two ranks. */
 final class PointToPointCalls {
-    
 
     final CommunicatorState state;
     private final RankState caller;
@@ -48,29 +47,56 @@ final class PointToPointCalls {
     }
 
     Request sendAsync(@Nullable Buf data, int destination, int tag) {
-        return trySendingShort(data, destination, tag, true) ? Request.ofShortPath(state, null, ElementType.BYTE)
+        return trySendingShort(data, destination, tag, true)
+                ? Request.ofShortPath(state, null, ElementType.BYTE)
                 : sendAsyncFrom(caller.input(data), destination, tag, SendMode.STANDARD);
     }
 
     Request sendAsync(@Nullable Object array, ElementType type, int destination, int tag) {
-        return trySendingShort(array, type, destination, tag, true) ? Request.ofShortPath(state, null, type)
+        return trySendingShort(array, type, destination, tag, true)
+                ? Request.ofShortPath(state, null, type)
                 : sendAsyncFrom(caller.input(array), destination, tag, SendMode.STANDARD);
     }
 
     private boolean trySendingShort(@Nullable Buf data, int destination, int tag, boolean asRequest) {
-return data != null && data.isPlain() && shortPath.trySend(data.base(), data.byteOffset(), data.byteSize(), data.elementType(), destination, tag, asRequest); }
+        return data != null
+                && data.isPlain()
+                && shortPath.trySend(
+                        data.base(),
+                        data.byteOffset(),
+                        data.byteSize(),
+                        data.elementType(),
+                        destination,
+                        tag,
+                        asRequest);
+    }
 
-private boolean trySendingShort(@Nullable Object array, ElementType type, int destination, int tag, boolean asRequest) {
-return array != null && shortPath.trySend(array, 0, (long) Array.getLength(array) * type.byteSize(), type, destination, tag, asRequest); }
+    private boolean trySendingShort(
+            @Nullable Object array, ElementType type, int destination, int tag, boolean asRequest) {
+        return array != null
+                && shortPath.trySend(
+                        array, 0, (long) Array.getLength(array) * type.byteSize(), type, destination, tag, asRequest);
+    }
 
-Request receiveAsync(@Nullable Buf buffer, int source, int tag) {
-if (buffer != null && buffer.isPlain()) { Receive receive = shortPath.tryStartReceive(buffer.base(), buffer.byteOffset(), buffer.byteSize(), source, tag);
-if (receive != null) { return Request.ofShortPath(state, receive, buffer.elementType()); } }
-return receiveAsyncInto(caller.output(buffer), source, tag); }
+    Request receiveAsync(@Nullable Buf buffer, int source, int tag) {
+        if (buffer != null && buffer.isPlain()) {
+            Receive receive =
+                    shortPath.tryStartReceive(buffer.base(), buffer.byteOffset(), buffer.byteSize(), source, tag);
+            if (receive != null) {
+                return Request.ofShortPath(state, receive, buffer.elementType());
+            }
+        }
+        return receiveAsyncInto(caller.output(buffer), source, tag);
+    }
 
-Request receiveAsync(@Nullable Object array, ElementType type, int source, int tag) {
-Receive receive = array == null ? null : shortPath.tryStartReceive(array, 0, (long) Array.getLength(array) * type.byteSize(), source, tag);
-return receive != null ? Request.ofShortPath(state, receive, type) : receiveAsyncInto(caller.output(array), source, tag); }
+    Request receiveAsync(@Nullable Object array, ElementType type, int source, int tag) {
+        Receive receive = array == null
+                ? null
+                : shortPath.tryStartReceive(array, 0, (long) Array.getLength(array) * type.byteSize(), source, tag);
+        return receive != null
+                ? Request.ofShortPath(state, receive, type)
+                : receiveAsyncInto(caller.output(array), source, tag);
+    }
 
     Status receive(@Nullable Buf buffer, int source, int tag) {
         Status status = buffer != null && buffer.isPlain()
@@ -285,8 +311,6 @@ return receive != null ? Request.ofShortPath(state, receive, type) : receiveAsyn
         }
         return receive;
     }
-
-    
 
     private Status finish(Transfer transfer, Argument buffer) {
         caller.progress.await(state.endOf(transfer));

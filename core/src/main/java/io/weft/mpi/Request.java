@@ -79,11 +79,14 @@ public sealed class Request permits PersistentRequest, ResultRequest {
     }
 
     /**
- * Makes the request of a receive, or of a send that has ended at once, which the short path has counted. That of a send cannot be shared,
- * since it is active until its own end is reported.
- */
-static Request ofShortPath(CommunicatorState owner, @Nullable Receive receive, ElementType type) {
-Request request = new Request(owner, receive, type, Status.EMPTY); request.counted = true; return request; }
+     * Makes the request of a receive, or of a send that has ended at once, which the short path has counted. That of a send cannot be shared,
+     * since it is active until its own end is reported.
+     */
+    static Request ofShortPath(CommunicatorState owner, @Nullable Receive receive, ElementType type) {
+        Request request = new Request(owner, receive, type, Status.EMPTY);
+        request.counted = true;
+        return request;
+    }
 
     /** Takes the place of a request that has just been made. */
     final void adopt(Request fresh) {
@@ -174,30 +177,61 @@ Request request = new Request(owner, receive, type, Status.EMPTY); request.count
     /** Waits for the end of all the requests. If some fail, it throws the first failure once all have ended. */
     public static void awaitAll(@Nullable Request... requests) {
         Request first = null;
-for (int next = 0; next < requests.length; next++) { Request request = requests[next];
-if (request != null && request.active) { if (!request.hasEnded()) { request.reach(true); } request.settle(); first = first == null && request.failure != null ? request : first; 
-next = settleSuccesses(requests, next + 1, request.owner.caller) - 1; } }
-if (first != null) {
+        for (int next = 0; next < requests.length; next++) {
+            Request request = requests[next];
+            if (request != null && request.active) {
+                if (!request.hasEnded()) {
+                    request.reach(true);
+                }
+                request.settle();
+                first = first == null && request.failure != null ? request : first;
+                next = settleSuccesses(requests, next + 1, request.owner.caller) - 1;
+            }
+        }
+        if (first != null) {
             throw first.owner.handled(requireNonNull(first.failure));
         }
     }
 
     /** Reports the requests from an index on for as long as they have succeeded, under one lock. Returns the index of the first that is left. */
-@SuppressWarnings("ReferenceEquality")
-private static int settleSuccesses(@Nullable Request[] requests, int from, RankState caller) {
-caller.lock();
-try { int next = from;
-while (next < requests.length && requests[next] instanceof Request request && request.owner.caller == caller && request.trySettlingPlainly()) { next++; }
-return next; } finally { caller.unlock(); } }
+    @SuppressWarnings("ReferenceEquality")
+    private static int settleSuccesses(@Nullable Request[] requests, int from, RankState caller) {
+        caller.lock();
+        try {
+            int next = from;
+            for (; next < requests.length; next++) {
+                Request request = requests[next];
+                if (request == null || request.owner.caller != caller || !request.trySettlingPlainly()) {
+                    break;
+                }
+            }
+            return next;
+        } finally {
+            caller.unlock();
+        }
+    }
 
-/** Is {@link #settle} with the lock held, for a send or a receive that has ended with nothing to check or to report. */
-private boolean trySettlingPlainly() {
-Transfer ended = transfer;
-if (activity != null || failure != null || (ended != null && (itemTypes != null || !owner.caller.outcomes.isPlainSuccess(ended, type)))) { return false; }
-if (ended != null) { tag = ended.tag(); size = ended.size(); signature = ended.signature(); transfer = null; ended.release(); }
-discount(); active = false; return true; }
+    /** Is {@link #settle} with the lock held, for a send or a receive that has ended with nothing to check or to report. */
+    private boolean trySettlingPlainly() {
+        Transfer ended = transfer;
+        if (activity != null
+                || failure != null
+                || (ended != null && (itemTypes != null || !owner.caller.outcomes.isPlainSuccess(ended, type)))) {
+            return false;
+        }
+        if (ended != null) {
+            tag = ended.tag();
+            size = ended.size();
+            signature = ended.signature();
+            transfer = null;
+            ended.release();
+        }
+        discount();
+        active = false;
+        return true;
+    }
 
-/** Waits for the end of all the requests in a collection. */
+    /** Waits for the end of all the requests in a collection. */
     public static void awaitAll(Collection<Request> requests) {
         awaitAll(requests.toArray(new Request[0]));
     }

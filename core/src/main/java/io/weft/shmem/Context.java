@@ -23,9 +23,9 @@ public final class Context implements AutoCloseable {
     private final Queue<Runnable> reports = new ConcurrentLinkedQueue<>();
 
     /** It is set before the access leaves the pending ones, and so seen by whoever finds those empty. */
-private boolean hasReported;
+    private boolean hasReported;
 
-private boolean closed;
+    private boolean closed;
 
     Context(Team team) {
         this.team = team;
@@ -83,7 +83,8 @@ private boolean closed;
 
     /** Schedules a future's completion to run outside the engine's lock, which the caller holds. */
     void report(Runnable report) {
-        hasReported = true; reports.add(report);
+        hasReported = true;
+        reports.add(report);
         team.peers.progress.callbacks().add(this::makeReports);
     }
 
@@ -96,6 +97,13 @@ private boolean closed;
     }
 
     void flush(Predicate<Peer> toPeer) {
-        if (pending.isEmpty() && !hasReported) { VarHandle.fullFence(); return; }
-Completion.Failure failure = team.peers.rma.flush(pending, toPeer); makeReports(); VarHandle.fullFence(); team.peers.requireSuccess(failure); }
+        if (pending.isEmpty() && !hasReported) {
+            VarHandle.fullFence();
+            return;
+        }
+        Completion.Failure failure = team.peers.rma.flush(pending, toPeer);
+        makeReports();
+        VarHandle.fullFence();
+        team.peers.requireSuccess(failure);
+    }
 }

@@ -14,7 +14,9 @@ import io.weft.mpi.Request;
 import io.weft.mpi.SendMode;
 import io.weft.mpi.Status;
 import java.lang.foreign.Arena;
+import java.util.Arrays;
 import java.util.Random;
+import java.util.stream.IntStream;
 
 /** A pair of ranks takes the short path only once it has exchanged some messages, so each test warms it up first. */
 class ShortPathTest extends Suite {
@@ -106,6 +108,50 @@ class ShortPathTest extends Suite {
         assertFails(ErrorClass.COMMUNICATOR, () -> copy.receive(new int[1], Mpi.PROC_NULL, 0), "closed");
         assertFails(ErrorClass.COMMUNICATOR, copy::barrier, "closed");
         assertFails(ErrorClass.COMMUNICATOR, () -> copy.allReduce(1, Op.MAX), "closed");
+    }
+
+    @MpiTest(ranks = {2, 3})
+    void broadcastsAndAllGathersStayWithinTheirSlices(Communicator world) {
+        for (int round = 0; round < 40; round++) {
+            int root = round % world.size();
+            int[] told = {-1, world.rank() + round, -1};
+            world.broadcast(Buf.of(told, 1, 1), root);
+            assertThat(told).containsExactly(-1, root + round, -1);
+            int[] all = new int[world.size() + 2];
+            int[] own = {0, 1 + world.rank()};
+            // Each rank may take either path.
+            if (round % 3 == world.rank()) {
+                all[1 + world.rank()] = own[1];
+                world.allGather(Buf.of(all, 1, world.size()));
+            } else {
+                world.allGather(Buf.of(own, 1, 1), Buf.of(all, 1, world.size() + 1));
+            }
+            assertThat(all)
+                    .isEqualTo(
+                            Arrays.copyOf(IntStream.rangeClosed(0, world.size()).toArray(), all.length));
+        }
+        Buf one = Buf.of(new int[1]);
+        assertFails(ErrorClass.ROOT, () -> world.broadcast(one, world.size()), "root");
+        assertFails(ErrorClass.COUNT, () -> world.allGather(one, Buf.of(new int[1])), "holds 1");
+        assertFails(ErrorClass.TYPE, () -> world.allGather(one, Buf.of(new float[3])), "floats");
+    }
+
+    @MpiTest(ranks = 2)
+    void awaitAllReportsTheOneMisfitAmongReceivesThatSucceed(Communicator world) {
+        warmUp(world);
+        int other = 1 - world.rank();
+        int[][] got = new int[3][1];
+        Request[] requests = {
+            world.receiveAsync(got[0], Mpi.ANY_SOURCE, 1),
+            world.receiveAsync(got[1], other, 2),
+            world.receiveAsync(got[2], other, Mpi.ANY_TAG),
+            world.sendAsync(new int[] {7}, other, 1),
+            world.sendAsync(new int[] {8, 8}, other, 2),
+            world.sendAsync(new int[] {9}, other, 3)
+        };
+        assertFails(ErrorClass.TRUNCATED, () -> Request.awaitAll(requests), "2 ints");
+        assertThat(requests).noneMatch(Request::isActive);
+        assertThat(new int[] {got[0][0], got[2][0], requests[2].await().tag()}).containsExactly(7, 9, 3);
     }
 
     @MpiTest(ranks = {2, 3, 5, 6})

@@ -30,7 +30,8 @@ public final class ShortCalls {
 
     public boolean trySend(Buf data, int destination, int tag) {
         return data.isPlain()
-                && path.trySend(data.base(), data.byteOffset(), data.byteSize(), data.elementType(), destination, tag, false);
+                && path.trySend(
+                        data.base(), data.byteOffset(), data.byteSize(), data.elementType(), destination, tag, false);
     }
 
     /** Returns the size of the message in bytes, or {@link #NOT_RECEIVED}. */

@@ -50,6 +50,10 @@ public final class Collectives {
     private @Nullable SharedMemoryCollectives shortBarriers;
 
     private @Nullable SharedMemoryCollectives shortAllReduces;
+    private @Nullable SharedMemoryCollectives shortBroadcasts;
+    private @Nullable SharedMemoryCollectives shortAllGathers;
+    private final Span shortInput = new Span();
+    private final Span shortOutput = new Span();
 
     /** The last short allreduce, whose checks and signature hold for another of its kind. */
     private Op.@Nullable Builtin shortOp;
@@ -135,6 +139,40 @@ public final class Collectives {
         return true;
     }
 
+    /** Makes a broadcast if an earlier one has used shared memory, and tells whether it has. */
+    public boolean tryShortBroadcast(Object storage, long offset, long bytes, int root) {
+        if (shortBroadcasts == null || unfinished || runner.deferrer != null) {
+            return false;
+        }
+        int signature = Call.BROADCAST.signature(root, bytes);
+        unfinished = true;
+        int _ = team.begin(signature);
+        shortBroadcasts.broadcast(signature, shortOutput.aim(storage, offset, bytes), root);
+        shortOutput.forget();
+        unfinished = false;
+        return true;
+    }
+
+    /** Does the same for an allgather of equal blocks, between buffers that do not overlap. */
+    public boolean tryShortAllGather(Object input, long inputOffset, Object output, long outputOffset, long block) {
+        if (shortAllGathers == null
+                || unfinished
+                || runner.deferrer != null
+                || !SharedMemoryCollectives.suitsAllGather(block)) {
+            return false;
+        }
+        long bytes = block * team.size();
+        int signature = Call.ALL_GATHER.signature(Call.NO_ROOT, bytes);
+        unfinished = true;
+        int _ = team.begin(signature);
+        shortAllGathers.allGather(
+                signature, shortInput.aim(input, inputOffset, block), shortOutput.aim(output, outputOffset, bytes));
+        shortInput.forget();
+        shortOutput.forget();
+        unfinished = false;
+        return true;
+    }
+
     private boolean tryPreparingShort(Op.Builtin op, ElementType type, long bytes) {
         if (bytes == 0
                 || bytes > SharedSlots.INLINE_BYTES
@@ -166,6 +204,7 @@ public final class Collectives {
         int signature = Call.BROADCAST.signature(root, bytes);
         SharedMemoryCollectives shared = sharedPath(signature, decisions.broadcast);
         if (shared != null) {
+            shortBroadcasts = shared;
             shared.broadcast(signature, buffer, root);
             return;
         }
@@ -232,6 +271,7 @@ public final class Collectives {
                 ? sharedForBlocks(signature, decisions.allGather)
                 : null;
         if (shared != null) {
+            shortAllGathers = shared;
             shared.allGather(signature, input, output);
             return;
         }

@@ -54,12 +54,13 @@ final class RunCopier implements Shape.Visitor {
         long start = at;
         if (writing) {
             for (int i = 0; i < count; i++) {
-                array[first + i * stride] = Double.longBitsToDouble(Words.get(words, start + (long) i * Double.BYTES));
+                array[first + i * stride] =
+                        words.get(ValueLayout.JAVA_DOUBLE_UNALIGNED, start + (long) i * Double.BYTES);
             }
         } else {
             for (int i = 0; i < count; i++) {
-                Words.set(
-                        words, start + (long) i * Double.BYTES, Double.doubleToRawLongBits(array[first + i * stride]));
+                words.set(
+                        ValueLayout.JAVA_DOUBLE_UNALIGNED, start + (long) i * Double.BYTES, array[first + i * stride]);
             }
         }
     }

@@ -106,6 +106,18 @@ public final class ProgressEngine {
         return !led && tasks.isEmpty();
     }
 
+    /** Polls once for a thread that waits outside the engine, and tells whether that should come in: there was work, or the lock is wanted. */
+    public boolean pollFromOutside() {
+        if (lock.isWanted() || auditDue) {
+            return true;
+        }
+        boolean worked = work.poll() > 0;
+        if (worked) {
+            noteWork();
+        }
+        return worked;
+    }
+
     public Callbacks callbacks() {
         return callbacks;
     }

@@ -75,12 +75,13 @@ public final class LocalTarget implements RmaTarget {
             VarHandle.fullFence();
         } else {
             VarHandle.acquireFence();
+            VarHandle.releaseFence();
         }
     }
 
     /** Combines at most a tile of elements with those of {@link #plain}. */
     public void combine(long offset, Buf data, @Nullable Buf result, Op op) {
-        written = true;
+        // A flush needs no full fence for this: whoever may read the memory concurrently takes the lock too.
         lock.lock();
         try {
             if (op.equals(Op.SUM) && data.byteSize() == Long.BYTES && data.count() == 1) {

@@ -105,8 +105,8 @@ public final class TagEngine implements Pollable {
         this.eager = new Eager(matcher, unexpected, settings.get(Setting.RENDEZVOUS_THRESHOLD));
         this.rendezvous = new Rendezvous(matcher, unexpected);
         IdleStrategy idleStrategy = backoffOf(identity, settings);
-        this.briefWait = new BriefWait(idleStrategy);
         this.progress = new ProgressEngine(this, doorbell, idleStrategy, log);
+        this.briefWait = new BriefWait(idleStrategy, progress::pollFromOutside);
         this.transports = new Transports(host, directory, identity.registry, identity.peers);
     }
 

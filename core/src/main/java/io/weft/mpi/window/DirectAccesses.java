@@ -75,15 +75,8 @@ final class DirectAccesses {
     private @Nullable LocalTarget partFor(Buf buffer, Target target) {
         boolean alike = target.type == null
                 || (target.type.equals(Datatype.of(buffer.elementType())) && target.count == buffer.count());
-        if (!alike
-                || traced
-                || epochs.closed
-                || target.rank < 0
-                || target.rank >= parts.size
-                || !epochs.isInEpoch(target.rank)) {
-            return null;
-        }
-        return parts.of(target.rank) instanceof LocalTarget part
+        LocalTarget part = alike && !traced ? epochs.localTarget(target.rank) : null;
+        return part != null
                         && target.displacement >> Integer.SIZE == 0
                         && offsetOf(target) <= part.plain().byteSize() - buffer.byteSize()
                 ? part

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
 import io.weft.internal.mpi.CollectiveSteps;
+import io.weft.internal.rma.LocalTarget;
 import io.weft.memory.Buf;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Group;
@@ -94,7 +95,7 @@ final class Epochs {
             require(started == null, "lock", "this rank has called start and not complete");
             require(!lockedAll && !locks.has(rank), "lock", "this rank holds the lock on that part already");
             parts.lockOn(rank).lock(requireNonNull(mode));
-            locks.put(rank, mode);
+            locks.put(rank, mode, parts.of(rank));
             fenced = false;
         }
     }
@@ -132,7 +133,10 @@ final class Epochs {
     }
 
     void flush(int rank) {
-        if (rank != Mpi.PROC_NULL) {
+        LocalTarget local = locks.localTarget(rank);
+        if (local != null) {
+            local.flush();
+        } else if (rank != Mpi.PROC_NULL) {
             requireLocked("flush", rank);
             parts.flush(rank);
         }
@@ -156,9 +160,19 @@ final class Epochs {
         }
     }
 
-    boolean isInEpoch(int rank) {
+    private boolean isInEpoch(int rank) {
         BitSet targets = started;
         return fenced || (targets != null ? targets.get(rank) : holds(rank));
+    }
+
+    /** Returns a part that may be accessed now and is in this process's memory, or null. Any number may be given. */
+    @Nullable
+    LocalTarget localTarget(int rank) {
+        LocalTarget locked = locks.localTarget(rank);
+        if (locked != null || closed || rank < 0 || rank >= parts.size || !isInEpoch(rank)) {
+            return locked;
+        }
+        return parts.of(rank) instanceof LocalTarget part ? part : null;
     }
 
     void requireNoEpoch(String call) {
@@ -192,7 +206,7 @@ final class Epochs {
             try {
                 if (!locks.has(rank)) {
                     parts.lockOn(rank).lock(LockMode.SHARED);
-                    locks.put(rank, LockMode.SHARED);
+                    locks.put(rank, LockMode.SHARED, parts.of(rank));
                 }
             } finally {
                 lateLocking.unlock();

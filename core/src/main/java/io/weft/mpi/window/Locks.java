@@ -2,6 +2,8 @@ package io.weft.mpi.window;
 
 import static java.util.Objects.requireNonNull;
 
+import io.weft.internal.rma.LocalTarget;
+import io.weft.internal.rma.RmaTarget;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
@@ -9,15 +11,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The locks that a rank holds on the parts of a window. Every access asks here, so that is one load. */
 final class Locks {
-    private final AtomicReferenceArray<@Nullable LockMode> modes;
+    private record Held(LockMode mode, @Nullable LocalTarget local) {}
+
+    private final AtomicReferenceArray<@Nullable Held> held;
     private final AtomicInteger count = new AtomicInteger();
 
     Locks(int ranks) {
-        this.modes = new AtomicReferenceArray<>(ranks);
+        this.held = new AtomicReferenceArray<>(ranks);
     }
 
     boolean has(int rank) {
-        return modes.get(rank) != null;
+        return held.get(rank) != null;
     }
 
     boolean isEmpty() {
@@ -25,16 +29,23 @@ final class Locks {
     }
 
     IntStream ranks() {
-        return IntStream.range(0, modes.length()).filter(this::has);
+        return IntStream.range(0, held.length()).filter(this::has);
     }
 
-    void put(int rank, LockMode mode) {
-        modes.set(rank, mode);
+    /** Returns a part that is locked and in this process's memory, or null. Any number may be given. */
+    @Nullable
+    LocalTarget localTarget(int rank) {
+        Held lock = rank >= 0 && rank < held.length() ? held.get(rank) : null;
+        return lock == null ? null : lock.local;
+    }
+
+    void put(int rank, LockMode mode, RmaTarget part) {
+        held.set(rank, new Held(mode, part instanceof LocalTarget local ? local : null));
         count.incrementAndGet();
     }
 
     LockMode remove(int rank) {
         count.decrementAndGet();
-        return requireNonNull(modes.getAndSet(rank, null));
+        return requireNonNull(held.getAndSet(rank, null)).mode;
     }
 }

@@ -188,9 +188,12 @@ final class WindowParts {
     }
 
     RmaTarget of(int rank) {
-        RmaTarget known = reached.get(rank); return known != null ? known : reachFirst(rank); }
+        RmaTarget known = reached.get(rank);
+        return known != null ? known : reachFirst(rank);
+    }
 
-private RmaTarget reachFirst(int rank) { reached.compareAndSet(rank, null, reach(rank));
+    private RmaTarget reachFirst(int rank) {
+        reached.compareAndSet(rank, null, reach(rank));
         return requireNonNull(reached.get(rank));
     }
 

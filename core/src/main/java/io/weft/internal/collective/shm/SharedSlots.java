@@ -168,12 +168,11 @@ public final class SharedSlots {
     private void await(int member, long wanted) {
         int line = line(member, wanted);
         BriefWait wait = engine.briefWait();
-        int look = 0;
-        long theirs;
-        do {
-            theirs = buffer.getLong(line);
-            VarHandle.acquireFence();
-        } while ((byte) (theirs - wanted) < 0 && wait != null && ((++look & wait.mask) != 0 || wait.goesOn(look)));
+        long theirs = buffer.getLong(line);
+        VarHandle.acquireFence();
+        if ((byte) (theirs - wanted) < 0 && wait != null) {
+            theirs = wait.awaitChange(buffer, line, theirs);
+        }
         if ((byte) (theirs - wanted) < 0) {
             awaited.line = line;
             awaited.step = wanted;

@@ -96,8 +96,10 @@ public final class RingReader {
             Object storage,
             long offset,
             long capacity) {
-        for (int look = 1; !hasFrame(); look++) {
-            if ((look & wait.mask) == 0 && !wait.goesOn(look)) {
+        if (!hasFrame()) {
+            long old = control;
+            control = wait.awaitChange(ring, at, old);
+            if (control == old || ((int) control & LAP_MASK) != lap) {
                 return NOT_TAKEN;
             }
         }
