@@ -300,16 +300,38 @@
             <groupId>com.github.siom79.japicmp</groupId>
             <artifactId>japicmp-maven-plugin</artifactId>
             <version>0.27.0</version>
+            <dependencies>
+              <!-- The plugin's own Groovy cannot read the classes of JDK 25. -->
+              <dependency>
+                <groupId>org.apache.groovy</groupId>
+                <artifactId>groovy</artifactId>
+                <version>4.0.31</version>
+              </dependency>
+            </dependencies>
             <configuration>
               <oldVersion>
                 <file>
                   <path>${api.baseline}/${project.artifactId}.jar</path>
                 </file>
               </oldVersion>
+              <!-- The old classes name internal ones that may be gone. -->
+              <dependencies>
+                <dependency>
+                  <systemPath>${api.baseline}/weft.jar</systemPath>
+                </dependency>
+              </dependencies>
               <parameter>
                 <onlyModified>true</onlyModified>
-                <!-- What a public class inherits from a hidden one shows as a bridge method. -->
                 <includeSynthetic>true</includeSynthetic>
+                <postAnalysisScript>${maven.multiModuleProjectDirectory}/.mvn/bridges.groovy</postAnalysisScript>
+                <!-- No program can name a hidden superclass. Members that are lost with it are still reported. -->
+                <overrideCompatibilityChangeParameters>
+                  <overrideCompatibilityChangeParameter>
+                    <compatibilityChange>SUPERCLASS_REMOVED</compatibilityChange>
+                    <binaryCompatible>true</binaryCompatible>
+                    <sourceCompatible>true</sourceCompatible>
+                  </overrideCompatibilityChangeParameter>
+                </overrideCompatibilityChangeParameters>
                 <includeExclusively>true</includeExclusively>
                 <includes>
                   <include>io.weft</include>
