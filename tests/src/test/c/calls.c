@@ -129,6 +129,9 @@ static void errors_go_to_the_handler_and_say_why(void) {
     MPI_Irecv(&length, 1, MPI_INT, rank, 0, MPI_COMM_WORLD, &requests[1]);
     CHECK(MPI_Waitall(2, requests, statuses) == MPI_ERR_IN_STATUS);
     CHECK(statuses[0].MPI_ERROR == MPI_SUCCESS && statuses[1].MPI_ERROR == MPI_ERR_TRUNCATE);
+    MPI_Isend(two, 1, MPI_INT, rank, 0, MPI_COMM_WORLD, &requests[0]);
+    MPI_Irecv(&length, 1, MPI_INT, rank, 0, MPI_COMM_WORLD, &requests[1]);
+    CHECK(MPI_Waitall(2, requests, statuses) == MPI_SUCCESS && statuses[1].MPI_ERROR == MPI_SUCCESS);
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_ARE_FATAL);
 }
 

@@ -92,7 +92,7 @@ public final class ActiveMessage {
         }
         WorkerCore core = connection.core;
         return core.progress.call(() -> {
-            Span target = core.aim("receive", buffer, true);
+            Span target = core.wrap("receive", buffer, true);
             Operation<Received> receive = new Operation<>(core, "receive");
             try {
                 target.write(0, MemorySegment.ofArray(bytes), headerBytes, byteSize());

@@ -39,7 +39,7 @@ final class ActiveMessages {
 
     Operation<Void> send(int id, Buf header, Buf data) {
         if (Buf.EMPTY.equals(header)) {
-            Span span = core.aim(CALL, data, false);
+            Span span = core.wrap(CALL, data, false);
             if (span.bytes() <= ActiveMessage.LARGEST_INLINE) {
                 return connection.send(CALL, Connection.ACTIVE, Integer.toUnsignedLong(id), span, false);
             }
@@ -48,8 +48,8 @@ final class ActiveMessages {
     }
 
     private Operation<Void> sendInParts(int id, Buf header, Buf data) {
-        long headerBytes = core.aim(CALL, header, false).bytes();
-        Span span = core.aim(CALL, data, false);
+        long headerBytes = core.wrap(CALL, header, false).bytes();
+        Span span = core.wrap(CALL, data, false);
         if (headerBytes > ActiveMessage.LARGEST_HEADER) {
             throw new WeftException(
                     ErrorClass.COUNT,
@@ -57,7 +57,7 @@ final class ActiveMessages {
         }
         long tag = headerBytes << Integer.SIZE | Integer.toUnsignedLong(id);
         if (span.bytes() <= ActiveMessage.LARGEST_INLINE) {
-            return connection.send(CALL, Connection.ACTIVE, tag, span.aim(Buf.join(header, data)), false);
+            return connection.send(CALL, Connection.ACTIVE, tag, span.wrap(Buf.join(header, data)), false);
         }
         if (!connection.takesSends()) {
             return connection.refusal(CALL);
@@ -81,7 +81,7 @@ final class ActiveMessages {
             return false;
         }
         byte[] bytes = new byte[length];
-        new Span().aim(bytes, 0, length).write(0, memory, offset, length);
+        new Span().wrap(bytes, 0, length).write(0, memory, offset, length);
         post(tag, bytes, null);
         return true;
     }

@@ -89,7 +89,7 @@ final class ByteStream {
         }
         SendOperation sending = new SendOperation(core, "write", connection, true);
         for (long done = 0; done < data.bytes(); done += PIECE_BYTES) {
-            window.aimWithin(data, done, Math.min(PIECE_BYTES, data.bytes() - done));
+            window.wrapSlice(data, done, Math.min(PIECE_BYTES, data.bytes() - done));
             sending.add(connection.start(Connection.STREAM, 0, window, false));
         }
         window.forget();
@@ -129,7 +129,7 @@ final class ByteStream {
 
     private void fill(Read read) {
         while (read.filled < read.buffer.bytes()) {
-            window.aimWithin(read.buffer, read.filled, read.buffer.bytes() - read.filled);
+            window.wrapSlice(read.buffer, read.filled, read.buffer.bytes() - read.filled);
             long moved = unread.isEmpty() ? inlet.tryMoving(window) : -1;
             if (moved < 0 && unread.isEmpty() && !tryTakingPiece()) {
                 break;

@@ -18,40 +18,41 @@ final class ClientWireup extends Wireup {
     private Transports.@Nullable Route route;
 
     /** Null when connecting by worker address, in which case the connection stays on its first link. */
-    private final @Nullable Dialling dialling;
+    private final @Nullable ConnectParameters parameters;
 
     /** The parameters for connecting to a listener.
      *
      * @param moving the secret for the link that the connection may switch to */
     @SuppressWarnings("ArrayRecordComponent")
-    private record Dialling(
+    private record ConnectParameters(
             Iterator<ConnectionManager> managers,
             InetSocketAddress address,
             Secret key,
             Secret moving,
             byte[] privateData) {}
 
-    private ClientWireup(Connection connection, @Nullable Dialling dialling) {
+    private ClientWireup(Connection connection, @Nullable ConnectParameters parameters) {
         super(connection);
-        this.dialling = dialling;
+        this.parameters = parameters;
     }
 
     static ClientWireup of(Connection connection, WorkerAddress address) {
-        ClientWireup calling = new ClientWireup(connection, null);
-        calling.start(
-                calling.transports.connect(connection.peer, address.transports(), address.secret(), null),
-                proof(address.secret(), calling.host.selfFor(connection.peer.id())),
+        ClientWireup wireup = new ClientWireup(connection, null);
+        wireup.start(
+                wireup.transports.connect(connection.peer, address.transports(), address.secret(), null),
+                proof(address.secret(), wireup.host.selfFor(connection.peer.id())),
                 new byte[0]);
-        return calling;
+        return wireup;
     }
 
     static ClientWireup of(Connection connection, InetSocketAddress address, SharedKey key, byte[] privateData) {
         Iterator<ConnectionManager> managers =
                 connection.core.engine.transports().managers().iterator();
-        Dialling dialling = new Dialling(managers, address, key.secret, Secret.random(), privateData.clone());
-        ClientWireup calling = new ClientWireup(connection, dialling);
-        calling.dial(dialling);
-        return calling;
+        ConnectParameters parameters =
+                new ConnectParameters(managers, address, key.secret, Secret.random(), privateData.clone());
+        ClientWireup wireup = new ClientWireup(connection, parameters);
+        wireup.connect(parameters);
+        return wireup;
     }
 
     private void start(Transports.Route first, Secret token, byte[] privateData) {
@@ -60,7 +61,7 @@ final class ClientWireup extends Wireup {
         greet(OPEN, first.transport(), token, privateData);
     }
 
-    private void dial(Dialling call) {
+    private void connect(ConnectParameters call) {
         ConnectionManager manager = call.managers.next();
         try {
             start(
@@ -76,11 +77,11 @@ final class ClientWireup extends Wireup {
     }
 
     boolean tryNextManager(String reason) {
-        if (dialling == null || !dialling.managers.hasNext()) {
+        if (parameters == null || !parameters.managers.hasNext()) {
             return false;
         }
         host.log().debug(connection + " " + reason);
-        dial(dialling);
+        connect(parameters);
         return true;
     }
 
@@ -89,7 +90,7 @@ final class ClientWireup extends Wireup {
         if (kind == ACCEPT) {
             WireupMessage server = WireupMessage.decode(payload);
             Transports.Route first = requireNonNull(route);
-            finish(dialling == null ? first : follow(first, server, dialling.moving), server);
+            finish(parameters == null ? first : follow(first, server, parameters.moving), server);
         } else if (kind == REJECT) {
             peer.fail(new Completion.Failure(
                     ErrorClass.REJECTED,
@@ -100,7 +101,7 @@ final class ClientWireup extends Wireup {
 
     @Override
     boolean isAuthenticated() {
-        return dialling == null || !dialling.key.equals(SharedKey.NONE.secret);
+        return parameters == null || !parameters.key.equals(SharedKey.NONE.secret);
     }
 
     /** Tries the transport that the server has chosen, and sends the result to the server. */

@@ -52,7 +52,7 @@ final class Connection implements ConnectionHandler {
     @Nullable
     Wireup wireup;
 
-    private volatile String name = "a stranger";
+    private volatile String name = "an unidentified peer";
     private volatile @Nullable InetSocketAddress socketAddress;
     private volatile String transport = "";
     private long worker;
@@ -184,9 +184,9 @@ final class Connection implements ConnectionHandler {
     }
 
     @Override
-    public void onCall(ConnectionManager.ConnectionRequest call) {
+    public void onConnectionRequest(ConnectionManager.ConnectionRequest call) {
         if (wireup instanceof ServerWireup answering) {
-            answering.onCall(call);
+            answering.onConnectionRequest(call);
         }
     }
 

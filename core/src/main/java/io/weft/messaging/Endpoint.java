@@ -77,7 +77,7 @@ public final class Endpoint implements AutoCloseable {
     private Operation<Void> sendTagged(Buf data, long tag, boolean synchronous) {
         progress.lock();
         try {
-            return connection.send("send", Connection.TAGGED, tag, core.aim("send", data, false), synchronous);
+            return connection.send("send", Connection.TAGGED, tag, core.wrap("send", data, false), synchronous);
         } finally {
             progress.unlock();
         }
@@ -99,7 +99,7 @@ public final class Endpoint implements AutoCloseable {
 
     /** Starts to add bytes to the stream. */
     public Operation<Void> write(Buf data) {
-        return progress.call(() -> connection.stream.write(core.aim("write", data, false)));
+        return progress.call(() -> connection.stream.write(core.wrap("write", data, false)));
     }
 
     /**
@@ -107,12 +107,12 @@ public final class Endpoint implements AutoCloseable {
      * if the peer has closed normally and everything has been read. Data that arrived before a failure can still be read.
      */
     public Operation<Long> read(Buf buffer) {
-        return progress.call(() -> connection.stream.read(core.aim("read", buffer, true), false));
+        return progress.call(() -> connection.stream.read(core.wrap("read", buffer, true), false));
     }
 
     /** Like {@link #read}, but fills the buffer unless the stream ends first. */
     public Operation<Long> readFully(Buf buffer) {
-        return progress.call(() -> connection.stream.read(core.aim("read", buffer, true), true));
+        return progress.call(() -> connection.stream.read(core.wrap("read", buffer, true), true));
     }
 
     /** Returns the stream as a blocking channel. Closing it closes the endpoint, and an interrupt aborts the endpoint. */

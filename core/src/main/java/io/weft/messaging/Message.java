@@ -30,7 +30,7 @@ public final class Message {
     /** Starts to receive the message. It may be called once. */
     public Operation<Received> receive(Buf buffer) {
         return core.progress.call(() -> {
-            Span span = core.aim("receive", buffer, true);
+            Span span = core.wrap("receive", buffer, true);
             UnexpectedMessage claimed = arrival;
             if (claimed == null) {
                 throw new WeftException(ErrorClass.STATE, "the message has been received or discarded already");

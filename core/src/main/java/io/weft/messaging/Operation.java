@@ -237,7 +237,7 @@ public class Operation<T> {
     final Operation<T> end(@Nullable T value, Completion.@Nullable Failure cause) {
         if (!hasEnded()) {
             result = cause == null ? value : null;
-            completion.spoil(cause);
+            completion.recordFailure(cause);
             completion.signal();
             core.noteActivity();
             if (callbacks != null) {

@@ -72,7 +72,7 @@ final class OrderedMessages {
             return false;
         }
         fetched = new byte[(int) first.size()];
-        fetch = engine.receive(arrivals.remove(), span.aim(fetched, 0, fetched.length));
+        fetch = engine.receive(arrivals.remove(), span.wrap(fetched, 0, fetched.length));
         span.forget();
         return true;
     }

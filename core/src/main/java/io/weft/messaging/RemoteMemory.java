@@ -98,7 +98,7 @@ public final class RemoteMemory implements AutoCloseable {
     private Operation<Void> copy(String call, Buf buffer, long offset, boolean putting) {
         progress.lock();
         try {
-            Span span = core.aim(call, buffer, !putting);
+            Span span = core.wrap(call, buffer, !putting);
             check(call, offset, span.bytes(), putting);
             if (!region().isDirect() || !connection.takesSends()) {
                 return request(call, buffer, offset, putting);

@@ -29,7 +29,7 @@ final class ServerWireup extends Wireup {
         super(connection);
     }
 
-    void onCall(ConnectionManager.ConnectionRequest call) {
+    void onConnectionRequest(ConnectionManager.ConnectionRequest call) {
         if (route != null || client != null) {
             return;
         }

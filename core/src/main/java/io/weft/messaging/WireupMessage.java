@@ -25,7 +25,7 @@ record WireupMessage(long worker, String transport, Addresses addresses, Secret 
                 Secret.read(in),
                 Encoding.readField(in));
         if (greeting.privateData.length > ConnectionRequest.LARGEST_PRIVATE_DATA
-                || !greeting.transport.matches("[a-z_]{1,16}")) {
+                || !greeting.transport.matches("[a-z0-9_]{1,16}")) {
             throw new ProtocolException("its private data is too long, or it names no transport");
         }
         return greeting;

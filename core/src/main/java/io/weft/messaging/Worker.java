@@ -145,7 +145,7 @@ public final class Worker implements AutoCloseable {
         try {
             core.requireOpen("receive");
             return ReceiveOperation.of(
-                    core, engine.receive(Connection.TAGGED, tag, mask, core.aim("receive", buffer, true)));
+                    core, engine.receive(Connection.TAGGED, tag, mask, core.wrap("receive", buffer, true)));
         } finally {
             progress.unlock();
         }
@@ -185,7 +185,7 @@ public final class Worker implements AutoCloseable {
      */
     public RegisteredMemory register(MemorySegment memory) {
         return whileOpen("register", () -> {
-            core.aim("register", Buf.of(memory), false);
+            core.wrap("register", Buf.of(memory), false);
             return new RegisteredMemory(core, core.rma.register(memory));
         });
     }

@@ -137,11 +137,11 @@ final class WorkerCore implements PeerDirectory, Pollable {
     }
 
     /** Checks a buffer, and returns a span of it that is valid until the next call. */
-    Span aim(String call, @Nullable Buf buffer, boolean writing) {
+    Span wrap(String call, @Nullable Buf buffer, boolean writing) {
         if (buffer == null) {
             throw new WeftException(ErrorClass.BUFFER, call + " with a buffer that is null");
         }
-        span.aim(buffer);
+        span.wrap(buffer);
         if (!buffer.base().getClass().isArray()) {
             requireUsable(call, writing);
         }

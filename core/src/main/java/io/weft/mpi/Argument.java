@@ -38,16 +38,16 @@ final class Argument {
 
     private boolean untyped;
 
-    Argument aim(@Nullable Object memory, BufferViews views) {
+    Argument wrap(@Nullable Object memory, BufferViews views) {
         missing = memory == null;
         if (memory instanceof Buf buffer) {
-            return aim(buffer);
+            return wrap(buffer);
         }
-        return memory == null ? aim(Buf.EMPTY) : aimAtRaw(memory, views);
+        return memory == null ? wrap(Buf.EMPTY) : wrapRaw(memory, views);
     }
 
-    Argument aim(Buf buffer) {
-        span.aim(buffer);
+    Argument wrap(Buf buffer) {
+        span.wrap(buffer);
         plain = !missing && buffer.base().getClass().isArray();
         untyped = !buffer.isTyped();
         return as(
@@ -56,31 +56,31 @@ final class Argument {
                 TypeMatching.signatureOf(buffer));
     }
 
-    private Argument aimAtRaw(Object memory, BufferViews views) {
+    private Argument wrapRaw(Object memory, BufferViews views) {
         if (memory instanceof byte[] array) {
-            return aim(array, ElementType.BYTE, array.length);
+            return wrap(array, ElementType.BYTE, array.length);
         } else if (memory instanceof double[] array) {
-            return aim(array, ElementType.DOUBLE, array.length);
+            return wrap(array, ElementType.DOUBLE, array.length);
         } else if (memory instanceof int[] array) {
-            return aim(array, ElementType.INT, array.length);
+            return wrap(array, ElementType.INT, array.length);
         } else if (memory instanceof long[] array) {
-            return aim(array, ElementType.LONG, array.length);
+            return wrap(array, ElementType.LONG, array.length);
         } else if (memory instanceof float[] array) {
-            return aim(array, ElementType.FLOAT, array.length);
+            return wrap(array, ElementType.FLOAT, array.length);
         } else if (memory instanceof short[] array) {
-            return aim(array, ElementType.SHORT, array.length);
+            return wrap(array, ElementType.SHORT, array.length);
         } else if (memory instanceof char[] array) {
-            return aim(array, ElementType.CHAR, array.length);
+            return wrap(array, ElementType.CHAR, array.length);
         } else if (memory instanceof boolean[] array) {
-            return aim(array, ElementType.BOOLEAN, array.length);
+            return wrap(array, ElementType.BOOLEAN, array.length);
         } else if (memory instanceof Buffer buffer) {
-            return aim(views.of(buffer));
+            return wrap(views.of(buffer));
         }
-        return aim(memory, ElementType.BYTE, ((MemorySegment) memory).byteSize());
+        return wrap(memory, ElementType.BYTE, ((MemorySegment) memory).byteSize());
     }
 
-    private Argument aim(Object storage, ElementType elements, long count) {
-        span.aim(storage, 0, count * elements.byteSize());
+    private Argument wrap(Object storage, ElementType elements, long count) {
+        span.wrap(storage, 0, count * elements.byteSize());
         plain = storage.getClass().isArray();
         untyped = !plain;
         return as(elements, null, null);
@@ -116,9 +116,9 @@ final class Argument {
         return Signatures.difference(signatureOf(bytes), other.signatureOf(bytes));
     }
 
-    /** Aims at a part of another argument, which may be this one. */
-    void aimWithin(Argument other, long position, long bytes) {
-        span.aimWithin(other.span, position, bytes);
+    /** Wraps a part of another argument, which may be this one. */
+    void wrapSlice(Argument other, long position, long bytes) {
+        span.wrapSlice(other.span, position, bytes);
         as(other.type, other.items, other.itemTypes);
         untyped = other.untyped;
         missing = other.missing;
@@ -130,7 +130,7 @@ final class Argument {
         Span original = span.snapshot();
         Span copy = Span.allocate(bytes());
         original.copyTo(0, copy, 0, bytes());
-        span.aimWithin(copy, 0, bytes());
+        span.wrapSlice(copy, 0, bytes());
         refresh = () -> original.copyTo(0, copy, 0, copy.bytes());
     }
 

@@ -27,7 +27,7 @@ final class BackgroundActivity implements Activity {
         this.confined = confined;
         this.caller = caller;
         this.work = work;
-        caller.progress.pursue(() -> advance(giveUp));
+        caller.progress.addTask(() -> advance(giveUp));
     }
 
     private boolean advance(Runnable giveUp) {

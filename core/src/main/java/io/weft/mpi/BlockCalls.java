@@ -109,7 +109,7 @@ final class BlockCalls {
 
     /**
      * Checks this rank's block against the whole buffer, and returns where all the blocks lie. If the block is not
-     * {@code given}, it aims {@code own} at its place in the whole.
+     * {@code given}, it wraps {@code own} around its place in the whole.
      */
     private Partition arrange(
             Call call, @Nullable Argument given, Argument own, Argument all, @Nullable Blocks blocks, int root) {
@@ -131,7 +131,7 @@ final class BlockCalls {
             collective.fit(call, all, blocks, comm.size(), partition, !scattering);
         }
         if (given == null) {
-            own.aimWithin(all, partition.offset(root), partition.bytes(root));
+            own.wrapSlice(all, partition.offset(root), partition.bytes(root));
         }
         collective.requireMatchingTypes(call, scattering ? all : own, scattering ? own : all, own.bytes());
         requireOwnBlock(call, own.bytes(), partition.bytes(root), all.type);

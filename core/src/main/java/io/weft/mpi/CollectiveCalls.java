@@ -219,7 +219,7 @@ final class CollectiveCalls {
                     call + " of " + buffer.amount(bytes) + (writing ? " into" : " from") + " a buffer that holds "
                             + buffer.count());
         }
-        buffer.aimWithin(buffer, 0, bytes);
+        buffer.wrapSlice(buffer, 0, bytes);
     }
 
     /** Checks blocks against their buffer, and describes them in a partition. */

@@ -1142,8 +1142,8 @@ public final class Communicator implements CollectiveOperations, AutoCloseable {
         return new TopologyCalls(this);
     }
 
-    private MeetingCalls meetings() {
-        return new MeetingCalls(this);
+    private IntercommCalls meetings() {
+        return new IntercommCalls(this);
     }
 
     private RecoveryCalls recovery() {

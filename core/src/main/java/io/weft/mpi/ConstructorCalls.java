@@ -113,7 +113,7 @@ final class ConstructorCalls {
     }
 
     Similarity compare(Communicator other) {
-        if (equals(other)) {
+        if (comm.equals(other)) {
             return Similarity.IDENTICAL;
         }
         return Collections.max(List.of(

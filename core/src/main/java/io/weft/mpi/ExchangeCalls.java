@@ -57,7 +57,7 @@ final class ExchangeCalls {
     private void cut(
             Call call, Argument buffer, @Nullable Blocks blocks, int ranks, Partition partition, boolean writing) {
         if (ranks == 0) {
-            buffer.aimWithin(buffer, 0, 0);
+            buffer.wrapSlice(buffer, 0, 0);
         } else if (blocks == null) {
             state.requireUsable(call, buffer, writing);
             partition.uniform(collective.blockOf(call, buffer, ranks));

@@ -49,7 +49,7 @@ final class ObjectCalls {
     <T> ResultRequest<T> receiveObjectAsync(Class<T> type, int source, int tag) {
         GrowingStorage room = new GrowingStorage();
         Argument buffer = caller.output(Buf.EMPTY);
-        buffer.span.aim(room, 0, GrowingStorage.CAPACITY);
+        buffer.span.wrap(room, 0, GrowingStorage.CAPACITY);
 
         return new ResultRequest<>(
                 comm.pointToPoint.receiveAsyncInto(buffer, source, tag),

@@ -43,8 +43,8 @@ public final class Packing {
     /** Sets each item on the right to the combination of the left one and itself: MPI's reduce-local. */
     public static void reduce(Buf left, Buf right, Op op) {
         String call = "reduce";
-        Argument input = new Argument().aim(left);
-        Argument result = new Argument().aim(right);
+        Argument input = new Argument().wrap(left);
+        Argument result = new Argument().wrap(right);
         Span output = result.span;
         requireFit(call, input.span, output, input.bytes());
         if (!input.matches(result, input.bytes())) {
@@ -65,10 +65,10 @@ public final class Packing {
     }
 
     private static long copy(String call, Buf from, Buf to, Buf typed, boolean external) {
-        Argument source = new Argument().aim(from);
-        Argument target = new Argument().aim(to);
+        Argument source = new Argument().wrap(from);
+        Argument target = new Argument().wrap(to);
         requireFit(call, source.span, target.span, typed.byteSize());
-        source.aimWithin(source, 0, typed.byteSize());
+        source.wrapSlice(source, 0, typed.byteSize());
         source.separateFrom(target);
         if (external) {
             convert(source.span, target.span, typed);

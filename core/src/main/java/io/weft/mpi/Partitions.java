@@ -45,9 +45,9 @@ abstract sealed class Partitions {
         this.count = count;
         this.other = other;
         this.tag = tag;
-        whole.aimWithin(buffer, 0, buffer.bytes());
+        whole.wrapSlice(buffer, 0, buffer.bytes());
         long context = owner.state.team.context() + Teams.PARTITIONED;
-        piece.aim(Buf.of(greeting));
+        piece.wrap(Buf.of(greeting));
         if (sending) {
             greeting[CONTEXT] = owner.state.caller.allocateContext();
             greeting[COUNT] = count;
@@ -64,7 +64,7 @@ abstract sealed class Partitions {
 
     final Argument piece(int partition) {
         long bytes = whole.bytes() / greeting[COUNT];
-        piece.aimWithin(whole, partition * bytes, bytes);
+        piece.wrapSlice(whole, partition * bytes, bytes);
         // The sender's partitions may cut the receiver's items, so the greeting compares the types of the whole.
         piece.itemTypes = null;
         return piece;

@@ -23,15 +23,15 @@ public final class Port implements AutoCloseable {
 
     /** A context, and how to reach the rank that listens in it. */
     @SuppressWarnings("ArrayRecordComponent")
-    private record Card(long context, byte[] contact) {
-        static Card of(RankState caller) {
-            return new Card(caller.allocateContext(), caller.mpi.self().state.call(caller.rank::contact));
+    private record Contact(long context, byte[] contact) {
+        static Contact of(RankState caller) {
+            return new Contact(caller.allocateContext(), caller.mpi.self().state.call(caller.rank::contact));
         }
 
-        static Card decode(byte[] bytes) throws IOException {
+        static Contact decode(byte[] bytes) throws IOException {
             DataInputStream in = Encoding.reader(bytes);
             Version.requireWire(in.readInt(), "the other job");
-            return new Card(in.readLong(), in.readAllBytes());
+            return new Contact(in.readLong(), in.readAllBytes());
         }
 
         byte[] encode() {
@@ -44,10 +44,10 @@ public final class Port implements AutoCloseable {
     }
 
     Port(RankState caller) {
-        Card card = Card.of(caller);
+        Contact contact = Contact.of(caller);
         this.caller = caller;
-        this.door = new Communicator(caller, caller.mpi.self().state.teams.withContext(card.context));
-        this.name = SCHEME + Base64.getUrlEncoder().withoutPadding().encodeToString(card.encode());
+        this.door = new Communicator(caller, caller.mpi.self().state.teams.withContext(contact.context));
+        this.name = SCHEME + Base64.getUrlEncoder().withoutPadding().encodeToString(contact.encode());
     }
 
     /** Returns the text by which others connect. It holds the job's secret, so keep it from strangers. */
@@ -68,8 +68,8 @@ public final class Port implements AutoCloseable {
         }
         while (true) {
             try {
-                Card card = Card.decode(door.receiveBytes(0, 0));
-                Communicator line = pair(caller, card, card.context);
+                Contact contact = Contact.decode(door.receiveBytes(0, 0));
+                Communicator line = pair(caller, contact, contact.context);
                 line.send(Buf.EMPTY, 0, 0, SendMode.BUFFERED);
                 awaitWord(line);
                 return new LeaderChannel(line, 0, 0);
@@ -90,8 +90,9 @@ public final class Port implements AutoCloseable {
             if (!name.strip().startsWith(SCHEME)) {
                 throw new IOException("its name does not begin with " + SCHEME);
             }
-            Card theirs = Card.decode(Base64.getUrlDecoder().decode(name.strip().substring(SCHEME.length())));
-            Card own = Card.of(caller);
+            Contact theirs =
+                    Contact.decode(Base64.getUrlDecoder().decode(name.strip().substring(SCHEME.length())));
+            Contact own = Contact.of(caller);
             pair(caller, theirs, theirs.context).send(Buf.of(own.encode()), 0, 0, SendMode.BUFFERED);
             Communicator line = pair(caller, theirs, own.context);
             awaitWord(line);
@@ -103,7 +104,7 @@ public final class Port implements AutoCloseable {
         }
     }
 
-    private static Communicator pair(RankState caller, Card other, long context) {
+    private static Communicator pair(RankState caller, Contact other, long context) {
         Communicator self = caller.mpi.self();
         caller.lock();
         try {

@@ -77,15 +77,15 @@ final class RankState {
         return Thread.currentThread() == firstThread ? firstFrame : frames.get();
     }
 
-    /** Aims the input at a {@link Buf}, a primitive array, an NIO buffer or a segment. */
+    /** Wraps the input around a {@link Buf}, a primitive array, an NIO buffer or a segment. */
     Argument input(@Nullable Object memory) {
         CallFrame frame = idleFrame();
-        return frame.input.aim(memory, frame.views);
+        return frame.input.wrap(memory, frame.views);
     }
 
     Argument output(@Nullable Object memory) {
         CallFrame frame = idleFrame();
-        return frame.output.aim(memory, frame.views);
+        return frame.output.wrap(memory, frame.views);
     }
 
     void enter() {

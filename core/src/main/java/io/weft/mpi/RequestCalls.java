@@ -21,17 +21,17 @@ final class RequestCalls {
 
     PersistentRequest prepareSend(Buf data, int destination, int tag, SendMode mode) {
         Argument own = new Argument();
-        state.check(() -> comm.pointToPoint.checkSend(own.aim(data, caller.frame().views), destination, tag));
+        state.check(() -> comm.pointToPoint.checkSend(own.wrap(data, caller.frame().views), destination, tag));
         requireNonNull(mode);
         return new PersistentRequest(state, () -> {
-            comm.pointToPoint.checkSend(own.aim(data), destination, tag);
+            comm.pointToPoint.checkSend(own.wrap(data), destination, tag);
             return comm.pointToPoint.launchSend(state.team.context(), own, destination, tag, mode);
         });
     }
 
     PersistentRequest prepareReceive(Buf buffer, int source, int tag) {
         Argument own = new Argument();
-        state.check(() -> comm.pointToPoint.checkReceive(own.aim(buffer, caller.frame().views), source, tag));
+        state.check(() -> comm.pointToPoint.checkReceive(own.wrap(buffer, caller.frame().views), source, tag));
         return new PersistentRequest(state, () -> {
             comm.pointToPoint.checkReceive(own, source, tag);
             return comm.pointToPoint.launchReceive(state.team.context(), own, source, tag);

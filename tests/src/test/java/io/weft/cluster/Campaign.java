@@ -139,7 +139,7 @@ public final class Campaign {
             assertThat(outcome.failedWith(137))
                     .containsPattern("rank " + trial.victim + "( on node1)? was killed by SIGKILL");
         } else {
-            assertThat(outcome.failedWith(1)).containsPattern("host node1 was lost|the network is cut");
+            assertThat(outcome.failedWith(1)).containsPattern("host node1 was lost|the network is partitioned");
         }
     }
 

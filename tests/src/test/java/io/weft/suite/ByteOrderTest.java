@@ -87,7 +87,7 @@ class ByteOrderTest {
             for (int piece : order) {
                 int start = cuts.get(piece - 1);
                 int length = cuts.get(piece) - start;
-                Span part = new Span().aimWithin(Span.of(items.buffer()), start, length);
+                Span part = new Span().wrapSlice(Span.of(items.buffer()), start, length);
                 part.write(0, MemorySegment.ofArray(packed), start, length);
                 part.read(0, MemorySegment.ofArray(read), start, length);
             }

@@ -54,6 +54,7 @@ class GroupTest extends Suite {
         if (byAll.isPresent()) {
             Communicator byMembers = world.createAmong(group, TAG).orElseThrow();
             assertThat(byMembers.compare(byAll.get())).isEqualTo(Similarity.CONGRUENT);
+            assertThat(world.compare(world)).isEqualTo(Similarity.IDENTICAL);
             assertThat(byMembers.allGatherObjects(world.rank())).containsExactly(3, 1);
         }
         assertThat(world.splitByHost(true, -world.rank()).orElseThrow().rank()).isEqualTo(3 - world.rank());

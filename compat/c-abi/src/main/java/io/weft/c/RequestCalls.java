@@ -194,7 +194,7 @@ final class RequestCalls {
         each(ended.length, statuses, (place, status) -> step.take(ended[place], status));
     }
 
-    /** If any step fails, every status gets its error code. */
+    /** Every status gets its error code. The standard promises that only if a step fails, but programs read it after a success too. */
     private static void each(int count, long statuses, Step step) {
         Map<Integer, Failure> failures = Map.of();
         for (int i = 0; i < count; i++) {
@@ -205,13 +205,12 @@ final class RequestCalls {
                 failures.put(i, e);
             }
         }
-        if (failures.isEmpty()) {
-            return;
-        }
         for (int i = 0; i < count && statuses != Abi.STATUSES_IGNORE; i++) {
             Failure failure = failures.get(i);
             Statuses.statusSetError(Statuses.at(statuses, i), failure == null ? Abi.SUCCESS : failure.code);
         }
-        throw failures.values().iterator().next().inStatus();
+        if (!failures.isEmpty()) {
+            throw failures.values().iterator().next().inStatus();
+        }
     }
 }

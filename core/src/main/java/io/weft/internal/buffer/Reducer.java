@@ -37,7 +37,7 @@ public final class Reducer {
 
         Tile(ElementType type) {
             array = Array.newInstance(type.javaType(), TILE_BYTES / type.byteSize());
-            span = new Span().aim(array, 0, TILE_BYTES);
+            span = new Span().wrap(array, 0, TILE_BYTES);
         }
     }
 

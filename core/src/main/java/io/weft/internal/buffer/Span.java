@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A range of bytes in any kind of memory, always seen in native byte order. It is the mutable twin of {@link Buf}: its
- * owner aims it at one buffer after another, so that a call allocates nothing.
+ * owner wraps it around one buffer after another, so that a call allocates nothing.
  *
  * <p>Positions are relative to the span, and callers keep within {@link #bytes()}. A copy throws
  * {@link IllegalStateException} or {@link WrongThreadException} if the program has closed or confined the memory.
@@ -31,32 +31,32 @@ public final class Span {
     private long bytes;
 
     public static Span of(Buf buffer) {
-        return new Span().aim(buffer);
+        return new Span().wrap(buffer);
     }
 
     public static Span of(MemorySegment segment) {
-        return new Span().aim(segment, 0, segment.byteSize());
+        return new Span().wrap(segment, 0, segment.byteSize());
     }
 
     /** Returns new memory on the heap. */
     public static Span allocate(long bytes) {
-        return new Span().aim(new long[Math.toIntExact(Math.ceilDiv(bytes, Long.BYTES))], 0, bytes);
+        return new Span().wrap(new long[Math.toIntExact(Math.ceilDiv(bytes, Long.BYTES))], 0, bytes);
     }
 
-    public Span aim(Buf buffer) {
+    public Span wrap(Buf buffer) {
         Buf ordered = buffer.isPlain() || !buffer.isSwapped() ? buffer : Buf.join(buffer);
-        return aim(ordered.base(), ordered.byteOffset(), ordered.byteSize());
+        return wrap(ordered.base(), ordered.byteOffset(), ordered.byteSize());
     }
 
-    /** Aims at a range of a primitive array or a segment. */
-    public Span aim(Object arrayOrSegment, long byteOffset, long length) {
+    /** Wraps a range of a primitive array or a segment. */
+    public Span wrap(Object arrayOrSegment, long byteOffset, long length) {
         storage = arrayOrSegment;
         offset = byteOffset;
         bytes = length;
         return this;
     }
 
-    public Span aimWithin(Span other, long position, long length) {
+    public Span wrapSlice(Span other, long position, long length) {
         storage = other.storage;
         offset = other.offset + position;
         bytes = length;
@@ -65,7 +65,7 @@ public final class Span {
 
     /** Lets go of the memory, so that the span does not keep it alive. */
     public void clear() {
-        aim(MemorySegment.NULL, 0, 0);
+        wrap(MemorySegment.NULL, 0, 0);
     }
 
     /** Lets go of the memory and keeps the size. It is cheaper than {@link #clear}: null needs no write barrier. */
@@ -136,9 +136,9 @@ public final class Span {
         return new StorageRange(storage, offset, bytes);
     }
 
-    /** Returns a span of the same bytes that stays as it is when this one is aimed anew. */
+    /** Returns a span of the same bytes that stays as it is when this one wraps other memory. */
     public Span snapshot() {
-        return new Span().aimWithin(this, 0, bytes);
+        return new Span().wrapSlice(this, 0, bytes);
     }
 
     /** Copies bytes of this span into a segment. */

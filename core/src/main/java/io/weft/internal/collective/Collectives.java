@@ -147,7 +147,7 @@ public final class Collectives {
         int signature = Call.BROADCAST.signature(root, bytes);
         unfinished = true;
         int _ = team.begin(signature);
-        shortBroadcasts.broadcast(signature, shortOutput.aim(storage, offset, bytes), root);
+        shortBroadcasts.broadcast(signature, shortOutput.wrap(storage, offset, bytes), root);
         shortOutput.forget();
         unfinished = false;
         return true;
@@ -166,7 +166,7 @@ public final class Collectives {
         unfinished = true;
         int _ = team.begin(signature);
         shortAllGathers.allGather(
-                signature, shortInput.aim(input, inputOffset, block), shortOutput.aim(output, outputOffset, bytes));
+                signature, shortInput.wrap(input, inputOffset, block), shortOutput.wrap(output, outputOffset, bytes));
         shortInput.forget();
         shortOutput.forget();
         unfinished = false;

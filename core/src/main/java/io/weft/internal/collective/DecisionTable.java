@@ -3,7 +3,6 @@ package io.weft.internal.collective;
 import io.weft.internal.config.Algorithm;
 import io.weft.internal.config.Setting;
 import io.weft.internal.config.Settings;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Selects the algorithm of each collective. A choice depends on the bytes and the number of ranks alone, so that every rank makes the same
@@ -15,7 +14,7 @@ final class DecisionTable {
 
     private static final long LONG_VECTOR_BYTES = 32 * 1024;
 
-    /** Bruck's all-to-all forwards each block log n / 2 times, so it gives way sooner. */
+    /** Bruck's all-to-all forwards each block log n / 2 times, so its limit is lower. */
     private static final long LONG_FORWARDED_BLOCK_BYTES = 512;
 
     /** With fewer ranks, a tree is no shorter than a line. */
@@ -31,66 +30,73 @@ final class DecisionTable {
     final Choice allGather;
     final Choice allToAll;
 
-    /**
-     * What a setting says about one collective.
-     *
-     * @param mayShare whether shared memory is used where the team has it
-     * @param forced whether the algorithm for long messages is forced, or the one for short; null if neither is
-     */
-    record Choice(
-            boolean mayShare, boolean mustShare, @Nullable Boolean forced) {
-        static Choice of(Algorithm value, Algorithm forLong) {
-            boolean free = value == Algorithm.AUTO || value == Algorithm.SHARED;
-            return new Choice(free, value == Algorithm.SHARED, free ? null : value == forLong);
+    /** What a setting says about one collective. */
+    record Choice(Algorithm value) {
+        /** Tells whether shared memory is used where the team has it. */
+        boolean mayShare() {
+            return value == Algorithm.AUTO || mustShare();
         }
 
-        boolean isLong(boolean bySize) {
-            return forced == null ? bySize : forced;
+        boolean mustShare() {
+            return value == Algorithm.SHARED;
+        }
+
+        /** Returns the algorithm on messages that the setting forces, or else the given one. */
+        Algorithm orElse(Algorithm bySize) {
+            return mayShare() ? bySize : value;
         }
     }
 
     DecisionTable(Settings settings) {
-        barrier = Choice.of(settings.get(Setting.BARRIER), Algorithm.DISSEMINATION);
-        broadcast = Choice.of(settings.get(Setting.BROADCAST), Algorithm.SCATTER_ALLGATHER);
-        reduce = Choice.of(settings.get(Setting.REDUCE), Algorithm.SCATTER_GATHER);
-        allReduce = Choice.of(settings.get(Setting.ALLREDUCE), Algorithm.HALVING);
-        reduceScatter = Choice.of(settings.get(Setting.REDUCE_SCATTER), Algorithm.PAIRWISE);
-        gather = Choice.of(settings.get(Setting.GATHER), Algorithm.LINEAR);
-        scatter = Choice.of(settings.get(Setting.SCATTER), Algorithm.LINEAR);
-        allGather = Choice.of(settings.get(Setting.ALLGATHER), Algorithm.RING);
-        allToAll = Choice.of(settings.get(Setting.ALLTOALL), Algorithm.PAIRWISE);
+        barrier = new Choice(settings.get(Setting.BARRIER));
+        broadcast = new Choice(settings.get(Setting.BROADCAST));
+        reduce = new Choice(settings.get(Setting.REDUCE));
+        allReduce = new Choice(settings.get(Setting.ALLREDUCE));
+        reduceScatter = new Choice(settings.get(Setting.REDUCE_SCATTER));
+        gather = new Choice(settings.get(Setting.GATHER));
+        scatter = new Choice(settings.get(Setting.SCATTER));
+        allGather = new Choice(settings.get(Setting.ALLGATHER));
+        allToAll = new Choice(settings.get(Setting.ALLTOALL));
     }
 
-    boolean broadcastsByRing(long bytes, int ranks) {
-        return broadcast.isLong(ranks >= MANY_RANKS && hasLongBlocks(bytes, ranks));
+    Algorithm forBarrier() {
+        return barrier.orElse(Algorithm.DISSEMINATION);
     }
 
-    boolean reducesPairwise(long bytes, int ranks) {
-        return reduce.isLong(ranks >= MANY_RANKS && hasLongBlocks(bytes, ranks));
+    Algorithm forBroadcast(long bytes, int ranks) {
+        return broadcast.orElse(
+                ranks >= MANY_RANKS && hasLongBlocks(bytes, ranks) ? Algorithm.SCATTER_ALLGATHER : Algorithm.TREE);
     }
 
-    boolean allReducesByHalving(long bytes) {
-        return allReduce.isLong(bytes >= LONG_VECTOR_BYTES);
+    Algorithm forReduce(long bytes, int ranks) {
+        return reduce.orElse(
+                ranks >= MANY_RANKS && hasLongBlocks(bytes, ranks) ? Algorithm.SCATTER_GATHER : Algorithm.TREE);
     }
 
-    boolean reduceScattersPairwise(long bytes, int ranks) {
-        return reduceScatter.isLong(ranks < MANY_RANKS || hasLongBlocks(bytes, ranks));
+    Algorithm forAllReduce(long bytes) {
+        return allReduce.orElse(bytes >= LONG_VECTOR_BYTES ? Algorithm.HALVING : Algorithm.DOUBLING);
     }
 
-    boolean gathersLinearly(long block, int ranks) {
-        return gather.isLong(ranks < MANY_RANKS || block >= LONG_BLOCK_BYTES);
+    Algorithm forReduceScatter(long bytes, int ranks) {
+        return reduceScatter.orElse(
+                ranks < MANY_RANKS || hasLongBlocks(bytes, ranks) ? Algorithm.PAIRWISE : Algorithm.TREE);
     }
 
-    boolean scattersLinearly(long block, int ranks) {
-        return scatter.isLong(ranks < MANY_RANKS || block >= LONG_BLOCK_BYTES);
+    Algorithm forGather(long block, int ranks) {
+        return gather.orElse(ranks < MANY_RANKS || block >= LONG_BLOCK_BYTES ? Algorithm.LINEAR : Algorithm.TREE);
     }
 
-    boolean allGathersByRing(long bytes, int ranks) {
-        return allGather.isLong(ranks < MANY_RANKS || hasLongBlocks(bytes, ranks));
+    Algorithm forScatter(long block, int ranks) {
+        return scatter.orElse(ranks < MANY_RANKS || block >= LONG_BLOCK_BYTES ? Algorithm.LINEAR : Algorithm.TREE);
     }
 
-    boolean exchangesPairwise(long block, int ranks) {
-        return allToAll.isLong(ranks < MANY_RANKS || block >= LONG_FORWARDED_BLOCK_BYTES);
+    Algorithm forAllGather(long bytes, int ranks) {
+        return allGather.orElse(ranks < MANY_RANKS || hasLongBlocks(bytes, ranks) ? Algorithm.RING : Algorithm.BRUCK);
+    }
+
+    Algorithm forAllToAll(long block, int ranks) {
+        return allToAll.orElse(
+                ranks < MANY_RANKS || block >= LONG_FORWARDED_BLOCK_BYTES ? Algorithm.PAIRWISE : Algorithm.BRUCK);
     }
 
     private static boolean hasLongBlocks(long bytes, int ranks) {

@@ -11,6 +11,7 @@ import io.weft.internal.collective.algorithm.TwoLevels;
 import io.weft.internal.collective.schedule.NodeTopology;
 import io.weft.internal.collective.schedule.Partition;
 import io.weft.internal.collective.schedule.Schedule;
+import io.weft.internal.config.Algorithm;
 import io.weft.internal.config.Settings;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,10 @@ public final class ScheduleBuilder {
 
     public void barrier(Schedule schedule, @Nullable NodeTopology nodes) {
         if (nodes == null || TwoLevels.reduceToLeader(schedule, nodes, 0, 0)) {
-            Dissemination.barrier(schedule);
+            switch (decisions.forBarrier()) {
+                case DISSEMINATION -> Dissemination.barrier(schedule);
+                default -> throw missing("barrier");
+            }
         }
         broadcastInNode(schedule, nodes, 0, 0);
     }
@@ -41,10 +45,11 @@ public final class ScheduleBuilder {
     }
 
     private void broadcast(Schedule schedule, int root, long bytes) {
-        if (decisions.broadcastsByRing(bytes, schedule.size())) {
-            Ring.broadcast(schedule, root, partition.even(bytes, schedule.size(), Long.BYTES));
-        } else {
-            Trees.broadcast(schedule, root, bytes);
+        switch (decisions.forBroadcast(bytes, schedule.size())) {
+            case SCATTER_ALLGATHER ->
+                Ring.broadcast(schedule, root, partition.even(bytes, schedule.size(), Long.BYTES));
+            case TREE -> Trees.broadcast(schedule, root, bytes);
+            default -> throw missing("broadcast");
         }
     }
 
@@ -54,19 +59,19 @@ public final class ScheduleBuilder {
             return;
         }
         int top = nodes == null ? root : nodes.of(root);
-        if (decisions.reducesPairwise(bytes, schedule.size())) {
-            Pairwise.reduce(schedule, top, partition.even(bytes, schedule.size(), unit));
-        } else {
-            Trees.reduce(schedule, top, Schedule.OUTPUT, bytes);
+        switch (decisions.forReduce(bytes, schedule.size())) {
+            case SCATTER_GATHER -> Pairwise.reduce(schedule, top, partition.even(bytes, schedule.size(), unit));
+            case TREE -> Trees.reduce(schedule, top, Schedule.OUTPUT, bytes);
+            default -> throw missing("reduce");
         }
     }
 
     public void allReduce(Schedule schedule, @Nullable NodeTopology nodes, long bytes, int unit) {
         if (nodes == null || TwoLevels.reduceToLeader(schedule, nodes, 0, bytes)) {
-            if (decisions.allReducesByHalving(bytes)) {
-                Butterfly.halving(schedule, bytes, unit);
-            } else {
-                Butterfly.doubling(schedule, bytes);
+            switch (decisions.forAllReduce(bytes)) {
+                case HALVING -> Butterfly.halving(schedule, bytes, unit);
+                case DOUBLING -> Butterfly.doubling(schedule, bytes);
+                default -> throw missing("allreduce");
             }
         }
         broadcastInNode(schedule, nodes, 0, bytes);
@@ -77,10 +82,10 @@ public final class ScheduleBuilder {
         long bytes = blocks.bytes(0, schedule.size());
         if (nodes == null || TwoLevels.gatherToLeader(schedule, nodes, blocks.bytes(0))) {
             Partition parts = nodes == null ? blocks : nodes.parts(partition, blocks.bytes(0));
-            if (decisions.allGathersByRing(bytes, schedule.size())) {
-                Ring.allGather(schedule, parts);
-            } else {
-                Bruck.allGather(schedule, parts);
+            switch (decisions.forAllGather(bytes, schedule.size())) {
+                case RING -> Ring.allGather(schedule, parts);
+                case BRUCK -> Bruck.allGather(schedule, parts);
+                default -> throw missing("allgather");
             }
         }
         broadcastInNode(schedule, nodes, 0, bytes);
@@ -93,37 +98,43 @@ public final class ScheduleBuilder {
     }
 
     public void reduceScatter(Schedule schedule, Partition blocks, long bytes) {
-        if (decisions.reduceScattersPairwise(bytes, schedule.size())) {
-            Pairwise.reduceScatter(schedule, blocks, Schedule.OUTPUT);
-        } else {
-            long whole = schedule.scratch(schedule.rank() == 0 ? bytes : 0);
-            Trees.reduce(schedule, 0, whole, bytes);
-            schedule.await();
-            Trees.scatter(schedule, 0, whole, blocks);
+        switch (decisions.forReduceScatter(bytes, schedule.size())) {
+            case PAIRWISE -> Pairwise.reduceScatter(schedule, blocks, Schedule.OUTPUT);
+            case TREE -> {
+                long whole = schedule.scratch(schedule.rank() == 0 ? bytes : 0);
+                Trees.reduce(schedule, 0, whole, bytes);
+                schedule.await();
+                Trees.scatter(schedule, 0, whole, blocks);
+            }
+            default -> throw missing("reduce-scatter");
         }
     }
 
     public void gather(Schedule schedule, int root, Partition blocks, long ownBytes) {
-        if (!blocks.isRegular() || decisions.gathersLinearly(ownBytes, schedule.size())) {
-            Linear.gather(schedule, root, Schedule.INPUT, ownBytes, blocks);
-        } else {
-            Trees.gather(schedule, root, blocks);
+        switch (blocks.isRegular() ? decisions.forGather(ownBytes, schedule.size()) : Algorithm.LINEAR) {
+            case LINEAR -> Linear.gather(schedule, root, Schedule.INPUT, ownBytes, blocks);
+            case TREE -> Trees.gather(schedule, root, blocks);
+            default -> throw missing("gather");
         }
     }
 
     public void scatter(Schedule schedule, int root, Partition blocks, long ownBytes) {
-        if (!blocks.isRegular() || decisions.scattersLinearly(ownBytes, schedule.size())) {
-            Linear.scatter(schedule, root, ownBytes, blocks);
-        } else {
-            Trees.scatter(schedule, root, Schedule.INPUT, blocks);
+        switch (blocks.isRegular() ? decisions.forScatter(ownBytes, schedule.size()) : Algorithm.LINEAR) {
+            case LINEAR -> Linear.scatter(schedule, root, ownBytes, blocks);
+            case TREE -> Trees.scatter(schedule, root, Schedule.INPUT, blocks);
+            default -> throw missing("scatter");
         }
     }
 
     public void allToAll(Schedule schedule, Partition sent, Partition received) {
-        if (!sent.isRegular() || decisions.exchangesPairwise(sent.bytes(0), schedule.size())) {
-            Pairwise.allToAll(schedule, sent, received);
-        } else {
-            Bruck.allToAll(schedule, sent.bytes(0));
+        switch (sent.isRegular() ? decisions.forAllToAll(sent.bytes(0), schedule.size()) : Algorithm.PAIRWISE) {
+            case PAIRWISE -> Pairwise.allToAll(schedule, sent, received);
+            case BRUCK -> Bruck.allToAll(schedule, sent.bytes(0));
+            default -> throw missing("all-to-all");
         }
+    }
+
+    private static IllegalStateException missing(String collective) {
+        return new IllegalStateException("the setting of " + collective + " allows an algorithm that has no schedule");
     }
 }

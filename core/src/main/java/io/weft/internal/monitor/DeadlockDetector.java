@@ -115,7 +115,7 @@ final class DeadlockDetector {
         return underWay.filter(_ -> isOverdue())
                 .map(route -> new WeftException(
                         ErrorClass.UNREACHABLE,
-                        "the network is cut: every rank has been waiting for longer than host_timeout, and what was sent "
+                        "the network is partitioned: every rank has been waiting for longer than host_timeout, and what was sent "
                                 + route + " has not arrived" + report.ofDeadlock()));
     }
 }

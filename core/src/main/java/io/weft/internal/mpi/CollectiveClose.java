@@ -24,7 +24,7 @@ import java.util.function.BooleanSupplier;
  * the background in case the program catches the exception and goes on.
  */
 public final class CollectiveClose {
-    private static final long PATIENCE_NANOS = 500_000_000;
+    private static final long GRACE_NANOS = 500_000_000;
     private static final AttributeKey<CollectiveClose> OF_RANK =
             new AttributeKey<>(_ -> Optional.empty(), CollectiveClose::finish);
 
@@ -72,7 +72,7 @@ public final class CollectiveClose {
     public static void barrierUnlessUnwinding(Communicator ranks) {
         Rank rank = ranks.unwrap(Team.class).self();
         UnwindingCheck check = new UnwindingCheck();
-        rank.engine().progress().run(() -> rank.engine().progress().pursue(check));
+        rank.engine().progress().run(() -> rank.engine().progress().addTask(check));
         try {
             var _ = rank.monitor().whileClosing(() -> {
                 ranks.barrier();
@@ -93,7 +93,7 @@ public final class CollectiveClose {
 
         @Override
         public boolean isMet() {
-            if (!over && thread.equals(Thread.currentThread()) && System.nanoTime() - start > PATIENCE_NANOS) {
+            if (!over && thread.equals(Thread.currentThread()) && System.nanoTime() - start > GRACE_NANOS) {
                 over = true;
                 if (Unwinding.isUnderWay()) {
                     throw new CancellationException();
@@ -106,7 +106,7 @@ public final class CollectiveClose {
     private static void awaitBriefly(Rank rank, Request meeting) {
         ProgressEngine progress = rank.engine().progress();
         long start = System.nanoTime();
-        BooleanSupplier late = () -> System.nanoTime() - start > PATIENCE_NANOS;
+        BooleanSupplier late = () -> System.nanoTime() - start > GRACE_NANOS;
         while (!late.getAsBoolean()) {
             long seen = progress.call(progress::busyRounds);
             if (meeting.test()) {

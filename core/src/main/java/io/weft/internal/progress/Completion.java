@@ -45,7 +45,7 @@ public class Completion implements Condition {
     }
 
     /** Records a failure unless there is one already. The request may still have work to do. */
-    public final void spoil(@Nullable Failure cause) {
+    public final void recordFailure(@Nullable Failure cause) {
         if (failure == null) {
             failure = cause;
         }

@@ -223,7 +223,7 @@ public final class ProgressEngine {
      * Asks a condition after each round until it is met. It does its work when it is asked, and an exception of it ends the wait. Only
      * threads of the program ask it.
      */
-    public void pursue(Condition task) {
+    public void addTask(Condition task) {
         if (!task.isMet()) {
             tasks.add(task);
         }
@@ -555,7 +555,7 @@ public final class ProgressEngine {
         // The review comes first, because it needs to see that the polling waiters have checked since they were woken.
         if (stallListener != null
                 && !waiters.isEmpty()
-                && now - waiters.list().getFirst().since() > StallListener.PATIENCE_NANOS) {
+                && now - waiters.list().getFirst().since() > StallListener.STALL_NANOS) {
             reviewed = true;
             stallListener.review(waiters.list(), now);
         }

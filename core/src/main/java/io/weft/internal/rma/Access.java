@@ -77,7 +77,7 @@ public record Access(Effect effect, long origin, Datatype layout, long bytes, Bu
 
         private Span part(Buf buffer, long length) {
             Span whole = Span.of(buffer);
-            return whole.aimWithin(whole, length == 0 ? 0 : position, length);
+            return whole.wrapSlice(whole, length == 0 ? 0 : position, length);
         }
     }
 }

@@ -89,10 +89,10 @@ public final class LocalTarget implements RmaTarget {
                 return;
             }
             reducer.select(op, data.elementType())
-                    .begin(place.aim(plain, offset, data.byteSize()), 0, (int) data.byteSize());
-            reducer.fold(own.aim(data), 0);
+                    .begin(place.wrap(plain, offset, data.byteSize()), 0, (int) data.byteSize());
+            reducer.fold(own.wrap(data), 0);
             if (result != null) {
-                own.aim(result).write(0, plain, offset, data.byteSize());
+                own.wrap(result).write(0, plain, offset, data.byteSize());
             }
             reducer.store(place, 0);
         } finally {
@@ -124,7 +124,7 @@ public final class LocalTarget implements RmaTarget {
             access.forEachSlice(this::carryOut);
             return;
         }
-        Span run = memory.aim(new Span(), access.origin(), access.bytes());
+        Span run = memory.wrap(new Span(), access.origin(), access.bytes());
         if (access.effect().fetches()) {
             run.copyTo(0, Span.of(access.result()), 0, access.bytes());
         } else {
@@ -189,7 +189,7 @@ public final class LocalTarget implements RmaTarget {
         Span run = new Span();
         long position = 0;
         for (int i = 0; i < runs.length; i += 2) {
-            memory.aim(run, runs[i], runs[i + 1]);
+            memory.wrap(run, runs[i], runs[i + 1]);
             if (toMemory) {
                 packed.copyTo(position, run, 0, run.bytes());
             } else {

@@ -84,7 +84,7 @@ public final class RemoteTarget implements RmaTarget {
             } else if (region != null && !atomic && fetches && access.isContiguous()) {
                 Span result = Span.of(access.result());
                 region.copy(
-                        result.aimWithin(result, 0, access.bytes()),
+                        result.wrapSlice(result, 0, access.bytes()),
                         base + access.origin(),
                         false,
                         pending.add(region));
@@ -112,7 +112,7 @@ public final class RemoteTarget implements RmaTarget {
         long[] runs = slice.runs();
         long position = 0;
         for (int i = 0; i < runs.length; i += 2) {
-            region.copy(new Span().aimWithin(packed, position, runs[i + 1]), base + runs[i], putting, requests.get());
+            region.copy(new Span().wrapSlice(packed, position, runs[i + 1]), base + runs[i], putting, requests.get());
             position += runs[i + 1];
         }
     }

@@ -130,7 +130,7 @@ final class Responder {
             return;
         }
         try {
-            reply.aim(requireNonNull(region).memory(), offset, length);
+            reply.wrap(requireNonNull(region).memory(), offset, length);
             watch(engine.sendPieces(peer, RmaFrames.REPLY, status.ordinal(), 0, reply), region);
         } catch (IllegalStateException | WrongThreadException e) {
             answer(RmaStatus.BROKEN_OFF, 0);

@@ -38,7 +38,7 @@ public class RmaRequest extends Completion implements Origin.Outcome {
     @Override
     public void onEnd(long oldValue, @Nullable Failure cause) {
         value = oldValue;
-        spoil(cause);
+        recordFailure(cause);
         signal();
     }
 

@@ -47,14 +47,14 @@ public final class TargetMemory {
         return buffers.remove(address) != null;
     }
 
-    /** Aims a span at a range of addresses, or throws if they do not lie in one buffer. */
-    Span aim(Span span, long address, long bytes) {
+    /** Wraps a span around a range of addresses, or throws if they do not lie in one buffer. */
+    Span wrap(Span span, long address, long bytes) {
         Map.Entry<Long, Buf> holder = sole != null ? Map.entry(0L, sole) : buffers.floorEntry(address);
         if (holder == null || address < 0 || bytes > holder.getValue().byteSize() - (address - holder.getKey())) {
             throw new WeftException(
                     ErrorClass.WINDOW_RANGE,
                     "the target has attached no memory that holds " + bytes + " bytes at address " + address);
         }
-        return span.aimWithin(span.aim(holder.getValue()), address - holder.getKey(), bytes);
+        return span.wrapSlice(span.wrap(holder.getValue()), address - holder.getKey(), bytes);
     }
 }

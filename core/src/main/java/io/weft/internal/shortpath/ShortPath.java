@@ -133,7 +133,7 @@ public final class ShortPath {
         try {
             requests.unawaited++;
             return engine.receive(
-                    peer, context, Team.tag(source, tag), maskOf(source, tag), span.aim(storage, offset, capacity));
+                    peer, context, Team.tag(source, tag), maskOf(source, tag), span.wrap(storage, offset, capacity));
         } finally {
             span.forget();
             engine.progress().unlock();

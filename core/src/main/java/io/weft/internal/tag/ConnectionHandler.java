@@ -18,7 +18,7 @@ public interface ConnectionHandler {
     /** Is offered a message that no receive waits for, whose bytes have yet to come. Returns true to keep it. */
     boolean take(UnexpectedMessage message);
 
-    void onCall(ConnectionManager.ConnectionRequest call);
+    void onConnectionRequest(ConnectionManager.ConnectionRequest call);
 
     /** Learns why a connection manager has not reached the peer, and tells whether another is trying now. */
     boolean tryAnotherWay(String reason);

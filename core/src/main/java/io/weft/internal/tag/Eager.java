@@ -92,7 +92,7 @@ final class Eager {
         if (from.incoming instanceof Receive receive) {
             receive.fail(failure);
         } else if (from.incoming instanceof UnexpectedMessage message) {
-            message.spoil(failure);
+            message.recordFailure(failure);
         }
         from.incoming = null;
     }

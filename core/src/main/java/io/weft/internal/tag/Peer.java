@@ -90,7 +90,7 @@ public final class Peer implements FrameSink, RingReader.Owner {
 
     /** Sends an eager message straight to the peer's ring, and tells whether it could. The data lies in {@link Storage}. */
     public boolean trySendShort(long context, long tag, int signature, Object storage, long offset, long size) {
-        engine.charge(size);
+        engine.countWork(size);
         boolean sent = link instanceof RingLink ring
                 && size <= RingLink.CHUNK_BYTES
                 && size <= engine.eager.limit
@@ -338,13 +338,13 @@ public final class Peer implements FrameSink, RingReader.Owner {
 
     @Override
     public boolean wantsMore() {
-        return engine.matcher.isHungry();
+        return engine.matcher.awaitsArrivals();
     }
 
     @Override
-    public void onCall(ConnectionManager.ConnectionRequest call) {
+    public void onConnectionRequest(ConnectionManager.ConnectionRequest call) {
         if (connection != null) {
-            connection.onCall(call);
+            connection.onConnectionRequest(call);
         }
     }
 

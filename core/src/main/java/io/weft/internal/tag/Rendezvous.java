@@ -166,7 +166,7 @@ final class Rendezvous {
         unregister(from, send);
         MemorySegment segment = send.data.segment();
         if (segment != null && !segment.scope().isAlive()) {
-            send.spoil(ErrorClass.BUFFER, "the buffer was lost while it was in use: its arena is closed");
+            send.recordFailure(ErrorClass.BUFFER, "the buffer was lost while it was in use: its arena is closed");
         }
         if (receiveId != 0) {
             from.pending.control(send.failure() == null ? Frames.DATA : Frames.BROKEN, receiveId, 0, 0);
@@ -178,7 +178,8 @@ final class Rendezvous {
     /** A standard send ends as if its message had been buffered. */
     boolean onDropped(Peer from, long sendId) {
         if (find(from, sendId) instanceof Send send && send.synchronous) {
-            send.spoil(ErrorClass.COMMUNICATOR, from + " has closed the communicator without receiving the message");
+            send.recordFailure(
+                    ErrorClass.COMMUNICATOR, from + " has closed the communicator without receiving the message");
         }
         return onDone(from, sendId, 0);
     }

@@ -45,7 +45,7 @@ public final class TagEngine implements Pollable {
     /** A rank whose calls never wait still polls after this much, which is how it learns of a throttle. */
     private static final long BYTES_BETWEEN_POLLS = 1024 * 1024;
 
-    private static final long CHARGE_PER_CALL = 1024;
+    private static final long BYTES_PER_CALL = 1024;
 
     final TagMatcher matcher = new TagMatcher();
     final Pool<Send> sends = new Pool<>(POOLED_TRANSFERS, () -> new Send(this));
@@ -64,7 +64,7 @@ public final class TagEngine implements Pollable {
     private final ProgressEngine progress;
     private final LongMap<Peer> peers = new LongMap<>();
     private final BriefWait briefWait;
-    private long chargeSincePoll;
+    private long bytesSincePoll;
 
     @Nullable
     Function<Peer, RmaHandler> rmaHandlers;
@@ -175,7 +175,7 @@ public final class TagEngine implements Pollable {
      */
     public @Nullable Send send(Peer to, long context, long tag, int signature, Span data, boolean synchronous) {
         long size = data.bytes();
-        charge(size);
+        countWork(size);
         Link link = to.link();
         if (link != null
                 && !synchronous
@@ -191,10 +191,10 @@ public final class TagEngine implements Pollable {
         return enqueue(to, context, tag, signature, data, synchronous, Send.Phase.START);
     }
 
-    void charge(long bytes) {
-        chargeSincePoll += bytes + CHARGE_PER_CALL;
-        if (chargeSincePoll > BYTES_BETWEEN_POLLS) {
-            chargeSincePoll = 0;
+    void countWork(long bytes) {
+        bytesSincePoll += bytes + BYTES_PER_CALL;
+        if (bytesSincePoll > BYTES_BETWEEN_POLLS) {
+            bytesSincePoll = 0;
             progress.drain();
         }
     }
@@ -204,7 +204,7 @@ public final class TagEngine implements Pollable {
      * way, which that would hold up.
      */
     public @Nullable BriefWait briefWait() {
-        charge(0);
+        countWork(0);
         return matcher.posted.oldest == null && rendezvous.openCount == 0 && backlog.isEmpty() && progress.isIdle()
                 ? briefWait
                 : null;

@@ -23,7 +23,7 @@ final class TagMatcher {
     }
 
     /** Tells whether receives wait and no message does. */
-    boolean isHungry() {
+    boolean awaitsArrivals() {
         return !posted.isEmpty() && unexpected.isEmpty();
     }
 }

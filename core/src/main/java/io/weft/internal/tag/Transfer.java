@@ -39,7 +39,7 @@ public abstract sealed class Transfer extends Envelope permits Send, Receive {
     private @Nullable Observer observer;
 
     final void reset(Span buffer) {
-        data.aimWithin(buffer, 0, buffer.bytes());
+        data.wrapSlice(buffer, 0, buffer.bytes());
         position = 0;
         reopen();
     }
@@ -58,7 +58,7 @@ public abstract sealed class Transfer extends Envelope permits Send, Receive {
 
     /** Gives a transfer up, in place of releasing it. Its buffer is not touched again. */
     public void abandon() {
-        spoil(GIVEN_UP);
+        recordFailure(GIVEN_UP);
     }
 
     /** Returns the other side, which a receive knows only once it has its message. */
@@ -104,16 +104,16 @@ public abstract sealed class Transfer extends Envelope permits Send, Receive {
     }
 
     /** Records the first failure. The protocol goes on to its end without the buffer, to stay in step with the peer. */
-    final void spoil(ErrorClass errorClass, String message) {
-        spoil(new Failure(errorClass, message));
+    final void recordFailure(ErrorClass errorClass, String message) {
+        recordFailure(new Failure(errorClass, message));
     }
 
     final void loseBuffer(RuntimeException cause) {
-        spoil(ErrorClass.BUFFER, "the buffer was lost while it was in use: " + cause.getMessage());
+        recordFailure(ErrorClass.BUFFER, "the buffer was lost while it was in use: " + cause.getMessage());
     }
 
     void fail(Failure cause) {
-        spoil(cause);
+        recordFailure(cause);
         complete();
     }
 }

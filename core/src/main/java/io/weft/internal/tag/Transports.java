@@ -108,7 +108,7 @@ public final class Transports {
         if (find(UdTransport.VERBS_NAME) == null) {
             tryOpening(RcTransport.NAME, () -> RcTransport.open(host));
         } else {
-            absent.put(RcTransport.NAME, "gives way to ud_verbs, since there are more peers than rc_max_peers");
+            absent.put(RcTransport.NAME, "is replaced by ud_verbs, since there are more peers than rc_max_peers");
         }
         if (!crowded && (!host.policy().sharesSettingsWithPeers() || find(RcTransport.NAME) == null)) {
             tryOpening(UdTransport.VERBS_NAME, () -> UdTransport.overVerbs(host));

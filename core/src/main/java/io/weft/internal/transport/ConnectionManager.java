@@ -16,7 +16,7 @@ public interface ConnectionManager {
     /** Says which addresses it serves, for the user. */
     String reach();
 
-    /** Accepts connections from clients that hold the key. Each is reported to {@link FrameSink#onCall}.
+    /** Accepts connections from clients that hold the key. Each is reported to {@link FrameSink#onConnectionRequest}.
      *
      * @throws NoDeviceException if it does not serve the address, though another manager may */
     Port listen(InetSocketAddress address, Secret key) throws IOException;

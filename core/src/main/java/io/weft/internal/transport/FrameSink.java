@@ -16,7 +16,7 @@ public interface FrameSink {
     }
 
     /** Learns, before any frame, that the peer has made a connection on which it can be answered. */
-    default void onCall(ConnectionManager.ConnectionRequest call) {}
+    default void onConnectionRequest(ConnectionManager.ConnectionRequest call) {}
 
     /** Tells whether the next frame is likely to be of use at once. If not, it is better left where it is. */
     default boolean wantsMore() {

@@ -246,7 +246,7 @@ final class WindowParts {
         team.progress().run(() -> {
             Predicate<Peer> toPeer = team.team.peer(rank)::equals;
             Condition flushed = pending.flush(toPeer);
-            team.progress().pursue(() -> flushed.isMet() && report(pending.takeFailure(toPeer), end));
+            team.progress().addTask(() -> flushed.isMet() && report(pending.takeFailure(toPeer), end));
         });
         return AsyncWork.request(ranks, end);
     }

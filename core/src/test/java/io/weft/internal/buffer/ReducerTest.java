@@ -46,8 +46,8 @@ class ReducerTest {
                 Array.set(expected, i, scalar(op, type, Array.get(left, i), Array.get(right, i)));
             }
             long bytes = (long) count * type.byteSize();
-            Span target = new Span().aim(right, 0, bytes);
-            new Reducer().select(op, type).combine(new Span().aim(left, 0, bytes), 0, target, 0, target, 0, bytes);
+            Span target = new Span().wrap(right, 0, bytes);
+            new Reducer().select(op, type).combine(new Span().wrap(left, 0, bytes), 0, target, 0, target, 0, bytes);
             assertThat(right).isEqualTo(expected);
         }
     }

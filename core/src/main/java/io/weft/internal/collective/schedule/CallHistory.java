@@ -7,7 +7,7 @@ import java.util.List;
 /** The signatures of the collectives that one member of a team has begun. */
 final class CallHistory {
     private static final int KEPT = 64;
-    private static final int TOLD = 16;
+    private static final int REPORTED = 16;
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
     private final int[] signatures = new int[KEPT];
@@ -27,9 +27,9 @@ final class CallHistory {
         return age > 0 && age <= Math.min(KEPT, count) ? signatures[number & (KEPT - 1)] : otherwise;
     }
 
-    RankSummary.CollectiveHistory course(long context, String name, boolean broken) {
+    RankSummary.CollectiveHistory snapshot(long context, String name, boolean broken) {
         List<RankSummary.CollectiveCall> latest = new ArrayList<>();
-        for (long number = Math.max(0, count - TOLD); number < count; number++) {
+        for (long number = Math.max(0, count - REPORTED); number < count; number++) {
             int signature = signatures[(int) number & (KEPT - 1)];
             latest.add(new RankSummary.CollectiveCall(signature, Call.describe(signature)));
         }

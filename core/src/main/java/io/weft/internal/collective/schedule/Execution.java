@@ -209,7 +209,7 @@ public final class Execution implements Condition {
     }
 
     private Span piece(long place, long bytes) {
-        return piece.aimWithin(buffer(place), at(place), bytes);
+        return piece.wrapSlice(buffer(place), at(place), bytes);
     }
 
     public void close() {

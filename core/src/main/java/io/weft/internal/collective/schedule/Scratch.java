@@ -17,7 +17,7 @@ final class Scratch {
             long size = Math.max(bytes, Math.min(2 * span.bytes(), MOST_KEPT_BYTES));
             free();
             arena = Arena.ofShared();
-            span.aim(arena.allocate(size, Words.CACHE_LINE), 0, size);
+            span.wrap(arena.allocate(size, Words.CACHE_LINE), 0, size);
         }
         return span;
     }

@@ -153,7 +153,7 @@ public final class Team {
 
     public void addHistoryTo(List<RankSummary.CollectiveHistory> collectiveHistories) {
         if (size() > 1) {
-            collectiveHistories.add(history.course(context, title(), broken));
+            collectiveHistories.add(history.snapshot(context, title(), broken));
         }
     }
 

@@ -139,7 +139,7 @@ final class StallDetector implements StallListener {
         List<Wait> waits = new ArrayList<>();
         for (Waiter waiter : waiters) {
             if (reachableByOtherJobs
-                    || now - waiter.since() < PATIENCE_NANOS
+                    || now - waiter.since() < STALL_NANOS
                     || !waiter.condition().explain(waits)) {
                 return null;
             }

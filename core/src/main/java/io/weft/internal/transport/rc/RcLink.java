@@ -1,5 +1,6 @@
 package io.weft.internal.transport.rc;
 
+import io.weft.messaging.ConnectionRequest;
 import static io.weft.internal.transport.verbs.VerbsHeader.IBV_SEND_INLINE;
 import static io.weft.internal.transport.verbs.VerbsHeader.IBV_WR_SEND_WITH_IMM;
 import static java.util.Objects.requireNonNull;
@@ -257,7 +258,7 @@ final class RcLink implements Link, RcInterface.CompletionHandler {
         ConnectionManager.ConnectionRequest pending = request;
         if (pending != null && opened) {
             request = null;
-            sink.onCall(pending);
+            sink.onConnectionRequest(pending);
             work++;
         }
         for (int left = input.size(); left > 0 && !finishing; left--) {

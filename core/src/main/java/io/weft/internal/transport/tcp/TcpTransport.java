@@ -146,7 +146,8 @@ public final class TcpTransport implements Transport, ConnectionManager {
             case Connector.Established(TcpLink link, TcpPort port, InetSocketAddress remote) -> {
                 startReading(new Connection(link, sink));
                 if (port != null) {
-                    sink.onCall(new ConnectionRequest(NAME, link, port.equals(ownPort) ? null : port, remote));
+                    sink.onConnectionRequest(
+                            new ConnectionRequest(NAME, link, port.equals(ownPort) ? null : port, remote));
                 }
             }
         }

@@ -14,7 +14,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The calls of a {@link Communicator} that make an intercommunicator with another group, of this job or another. */
-final class MeetingCalls {
+final class IntercommCalls {
     private static final long SUCCESS = -1;
     private static final List<ErrorClass> CLASSES = List.of(ErrorClass.values());
 
@@ -23,7 +23,7 @@ final class MeetingCalls {
     private final RankState caller;
     private final CollectiveCalls collective;
 
-    MeetingCalls(Communicator comm) {
+    IntercommCalls(Communicator comm) {
         this.comm = comm;
         this.state = comm.state;
         this.caller = comm.state.caller;
