@@ -18,7 +18,7 @@ final class Perftest {
     private static final String PORT = "13337";
     private static final int TIME_LIMIT_SECONDS = 60;
     private static final double FAR_FACTOR = 2;
-    private static final double GOAL = 1.2;
+    private static final double GOAL = 1.0;
 
     /** The column is where the tool's CSV has the median. */
     private record Tool(List<String> server, List<String> client, int column) {}

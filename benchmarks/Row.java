@@ -69,6 +69,7 @@ record Row(String title, Setup setup, String kind, int bytes, double goal) {
                 sized(CROWD + " ranks: barrier", Setup.CROWDED, "barrier", 0, 0.9),
                 sized("TCP ping-pong", Setup.TCP, "pingpong", 8, 0.95),
                 sized("TCP ping-pong", Setup.TCP, "pingpong", MIB, 1.1),
+                sized("TCP allreduce", Setup.TCP, "allreduce", MIB, 1.1),
                 sized("TCP stream", Setup.TCP, "stream", 8, 0.2),
                 sized("start and end of 4 ranks", Setup.START, "start", 0, 1.0),
                 sized("SHMEM put and quiet", Setup.SHMEM, "put", 8, 1.0),

@@ -118,18 +118,17 @@ public class Request implements Freeable {
 
     /** Waits for all the requests. */
     public static void waitAll(Request[] requests) throws MPIException {
-        WeftException first = null;
-        for (Request request : requests) {
-            try {
-                if (request != null) {
-                    request.awaitWithoutStatus();
-                }
-            } catch (WeftException e) {
-                first = first == null ? e : first;
-            }
+        io.weft.mpi.@Nullable Request[] pendings = pendings(requests);
+        try {
+            io.weft.mpi.Request.awaitAll(pendings);
+        } catch (WeftException e) {
+            throw failure(e, requests);
         }
-        if (first != null) {
-            throw failure(first, requests);
+        for (int i = 0; i < pendings.length; i++) {
+            io.weft.mpi.Request ended = pendings[i];
+            if (ended != null && requests[i].received != null) {
+                Status.check(ended.await(), requests[i].received);
+            }
         }
     }
 

@@ -114,10 +114,12 @@ public sealed class Request permits PersistentRequest, ResultRequest {
 
     /** Waits for the end, and returns the status. It may be called again. */
     public final Status await() {
-        if (!hasEnded()) {
-            reach(true);
+        if (active || failure != null) {
+            if (!hasEnded()) {
+                reach(true);
+            }
+            report();
         }
-        report();
         return status();
     }
 

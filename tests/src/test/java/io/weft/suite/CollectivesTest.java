@@ -11,6 +11,7 @@ import io.weft.mpi.Blocks;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Request;
 import io.weft.testing.Data;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
@@ -37,6 +38,29 @@ class CollectivesTest extends Suite {
         for (int seed = 2; seed < 12; seed++) {
             Trial.repeat(
                     world, seed, trial -> CALLS.get(order.nextInt(CALLS.size())).accept(trial));
+        }
+    }
+
+    @MpiTest(ranks = {2, 3, 10})
+    void longBlocksAndShortOnesDoNotDisturbEachOther(Communicator world) {
+        Random sizes = new Random(world.size());
+        int rank = world.rank();
+        int size = world.size();
+        for (int round = 0; round < 40; round++) {
+            int block = 1 + sizes.nextInt(round % 2 == 0 ? 40_000 / size : 4096 / size);
+            long salt = (long) round << 40;
+            long[] data = new long[block * size];
+            long[] result = new long[data.length];
+            long[] expected = new long[data.length];
+            Arrays.setAll(data, i -> salt + (long) rank * data.length + i);
+            if (sizes.nextBoolean()) {
+                world.allToAll(Buf.of(data), Buf.of(result));
+                Arrays.setAll(expected, i -> salt + (long) (i / block) * data.length + (long) rank * block + i % block);
+            } else {
+                world.allGather(Buf.of(data, 0, block), Buf.of(result));
+                Arrays.setAll(expected, i -> salt + (long) (i / block) * data.length + i % block);
+            }
+            Data.assertSame("round " + round, result, expected);
         }
     }
 

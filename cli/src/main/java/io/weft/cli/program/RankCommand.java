@@ -26,6 +26,11 @@ public final class RankCommand {
     /** Is set by {@code bin/weft} if it has an ahead-of-time cache for this JDK and these jars. */
     private static final String CACHE = "io.weft.cache";
 
+    /** Is set by {@code bin/weft} to its file of commands for the JIT. */
+    private static final String COMPILE_COMMANDS = "io.weft.compile.commands";
+
+    private static final Pattern OWN_COMPILE_COMMANDS = Pattern.compile("-XX:CompileCommand");
+
     /** The JVM refuses a cache together with these. */
     private static final Pattern OWN_SHARING =
             Pattern.compile("-Xshare|-XX:.?(AOT|Shared|Archive|AutoCreateShared|DumpLoaded)");
@@ -211,6 +216,10 @@ public final class RankCommand {
         if (Runtime.getRuntime().availableProcessors() < heap.ranksOfHost() * CORES_FOR_PARALLEL_COLLECTION
                 && !mayHave(chosen, COLLECTOR)) {
             options.add("-XX:+UseSerialGC");
+        }
+        String commands = System.getProperty(COMPILE_COMMANDS);
+        if (commands != null && ofThisJdk && !mayHave(chosen, OWN_COMPILE_COMMANDS)) {
+            options.add("-XX:CompileCommandFile=" + commands);
         }
         String cache = System.getProperty(CACHE);
         if (cache != null && ofThisJdk && !mayHave(chosen, OWN_SHARING)) {

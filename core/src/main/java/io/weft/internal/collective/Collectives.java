@@ -12,6 +12,7 @@ import io.weft.internal.collective.schedule.NodeTopology;
 import io.weft.internal.collective.schedule.Partition;
 import io.weft.internal.collective.schedule.Schedule;
 import io.weft.internal.collective.schedule.Team;
+import io.weft.internal.collective.shm.BlockExchange;
 import io.weft.internal.collective.shm.SharedMemoryCollectives;
 import io.weft.internal.collective.shm.SharedSlots;
 import io.weft.internal.transport.SharedMemory;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Collectives {
     private static final int BLOCK_CALLS_BEFORE_SHARING = 16;
+    /** A long block counts as several calls. */
+    private static final int BLOCK_BYTES_AS_CALL = 64 * 1024;
+
     private static final int BARRIER_SIGNATURE = Call.BARRIER.signature(Call.NO_ROOT, 0);
 
     private final Team team;
@@ -51,7 +55,7 @@ public final class Collectives {
 
     private @Nullable SharedMemoryCollectives shortAllReduces;
     private @Nullable SharedMemoryCollectives shortBroadcasts;
-    private @Nullable SharedMemoryCollectives shortAllGathers;
+    private @Nullable BlockExchange shortAllGathers;
     private final Span shortInput = new Span();
     private final Span shortOutput = new Span();
 
@@ -158,7 +162,7 @@ public final class Collectives {
         if (shortAllGathers == null
                 || unfinished
                 || runner.deferrer != null
-                || !SharedMemoryCollectives.suitsAllGather(block)) {
+                || !BlockExchange.suitsAllGather(block, team.size())) {
             return false;
         }
         long bytes = block * team.size();
@@ -267,12 +271,13 @@ public final class Collectives {
     public void allGather(Span input, Span output, Partition blocks) {
         long bytes = blocks.bytes(0, team.size());
         int signature = Call.ALL_GATHER.signature(Call.NO_ROOT, bytes);
-        SharedMemoryCollectives shared = blocks.isRegular() && SharedMemoryCollectives.suitsAllGather(blocks.bytes(0))
-                ? sharedForBlocks(signature, decisions.allGather)
-                : null;
+        SharedMemoryCollectives shared =
+                blocks.isRegular() && BlockExchange.suitsAllGather(blocks.bytes(0), team.size())
+                        ? sharedForBlocks(signature, decisions.allGather, blocks.bytes(0))
+                        : null;
         if (shared != null) {
-            shortAllGathers = shared;
-            shared.allGather(signature, input, output);
+            shortAllGathers = shared.blocks();
+            shared.blocks().allGather(signature, input, output);
             return;
         }
         builder.allGather(begin(), blocks.isRegular() ? levels(true) : null, blocks);
@@ -282,12 +287,11 @@ public final class Collectives {
     /** There is no in-place form here: the input must not overlap the output. */
     public void allToAll(Span input, Partition sent, Span output, Partition received) {
         int signature = Call.ALL_TO_ALL.signature(Call.NO_ROOT, commonSize(sent));
-        SharedMemoryCollectives shared =
-                sent.isRegular() && SharedMemoryCollectives.suitsAllToAll(sent.bytes(0), team.size())
-                        ? sharedForBlocks(signature, decisions.allToAll)
-                        : null;
+        SharedMemoryCollectives shared = sent.isRegular() && BlockExchange.suitsAllToAll(sent.bytes(0), team.size())
+                ? sharedForBlocks(signature, decisions.allToAll, sent.bytes(0))
+                : null;
         if (shared != null) {
-            shared.allToAll(signature, input, output);
+            shared.blocks().allToAll(signature, input, output);
             return;
         }
         builder.allToAll(begin(), sent, received);
@@ -339,8 +343,9 @@ public final class Collectives {
     }
 
     /** Making a communicator takes such a call, so the first few do not count as a need for shared memory. */
-    private @Nullable SharedMemoryCollectives sharedForBlocks(int signature, DecisionTable.Choice choice) {
-        return negotiated || choice.mustShare() || ++blockCalls > BLOCK_CALLS_BEFORE_SHARING
+    private @Nullable SharedMemoryCollectives sharedForBlocks(int signature, DecisionTable.Choice choice, long block) {
+        blockCalls += 1 + block / BLOCK_BYTES_AS_CALL;
+        return negotiated || choice.mustShare() || blockCalls > BLOCK_CALLS_BEFORE_SHARING
                 ? sharedPath(signature, choice)
                 : null;
     }

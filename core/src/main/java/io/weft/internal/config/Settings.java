@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,8 @@ public final class Settings {
 
     private record Value(Object parsed, String text, String assignment) {}
 
-    private final Map<String, Value> values = new HashMap<>();
+    /** A default is parsed when it is first asked for, since some load much of the JDK. */
+    private final Map<String, Value> values = new ConcurrentHashMap<>();
 
     /** Reads the settings of this process. */
     public static Settings read(Map<String, String> code) {
@@ -50,7 +52,7 @@ public final class Settings {
         }
         refuseUnknown(properties, PROPERTY_PREFIX, Setting::property);
         refuseUnknown(environment, VARIABLE_PREFIX, Setting::variable);
-        Setting.ALL.forEach(setting -> assign(setting, setting.name(), setting.defaultValue()));
+
         for (McaParameters.Meaning meaning : McaParameters.read(environment)) {
             assign(meaning.setting(), meaning.variable(), meaning.value(), environment.get(meaning.variable()));
         }
@@ -77,17 +79,24 @@ public final class Settings {
 
     @SuppressWarnings("unchecked")
     public <T> T get(Setting<T> setting) {
-        return (T) requireNonNull(values.get(setting.name())).parsed();
+        return (T) valueOf(setting).parsed();
     }
 
     /** Returns the setting as the user wrote it, such as {@code UCX_TLS=sm,self}. */
     public String assignment(Setting<?> setting) {
-        return requireNonNull(values.get(setting.name())).assignment();
+        return valueOf(setting).assignment();
     }
 
     /** Returns the value as the setting's own variable would give it. */
     public String text(Setting<?> setting) {
-        return requireNonNull(values.get(setting.name())).text();
+        return valueOf(setting).text();
+    }
+
+    private Value valueOf(Setting<?> setting) {
+        if (!values.containsKey(setting.name())) {
+            assign(setting, setting.name(), setting.defaultValue());
+        }
+        return requireNonNull(values.get(setting.name()));
     }
 
     private void assign(Setting<?> setting, String spelling, @Nullable String text) {

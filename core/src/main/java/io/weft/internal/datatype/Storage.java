@@ -10,6 +10,7 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import io.weft.internal.util.Words;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -63,19 +64,19 @@ public final class Storage {
     private static void readMany(Object storage, long at, MemorySegment target, long to, long length) {
         long bits = at | length;
         if (storage instanceof byte[] array) {
-            MemorySegment.copy(array, (int) at, target, JAVA_BYTE, to, (int) length);
+            copyOut(array, (int) at, target, JAVA_BYTE, to, (int) length);
         } else if (storage instanceof double[] array && (bits & 7) == 0) {
-            MemorySegment.copy(array, (int) (at >> 3), target, JAVA_DOUBLE_UNALIGNED, to, (int) (length >> 3));
+            copyOut(array, (int) (at >> 3), target, JAVA_DOUBLE_UNALIGNED, to, (int) (length >> 3));
         } else if (storage instanceof long[] array && (bits & 7) == 0) {
-            MemorySegment.copy(array, (int) (at >> 3), target, JAVA_LONG_UNALIGNED, to, (int) (length >> 3));
+            copyOut(array, (int) (at >> 3), target, JAVA_LONG_UNALIGNED, to, (int) (length >> 3));
         } else if (storage instanceof int[] array && (bits & 3) == 0) {
-            MemorySegment.copy(array, (int) (at >> 2), target, JAVA_INT_UNALIGNED, to, (int) (length >> 2));
+            copyOut(array, (int) (at >> 2), target, JAVA_INT_UNALIGNED, to, (int) (length >> 2));
         } else if (storage instanceof float[] array && (bits & 3) == 0) {
-            MemorySegment.copy(array, (int) (at >> 2), target, JAVA_FLOAT_UNALIGNED, to, (int) (length >> 2));
+            copyOut(array, (int) (at >> 2), target, JAVA_FLOAT_UNALIGNED, to, (int) (length >> 2));
         } else if (storage instanceof short[] array && (bits & 1) == 0) {
-            MemorySegment.copy(array, (int) (at >> 1), target, JAVA_SHORT_UNALIGNED, to, (int) (length >> 1));
+            copyOut(array, (int) (at >> 1), target, JAVA_SHORT_UNALIGNED, to, (int) (length >> 1));
         } else if (storage instanceof char[] array && (bits & 1) == 0) {
-            MemorySegment.copy(array, (int) (at >> 1), target, JAVA_CHAR_UNALIGNED, to, (int) (length >> 1));
+            copyOut(array, (int) (at >> 1), target, JAVA_CHAR_UNALIGNED, to, (int) (length >> 1));
         } else if (storage instanceof boolean[] array) {
             for (int i = 0; i < length; i++) {
                 target.set(JAVA_BYTE, to + i, (byte) (array[(int) at + i] ? 1 : 0));
@@ -87,22 +88,32 @@ public final class Storage {
         }
     }
 
+    /** C1 would inline the JDK's copy in every branch, used or not, which takes it 40 ms. It inlines neither of these. */
+    private static void copyOut(Object array, int index, MemorySegment target, ValueLayout layout, long to, int count) {
+        MemorySegment.copy(array, index, target, layout, to, count);
+    }
+
+    private static void copyIn(
+            MemorySegment source, ValueLayout layout, long from, Object array, int index, int count) {
+        MemorySegment.copy(source, layout, from, array, index, count);
+    }
+
     private static void writeMany(Object storage, long at, MemorySegment source, long from, long length) {
         long bits = at | length;
         if (storage instanceof byte[] array) {
-            MemorySegment.copy(source, JAVA_BYTE, from, array, (int) at, (int) length);
+            copyIn(source, JAVA_BYTE, from, array, (int) at, (int) length);
         } else if (storage instanceof double[] array && (bits & 7) == 0) {
-            MemorySegment.copy(source, JAVA_DOUBLE_UNALIGNED, from, array, (int) (at >> 3), (int) (length >> 3));
+            copyIn(source, JAVA_DOUBLE_UNALIGNED, from, array, (int) (at >> 3), (int) (length >> 3));
         } else if (storage instanceof long[] array && (bits & 7) == 0) {
-            MemorySegment.copy(source, JAVA_LONG_UNALIGNED, from, array, (int) (at >> 3), (int) (length >> 3));
+            copyIn(source, JAVA_LONG_UNALIGNED, from, array, (int) (at >> 3), (int) (length >> 3));
         } else if (storage instanceof int[] array && (bits & 3) == 0) {
-            MemorySegment.copy(source, JAVA_INT_UNALIGNED, from, array, (int) (at >> 2), (int) (length >> 2));
+            copyIn(source, JAVA_INT_UNALIGNED, from, array, (int) (at >> 2), (int) (length >> 2));
         } else if (storage instanceof float[] array && (bits & 3) == 0) {
-            MemorySegment.copy(source, JAVA_FLOAT_UNALIGNED, from, array, (int) (at >> 2), (int) (length >> 2));
+            copyIn(source, JAVA_FLOAT_UNALIGNED, from, array, (int) (at >> 2), (int) (length >> 2));
         } else if (storage instanceof short[] array && (bits & 1) == 0) {
-            MemorySegment.copy(source, JAVA_SHORT_UNALIGNED, from, array, (int) (at >> 1), (int) (length >> 1));
+            copyIn(source, JAVA_SHORT_UNALIGNED, from, array, (int) (at >> 1), (int) (length >> 1));
         } else if (storage instanceof char[] array && (bits & 1) == 0) {
-            MemorySegment.copy(source, JAVA_CHAR_UNALIGNED, from, array, (int) (at >> 1), (int) (length >> 1));
+            copyIn(source, JAVA_CHAR_UNALIGNED, from, array, (int) (at >> 1), (int) (length >> 1));
         } else if (storage instanceof boolean[] array) {
             for (int i = 0; i < length; i++) {
                 array[(int) at + i] = source.get(JAVA_BYTE, from + i) != 0;

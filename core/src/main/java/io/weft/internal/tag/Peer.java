@@ -90,7 +90,7 @@ public final class Peer implements FrameSink, RingReader.Owner {
 
     /** Sends an eager message straight to the peer's ring, and tells whether it could. The data lies in {@link Storage}. */
     public boolean trySendShort(long context, long tag, int signature, Object storage, long offset, long size) {
-        engine.countWork(size);
+        engine.countWork(size + TagEngine.BYTES_PER_SHORT_CALL);
         boolean sent = link instanceof RingLink ring
                 && size <= RingLink.CHUNK_BYTES
                 && size <= engine.eager.limit

@@ -47,6 +47,9 @@ public final class TagEngine implements Pollable {
 
     private static final long BYTES_PER_CALL = 1024;
 
+    /** A poll takes the next message off the short path, and so the compiler would soon have to deal with the general one too. */
+    static final long BYTES_PER_SHORT_CALL = 64;
+
     final TagMatcher matcher = new TagMatcher();
     final Pool<Send> sends = new Pool<>(POOLED_TRANSFERS, () -> new Send(this));
     final Pool<Receive> receives = new Pool<>(POOLED_TRANSFERS, () -> new Receive(this));
@@ -175,7 +178,7 @@ public final class TagEngine implements Pollable {
      */
     public @Nullable Send send(Peer to, long context, long tag, int signature, Span data, boolean synchronous) {
         long size = data.bytes();
-        countWork(size);
+        countWork(size + BYTES_PER_CALL);
         Link link = to.link();
         if (link != null
                 && !synchronous
@@ -192,7 +195,7 @@ public final class TagEngine implements Pollable {
     }
 
     void countWork(long bytes) {
-        bytesSincePoll += bytes + BYTES_PER_CALL;
+        bytesSincePoll += bytes;
         if (bytesSincePoll > BYTES_BETWEEN_POLLS) {
             bytesSincePoll = 0;
             progress.drain();
@@ -204,7 +207,7 @@ public final class TagEngine implements Pollable {
      * way, which that would hold up.
      */
     public @Nullable BriefWait briefWait() {
-        countWork(0);
+        countWork(BYTES_PER_SHORT_CALL);
         return matcher.posted.oldest == null && rendezvous.openCount == 0 && backlog.isEmpty() && progress.isIdle()
                 ? briefWait
                 : null;

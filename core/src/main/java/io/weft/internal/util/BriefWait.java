@@ -17,11 +17,26 @@ public final class BriefWait {
     private static final long POLL_PERIOD_NANOS = 50_000;
     private static final int LOOKS_PER_CLOCK = 64;
 
+    /** A yield that returns sooner found the core unwanted. One that returns later gave it to a thread that does not yield. */
+    private static final long SHORTEST_TURN_NANOS = 2_500;
+
+    private static final long LONGEST_TURN_NANOS = 200_000;
+
+    /** At a job's start a compiler often keeps a rank off its core for many milliseconds, and the wait lasts longer. */
+    private static final long WARM_UP_NANOS = 2_000_000_000;
+
+    private static final int WARM_UP_FACTOR = 10;
+
+    private final long made = System.nanoTime();
     private final BooleanSupplier otherWork;
     private final int looksPerClock;
     private final long spinNanos;
     private final long limitNanos;
     private int looksLeft;
+
+    /** Whether the last yield let another rank take a turn on this core. Spinning would then hold up that rank. */
+    private boolean sharesCore;
+
     private long start;
     private long nextPoll;
 
@@ -35,7 +50,7 @@ public final class BriefWait {
 
     /** Returns the new word, or the old one if it gives up. After that the poll may have changed anything. */
     public long awaitChange(ByteBuffer memory, int at, long old) {
-        looksLeft = looksPerClock;
+        looksLeft = sharesCore ? 1 : looksPerClock;
         start = 0;
         long word;
         do {
@@ -57,14 +72,17 @@ public final class BriefWait {
         }
         long waited = now - start;
         looksLeft = looksPerClock;
-        if (waited >= spinNanos) {
+        if (sharesCore || waited >= spinNanos) {
             looksLeft = 1;
             Thread.yield();
+            long away = System.nanoTime() - now;
+            sharesCore = away > SHORTEST_TURN_NANOS && away < LONGEST_TURN_NANOS;
         }
         if (waited < nextPoll) {
             return true;
         }
         nextPoll = waited + POLL_PERIOD_NANOS + waited / 8;
-        return waited < limitNanos && !otherWork.getAsBoolean();
+        long limit = now - made < WARM_UP_NANOS ? WARM_UP_FACTOR * limitNanos : limitNanos;
+        return waited < limit && !otherWork.getAsBoolean();
     }
 }

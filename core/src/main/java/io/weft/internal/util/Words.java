@@ -4,7 +4,6 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 
 /** Access to the 64-bit words of off-heap memory that threads or processes share. */
@@ -55,15 +54,5 @@ public final class Words {
 
     public static long getAndAdd(MemorySegment memory, long offset, long delta) {
         return (long) WORD.getAndAdd(offHeap(memory), offset, delta);
-    }
-
-    /**
-     * Writes to each line of some bytes that have been read and are of no more use, so that this core alone holds it. Their
-     * writer's next store then moves the line once. A line that both cores hold must be revoked first, which takes several times as long.
-     */
-    public static void takeLines(MemorySegment memory, long from, long bytes) {
-        for (int within = 0; within < (int) bytes; within += CACHE_LINE) {
-            offHeap(memory).set(ValueLayout.JAVA_BYTE, from + within, (byte) 0);
-        }
     }
 }

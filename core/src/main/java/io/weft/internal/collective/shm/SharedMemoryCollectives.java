@@ -11,7 +11,7 @@ import io.weft.memory.Op;
 import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
 
-/** Barrier, broadcast, the reductions and the exchanges of equal blocks in {@link SharedSlots}. */
+/** Barrier, broadcast, and the reductions in {@link SharedSlots}. */
 public final class SharedMemoryCollectives {
     /** In place of a root: every member gets the result. */
     public static final int EVERYONE = -1;
@@ -19,15 +19,11 @@ public final class SharedMemoryCollectives {
     private static final int BROADCAST_PIECE_BYTES = 16 * 1024;
     private static final int PAIR_PIECE_BYTES = 8 * 1024;
 
-    /** Longer blocks go as messages, which can take a single copy. */
-    private static final int LONGEST_BLOCK_BYTES = 128 * 1024;
-
-    private static final int SHORTEST_CUT_PIECE_BYTES = 4 * 1024;
-
     /** While all the operands together are no more than this, it is quicker for each member to reduce them all. */
     private static final int DIRECT_TOTAL_BYTES = 8 * 1024;
 
     private final SharedSlots slots;
+    private final BlockExchange blocks;
     private final Reducer reducer = new Reducer();
     private final int rank;
     private final int size;
@@ -42,6 +38,7 @@ public final class SharedMemoryCollectives {
 
     public SharedMemoryCollectives(SharedSlots slots) {
         this.slots = slots;
+        this.blocks = new BlockExchange(slots);
         this.rank = slots.rank();
         this.size = slots.size();
         this.merges = new int[size];
@@ -57,9 +54,9 @@ public final class SharedMemoryCollectives {
     }
 
     public void barrier(int signature) {
-        slots.advance();
+        long step = slots.advance();
         slots.post(signature, 0);
-        slots.awaitAll();
+        slots.awaitAll(step);
     }
 
     /** The others' empty posts tell the root how far they have read. */
@@ -70,12 +67,12 @@ public final class SharedMemoryCollectives {
             long piece = Math.min(BROADCAST_PIECE_BYTES, bytes - done);
             slots.advance();
             if (rank == root) {
-                buffer.read(done, slots.memory(), slots.payload(root, piece), piece);
+                slots.write(buffer, done, slots.payload(root, piece), piece);
                 slots.post(signature, bytes);
             } else {
                 slots.post(signature, bytes);
                 slots.await(root);
-                buffer.write(done, slots.memory(), slots.payload(root, piece), piece);
+                slots.read(buffer, done, slots.payload(root, piece), piece);
                 if (size == 2) {
                     slots.takeLines(slots.payload(root, piece), piece, piece);
                 }
@@ -84,65 +81,8 @@ public final class SharedMemoryCollectives {
         } while (done < bytes);
     }
 
-    public static boolean suitsAllGather(long block) {
-        return block <= LONGEST_BLOCK_BYTES;
-    }
-
-    /** The input may be this member's block of the output. */
-    public void allGather(int signature, Span input, Span output) {
-        long block = output.bytes() / size;
-        long done = 0;
-        do {
-            long piece = Math.min(SharedSlots.SLOT_BYTES, block - done);
-            slots.advance();
-            input.read(done, slots.memory(), slots.payload(rank, piece), piece);
-            slots.post(signature, block);
-            input.copyTo(done, output, rank * block + done, piece);
-            collect(output, block, done, piece, piece, false);
-            done += piece;
-        } while (done < block);
-    }
-
-    /** The members share a slot, so long blocks among many would take many steps. */
-    public static boolean suitsAllToAll(long block, int members) {
-        return suitsAllGather(block)
-                && Math.min(block, SHORTEST_CUT_PIECE_BYTES) * (members - 1) <= SharedSlots.SLOT_BYTES;
-    }
-
-    /** A post has a piece for each other member, in their order. */
-    public void allToAll(int signature, Span input, Span output) {
-        long block = output.bytes() / size;
-        long longest = SharedSlots.SLOT_BYTES / (size - 1) & -Words.CACHE_LINE;
-        long done = 0;
-        do {
-            long piece = Math.min(longest, block - done);
-            long posted = piece * (size - 1);
-            slots.advance();
-            for (int other = 0; other < size - 1; other++) {
-                input.read(
-                        (other < rank ? other : other + 1) * block + done,
-                        slots.memory(),
-                        slots.payload(rank, posted) + other * piece,
-                        piece);
-            }
-            slots.post(signature, block);
-            input.copyTo(rank * block + done, output, rank * block + done, piece);
-            collect(output, block, done, piece, posted, true);
-            done += piece;
-        } while (done < block);
-    }
-
-    private void collect(Span output, long block, long done, long piece, long posted, boolean ownPiece) {
-        slots.awaitAll();
-        for (int member = 0; member < size; member++) {
-            if (member != rank) {
-                long at = slots.payload(member, posted) + (ownPiece ? (rank < member ? rank : rank - 1) * piece : 0);
-                output.write(member * block + done, slots.memory(), at, piece);
-                if (ownPiece || size == 2) {
-                    slots.takeLines(at, piece, posted);
-                }
-            }
-        }
+    public BlockExchange blocks() {
+        return blocks;
     }
 
     /**
@@ -158,29 +98,42 @@ public final class SharedMemoryCollectives {
             int bytes,
             ElementType type,
             Op.Builtin op) {
-        slots.advance();
+        long step = slots.advance();
         slots.direct.copyFrom(input, inputOffset, slots.inlinePayload(rank), bytes);
         slots.post(signature, bytes);
-        slots.awaitAll();
-        ByteBuffer posts = slots.direct.buffer;
-        boolean wide = type == ElementType.DOUBLE || type == ElementType.LONG;
-        for (int at = 0; at < bytes; at += wide ? Long.BYTES : Integer.BYTES) {
-            int top = -1;
-            for (int member = 0; member < size; member++) {
-                int operand = slots.inlinePayload(member) + at;
-                partials[++top] = wide ? posts.getLong(operand) : posts.getInt(operand);
-                for (int left = merges[member]; left > 0; left--) {
-                    top--;
-                    partials[top] = ShortKernels.combineBits(op, type, partials[top], partials[top + 1]);
-                }
-            }
-            if (wide) {
-                result.buffer.putLong(at, partials[0]);
-            } else {
-                result.buffer.putInt(at, (int) partials[0]);
-            }
+        slots.awaitAll(step);
+        int at = 0;
+        while (at < bytes) {
+            at = reduceElement(at, type, op);
         }
         result.copyTo(output, outputOffset, 0, bytes);
+    }
+
+    /** Returns where the next element lies. */
+    private int reduceElement(int at, ElementType type, Op.Builtin op) {
+        ByteBuffer posts = slots.direct.buffer;
+        boolean wide = type == ElementType.DOUBLE || type == ElementType.LONG;
+        int top = -1;
+        int member = 0;
+        int mergesDue = 0;
+        // One loop with two kinds of step compiles several times faster than two nested loops.
+        while (member < size || mergesDue > 0) {
+            if (mergesDue > 0) {
+                top--;
+                mergesDue--;
+                partials[top] = ShortKernels.combineBits(op, type, partials[top], partials[top + 1]);
+            } else {
+                int operand = slots.inlinePayload(member) + at;
+                partials[++top] = wide ? posts.getLong(operand) : posts.getInt(operand);
+                mergesDue = merges[member++];
+            }
+        }
+        if (wide) {
+            result.buffer.putLong(at, partials[0]);
+            return at + Long.BYTES;
+        }
+        result.buffer.putInt(at, (int) partials[0]);
+        return at + Integer.BYTES;
     }
 
     /** Reduces to a root, or to {@link #EVERYONE}. */
@@ -202,7 +155,7 @@ public final class SharedMemoryCollectives {
         int bytes = (int) input.bytes();
         slots.advance();
         if (othersRead) {
-            input.read(0, slots.memory(), slots.payload(rank, bytes), bytes);
+            slots.write(input, 0, slots.payload(rank, bytes), bytes);
         }
         slots.post(signature, bytes);
         if (!wanted) {
@@ -247,7 +200,7 @@ public final class SharedMemoryCollectives {
             slots.advance();
             long posted = slots.slot(1 - root, 0);
             if (rank != root) {
-                input.read(start, slots.memory(), posted, piece);
+                slots.write(input, start, posted, piece);
             }
             slots.post(signature, bytes);
             if (rank == root) {
@@ -271,7 +224,7 @@ public final class SharedMemoryCollectives {
             long within = (long) member * slice;
             long length = Math.min(slice, input.bytes() - start - within);
             if (member != rank && length > 0) {
-                input.read(start + within, slots.memory(), slots.slot(rank, 0) + within, length);
+                slots.write(input, start + within, slots.slot(rank, 0) + within, length);
             }
         }
     }
@@ -281,7 +234,7 @@ public final class SharedMemoryCollectives {
         long end = Math.min(first + slice, input.bytes() - start);
         if (size == 2 && end > first) {
             combineWithOther(input, slots.slot(1 - rank, 1) + first, output, start + first, end - first);
-            output.read(start + first, slots.memory(), resultSlot(rank) + first, end - first);
+            slots.write(output, start + first, resultSlot(rank) + first, end - first);
             return;
         }
         for (long within = first; within < end; within += Reducer.TILE_BYTES) {
@@ -302,7 +255,7 @@ public final class SharedMemoryCollectives {
             long within = (long) member * slice;
             long length = Math.min(slice, bytes - start - within);
             if (member != rank && length > 0) {
-                output.write(start + within, slots.memory(), resultSlot(member) + within, length);
+                slots.read(output, start + within, resultSlot(member) + within, length);
             }
         }
     }

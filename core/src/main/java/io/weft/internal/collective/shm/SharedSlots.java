@@ -33,6 +33,7 @@ public final class SharedSlots {
     public static final int INLINE_BYTES = Words.CACHE_LINE - Long.BYTES;
 
     private static final int DEPTH = 8;
+    static final int AREA_BYTES = DEPTH * SLOT_BYTES;
     private static final int SLEEPERS = 0;
     private static final int MEMBERS = Words.PADDING;
     private static final int ASLEEP = 0;
@@ -86,20 +87,32 @@ public final class SharedSlots {
         return size;
     }
 
-    MemorySegment memory() {
-        return memory;
+    /** Copies bytes of a buffer, from a position on, to a place in the slots. */
+    void write(Span source, long position, long place, long bytes) {
+        direct.copyFrom(source.storage(), source.offset() + position, (int) place, (int) bytes);
+    }
+
+    /** Copies bytes from a place in the slots to a position in a buffer. */
+    void read(Span target, long position, long place, long bytes) {
+        direct.copyTo(target.storage(), target.offset() + position, (int) place, (int) bytes);
+    }
+
+    /** Returns where all of a member's slots begin. A call may use them as it likes between two calls of {@link #vacate}. */
+    static long area(int member) {
+        return start(member) + SLOTS;
     }
 
     Span span() {
         return span;
     }
 
-    /** Begins the next step, once this member's place for it is free. */
-    void advance() {
+    /** Begins the next step, once this member's place for it is free, and returns its number. */
+    long advance() {
         step++;
         if (agreed < step - DEPTH + 2) {
             awaitAll(step - DEPTH / 2);
         }
+        return step;
     }
 
     /** Returns where a member's payload of the given size lies in this step. */
@@ -117,7 +130,7 @@ public final class SharedSlots {
     }
 
     /**
-     * Is {@link Words#takeLines} for a part of a payload that only this member reads. It is put off until after the next
+     * Is {@link DirectMemory#takeLines} for a part of a payload that only this member reads. It is put off until after the next
      * post, whose stores would otherwise queue behind these.
      */
     void takeLines(long from, long bytes, long payloadBytes) {
@@ -129,7 +142,7 @@ public final class SharedSlots {
     }
 
     private void takeReadLines() {
-        Words.takeLines(memory, readFrom, readBytes);
+        direct.takeLines((int) readFrom, (int) readBytes);
         readBytes = 0;
     }
 
@@ -147,6 +160,14 @@ public final class SharedSlots {
         }
     }
 
+    /** Makes a step after which no member touches a slot for an earlier one, not even to take its lines. */
+    void vacate(int signature, long callBytes) {
+        readBytes = 0;
+        advance();
+        post(signature, callBytes);
+        awaitAll();
+    }
+
     void await(int member) {
         await(member, step);
     }
@@ -155,7 +176,7 @@ public final class SharedSlots {
         awaitAll(step);
     }
 
-    private void awaitAll(long until) {
+    void awaitAll(long until) {
         for (; agreed < until; agreed++) {
             for (int member = 0; member < size; member++) {
                 if (member != rank) {

@@ -71,7 +71,7 @@ public final class Inbox {
             work++;
         }
         for (PairRing pairRing : pairRings) {
-            if (pairRing.reader.hasFrame()) {
+            if (!pairRing.reader.awaited && pairRing.reader.hasFrame()) {
                 takeRun(pairRing);
                 work++;
             }

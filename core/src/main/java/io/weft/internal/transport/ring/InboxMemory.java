@@ -74,6 +74,10 @@ public record InboxMemory(MemorySegment segment) {
         return (int) ((segment.byteSize() - RINGS - spares() * SPARE_LAYOUT.bytes()) / LAYOUT.bytes());
     }
 
+    boolean hasRingForEveryNeighbor() {
+        return rings() <= MOST_PAIR_RINGS;
+    }
+
     int spares() {
         return (int) Words.get(segment, SPARES);
     }

@@ -42,6 +42,7 @@ public abstract class RingLink implements Link {
         this.inbox = inbox;
         this.holder = RingLayout.pack((int) process, inbox.drawTicket());
         this.common = writer(InboxMemory.COMMON_RING);
+        this.framesInTurn = inbox.hasRingForEveryNeighbor() ? FRAMES_BEFORE_CLAIM - 1 : 0;
     }
 
     /** Wakes the peer if it sleeps. */

@@ -55,6 +55,9 @@ public final class RingReader {
     /** Whether lines are to be taken or room is to be returned. */
     private boolean untidy;
 
+    /** Whether {@link #tryTake} waits for the next frame. The polls in that wait leave this ring to it. */
+    boolean awaited;
+
     /** A sink that may take frames straight from its peer's own ring. */
     public interface Owner {
         /** Learns of the ring and the ticket of its peer's frames, or with null that there is no such ring any more. */
@@ -98,7 +101,12 @@ public final class RingReader {
             long capacity) {
         if (!hasFrame()) {
             long old = control;
-            control = wait.awaitChange(ring, at, old);
+            awaited = true;
+            try {
+                control = wait.awaitChange(ring, at, old);
+            } finally {
+                awaited = false;
+            }
             if (control == old || ((int) control & LAP_MASK) != lap) {
                 return NOT_TAKEN;
             }
@@ -181,7 +189,7 @@ public final class RingReader {
     private void takeLines() {
         while (takenPosition != position) {
             int bytes = Math.min(position - takenPosition, layout.untilWrap(takenPosition));
-            Words.takeLines(memory.segment, layout.dataOffset(takenPosition), bytes);
+            memory.takeLines(layout.dataOffset(takenPosition), bytes);
             takenPosition += bytes;
         }
     }

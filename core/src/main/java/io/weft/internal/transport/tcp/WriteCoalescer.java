@@ -17,6 +17,9 @@ final class WriteCoalescer {
     private volatile boolean heldRecently;
     private int quietRounds = QUIET_ROUNDS;
 
+    /** Spares an idle poll the queue. If a poll misses another thread's write to it, the async thread releases that link. */
+    private boolean heldSincePoll;
+
     /** A poll ends a burst. Only the rank writes it. */
     private int polls;
 
@@ -30,6 +33,7 @@ final class WriteCoalescer {
 
     void hold(TcpLink link) {
         holding.add(link);
+        heldSincePoll = true;
         heldRecently = true;
         if (!pacing) {
             reactor.wake();
@@ -38,7 +42,10 @@ final class WriteCoalescer {
 
     void onPoll() {
         polls++;
-        release();
+        if (heldSincePoll) {
+            heldSincePoll = false;
+            release();
+        }
     }
 
     /** The async thread calls it before it sleeps. Returns true if the sleep must be short. */
