@@ -1,8 +1,8 @@
 package io.weft.cli;
 
+import io.weft.cli.hosts.Allocation;
 import io.weft.cli.hosts.Host;
 import io.weft.cli.hosts.Mapper;
-import io.weft.cli.hosts.Slurm;
 import io.weft.cli.launch.JobLauncher;
 import io.weft.cli.launch.JobOutput;
 import io.weft.cli.launch.LaunchOptions;
@@ -155,7 +155,10 @@ final class RunCommand implements Callable<Integer> {
         }
         List<Host> common = first.hosts(List.of());
         if (common.isEmpty()) {
-            common = Slurm.isInAllocation(System.getenv()) ? Slurm.hosts(System.getenv()) : List.of(Host.here());
+            common = Allocation.hosts(System.getenv());
+        }
+        if (common.isEmpty()) {
+            common = List.of(Host.here());
         }
         JobOutput output = new JobOutput(tags, timestamps, outputName);
         try (JobLauncher launch = new JobLauncher(output, faults.traceFile())) {
