@@ -1,5 +1,9 @@
 package io.weft.cli;
 
+import java.util.Collections;
+import io.weft.cli.launch.OutputFormat;
+import io.weft.cli.hosts.RankPlace;
+import io.weft.cli.run.RunCommand;
 import static java.util.Objects.requireNonNull;
 
 import io.weft.cli.hosts.Host;
@@ -83,10 +87,10 @@ final class MpjRunCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         check();
-        List<String> hosts = new Mapper("slot").map(ranks, List.of(Host.here()), _ -> 1);
+        List<RankPlace> hosts = Collections.nCopies(ranks, new RankPlace(Host.here().name()));
         List<String> words = jar ? List.of("java", "-jar", program) : List.of(program);
         String path = ClassPath.absolute(classPath + File.pathSeparator + folder);
-        try (JobLauncher launch = new JobLauncher(new JobOutput(false, false, null), null)) {
+        try (JobLauncher launch = new JobLauncher(new JobOutput(new OutputFormat("", false, OutputFormat.Target.STREAM, OutputFormat.Target.STREAM, -1)), null)) {
             Program prepared = launch.prepare(new Program(
                     MpiBinding.MPJ_EXPRESS,
                     words,
@@ -103,7 +107,7 @@ final class MpjRunCommand implements Callable<Integer> {
                 own.addAll(arguments);
                 parts.add(new JobLauncher.Part(prepared.withMoreArguments(own), hosts.subList(rank, rank + 1)));
             }
-            return launch.run(parts, LaunchOptions.PLAIN);
+            return launch.run(parts, new LaunchOptions(1, 0, -1, 0, List.of()));
         }
     }
 

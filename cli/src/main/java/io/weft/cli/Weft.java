@@ -1,5 +1,9 @@
 package io.weft.cli;
 
+import java.io.IOException;
+import io.weft.cli.program.MpiBinding;
+import io.weft.cli.run.RunHelp;
+import io.weft.cli.run.RunCommand;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.cli.launch.Failure;
@@ -24,18 +28,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         versionProvider = Weft.Release.class,
         scope = ScopeType.INHERIT)
 public final class Weft {
-    private static final List<Class<?>> COMMANDS = List.of(
-            RunCommand.class,
-            PsCommand.class,
-            StackCommand.class,
-            TraceCommand.class,
-            MpjRunCommand.class,
-            JavacCommand.class,
-            ClassPathCommand.class,
-            InfoCommand.class,
-            PerfCommand.class,
-            BenchCommand.class,
-            DaemonCommand.class);
+    
 
     private Weft() {}
 
@@ -59,18 +52,10 @@ public final class Weft {
 
     /** Returns all the commands with their options. */
     public static CommandLine commandLine() {
-        return commandLine(COMMANDS);
-    }
-
-    static int execute(String... arguments) {
-        // Reading the options of all the commands would hold up every job.
-        boolean runs = arguments.length > 0 && arguments[0].equals("run");
-        return commandLine(runs ? List.of(RunCommand.class) : COMMANDS).execute(arguments);
-    }
-
-    private static CommandLine commandLine(List<Class<?>> subcommands) {
-        CommandLine command = new CommandLine(new Weft());
-        subcommands.forEach(command::addSubcommand);
+        CommandLine command = new CommandLine(new Weft()).addSubcommand("run", new CommandLine(RunHelp.spec("run")));
+        List.of(PsCommand.class, StackCommand.class, TraceCommand.class, MpjRunCommand.class, JavacCommand.class,
+                        ClassPathCommand.class, InfoCommand.class, PerfCommand.class, BenchCommand.class, DaemonCommand.class)
+                .forEach(command::addSubcommand);
         command.setExpandAtFiles(false)
                 .setPosixClusteredShortOptionsAllowed(false)
                 .setOverwrittenOptionsAllowed(true)
@@ -81,6 +66,17 @@ public final class Weft {
                 .forEach((name, each) -> each.setStopAtPositional(name.endsWith("run"))
                         .setUnmatchedOptionsArePositionalParams(name.equals("javac")));
         return command;
+    }
+
+    static int execute(String... arguments) {
+        if (arguments.length == 0 || !arguments[0].equals("run")) {
+            return commandLine().execute(arguments);
+        }
+        try {
+            return RunCommand.run(MpiBinding.OPEN_MPI, List.of(arguments).subList(1, arguments.length));
+        } catch (IOException | InterruptedException | RuntimeException e) {
+            return explain(e);
+        }
     }
 
     private static int explain(Exception problem) {
@@ -111,7 +107,7 @@ public final class Weft {
     static final class Release implements IVersionProvider {
         @Override
         public String[] getVersion() {
-            return new String[] {"Weft " + Version.release() + " on Java " + Runtime.version()};
+            return new String[] {RunHelp.version()};
         }
     }
 }

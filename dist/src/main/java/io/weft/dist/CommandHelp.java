@@ -1,5 +1,6 @@
 package io.weft.dist;
 
+import io.weft.cli.run.RunHelp;
 import static java.util.Objects.requireNonNull;
 
 import io.weft.cli.Weft;
@@ -24,12 +25,18 @@ public final class CommandHelp {
         Path completions = Files.createDirectories(Path.of(folders[1]));
         write(Weft.commandLine(), pages, completions);
         for (Map.Entry<String, String> alias : ALIASES.entrySet()) {
-            Object original = requireNonNull(Weft.commandLine().getSubcommands().get(alias.getValue()))
-                    .getCommand();
-            CommandLine command = new CommandLine(original.getClass()).setCommandName(alias.getKey());
-            command.getCommandSpec().mixinStandardHelpOptions(true);
-            write(command, pages, completions);
+            write(aliasOf(alias.getValue(), alias.getKey()), pages, completions);
         }
+    }
+
+    private static CommandLine aliasOf(String original, String name) {
+        if (original.equals("run")) {
+            return new CommandLine(RunHelp.spec(name));
+        }
+        Object options = requireNonNull(Weft.commandLine().getSubcommands().get(original)).getCommand();
+        CommandLine command = new CommandLine(options.getClass()).setCommandName(name);
+        command.getCommandSpec().mixinStandardHelpOptions(true);
+        return command;
     }
 
     private static void write(CommandLine command, Path pages, Path completions) throws IOException {

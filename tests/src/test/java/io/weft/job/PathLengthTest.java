@@ -49,7 +49,7 @@ public class PathLengthTest {
     private static volatile Thread recorded;
 
     @ParameterizedTest
-    @CsvSource({"X"})
+    @CsvSource({"native, 15, 16, 31, 24, 16", "mpi, 16, 16, 29, 27, 19"})
     void aShortCallPassesFewMethods(
             String api, int send, int receive, int sendReceive, int allReduce, int barrier, @TempDir Path folder)
             throws IOException {

@@ -12,20 +12,9 @@ import org.junit.jupiter.api.Test;
 
 /** Keeps the table of docs/settings.md the same as that of the code. With {@code -Dmanual.write} it writes the table. */
 class SettingsPageTest {
-    private static final String START = "<!-- SettingsPageTest writes this table. -->\n\n";
-
     @Test
     void theTableIsThatOfTheCode() throws IOException {
-        Path file = Command.ROOT.resolve("docs/settings.md");
-        String page = Files.readString(file);
-        int start = page.indexOf(START) + START.length();
-        String wanted = page.substring(0, start) + table() + page.substring(page.indexOf("\n\n", start));
-        if (Boolean.getBoolean("manual.write")) {
-            Files.writeString(file, wanted);
-        }
-        assertThat(file)
-                .as("the page, which ./build verify -Dmanual.write renews")
-                .hasContent(wanted);
+        ManualTable.assertHolds("docs/settings.md", "SettingsPageTest writes this table.", table());
     }
 
     private static String table() {

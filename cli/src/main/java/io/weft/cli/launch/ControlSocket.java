@@ -1,5 +1,7 @@
 package io.weft.cli.launch;
 
+import io.weft.internal.bootstrap.launcher.Unpacker;
+import io.weft.internal.bootstrap.launcher.Packer;
 import io.weft.cli.program.LaunchException;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -77,24 +79,12 @@ public final class ControlSocket {
     }
 
     private static void describe(LaunchPlan plan, Path folder) throws IOException {
-        Properties fields = new Properties();
-        fields.putAll(Map.of(
-                "launcher", Long.toString(ProcessHandle.current().pid()),
-                "ranks", Integer.toString(plan.placements().size()),
-                "hosts",
-                        Long.toString(plan.placements().stream()
-                                .map(LaunchPlan.RankPlacement::host)
-                                .distinct()
-                                .count()),
-                "start", Long.toString(System.currentTimeMillis()),
-                "program",
-                        plan.programs().stream()
-                                .map(program -> String.join(" ", program.words()))
-                                .collect(Collectors.joining(" : "))));
         Path draft = folder.resolve(DESCRIPTION + ".new");
-        try (Writer out = Files.newBufferedWriter(draft)) {
-            fields.store(out, null);
-        }
+        Packer fields = new Packer().add(ProcessHandle.current().pid(), plan.placements().size());
+        fields.add((int) plan.placements().stream().map(LaunchPlan.RankPlacement::host).distinct().count());
+        fields.add(System.currentTimeMillis());
+        fields.add(plan.programs().stream().map(program -> String.join(" ", program.words())).collect(Collectors.joining(" : ")));
+        Files.write(draft, fields.toBytes());
         Files.move(draft, folder.resolve(DESCRIPTION));
     }
 
@@ -114,8 +104,7 @@ public final class ControlSocket {
     }
 
     private static Optional<Entry> read(Path folder) {
-        Properties fields = new Properties();
-        try (BufferedReader in = Files.newBufferedReader(folder.resolve(DESCRIPTION))) {
+        try {
             if (!Files.getOwner(folder)
                     .getName()
                     .equals(ProcessHandle.current()
@@ -124,14 +113,9 @@ public final class ControlSocket {
                             .orElse(Files.getOwner(folder).getName()))) {
                 return Optional.empty();
             }
-            fields.load(in);
-            return Optional.of(new Entry(
-                    folder,
-                    Long.parseLong(fields.getProperty("launcher")),
-                    Integer.parseInt(fields.getProperty("ranks")),
-                    Integer.parseInt(fields.getProperty("hosts")),
-                    Instant.ofEpochMilli(Long.parseLong(fields.getProperty("start"))),
-                    fields.getProperty("program", "").replaceAll("\\p{Cntrl}", " ")));
+            Unpacker fields = new Unpacker(Files.readAllBytes(folder.resolve(DESCRIPTION)));
+            return Optional.of(new Entry(folder, fields.readLong(), fields.readInt(), fields.readInt(),
+                    Instant.ofEpochMilli(fields.readLong()), fields.readString().replaceAll("\\p{Cntrl}", " ")));
         } catch (IOException | IllegalArgumentException e) {
             // It is a daemon's folder, another user's, or that of a job that has just ended.
             return Optional.empty();

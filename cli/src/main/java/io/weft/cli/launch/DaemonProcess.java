@@ -1,5 +1,6 @@
 package io.weft.cli.launch;
 
+import io.weft.cli.hosts.LinuxTopology;
 import io.weft.cli.program.LaunchException;
 import io.weft.internal.bootstrap.launcher.ControlMessage;
 import io.weft.internal.bootstrap.launcher.ControlMessage.Kind;
@@ -49,16 +50,17 @@ public final class DaemonProcess implements Supervisor {
         channel.keepAlive(remoteShell.silenceNanos(), () -> Runtime.getRuntime().halt(1));
         List<RemoteDaemon> remoteDaemons = RemoteDaemon.start(hosts.subList(1, hosts.size()), remoteShell, this);
         report(ControlMessage.of(
-                Kind.READY, 0, hosts.getFirst(), Runtime.getRuntime().availableProcessors()));
+                Kind.READY, 0, hosts.getFirst(), LinuxTopology.ofThisHost().encode()));
+        // A scheduler may signal the daemon too. The ranks get the signal once, through the launcher.
+        UserSignals.handle(_ -> {});
         ControlMessage encodedPlan = receive(Kind.PLAN);
         if (encodedPlan != null) {
             LaunchPlan plan = PlanCodec.decode(encodedPlan.fields());
             remoteDaemons.forEach(daemon -> daemon.send(encodedPlan));
             try (NodeDaemon nodeDaemon = new NodeDaemon(plan.id(), this)) {
                 Thread.ofPlatform().name("weft-start").daemon().start(() -> start(nodeDaemon, plan, hosts.getFirst()));
-                for (ControlMessage reply = receive(Kind.REPLY); reply != null; reply = receive(Kind.REPLY)) {
-                    open.getOrDefault(reply.number(), new CompletableFuture<>())
-                            .complete(ControlMessage.decode(reply.body()));
+                for (ControlMessage message = channel.receive(); message != null; message = channel.receive()) {
+                    handle(message, nodeDaemon, remoteDaemons);
                 }
                 remoteDaemons.forEach(RemoteDaemon::stop);
             }
@@ -66,6 +68,17 @@ public final class DaemonProcess implements Supervisor {
         remoteDaemons.forEach(RemoteDaemon::stop);
         for (RemoteDaemon daemon : remoteDaemons) {
             daemon.finish();
+        }
+    }
+
+    private void handle(ControlMessage message, NodeDaemon nodeDaemon, List<RemoteDaemon> remoteDaemons) throws IOException {
+        if (message.kind() == Kind.REPLY) {
+            open.getOrDefault(message.number(), new CompletableFuture<>()).complete(ControlMessage.decode(message.body()));
+        } else if (message.kind() == Kind.SIGNAL && UserSignals.NAMES.contains(message.fields().readString())) {
+            nodeDaemon.signal(message.fields().readString());
+            remoteDaemons.forEach(daemon -> daemon.send(message));
+        } else {
+            throw new ProtocolException("the daemon got " + message.kind() + " while its ranks ran");
         }
     }
 

@@ -1,5 +1,8 @@
 package io.weft.cli.launch;
 
+import io.weft.cli.hosts.RankPlace;
+import io.weft.cli.hosts.Host;
+import io.weft.cli.hosts.Topology;
 import static java.util.Objects.requireNonNull;
 
 import io.weft.cli.hosts.Mapper;
@@ -46,7 +49,7 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
 
     private static final int INPUT_BYTES = 32 * 1024;
 
-    private final int id = new SecureRandom().nextInt(Integer.MAX_VALUE);
+    private final int id = (int) Secret.randomLong() & Integer.MAX_VALUE;
     private final JobOutput output;
     private final @Nullable TraceFile trace;
     private final AtomicInteger jobs;
@@ -65,8 +68,8 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
     private volatile @Nullable JobMonitorHost monitor;
     private boolean closed;
 
-    /** One program, and the host of each of its ranks. */
-    public record Part(Program program, List<String> hosts) {}
+    /** One program, and the place of each of its ranks. */
+    public record Part(Program program, List<RankPlace> places) {}
 
     public JobLauncher(JobOutput output, @Nullable TraceFile trace) throws IOException {
         this(output, trace, new AtomicInteger(), new AtomicInteger());
@@ -102,18 +105,14 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
         return state.hasAnyJoined() ? monitor().stacks() : "";
     }
 
-    /** Starts a daemon on each of the hosts that needs one, and returns the cores of all. It is called once at most. */
-    public Map<String, Integer> startDaemons(Collection<String> hosts, RemoteShell remoteShell)
+    /** Starts a daemon on each of the hosts that needs one, and returns their topologies. It is called once at most. */
+    public Map<String, Topology> startDaemons(Collection<Host> hosts, RemoteShell remoteShell)
             throws InterruptedException {
         startsOwnRanks = !remoteShell.isSlurm();
-        List<String> others = hosts.stream()
-                .distinct()
-                .filter(host -> remoteShell.isSlurm() || !host.equals(Machine.name()))
+        List<String> others = hosts.stream().map(Host::name).distinct().filter(host -> remoteShell.isSlurm() || !host.equals(Machine.name()))
                 .toList();
         remoteDaemons.addAll(RemoteDaemon.start(others, remoteShell, this));
-        Map<String, Integer> cores = new HashMap<>(state.awaitHosts(others.size()));
-        cores.putIfAbsent(Machine.name(), Runtime.getRuntime().availableProcessors());
-        return cores;
+        return state.awaitHosts(others.size());
     }
 
     /** Runs the programs, and returns the job's exit status. */
@@ -122,7 +121,8 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
             trace.prepare();
         }
         start(parts, options, false, "");
-        Thread control = ControlSocket.open(nodeDaemon, plan(), this::stacks);
+        UserSignals.handle(this::signal);
+Thread control = ControlSocket.open(nodeDaemon, plan(), this::stacks);
         Failure failure = awaitOutcome();
         control.interrupt();
         stop();
@@ -147,6 +147,12 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
                     TIMED_OUT, "at the time limit, nobody was reading the last " + dropped + " bytes of output");
         }
         return output.failure.isDone() ? output.failure.join() : null;
+    }
+
+    private synchronized void signal(String name) {
+        nodeDaemon.signal(name);
+        remoteDaemons.forEach(daemon -> daemon.send(ControlMessage.of(ControlMessage.Kind.SIGNAL, 0, name)));
+        spawned.forEach(job -> job.signal(name));
     }
 
     private void explain(@Nullable Failure failure) {
@@ -184,7 +190,10 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
                 allLocalRanks.getAndAdd(localRanks));
         monitor = new JobMonitorHost(made, state, output);
         plan = made;
-        output.begin(number, placements.size());
+        for (int rank = 0; rank < placements.size(); rank++) {
+    output.begin(source(rank, false));
+    output.begin(source(rank, true));
+}
         state.expect(placements.stream()
                 .map(placement -> placement.hostName().equals(Machine.name()) ? "" : placement.hostName())
                 .toList());
@@ -207,13 +216,14 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
         for (int program = 0; program < parts.size(); program++) {
             Map<String, Integer> placed = new HashMap<>();
             Map<String, Integer> latest = new HashMap<>();
-            for (String host : parts.get(program).hosts) {
+            for (RankPlace place : parts.get(program).places) {
+    String host = place.host();
                 hostNumbers.putIfAbsent(host, hostNumbers.size());
                 if ((placed.merge(host, 1, Integer::sum) - 1) % ranksPerJvm == 0) {
                     latest.put(host, processes++);
                 }
                 placements.add(new LaunchPlan.RankPlacement(
-                        host, hostNumbers.getOrDefault(host, 0), latest.getOrDefault(host, 0), program));
+                        host, hostNumbers.getOrDefault(host, 0), latest.getOrDefault(host, 0), program, place.processors()));
             }
         }
         return placements;
@@ -244,14 +254,19 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
 
     private void handleReport(ControlMessage report, Unpacker in) throws IOException {
         switch (report.kind()) {
-            case READY -> state.ready(in.readString(), in.readInt());
+            case READY -> state.ready(in.readString(), Topology.decode(in.readBytes()));
             case FAILED -> state.fail(new Failure(in.readInt(), in.readString()));
             case LOST -> lose(in.readStrings(), in.readString());
             case PRINT -> output.printMessage(in.readString());
             case OUTPUT ->
-                output.write(new JobOutput.Source(number, size(), report.number(), in.readBoolean()), in.readBytes());
+                output.write(source(requireRank(report.number()), in.readBoolean()), in.readBytes());
             default -> handleRankReport(report.kind(), requireRank(report.number()), in);
         }
+    }
+
+    private OutputFormat.Source source(int rank, boolean isErrors) {
+        LaunchPlan.RankPlacement place = plan().placements().get(rank);
+        return new OutputFormat.Source(number, size(), rank, place.hostName(), place.host(), isErrors && !output.merges());
     }
 
     private void handleRankReport(ControlMessage.Kind kind, int rank, Unpacker in) throws IOException {
@@ -356,7 +371,7 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
             for (SpawnRequest.Part part : request.parts()) {
                 parts.add(new Part(
                         child.prepare(programOf(part, request.classPath())),
-                        Collections.nCopies(part.ranks(), Machine.name())));
+                        Collections.nCopies(part.ranks(), new RankPlace(Machine.name()))));
             }
             child.start(parts, LaunchOptions.SPAWNED, plan().networked(), request.port());
         } catch (IOException | LaunchException e) {

@@ -1,6 +1,10 @@
 package io.weft.cli.launch;
 
+import java.util.HashMap;
+import java.util.Map;
 import io.weft.cli.program.LaunchException;
+import io.weft.cli.launch.OutputFormat.Source;
+import java.io.ByteArrayOutputStream;
 import java.io.FileDescriptor;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -21,9 +25,6 @@ import org.jspecify.annotations.Nullable;
  * Latin-1, which changes none.
  */
 public final class JobOutput {
-    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSS");
-    private static final String ONLY_FILES = ":nocopy";
-
     /** Completes when output could not be written. */
     final CompletableFuture<Failure> failure = new CompletableFuture<>();
 
@@ -33,80 +34,69 @@ public final class JobOutput {
     private final OutputQueue errors =
             streamsAreOneFile() ? output : new OutputQueue(FileDescriptor.err, "the standard error", failure::complete);
 
-    private final boolean tags;
-    private final boolean timestamps;
-    private final @Nullable Path stem;
-    private final boolean onlyFiles;
-
+    private final OutputFormat format;
+    private final Map<Source, Path> files = new HashMap<>();
+    private final Set<Path> emptied = new HashSet<>();
     private final Set<Source> inMidLine = new HashSet<>();
     private volatile boolean waitsForStoppedReader = true;
 
-    /** One stream of a rank. The job that the user started has the number 1, and spawned ones follow. */
-    record Source(int job, int jobSize, int rank, boolean isErrors) {}
-
-    /** With a file name, each rank's output also goes to that name, a dot and its number. */
-    public JobOutput(boolean tags, boolean timestamps, @Nullable String fileName) {
-        this.tags = tags;
-        this.timestamps = timestamps;
-        this.onlyFiles = fileName != null && fileName.endsWith(ONLY_FILES);
-        this.stem = fileName == null
-                ? null
-                : Path.of(fileName.replaceFirst(ONLY_FILES + "$", "")).toAbsolutePath();
+    public JobOutput(OutputFormat format) {
+        this.format = format;
     }
 
-    /** Makes each rank's file, so that a bad name stops the job before it starts and no old output is left. */
-    synchronized void begin(int job, int size) {
-        for (int rank = 0; stem != null && rank < size; rank++) {
-            Path file = fileOf(new Source(job, size, rank, false));
-            try {
+    /** Makes a rank's file, so that a bad name stops the job before it starts and no old output is left. */
+    synchronized void begin(Source source) {
+        String pattern = (source.isErrors() ? format.errors() : format.output()).files();
+        if (pattern.isEmpty()) {
+            return;
+        }
+        Path file = Path.of(OutputFormat.expand(pattern, source)).toAbsolutePath();
+        try {
+            if (emptied.add(file)) {
                 Files.createDirectories(file.resolveSibling(".").normalize());
                 Files.write(file, new byte[0]);
-            } catch (IOException e) {
-                throw new LaunchException(LaunchException.USAGE, "cannot write " + file + ": " + e);
             }
+            files.put(source, file);
+        } catch (IOException e) {
+            throw LaunchException.usage("cannot write " + file + ": " + e);
         }
     }
 
-    private Path fileOf(Source source) {
-        String number = Integer.toString(source.rank);
-        String zeros =
-                "0".repeat(Math.max(0, Integer.toString(source.jobSize - 1).length() - number.length()));
-        return Path.of(stem + (source.job == 1 ? "" : "-" + source.job) + "." + zeros + number);
+    boolean merges() {
+        return format.merges();
     }
 
     /** Queues a rank's bytes. It never waits for the reader. */
     synchronized void write(Source source, byte[] bytes) {
-        if (bytes.length == 0 || (!tags && !timestamps)) {
+        if (format.onlyRank() != LaunchOptions.NOBODY && format.onlyRank() != source.rank()) {
+            return;
+        } else if (bytes.length == 0 || format.prefix().isEmpty()) {
             pass(source, bytes);
             return;
         }
-        StringBuilder text = new StringBuilder();
+        byte[] prefix = OutputFormat.expand(format.prefix(), source).getBytes(System.out.charset());
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
         for (String line : new String(bytes, StandardCharsets.ISO_8859_1).split("(?<=\n)", 0)) {
-            text.append(inMidLine.remove(source) ? "" : prefix(source)).append(line);
+            text.write(prefix, 0, inMidLine.remove(source) ? 0 : prefix.length);
+            text.writeBytes(line.getBytes(StandardCharsets.ISO_8859_1));
             if (!line.endsWith("\n")) {
                 inMidLine.add(source);
             }
         }
-        pass(source, text.toString().getBytes(StandardCharsets.ISO_8859_1));
-    }
-
-    private String prefix(Source source) {
-        return (timestamps ? "[" + TIME.format(LocalDateTime.now(ZoneId.systemDefault())) + "]" : "")
-                + (tags ? "[" + source.job + "," + source.rank + "]" : "")
-                + (!tags && !timestamps ? "" : source.isErrors ? "<stderr>: " : "<stdout>: ");
+        pass(source, text.toByteArray());
     }
 
     private void pass(Source source, byte[] bytes) {
-        if (stem != null) {
-            Path file = fileOf(source);
+        Path file = files.isEmpty() ? null : files.get(source);
+        if (file != null) {
             try {
                 Files.write(file, bytes, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
             } catch (IOException e) {
                 failure.complete(new Failure(1, "cannot write " + file + ": " + e.getMessage()));
             }
         }
-        if (!onlyFiles) {
-            (source.isErrors ? errors : output).write(List.of(source.job, source.rank), bytes);
+        if ((source.isErrors() ? format.errors() : format.output()).copies()) {
+            (source.isErrors() ? errors : output).write(List.of(source.job(), source.rank()), bytes);
         }
     }
 
@@ -116,12 +106,12 @@ public final class JobOutput {
     }
 
     /** Queues a message of the launcher's own for the standard error. */
-    void printMessage(String line) {
+    public void printMessage(String line) {
         errors.write(this, ("weft: " + line + "\n").getBytes(System.err.charset()));
     }
 
     void awaitRoom(boolean forErrors) throws InterruptedException {
-        (forErrors ? errors : output).awaitRoom();
+        (forErrors && !merges() ? errors : output).awaitRoom();
     }
 
     /** Lets {@link #flush} give up on a reader that has stopped. One that is only slow still gets everything. */

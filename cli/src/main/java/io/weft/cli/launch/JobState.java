@@ -1,5 +1,6 @@
 package io.weft.cli.launch;
 
+import io.weft.cli.hosts.Topology;
 import io.weft.cli.program.LaunchException;
 import java.io.IOException;
 import java.util.BitSet;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Tracks which ranks have joined, closed and exited, and derives the job's outcome. It is thread-safe. */
 final class JobState {
-    private final Map<String, Integer> cores = new HashMap<>();
+    private final Map<String, Topology> topologies = new HashMap<>();
 
     /** For each rank its host, or the empty string if that is the launcher's. */
     private List<String> hosts = List.of();
@@ -32,21 +33,20 @@ final class JobState {
         this.spawned = spawned;
     }
 
-    synchronized void ready(String host, int itsCores) {
-        cores.put(host, itsCores);
+    synchronized void ready(String host, Topology topology) { topologies.put(host, topology);
         notifyAll();
     }
 
-    /** Waits until so many hosts are ready and returns their cores, or throws the job's failure. */
-    synchronized Map<String, Integer> awaitHosts(int count) throws InterruptedException {
-        while (failure == null && cores.size() < count) {
+    /** Waits until so many hosts are ready and returns their topologies, or throws the job's failure. */
+    synchronized Map<String, Topology> awaitHosts(int count) throws InterruptedException {
+        while (failure == null && topologies.size() < count) {
             wait();
         }
         if (failure != null) {
             throw new LaunchException(
                     failure.status(), failure.message().isEmpty() ? "the start was interrupted" : failure.message());
         }
-        return Map.copyOf(cores);
+        return Map.copyOf(topologies);
     }
 
     synchronized void expect(List<String> hostOfRank) {

@@ -1,19 +1,15 @@
 package io.weft.cli.launch;
 
+import java.util.List;
+
 /**
  * How a host starts its ranks.
  *
  * @param inputRank the rank that gets the standard input, or {@link #NOBODY}
  * @param debuggedRank the rank whose JVM waits for a debugger, or {@link #NOBODY}
+ * @param removedVariables those that the ranks do not inherit
  */
-public record LaunchOptions(
-        int ranksPerJvm,
-        int inputRank,
-        boolean bindsToCores,
-        boolean reportsBindings,
-        int debuggedRank,
-        int debugPort) {
+public record LaunchOptions(int ranksPerJvm, int inputRank, int debuggedRank, int debugPort, List<String> removedVariables) {
     public static final int NOBODY = -1;
-    public static final LaunchOptions PLAIN = new LaunchOptions(1, 0, false, false, NOBODY, 0);
-    static final LaunchOptions SPAWNED = new LaunchOptions(1, NOBODY, false, false, NOBODY, 0);
+    static final LaunchOptions SPAWNED = new LaunchOptions(1, NOBODY, NOBODY, 0, List.of());
 }

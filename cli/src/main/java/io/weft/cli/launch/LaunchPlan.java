@@ -25,5 +25,5 @@ record LaunchPlan(
         String parentPort,
         int otherLocalRanks) {
     /** Where a rank runs, and what. Hosts and processes are numbered from 0 through the job. */
-    record RankPlacement(String hostName, int host, int process, int program) {}
+    record RankPlacement(String hostName, int host, int process, int program, List<Integer> processors) {}
 }

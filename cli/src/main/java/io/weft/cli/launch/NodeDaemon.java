@@ -1,8 +1,8 @@
 package io.weft.cli.launch;
 
+import java.util.Collections;
 import static java.util.Objects.requireNonNull;
 
-import io.weft.cli.hosts.Cores;
 import io.weft.cli.program.HeapShare;
 import io.weft.cli.program.LaunchException;
 import io.weft.cli.program.Program;
@@ -62,11 +62,13 @@ final class NodeDaemon implements AutoCloseable {
     private boolean closed;
 
     /** Processes of one kind have the same command line. */
-    private record ProcessKind(int program, int ranks) {}
+    private static List<Integer> kindOfProcess(int program, int ranks) {
+        return List.of(program, ranks);
+    }
 
     NodeDaemon(int id, Supervisor supervisor) throws IOException {
         this.supervisor = supervisor;
-        this.folder = temporaryFolder().resolve(FOLDER_PREFIX + UUID.randomUUID());
+        this.folder = temporaryFolder().resolve(FOLDER_PREFIX + new UUID(Secret.randomLong(), Secret.randomLong()));
         this.watchdog = new Watchdog(folder, LaunchEnvironment.ID + "=" + id);
     }
 
@@ -105,9 +107,9 @@ final class NodeDaemon implements AutoCloseable {
                 .collect(Collectors.groupingBy(
                         rank -> plan.placements().get(rank).process(), TreeMap::new, Collectors.toList()))
                 .values();
-        Map<ProcessKind, RankCommand.Line> commands =
+        Map<List<Integer>, RankCommand.Line> commands =
                 commands(plan, ranksOfProcesses, ranks.size() + plan.otherLocalRanks());
-        Map<Integer, List<Integer>> bindings = bind(plan.options(), ranks, host);
+        
         Placement hosts = Placement.of(plan.placements().stream()
                 .mapToInt(LaunchPlan.RankPlacement::host)
                 .toArray());
@@ -122,7 +124,7 @@ final class NodeDaemon implements AutoCloseable {
                     plan.id(),
                     together,
                     together.stream()
-                            .map(rank -> bindings.getOrDefault(rank, List.of()))
+                            .map(rank -> plan.placements().get(rank).processors())
                             .toList(),
                     plan.placements().size(),
                     hosts,
@@ -132,17 +134,39 @@ final class NodeDaemon implements AutoCloseable {
                     secret,
                     program,
                     plan.parentPort());
-            start(plan, environment, requireNonNull(commands.get(new ProcessKind(program, together.size()))), hasInput);
+            Map<String, String> variables = variablesForScripts(together.getFirst(), plan.placements().size(), ranks);
+            start(plan, environment, variables, requireNonNull(commands.get(kindOfProcess(program, together.size()))), hasInput);
         }
     }
 
-    private Map<ProcessKind, RankCommand.Line> commands(
+    /** Returns the variables of Open MPI and Hydra by which a wrapper script chooses a GPU or a log file. */
+    private static Map<String, String> variablesForScripts(int rank, int size, List<Integer> ranksOfHost) {
+        Map<String, String> variables = new HashMap<>();
+        put(variables, rank, "OMPI_COMM_WORLD_RANK", "PMI_RANK");
+        put(variables, size, "OMPI_COMM_WORLD_SIZE", "OMPI_UNIVERSE_SIZE", "PMI_SIZE");
+        put(variables, Collections.binarySearch(ranksOfHost, rank), "OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_NODE_RANK", "MPI_LOCALRANKID");
+        put(variables, ranksOfHost.size(), "OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS");
+        return variables;
+    }
+
+    private static void put(Map<String, String> variables, int value, String... names) {
+        for (String name : names) {
+            variables.put(name, Integer.toString(value));
+        }
+    }
+
+    /** Sends one of {@link UserSignals#NAMES} to the ranks that run. */
+    void signal(String name) {
+        watchdog.signal(name);
+    }
+
+    private Map<List<Integer>, RankCommand.Line> commands(
             LaunchPlan plan, Collection<List<Integer>> ranksOfProcesses, int ranksOfHost) {
         Map<Program.Compiled, Path> unpacked = new HashMap<>();
-        Map<ProcessKind, RankCommand.Line> commands = new HashMap<>();
+        Map<List<Integer>, RankCommand.Line> commands = new HashMap<>();
         for (List<Integer> ranks : ranksOfProcesses) {
             int program = plan.placements().get(ranks.getFirst()).program();
-            commands.computeIfAbsent(new ProcessKind(program, ranks.size()), _ -> {
+            commands.computeIfAbsent(kindOfProcess(program, ranks.size()), _ -> {
                 RankCommand command =
                         new RankCommand(plan.programs().get(program), new HeapShare(ranks.size(), ranksOfHost));
                 RankCommand.Line line = command.line(compiled -> unpacked.computeIfAbsent(compiled, this::unpack));
@@ -167,31 +191,13 @@ final class NodeDaemon implements AutoCloseable {
         return classes;
     }
 
-    /** With more ranks than cores, the cores are given out again. */
-    private Map<Integer, List<Integer>> bind(LaunchOptions options, List<Integer> ranks, String host)
-            throws IOException {
-        Map<Integer, List<Integer>> bindings = new HashMap<>();
-        List<List<Integer>> cores = options.bindsToCores() ? Cores.list() : List.of(List.of());
-        for (int i = 0; i < ranks.size(); i++) {
-            List<Integer> core = cores.get(i % cores.size());
-            bindings.put(ranks.get(i), core);
-            if (options.reportsBindings()) {
-                String how = core.isEmpty()
-                        ? "is not bound"
-                        : "is bound to core " + i % cores.size() + " (processors " + LaunchEnvironment.text(core) + ")";
-                supervisor.report(ControlMessage.of(Kind.PRINT, 0, "rank " + ranks.get(i) + " on " + host + " " + how));
-            }
-        }
-        return bindings;
-    }
-
     private synchronized int listen(Secret secret, int ranks) throws IOException {
         server = new RankServer(supervisor, secret, ranks);
         return server.port();
     }
 
     private synchronized void start(
-            LaunchPlan plan, LaunchEnvironment environment, RankCommand.Line command, boolean hasInput) {
+            LaunchPlan plan, LaunchEnvironment environment, Map<String, String> variables, RankCommand.Line command, boolean hasInput) {
         if (closed || (failed && !plan.tolerant())) {
             return;
         }
@@ -206,7 +212,9 @@ final class NodeDaemon implements AutoCloseable {
         ProcessBuilder builder = new ProcessBuilder(
                         line.boundTo(environment.processors().getFirst()))
                 .directory(line.folder().toFile());
-        builder.environment().putAll(line.variables());
+        plan.options().removedVariables().forEach(builder.environment()::remove);
+builder.environment().putAll(line.variables());
+builder.environment().putAll(variables);
         builder.environment().putAll(environment.variables());
         boolean reads = environment.ranks().contains(plan.options().inputRank());
         builder.redirectInput(

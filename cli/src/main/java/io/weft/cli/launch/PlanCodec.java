@@ -17,10 +17,13 @@ final class PlanCodec {
         Packer out = new Packer().add(plan.id(), plan.secret(), plan.programs().size());
         plan.programs().forEach(program -> write(out, program));
         out.add(plan.placements().size());
-        plan.placements().forEach(it -> out.add(it.hostName(), it.host(), it.process(), it.program()));
+        for (LaunchPlan.RankPlacement rank : plan.placements()) {
+    out.add(rank.hostName(), rank.host(), rank.process(), rank.program(), rank.processors().size());
+    out.add(rank.processors().toArray());
+}
         LaunchOptions options = plan.options();
-        out.add(options.ranksPerJvm(), options.inputRank(), options.bindsToCores(), options.reportsBindings());
-        out.add(options.debuggedRank(), options.debugPort());
+        out.add(options.ranksPerJvm(), options.inputRank());
+        out.add(options.debuggedRank(), options.debugPort(), options.removedVariables());
         out.add(plan.networked(), plan.interactive(), plan.tolerant(), plan.traced());
         out.add(plan.parentPort(), plan.otherLocalRanks());
         return new ControlMessage(ControlMessage.Kind.PLAN, 0, out.toBytes());
@@ -31,9 +34,9 @@ final class PlanCodec {
         String secret = in.readString();
         List<Program> programs = in.readList(PlanCodec::readProgram);
         List<LaunchPlan.RankPlacement> placements = in.readList(_ -> new LaunchPlan.RankPlacement(
-                in.readString(), in.readInt(), in.readInt(), in.readInt(0, programs.size() - 1)));
+                in.readString(), in.readInt(), in.readInt(), in.readInt(0, programs.size() - 1), in.readList(Unpacker::readInt)));
         LaunchOptions options = new LaunchOptions(
-                in.readInt(), in.readInt(), in.readBoolean(), in.readBoolean(), in.readInt(), in.readInt());
+                in.readInt(), in.readInt(), in.readInt(), in.readInt(), in.readStrings());
         return new LaunchPlan(
                 id,
                 secret,

@@ -45,6 +45,11 @@ final class Watchdog {
         events.println("ended " + rank.pid());
     }
 
+    /** Java can send only SIGTERM and SIGKILL. */
+    void signal(String name) {
+        events.println("signal " + name);
+    }
+
     /** Starts the clean-up, and waits for it. */
     void finish() throws InterruptedException {
         events.println("done");

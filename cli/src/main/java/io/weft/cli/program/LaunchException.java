@@ -14,6 +14,11 @@ public final class LaunchException extends RuntimeException {
         this.status = status;
     }
 
+    /** Returns the error of a command line or a file that the user has to correct. */
+    public static LaunchException usage(String message) {
+        return new LaunchException(USAGE, message);
+    }
+
     public int status() {
         return status;
     }

@@ -23,8 +23,13 @@ public final class RankCommand {
     private static final Path JDK_TOOLS = Path.of(System.getProperty("java.home"), "bin");
     private static final Pattern COLLECTOR = Pattern.compile("-XX:\\+Use\\w+GC");
 
-    /** Is set by {@code bin/weft} if it has an ahead-of-time cache for this JDK and these jars. */
-    private static final String CACHE = "io.weft.cache";
+    /** Is set by {@code bin/weft} if it has a folder of ahead-of-time caches for this JDK and these jars. */
+    private static final String CACHES = "io.weft.caches";
+
+    /** A cache serves only a class path that begins with the jars that it was made from. */
+    private static final String PLAIN_CACHE = "rank.aot";
+
+    private static final String OPEN_MPI_CACHE = "weft-ompi-java.aot";
 
     /** Is set by {@code bin/weft} to its file of commands for the JIT. */
     private static final String COMPILE_COMMANDS = "io.weft.compile.commands";
@@ -62,8 +67,9 @@ public final class RankCommand {
                         "--ranks-per-jvm needs a .java file, a jar or a main class as the program");
             }
             List<String> all = new ArrayList<>(words);
-            all.addAll(
-                    main,
+            // This JVM has only the core on its class path.
+            all.subList(0, main).replaceAll(option -> option.replace(OPEN_MPI_CACHE, PLAIN_CACHE));
+            all.addAll(main,
                     List.of(
                             "-cp",
                             ClassPath.core().toString(),
@@ -145,7 +151,7 @@ public final class RankCommand {
             Map<String, String> variables = variables();
             variables.putAll(NativeLibrary.variables(
                     environment,
-                    Stream.concat(tuning(program.jvmOptions(), true).stream(), program.jvmOptions().stream())
+                    Stream.concat(tuning(program.jvmOptions(), true, false).stream(), program.jvmOptions().stream())
                             .toList()));
             if (!heapOptions(program.jvmOptions()).isEmpty()) {
                 String options =
@@ -201,13 +207,13 @@ public final class RankCommand {
         command.add("--enable-native-access=ALL-UNNAMED");
         // A killed JVM would leave its file of counters behind.
         command.add("-XX:+PerfDisableSharedMem");
-        command.addAll(tuning(arguments.subList(0, options), Path.of(executable).startsWith(JDK_TOOLS)));
+        command.addAll(tuning(arguments.subList(0, options), Path.of(executable).startsWith(JDK_TOOLS), program.binding() == MpiBinding.OPEN_MPI));
         command.addAll(ClassPath.addTo(program.binding(), arguments, options, environment));
         return command;
     }
 
     /** Returns the options that fit a JVM to its host, but for those that would clash with the user's. */
-    private List<String> tuning(List<String> chosen, boolean ofThisJdk) {
+    private List<String> tuning(List<String> chosen, boolean ofThisJdk, boolean withOpenMpi) {
         List<String> options = new ArrayList<>(heapOptions(chosen));
         if (!options.isEmpty() && !mayHave(chosen, HeapShare.OWN_SIZE)) {
             options.add(HeapShare.LIMIT);
@@ -221,9 +227,9 @@ public final class RankCommand {
         if (commands != null && ofThisJdk && !mayHave(chosen, OWN_COMPILE_COMMANDS)) {
             options.add("-XX:CompileCommandFile=" + commands);
         }
-        String cache = System.getProperty(CACHE);
-        if (cache != null && ofThisJdk && !mayHave(chosen, OWN_SHARING)) {
-            options.addAll(List.of("-XX:AOTCache=" + cache, "-Xlog:aot*=off,cds*=off"));
+        String caches = System.getProperty(CACHES);
+        if (caches != null && ofThisJdk && !mayHave(chosen, OWN_SHARING)) {
+            options.addAll(List.of("-XX:AOTCache=" + Path.of(caches, withOpenMpi ? OPEN_MPI_CACHE : PLAIN_CACHE), "-Xlog:aot*=off,cds*=off"));
         }
         return options;
     }

@@ -17,7 +17,11 @@ public final class AotTraining {
 
     private AotTraining() {}
 
-    public static void main(String[] arguments) {
+    /** The arguments are further classes to load. */
+    public static void main(String[] arguments) throws ClassNotFoundException {
+        for (String name : arguments) {
+            var _ = Class.forName(name).getMethods();
+        }
         try (Mpi mpi = Mpi.init()) {
             Communicator world = mpi.world();
             int other = 1 - world.rank();
@@ -30,6 +34,7 @@ public final class AotTraining {
                 world.allReduce(data, Op.SUM);
                 world.gather(Buf.of(data), Buf.of(new double[2 * length]), 0);
             }
+            world.allToAll(Buf.of(new long[LONG_MESSAGE_DOUBLES]), Buf.of(new long[LONG_MESSAGE_DOUBLES]));
             world.split(0, 0).duplicate().barrier();
             Buf column = Buf.of(new double[3]).as(Datatype.DOUBLE.vector(2, 1, 2), 1);
             world.async(all -> all.broadcast(column, 0)).await();

@@ -61,7 +61,9 @@ public record ControlMessage(Kind kind, int number, byte[] body) {
         REQUEST,
         /** To a daemon: the encoded reply to the request with this number. */
         REPLY,
-        /** A host and its cores. */
+        /** To a daemon: the name of a signal for its ranks. */
+        SIGNAL,
+        /** A host and its topology. */
         READY,
         /** The rank's exit status. */
         EXITED,
