@@ -28,6 +28,14 @@ record Counters(long packets, long messages) {
         return new Counters(Long.parseLong(line.group(1)), Long.parseLong(line.group(2)));
     }
 
+    /** Returns how often a message has found no receive buffer. */
+    static long overruns() {
+        return Long.parseLong(Command.of("/usr/bin/cat", "/sys/class/infiniband/rxe0/ports/1/hw_counters/send_rnr_err")
+                .run()
+                .succeeded()
+                .strip());
+    }
+
     /** Names the queue pairs or memory regions that programs have, for {@code qp} or {@code mr}, except for some older ones. */
     static Set<String> resources(String kind, Set<String> older) {
         return Command.of("/usr/bin/rdma", "resource", "show", kind)

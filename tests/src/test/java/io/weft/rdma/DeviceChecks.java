@@ -3,10 +3,18 @@ package io.weft.rdma;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.weft.internal.config.Settings;
+import io.weft.internal.transport.verbs.CompletionQueue;
+import io.weft.internal.transport.verbs.Device;
+import io.weft.internal.transport.verbs.Handle;
 import io.weft.internal.transport.verbs.Ports;
+import io.weft.internal.transport.verbs.QueuePair;
+import io.weft.internal.transport.verbs.Slot;
+import io.weft.internal.transport.verbs.VerbsHeader;
 import io.weft.memory.Buf;
 import io.weft.messaging.Endpoint;
 import io.weft.messaging.Worker;
+import io.weft.testing.Command;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +22,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Choosing a port, and what happens when there is none or it fails. */
 class DeviceChecks extends Guest {
@@ -25,7 +34,58 @@ class DeviceChecks extends Guest {
                         "connection manager rdmacm is open: any address of an RDMA device");
         assertThat(Ports.describe(Settings.read(Map.of())))
                 .containsExactly(
-                        "RDMA port rxe0:1 (RoCE, GID 1 is 10.8.0.1, MTU 1024) is up", "RDMA port rxe1:1 is down");
+                        "RDMA port rxe0:1 (RoCE, GID 1 is 10.8.0.1, MTU 1024) is up at 2.5 Gb/s",
+                        "RDMA port rxe1:1 is down");
+    }
+
+    /** A datagram of RoCE v2 arrives behind its IPv4 header, which fills the second half of the routing bytes. */
+    @ParameterizedTest
+    @CsvSource({"auto, 106", "96, 96"})
+    void packetsCarryTheTrafficClass(String value, byte expected) throws IOException {
+        Map<String, String> variables = Map.of("UCX_IB_TRAFFIC_CLASS", value, "UCX_IB_SL", "3", "UCX_IB_PKEY", "0x2");
+        Device device = Device.open(new Settings(Map.of(), Map.of(), variables), opened -> opened);
+        try {
+            CompletionQueue received = new CompletionQueue(device, 1);
+            QueuePair pair = QueuePair.forDatagrams(device, 1, 1, new CompletionQueue(device, 1), received);
+            List<Slot> slots = device.newSlots(2, 64);
+            pair.postReceive(slots.getFirst(), 0);
+            Handle path = device.newAddressHandle(device.port().address());
+            pair.post(
+                    device.request(VerbsHeader.IBV_WR_SEND)
+                            .local(slots.getLast(), 8)
+                            .to(path, pair.number()),
+                    0);
+            eventually(received::next);
+            assertThat(slots.getFirst().memory.asByteBuffer().get(QueuePair.ROUTING_BYTES / 2 + 1))
+                    .isEqualTo(expected);
+        } finally {
+            device.close();
+        }
+    }
+
+    @Test
+    void aCompletionQueueGrows() throws IOException {
+        Device device = Device.open(Settings.read(Map.of()), opened -> opened);
+        try {
+            new CompletionQueue(device, 1).ensureDepth(9000);
+            assertThat(Command.of("/usr/bin/rdma", "resource", "show", "cq")
+                            .run()
+                            .succeeded())
+                    .contains("cqe 16383 ");
+        } finally {
+            device.close();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"rc", "ud_verbs"})
+    void noTransportNeedsASharedReceiveQueue(String transport) {
+        pass(
+                connect("tls", transport),
+                filled(Arena.ofAuto(), 1, 5000),
+                Arena.ofAuto().allocate(5000));
+        assertThat(pairs()).isPositive();
+        assertThat(Counters.resources("srq", Set.of())).isEmpty();
     }
 
     @Test

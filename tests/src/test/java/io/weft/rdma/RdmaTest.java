@@ -30,7 +30,7 @@ class RdmaTest {
     /** What CI has time for: most checks of this package, and one class of the suite. */
     private static final List<String> SHORT_FORM = List.of(
             "--select-class=" + SUITE + "PointToPointTest",
-            "--exclude-methodname=.*(aDeadPeer|aLargeJob|aLowMemlock|ranksThatAllCall|Outlives|sendersWait).*");
+            "--exclude-methodname=.*(aDeadPeer|aLargeJob|aLowMemlock|ranksThatAllCall|Outlives).*");
 
     private static void requireInstalled(String... files) {
         assumeTrue(

@@ -252,27 +252,29 @@ class TrafficChecks extends Guest {
         assertThat(buffer.mismatch(data)).isEqualTo(-1);
     }
 
-    /** Together they send more than the shared receive queue holds. */
+    /** Each sends more than it has credits for, and the last two have fewer credits than the others. */
     @Test
-    void sendersWaitForAReceiverThatComputesAndNothingIsLost() {
+    void sendersWaitForAReceiverThatComputesAndNoneFindsItWithoutABuffer() {
+        long overruns = Counters.overruns();
         Worker receiver = workers.make(Threading.SINGLE, "tls", "rc");
         Worker sender = workers.make("tls", "rc");
         List<Endpoint> endpoints = Stream.generate(
                         () -> Workers.connectWithKey(sender, receiver).toServer())
-                .limit(6)
+                .limit(18)
                 .toList();
         for (int tag = 0; tag < endpoints.size(); tag++) {
-            for (int number = 0; number < 100; number++) {
+            for (int number = 0; number < 40; number++) {
                 endpoints.get(tag).send(Buf.of(new int[] {number}), tag).await();
             }
         }
         sender.close();
         int[] got = new int[1];
         for (int tag = 0; tag < endpoints.size(); tag++) {
-            for (int number = 0; number < 100; number++) {
+            for (int number = 0; number < 40; number++) {
                 receiver.receive(Buf.of(got), tag).await();
                 assertThat(got).containsExactly(number);
             }
         }
+        assertThat(Counters.overruns()).isEqualTo(overruns);
     }
 }

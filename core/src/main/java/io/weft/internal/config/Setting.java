@@ -101,7 +101,7 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             "",
             ValueType.FOLDER,
             "auto",
-            "Where shared memory is created. With auto, that is /dev/shm, or the temporary folder if there is none.");
+            "Where shared memory is created. With auto, that is /dev/shm, or the temporary folder if there is none. A rank in a container of its own uses System V memory instead.");
     public static final Setting<Long> SYMMETRIC_SIZE = new Setting<>(
             "symmetric_size",
             "SHMEM_SYMMETRIC_SIZE",
@@ -131,13 +131,31 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             "",
             ValueType.DEVICES,
             "auto",
-            "The allowed RDMA ports, or none. The first that is up is used. With auto, net_devices decides.");
+            "The allowed RDMA ports, or none. The fastest that is up is used. With auto, net_devices decides.");
     public static final Setting<OptionalInt> GID_INDEX = new Setting<>(
             "ib_gid_index",
             "UCX_IB_GID_INDEX",
             ValueType.INDEX,
             "auto",
             "Which address a RoCE port uses. With auto, that is RoCE v2 on IPv4 if the port has it.");
+    public static final Setting<OptionalInt> PARTITION_KEY = new Setting<>(
+            "ib_pkey",
+            "UCX_IB_PKEY",
+            ValueType.PARTITION_KEY,
+            "auto",
+            "The partition that an InfiniBand port uses. With auto, that is the first of which it is a full member, or else the first.");
+    public static final Setting<OptionalInt> SERVICE_LEVEL = new Setting<>(
+            "ib_sl",
+            "UCX_IB_SL",
+            ValueType.upTo(15),
+            "auto",
+            "The service level on InfiniBand, and the Ethernet priority on RoCE. With auto, it is 0.");
+    public static final Setting<OptionalInt> TRAFFIC_CLASS = new Setting<>(
+            "ib_traffic_class",
+            "UCX_IB_TRAFFIC_CLASS",
+            ValueType.upTo(255),
+            "auto",
+            "The traffic class, whose upper six bits are the DSCP on RoCE v2. With auto, it is 106 there as in UCX, and otherwise 0.");
     public static final Setting<Long> RC_MAX_PEERS = new Setting<>(
             "rc_max_peers",
             "",
@@ -254,6 +272,9 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             IP_ADDRESS,
             RDMA_DEVICES,
             GID_INDEX,
+            PARTITION_KEY,
+            SERVICE_LEVEL,
+            TRAFFIC_CLASS,
             RC_MAX_PEERS,
             ATOMIC_MODE,
             VERBS_LIBRARY,

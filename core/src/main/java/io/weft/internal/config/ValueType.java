@@ -37,9 +37,8 @@ public interface ValueType<T> {
             text -> text.equals("auto") ? Optional.empty() : Optional.of(InetAddress.ofLiteral(text)));
     ValueType<DeviceSelection> DEVICES =
             new Parsed<>("auto, all, or a list such as mlx5_0:1,eth0,10.1.0.0/16", DeviceSelection::parse);
-    ValueType<OptionalInt> INDEX = new Parsed<>(
-            "auto, or a whole number",
-            text -> text.equals("auto") ? OptionalInt.empty() : OptionalInt.of(Integer.parseUnsignedInt(text)));
+    ValueType<OptionalInt> INDEX = new OptionalNumber("auto, or a whole number", Integer.MAX_VALUE);
+    ValueType<OptionalInt> PARTITION_KEY = new OptionalNumber("auto, or a key such as 0x7fff", 0xFFFF);
     ValueType<String> TEXT = new Parsed<>("any text", text -> text);
     ValueType<Optional<List<String>>> COMMAND = new Command();
     ValueType<ObjectInputFilter> FILTER = new Parsed<>("a filter pattern", ObjectInputFilter.Config::createFilter);
@@ -70,6 +69,32 @@ public interface ValueType<T> {
     /** The first word stands for the given value, and the second for its opposite. */
     static ValueType<Boolean> flag(String word, boolean value, String opposite) {
         return new Choice<>(List.of(word, opposite), List.of(value, !value));
+    }
+
+    static ValueType<OptionalInt> upTo(int most) {
+        return new OptionalNumber("auto, or a number from 0 to " + most, most);
+    }
+
+    /** A decimal number, a hexadecimal one after {@code 0x}, or nothing for {@code auto}. */
+    record OptionalNumber(String description, int most) implements ValueType<OptionalInt> {
+        @Override
+        public OptionalInt parse(String text) {
+            if (text.equalsIgnoreCase("auto")) {
+                return OptionalInt.empty();
+            }
+            int number = text.regionMatches(true, 0, "0x", 0, 2)
+                    ? Integer.parseInt(text.substring(2), 16)
+                    : Integer.parseInt(text);
+            if (number < 0 || number > most) {
+                throw new IllegalArgumentException(text);
+            }
+            return OptionalInt.of(number);
+        }
+
+        @Override
+        public String format(OptionalInt number) {
+            return number.isEmpty() ? "auto" : Integer.toString(number.getAsInt());
+        }
     }
 
     /** A type that a function reads. */

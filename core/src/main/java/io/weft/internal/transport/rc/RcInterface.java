@@ -10,7 +10,6 @@ import io.weft.internal.transport.verbs.CompletionChannel;
 import io.weft.internal.transport.verbs.CompletionQueue;
 import io.weft.internal.transport.verbs.Device;
 import io.weft.internal.transport.verbs.QueuePair;
-import io.weft.internal.transport.verbs.ReceiveQueue;
 import io.weft.internal.transport.verbs.Slot;
 import io.weft.internal.transport.verbs.WorkRequest;
 import io.weft.internal.util.Log;
@@ -21,7 +20,7 @@ import java.util.Deque;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
-/** What the queue pairs on one port share: a completion queue, a receive queue, and the buffers to send from. */
+/** What the queue pairs on one port share: a completion queue, and the pools of buffers. */
 final class RcInterface {
     static final int PAYLOAD_BYTES = 16 * 1024;
     static final int SLOT_BYTES = FrameBuffer.HEADER + PAYLOAD_BYTES;
@@ -29,27 +28,32 @@ final class RcInterface {
     /** How many requests a pair may have under way. */
     static final int DEPTH = 64;
 
-    private static final int RECEIVE_SLOTS = 128;
+    /** The room in the completion queue for signalled requests, and for the others that pairs in error hand back. */
+    static final int SEND_COMPLETIONS = 4096;
+
     private static final int SLOTS_PER_GROWTH = 32;
 
     /** Only a request that holds a slot is signalled, so this also keeps the completion queue from overflowing. */
     private static final int MOST_SEND_SLOTS = 1024;
 
-    private static final int COMPLETIONS = 4095;
+    /** Enough for about 400 peers, since not every device can resize the queue. */
+    private static final int COMPLETIONS = 8191;
+
     private static final int COMPLETIONS_PER_POLL = 256;
 
-    /** How long a halted pair is kept, so that the device hands back the receive buffers that it has taken. */
+    /** How long a halted pair is kept, so that the messages that it has received are still polled. */
     private static final long DRAINING_NANOS = 200_000_000;
 
     final Device device;
 
     private final Log log;
     private final CompletionQueue completions;
-    private final ReceiveQueue receives;
+    private final ReceiveBuffers receives;
     private final Deque<Slot> free;
     private final LongMap<Pair> pairs = new LongMap<>();
     private final Queue<Pair> draining = new ArrayDeque<>();
     private int slotsToCome = MOST_SEND_SLOTS - SLOTS_PER_GROWTH;
+    private int messagePairs;
     private long serials;
     private boolean starved;
 
@@ -63,7 +67,7 @@ final class RcInterface {
          * @param refused whether the peer's device has refused an access to its memory */
         void onError(String reason, boolean refused);
 
-        /** Gets a slot that is to be {@linkplain #repost reposted}. Only a pair for messages receives any. */
+        /** Gets a slot that is to be {@linkplain Pair#repost reposted}. Only a pair for messages receives any. */
         default void onMessage(Slot slot, int immediate) {}
     }
 
@@ -71,17 +75,21 @@ final class RcInterface {
         this.device = device;
         this.log = log;
         this.completions = channel.newQueue(COMPLETIONS);
-        this.receives = new ReceiveQueue(device, RECEIVE_SLOTS, SLOT_BYTES);
+        this.receives = new ReceiveBuffers(device, completions, log);
         this.free = new ArrayDeque<>(device.newSlots(SLOTS_PER_GROWTH, SLOT_BYTES));
     }
 
     Pair newPair(CompletionHandler handler, boolean forMessages) throws IOException {
-        Pair pair = new Pair(
-                QueuePair.forConnection(device, DEPTH, completions, forMessages ? receives : null),
-                handler,
-                forMessages);
-        pairs.put(pair.queues.number(), pair);
-        return pair;
+        Queue<Slot> buffers = forMessages ? receives.take(messagePairs) : new ArrayDeque<>(0);
+        try {
+            Pair pair = new Pair(QueuePair.forConnection(device, DEPTH, buffers.size(), completions), handler, buffers);
+            pairs.put(pair.queues.number(), pair);
+            messagePairs += forMessages ? 1 : 0;
+            return pair;
+        } catch (IOException e) {
+            buffers.forEach(receives::release);
+            throw e;
+        }
     }
 
     /** Returns the slot that the next signalled request will take, or null if all are in use. */
@@ -119,18 +127,14 @@ final class RcInterface {
         free.addFirst(slot);
     }
 
-    void repost(Slot slot) {
-        receives.post(slot);
-    }
-
     /** Passes a bounded number of completions to their handlers, and returns how many. */
     int pollCompletions() {
         int count = 0;
         for (; count < COMPLETIONS_PER_POLL && completions.next(); count++) {
             long id = completions.id();
             Pair pair = pairs.get(completions.pairNumber());
-            if (ReceiveQueue.isReceive(id)) {
-                onReceive(pair, receives.slotOf(id));
+            if (pair != null && pair.id + 1 == id) {
+                onReceive(pair, pair.posted.remove());
             } else if (pair != null && pair.id == id && !pair.closed && succeeded(pair)) {
                 pair.handler.onDone(pair.held.remove());
             }
@@ -139,12 +143,12 @@ final class RcInterface {
     }
 
     /** A message that came before its pair was closed is still handed on. */
-    private void onReceive(@Nullable Pair pair, Slot slot) {
-        if (pair != null && succeeded(pair)) {
+    private void onReceive(Pair pair, Slot slot) {
+        if (succeeded(pair)) {
             slot.bytes = completions.bytes();
             pair.handler.onMessage(slot, completions.immediate());
         } else {
-            repost(slot);
+            receives.release(slot);
         }
     }
 
@@ -172,19 +176,49 @@ final class RcInterface {
     final class Pair {
         final QueuePair queues;
 
-        /** The id of all its requests. It tells them from those of an earlier pair with the same number. */
+        /** How many messages with frames the peer may have under way. */
+        final int credits;
+
+        /** The id of all its sends; that of its receives is one more. It tells them from those of an earlier pair with the same number. */
         private final long id = 2 * ++serials;
 
         private final CompletionHandler handler;
         private final boolean forMessages;
         private final Queue<Slot> held = new ArrayDeque<>();
+
+        /** The receive buffers that the device has, in the order in which it fills them. */
+        private final Queue<Slot> posted;
+
         private boolean closed;
         private long closedAt;
 
-        private Pair(QueuePair queues, CompletionHandler handler, boolean forMessages) {
+        private Pair(QueuePair queues, CompletionHandler handler, Queue<Slot> buffers) {
             this.queues = queues;
             this.handler = handler;
-            this.forMessages = forMessages;
+            this.forMessages = !buffers.isEmpty();
+            this.credits = buffers.size() - ReceiveBuffers.UNCREDITED;
+            this.posted = buffers;
+        }
+
+        /** Call it once, when the pair is connected and before the peer may send. */
+        void postReceives() throws IOException {
+            for (Slot slot : posted) {
+                queues.postReceive(slot, id + 1);
+            }
+        }
+
+        /** Takes back the slot of a message, even after the pair has gone. */
+        void repost(Slot slot) {
+            if (closed) {
+                receives.release(slot);
+                return;
+            }
+            posted.add(slot);
+            try {
+                queues.postReceive(slot, id + 1);
+            } catch (IOException e) {
+                fail(String.valueOf(e.getMessage()), false);
+            }
         }
 
         /** Posts a request that takes the {@link #nextSlot}, which comes back when the request completes. */
@@ -232,6 +266,9 @@ final class RcInterface {
             queues.close();
             free.addAll(held);
             held.clear();
+            posted.forEach(receives::release);
+            posted.clear();
+            messagePairs -= forMessages ? 1 : 0;
         }
     }
 }

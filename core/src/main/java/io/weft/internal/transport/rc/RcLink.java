@@ -1,5 +1,6 @@
 package io.weft.internal.transport.rc;
 
+import io.weft.messaging.ConnectionRequest;
 import static io.weft.internal.transport.verbs.VerbsHeader.IBV_SEND_INLINE;
 import static io.weft.internal.transport.verbs.VerbsHeader.IBV_WR_SEND_WITH_IMM;
 import static java.util.Objects.requireNonNull;
@@ -26,13 +27,11 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The frames to and from one peer. A message holds one or more whole frames, and takes a buffer of the peer's shared
- * receive queue. So that one sender cannot take them all, each has {@link #CREDITS}. The receiver hands them back, as the
+ * The frames to and from one peer. A message holds one or more whole frames, and takes a credit, for which
+ * the peer has posted a receive buffer. The receiver hands credits back, as the
  * immediate word of a message, once it has delivered the frames. Frames that cannot leave yet are kept, and then share messages.
  */
 final class RcLink implements Link, RcInterface.CompletionHandler {
-    private static final int CREDITS = 32;
-    private static final int CREDITS_PER_RETURN = CREDITS / 2;
 
     /** An inline message needs no buffer and no completion, but only a later completion frees its place in the queue. */
     private static final int MOST_UNSIGNALLED = 15;
@@ -51,10 +50,13 @@ final class RcLink implements Link, RcInterface.CompletionHandler {
     private final Queue<Slot> input = new ArrayDeque<>();
     private @Nullable RcWireup wireup;
 
+    /** The pair from the start of the wireup, to which the slots of messages go back. */
+    private RcInterface.@Nullable Pair receiving;
+
     /** Null until both ends are connected, and after a failure. */
     private RcInterface.@Nullable Pair pair;
 
-    private int credits = CREDITS;
+    private int credits;
     private int creditsToReturn;
     private int outstanding;
     private int unsignalled;
@@ -90,6 +92,7 @@ final class RcLink implements Link, RcInterface.CompletionHandler {
                 throw new IOException("it has closed its connection");
             }
             wireup = made;
+            receiving = messages;
             return made;
         } catch (IOException e) {
             messages.close();
@@ -116,7 +119,8 @@ final class RcLink implements Link, RcInterface.CompletionHandler {
         client = true;
     }
 
-    void open(RcInterface.Pair connected) {
+    void open(RcInterface.Pair connected, long granted) {
+        addCredits(granted);
         pair = connected;
         opened = true;
         links.signalReady(this);
@@ -184,8 +188,7 @@ final class RcLink implements Link, RcInterface.CompletionHandler {
 
     /** Sends what has waited for room. An empty message needs no credit. */
     void flush() {
-        while (failure == null
-                && (hasFramesToSend() || creditsToReturn >= CREDITS_PER_RETURN || (finishing && unsignalled > 0))) {
+        while (failure == null && (hasFramesToSend() || owesCredits() || (finishing && unsignalled > 0))) {
             Slot slot = room();
             if (slot == null) {
                 links.awaitRoom(this);
@@ -193,6 +196,15 @@ final class RcLink implements Link, RcInterface.CompletionHandler {
             }
             post(slot, hasFramesToSend() ? output.moveFrames(slot.memory) : 0, finishing);
         }
+    }
+
+    /** With more than half of the credits in it, only one such empty message can be under way. */
+    private boolean owesCredits() {
+        return receiving != null && creditsToReturn > receiving.credits / 2;
+    }
+
+    private void addCredits(long more) {
+        credits = Math.clamp(credits + more, 0, ReceiveBuffers.MOST_CREDITS);
     }
 
     private boolean hasFramesToSend() {
@@ -207,9 +219,9 @@ final class RcLink implements Link, RcInterface.CompletionHandler {
 
     @Override
     public void onMessage(Slot slot, int returned) {
-        credits = Math.clamp((long) credits + returned, 0, CREDITS);
+        addCredits(returned);
         if (slot.bytes == 0) {
-            iface.repost(slot);
+            requireNonNull(receiving).repost(slot);
         } else if (finishing) {
             giveBack(slot);
         } else {
@@ -222,7 +234,7 @@ final class RcLink implements Link, RcInterface.CompletionHandler {
     }
 
     private void giveBack(Slot slot) {
-        iface.repost(slot);
+        requireNonNull(receiving).repost(slot);
         creditsToReturn++;
     }
 
@@ -246,6 +258,7 @@ final class RcLink implements Link, RcInterface.CompletionHandler {
             return 0;
         }
         if (failure != null && !opened && (client || request != null)) {
+            discardInput();
             links.remove(this);
             if (client) {
                 context.sinks().apply(peer).onRefusal(failure);
@@ -326,14 +339,18 @@ final class RcLink implements Link, RcInterface.CompletionHandler {
     /** Delivers nothing more, and sends what is left. */
     void finish() {
         if (!finishing) {
-            finishing = true;
+            discardInput();
             finishedAt = System.nanoTime();
             accessor.close();
-            while (!input.isEmpty()) {
-                giveBack(input.remove());
-            }
             flush();
             links.closeWhenFlushed(this);
+        }
+    }
+
+    private void discardInput() {
+        finishing = true;
+        while (!input.isEmpty()) {
+            giveBack(input.remove());
         }
     }
 

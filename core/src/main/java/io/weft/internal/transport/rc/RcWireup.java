@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  *  PAIR            identity | most reads | the port's address     sent by each side once it has made its pair for messages
- *  READY                                                          that pair is connected, and so takes messages
+ *  READY           credits                                        that pair is connected, and has buffers for so many messages
  *  ACCESS_REQUEST  identity                                       the sender has made a pair to access the receiver's memory
  *  ACCESS_REPLY    identity, or 0 if it cannot                    the receiver has connected one to it, in place of any earlier
  *  REJECT          the reason                                     the sender cannot make or connect its pair
@@ -99,11 +99,12 @@ final class RcWireup implements FrameSink {
                 port = PortAddress.read(payload);
                 mostReads = Math.clamp(b, 0, Integer.MAX_VALUE);
                 connect(own, a, 0);
-                send(endpoint, READY, 0, 0, new byte[0]);
+                own.postReceives();
+                send(endpoint, READY, own.credits, 0, new byte[0]);
             } else if (kind == REJECT) {
                 link.fail("cannot be reached over rc: there, " + StandardCharsets.UTF_8.decode(payload));
             } else if (kind == READY && port != null) {
-                link.open(own);
+                link.open(own, a);
             } else if (kind == ACCESS_REQUEST) {
                 send(endpoint, ACCESS_REPLY, link.isTrusted() ? serve(a) : 0, 0, new byte[0]);
             } else if (kind == ACCESS_REPLY) {

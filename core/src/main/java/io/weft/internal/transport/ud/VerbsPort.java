@@ -3,6 +3,7 @@ package io.weft.internal.transport.ud;
 import static io.weft.internal.transport.verbs.VerbsHeader.IBV_SEND_INLINE;
 import static io.weft.internal.transport.verbs.VerbsHeader.IBV_SEND_SIGNALED;
 import static io.weft.internal.transport.verbs.VerbsHeader.IBV_WC_SUCCESS;
+import static io.weft.internal.transport.verbs.VerbsHeader.IBV_WC_WR_FLUSH_ERR;
 import static io.weft.internal.transport.verbs.VerbsHeader.IBV_WR_SEND;
 
 import io.weft.internal.transport.verbs.CompletionChannel;
@@ -11,7 +12,6 @@ import io.weft.internal.transport.verbs.Device;
 import io.weft.internal.transport.verbs.Handle;
 import io.weft.internal.transport.verbs.PortAddress;
 import io.weft.internal.transport.verbs.QueuePair;
-import io.weft.internal.transport.verbs.ReceiveQueue;
 import io.weft.internal.transport.verbs.Slot;
 import io.weft.internal.util.Log;
 import java.io.IOException;
@@ -19,6 +19,7 @@ import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +40,7 @@ public final class VerbsPort implements NetworkPort {
     private final int datagramBytes;
     private final CompletionQueue sent;
     private final CompletionQueue received;
-    private final ReceiveQueue buffers;
+    private final List<Slot> buffers;
     private final QueuePair pair;
     private final Queue<Slot> free;
     private final Queue<Slot> inFlight = new ArrayDeque<>();
@@ -55,10 +56,13 @@ public final class VerbsPort implements NetworkPort {
         this.datagramBytes = Math.min(mostBytes, device.port().address().mtuBytes());
         this.sent = new CompletionQueue(device, depth);
         this.received = channel.newQueue(depth);
-        this.buffers = new ReceiveQueue(device, depth, QueuePair.ROUTING_BYTES + datagramBytes);
+        this.buffers = device.newSlots(depth, QueuePair.ROUTING_BYTES + datagramBytes);
         this.free = new ArrayDeque<>(device.newSlots(depth / 2, datagramBytes));
         free.forEach(slot -> device.port().address().write(slot.memory.asByteBuffer()));
-        this.pair = QueuePair.forDatagrams(device, free.size(), sent, received, buffers);
+        this.pair = QueuePair.forDatagrams(device, free.size(), depth, sent, received);
+        for (int index = 0; index < depth; index++) {
+            pair.postReceive(buffers.get(index), index);
+        }
     }
 
     @Override
@@ -103,7 +107,8 @@ public final class VerbsPort implements NetworkPort {
     @Override
     public @Nullable Route receive(ByteBuffer buffer) {
         while (device.isOpen() && received.next()) {
-            Slot slot = buffers.slotOf(received.id());
+            int index = (int) received.id();
+            Slot slot = buffers.get(index);
             try {
                 if (received.status() == IBV_WC_SUCCESS) {
                     ByteBuffer in =
@@ -115,10 +120,21 @@ public final class VerbsPort implements NetworkPort {
             } catch (ProtocolException e) {
                 log.debug("dropped a datagram: " + e.getMessage());
             } finally {
-                buffers.post(slot);
+                repost(index);
             }
         }
         return null;
+    }
+
+    /** A pair that has failed hands every buffer straight back, so it gets none. Its peers then time out. */
+    private void repost(int index) {
+        try {
+            if (received.status() != IBV_WC_WR_FLUSH_ERR) {
+                pair.postReceive(buffers.get(index), index);
+            }
+        } catch (IOException e) {
+            log.debug("a receive buffer is lost: " + e.getMessage());
+        }
     }
 
     @Override

@@ -14,6 +14,7 @@ public final class CompletionQueue {
 
     private final Device device;
     private final MemorySegment[] batch = new MemorySegment[BATCH];
+    private int depth;
     private int fetched;
     private int current;
 
@@ -24,10 +25,20 @@ public final class CompletionQueue {
 
     CompletionQueue(Device device, int depth, long channel) throws IOException {
         this.device = device;
+        this.depth = depth;
         this.handle = device.make("ibv_create_cq", "ibv_destroy_cq", device.context.address(), depth, 0, channel, 0);
         long bytes = Completion.STRUCT.bytes();
         MemorySegment all = device.allocate(BATCH * bytes);
         Arrays.setAll(batch, index -> all.asSlice(index * bytes, bytes));
+    }
+
+    /** Makes room for this many completions, or throws if the device cannot. */
+    public void ensureDepth(int wanted) throws IOException {
+        if (wanted > depth) {
+            int rounded = 2 * Integer.highestOneBit(wanted) - 1;
+            device.verbs.run("ibv_resize_cq", handle.address(), rounded);
+            depth = rounded;
+        }
     }
 
     /** Moves to the next completion, and tells whether there is one. */

@@ -33,10 +33,11 @@ public final class Device {
     final MemorySegment postSend;
     final MemorySegment postReceive;
 
+    final WorkRequest request;
+
     private final Port port;
     private final Arena arena = Arena.ofShared();
     private final SequencedSet<Handle> made = new LinkedHashSet<>();
-    private final WorkRequest request = new WorkRequest(arena);
     private BooleanSupplier onShortage = () -> false;
 
     /** Memory that the device may access, with the keys that it asks for. */
@@ -51,11 +52,12 @@ public final class Device {
     private Device(Ports ports) throws IOException {
         this.verbs = ports.verbs;
         this.port = ports.choose();
+        this.request = new WorkRequest(arena);
         this.context = adopt(verbs, ports.open(port), "ibv_close_device");
         this.pollCompletions = operation(Context.POLL_CQ);
         this.requestNotification = operation(Context.REQUEST_NOTIFICATION);
         this.postSend = operation(Context.POST_SEND);
-        this.postReceive = operation(Context.POST_SHARED_RECEIVE);
+        this.postReceive = operation(Context.POST_RECEIVE);
         try {
             this.domain = make("ibv_alloc_pd", "ibv_dealloc_pd", context.address());
         } catch (IOException e) {
@@ -117,7 +119,7 @@ public final class Device {
         int key = register(all.address(), all.byteSize(), IBV_ACCESS_LOCAL_WRITE).localKey;
         List<Slot> slots = new ArrayList<>();
         for (int index = 0; index < count; index++) {
-            slots.add(new Slot(index, all.asSlice(index * stride, bytes), key));
+            slots.add(new Slot(all.asSlice(index * stride, bytes), key));
         }
         return slots;
     }

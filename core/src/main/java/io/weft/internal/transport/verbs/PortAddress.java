@@ -14,14 +14,16 @@ import java.nio.ByteBuffer;
  * Where a port is on its fabric. InfiniBand goes by the LID, and RoCE by the GID.
  *
  * <pre>
- *  gid:128 | lid:16 | ethernet:8 | mtu:8          in network byte order
+ *  gid:128 | lid:16 | partition key:16 | ethernet:8 | global:8 | mtu:8          in network byte order
  * </pre>
  *
  * @param subnet the first half of the GID
+ * @param global whether packets to and from the port need a global route header, as on RoCE or for a virtual function
  * @param mtu a value of {@code enum ibv_mtu}
  */
-public record PortAddress(long subnet, long guid, int lid, boolean ethernet, int mtu) {
-    public static final int BYTES = 20;
+public record PortAddress(
+        long subnet, long guid, int lid, int partitionKey, boolean ethernet, boolean global, int mtu) {
+    public static final int BYTES = 23;
 
     private static final int SMALLEST_MTU_BYTES = 256;
     private static final int MOST_HOPS = 255;
@@ -30,7 +32,8 @@ public record PortAddress(long subnet, long guid, int lid, boolean ethernet, int
         if (in.remaining() < BYTES) {
             throw new ProtocolException("the address of its port is cut short");
         }
-        PortAddress address = new PortAddress(in.getLong(), in.getLong(), in.getChar(), in.get() != 0, in.get());
+        PortAddress address = new PortAddress(
+                in.getLong(), in.getLong(), in.getChar(), in.getChar(), in.get() != 0, in.get() != 0, in.get());
         if (address.mtu < IBV_MTU_256 || address.mtu > IBV_MTU_4096) {
             throw new ProtocolException("the address of its port has no valid MTU");
         }
@@ -41,7 +44,9 @@ public record PortAddress(long subnet, long guid, int lid, boolean ethernet, int
         return out.putLong(subnet)
                 .putLong(guid)
                 .putChar((char) lid)
+                .putChar((char) partitionKey)
                 .put((byte) (ethernet ? 1 : 0))
+                .put((byte) (global ? 1 : 0))
                 .put((byte) mtu);
     }
 
@@ -58,13 +63,19 @@ public record PortAddress(long subnet, long guid, int lid, boolean ethernet, int
         if (!ethernet && subnet != from.address().subnet) {
             throw new IOException("its port is in another InfiniBand subnet than " + from.name());
         }
+        if (!Partition.connects(partitionKey, from.address().partitionKey)) {
+            throw new IOException("its partition key 0x%04x does not go with 0x%04x of %s"
+                    .formatted(partitionKey, from.address().partitionKey, from.name()));
+        }
         VerbsHeader.Path.PORT.set(path, from.number());
         VerbsHeader.Path.LID.set(path, lid);
-        if (ethernet) {
+        VerbsHeader.Path.SERVICE_LEVEL.set(path, from.serviceLevel());
+        if (global || from.address().global) {
             VerbsHeader.Path.IS_GLOBAL.set(path, 1);
             VerbsHeader.Path.GID.in(path).asByteBuffer().putLong(subnet).putLong(guid);
             VerbsHeader.Path.OWN_GID_INDEX.set(path, from.gidIndex());
             VerbsHeader.Path.HOP_LIMIT.set(path, MOST_HOPS);
+            VerbsHeader.Path.TRAFFIC_CLASS.set(path, from.trafficClass());
         }
     }
 

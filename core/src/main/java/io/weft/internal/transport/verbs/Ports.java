@@ -5,6 +5,7 @@ import static io.weft.internal.transport.verbs.VerbsHeader.IBV_ATOMIC_NONE;
 import static io.weft.internal.transport.verbs.VerbsHeader.IBV_GID_TYPE_ROCE_V2;
 import static io.weft.internal.transport.verbs.VerbsHeader.IBV_LINK_LAYER_ETHERNET;
 import static io.weft.internal.transport.verbs.VerbsHeader.IBV_PORT_ACTIVE;
+import static io.weft.internal.transport.verbs.VerbsHeader.IBV_QPF_GRH_REQUIRED;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -28,6 +29,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Collectors;
@@ -38,6 +40,9 @@ public final class Ports {
     private static final Path DEVICE_FILES = Path.of("/dev/infiniband");
     private static final Path DEVICE_NAMES = Path.of("/sys/class/infiniband");
 
+    /** UCX's default: DSCP 26, which lossless fabrics commonly reserve for RDMA, and the bit for congestion notices. */
+    private static final int ROCE_V2_TRAFFIC_CLASS = 106;
+
     private final Settings settings;
     final Library verbs;
 
@@ -45,7 +50,7 @@ public final class Ports {
     private record Finding(String name, @Nullable Port port, String obstacle, boolean broken) {
         @Override
         public String toString() {
-            return port != null ? port + " is up" : name + " " + obstacle;
+            return port != null ? port + " is up at " + port.megabits() / 1000.0 + " Gb/s" : name + " " + obstacle;
         }
     }
 
@@ -90,13 +95,13 @@ public final class Ports {
         }
     }
 
-    /** Returns the first port that is allowed and up. */
+    /** Returns the fastest port that is allowed and up. */
     Port choose() throws IOException {
         List<Finding> findings = survey();
-        for (Finding finding : findings) {
-            if (finding.port != null) {
-                return finding.port;
-            }
+        Optional<Port> best =
+                findings.stream().map(Finding::port).filter(Objects::nonNull).min(Port.PREFERENCE);
+        if (best.isPresent()) {
+            return best.get();
         }
         String reasons = findings.stream().map(Finding::toString).collect(Collectors.joining(", "));
         throw findings.stream().anyMatch(Finding::broken) ? new IOException(reasons) : new NoDeviceException(reasons);
@@ -178,23 +183,49 @@ public final class Ports {
         if (PortAttributes.STATE.get(state) != IBV_PORT_ACTIVE) {
             return new Finding(name, null, "is down", true);
         }
+        Optional<Partition> partition = choosePartition(context, number, state, arena);
+        if (partition.isEmpty()) {
+            return new Finding(
+                    name, null, "has no partition key for " + settings.assignment(Setting.PARTITION_KEY), true);
+        }
         long reads = Math.min(
                 DeviceAttributes.MOST_READS_SERVED.get(abilities), DeviceAttributes.MOST_READS_STARTED.get(abilities));
         long atomics = DeviceAttributes.ATOMICS.get(abilities);
         DeviceRegistration.Atomicity atomicity = atomics == IBV_ATOMIC_GLOB
                 ? DeviceRegistration.Atomicity.DEVICE_AND_PROCESSORS
                 : atomics == IBV_ATOMIC_NONE ? DeviceRegistration.Atomicity.NONE : DeviceRegistration.Atomicity.DEVICE;
-        return chooseGid(context, number, state, arena)
+        return chooseGid(context, number, state, partition.get().key(), arena)
                 .map(gid -> new Port(
                         device,
                         number,
                         gid.index,
+                        partition.get().index(),
+                        settings.get(Setting.SERVICE_LEVEL).orElse(0),
+                        settings.get(Setting.TRAFFIC_CLASS).orElse(gid.routable ? ROCE_V2_TRAFFIC_CLASS : 0),
                         gid.address,
+                        Port.megabitsOf((int) PortAttributes.WIDTH.get(state), (int) PortAttributes.SPEED.get(state)),
                         PortAttributes.LARGEST_MESSAGE.get(state),
                         (int) reads,
                         atomicity))
                 .map(port -> new Finding(name, port, "", false))
                 .orElse(new Finding(name, null, "has no GID for " + settings.assignment(Setting.GID_INDEX), true));
+    }
+
+    private static boolean isEthernet(MemorySegment state) {
+        return PortAttributes.LINK_LAYER.get(state) == IBV_LINK_LAYER_ETHERNET;
+    }
+
+    /** RoCE has only the default partition, whatever the setting says. */
+    private Optional<Partition> choosePartition(long context, int number, MemorySegment state, Arena arena)
+            throws IOException {
+        MemorySegment key = arena.allocate(Short.BYTES, Short.BYTES);
+        return Partition.find(
+                index -> {
+                    verbs.run("ibv_query_pkey", context, number, index, key.address());
+                    return key.asByteBuffer().getChar();
+                },
+                (int) PortAttributes.PARTITION_KEYS.get(state),
+                isEthernet(state) ? OptionalInt.empty() : settings.get(Setting.PARTITION_KEY));
     }
 
     private record Gid(int index, PortAddress address, boolean routable) {
@@ -206,8 +237,11 @@ public final class Ports {
         }
     }
 
-    private Optional<Gid> chooseGid(long context, int number, MemorySegment state, Arena arena) throws IOException {
-        boolean ethernet = PortAttributes.LINK_LAYER.get(state) == IBV_LINK_LAYER_ETHERNET;
+    private Optional<Gid> chooseGid(long context, int number, MemorySegment state, int partitionKey, Arena arena)
+            throws IOException {
+        boolean ethernet = isEthernet(state);
+        int lid = (int) PortAttributes.LID.get(state);
+        boolean global = ethernet || lid == 0 || (PortAttributes.FLAGS.get(state) & IBV_QPF_GRH_REQUIRED) != 0;
         OptionalInt wanted = ethernet ? settings.get(Setting.GID_INDEX) : OptionalInt.of(0);
         MemorySegment entry = GidEntry.STRUCT.allocate(arena);
         List<Gid> gids = new ArrayList<>();
@@ -217,8 +251,8 @@ public final class Ports {
                     && verbs.count("_ibv_query_gid_ex", context, number, index, entry.address(), 0, entry.byteSize())
                             == 0) {
                 ByteBuffer gid = GidEntry.GID.in(entry).asByteBuffer();
-                PortAddress address = new PortAddress(
-                        gid.getLong(), gid.getLong(), (int) PortAttributes.LID.get(state), ethernet, (int)
+                PortAddress address =
+                        new PortAddress(gid.getLong(), gid.getLong(), lid, partitionKey, ethernet, global, (int)
                                 PortAttributes.MTU.get(state));
                 gids.add(new Gid(index, address, GidEntry.TYPE.get(entry) == IBV_GID_TYPE_ROCE_V2));
             }

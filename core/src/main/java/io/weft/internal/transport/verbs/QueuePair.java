@@ -33,9 +33,8 @@ import java.lang.foreign.MemorySegment;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import org.jspecify.annotations.Nullable;
 
-/** A queue pair, for datagrams or for one reliable connection. */
+/** A queue pair, for datagrams or for one reliable connection. It has its own receive queue, since not every device has shared ones. */
 public final class QueuePair {
     /** The bytes that the device puts before each datagram. */
     public static final int ROUTING_BYTES = (int) RoutingHeader.STRUCT.bytes();
@@ -76,11 +75,12 @@ public final class QueuePair {
 
     /** Makes one that is ready for datagrams. */
     public static QueuePair forDatagrams(
-            Device device, int depth, CompletionQueue sent, CompletionQueue received, ReceiveQueue buffers)
+            Device device, int depth, int receiveDepth, CompletionQueue sent, CompletionQueue received)
             throws IOException {
-        QueuePair pair = create(device, IBV_QPT_UD, depth, sent, received, buffers);
+        QueuePair pair = create(device, IBV_QPT_UD, depth, receiveDepth, sent, received);
         MemorySegment attributes = device.allocate(PairAttributes.STRUCT.bytes());
         PairAttributes.PORT.set(attributes, device.port().number());
+        PairAttributes.PARTITION_INDEX.set(attributes, device.port().partitionIndex());
         PairAttributes.QUEUE_KEY.set(attributes, QUEUE_KEY);
         pair.enter(IBV_QPS_INIT, attributes, IBV_QP_PKEY_INDEX | IBV_QP_PORT | IBV_QP_QKEY);
         pair.enter(IBV_QPS_RTR, attributes, 0);
@@ -88,19 +88,14 @@ public final class QueuePair {
         return pair;
     }
 
-    /** Makes one that has yet to be {@linkplain #connect connected}. Without buffers it receives no message. */
-    public static QueuePair forConnection(
-            Device device, int depth, CompletionQueue completions, @Nullable ReceiveQueue buffers) throws IOException {
-        return create(device, IBV_QPT_RC, depth, completions, completions, buffers);
+    /** Makes one that has yet to be {@linkplain #connect connected}. */
+    public static QueuePair forConnection(Device device, int depth, int receiveDepth, CompletionQueue completions)
+            throws IOException {
+        return create(device, IBV_QPT_RC, depth, receiveDepth, completions, completions);
     }
 
     private static QueuePair create(
-            Device device,
-            int type,
-            int depth,
-            CompletionQueue sent,
-            CompletionQueue received,
-            @Nullable ReceiveQueue buffers)
+            Device device, int type, int depth, int receiveDepth, CompletionQueue sent, CompletionQueue received)
             throws IOException {
         for (Iterator<Integer> inline = INLINE_SIZES.iterator(); ; ) {
             try (Arena arena = Arena.ofConfined()) {
@@ -109,11 +104,10 @@ public final class QueuePair {
                 PairInitAttributes.TYPE.set(attributes, type);
                 PairInitAttributes.SEND_CQ.set(attributes, sent.handle.address());
                 PairInitAttributes.RECEIVE_CQ.set(attributes, received.handle.address());
-                PairInitAttributes.SHARED_QUEUE.set(attributes, buffers == null ? 0 : buffers.handle.address());
                 PairInitAttributes.SEND_DEPTH.set(attributes, depth);
                 PairInitAttributes.MAX_SEND_SGE.set(attributes, 1);
-                PairInitAttributes.RECEIVE_DEPTH.set(attributes, buffers == null ? 1 : 0);
-                PairInitAttributes.MAX_RECEIVE_SGE.set(attributes, buffers == null ? 1 : 0);
+                PairInitAttributes.RECEIVE_DEPTH.set(attributes, Math.max(receiveDepth, 1));
+                PairInitAttributes.MAX_RECEIVE_SGE.set(attributes, 1);
                 PairInitAttributes.INLINE_BYTES.set(attributes, inlineBytes);
                 return new QueuePair(
                         device,
@@ -150,6 +144,7 @@ public final class QueuePair {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment attributes = PairAttributes.STRUCT.allocate(arena);
             PairAttributes.PORT.set(attributes, port.number());
+            PairAttributes.PARTITION_INDEX.set(attributes, port.partitionIndex());
             PairAttributes.ACCESS.set(attributes, access);
             enter(IBV_QPS_INIT, attributes, IBV_QP_PKEY_INDEX | IBV_QP_PORT | IBV_QP_ACCESS_FLAGS);
 
@@ -199,6 +194,19 @@ public final class QueuePair {
                 Library.call(device.postSend, handle.address(), request.struct.address(), request.badRequest.address());
         if (error != 0) {
             throw Library.failure("ibv_post_send", Math.abs(error));
+        }
+    }
+
+    /** Gives the device a buffer for one message. A pair for a connection must be connected first. */
+    public void postReceive(Slot slot, long id) throws IOException {
+        WorkRequest request = device.request;
+        int error = Library.call(
+                device.postReceive,
+                handle.address(),
+                request.receiveInto(slot, id).address(),
+                request.badRequest.address());
+        if (error != 0) {
+            throw Library.failure("ibv_post_recv", Math.abs(error));
         }
     }
 

@@ -8,11 +8,10 @@ public final class Slot {
     public int bytes;
     public int weight;
 
-    final int index;
     final int key;
 
-    Slot(int index, MemorySegment memory, int key) {
-        this.index = index;
+    Slot(MemorySegment memory, int key) {
+
         this.memory = memory;
         this.key = key;
     }

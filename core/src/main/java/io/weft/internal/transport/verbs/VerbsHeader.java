@@ -8,6 +8,7 @@ public final class VerbsHeader {
     static final int ENOMEM = 12;
     public static final int IBV_PORT_ACTIVE = 4;
     public static final int IBV_LINK_LAYER_ETHERNET = 2;
+    public static final int IBV_QPF_GRH_REQUIRED = 1;
     public static final int IBV_GID_TYPE_ROCE_V2 = 2;
     public static final int IBV_MTU_256 = 1;
     public static final int IBV_MTU_4096 = 5;
@@ -49,6 +50,7 @@ public final class VerbsHeader {
     public static final int IBV_SEND_SIGNALED = 2;
     public static final int IBV_SEND_INLINE = 8;
     public static final int IBV_WC_SUCCESS = 0;
+    public static final int IBV_WC_WR_FLUSH_ERR = 5;
     public static final int IBV_WC_REM_INV_REQ_ERR = 9;
     public static final int IBV_WC_REM_ACCESS_ERR = 10;
 
@@ -59,7 +61,7 @@ public final class VerbsHeader {
         static final Field POLL_CQ = STRUCT.field("ops.poll_cq", 96, 8);
         static final Field REQUEST_NOTIFICATION = STRUCT.field("ops.req_notify_cq", 104, 8);
         static final Field POST_SEND = STRUCT.field("ops.post_send", 208, 8);
-        static final Field POST_SHARED_RECEIVE = STRUCT.field("ops.post_srq_recv", 168, 8);
+        static final Field POST_RECEIVE = STRUCT.field("ops.post_recv", 216, 8);
 
         private Context() {}
     }
@@ -80,8 +82,12 @@ public final class VerbsHeader {
         static final Field MTU = STRUCT.field("active_mtu", 8, 4);
         static final Field GIDS = STRUCT.field("gid_tbl_len", 12, 4);
         static final Field LARGEST_MESSAGE = STRUCT.field("max_msg_sz", 20, 4);
+        static final Field PARTITION_KEYS = STRUCT.field("pkey_tbl_len", 32, 2);
         static final Field LID = STRUCT.field("lid", 34, 2);
+        static final Field WIDTH = STRUCT.field("active_width", 43, 1);
+        static final Field SPEED = STRUCT.field("active_speed", 44, 1);
         static final Field LINK_LAYER = STRUCT.field("link_layer", 46, 1);
+        static final Field FLAGS = STRUCT.field("flags", 47, 1);
 
         private PortAttributes() {}
     }
@@ -132,26 +138,19 @@ public final class VerbsHeader {
         static final Field GID = STRUCT.field("grh.dgid", 0, 16);
         static final Field OWN_GID_INDEX = STRUCT.field("grh.sgid_index", 20, 1);
         static final Field HOP_LIMIT = STRUCT.field("grh.hop_limit", 21, 1);
+        static final Field TRAFFIC_CLASS = STRUCT.field("grh.traffic_class", 22, 1);
         static final Field LID = STRUCT.field("dlid", 24, 2);
+        static final Field SERVICE_LEVEL = STRUCT.field("sl", 26, 1);
         static final Field IS_GLOBAL = STRUCT.field("is_global", 29, 1);
         static final Field PORT = STRUCT.field("port_num", 30, 1);
 
         private Path() {}
     }
 
-    static final class SharedQueueInitAttributes {
-        static final Struct STRUCT = new Struct("ibv_srq_init_attr", 24);
-        static final Field DEPTH = STRUCT.field("attr.max_wr", 8, 4);
-        static final Field MAX_SGE = STRUCT.field("attr.max_sge", 12, 4);
-
-        private SharedQueueInitAttributes() {}
-    }
-
     static final class PairInitAttributes {
         static final Struct STRUCT = new Struct("ibv_qp_init_attr", 64);
         static final Field SEND_CQ = STRUCT.field("send_cq", 8, 8);
         static final Field RECEIVE_CQ = STRUCT.field("recv_cq", 16, 8);
-        static final Field SHARED_QUEUE = STRUCT.field("srq", 24, 8);
         static final Field SEND_DEPTH = STRUCT.field("cap.max_send_wr", 32, 4);
         static final Field RECEIVE_DEPTH = STRUCT.field("cap.max_recv_wr", 36, 4);
         static final Field MAX_SEND_SGE = STRUCT.field("cap.max_send_sge", 40, 4);
@@ -179,6 +178,7 @@ public final class VerbsHeader {
         static final Field PEER_NUMBER = STRUCT.field("dest_qp_num", 28, 4);
         static final Field ACCESS = STRUCT.field("qp_access_flags", 32, 4);
         static final Field PATH = STRUCT.field("ah_attr", 56, 32);
+        static final Field PARTITION_INDEX = STRUCT.field("pkey_index", 120, 2);
         static final Field READS_STARTED = STRUCT.field("max_rd_atomic", 126, 1);
         static final Field READS_SERVED = STRUCT.field("max_dest_rd_atomic", 127, 1);
         static final Field RNR_TIMER = STRUCT.field("min_rnr_timer", 128, 1);

@@ -2,12 +2,13 @@ package io.weft.internal.transport.verbs;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 
+import io.weft.internal.transport.verbs.VerbsHeader.ReceiveRequest;
 import io.weft.internal.transport.verbs.VerbsHeader.ScatterGatherEntry;
 import io.weft.internal.transport.verbs.VerbsHeader.SendRequest;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
-/** The next request for a send queue. Posting copies it, so a device needs only one. */
+/** The next request for a send or receive queue. Posting copies it, so a device needs only one. */
 public final class WorkRequest {
     final MemorySegment struct;
 
@@ -15,13 +16,28 @@ public final class WorkRequest {
     final MemorySegment badRequest;
 
     private final MemorySegment entry;
+    private final MemorySegment receive;
+    private final MemorySegment receiveEntry;
     private int flags;
 
     WorkRequest(Arena arena) {
         this.struct = SendRequest.STRUCT.allocate(arena);
         this.entry = ScatterGatherEntry.STRUCT.allocate(arena);
         this.badRequest = arena.allocate(ADDRESS);
+        this.receive = ReceiveRequest.STRUCT.allocate(arena);
+        this.receiveEntry = ScatterGatherEntry.STRUCT.allocate(arena);
         SendRequest.SG_LIST.set(struct, entry.address());
+        ReceiveRequest.SG_LIST.set(receive, receiveEntry.address());
+        ReceiveRequest.SG_COUNT.set(receive, 1);
+    }
+
+    /** Returns a {@code struct ibv_recv_wr} for a whole slot. */
+    MemorySegment receiveInto(Slot slot, long id) {
+        ReceiveRequest.ID.set(receive, id);
+        ScatterGatherEntry.ADDRESS.set(receiveEntry, slot.memory.address());
+        ScatterGatherEntry.BYTES.set(receiveEntry, slot.memory.byteSize());
+        ScatterGatherEntry.KEY.set(receiveEntry, slot.key);
+        return receive;
     }
 
     WorkRequest begin(int opcode) {

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,6 +33,8 @@ class VerbsHeadersTest {
     @Test
     void whatAFunctionWritesThroughAPointerHasTheWidthThatIsReserved() throws Exception {
         Map<String, Integer> facts = new HashMap<>();
+        BiConsumer<String, String> requireType = (function, type) ->
+                facts.put("__builtin_types_compatible_p(__typeof__(" + function + "), " + type + ")", 1);
         Map.of(
                         "ibv_get_device_list", "struct ibv_device **(int *)",
                         "ibv_query_device", "int(struct ibv_context *, struct ibv_device_attr *)",
@@ -44,8 +47,15 @@ class VerbsHeadersTest {
                                 "int(struct rdma_event_channel *, struct rdma_cm_id **, void *, enum rdma_port_space)",
                         "rdma_get_cm_event", "int(struct rdma_event_channel *, struct rdma_cm_event **)",
                         "rdma_get_src_port", "uint16_t(struct rdma_cm_id *)")
-                .forEach((function, type) ->
-                        facts.put("__builtin_types_compatible_p(__typeof__(" + function + "), " + type + ")", 1));
+                .forEach(requireType);
+        Map.of(
+                        "ibv_query_pkey",
+                        "int(struct ibv_context *, uint8_t, int, uint16_t *)",
+                        "ibv_post_recv",
+                        "int(struct ibv_qp *, struct ibv_recv_wr *, struct ibv_recv_wr **)",
+                        "ibv_resize_cq",
+                        "int(struct ibv_cq *, int)")
+                .forEach(requireType);
         facts.put("sizeof(void *)", Long.BYTES);
         Headers.assertFacts(folder, facts, HEADERS);
     }
