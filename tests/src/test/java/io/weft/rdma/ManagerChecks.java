@@ -47,6 +47,16 @@ class ManagerChecks extends Guest {
                 .isEqualTo(transport);
     }
 
+    /** When the last datagram of a client's wireup is lost, its first message arrives before it. */
+    @Test
+    void clientsConnectThoughDatagramsOfTheWireupAreLost() {
+        Listener listener = workers.make(ONLY_RDMACM).listen(ANY_PORT, ConnectionRequest::accept);
+        Worker lossy = workers.make("tls", "rc", "sockaddr_tls_priority", "rdmacm", "ud_faults_percent", "20");
+        for (int client = 0; client < 16; client++) {
+            lossy.connect(listener.address()).connected().await();
+        }
+    }
+
     @Test
     void theListenerSeesTheClientAndMayRefuseIt() throws InterruptedException {
         Worker worker = workers.make(ONLY_RDMACM);

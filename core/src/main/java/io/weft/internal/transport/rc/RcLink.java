@@ -265,10 +265,14 @@ final class RcLink implements Link, RcInterface.CompletionHandler {
             }
             return 1;
         }
+        if (isExpected()) {
+            // The client's first message has overtaken its READY, and must not reach the sink before the request does.
+            return 0;
+        }
         FrameSink sink = context.sinks().apply(peer);
         int work = input.size();
         ConnectionManager.ConnectionRequest pending = request;
-        if (pending != null && opened) {
+        if (pending != null) {
             request = null;
             sink.onConnectionRequest(pending);
             work++;
