@@ -16,8 +16,12 @@ public final class McaParameters {
     /** These say how to reach the same result, or steer between components that are one in Weft. */
     private static final Set<String> ACCEPTED = Set.of("pml", "coll_tuned_use_dynamic_rules", "btl_openib_allow_ib");
 
+    /** These steer a launcher, and mean nothing to a rank. */
+    private static final String OF_LAUNCHER =
+            "(orte|prte)_(default_hostfile|keep_fqdn_hostnames|set_default_slots)|(plm|ras|rmaps)(_.*)?|hwloc_base_.*";
+
     private static final Map<String, String> TRANSPORTS =
-            Map.of("self", "self", "sm", "shm", "vader", "shm", "tcp", "tcp", "openib", "rc");
+            Map.of("self", "self", "sm", "shm", "vader", "shm", "tcp", "tcp");
 
     /** Open MPI's algorithms in the order of their numbers from 1, each with the nearest of Weft's. */
     private static final List<Algorithms> ALGORITHMS = List.of(
@@ -87,9 +91,7 @@ public final class McaParameters {
                                 .filter(variable -> variable.startsWith(PREFIX))
                                 .filter(variable -> !onUcx || !variable.startsWith(PREFIX + "btl"))
                                 .sorted()
-                                .flatMap(variable -> meaning(
-                                        variable,
-                                        environment.getOrDefault(variable, "").strip())))
+                                .flatMap(variable -> meaning(variable, environment)))
                 .toList();
     }
 
@@ -97,19 +99,18 @@ public final class McaParameters {
     public static List<String> ignored(Map<String, String> environment) {
         return environment.entrySet().stream()
                 .filter(entry -> entry.getKey().startsWith(PREFIX))
-                .filter(entry -> meaning(entry.getKey(), entry.getValue().strip())
-                        .findAny()
-                        .isEmpty())
+                .filter(entry -> meaning(entry.getKey(), environment).findAny().isEmpty())
                 .map(entry -> entry.getKey().substring(PREFIX.length()))
-                .filter(name -> !ACCEPTED.contains(name))
+                .filter(name -> !ACCEPTED.contains(name) && !name.matches(OF_LAUNCHER))
                 .sorted()
                 .toList();
     }
 
-    private static Stream<Meaning> meaning(String variable, String value) {
+    private static Stream<Meaning> meaning(String variable, Map<String, String> environment) {
+        String value = environment.getOrDefault(variable, "").strip();
         String name = variable.substring(PREFIX.length());
         return switch (name) {
-            case "btl" -> Stream.of(new Meaning(Setting.TLS, variable, transports(value)));
+            case "btl" -> Stream.of(new Meaning(Setting.TLS, variable, transports(value, environment)));
             case "btl_openib_if_include" -> Stream.of(new Meaning(Setting.RDMA_DEVICES, variable, value));
             case "btl_openib_if_exclude" -> Stream.of(new Meaning(Setting.RDMA_DEVICES, variable, "^" + value));
             case "btl_tcp_if_include" -> Stream.of(new Meaning(Setting.NET_DEVICES, variable, value));
@@ -122,11 +123,15 @@ public final class McaParameters {
         };
     }
 
-    /** A component that Weft has no twin of selects nothing, as {@code self} does. */
-    private static String transports(String components) {
+    /** A component that Weft has no twin of selects nothing, as {@code self} does. Without {@code openib}, Open MPI still has RDMA through UCX, unless {@code pml} rules that out. */
+    private static String transports(String components, Map<String, String> environment) {
         boolean excludes = components.startsWith("^");
+        String pml = environment.getOrDefault(PREFIX + "pml", "").strip();
+        boolean mayUseUcx = pml.isEmpty() || pml.startsWith("^") != pml.contains("ucx");
+        String openib = !excludes ? "rc" : mayUseUcx ? "self" : "ib";
         return Arrays.stream(components.substring(excludes ? 1 : 0).split(",", -1))
-                .map(component -> TRANSPORTS.getOrDefault(component.strip(), "self"))
+                .map(String::strip)
+                .map(component -> component.equals("openib") ? openib : TRANSPORTS.getOrDefault(component, "self"))
                 .collect(Collectors.joining(",", excludes ? "^" : "", ""));
     }
 }

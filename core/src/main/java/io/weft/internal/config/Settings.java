@@ -109,7 +109,10 @@ public final class Settings {
         }
         String assignment = spelling + "=" + written;
         try {
-            values.put(setting.name(), new Value(setting.type().parse(text.strip()), text, assignment));
+            String own = UcxValues.translate(spelling, text.strip());
+            if (!own.isEmpty()) {
+                values.put(setting.name(), new Value(setting.type().parse(own), own, assignment));
+            }
         } catch (IllegalArgumentException e) {
             throw new WeftException(
                     ErrorClass.SETTING,
@@ -124,15 +127,23 @@ public final class Settings {
         for (Setting<?> setting : Setting.ALL) {
             known.add(spelling.apply(setting));
         }
-        for (String name : source.keySet()) {
+        for (Map.Entry<String, String> entry : source.entrySet()) {
+            String name = entry.getKey();
             boolean foreign =
                     !name.startsWith(prefix) || name.startsWith(JOB_VARIABLE_PREFIX) || name.equals(JDK_VARIABLE);
-            if (!foreign && !known.contains(name)) {
+            if (!foreign && !known.contains(name) && !isOfKubernetesService(name, entry.getValue())) {
                 String nearest = Collections.min(known, Comparator.comparingInt(other -> distance(name, other)));
                 throw new WeftException(
                         ErrorClass.SETTING, "there is no setting " + name + "; the nearest is " + nearest);
             }
         }
+    }
+
+    /** Kubernetes gives every container such variables for a Service that is named {@code weft} or {@code weft-worker}. */
+    private static boolean isOfKubernetesService(String name, String value) {
+        return name.matches(
+                        "WEFT(_\\w+)?_(SERVICE_HOST|SERVICE_PORT(_\\w+)?|PORT_\\d+_(TCP|UDP|SCTP)(_PROTO|_PORT|_ADDR)?)")
+                || (name.matches("WEFT(_\\w+)?_PORT") && value.matches("(tcp|udp|sctp)://.*"));
     }
 
     /** Counts the letters to add, drop or change to turn one word into the other. */

@@ -130,8 +130,14 @@ class SettingsTest {
         "WEFT_HANDSHAKE_TIMEOUT, 3h",
         "WEFT_HANDSHAKE_TIMEOUT, 99999999999999999999s",
         "WEFT_MAX_PENDING_CONNECTIONS, -1",
-        "UCX_SOCKADDR_TLS_PRIORITY, ud",
-        "UCX_SOCKADDR_TLS_PRIORITY, 'tcp,'",
+        "WEFT_SOCKADDR_TLS_PRIORITY, ud",
+        "WEFT_SOCKADDR_TLS_PRIORITY, 'tcp,'",
+        "WEFT_TLS, 'sm,tpc'",
+        "UCX_RNDV_THRESH, far:8k",
+        "UCX_RNDV_THRESH, intra:8q",
+        "UCX_IB_SL, 16",
+        "UCX_IB_TRAFFIC_CLASS, high",
+        "UCX_IB_PKEY, 0x10000",
         "WEFT_OBJECT_FILTER, maxdepth=x"
     })
     void aBadValueIsQuotedWithWhatIsValid(String variable, String value) {
@@ -148,6 +154,116 @@ class SettingsTest {
                 .hasMessageEndingWith("weft.tls");
         assertThatThrownBy(() -> new Settings(Map.of("loglevel", "info"), Map.of(), Map.of()))
                 .hasMessageEndingWith("log_level");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "UCX_RNDV_THRESH | intra:8k,inter:64k | 64k",
+                "UCX_RNDV_THRESH | 1m,inter:64k | 1m",
+                "UCX_RNDV_THRESH | intra:auto,inter:1 | auto",
+                "UCX_RNDV_THRESH | +8KBytes | 8k",
+                "UCX_RNDV_THRESH | -1 | inf",
+                "UCX_TLS | sm,self,rocm_copy,rocm_ipc | sm,self",
+                "UCX_TLS | sm,,ud:aux,\\rc_verbs, | sm,rc_verbs",
+                "UCX_TLS | ^ugni,ud:aux | all",
+                "UCX_NET_DEVICES | ^mlx5_[9-11]:1,,eth0 | ^mlx5_9:1,mlx5_10:1,mlx5_11:1,eth0",
+                "UCX_SOCKADDR_TLS_PRIORITY | ud,tcp, | tcp",
+                "UCX_SOCKADDR_TLS_PRIORITY | ud | rdmacm,tcp",
+                "UCX_IB_GID_INDEX | 3,1 | 3",
+                "UCX_IB_SL | INF | auto",
+                "UCX_IB_TRAFFIC_CLASS | Auto | auto",
+                "UCX_IB_PKEY | 0X7fFf | 32767",
+                "UCX_LOG_LEVEL | DIAG | warn",
+                "UCX_ATOMIC_MODE | CPU | cpu"
+            })
+    void aValueThatUcxAcceptsMeansWhatItDoesThere(String variable, String value, String own) {
+        Setting<?> setting = Setting.ALL.stream()
+                .filter(each -> each.ucxName().equals(variable))
+                .findAny()
+                .orElseThrow();
+        assertThat((Object) of(variable, value).get(setting))
+                .isEqualTo(of(setting.variable(), own).get(setting));
+    }
+
+    private static List<String> excluded(Settings settings) {
+        return Stream.of("shm", "rc", "ud_verbs", "tcp", "ud")
+                .filter(name -> !settings.get(Setting.TLS).allows(name))
+                .toList();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "^dc | ''",
+                "^sysv,srd,ud_x,rc_mlx5 | ''",
+                "^posix,sysv | shm",
+                "^rc_v,rc_x | rc",
+                "^rc | rc",
+                "^ib | rc ud_verbs",
+                "dc,sysv | ud_verbs tcp ud"
+            })
+    void aTransportIsExcludedOnlyWithAllThatItStandsFor(String value, String expected) {
+        assertThat(String.join(" ", excluded(of("UCX_TLS", value)))).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'', tcp", "^cm, tcp", "ob1, rc ud_verbs tcp", "^ucx, rc ud_verbs tcp"})
+    void withoutOpenibThereIsRdmaAsLongAsUcxMayBeUsed(String pml, String expected) {
+        Settings settings =
+                new Settings(Map.of(), Map.of(), Map.of("OMPI_MCA_btl", "^openib,tcp", "OMPI_MCA_pml", pml));
+        assertThat(String.join(" ", excluded(settings))).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "orte_default_hostfile",
+                "prte_default_hostfile",
+                "orte_keep_fqdn_hostnames",
+                "plm_rsh_args",
+                "plm_ssh_args",
+                "orte_set_default_slots",
+                "rmaps_base_oversubscribe",
+                "hwloc_base_binding_policy"
+            })
+    void aLaunchersParameterIsNotReportedAsIgnored(String name) {
+        assertThat(McaParameters.ignored(Map.of("OMPI_MCA_" + name, "1", "OMPI_MCA_coll_hcoll_enable", "0")))
+                .containsExactly("coll_hcoll_enable");
+    }
+
+    @Test
+    void theLaunchAgentKeepsAColonAsAWord() {
+        assertThat(of("OMPI_MCA_plm_rsh_agent", "ssh : rsh").get(Setting.LAUNCH_AGENT))
+                .hasValue(List.of("ssh", ":", "rsh"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"WEFT", "WEFT_WORKER"})
+    void theVariablesOfAKubernetesServiceArePassedOverButNoMisspeltSetting(String service) {
+        Map<String, String> injected = Map.of(
+                service + "_SERVICE_HOST",
+                "127.0.0.1",
+                service + "_SERVICE_PORT",
+                "80",
+                service + "_SERVICE_PORT_HTTP",
+                "80",
+                service + "_PORT",
+                "tcp://127.0.0.1:80",
+                service + "_PORT_80_TCP",
+                "tcp://127.0.0.1:80",
+                service + "_PORT_80_TCP_PROTO",
+                "tcp",
+                service + "_PORT_53_UDP_PORT",
+                "53",
+                service + "_PORT_80_TCP_ADDR",
+                "127.0.0.1",
+                "WEFT_SPIN",
+                "never");
+        assertThat(new Settings(Map.of(), Map.of(), injected).get(Setting.SPIN)).isFalse();
+        assertThatThrownBy(() -> of(service + "_PORT", "5000")).hasMessageStartingWith("there is no setting");
     }
 
     @Test
