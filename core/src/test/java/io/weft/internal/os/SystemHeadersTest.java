@@ -44,6 +44,7 @@ class SystemHeadersTest {
                 Map.of("EINTR", Descriptor.INTERRUPTED, "ESRCH", CrossMemory.ESRCH, "EFAULT", CrossMemory.EFAULT),
                 "errno.h");
         Headers.assertFacts(folder, Headers.factsOf(Poller.class), "errno.h", "fcntl.h", "poll.h", "sys/eventfd.h");
+        Headers.assertFacts(folder, Headers.factsOf(SystemVSegment.Header.class), "errno.h", "sys/shm.h");
     }
 
     @Test

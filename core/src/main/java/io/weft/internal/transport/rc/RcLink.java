@@ -1,6 +1,5 @@
 package io.weft.internal.transport.rc;
 
-import io.weft.messaging.ConnectionRequest;
 import static io.weft.internal.transport.verbs.VerbsHeader.IBV_SEND_INLINE;
 import static io.weft.internal.transport.verbs.VerbsHeader.IBV_WR_SEND_WITH_IMM;
 import static java.util.Objects.requireNonNull;

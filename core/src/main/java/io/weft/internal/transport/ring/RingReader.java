@@ -17,8 +17,8 @@ import static io.weft.internal.transport.ring.RingLayout.WORD_C;
 
 import io.weft.internal.datatype.DirectMemory;
 import io.weft.internal.transport.FrameSink;
+import io.weft.internal.transport.Processes;
 import io.weft.internal.util.BriefWait;
-import io.weft.internal.util.Machine;
 import io.weft.internal.util.Words;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
@@ -226,7 +226,7 @@ public final class RingReader {
         long holder = holder();
         int process = RingLayout.high(holder);
         // The lock is read again since the process may have let go of it before it died.
-        if (process != 0 && !Machine.isAlive(process) && holder() == holder && !hasFrame()) {
+        if (process != 0 && !Processes.isAlive(process) && holder() == holder && !hasFrame()) {
             release();
             ring.putLong(TAIL, RingLayout.pack(position, slot));
             Words.setRelease(memory.segment, LOCK, 0);

@@ -6,6 +6,8 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.weft.internal.os.Libc;
+import io.weft.internal.os.SystemVSegment;
+import io.weft.internal.transport.Processes;
 import io.weft.internal.transport.SharedMemory;
 import io.weft.internal.util.Encoding;
 import io.weft.internal.util.ErrorHints;
@@ -35,23 +37,33 @@ import org.jspecify.annotations.Nullable;
  * <p>On Linux it is unlinked as soon as it is made, and peers open the creator's descriptor under {@code /proc}, so
  * nothing is left however a process dies. Elsewhere it keeps its name until the creator closes it.
  *
+ * <p>A rank in a container of its own cannot see its peers under {@code /proc}. It uses a {@link SystemVSegment}, which is an unlinked
+ * file of the kernel's own. Containers that share {@code /dev/shm} through their IPC namespace share those too.
+ *
  * <p>Its last bytes are a random stamp that is also in the key. That tells it from whatever else the same path leads to
  * on another machine, in another container, or after the descriptor was used again.
  */
 public final class MappedFile implements SharedMemory {
     private static final Path OWN_DESCRIPTORS = Path.of("/proc/self/fd");
     private static final boolean NAMELESS = Files.isDirectory(OWN_DESCRIPTORS) && !Libc.isSwitchedOff();
-    private static final String PREFIX = "weft-";
+
+    /** A named file can be reached from another PID namespace, where its maker's process id means nothing. */
+    private static final String PREFIX = NAMELESS ? "weft-" : "weft-" + pidNamespace();
+
+    /** Begins the stamp of a System V segment, which has no name to tell it from other programs'. */
+    private static final long SEGMENT_MAGIC = 0x57454654_53595356L;
+
     private static final String USER = "unix:uid";
     private static final int STAMP_BYTES = 2 * Long.BYTES;
     private static final int ZEROS_BYTES = 64 * 1024;
 
     private final Key key;
-    private final Arena arena = Arena.ofShared();
+    private final Arena arena;
     private final MemorySegment segment;
     private final @Nullable FileChannel kept;
 
-    private record Key(long pid, long bytes, UUID stamp, Path path) {
+    /** The path of a System V segment is its id. */
+    private record Key(long process, long bytes, UUID stamp, Path path) {
         static Key decode(byte[] encoded) throws IOException {
             DataInputStream in = Encoding.reader(encoded);
             try {
@@ -67,7 +79,7 @@ public final class MappedFile implements SharedMemory {
             if (!NAMELESS) {
                 return path.endsWith(PREFIX + stamp) && Files.isRegularFile(path);
             }
-            Path descriptors = Path.of("/proc/" + pid + "/fd");
+            Path descriptors = Path.of("/proc/" + process + "/fd");
             return descriptors.equals(path.getParent())
                     && leadsTo(path, PREFIX + stamp)
                     && Files.getAttribute(descriptors, USER).equals(Files.getAttribute(OWN_DESCRIPTORS, USER))
@@ -76,7 +88,7 @@ public final class MappedFile implements SharedMemory {
 
         byte[] encode() {
             return Encoding.of(out -> {
-                out.writeLong(pid);
+                out.writeLong(process);
                 out.writeLong(bytes);
                 out.write(stampBytes().array());
                 out.writeUTF(path.toString());
@@ -93,11 +105,32 @@ public final class MappedFile implements SharedMemory {
 
     private MappedFile(Key key, FileChannel channel, boolean keep) throws IOException {
         this.key = key;
+        this.arena = Arena.ofShared();
         this.segment = channel.map(FileChannel.MapMode.READ_WRITE, 0, key.bytes, arena);
         this.kept = keep ? channel : null;
     }
 
+    private MappedFile(Key key, Arena arena, SystemVSegment memory) {
+        this.key = key;
+        this.arena = arena;
+        this.segment = memory.memory().asSlice(0, key.bytes);
+        this.kept = null;
+    }
+
+    private static String pidNamespace() {
+        try {
+            return Files.readSymbolicLink(Path.of("/proc/self/ns/pid"))
+                            .toString()
+                            .replaceAll("\\D", "") + "-";
+        } catch (IOException | UnsupportedOperationException noNamespaces) {
+            return "";
+        }
+    }
+
     public static MappedFile create(Path folder, long bytes) throws IOException {
+        if (!Processes.isProcessId(Processes.self())) {
+            return createSegment(bytes);
+        }
         try {
             return Uninterrupted.run(() -> createOnce(folder, bytes));
         } catch (IOException e) {
@@ -106,6 +139,39 @@ public final class MappedFile implements SharedMemory {
                     "cannot reserve " + bytes + " bytes in " + folder + ": " + reason
                             + "; make room there, or set shm_directory",
                     e);
+        }
+    }
+
+    private static MappedFile createSegment(long bytes) throws IOException {
+        Arena arena = Arena.ofShared();
+        try {
+            SystemVSegment memory = SystemVSegment.create(bytes + STAMP_BYTES, arena);
+            UUID stamp = new UUID(SEGMENT_MAGIC, ThreadLocalRandom.current().nextLong());
+            Key key = new Key(Processes.self(), bytes, stamp, Path.of(Integer.toString(memory.id())));
+            memory.memory().asSlice(bytes).asByteBuffer().put(key.stampBytes());
+            return new MappedFile(key, arena, memory);
+        } catch (IOException e) {
+            arena.close();
+            throw new IOException(
+                    "cannot reserve " + bytes + " bytes of System V memory: " + e.getMessage() + "; see ipcs -l", e);
+        }
+    }
+
+    private static MappedFile attachSegment(Key key) throws IOException {
+        Arena arena = Arena.ofShared();
+        try {
+            SystemVSegment memory = SystemVSegment.attach(Integer.parseInt(key.path.toString()), arena);
+            if (key.stamp.getMostSignificantBits() != SEGMENT_MAGIC
+                    || key.bytes < 0
+                    || key.bytes != memory.memory().byteSize() - STAMP_BYTES
+                    || !memory.memory().asSlice(key.bytes).asByteBuffer().equals(key.stampBytes())) {
+                throw new IOException("the segment is another one");
+            }
+            return new MappedFile(key, arena, memory);
+        } catch (IOException | NumberFormatException e) {
+            arena.close();
+            throw new IOException(
+                    "it has ended, or is on another machine, in another IPC namespace or another user's", e);
         }
     }
 
@@ -144,7 +210,11 @@ public final class MappedFile implements SharedMemory {
 
     public static MappedFile attach(byte[] encodedKey) throws IOException {
         Key key = Key.decode(encodedKey);
-        return Uninterrupted.run(() -> attachOnce(key));
+        boolean isFile = Processes.isProcessId(key.process);
+        if (isFile != Processes.isProcessId(Processes.self())) {
+            throw new IOException("only one of the two processes has a container of its own");
+        }
+        return isFile ? Uninterrupted.run(() -> attachOnce(key)) : attachSegment(key);
     }
 
     private static MappedFile attachOnce(Key key) throws IOException {
@@ -194,9 +264,9 @@ public final class MappedFile implements SharedMemory {
         }
     }
 
-    /** Returns the process that made the file. */
-    long makerPid() {
-        return key.pid;
+    /** Returns the {@linkplain Processes number} of the process that made the file. */
+    long maker() {
+        return key.process;
     }
 
     @Override

@@ -3,11 +3,11 @@ package io.weft.internal.transport.shm;
 import io.weft.internal.os.CrossMemory;
 import io.weft.internal.os.Libc;
 import io.weft.internal.transport.ExposedBuffer;
+import io.weft.internal.transport.Processes;
 import io.weft.internal.transport.TransportContext;
 import io.weft.internal.transport.ring.InboxMemory;
 import io.weft.internal.transport.ring.RingLink;
 import io.weft.internal.util.Log;
-import io.weft.internal.util.Machine;
 import io.weft.internal.util.SharedDoorbell;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -18,23 +18,25 @@ final class ShmLink extends RingLink {
     private final Log log;
     private final MappedFile file;
     private final SharedDoorbell bell;
-    private final long pid;
+    private final long process;
     private @Nullable CrossMemory crossMemory;
     private boolean readable;
 
     ShmLink(TransportContext host, long peer, MappedFile file, InboxMemory inbox) {
-        super(host.selfFor(peer), ProcessHandle.current().pid(), inbox);
+        super(host.selfFor(peer), Processes.self(), inbox);
         this.log = host.log();
         this.file = file;
         this.bell = inbox.bell();
-        this.pid = file.makerPid();
+        this.process = file.maker();
         // An endpoint can be closed by force, which frees its buffers while the peer may still be reading them.
-        this.readable = Libc.isAvailable() && host.policy().trustsPeers();
+        this.readable = Libc.isAvailable()
+                && Processes.isProcessId(process)
+                && host.policy().trustsPeers();
     }
 
     @Override
     protected boolean isPeerAlive() {
-        return Machine.isAlive(pid);
+        return Processes.isAlive(process);
     }
 
     @Override
@@ -60,7 +62,7 @@ final class ShmLink extends RingLink {
     @Override
     public boolean read(long address, long key, MemorySegment target, long offset, long length) {
         if (crossMemory == null) {
-            crossMemory = new CrossMemory(pid, Arena.ofAuto());
+            crossMemory = new CrossMemory(process, Arena.ofAuto());
         }
         boolean whole = crossMemory.read(address, target, offset, length);
         readable = whole || crossMemory.isAllowed();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.weft.internal.config.Setting;
 import io.weft.internal.transport.Link;
+import io.weft.internal.transport.Processes;
 import io.weft.internal.transport.SharedMemory;
 import io.weft.internal.transport.Transport;
 import io.weft.internal.transport.TransportContext;
@@ -53,7 +54,9 @@ public final class ShmTransport implements Transport {
 
     @Override
     public String device() {
-        return context.settings().get(Setting.SHM_DIRECTORY).toString();
+        return Processes.isProcessId(file.maker())
+                ? context.settings().get(Setting.SHM_DIRECTORY).toString()
+                : "System V segments";
     }
 
     @Override

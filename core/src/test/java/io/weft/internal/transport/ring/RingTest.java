@@ -3,6 +3,7 @@ package io.weft.internal.transport.ring;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.weft.internal.os.SystemVSegment;
 import io.weft.internal.transport.FrameSink;
 import io.weft.internal.util.Words;
 import java.io.IOException;
@@ -98,6 +99,20 @@ class RingTest {
         assertThat(next.tryWriteInTurn(5, 0, 0, 0, payload, 0, 100) && reader.hasFrame())
                 .isTrue();
         reader.deliver(sink);
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aRingThatAnotherContainerHoldsIsFreedOnlyWhenItsSegmentHasGone() throws IOException {
+        try (Arena life = Arena.ofConfined()) {
+            int process = ~SystemVSegment.create(1, life).id();
+            assertThat(new RingWriter(memory, LAYOUT, RingLayout.pack(process, 1)).tryLock())
+                    .isTrue();
+            reader.reclaimFromDead();
+            assertThat(new RingWriter(memory, LAYOUT, 2).tryLock()).isFalse();
+        }
+        reader.reclaimFromDead();
+        assertThat(new RingWriter(memory, LAYOUT, 2).tryLock()).isTrue();
     }
 
     @Test
