@@ -26,13 +26,11 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The frames to and from one peer. A message holds one or more whole frames, and takes a buffer of the peer's shared
- * receive queue. So that one sender cannot take them all, each has {@link #CREDITS}. The receiver hands them back, as the
+ * The frames to and from one peer. A message holds one or more whole frames, and takes a credit, for which
+ * the peer has posted a receive buffer. The receiver hands credits back, as the
  * immediate word of a message, once it has delivered the frames. Frames that cannot leave yet are kept, and then share messages.
  */
 final class RcLink implements Link, RcInterface.CompletionHandler {
-    private static final int CREDITS = 32;
-    private static final int CREDITS_PER_RETURN = CREDITS / 2;
 
     /** An inline message needs no buffer and no completion, but only a later completion frees its place in the queue. */
     private static final int MOST_UNSIGNALLED = 15;
@@ -51,10 +49,13 @@ final class RcLink implements Link, RcInterface.CompletionHandler {
     private final Queue<Slot> input = new ArrayDeque<>();
     private @Nullable RcWireup wireup;
 
+    /** The pair from the start of the wireup, to which the slots of messages go back. */
+    private RcInterface.@Nullable Pair receiving;
+
     /** Null until both ends are connected, and after a failure. */
     private RcInterface.@Nullable Pair pair;
 
-    private int credits = CREDITS;
+    private int credits;
     private int creditsToReturn;
     private int outstanding;
     private int unsignalled;
@@ -90,6 +91,7 @@ final class RcLink implements Link, RcInterface.CompletionHandler {
                 throw new IOException("it has closed its connection");
             }
             wireup = made;
+            receiving = messages;
             return made;
         } catch (IOException e) {
             messages.close();
@@ -116,7 +118,8 @@ final class RcLink implements Link, RcInterface.CompletionHandler {
         client = true;
     }
 
-    void open(RcInterface.Pair connected) {
+    void open(RcInterface.Pair connected, long granted) {
+        addCredits(granted);
         pair = connected;
         opened = true;
         links.signalReady(this);
@@ -184,8 +187,7 @@ final class RcLink implements Link, RcInterface.CompletionHandler {
 
     /** Sends what has waited for room. An empty message needs no credit. */
     void flush() {
-        while (failure == null
-                && (hasFramesToSend() || creditsToReturn >= CREDITS_PER_RETURN || (finishing && unsignalled > 0))) {
+        while (failure == null && (hasFramesToSend() || owesCredits() || (finishing && unsignalled > 0))) {
             Slot slot = room();
             if (slot == null) {
                 links.awaitRoom(this);
@@ -193,6 +195,15 @@ final class RcLink implements Link, RcInterface.CompletionHandler {
             }
             post(slot, hasFramesToSend() ? output.moveFrames(slot.memory) : 0, finishing);
         }
+    }
+
+    /** With more than half of the credits in it, only one such empty message can be under way. */
+    private boolean owesCredits() {
+        return receiving != null && creditsToReturn > receiving.credits / 2;
+    }
+
+    private void addCredits(long more) {
+        credits = Math.clamp(credits + more, 0, ReceiveBuffers.MOST_CREDITS);
     }
 
     private boolean hasFramesToSend() {
@@ -207,9 +218,9 @@ final class RcLink implements Link, RcInterface.CompletionHandler {
 
     @Override
     public void onMessage(Slot slot, int returned) {
-        credits = Math.clamp((long) credits + returned, 0, CREDITS);
+        addCredits(returned);
         if (slot.bytes == 0) {
-            iface.repost(slot);
+            requireNonNull(receiving).repost(slot);
         } else if (finishing) {
             giveBack(slot);
         } else {
@@ -222,7 +233,7 @@ final class RcLink implements Link, RcInterface.CompletionHandler {
     }
 
     private void giveBack(Slot slot) {
-        iface.repost(slot);
+        requireNonNull(receiving).repost(slot);
         creditsToReturn++;
     }
 
@@ -246,16 +257,21 @@ final class RcLink implements Link, RcInterface.CompletionHandler {
             return 0;
         }
         if (failure != null && !opened && (client || request != null)) {
+            discardInput();
             links.remove(this);
             if (client) {
                 context.sinks().apply(peer).onRefusal(failure);
             }
             return 1;
         }
+        if (isExpected()) {
+            // The client's first message has overtaken its READY, and must not reach the sink before the request does.
+            return 0;
+        }
         FrameSink sink = context.sinks().apply(peer);
         int work = input.size();
         ConnectionManager.ConnectionRequest pending = request;
-        if (pending != null && opened) {
+        if (pending != null) {
             request = null;
             sink.onConnectionRequest(pending);
             work++;
@@ -326,14 +342,18 @@ final class RcLink implements Link, RcInterface.CompletionHandler {
     /** Delivers nothing more, and sends what is left. */
     void finish() {
         if (!finishing) {
-            finishing = true;
+            discardInput();
             finishedAt = System.nanoTime();
             accessor.close();
-            while (!input.isEmpty()) {
-                giveBack(input.remove());
-            }
             flush();
             links.closeWhenFlushed(this);
+        }
+    }
+
+    private void discardInput() {
+        finishing = true;
+        while (!input.isEmpty()) {
+            giveBack(input.remove());
         }
     }
 
