@@ -99,7 +99,7 @@ public final class SharedSlots {
 
     /** Returns where all of a member's slots begin. A call may use them as it likes between two calls of {@link #vacate}. */
     static long area(int member) {
-        return start(member) + SLOTS;
+        return (long) start(member) + SLOTS;
     }
 
     Span span() {
