@@ -21,6 +21,7 @@ final class Testbed {
                         "/usr/sbin/sshd",
                         "/usr/sbin/slurmd",
                         "/usr/sbin/nft",
+                        Command.PEERS + "/gridengine",
                         Command.PEERS + "/mpich/bin/mpiexec",
                         Command.PEERS + "/openmpi/bin/mpirun")
                 .allMatch(file -> Files.exists(Path.of(file)));
@@ -42,6 +43,10 @@ final class Testbed {
 
     static Command slurm(String script) {
         return in("testbeds/slurm", script);
+    }
+
+    static Command gridEngine(String script) {
+        return in("testbeds/gridengine", script);
     }
 
     private static Command in(String testbed, String script) {

@@ -10,22 +10,18 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** The allocation that the launcher runs in. */
+/** The Slurm allocation that the launcher runs in. */
 public final class Slurm {
-    private static final String NODES = "SLURM_JOB_NODELIST";
+    static final String NODES = "SLURM_JOB_NODELIST";
 
     /** As in {@code 4(x2),1}. */
     private static final Pattern COUNTS = Pattern.compile("(\\d{1,6})(?:\\(x(\\d{1,6})\\))?");
 
     private Slurm() {}
 
-    public static boolean isInAllocation(Map<String, String> environment) {
-        return environment.containsKey("SLURM_JOB_ID") && environment.containsKey(NODES);
-    }
-
     /** A node's slots are the tasks that were asked for there. */
-    public static List<Host> hosts(Map<String, String> environment) throws InterruptedException {
-        List<String> names = expand(environment.getOrDefault(NODES, ""));
+    static List<Host> hosts(Map<String, String> environment) {
+        List<String> names = nodes(environment);
         String tasks = environment.getOrDefault(
                 "SLURM_TASKS_PER_NODE", environment.getOrDefault("SLURM_JOB_CPUS_PER_NODE", ""));
         List<Integer> slots = new ArrayList<>();
@@ -34,17 +30,23 @@ public final class Slurm {
             slots.addAll(Collections.nCopies(nodes, Integer.valueOf(counts.group(1))));
         }
         return IntStream.range(0, names.size())
-                .mapToObj(i -> new Host(names.get(i), i < slots.size() ? slots.get(i) : Host.ITS_CORES, Host.NO_LIMIT))
+                .mapToObj(i -> new Host(
+                        Host.canonical(names.get(i)), i < slots.size() ? slots.get(i) : Host.ITS_CORES, Host.NO_LIMIT))
                 .toList();
     }
 
-    private static List<String> expand(String nodes) throws InterruptedException {
+    /** Returns the allocation's nodes by the names that Slurm has for them, which may or may not have a domain. */
+    public static List<String> nodes(Map<String, String> environment) {
+        String nodes = environment.getOrDefault(NODES, "");
+        if (!nodes.isEmpty() && !nodes.contains("[")) {
+            return List.of(nodes.split(",", -1));
+        }
         try {
             Process scontrol = new ProcessBuilder("scontrol", "show", "hostnames", nodes)
                     .redirectErrorStream(true)
                     .start();
             List<String> lines = scontrol.inputReader().readAllLines();
-            if (scontrol.waitFor() != 0 || lines.isEmpty()) {
+            if (scontrol.onExit().join().exitValue() != 0 || lines.isEmpty()) {
                 throw new IOException(String.join(" ", lines));
             }
             return lines;

@@ -5,13 +5,11 @@ import io.weft.internal.bootstrap.launcher.ControlMessage;
 import io.weft.internal.bootstrap.launcher.Unpacker;
 import io.weft.internal.config.Setting;
 import io.weft.internal.config.Settings;
-import io.weft.internal.util.Machine;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
@@ -19,12 +17,14 @@ import java.util.stream.Collectors;
  *
  * @param shell the words before the host's name, or none for srun
  * @param daemon the words to run there
+ * @param nodes for srun, the names that Slurm has for the job's hosts
  * @param timeout the setting of the time limit, as the user wrote it
  * @param silence the same for the time that a host may be silent
  */
 public record RemoteShell(
         List<String> shell,
         List<String> daemon,
+        List<String> nodes,
         int fanout,
         long timeoutNanos,
         String timeout,
@@ -33,16 +33,24 @@ public record RemoteShell(
     /** Is set by {@code bin/weft}. */
     private static final String HOME = "io.weft.home";
 
+    /**
+     * With any of these, srun ignores --whole and confines a node's daemon and all its ranks to the CPUs of one task. So
+     * they are hidden from srun, and set again for the ranks.
+     */
+    private static final List<String> TASK_SIZES = List.of(
+            "SLURM_CPUS_PER_TASK", "SRUN_CPUS_PER_TASK", "SLURM_TRES_PER_TASK", "SLURM_CPUS_PER_GPU", "SLURM_EXACT");
+
     public static RemoteShell of(Settings settings, Map<String, String> environment) {
-        Optional<List<String>> chosen = settings.get(Setting.LAUNCH_AGENT);
-        List<String> shell = chosen.isPresent()
-                ? chosen.get()
-                : Slurm.isInAllocation(environment)
-                        ? List.of()
-                        : List.of("ssh", "-T", "-o", "BatchMode=yes", "-o", "ServerAliveInterval=20");
+        LaunchAgent agent = LaunchAgent.of(settings, environment);
+        boolean bySrun = agent.shell().isEmpty();
         // The JDK is only a first guess. The locale decides how a JVM encodes the ranks' arguments.
-        List<String> daemon = new ArrayList<>(List.of("env", "JAVA_HOME=" + System.getProperty("java.home")));
-        for (String name : List.of("LANG", "LC_ALL", "LC_CTYPE")) {
+        List<String> daemon = new ArrayList<>(agent.wrapper());
+        daemon.addAll(List.of("env", "JAVA_HOME=" + System.getProperty("java.home")));
+        List<String> passedOn = new ArrayList<>(List.of("LANG", "LC_ALL", "LC_CTYPE"));
+        if (bySrun) {
+            passedOn.addAll(TASK_SIZES);
+        }
+        for (String name : passedOn) {
             if (environment.containsKey(name)) {
                 daemon.add(name + "=" + environment.get(name));
             }
@@ -50,9 +58,12 @@ public record RemoteShell(
         daemon.addAll(
                 List.of(Path.of(System.getProperty(HOME, ""), "bin", "weft").toString(), "agent"));
         return new RemoteShell(
-                shell,
+                agent.shell(),
                 daemon,
-                Math.clamp(settings.get(Setting.LAUNCH_FANOUT), 1, Integer.MAX_VALUE),
+                bySrun ? Slurm.nodes(environment) : List.of(),
+                agent.nests()
+                        ? Math.clamp(settings.get(Setting.LAUNCH_FANOUT), 1, Integer.MAX_VALUE)
+                        : Integer.MAX_VALUE,
                 settings.get(Setting.LAUNCH_TIMEOUT),
                 settings.assignment(Setting.LAUNCH_TIMEOUT),
                 settings.get(Setting.HOST_TIMEOUT),
@@ -74,6 +85,7 @@ public record RemoteShell(
                 hosts,
                 shell,
                 daemon,
+                nodes,
                 fanout,
                 timeoutNanos,
                 timeout,
@@ -86,6 +98,7 @@ public record RemoteShell(
         return new RemoteShell(
                 in.readStrings(),
                 in.readStrings(),
+                in.readStrings(),
                 in.readInt(1, Integer.MAX_VALUE),
                 in.readLong(),
                 in.readString(),
@@ -96,12 +109,14 @@ public record RemoteShell(
     List<String> command(String host) {
         List<String> words = new ArrayList<>(shell);
         if (isSlurm()) {
+            words.add("env");
+            TASK_SIZES.forEach(variable -> words.addAll(List.of("-u", variable)));
             words.addAll(List.of(
                     "srun",
                     "--nodes=1",
                     "--ntasks=1",
                     "--ntasks-per-node=1",
-                    "--nodelist=" + (host.equals(Machine.name()) ? host.split("\\.", 2)[0] : host),
+                    "--nodelist=" + nodeOf(host),
                     "--overlap",
                     "--whole",
                     "--mpi=none",
@@ -115,5 +130,15 @@ public record RemoteShell(
                     .collect(Collectors.joining(" ")));
         }
         return words;
+    }
+
+    /** srun knows a node by one name only, and either that or the user's may have a domain. */
+    private String nodeOf(String host) {
+        return nodes.contains(host)
+                ? host
+                : nodes.stream()
+                        .filter(node -> node.startsWith(host + ".") || host.startsWith(node + "."))
+                        .findFirst()
+                        .orElse(host);
     }
 }
