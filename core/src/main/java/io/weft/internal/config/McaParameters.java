@@ -16,6 +16,14 @@ public final class McaParameters {
     /** These say how to reach the same result, or steer between components that are one in Weft. */
     private static final Set<String> ACCEPTED = Set.of("pml", "coll_tuned_use_dynamic_rules", "btl_openib_allow_ib");
 
+    /** The launcher reads these itself. It always keeps the domain of a host's name. */
+    private static final Set<String> OF_THE_LAUNCHER = Set.of(
+            "orte_default_hostfile",
+            "prte_default_hostfile",
+            "orte_keep_fqdn_hostnames",
+            "plm_rsh_args",
+            "plm_ssh_args");
+
     private static final Map<String, String> TRANSPORTS =
             Map.of("self", "self", "sm", "shm", "vader", "shm", "tcp", "tcp", "openib", "rc");
 
@@ -101,7 +109,7 @@ public final class McaParameters {
                         .findAny()
                         .isEmpty())
                 .map(entry -> entry.getKey().substring(PREFIX.length()))
-                .filter(name -> !ACCEPTED.contains(name))
+                .filter(name -> !ACCEPTED.contains(name) && !OF_THE_LAUNCHER.contains(name))
                 .sorted()
                 .toList();
     }
