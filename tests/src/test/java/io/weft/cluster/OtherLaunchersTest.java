@@ -2,6 +2,7 @@ package io.weft.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.weft.job.RankProcessTest;
 import io.weft.testing.Outcome;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -33,6 +34,19 @@ class OtherLaunchersTest {
                 .contains("[node1/0, node1/0, node2/0]", "remote passed on 3")
                 .endsWith("ended");
         assertThat(outcome.errors()).contains("rank 2 threw java.lang.IllegalStateException: on purpose");
+    }
+
+    @Test
+    void underSrunAChildOfARankIsAJobOfItsOwn() {
+        assertThat(Testbed.slurm("""
+                        rank="${WORK% *} $MAIN"
+                        for protocol in pmi2 pmix; do srun -N2 --mpi=$protocol $rank $rank </dev/null || exit; done
+                        """)
+                        .with("MAIN", RankProcessTest.class.getName())
+                        .run()
+                        .succeeded()
+                        .lines())
+                .containsExactly("child of 1", "parent of 2", "child of 1", "parent of 2");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.weft.internal.bootstrap.detect;
 
+import io.weft.internal.bootstrap.Ancestors;
 import io.weft.internal.bootstrap.Job;
 import io.weft.internal.bootstrap.ProcessJob;
 import io.weft.internal.bootstrap.launcher.LaunchEnvironment;
@@ -15,10 +16,11 @@ import java.util.Optional;
 public final class JobDetector {
     private JobDetector() {}
 
-    /** Joins the job that the environment describes, or else makes a singleton job. */
+    /** Joins the job that the environment describes, or else makes a singleton job. The child of a rank is one too. */
     public static Job join(Settings settings) {
         Optional<RankLoader> shared = RankLoader.of(Thread.currentThread());
         if (shared.isPresent()) {
+            Ancestors.markAsRank();
             return shared.get().join();
         }
         Map<String, String> environment = System.getenv();
@@ -28,6 +30,7 @@ public final class JobDetector {
         if (job.isEmpty()) {
             return ThreadJob.singleton();
         }
+        Ancestors.markAsRank();
         job.get().endJobIfAThreadThrows();
         return job.get();
     }

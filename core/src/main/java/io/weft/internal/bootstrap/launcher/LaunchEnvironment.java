@@ -2,6 +2,7 @@ package io.weft.internal.bootstrap.launcher;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.bootstrap.Ancestors;
 import io.weft.internal.bootstrap.Placement;
 import io.weft.internal.config.Settings;
 import io.weft.internal.util.Secret;
@@ -34,8 +35,10 @@ public record LaunchEnvironment(
         String parentPort) {
     public static final String ID = Settings.JOB_VARIABLE_PREFIX + "ID";
 
+    /** Tells whether the launcher has given its variables to this process, and not to a rank that it descends from. */
     public static boolean isIn(Map<String, String> environment) {
-        return environment.containsKey(ID);
+        String id = environment.get(ID);
+        return id != null && !Ancestors.isFromRank(ID, id);
     }
 
     public static LaunchEnvironment read(Map<String, String> environment) {

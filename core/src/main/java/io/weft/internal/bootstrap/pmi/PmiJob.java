@@ -1,7 +1,9 @@
 package io.weft.internal.bootstrap.pmi;
 
+import java.util.List;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.bootstrap.Ancestors;
 import io.weft.internal.bootstrap.Placement;
 import io.weft.internal.bootstrap.ProcessJob;
 import io.weft.internal.config.Setting;
@@ -19,12 +21,15 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
 
 /** A rank that another launcher has started, such as {@code srun} or the {@code mpiexec} of another MPI. */
 public final class PmiJob extends ProcessJob {
     private static final String JOB_KEY = "weft-job";
     private static final String ADDRESS_KEY = "weft-address";
+
+    private static final String SLURM_TASKS = "SLURM_STEP_NUM_TASKS";
+    private static final List<String> SIGNS_OF_A_LAUNCHER =
+            List.of(Pmi.DESCRIPTOR, Pmix.NAMESPACE, "PMI_RANK", "PMI_PORT", "OMPI_COMM_WORLD_RANK", SLURM_TASKS);
 
     private static final Duration WAIT_FOR_CAUSE = Duration.ofSeconds(1);
 
@@ -56,12 +61,7 @@ public final class PmiJob extends ProcessJob {
 
     /** Joins the job that an environment describes, if any. It throws rather than make one job of each process. */
     public static Optional<ProcessJob> join(Map<String, String> environment, Settings settings) {
-        Optional<String> variable = Stream.of(
-                        Pmi.DESCRIPTOR, Pmix.NAMESPACE, "PMI_RANK", "PMI_PORT", "OMPI_COMM_WORLD_RANK")
-                .filter(environment::containsKey)
-                .findFirst()
-                .or(() -> Optional.of("SLURM_STEP_NUM_TASKS")
-                        .filter(name -> !environment.getOrDefault(name, "1").equals("1")));
+        Optional<String> variable = launcherVariable(environment);
         if (variable.isPresent() && settings.get(Setting.FAULT_TOLERANCE)) {
             throw new WeftException(
                     ErrorClass.SETTING,
@@ -85,6 +85,18 @@ public final class PmiJob extends ProcessJob {
                             + e.getMessage(),
                     e);
         }
+    }
+
+    /** Returns the first sign of a launcher that is meant for this process, and not for a rank that it descends from. */
+    private static Optional<String> launcherVariable(Map<String, String> environment) {
+        for (String name : SIGNS_OF_A_LAUNCHER) {
+            String value = environment.get(name);
+            boolean isSign = value != null && !(name.equals(SLURM_TASKS) && value.equals("1"));
+            if (isSign && !Ancestors.isFromRank(name, environment.getOrDefault(name, ""))) {
+                return Optional.of(name);
+            }
+        }
+        return Optional.empty();
     }
 
     @Override

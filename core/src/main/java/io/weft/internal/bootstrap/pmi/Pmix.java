@@ -7,6 +7,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
+import io.weft.internal.bootstrap.Ancestors;
 import io.weft.internal.bootstrap.Placement;
 import io.weft.internal.config.Setting;
 import io.weft.internal.config.Settings;
@@ -47,18 +48,32 @@ final class Pmix implements KeyValueStore {
     private final int program;
 
     Pmix(Settings settings) throws IOException {
+        this.library = load(settings);
+        require("PMIx_Init", self, NULL, 0L);
+        this.size = number(WHOLE_JOB, "pmix.job.size");
+        this.program = programOrZero();
+    }
+
+    /** Unless the user has chosen a library, takes the launcher's own, which may lie in a prefix that the loader does not search. */
+    private static SymbolLookup load(Settings settings) throws IOException {
+        String name = settings.get(Setting.PMIX_LIBRARY);
+        String ofLauncher =
+                name.equals(Setting.PMIX_LIBRARY.defaultValue()) ? Ancestors.fileOfLibrary("libpmix.so") : null;
+        if (ofLauncher != null) {
+            try {
+                return SymbolLookup.libraryLookup(ofLauncher, Arena.global());
+            } catch (IllegalArgumentException e) {
+                // A rank in a container may not have the launcher's files.
+            }
+        }
         try {
-            this.library = SymbolLookup.libraryLookup(settings.get(Setting.PMIX_LIBRARY), Arena.global())
-                    .or(Linker.nativeLinker().defaultLookup());
+            return SymbolLookup.libraryLookup(name, Arena.global());
         } catch (IllegalArgumentException e) {
             throw new IOException(
                     "cannot load " + settings.assignment(Setting.PMIX_LIBRARY) + "; install libpmix, or set "
                             + Setting.PMIX_LIBRARY.variable() + " to its file",
                     e);
         }
-        require("PMIx_Init", self, NULL, 0L);
-        this.size = number(WHOLE_JOB, "pmix.job.size");
-        this.program = programOrZero();
     }
 
     private int programOrZero() {
@@ -122,14 +137,13 @@ final class Pmix implements KeyValueStore {
 
     @Override
     public String get(int rank, String key) throws IOException {
-        return get(rank, key, STRING, value -> {
-            MemorySegment text = value.get(ADDRESS, VALUE_DATA).reinterpret(Long.MAX_VALUE);
-            try {
-                return text.getString(0);
-            } finally {
-                call("free", text);
-            }
-        });
+        return get(
+                rank,
+                key,
+                STRING,
+                value -> value.get(ADDRESS, VALUE_DATA)
+                        .reinterpret(Long.MAX_VALUE)
+                        .getString(0));
     }
 
     private int number(int rank, String key) throws IOException {
@@ -143,12 +157,29 @@ final class Pmix implements KeyValueStore {
             MemorySegment result = arena.allocate(ADDRESS);
             int status = call("PMIx_Get", owner, arena.allocateFrom(key), NULL, 0L, result);
             MemorySegment value = result.get(ADDRESS, 0).reinterpret(VALUE_BYTES);
-            if (status != 0 || value.address() == 0 || value.get(JAVA_SHORT, 0) != type) {
+            if (status != 0 || value.address() == 0) {
                 throw new IOException("PMIx has no " + key + " of rank " + rank + " (status " + status + ")");
             }
-            T read = reader.apply(value);
-            call("free", value);
-            return read;
+            try {
+                if (value.get(JAVA_SHORT, 0) != type) {
+                    throw new IOException("PMIx has " + key + " of rank " + rank + " with another type");
+                }
+                return reader.apply(value);
+            } finally {
+                release(value);
+            }
+        }
+    }
+
+    /**
+     * Only the library knows which malloc it has used, since a program may bring its own. An older one has macros in the
+     * place of these functions, and a few bytes for each peer then stay allocated.
+     */
+    private void release(MemorySegment value) {
+        if (library.find("PMIx_Value_free").isPresent()) {
+            call("PMIx_Value_free", value, 1L);
+        } else if (library.find("PMIx_Value_destruct").isPresent()) {
+            call("PMIx_Value_destruct", value);
         }
     }
 
@@ -171,7 +202,7 @@ final class Pmix implements KeyValueStore {
         }
     }
 
-    /** The arguments' Java types give the C types. The result of {@code free} means nothing. */
+    /** The arguments' Java types give the C types. The result of a void function means nothing. */
     private int call(String function, Object... arguments) {
         MethodHandle handle = functions.computeIfAbsent(
                 function,
