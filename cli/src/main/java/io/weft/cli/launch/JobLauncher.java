@@ -85,6 +85,19 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
         this.nodeDaemon = new NodeDaemon(id, this);
     }
 
+    /** Returns a launcher that has no ranks of its own, and spawns a job for a process that it has not started. */
+    public static JobLauncher ofSingleton() throws IOException {
+        return new JobLauncher(new JobOutput(false, false, null), null);
+    }
+
+    /** Waits for the jobs that {@link #ofSingleton} has spawned, and returns the exit status. */
+    public int awaitSpawned() throws InterruptedException {
+        Failure failure = state.awaitOutcome();
+        stop();
+        explain(failure);
+        return failure == null ? 0 : failure.status();
+    }
+
     /** Compiles a program if it is a source file. */
     public Program prepare(Program program) throws IOException {
         return SourceCompiler.prepare(program, nodeDaemon::newFolder);
@@ -315,7 +328,8 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
             case AWAIT_ROOM -> output.awaitRoom(in.readBoolean());
             case AWAIT_CAUSE -> monitor().monitor.awaitCause(rank);
             case JOIN -> state.join(rank);
-            case SPAWN -> spawn(SpawnCodec.decode(in.readBytes()));
+            case SPAWN ->
+                spawn(SpawnCodec.decode(in.readBytes()), plan().programs().getFirst(), plan().networked());
             default -> throw new ProtocolException(kind + " is not a request");
         }
         return new byte[0];
@@ -341,7 +355,7 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
     }
 
     /** Starts a spawned job on the launcher's host, or throws with the reason. If either job fails, both end. */
-    private synchronized void spawn(SpawnRequest request) throws IOException {
+    public synchronized void spawn(SpawnRequest request, Program parent, boolean parentIsNetworked) throws IOException {
         long ranks =
                 request.parts().stream().mapToLong(SpawnRequest.Part::ranks).sum();
         if (closed || ranks > Mapper.MOST_RANKS) {
@@ -355,10 +369,10 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
             List<Part> parts = new ArrayList<>();
             for (SpawnRequest.Part part : request.parts()) {
                 parts.add(new Part(
-                        child.prepare(programOf(part, request.classPath())),
+                        child.prepare(programOf(part, request.classPath(), parent)),
                         Collections.nCopies(part.ranks(), Machine.name())));
             }
-            child.start(parts, LaunchOptions.SPAWNED, plan().networked(), request.port());
+            child.start(parts, LaunchOptions.SPAWNED, parentIsNetworked, request.port());
         } catch (IOException | LaunchException e) {
             child.stop();
             throw new IOException("cannot spawn: " + e.getMessage(), e);
@@ -368,8 +382,7 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
         Thread.ofPlatform().name("weft-spawned").daemon().start(() -> superviseSpawned(child));
     }
 
-    private Program programOf(SpawnRequest.Part part, String classPath) {
-        Program parent = plan().programs().getFirst();
+    private static Program programOf(SpawnRequest.Part part, String classPath, Program parent) {
         Map<String, String> variables = new HashMap<>(parent.variables());
         variables.put(ClassPath.VARIABLE, classPath);
         return new Program(
