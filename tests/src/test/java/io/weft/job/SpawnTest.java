@@ -44,6 +44,23 @@ public class SpawnTest {
                 .hasSize(2);
     }
 
+    private static Command alone(String role) {
+        return Command.java(SpawnTest.class, role)
+                .with("PATH", Command.ROOT.resolve("bin") + ":" + System.getenv("PATH"));
+    }
+
+    @Test
+    void aProcessWithoutALauncherSpawns() {
+        assertThat(alone("parent").run().succeeded().lines())
+                .containsExactly("[parent 0, first 0, second 1, second 1]");
+    }
+
+    @Test
+    void aProcessWithoutALauncherLearnsOfAMissingProgramAndOfAFailedChild() {
+        assertThat(alone("missing").run().succeeded().lines()).containsExactly("refused");
+        assertThat(alone("unlucky").run().failedWith(1)).contains("exited with status 3");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"sm", "tcp"})
     void jobsOfTwoLaunchersMeetByAName(String transport, @TempDir Path names) {
@@ -70,7 +87,7 @@ public class SpawnTest {
                                     List.of(
                                             Spawn.of(1, SpawnTest.class, "first"),
                                             Spawn.of(2, SpawnTest.class, "second")),
-                                    1));
+                                    world.size() - 1));
                 case "unlucky" ->
                     world.spawn(List.of(Spawn.of(1, SpawnTest.class, "failing")), 0)
                             .barrier();

@@ -74,7 +74,8 @@ public interface Job {
 
     /** Starts another job. If either job fails, both end. */
     default void spawn(SpawnRequest request) {
-        throw new WeftException(ErrorClass.SPAWN, "only a job that weft run has started can spawn another");
+        throw new WeftException(
+                ErrorClass.SPAWN, "only a job that weft run has started, or a process that has no launcher, can spawn");
     }
 
     /** Tells whether the job has a job monitor. */

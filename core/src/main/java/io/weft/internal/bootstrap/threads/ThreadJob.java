@@ -6,6 +6,7 @@ import io.weft.WeftException;
 import io.weft.internal.bootstrap.Job;
 import io.weft.internal.bootstrap.Rank;
 import io.weft.internal.bootstrap.SecondaryErrors;
+import io.weft.internal.bootstrap.launcher.SingletonSpawner;
 import io.weft.internal.config.Setting;
 import io.weft.internal.config.Settings;
 import io.weft.internal.config.ThreadMode;
@@ -47,6 +48,7 @@ public final class ThreadJob {
     private final List<TagEngine> engines = new ArrayList<>();
     private int running;
     private @Nullable Messaging messaging;
+    private @Nullable SingletonSpawner spawner;
     private @Nullable WeftException failure;
 
     /** What each rank does. */
@@ -85,13 +87,27 @@ public final class ThreadJob {
         return new ThreadJob(1).ranks.getFirst();
     }
 
-    /** No thread supervises a singleton job, so its rank runs the final checks as it leaves. */
-    void finishIfSingleton() {
-        boolean unsupervised;
-        synchronized (this) {
-            unsupervised = threads.isEmpty() && failure == null;
+    synchronized boolean isSingleton() {
+        return threads.isEmpty();
+    }
+
+    synchronized SingletonSpawner spawner() {
+        if (spawner == null) {
+            spawner = new SingletonSpawner(new Host()::fail);
         }
-        if (unsupervised) {
+        return spawner;
+    }
+
+    /** No thread supervises a singleton job, so its rank waits for spawned jobs and runs the final checks as it leaves. */
+    void finishIfSingleton() {
+        SingletonSpawner used;
+        synchronized (this) {
+            used = spawner;
+        }
+        if (used != null) {
+            used.awaitAll();
+        }
+        if (isSingleton() && !hasFailed()) {
             runFinalChecks();
         }
     }
@@ -207,6 +223,9 @@ public final class ThreadJob {
             return;
         }
         failure = cause;
+        if (spawner != null) {
+            spawner.stop();
+        }
         engines.forEach(engine -> engine.progress().abort(reason(cause)));
         ranks.forEach(threadRank -> threadRank.address.completeExceptionally(cause));
         threads.forEach(Thread::interrupt);

@@ -4,6 +4,7 @@ import io.weft.ErrorClass;
 import io.weft.RankFailedException;
 import io.weft.WeftException;
 import io.weft.internal.bootstrap.Job;
+import io.weft.internal.bootstrap.SpawnRequest;
 import io.weft.internal.monitor.Notice;
 import io.weft.internal.monitor.RankReport;
 import io.weft.internal.monitor.client.MonitorClient;
@@ -78,6 +79,15 @@ final class ThreadRank implements Job {
             return job.ranks.get(other).address.join();
         } catch (CompletionException e) {
             throw new WeftException(ErrorClass.ABORTED, "the job is ending", e.getCause());
+        }
+    }
+
+    @Override
+    public void spawn(SpawnRequest request) {
+        if (job.isSingleton()) {
+            job.spawner().spawn(request);
+        } else {
+            Job.super.spawn(request);
         }
     }
 
