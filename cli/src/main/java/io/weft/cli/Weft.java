@@ -35,6 +35,7 @@ public final class Weft {
             InfoCommand.class,
             PerfCommand.class,
             BenchCommand.class,
+            SpawnCommand.class,
             DaemonCommand.class);
 
     private Weft() {}
