@@ -4,6 +4,7 @@
 #include <jni.h>
 #include <libgen.h>
 #include <locale.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -16,7 +17,7 @@
 #include "process.h"
 #include "shim.h"
 
-enum { MOST_OPTIONS = 256, LARGEST_STACK = 1 << 30 };
+enum { MOST_OPTIONS = 256, LARGEST_STACK = 1 << 30, AMPLE_GIB = 32 };
 
 static forward *(*binder)(const char *name);
 
@@ -102,6 +103,22 @@ static char *options_of_job(void) {
     return text("-XX:MaxRAMPercentage=%lde-6\n-XX:InitialRAMPercentage=%lde-6\n-XX:ErgoHeapSizeLimit=30g", millionths, millionths / 16);
 }
 
+/* Under a low ulimit -v the JVM would not start with its usual reservations. Its heap leaves most of the space to the program. */
+static char *options_of_address_space(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur >= (rlim_t) AMPLE_GIB << 30) {
+        return "";
+    }
+    long kib = (long) (limit.rlim_cur >> 10);
+#ifdef M_ARENA_MAX
+    /* Each arena of malloc reserves 64 MiB, and each thread would get one. */
+    if (getenv("MALLOC_ARENA_MAX") == NULL) {
+        mallopt(M_ARENA_MAX, 1 + (int) (limit.rlim_cur >> 31));
+    }
+#endif
+    return text("-XX:CompressedClassSpaceSize=%ldk\n-XX:ErgoHeapSizeLimit=%ldk", kib / 32, kib / 4);
+}
+
 static JNIEnv *create_jvm(JavaVM **jvm) {
     const char *home = getenv("WEFT_JAVA_HOME");
     void *library = dlopen(text("%s/lib/server/libjvm.so", home != NULL && *home ? home : JDK_HOME), RTLD_NOW | RTLD_GLOBAL);
@@ -127,8 +144,9 @@ static JNIEnv *create_jvm(JavaVM **jvm) {
     while (options[count].optionString != NULL) {
         count++;
     }
+    char *lines = text("%s\n%s", options_of_job(), options_of_address_space());
     char *rest;
-    for (char *line = strtok_r(options_of_job(), "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
+    for (char *line = strtok_r(lines, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
         if (count == MOST_OPTIONS) {
             fail("cannot start Java", "it has too many options");
         }

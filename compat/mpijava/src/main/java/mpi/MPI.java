@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.weft.mpi.Mpi;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The start and the end of MPI, and its constants, which have the values of MPJ Express. */
@@ -98,6 +99,7 @@ public class MPI {
     public static final Status EMPTY_STATUS = new Status();
 
     private static final int LAUNCHER_ARGUMENTS = 3;
+    private static final Set<String> DEVICES = Set.of("smpdev", "niodev", "hybdev", "mxdev", "native");
     private static final double SECONDS_PER_TICK = 1e-9;
     private static final double CLOCK_ORIGIN = System.currentTimeMillis() / 1e3 - System.nanoTime() * SECONDS_PER_TICK;
     private static volatile Errhandler errhandler = ERRORS_RETURN;
@@ -112,9 +114,11 @@ public class MPI {
         COMM_SELF.attach(mpi.self());
         // Programs start their clocks here, since the ranks of MPJ Express leave this call together.
         COMM_WORLD.Barrier();
+        // The first need not be this rank: under mpirun, every rank gets "0 0 native".
         boolean launched = argv.length >= LAUNCHER_ARGUMENTS
-                && argv[0].equals(Integer.toString(mpi.world().rank()))
-                && (argv[2].endsWith("dev") || argv[2].equals("native"));
+                && !argv[0].isEmpty()
+                && Character.isDigit(argv[0].charAt(0))
+                && DEVICES.contains(argv[2]);
         return launched ? Arrays.copyOfRange(argv, LAUNCHER_ARGUMENTS, argv.length) : argv;
     }
 

@@ -1,16 +1,16 @@
 package io.weft.cli;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import io.weft.cli.hosts.Allocation;
 import io.weft.cli.hosts.Host;
-import io.weft.cli.hosts.Mapper;
-import io.weft.cli.launch.JobLauncher;
-import io.weft.cli.launch.JobOutput;
-import io.weft.cli.launch.LaunchOptions;
+import io.weft.cli.hosts.HostLists;
 import io.weft.cli.program.ClassPath;
 import io.weft.cli.program.LaunchException;
 import io.weft.cli.program.MpiBinding;
-import io.weft.cli.program.Program;
+import io.weft.cli.program.Placeholders;
+import io.weft.internal.config.Setting;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,14 +18,17 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Unmatched;
 
+/** {@code weft mpjrun}, which turns its options into those of {@code weft run}. */
 @Command(
         name = "mpjrun",
         description = "Starts a program for MPJ Express, with the options of mpjrun.sh.",
@@ -34,24 +37,47 @@ import picocli.CommandLine.Unmatched;
         footer = {
             "  mpjrun -np 4 Hello.java",
             "  mpjrun -np 4 -cp classes -Xmx2g com.example.Main input.dat",
-            "  mpjrun -np 4 -jar solver.jar"
+            "  mpjrun -np 8 -dev niodev -machinesfile hosts -jar solver.jar"
         })
 final class MpjRunCommand implements Callable<Integer> {
+    private static final String MULTICORE = "multicore";
+
     /** What the third argument of a program is, by the name that the option takes. */
     private static final Map<String, String> DEVICES =
-            Map.of("multicore", "smpdev", "niodev", "niodev", "hybdev", "niodev", "mxdev", "mxdev", "native", "native");
+            Map.of(MULTICORE, "smpdev", "niodev", "niodev", "hybdev", "niodev", "mxdev", "mxdev", "native", "native");
 
-    private static final Pattern JVM_OPTION =
-            Pattern.compile("-([DX].+|-.+=.*|[ed]a(:.*)?|server|verbose.*|(java)?agent.+)");
+    /** With these, MPJ Express takes its hosts from {@link #MACHINES} unless it is given another file. */
+    private static final Set<String> CLUSTER_DEVICES = Set.of("niodev", "hybdev", "mxdev");
 
-    @Option(names = "-np", paramLabel = "N", description = "The number of ranks. The default is one per core.")
-    private int ranks = Runtime.getRuntime().availableProcessors();
+    private static final Path MACHINES = Path.of("machines");
+
+    private static final Pattern JVM_OPTION = Pattern.compile(
+            "-([DX].+|-.+=.*|-enable-preview|[ed]s?a(:.*)?|(en|dis)able\\w*assertions.*|server|verbose.*|(java)?agent.+)");
+
+    private static final Pattern YARN_OPTION = Pattern.compile(
+            "-(yarn(Queue)?|debugYarn|am(Mem|Cores|Priority)|container(Mem|Cores)|mpjContainerPriority|appName|hdfsFolder)");
+
+    private static final Map<String, String> REFUSED = Map.of(
+            "-src", "Weft copies no folder to other hosts; put the program on a shared file system",
+            "-debug", "to debug a rank, use mpirun --debug with mpj.jar on the class path",
+            "-profile", "Weft does not start TAU; for a trace, use mpirun --trace with mpj.jar on the class path");
+
+    @Option(
+            names = "-np",
+            paramLabel = "N",
+            description = "The number of ranks. The default is one per slot of an allocation, or else per core.")
+    private @Nullable Integer ranks;
 
     @Option(
             names = "-dev",
             paramLabel = "DEVICE",
-            description = "multicore, niodev, hybdev, mxdev or native. Weft chooses its transports itself.")
-    private String device = "multicore";
+            description =
+                    "multicore stays on this host. niodev, hybdev and mxdev read the file machines if there is one."
+                            + " native is accepted too. Weft chooses its transports itself.")
+    private @Nullable String device;
+
+    @Option(names = "-machinesfile", paramLabel = "FILE", description = "A file with one host on each line.")
+    private @Nullable Path machinesFile;
 
     @Option(
             names = {"-cp", "-classpath"},
@@ -60,10 +86,16 @@ final class MpjRunCommand implements Callable<Integer> {
     private String classPath = ClassPath.inherited(System.getenv());
 
     @Option(names = "-wdir", paramLabel = "FOLDER", description = "The ranks' working folder.")
-    private Path folder = Path.of(".");
+    private @Nullable Path folder;
 
     @Option(names = "-jar", description = "Says that the program is a jar.")
     private boolean jar;
+
+    @Option(
+            names = {"-dport", "-psl", "-mxboardnum"},
+            paramLabel = "N",
+            description = "Have no effect.")
+    int ignored;
 
     @Unmatched
     private List<String> jvmOptions = new ArrayList<>();
@@ -83,46 +115,68 @@ final class MpjRunCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         check();
-        List<String> hosts = new Mapper("slot").map(ranks, List.of(Host.here()), _ -> 1);
-        List<String> words = jar ? List.of("java", "-jar", program) : List.of(program);
-        String path = ClassPath.absolute(classPath + File.pathSeparator + folder);
-        try (JobLauncher launch = new JobLauncher(new JobOutput(false, false, null), null)) {
-            Program prepared = launch.prepare(new Program(
-                    MpiBinding.MPJ_EXPRESS,
-                    words,
-                    path,
-                    jvmOptions,
-                    Map.of(),
-                    Path.of("").toAbsolutePath().toString(),
-                    folder.toAbsolutePath().toString(),
-                    null));
-            List<JobLauncher.Part> parts = new ArrayList<>();
-            for (int rank = 0; rank < ranks; rank++) {
-                List<String> own = new ArrayList<>(
-                        List.of(Integer.toString(rank), Integer.toString(ranks), requireNonNull(DEVICES.get(device))));
-                own.addAll(arguments);
-                parts.add(new JobLauncher.Part(prepared.withMoreArguments(own), hosts.subList(rank, rank + 1)));
-            }
-            return launch.run(parts, LaunchOptions.PLAIN);
+        List<String> words = placement();
+        if (folder != null) {
+            words.addAll(List.of("--wdir", folder.toString()));
         }
+        words.addAll(
+                List.of("-cp", ClassPath.absolute(classPath + File.pathSeparator + requireNonNullElse(folder, "."))));
+        jvmOptions.forEach(option -> words.add("-J=" + option));
+        words.addAll(jar ? List.of("java", "-jar", program) : List.of(program));
+        words.addAll(List.of(
+                Placeholders.RANK,
+                Placeholders.SIZE,
+                requireNonNull(DEVICES.get(requireNonNullElse(device, MULTICORE)))));
+        arguments.forEach(argument -> words.add(argument.equals(":") ? Placeholders.COLON : argument));
+        return RunCommand.run(MpiBinding.MPJ_EXPRESS, words);
+    }
+
+    /** Returns the options for the hosts and the number of ranks. Without any, {@code weft run} fills the allocation. */
+    private List<String> placement() throws InterruptedException {
+        List<String> words = new ArrayList<>();
+        Path machines = machines();
+        if (MULTICORE.equals(device)) {
+            // With any agent but srun, the launcher starts its own host's ranks itself.
+            words.addAll(List.of("--host", "localhost", "-x", Setting.LAUNCH_AGENT.variable() + "=ssh"));
+        } else if (machines != null) {
+            // Ranks beyond the slots are spread evenly and in blocks, which is what MPJ Express does.
+            for (Host host : Allocation.withOneSlotByDefault(HostLists.ofFile(machines))) {
+                String name = host.name().contains(":") ? "[" + host.name() + "]" : host.name();
+                words.addAll(List.of("--host", name + ":" + host.slots()));
+            }
+        } else if (ranks == null && !Allocation.hosts(System.getenv()).isEmpty()) {
+            return words;
+        }
+        words.add("-np");
+        words.add(
+                Integer.toString(requireNonNullElse(ranks, Runtime.getRuntime().availableProcessors())));
+        return words;
+    }
+
+    private @Nullable Path machines() {
+        boolean readsDefault = device != null && CLUSTER_DEVICES.contains(device) && Files.exists(MACHINES);
+        return machinesFile == null && readsDefault ? MACHINES : machinesFile;
     }
 
     private void check() {
-        var _ = RunCommand.check(System.getenv());
-        if (!DEVICES.containsKey(device)) {
+        jvmOptions.forEach(MpjRunCommand::checkUnmatched);
+        if (device != null && !DEVICES.containsKey(device)) {
             throw new LaunchException(
                     LaunchException.USAGE,
                     "-dev is one of " + String.join(", ", new TreeSet<>(DEVICES.keySet())) + ", not " + device);
         }
-        if (!Files.isDirectory(folder)) {
+        if (folder != null && !Files.isDirectory(folder)) {
             throw new LaunchException(LaunchException.USAGE, "-wdir " + folder + " is no folder");
         }
-        jvmOptions.stream()
-                .filter(JVM_OPTION.asMatchPredicate().negate())
-                .findFirst()
-                .ifPresent(option -> {
-                    throw new LaunchException(
-                            LaunchException.USAGE, option + " is an option of neither mpjrun nor the JVM");
-                });
+    }
+
+    private static void checkUnmatched(String option) {
+        String reason = YARN_OPTION.matcher(option).matches() ? "Weft does not run on YARN" : REFUSED.get(option);
+        if (reason != null) {
+            throw new LaunchException(LaunchException.USAGE, option + " is not supported: " + reason);
+        }
+        if (!JVM_OPTION.matcher(option).matches()) {
+            throw new LaunchException(LaunchException.USAGE, option + " is an option of neither mpjrun nor the JVM");
+        }
     }
 }

@@ -28,6 +28,7 @@ class CProcessTest {
     private static CCompiler c;
     private static String crash;
     private static String finalize;
+    private static String family;
 
     /** Closes at once, or after a barrier. */
     public static final class JavaRank {
@@ -46,6 +47,7 @@ class CProcessTest {
         c = new CCompiler(folder);
         crash = c.program("crash");
         finalize = c.program("finalize");
+        family = c.program("family");
     }
 
     private static Path peer(String name) {
@@ -54,12 +56,13 @@ class CProcessTest {
         return peer;
     }
 
-    private static Command under(String launcher, int ranks, String program) {
-        return Command.of(peer(launcher) + "/bin/mpiexec", "-n", Integer.toString(ranks), program)
+    private static Command under(String launcher, int ranks, String... program) {
+        List<String> words = new ArrayList<>(List.of("-n", Integer.toString(ranks)));
+        words.addAll(List.of(program));
+        return Command.of(peer(launcher) + "/bin/mpiexec", words)
                 .with("OMPI_ALLOW_RUN_AS_ROOT", "1")
                 .with("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1")
-                .with("PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe")
-                .with("WEFT_PMIX_LIBRARY", peer("openmpi") + "/lib/libpmix.so.2");
+                .with("PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe");
     }
 
     private static String buildWith(String peer, String name, String... words) {
@@ -88,6 +91,37 @@ class CProcessTest {
                 .contains("errors of 0", "errors of 1", "rank 1 was killed by SIG" + signal);
         assertThat(outcome.output().lines()).containsExactlyInAnyOrder("output of 0", "output of 1");
         assertThat(c.folder()).isDirectoryNotContaining("glob:**/hs_err*");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"weft", "mpich", "openmpi"})
+    void aChildOfARankIsAJobOfItsOwnWhileAWrapperStillWorks(String launcher) {
+        String[] wrapped = {"sh", "-c", "\"$0\" \"$0\"; exit $?", family};
+        Command job = launcher.equals("weft") ? c.job(2, wrapped) : under(launcher, 2, wrapped);
+        assertThat(job.run().succeeded().lines()).containsExactly("passed on 1", "passed on 2");
+    }
+
+    @Test
+    void aRankLoadsThePmixOfItsLauncher() {
+        assertThat(under("openmpi", 1, family, "exec grep libpmix /proc/$PPID/maps")
+                        .run()
+                        .succeeded())
+                .contains(peer("openmpi") + "/lib/libpmix.so");
+    }
+
+    @Test
+    void aProcessWithoutALauncherSpawns() {
+        assertThat(Command.of(family, "spawn").run().succeeded().lines())
+                .containsExactlyInAnyOrder("passed on 1", "passed on 2");
+    }
+
+    @Test
+    void aProgramStartsInFourGigabytesOfAddressSpace() {
+        assertThat(Command.shell("ulimit -v 4000000; exec \"$1\"", finalize)
+                        .run()
+                        .succeeded()
+                        .lines())
+                .containsExactly("passed on 1");
     }
 
     @Test

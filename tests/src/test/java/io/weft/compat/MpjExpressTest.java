@@ -66,8 +66,21 @@ class MpjExpressTest {
 
     @Test
     void aSourceFileGetsThreeArgumentsBeforeItsOwn() {
-        assertThat(linesOf(mpjrun("-np", "2", "Echo.java", "-np", "two words")))
-                .containsExactly("0 2 smpdev [-np, two words] plain home", "1 2 smpdev [-np, two words] plain home");
+        assertThat(linesOf(mpjrun("-np", "2", "Echo.java", "-np", ":", "two words")))
+                .containsExactly(
+                        "0 2 smpdev [-np, :, two words] plain home", "1 2 smpdev [-np, :, two words] plain home");
+    }
+
+    /** That is how MPJ Express's own script starts its device native. */
+    @Test
+    void mpirunGivesThisApiToAProgramThatHasItOnItsClassPath() throws IOException {
+        Command.of("bin/weft", "javac", "--mpj", "Echo.java").in(folder).run().succeeded();
+        Path library = Files.createDirectory(folder.resolve("lib"));
+        Files.copy(Command.ROOT.resolve("cli/target/lib/weft-mpijava.jar"), library.resolve("mpj.jar"));
+        assertThat(linesOf(
+                        Command.of("bin/mpirun", "-np", "2", "java", "-cp", "lib/*:.", "Echo", "0", "0", "native", "a")
+                                .in(folder)))
+                .containsExactly("0 0 native [a] plain home", "0 0 native [a] plain home");
     }
 
     @Test
@@ -91,6 +104,10 @@ class MpjExpressTest {
                         "classes",
                         "-wdir",
                         "other folder",
+                        "-psl",
+                        "131072",
+                        "-dport",
+                        "10000",
                         "-Dcolor=red",
                         "Echo",
                         "a")))
@@ -100,7 +117,14 @@ class MpjExpressTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"-dev, fast, 'multicore, mxdev'", "-wdir, nowhere, nowhere is no folder", "-np, 0, 65536"})
+    @CsvSource({
+        "-dev, fast, 'multicore, mxdev'",
+        "-wdir, nowhere, nowhere is no folder",
+        "-np, 0, 65536",
+        "-machinesfile, nowhere, cannot read the hostfile nowhere",
+        "-debug, 8000, -debug is not supported",
+        "-amMem, 512, YARN"
+    })
     void aBadOptionIsNamed(String option, String value, String phrase) {
         assertThat(mpjrun(option, value, "Echo.java").run().failedWith(2)).contains(phrase);
     }

@@ -22,8 +22,8 @@ public record HeapShare(int ranksOfJvm, int ranksOfHost) {
     /** The options of a {@code java} that a script starts. Those on its command line win. */
     static final String VARIABLE = "JDK_JAVA_OPTIONS";
 
-    private static final Pattern NOTICE = Pattern.compile(
-            "NOTE: Picked up " + VARIABLE + ": -XX:MaxRAMPercentage=[\\d.E-]+ -XX:InitialRAMPercentage=[\\d.E-]+\n");
+    private static final Pattern NOTICE = Pattern.compile("NOTE: Picked up " + VARIABLE
+            + ":( -XX:(MaxRAMPercentage|InitialRAMPercentage)=[\\d.E-]+| -XX:CompressedClassSpaceSize=\\d+k)+\n");
 
     private static final double PERCENT_OF_A_LONE_JVM = 25;
     private static final double PERCENT_OF_ALL_HEAPS = 50;

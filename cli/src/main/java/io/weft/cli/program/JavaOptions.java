@@ -45,7 +45,7 @@ final class JavaOptions {
         for (int i = 0; i < options.size(); i++) {
             String[] joined = options.get(i).split("=", 2);
             if (names.contains(joined[0])) {
-                last = joined.length == 2 ? joined[1] : options.get(i + 1);
+                last = joined.length == 2 ? joined[1] : i + 1 < options.size() ? options.get(i + 1) : "";
             }
         }
         return last;

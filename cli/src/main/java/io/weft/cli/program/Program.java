@@ -1,6 +1,5 @@
 package io.weft.cli.program;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -26,12 +25,6 @@ public record Program(
         @Nullable Compiled compiled) {
     /** The files that the compiler has made, by their relative names. */
     public record Compiled(String mainClass, Map<String, byte[]> files) {}
-
-    public Program withMoreArguments(List<String> arguments) {
-        List<String> all = new ArrayList<>(words);
-        all.addAll(arguments);
-        return new Program(binding, all, classPath, jvmOptions, variables, origin, folder, compiled);
-    }
 
     Program with(Compiled classes) {
         return new Program(binding, words, classPath, jvmOptions, variables, origin, folder, classes);

@@ -29,6 +29,11 @@ public final class RankCommand {
     /** Is set by {@code bin/weft} to its file of commands for the JIT. */
     private static final String COMPILE_COMMANDS = "io.weft.compile.commands";
 
+    /** Is set by {@code bin/weft} to an option for the JVM, if the address space is limited. */
+    private static final String CLASS_SPACE = "io.weft.class.space";
+
+    private static final Pattern OWN_CLASS_SPACE = Pattern.compile("-XX:CompressedClassSpaceSize");
+
     private static final Pattern OWN_COMPILE_COMMANDS = Pattern.compile("-XX:CompileCommand");
 
     /** The JVM refuses a cache together with these. */
@@ -93,6 +98,11 @@ public final class RankCommand {
                                     + ",dumponexit=true,filename=\"" + file + "\"");
         }
 
+        /** Returns the line with its {@link Placeholders} replaced. */
+        public Line ofRank(int rank, int size) {
+            return new Line(Placeholders.replace(words, rank, size), isJava, variables, folder);
+        }
+
         private Line with(String... options) {
             List<String> all = new ArrayList<>(words);
             all.addAll(1, List.of(options));
@@ -122,6 +132,10 @@ public final class RankCommand {
         return ClassPath.inherited(environment);
     }
 
+    MpiBinding bindingFor(String classPath) {
+        return program.binding().orThatOn(classPath, folder());
+    }
+
     /** The function puts compiled classes into a folder of this host. */
     public Line line(Function<Program.Compiled, Path> unpacker) {
         Path folder = folder();
@@ -142,19 +156,20 @@ public final class RankCommand {
             words.addFirst(name);
         } else {
             words.addFirst(executable(name));
-            Map<String, String> variables = variables();
+            Map<String, String> variables = variables(bindingFor(libraries()));
             variables.putAll(NativeLibrary.variables(
                     environment,
                     Stream.concat(tuning(program.jvmOptions(), true).stream(), program.jvmOptions().stream())
                             .toList()));
-            if (!heapOptions(program.jvmOptions()).isEmpty()) {
-                String options =
-                        String.join(" ", heap.options()) + " " + environment.getOrDefault(HeapShare.VARIABLE, "");
+            List<String> memory = new ArrayList<>(heapOptions(program.jvmOptions()));
+            memory.addAll(classSpaceOptions(program.jvmOptions()));
+            if (!memory.isEmpty()) {
+                String options = String.join(" ", memory) + " " + environment.getOrDefault(HeapShare.VARIABLE, "");
                 variables.put(HeapShare.VARIABLE, options.strip());
             }
             return new Line(words, false, variables, folder);
         }
-        return new Line(java(java, words), true, variables(), folder);
+        return javaLine(java, words);
     }
 
     /** A host that lacks the launcher's folder stays in its own, as with Open MPI. */
@@ -167,19 +182,32 @@ public final class RankCommand {
     }
 
     /** Returns the ranks' variables, with which a script that runs {@code java} finds this JDK and Weft. */
-    private Map<String, String> variables() {
+    private Map<String, String> variables(MpiBinding binding) {
         Map<String, String> result = new HashMap<>(program.variables());
         result.entrySet().removeIf(variable -> variable.getValue().equals(System.getenv(variable.getKey())));
         result.put("PATH", path());
-        result.put(ClassPath.VARIABLE, ClassPath.withWeft(program.binding(), libraries()));
+        result.put("PWD", workingFolder());
+        result.put(ClassPath.VARIABLE, ClassPath.withWeft(binding, libraries()));
         return result;
+    }
+
+    /** Keeps the inherited name of the ranks' folder, which may lead through a link, as long as it is right. */
+    private String workingFolder() {
+        Path inherited = Path.of(environment.getOrDefault("PWD", ""));
+        try {
+            boolean isRight =
+                    inherited.isAbsolute() && Files.exists(inherited) && Files.isSameFile(inherited, folder());
+            return (isRight ? inherited : folder().toRealPath()).toString();
+        } catch (IOException e) {
+            throw new LaunchException(1, "cannot use the folder " + folder() + ": " + e.getMessage());
+        }
     }
 
     private String path() {
         return JDK_TOOLS + (environment.containsKey("PATH") ? File.pathSeparator + environment.get("PATH") : "");
     }
 
-    private List<String> java(String executable, List<String> given) {
+    private Line javaLine(String executable, List<String> given) {
         List<String> arguments = new ArrayList<>(program.jvmOptions());
         arguments.addAll(given);
         int options = JavaOptions.count(arguments);
@@ -202,8 +230,10 @@ public final class RankCommand {
         // A killed JVM would leave its file of counters behind.
         command.add("-XX:+PerfDisableSharedMem");
         command.addAll(tuning(arguments.subList(0, options), Path.of(executable).startsWith(JDK_TOOLS)));
-        command.addAll(ClassPath.addTo(program.binding(), arguments, options, environment));
-        return command;
+        String ownPath = JavaOptions.lastValue(arguments.subList(0, options), ClassPath.OPTIONS);
+        MpiBinding binding = bindingFor(ownPath.isEmpty() ? libraries() : ownPath);
+        command.addAll(ClassPath.addTo(binding, arguments, options, environment));
+        return new Line(command, true, variables(binding), folder());
     }
 
     /** Returns the options that fit a JVM to its host, but for those that would clash with the user's. */
@@ -212,6 +242,7 @@ public final class RankCommand {
         if (!options.isEmpty() && !mayHave(chosen, HeapShare.OWN_SIZE)) {
             options.add(HeapShare.LIMIT);
         }
+        options.addAll(classSpaceOptions(chosen));
         // Two collectors would be an error.
         if (Runtime.getRuntime().availableProcessors() < heap.ranksOfHost() * CORES_FOR_PARALLEL_COLLECTION
                 && !mayHave(chosen, COLLECTOR)) {
@@ -231,6 +262,13 @@ public final class RankCommand {
     /** A size in a file of arguments comes later on the command line, and wins by that. */
     private List<String> heapOptions(List<String> chosen) {
         return withVariables(chosen).anyMatch(HeapShare.OWN_SIZE.asPredicate()) ? List.of() : heap.options();
+    }
+
+    private List<String> classSpaceOptions(List<String> chosen) {
+        String option = System.getProperty(CLASS_SPACE, "");
+        return option.isEmpty() || withVariables(chosen).anyMatch(OWN_CLASS_SPACE.asPredicate())
+                ? List.of()
+                : List.of(option);
     }
 
     /** Tells whether the user may have given a JVM some kind of option. */

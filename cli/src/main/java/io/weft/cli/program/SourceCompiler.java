@@ -47,7 +47,7 @@ public final class SourceCompiler {
                 Path.of(program.origin()).relativize(source).startsWith("..")
                         ? source
                         : Path.of(program.origin()).relativize(source),
-                ClassPath.withWeft(program.binding(), command.libraries()),
+                ClassPath.withWeft(command.bindingFor(command.libraries()), command.libraries()),
                 classes);
         Map<String, byte[]> files = new HashMap<>();
         try (Stream<Path> made = Files.walk(classes)) {
