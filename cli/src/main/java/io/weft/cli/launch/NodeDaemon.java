@@ -203,6 +203,7 @@ final class NodeDaemon implements AutoCloseable {
             recordings.put(environment.ranks().getFirst(), recording);
             line = line.recorded(recording);
         }
+        line = line.ofRank(environment.ranks().getFirst(), environment.size());
         ProcessBuilder builder = new ProcessBuilder(
                         line.boundTo(environment.processors().getFirst()))
                 .directory(line.folder().toFile());
