@@ -116,7 +116,8 @@ static char *options_of_address_space(void) {
         mallopt(M_ARENA_MAX, 1 + (int) (limit.rlim_cur >> 31));
     }
 #endif
-    return text("-XX:CompressedClassSpaceSize=%ldk\n-XX:ErgoHeapSizeLimit=%ldk", kib / 32, kib / 4);
+    /* The JVM warns unless the space for classes is a multiple of 16 MiB. */
+    return text("-XX:CompressedClassSpaceSize=%ldm\n-XX:ErgoHeapSizeLimit=%ldk", 16 * (1 + (kib >> 19)), kib / 4);
 }
 
 static JNIEnv *create_jvm(JavaVM **jvm) {

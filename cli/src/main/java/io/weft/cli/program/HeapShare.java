@@ -23,7 +23,7 @@ public record HeapShare(int ranksOfJvm, int ranksOfHost) {
     static final String VARIABLE = "JDK_JAVA_OPTIONS";
 
     private static final Pattern NOTICE = Pattern.compile("NOTE: Picked up " + VARIABLE
-            + ":( -XX:(MaxRAMPercentage|InitialRAMPercentage)=[\\d.E-]+| -XX:CompressedClassSpaceSize=\\d+k)+\n");
+            + ":( -XX:(MaxRAMPercentage|InitialRAMPercentage)=[\\d.E-]+| -XX:CompressedClassSpaceSize=\\d+m)+\n");
 
     private static final double PERCENT_OF_A_LONE_JVM = 25;
     private static final double PERCENT_OF_ALL_HEAPS = 50;

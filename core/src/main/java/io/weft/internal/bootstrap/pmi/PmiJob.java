@@ -1,6 +1,5 @@
 package io.weft.internal.bootstrap.pmi;
 
-import java.util.List;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.internal.bootstrap.Ancestors;
@@ -16,6 +15,7 @@ import io.weft.internal.util.Version;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
