@@ -54,7 +54,7 @@ public final class Weft {
     public static CommandLine commandLine() {
         CommandLine command = new CommandLine(new Weft()).addSubcommand("run", new CommandLine(RunHelp.spec("run")));
         List.of(PsCommand.class, StackCommand.class, TraceCommand.class, MpjRunCommand.class, JavacCommand.class,
-                        ClassPathCommand.class, InfoCommand.class, PerfCommand.class, BenchCommand.class, DaemonCommand.class)
+                        ClassPathCommand.class, InfoCommand.class, PerfCommand.class, BenchCommand.class, SpawnCommand.class, DaemonCommand.class)
                 .forEach(command::addSubcommand);
         command.setExpandAtFiles(false)
                 .setPosixClusteredShortOptionsAllowed(false)

@@ -91,6 +91,21 @@ class JobScriptsTest {
     }
 
     @Test
+    void hydrasHostfileComesBeforeASchedulerAndAPortGoesToSsh() throws IOException {
+        Files.writeString(folder.resolve("hosts"), "a:2\nb port=2222\n");
+        assertThat(lines(mpirun("-n 4 --display map --do-not-launch true").with("HYDRA_HOST_FILE", "hosts").with("LSB_JOBID", "1").with("LSB_MCPU_HOSTS", "c 2").with("WEFT_LAUNCH_AGENT", agentWithPort())))
+                .containsExactly("host a: ranks 0 1 3", "host b: ranks 2");
+        assertThat(folder.resolve("port-of-b")).hasContent("2222");
+    }
+
+    private String agentWithPort() throws IOException {
+        Path agent = Files.writeString(
+                folder.resolve("ssh"), "#!/bin/sh\n[ $1 != -p ] || { echo $2 >port-of-$3; shift 2; }\nexec ./agent \"$@\"\n");
+        assertThat(agent.toFile().setExecutable(true)).isTrue();
+        return agent.toString();
+    }
+
+    @Test
     void variablesAreSetPassedAndRemoved() {
         String script = "echo $FOO1,$FOO2,$BAR,$OWN,$LIST";
         assertThat(lines(mpirun("--host a -x FOO* -env OWN 1 --append-env LIST[:] z sh -c", script, ":", "-H", "localhost", "--unset-env",

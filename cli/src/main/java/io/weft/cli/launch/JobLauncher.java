@@ -88,6 +88,19 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
         this.nodeDaemon = new NodeDaemon(id, this);
     }
 
+    /** Returns a launcher that has no ranks of its own, and spawns a job for a process that it has not started. */
+    public static JobLauncher ofSingleton() throws IOException {
+        return new JobLauncher(new JobOutput(OutputFormat.PLAIN), null);
+    }
+
+    /** Waits for the jobs that {@link #ofSingleton} has spawned, and returns the exit status. */
+    public int awaitSpawned() throws InterruptedException {
+        Failure failure = state.awaitOutcome();
+        stop();
+        explain(failure);
+        return failure == null ? 0 : failure.status();
+    }
+
     /** Compiles a program if it is a source file. */
     public Program prepare(Program program) throws IOException {
         return SourceCompiler.prepare(program, nodeDaemon::newFolder);
@@ -111,7 +124,7 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
         startsOwnRanks = !remoteShell.isSlurm();
         List<String> others = hosts.stream().map(Host::name).distinct().filter(host -> remoteShell.isSlurm() || !host.equals(Machine.name()))
                 .toList();
-        remoteDaemons.addAll(RemoteDaemon.start(others, remoteShell, this));
+        remoteDaemons.addAll(RemoteDaemon.start(others, remoteShell.withPortsOf(hosts), this));
         return state.awaitHosts(others.size());
     }
 
@@ -330,7 +343,8 @@ Thread control = ControlSocket.open(nodeDaemon, plan(), this::stacks);
             case AWAIT_ROOM -> output.awaitRoom(in.readBoolean());
             case AWAIT_CAUSE -> monitor().monitor.awaitCause(rank);
             case JOIN -> state.join(rank);
-            case SPAWN -> spawn(SpawnCodec.decode(in.readBytes()));
+            case SPAWN ->
+                spawn(SpawnCodec.decode(in.readBytes()), plan().programs().getFirst(), plan().networked());
             default -> throw new ProtocolException(kind + " is not a request");
         }
         return new byte[0];
@@ -356,7 +370,7 @@ Thread control = ControlSocket.open(nodeDaemon, plan(), this::stacks);
     }
 
     /** Starts a spawned job on the launcher's host, or throws with the reason. If either job fails, both end. */
-    private synchronized void spawn(SpawnRequest request) throws IOException {
+    public synchronized void spawn(SpawnRequest request, Program parent, boolean parentIsNetworked) throws IOException {
         long ranks =
                 request.parts().stream().mapToLong(SpawnRequest.Part::ranks).sum();
         if (closed || ranks > Mapper.MOST_RANKS) {
@@ -370,10 +384,10 @@ Thread control = ControlSocket.open(nodeDaemon, plan(), this::stacks);
             List<Part> parts = new ArrayList<>();
             for (SpawnRequest.Part part : request.parts()) {
                 parts.add(new Part(
-                        child.prepare(programOf(part, request.classPath())),
+                        child.prepare(programOf(part, request.classPath(), parent)),
                         Collections.nCopies(part.ranks(), new RankPlace(Machine.name()))));
             }
-            child.start(parts, LaunchOptions.SPAWNED, plan().networked(), request.port());
+            child.start(parts, LaunchOptions.SPAWNED, parentIsNetworked, request.port());
         } catch (IOException | LaunchException e) {
             child.stop();
             throw new IOException("cannot spawn: " + e.getMessage(), e);
@@ -383,8 +397,7 @@ Thread control = ControlSocket.open(nodeDaemon, plan(), this::stacks);
         Thread.ofPlatform().name("weft-spawned").daemon().start(() -> superviseSpawned(child));
     }
 
-    private Program programOf(SpawnRequest.Part part, String classPath) {
-        Program parent = plan().programs().getFirst();
+    private static Program programOf(SpawnRequest.Part part, String classPath, Program parent) {
         Map<String, String> variables = new HashMap<>(parent.variables());
         variables.put(ClassPath.VARIABLE, classPath);
         return new Program(

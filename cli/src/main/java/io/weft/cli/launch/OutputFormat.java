@@ -12,6 +12,7 @@ import java.time.format.DateTimeFormatter;
  * @param onlyRank the rank whose output alone is kept, or {@link LaunchOptions#NOBODY}
  */
 public record OutputFormat(String prefix, boolean merges, Target output, Target errors, int onlyRank) {
+    static final OutputFormat PLAIN = new OutputFormat("", false, Target.STREAM, Target.STREAM, LaunchOptions.NOBODY);
     /** The files that get a stream, unless that is the empty string, and whether the launcher's own stream gets it. */
     public record Target(String files, boolean copies) {
         public static final Target STREAM = new Target("", true);

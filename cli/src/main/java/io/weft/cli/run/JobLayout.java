@@ -52,7 +52,7 @@ final class JobLayout {
 
     /** Tells whether a command line is written for Hydra, which passes the whole environment to other hosts. */
     static boolean isForHydra(Options program) {
-        return program.has(Option.HYDRA_HOSTS) || program.has(Option.HYDRA_HOSTFILE) || program.has(Option.RANKS_PER_TURN);
+        return program.has(Option.HYDRA_HOSTS) || program.has(Option.HYDRA_HOSTFILE) || program.has(Option.RANKS_PER_TURN) || !Allocation.hydraHostfile(System.getenv()).isEmpty();
     }
 
     private Options giving(Options program, Option option) {
@@ -102,9 +102,7 @@ final class JobLayout {
             return HostLists.ofFile(Path.of(file));
         }
         if (allocation == null) {
-            Map<String, String> environment = new HashMap<>(System.getenv());
-            environment.putAll(variables);
-            allocation = Allocation.hosts(environment);
+            allocation = Allocation.hosts(variables);
         }
         String fallback = job.last(Option.DEFAULT_HOSTFILE);
         return !allocation.isEmpty() ? allocation : fallback != null ? HostLists.ofFile(Path.of(fallback)) : List.of(Host.here());
@@ -112,7 +110,7 @@ final class JobLayout {
 
     /** Returns the hosts if they take ranks in the order of a list, and otherwise none. */
     private List<Host> hostsInTurns(Options source, Options turns, MapPolicy map) throws InterruptedException {
-        String file = source.last(Option.HYDRA_HOSTFILE, namesHosts(source) ? "" : System.getenv().getOrDefault("HYDRA_HOST_FILE", ""));
+        String file = source.last(Option.HYDRA_HOSTFILE, namesHosts(source) ? "" : Allocation.hydraHostfile(System.getenv()));
         List<Host> hosts = source.has(Option.HYDRA_HOSTS)
                 ? HostLists.entries(source.all(Option.HYDRA_HOSTS), 1)
                 : file.isEmpty() ? List.of() : HostLists.entries(Path.of(file), 1);

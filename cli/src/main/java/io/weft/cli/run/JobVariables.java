@@ -51,6 +51,13 @@ final class JobVariables {
         return common;
     }
 
+    /** Returns the launcher's environment as the options change it. */
+    Map<String, String> ofLauncher() {
+        Map<String, String> all = new HashMap<>(environment);
+        all.putAll(common);
+        return all;
+    }
+
     Map<String, String> of(Options program, boolean isFirst) {
         Map<String, String> own = new HashMap<>(common);
         export(isFirst ? List.of() : program.all(Option.EXPORT), own);

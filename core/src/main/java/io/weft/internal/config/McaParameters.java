@@ -18,7 +18,8 @@ public final class McaParameters {
 
     /** These steer a launcher, and mean nothing to a rank. */
     private static final String OF_LAUNCHER =
-            "(orte|prte)_(default_hostfile|keep_fqdn_hostnames|set_default_slots)|(plm|ras|rmaps)(_.*)?|hwloc_base_.*";
+            "(orte|prte)_(default_hostfile|keep_fqdn_hostnames|set_default_slots)|plm_(rsh|ssh)_args"
+                    + "|rmaps_(base|default)_(mapping|ranking)_policy|rmaps_base_oversubscribe|hwloc_(base|default)_binding_policy";
 
     private static final Map<String, String> TRANSPORTS =
             Map.of("self", "self", "sm", "shm", "vader", "shm", "tcp", "tcp");

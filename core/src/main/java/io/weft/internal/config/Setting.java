@@ -183,7 +183,7 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             "",
             ValueType.COMMAND,
             "auto",
-            "The command that starts a process on another host. With auto, that is srun in a Slurm allocation, and otherwise ssh.");
+            "The command that starts a process on another host. With auto, that is the scheduler's own, and otherwise ssh. Of a list such as ssh : rsh, it is the first that is installed.");
     public static final Setting<Long> LAUNCH_TIMEOUT = new Setting<>(
             "launch_timeout",
             "",
