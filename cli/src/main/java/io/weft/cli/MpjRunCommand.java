@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.weft.cli.hosts.Allocation;
-import io.weft.cli.run.RunCommand;
 import io.weft.cli.hosts.Host;
 import io.weft.cli.hosts.HostLists;
 import io.weft.cli.program.ClassPath;
 import io.weft.cli.program.LaunchException;
 import io.weft.cli.program.MpiBinding;
 import io.weft.cli.program.Placeholders;
+import io.weft.cli.run.RunCommand;
 import io.weft.internal.config.Setting;
 import java.io.File;
 import java.io.IOException;

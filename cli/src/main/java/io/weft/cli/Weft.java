@@ -1,16 +1,15 @@
 package io.weft.cli;
 
-import java.io.IOException;
-import io.weft.cli.program.MpiBinding;
-import io.weft.cli.run.RunHelp;
-import io.weft.cli.run.RunCommand;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.cli.launch.Failure;
 import io.weft.cli.program.LaunchException;
-import io.weft.internal.util.Version;
+import io.weft.cli.program.MpiBinding;
+import io.weft.cli.run.RunCommand;
+import io.weft.cli.run.RunHelp;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.util.List;
 import java.util.Set;
 import picocli.CommandLine;
@@ -28,7 +27,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
         versionProvider = Weft.Release.class,
         scope = ScopeType.INHERIT)
 public final class Weft {
-    
 
     private Weft() {}
 
@@ -53,8 +51,18 @@ public final class Weft {
     /** Returns all the commands with their options. */
     public static CommandLine commandLine() {
         CommandLine command = new CommandLine(new Weft()).addSubcommand("run", new CommandLine(RunHelp.spec("run")));
-        List.of(PsCommand.class, StackCommand.class, TraceCommand.class, MpjRunCommand.class, JavacCommand.class,
-                        ClassPathCommand.class, InfoCommand.class, PerfCommand.class, BenchCommand.class, SpawnCommand.class, DaemonCommand.class)
+        List.of(
+                        PsCommand.class,
+                        StackCommand.class,
+                        TraceCommand.class,
+                        MpjRunCommand.class,
+                        JavacCommand.class,
+                        ClassPathCommand.class,
+                        InfoCommand.class,
+                        PerfCommand.class,
+                        BenchCommand.class,
+                        SpawnCommand.class,
+                        DaemonCommand.class)
                 .forEach(command::addSubcommand);
         command.setExpandAtFiles(false)
                 .setPosixClusteredShortOptionsAllowed(false)

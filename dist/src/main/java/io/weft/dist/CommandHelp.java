@@ -1,9 +1,9 @@
 package io.weft.dist;
 
-import io.weft.cli.run.RunHelp;
 import static java.util.Objects.requireNonNull;
 
 import io.weft.cli.Weft;
+import io.weft.cli.run.RunHelp;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +33,8 @@ public final class CommandHelp {
         if (original.equals("run")) {
             return new CommandLine(RunHelp.spec(name));
         }
-        Object options = requireNonNull(Weft.commandLine().getSubcommands().get(original)).getCommand();
+        Object options = requireNonNull(Weft.commandLine().getSubcommands().get(original))
+                .getCommand();
         CommandLine command = new CommandLine(options.getClass()).setCommandName(name);
         command.getCommandSpec().mixinStandardHelpOptions(true);
         return command;

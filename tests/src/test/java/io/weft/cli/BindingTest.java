@@ -52,7 +52,9 @@ class BindingTest {
             write("sys/devices/system/node/node" + processor % 8 / 2 + "/cpulist", around(processor, 2));
             for (int level = 1; level <= 3; level++) {
                 write(folder + "/cache/index" + (level - 1) + "/level", Integer.toString(level));
-                write(folder + "/cache/index" + (level - 1) + "/shared_cpu_list", around(processor, level == 3 ? 2 : 1));
+                write(
+                        folder + "/cache/index" + (level - 1) + "/shared_cpu_list",
+                        around(processor, level == 3 ? 2 : 1));
             }
         }
         write("sys/devices/system/node/node4/cpulist", "");
@@ -64,23 +66,25 @@ class BindingTest {
         return place.host()
                 + all.stream()
                         .filter(processor -> processor < 8 || !all.contains(processor - 8))
-                        .map(processor -> processor % 8 + (processor < 8 ? all.contains(processor + 8) ? "" : "." : "'"))
+                        .map(processor ->
+                                processor % 8 + (processor < 8 ? all.contains(processor + 8) ? "" : "." : "'"))
                         .collect(Collectors.joining());
     }
 
-    private String place(String cpuset, Integer ranks, String mapping, String ranking, String binding) throws IOException {
+    private String place(String cpuset, Integer ranks, String mapping, String ranking, String binding)
+            throws IOException {
         Topology topology = topology(cpuset);
         Mapper mapper = new Mapper(_ -> topology);
-        Mapper.Request request = new Mapper.Request(ranks, HOSTS, false, new MapPolicy(List.of(mapping)), binding, ranking);
-        return mapper.place(request, mapper.chooseHosts(request)).stream().map(BindingTest::text).collect(Collectors.joining(" "));
+        Mapper.Request request =
+                new Mapper.Request(ranks, HOSTS, false, new MapPolicy(List.of(mapping)), binding, ranking);
+        return mapper.place(request, mapper.chooseHosts(request)).stream()
+                .map(BindingTest::text)
+                .collect(Collectors.joining(" "));
     }
 
     /** The places are those that Open MPI 5.0.11 displays for the same topology. A dot marks a core's first processor alone. */
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '"',
-            textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             10 | core               | ""   | core     | a0 a1 a2 a3 a4 a5 a6 a7 b0 b1
             10 | slot               | ""   | core     | a0 a1 a2 a3 a4 a5 a6 a7 b0 b1
             6  | node               | ""   | core     | a0 b0 a1 b1 a2 b2
@@ -107,15 +111,13 @@ class BindingTest {
             6  | package:PE=2       | ""   | ""       | a01 a23 a45 a67 b01 b45
                | slot:PE=2          | ""   | ""       | a01 a23 a45 a67 b01 b23 b45 b67
             """)
-    void ranksGoWhereOpenMpiPutsThem(Integer ranks, String mapping, String ranking, String binding, String places) throws IOException {
+    void ranksGoWhereOpenMpiPutsThem(Integer ranks, String mapping, String ranking, String binding, String places)
+            throws IOException {
         assertThat(place("0-15", ranks, mapping, ranking, binding)).isEqualTo(places);
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '"',
-            textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             0-255        |   | slot                 | ""            | a a a a a a a a b b b b b b b b
             2-5,10-13    |   | ppr:1:socket         | ""            | a23 a45 b23 b45
             2,3,11       | 3 | slot                 | core          | a2. a3 b2.
@@ -128,9 +130,10 @@ class BindingTest {
             0,1          | 6 | slot                 | core          | a0. a1. a0. b0. b1. b0.
             0,4          | 6 | socket               | ""            | a a a b b b
             """)
-    void bindingStaysInsideTheCpusetAndTakesHydrasForms(String cpuset, Integer ranks, String mapping, String binding, String places)
-            throws IOException {
-        assertThat(place(cpuset, ranks, mapping, "", binding).split(" ", -1)).containsExactlyInAnyOrder(places.split(" ", -1));
+    void bindingStaysInsideTheCpusetAndTakesHydrasForms(
+            String cpuset, Integer ranks, String mapping, String binding, String places) throws IOException {
+        assertThat(place(cpuset, ranks, mapping, "", binding).split(" ", -1))
+                .containsExactlyInAnyOrder(places.split(" ", -1));
     }
 
     @ParameterizedTest
@@ -149,12 +152,16 @@ class BindingTest {
     @Test
     void aRankfileGivesEachRankItsHostAndCores() throws IOException {
         Topology topology = topology("0-15");
-        write("ranks", "\uFEFF# all\r\nrank 1=c slot=0:0,1\r\nRank 0 = +n1  slot = 1:0-2\r\nrank 2=c slot=1-2\nrank 3=d slot=0:3;1:*\nrank 4=d");
+        write(
+                "ranks",
+                "\uFEFF# all\r\nrank 1=c slot=0:0,1\r\nRank 0 = +n1  slot = 1:0-2\r\nrank 2=c slot=1-2\nrank 3=d slot=0:3;1:*\nrank 4=d");
         Rankfile file = new Rankfile(root.resolve("ranks"), HOSTS);
-        assertThat(IntStream.range(0, file.size()).mapToObj(rank -> text(file.placeOf(rank, topology, new MapPolicy(List.of())))))
+        assertThat(IntStream.range(0, file.size())
+                        .mapToObj(rank -> text(file.placeOf(rank, topology, new MapPolicy(List.of())))))
                 .containsExactly("b456", "c01", "c12", "d34567", "d");
         assertThatThrownBy(() -> file.hostOf(5)).hasMessageContaining("no line for rank 5");
         write("ranks", "rank 0=a slot=0\nrank 0=a slot=1");
-        assertThatThrownBy(() -> new Rankfile(root.resolve("ranks"), HOSTS)).hasMessageContaining("line 2: rank 0 has a line already");
+        assertThatThrownBy(() -> new Rankfile(root.resolve("ranks"), HOSTS))
+                .hasMessageContaining("line 2: rank 0 has a line already");
     }
 }

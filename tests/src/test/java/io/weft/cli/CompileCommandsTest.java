@@ -18,7 +18,8 @@ class CompileCommandsTest {
         assertThat(commands).isNotEmpty();
         for (String command : commands) {
             String[] words = command.split(" |::", -1);
-            assertThat(Class.forName(words[1], false, getClass().getClassLoader()).getDeclaredMethods())
+            assertThat(Class.forName(words[1], false, getClass().getClassLoader())
+                            .getDeclaredMethods())
                     .as(command)
                     .extracting(Method::getName)
                     .anyMatch(name -> name.matches(words[2].replace("*", ".*")));

@@ -34,7 +34,9 @@ class JobScriptsTest {
     private Command mpirun(String words, String... more) {
         List<String> all = new ArrayList<>(List.of(words.split(" ", -1)));
         all.addAll(List.of(more));
-        return Command.of("bin/mpirun", all).in(folder).with("WEFT_LAUNCH_AGENT", folder.resolve("agent").toString());
+        return Command.of("bin/mpirun", all)
+                .in(folder)
+                .with("WEFT_LAUNCH_AGENT", folder.resolve("agent").toString());
     }
 
     private List<String> lines(Command command) {
@@ -64,9 +66,7 @@ class JobScriptsTest {
 
     /** The hosts of the ranks are those that Hydra 5.0.2 and Open MPI 5.0.11 choose. */
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
             -hosts a,b -n 5                          | a: ranks 0 2 4;b: ranks 1 3
             -hosts a:2,b -n 7                        | a: ranks 0 1 3 4 6;b: ranks 2 5
             -hosts a,b -ppn 2 -n 5                   | a: ranks 0 1 4;b: ranks 2 3
@@ -85,7 +85,8 @@ class JobScriptsTest {
 
     @Test
     void aWrapperScriptLearnsItsRankOnItsHost() {
-        String script = "echo $PMI_RANK $OMPI_COMM_WORLD_SIZE $OMPI_COMM_WORLD_LOCAL_RANK $MPI_LOCALRANKID $MPI_LOCALNRANKS $SITE";
+        String script =
+                "echo $PMI_RANK $OMPI_COMM_WORLD_SIZE $OMPI_COMM_WORLD_LOCAL_RANK $MPI_LOCALRANKID $MPI_LOCALNRANKS $SITE";
         assertThat(lines(mpirun("-hosts localhost,a -n 3 sh -c", script).with("SITE", "all")))
                 .containsExactly("0 3 0 0 2 all", "1 3 0 0 1 all", "2 3 1 1 2 all");
     }
@@ -93,14 +94,19 @@ class JobScriptsTest {
     @Test
     void hydrasHostfileComesBeforeASchedulerAndAPortGoesToSsh() throws IOException {
         Files.writeString(folder.resolve("hosts"), "a:2\nb port=2222\n");
-        assertThat(lines(mpirun("-n 4 --display map --do-not-launch true").with("HYDRA_HOST_FILE", "hosts").with("LSB_JOBID", "1").with("LSB_MCPU_HOSTS", "c 2").with("WEFT_LAUNCH_AGENT", agentWithPort())))
+        assertThat(lines(mpirun("-n 4 --display map --do-not-launch true")
+                        .with("HYDRA_HOST_FILE", "hosts")
+                        .with("LSB_JOBID", "1")
+                        .with("LSB_MCPU_HOSTS", "c 2")
+                        .with("WEFT_LAUNCH_AGENT", agentWithPort())))
                 .containsExactly("host a: ranks 0 1 3", "host b: ranks 2");
         assertThat(folder.resolve("port-of-b")).hasContent("2222");
     }
 
     private String agentWithPort() throws IOException {
         Path agent = Files.writeString(
-                folder.resolve("ssh"), "#!/bin/sh\n[ $1 != -p ] || { echo $2 >port-of-$3; shift 2; }\nexec ./agent \"$@\"\n");
+                folder.resolve("ssh"),
+                "#!/bin/sh\n[ $1 != -p ] || { echo $2 >port-of-$3; shift 2; }\nexec ./agent \"$@\"\n");
         assertThat(agent.toFile().setExecutable(true)).isTrue();
         return agent.toString();
     }
@@ -108,16 +114,32 @@ class JobScriptsTest {
     @Test
     void variablesAreSetPassedAndRemoved() {
         String script = "echo $FOO1,$FOO2,$BAR,$OWN,$LIST";
-        assertThat(lines(mpirun("--host a -x FOO* -env OWN 1 --append-env LIST[:] z sh -c", script, ":", "-H", "localhost", "--unset-env",
-                                "BA*", "sh", "-c", script)
-                        .with("FOO1", "x").with("FOO2", "y").with("BAR", "b").with("LIST", "w")))
+        assertThat(lines(mpirun(
+                                "--host a -x FOO* -env OWN 1 --append-env LIST[:] z sh -c",
+                                script,
+                                ":",
+                                "-H",
+                                "localhost",
+                                "--unset-env",
+                                "BA*",
+                                "sh",
+                                "-c",
+                                script)
+                        .with("FOO1", "x")
+                        .with("FOO2", "y")
+                        .with("BAR", "b")
+                        .with("LIST", "w")))
                 .containsExactly("x,y,,,w:z", "x,y,,1,w:z");
-        assertThat(lines(mpirun("-n 1 -genvlist FOO1 sh -c", script).with("FOO1", "x").with("FOO2", "y"))).containsExactly("x,,,,");
+        assertThat(lines(mpirun("-n 1 -genvlist FOO1 sh -c", script)
+                        .with("FOO1", "x")
+                        .with("FOO2", "y")))
+                .containsExactly("x,,,,");
     }
 
     @Test
     void filesHoldProgramsAndOptions() throws IOException {
-        Files.writeString(folder.resolve("app"), "\uFEFF-np 1 echo 'one  rank' # first\r\n\r\n-np 2 printenv OMPI_MCA_pml A\r\n");
+        Files.writeString(
+                folder.resolve("app"), "\uFEFF-np 1 echo 'one  rank' # first\r\n\r\n-np 2 printenv OMPI_MCA_pml A\r\n");
         Files.writeString(folder.resolve("tune"), "pml = ucx\n-x A=b\n");
         assertThat(lines(mpirun("--app app --tune tune"))).containsExactly("b", "b", "one  rank", "ucx", "ucx");
         Files.writeString(folder.resolve("tune"), "--tune tune\n");
@@ -127,8 +149,10 @@ class JobScriptsTest {
     @Test
     void outputIsMarkedMergedAndFiled() {
         String script = "echo out; echo err >&2";
-        assertThat(lines(mpirun("-n 2 -l -output-from 1 --merge-stderr-to-stdout sh -c", script))).containsExactly("[1] err", "[1] out");
-        Outcome outcome = mpirun("-n 2 -outfile-pattern log%r --output dir=all sh -c", script).run();
+        assertThat(lines(mpirun("-n 2 -l -output-from 1 --merge-stderr-to-stdout sh -c", script)))
+                .containsExactly("[1] err", "[1] out");
+        Outcome outcome = mpirun("-n 2 -outfile-pattern log%r --output dir=all sh -c", script)
+                .run();
         assertThat(outcome.succeeded()).isEmpty();
         assertThat(outcome.errors()).isEqualTo("err\nerr\n");
         assertThat(folder.resolve("log1")).hasContent("out");
@@ -145,6 +169,7 @@ class JobScriptsTest {
                 [ $PMI_RANK = 1 ] || kill -s %1$s $(cat pid)
                 until [ -f got$PMI_RANK ]; do sleep 0.1; done
                 echo got""".formatted(signal);
-        assertThat(lines(mpirun("--host localhost,a --report-pid pid --timeout 30 sh -c", script))).containsExactly("got", "got");
+        assertThat(lines(mpirun("--host localhost,a --report-pid pid --timeout 30 sh -c", script)))
+                .containsExactly("got", "got");
     }
 }

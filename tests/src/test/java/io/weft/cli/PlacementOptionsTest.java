@@ -1,19 +1,19 @@
 package io.weft.cli;
 
-import java.util.stream.Collectors;
-import io.weft.cli.hosts.Topology;
-import io.weft.cli.hosts.MapPolicy;
-import io.weft.cli.hosts.RankPlace;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.weft.cli.hosts.Host;
 import io.weft.cli.hosts.HostLists;
+import io.weft.cli.hosts.MapPolicy;
 import io.weft.cli.hosts.Mapper;
+import io.weft.cli.hosts.RankPlace;
+import io.weft.cli.hosts.Topology;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,7 +23,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Hostfiles and {@code --map-by}. */
 class PlacementOptionsTest {
     private static final Topology TWO_CORES = new Topology(
-            List.of(new Topology.Processor(List.of(0, 0, 0, 0, 0, 0, 0, 0)), new Topology.Processor(List.of(0, 0, 0, 0, 1, 1, 1, 1))), 2);
+            List.of(
+                    new Topology.Processor(List.of(0, 0, 0, 0, 0, 0, 0, 0)),
+                    new Topology.Processor(List.of(0, 0, 0, 0, 1, 1, 1, 1))),
+            2);
 
     @TempDir
     Path folder;
@@ -39,7 +42,10 @@ class PlacementOptionsTest {
                 "a:2\nb",
                 "a\nb\na\n",
                 "\uFEFFa\tslots=2\r\n\r\n# no\r\n  b  # yes\r\n",
-                "a slots = 2\rb\r", "a cpu=2\nb", "a count=2\nb", "a SLOTS=2\nb:auto",
+                "a slots = 2\rb\r",
+                "a cpu=2\nb",
+                "a count=2\nb",
+                "a SLOTS=2\nb:auto",
                 "a\u00a0slots=2\nb\u00a0\n"
             })
     void aHostfileReadsTheSameHoweverItWasSaved(String text) throws IOException {
@@ -48,7 +54,18 @@ class PlacementOptionsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"b slots=two", "b slot=2", "b:", "-oProxyCommand=x", "b;c", "b slots=-1", "b port=65536", "b user=-x", "b\0"})
+    @ValueSource(
+            strings = {
+                "b slots=two",
+                "b slot=2",
+                "b:",
+                "-oProxyCommand=x",
+                "b;c",
+                "b slots=-1",
+                "b port=65536",
+                "b user=-x",
+                "b\0"
+            })
     void aBadLineIsNamed(String line) {
         assertThatThrownBy(() -> read("a\n\n" + line)).hasMessageContaining("hosts, line 3: '");
     }
@@ -94,6 +111,8 @@ class PlacementOptionsTest {
 
     private static String map(Mapper mapper, String policy, Integer ranks, List<Host> hosts) {
         Mapper.Request request = new Mapper.Request(ranks, hosts, false, new MapPolicy(List.of(policy)), "", "");
-        return mapper.place(request, mapper.chooseHosts(request)).stream().map(RankPlace::host).collect(Collectors.joining());
+        return mapper.place(request, mapper.chooseHosts(request)).stream()
+                .map(RankPlace::host)
+                .collect(Collectors.joining());
     }
 }

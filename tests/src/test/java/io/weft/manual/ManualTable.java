@@ -22,6 +22,8 @@ final class ManualTable {
         if (Boolean.getBoolean("manual.write")) {
             Files.writeString(file, wanted);
         }
-        assertThat(file).as("the page, which ./build verify -Dmanual.write renews").hasContent(wanted);
+        assertThat(file)
+                .as("the page, which ./build verify -Dmanual.write renews")
+                .hasContent(wanted);
     }
 }

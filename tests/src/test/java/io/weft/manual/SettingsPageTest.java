@@ -1,12 +1,7 @@
 package io.weft.manual;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.weft.internal.config.Setting;
-import io.weft.testing.Command;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 

@@ -15,8 +15,6 @@ public final class Allocation {
     static final String LSF_HOSTS = "LSB_MCPU_HOSTS";
     static final String GRID_ENGINE_FILE = "PE_HOSTFILE";
 
-    
-
     /** Open MPI takes these only where no scheduler has given it hosts. */
     private static final List<String> OPEN_MPI_FILES = List.of(
             "OMPI_MCA_orte_default_hostfile", "OMPI_MCA_prte_default_hostfile", "PRTE_MCA_prte_default_hostfile");
@@ -25,7 +23,7 @@ public final class Allocation {
 
     /** Returns no host outside an allocation. */
     public static List<Host> hosts(Map<String, String> environment) throws InterruptedException {
-        
+
         return switch (Scheduler.of(environment)) {
             case SLURM -> Slurm.hosts(environment);
             case PBS -> withOneSlotByDefault(ofHostfile(List.of(PBS_FILE), environment));

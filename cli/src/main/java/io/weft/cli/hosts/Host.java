@@ -44,6 +44,7 @@ public record Host(String name, int slots, int mostRanks, int port, String bindi
 
     /** A host that is named again gets more slots. A line that gives none then counts as one. */
     Host plus(Host again) {
-        return new Host(name, Math.abs(slots) + Math.abs(again.slots), Math.min(mostRanks, again.mostRanks), port, binding);
+        return new Host(
+                name, Math.abs(slots) + Math.abs(again.slots), Math.min(mostRanks, again.mostRanks), port, binding);
     }
 }

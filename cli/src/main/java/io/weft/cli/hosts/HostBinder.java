@@ -1,7 +1,5 @@
 package io.weft.cli.hosts;
 
-import java.util.Set;
-import java.util.HashSet;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -9,8 +7,10 @@ import io.weft.cli.program.LaunchException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Maps the ranks that one host gets to its objects, and chooses the processors that each is bound to. */
 final class HostBinder {
@@ -46,8 +46,8 @@ final class HostBinder {
         List<Integer> processors = new ArrayList<>();
         for (int position : positions) {
             if (position >= all.size()) {
-                throw LaunchException.usage("host " + host + " has no " + level.title() + " " + position + ": the job may use "
-                        + all.size() + " there, which count from 0");
+                throw LaunchException.usage("host " + host + " has no " + level.title() + " " + position
+                        + ": the job may use " + all.size() + " there, which count from 0");
             }
             processors.addAll(all.get(position));
         }
@@ -60,7 +60,8 @@ final class HostBinder {
 
     /** Without a directive the ranks are mapped to what they are bound to. A core cannot hold a rank of several. */
     private Level objectLevel() {
-        Level level = requireNonNullElse(map.level, bind.count > 1 ? Level.NODE : requireNonNullElse(bind.level, Level.NODE));
+        Level level =
+                requireNonNullElse(map.level, bind.count > 1 ? Level.NODE : requireNonNullElse(bind.level, Level.NODE));
         return level.compareTo(Level.CORE) >= 0 && map.ranksPerObject == 0 && width() > 1 ? Level.NODE : level;
     }
 
@@ -83,9 +84,14 @@ final class HostBinder {
         List<Integer> own = leastLoaded(objects.get(object));
         boolean overloaded = loadOf(own) > 0;
         own.forEach(processor -> load.merge(processor, 1, Integer::sum));
-        if (overloaded && map.cpusPerRank > 1 && !map.allowsOverload && !bind.allowsOverload && (!bind.given || bind.binds())) {
-            throw LaunchException.usage("host " + host + " has too few " + cpuLevel().title() + "s for " + ranksOfHost
-                    + " ranks with PE=" + map.cpusPerRank + "; add --oversubscribe to let ranks share them");
+        if (overloaded
+                && map.cpusPerRank > 1
+                && !map.allowsOverload
+                && !bind.allowsOverload
+                && (!bind.given || bind.binds())) {
+            throw LaunchException.usage(
+                    "host " + host + " has too few " + cpuLevel().title() + "s for " + ranksOfHost + " ranks with PE="
+                            + map.cpusPerRank + "; add --oversubscribe to let ranks share them");
         }
         Spot spot = new Spot(object, own, bound(objects.get(object), own, ranksOfHost));
         ranks++;
@@ -103,7 +109,10 @@ final class HostBinder {
     }
 
     private int loadOf(List<Integer> processors) {
-        return processors.stream().mapToInt(each -> load.getOrDefault(each, 0)).max().orElse(0);
+        return processors.stream()
+                .mapToInt(each -> load.getOrDefault(each, 0))
+                .max()
+                .orElse(0);
     }
 
     /** Returns the processors of as many cores as a rank takes: in one socket if that costs no sharing. */
@@ -120,10 +129,12 @@ final class HostBinder {
 
     private List<Integer> leastLoadedAmong(List<Integer> object) {
         Set<Integer> members = new HashSet<>(object);
-List<List<Integer>> inside = cpus.stream().filter(cpu -> !Collections.disjoint(cpu, members)).toList();
+        List<List<Integer>> inside =
+                cpus.stream().filter(cpu -> !Collections.disjoint(cpu, members)).toList();
         if (inside.size() < map.cpusPerRank && !map.allowsOverload && !bind.allowsOverload) {
-            throw LaunchException.usage("PE=" + map.cpusPerRank + " is more than the " + inside.size() + " " + cpuLevel().title()
-                    + "s that the job may use in a " + objectLevel().title() + " of host " + host);
+            throw LaunchException.usage("PE=" + map.cpusPerRank + " is more than the " + inside.size() + " "
+                    + cpuLevel().title() + "s that the job may use in a "
+                    + objectLevel().title() + " of host " + host);
         }
         return inside.stream()
                 .sorted(Comparator.comparingInt(this::loadOf))

@@ -17,9 +17,9 @@ public final class HostLists {
     private static final int LAST_PORT = 65_535;
 
     /** A name may not begin with a dash, which ssh would take for an option. */
-    private static final Pattern NAME_AND_SLOTS =
-            Pattern.compile("((?:\\w[\\w.-]*@)?\\w[\\w.-]*|\\[[\\p{XDigit}:.]+]|(?:\\p{XDigit}*:){2,7}[\\p{XDigit}.]*)(?::("
-                    + COUNT + "|\\*|auto))?");
+    private static final Pattern NAME_AND_SLOTS = Pattern.compile(
+            "((?:\\w[\\w.-]*@)?\\w[\\w.-]*|\\[[\\p{XDigit}:.]+]|(?:\\p{XDigit}*:){2,7}[\\p{XDigit}.]*)(?::(" + COUNT
+                    + "|\\*|auto))?");
 
     private HostLists() {}
 
@@ -83,7 +83,8 @@ public final class HostLists {
                 case "binding" -> binding = field[1];
                 case "user", "username", "user_name" -> name = withUser(line, field[1], name);
                 case "ifhn" -> {}
-                default -> throw line.refusal(word, "slots=, cpu=, count=, max_slots=, port=, user= or binding= with a value");
+                default ->
+                    throw line.refusal(word, "slots=, cpu=, count=, max_slots=, port=, user= or binding= with a value");
             }
         }
         slots = slots == Host.ITS_CORES && mostRanks != Host.NO_LIMIT ? mostRanks : slots;

@@ -80,7 +80,8 @@ public final class LinuxTopology {
     private void readCaches(Path caches) throws IOException {
         for (int index = 0; Files.exists(caches.resolve("index" + index + "/level")); index++) {
             Path cache = caches.resolve("index" + index);
-            Level level = Level.named("l" + Files.readString(cache.resolve("level")).strip());
+            Level level =
+                    Level.named("l" + Files.readString(cache.resolve("level")).strip());
             if (level != null) {
                 learn(level, list(cache.resolve("shared_cpu_list")));
             }

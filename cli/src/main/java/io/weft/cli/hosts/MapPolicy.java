@@ -52,7 +52,8 @@ public final class MapPolicy {
                     List.of(word.split(",(?=\\p{Alpha})", 0)).forEach(this::readModifier);
                 }
             } catch (NumberFormatException e) {
-                throw LaunchException.usage("--map-by " + value + " has a bad number, or is not ppr:N:OBJECT with N above 0");
+                throw LaunchException.usage(
+                        "--map-by " + value + " has a bad number, or is not ppr:N:OBJECT with N above 0");
             }
         }
     }
@@ -107,8 +108,10 @@ public final class MapPolicy {
             case "nolocal" -> skipsThisHost = true;
             case "file" -> file = value;
             case "", "1", "inherit", "noinherit" -> {}
-            default -> throw LaunchException.usage("--map-by does not take '" + word
-                    + "'; its modifiers are PE=, PE-LIST=, ORDERED, SPAN, HWTCPUS, CORECPUS, OVERSUBSCRIBE, NOOVERSUBSCRIBE, NOLOCAL and FILE=");
+            default ->
+                throw LaunchException.usage(
+                        "--map-by does not take '" + word
+                                + "'; its modifiers are PE=, PE-LIST=, ORDERED, SPAN, HWTCPUS, CORECPUS, OVERSUBSCRIBE, NOOVERSUBSCRIBE, NOLOCAL and FILE=");
         }
     }
 
@@ -134,6 +137,8 @@ public final class MapPolicy {
 
     /** Open MPI binds a rank to the object that it was mapped to. Weft does so only where the mapping would otherwise mean nothing. */
     boolean impliesBinding() {
-        return cpusPerRank > 0 || !allowedCpus.isEmpty() || (level != null && level != Level.NODE && level != Level.CORE);
+        return cpusPerRank > 0
+                || !allowedCpus.isEmpty()
+                || (level != null && level != Level.NODE && level != Level.CORE);
     }
 }

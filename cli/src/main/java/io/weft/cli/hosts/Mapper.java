@@ -36,7 +36,8 @@ public final class Mapper {
             @Nullable Integer ranks, List<Host> hosts, boolean inTurns, MapPolicy map, String binding, String ranking) {
         /** Tells whether the hosts must be asked for their topology before it is known which of them get ranks. */
         public boolean needsEveryTopology() {
-            boolean slotsMatter = map.ranksPerObject == 0 && (ranks == null || hosts.size() > 1 || map.refusesOversubscription);
+            boolean slotsMatter =
+                    map.ranksPerObject == 0 && (ranks == null || hosts.size() > 1 || map.refusesOversubscription);
             return map.impliesBinding()
                     || map.spread() == MapPolicy.Spread.SPAN
                     || (map.ranksPerObject > 0 && map.level != Level.NODE)
@@ -63,7 +64,8 @@ public final class Mapper {
         for (int i = 0; i < free.length; i++) {
             HostBinder binder = asks ? binder(hosts.get(i), request) : null;
             free[i] = freeSlots(hosts.get(i), request, binder);
-            turns[i] = request.map.spread() == MapPolicy.Spread.SPAN ? requireNonNull(binder).objectCount()
+            turns[i] = request.map.spread() == MapPolicy.Spread.SPAN
+                    ? requireNonNull(binder).objectCount()
                     : request.map.spread() == MapPolicy.Spread.BY_NODE ? 1 : free[i];
             slots += free[i];
         }
@@ -89,19 +91,22 @@ public final class Mapper {
         long ranks = request.ranks == null ? slots : request.ranks;
         MapPolicy map = request.map;
         if (ranks < 1 || ranks > MOST_RANKS - total) {
-            throw LaunchException.usage(request.ranks == null && slots == 0
-                    ? "no slot is left; give -np"
-                    : "-np must be from 1 to " + MOST_RANKS + ", not " + (ranks + total));
+            throw LaunchException.usage(
+                    request.ranks == null && slots == 0
+                            ? "no slot is left; give -np"
+                            : "-np must be from 1 to " + MOST_RANKS + ", not " + (ranks + total));
         }
         if (ranks > slots && map.ranksPerObject > 0) {
-            String object = map.level == Level.NODE ? "host" : requireNonNull(map.level).title();
+            String object =
+                    map.level == Level.NODE ? "host" : requireNonNull(map.level).title();
             long objects = Math.ceilDiv(slots, map.ranksPerObject);
             throw LaunchException.usage(ranks + " ranks at " + map.ranksPerObject + " to a " + object + " need "
                     + Math.ceilDiv(ranks, map.ranksPerObject) + " " + object + "s, and there "
                     + (objects == 1 ? "is 1" : "are " + objects) + "; name hosts with --host or --hostfile");
         }
         if (ranks > slots && map.refusesOversubscription) {
-            throw LaunchException.usage(ranks + " ranks do not fit in " + slots + " slots, and --nooversubscribe is given");
+            throw LaunchException.usage(
+                    ranks + " ranks do not fit in " + slots + " slots, and --nooversubscribe is given");
         }
         return (int) ranks;
     }
@@ -178,7 +183,8 @@ public final class Mapper {
                 object = across == null || across == Level.NODE ? spot.object() : binder.position(spot, across);
             }
             int turn = turns.merge(List.of(position), 1, Integer::sum);
-            mapped.add(new Mapped(place, position, turn, object, turns.merge(List.of(position, object), 1, Integer::sum)));
+            mapped.add(
+                    new Mapped(place, position, turn, object, turns.merge(List.of(position, object), 1, Integer::sum)));
         }
         if (!ranking.isEmpty()) {
             mapped.sort(order(ranking));
@@ -192,11 +198,13 @@ public final class Mapper {
         if (!words[0].isEmpty()) {
             return words.length == 2 && List.of("span", "fill").contains(words[1]) ? words[1] : words[0];
         }
-        return request.inTurns ? "" : switch (request.map.spread()) {
-            case BY_NODE -> "";
-            case SPAN -> "span";
-            default -> "fill";
-        };
+        return request.inTurns
+                ? ""
+                : switch (request.map.spread()) {
+                    case BY_NODE -> "";
+                    case SPAN -> "span";
+                    default -> "fill";
+                };
     }
 
     private static Comparator<Mapped> order(String ranking) {
@@ -209,7 +217,8 @@ public final class Mapper {
             case "span" -> byTurnInObject.thenComparing(byHost).thenComparingInt(Mapped::object);
             default -> {
                 if (Level.named(ranking) == null) {
-                    throw LaunchException.usage("--rank-by is slot, fill, span, " + Level.NAMES + ", and not " + ranking);
+                    throw LaunchException.usage(
+                            "--rank-by is slot, fill, span, " + Level.NAMES + ", and not " + ranking);
                 }
                 yield byHost.thenComparing(byTurnInObject).thenComparingInt(Mapped::object);
             }

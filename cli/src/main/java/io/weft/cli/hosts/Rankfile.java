@@ -29,7 +29,10 @@ public final class Rankfile {
                 throw line.refusal(line.text(), "rank N=HOST slot=CORES, in UTF-8");
             }
             String slots = fields.group(3) == null ? "" : fields.group(3).replace(" ", "");
-            if (entries.put(Integer.valueOf(fields.group(1)), new Entry(line, host(line, fields.group(2), hosts), slots)) != null) {
+            if (entries.put(
+                            Integer.valueOf(fields.group(1)),
+                            new Entry(line, host(line, fields.group(2), hosts), slots))
+                    != null) {
                 throw LaunchException.usage(line.place() + ": rank " + fields.group(1) + " has a line already");
             }
         }

@@ -1,6 +1,5 @@
 package io.weft.cli.hosts;
 
-import java.util.regex.Pattern;
 import io.weft.cli.program.LaunchException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Reads a file that a user has written for the launcher, such as a hostfile. */
 public final class TextFile {
@@ -24,6 +24,7 @@ public final class TextFile {
         String withSingleSpaces() {
             return text.replaceAll(" +", " ");
         }
+
         LaunchException refusal(String word, String expected) {
             String shown = word.substring(0, Math.min(word.length(), 80)).replaceAll("\\p{Cc}", "?");
             return LaunchException.usage(place + ": '" + shown + "' is not " + expected);
@@ -35,7 +36,11 @@ public final class TextFile {
         List<String> all = read(kind, file).replace("\uFEFF", "").lines().toList();
         List<Line> lines = new ArrayList<>();
         for (int i = 0; i < all.size(); i++) {
-            String text = BEFORE_COMMENT.matcher(all.get(i)).replaceFirst("$1").replaceAll("\\h", " ").strip();
+            String text = BEFORE_COMMENT
+                    .matcher(all.get(i))
+                    .replaceFirst("$1")
+                    .replaceAll("\\h", " ")
+                    .strip();
             if (!text.isEmpty()) {
                 lines.add(new Line(file + ", line " + (i + 1), text));
             }

@@ -34,7 +34,9 @@ public record Topology(List<Processor> processors, int quota) {
         List<Processor> sorted = new ArrayList<>(processors);
         // The number of an object is that of its first processor, so sorting by them keeps each object together.
         sorted.sort(Comparator.comparing(
-                processor -> processor.objects.stream().mapToInt(Integer::intValue).toArray(), Arrays::compare));
+                processor ->
+                        processor.objects.stream().mapToInt(Integer::intValue).toArray(),
+                Arrays::compare));
         processors = List.copyOf(sorted);
     }
 
@@ -42,7 +44,8 @@ public record Topology(List<Processor> processors, int quota) {
     List<List<Integer>> objects(Level level) {
         Map<Integer, List<Integer>> objects = new LinkedHashMap<>();
         for (Processor processor : processors) {
-            objects.computeIfAbsent(processor.object(level), _ -> new ArrayList<>()).add(processor.number());
+            objects.computeIfAbsent(processor.object(level), _ -> new ArrayList<>())
+                    .add(processor.number());
         }
         return List.copyOf(objects.values());
     }
@@ -60,14 +63,19 @@ public record Topology(List<Processor> processors, int quota) {
     }
 
     Topology only(List<Integer> numbers) {
-        return new Topology(processors.stream().filter(each -> numbers.contains(each.number())).toList(), quota);
+        return new Topology(
+                processors.stream()
+                        .filter(each -> numbers.contains(each.number()))
+                        .toList(),
+                quota);
     }
 
     /** Says where some processors lie, as in {@code cores 0,1 (processors 0,8,1,9)}. */
     public String describe(List<Integer> numbers) {
         Map<Integer, Integer> positions = positions(Level.CORE);
         List<Integer> cores = numbers.stream().map(positions::get).distinct().toList();
-        return (cores.size() == 1 ? "core " : "cores ") + Ranges.format(cores) + " (processors " + Ranges.format(numbers) + ")";
+        return (cores.size() == 1 ? "core " : "cores ") + Ranges.format(cores) + " (processors "
+                + Ranges.format(numbers) + ")";
     }
 
     public String describe() {

@@ -1,11 +1,9 @@
 package io.weft.cli.launch;
 
-import io.weft.internal.bootstrap.launcher.Unpacker;
-import io.weft.internal.bootstrap.launcher.Packer;
 import io.weft.cli.program.LaunchException;
-import java.io.BufferedReader;
+import io.weft.internal.bootstrap.launcher.Packer;
+import io.weft.internal.bootstrap.launcher.Unpacker;
 import java.io.IOException;
-import java.io.Writer;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
@@ -19,9 +17,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -80,10 +76,16 @@ public final class ControlSocket {
 
     private static void describe(LaunchPlan plan, Path folder) throws IOException {
         Path draft = folder.resolve(DESCRIPTION + ".new");
-        Packer fields = new Packer().add(ProcessHandle.current().pid(), plan.placements().size());
-        fields.add((int) plan.placements().stream().map(LaunchPlan.RankPlacement::host).distinct().count());
+        Packer fields = new Packer()
+                .add(ProcessHandle.current().pid(), plan.placements().size());
+        fields.add((int) plan.placements().stream()
+                .map(LaunchPlan.RankPlacement::host)
+                .distinct()
+                .count());
         fields.add(System.currentTimeMillis());
-        fields.add(plan.programs().stream().map(program -> String.join(" ", program.words())).collect(Collectors.joining(" : ")));
+        fields.add(plan.programs().stream()
+                .map(program -> String.join(" ", program.words()))
+                .collect(Collectors.joining(" : ")));
         Files.write(draft, fields.toBytes());
         Files.move(draft, folder.resolve(DESCRIPTION));
     }
@@ -114,8 +116,13 @@ public final class ControlSocket {
                 return Optional.empty();
             }
             Unpacker fields = new Unpacker(Files.readAllBytes(folder.resolve(DESCRIPTION)));
-            return Optional.of(new Entry(folder, fields.readLong(), fields.readInt(), fields.readInt(),
-                    Instant.ofEpochMilli(fields.readLong()), fields.readString().replaceAll("\\p{Cntrl}", " ")));
+            return Optional.of(new Entry(
+                    folder,
+                    fields.readLong(),
+                    fields.readInt(),
+                    fields.readInt(),
+                    Instant.ofEpochMilli(fields.readLong()),
+                    fields.readString().replaceAll("\\p{Cntrl}", " ")));
         } catch (IOException | IllegalArgumentException e) {
             // It is a daemon's folder, another user's, or that of a job that has just ended.
             return Optional.empty();

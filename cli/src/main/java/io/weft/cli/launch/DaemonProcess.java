@@ -71,10 +71,13 @@ public final class DaemonProcess implements Supervisor {
         }
     }
 
-    private void handle(ControlMessage message, NodeDaemon nodeDaemon, List<RemoteDaemon> remoteDaemons) throws IOException {
+    private void handle(ControlMessage message, NodeDaemon nodeDaemon, List<RemoteDaemon> remoteDaemons)
+            throws IOException {
         if (message.kind() == Kind.REPLY) {
-            open.getOrDefault(message.number(), new CompletableFuture<>()).complete(ControlMessage.decode(message.body()));
-        } else if (message.kind() == Kind.SIGNAL && UserSignals.NAMES.contains(message.fields().readString())) {
+            open.getOrDefault(message.number(), new CompletableFuture<>())
+                    .complete(ControlMessage.decode(message.body()));
+        } else if (message.kind() == Kind.SIGNAL
+                && UserSignals.NAMES.contains(message.fields().readString())) {
             nodeDaemon.signal(message.fields().readString());
             remoteDaemons.forEach(daemon -> daemon.send(message));
         } else {

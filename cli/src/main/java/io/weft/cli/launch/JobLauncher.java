@@ -1,11 +1,11 @@
 package io.weft.cli.launch;
 
-import io.weft.cli.hosts.RankPlace;
-import io.weft.cli.hosts.Host;
-import io.weft.cli.hosts.Topology;
 import static java.util.Objects.requireNonNull;
 
+import io.weft.cli.hosts.Host;
 import io.weft.cli.hosts.Mapper;
+import io.weft.cli.hosts.RankPlace;
+import io.weft.cli.hosts.Topology;
 import io.weft.cli.program.ClassPath;
 import io.weft.cli.program.LaunchException;
 import io.weft.cli.program.Program;
@@ -23,7 +23,6 @@ import java.io.Console;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.ProtocolException;
-import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -122,7 +121,10 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
     public Map<String, Topology> startDaemons(Collection<Host> hosts, RemoteShell remoteShell)
             throws InterruptedException {
         startsOwnRanks = !remoteShell.isSlurm();
-        List<String> others = hosts.stream().map(Host::name).distinct().filter(host -> remoteShell.isSlurm() || !host.equals(Machine.name()))
+        List<String> others = hosts.stream()
+                .map(Host::name)
+                .distinct()
+                .filter(host -> remoteShell.isSlurm() || !host.equals(Machine.name()))
                 .toList();
         remoteDaemons.addAll(RemoteDaemon.start(others, remoteShell.withPortsOf(hosts), this));
         return state.awaitHosts(others.size());
@@ -135,7 +137,7 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
         }
         start(parts, options, false, "");
         UserSignals.handle(this::signal);
-Thread control = ControlSocket.open(nodeDaemon, plan(), this::stacks);
+        Thread control = ControlSocket.open(nodeDaemon, plan(), this::stacks);
         Failure failure = awaitOutcome();
         control.interrupt();
         stop();
@@ -204,9 +206,9 @@ Thread control = ControlSocket.open(nodeDaemon, plan(), this::stacks);
         monitor = new JobMonitorHost(made, state, output);
         plan = made;
         for (int rank = 0; rank < placements.size(); rank++) {
-    output.begin(source(rank, false));
-    output.begin(source(rank, true));
-}
+            output.begin(source(rank, false));
+            output.begin(source(rank, true));
+        }
         state.expect(placements.stream()
                 .map(placement -> placement.hostName().equals(Machine.name()) ? "" : placement.hostName())
                 .toList());
@@ -230,13 +232,17 @@ Thread control = ControlSocket.open(nodeDaemon, plan(), this::stacks);
             Map<String, Integer> placed = new HashMap<>();
             Map<String, Integer> latest = new HashMap<>();
             for (RankPlace place : parts.get(program).places) {
-    String host = place.host();
+                String host = place.host();
                 hostNumbers.putIfAbsent(host, hostNumbers.size());
                 if ((placed.merge(host, 1, Integer::sum) - 1) % ranksPerJvm == 0) {
                     latest.put(host, processes++);
                 }
                 placements.add(new LaunchPlan.RankPlacement(
-                        host, hostNumbers.getOrDefault(host, 0), latest.getOrDefault(host, 0), program, place.processors()));
+                        host,
+                        hostNumbers.getOrDefault(host, 0),
+                        latest.getOrDefault(host, 0),
+                        program,
+                        place.processors()));
             }
         }
         return placements;
@@ -271,15 +277,15 @@ Thread control = ControlSocket.open(nodeDaemon, plan(), this::stacks);
             case FAILED -> state.fail(new Failure(in.readInt(), in.readString()));
             case LOST -> lose(in.readStrings(), in.readString());
             case PRINT -> output.printMessage(in.readString());
-            case OUTPUT ->
-                output.write(source(requireRank(report.number()), in.readBoolean()), in.readBytes());
+            case OUTPUT -> output.write(source(requireRank(report.number()), in.readBoolean()), in.readBytes());
             default -> handleRankReport(report.kind(), requireRank(report.number()), in);
         }
     }
 
     private OutputFormat.Source source(int rank, boolean isErrors) {
         LaunchPlan.RankPlacement place = plan().placements().get(rank);
-        return new OutputFormat.Source(number, size(), rank, place.hostName(), place.host(), isErrors && !output.merges());
+        return new OutputFormat.Source(
+                number, size(), rank, place.hostName(), place.host(), isErrors && !output.merges());
     }
 
     private void handleRankReport(ControlMessage.Kind kind, int rank, Unpacker in) throws IOException {

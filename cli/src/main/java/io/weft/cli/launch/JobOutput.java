@@ -1,9 +1,7 @@
 package io.weft.cli.launch;
 
-import java.util.HashMap;
-import java.util.Map;
-import io.weft.cli.program.LaunchException;
 import io.weft.cli.launch.OutputFormat.Source;
+import io.weft.cli.program.LaunchException;
 import java.io.ByteArrayOutputStream;
 import java.io.FileDescriptor;
 import java.io.IOException;
@@ -11,14 +9,12 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.time.LocalDateTime;
-import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Sends the ranks' output to the standard streams and to files, and adds tags and timestamps. It handles bytes as

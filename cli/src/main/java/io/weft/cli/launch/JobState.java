@@ -33,7 +33,8 @@ final class JobState {
         this.spawned = spawned;
     }
 
-    synchronized void ready(String host, Topology topology) { topologies.put(host, topology);
+    synchronized void ready(String host, Topology topology) {
+        topologies.put(host, topology);
         notifyAll();
     }
 

@@ -9,7 +9,8 @@ import java.util.List;
  * @param debuggedRank the rank whose JVM waits for a debugger, or {@link #NOBODY}
  * @param removedVariables those that the ranks do not inherit
  */
-public record LaunchOptions(int ranksPerJvm, int inputRank, int debuggedRank, int debugPort, List<String> removedVariables) {
+public record LaunchOptions(
+        int ranksPerJvm, int inputRank, int debuggedRank, int debugPort, List<String> removedVariables) {
     public static final int NOBODY = -1;
     static final LaunchOptions SPAWNED = new LaunchOptions(1, NOBODY, NOBODY, 0, List.of());
 }

@@ -1,6 +1,5 @@
 package io.weft.cli.launch;
 
-import java.util.Collections;
 import static java.util.Objects.requireNonNull;
 
 import io.weft.cli.program.HeapShare;
@@ -22,6 +21,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -109,7 +109,7 @@ final class NodeDaemon implements AutoCloseable {
                 .values();
         Map<List<Integer>, RankCommand.Line> commands =
                 commands(plan, ranksOfProcesses, ranks.size() + plan.otherLocalRanks());
-        
+
         Placement hosts = Placement.of(plan.placements().stream()
                 .mapToInt(LaunchPlan.RankPlacement::host)
                 .toArray());
@@ -134,8 +134,14 @@ final class NodeDaemon implements AutoCloseable {
                     secret,
                     program,
                     plan.parentPort());
-            Map<String, String> variables = variablesForScripts(together.getFirst(), plan.placements().size(), ranks);
-            start(plan, environment, variables, requireNonNull(commands.get(kindOfProcess(program, together.size()))), hasInput);
+            Map<String, String> variables =
+                    variablesForScripts(together.getFirst(), plan.placements().size(), ranks);
+            start(
+                    plan,
+                    environment,
+                    variables,
+                    requireNonNull(commands.get(kindOfProcess(program, together.size()))),
+                    hasInput);
         }
     }
 
@@ -144,7 +150,12 @@ final class NodeDaemon implements AutoCloseable {
         Map<String, String> variables = new HashMap<>();
         put(variables, rank, "OMPI_COMM_WORLD_RANK", "PMI_RANK");
         put(variables, size, "OMPI_COMM_WORLD_SIZE", "OMPI_UNIVERSE_SIZE", "PMI_SIZE");
-        put(variables, Collections.binarySearch(ranksOfHost, rank), "OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_NODE_RANK", "MPI_LOCALRANKID");
+        put(
+                variables,
+                Collections.binarySearch(ranksOfHost, rank),
+                "OMPI_COMM_WORLD_LOCAL_RANK",
+                "OMPI_COMM_WORLD_NODE_RANK",
+                "MPI_LOCALRANKID");
         put(variables, ranksOfHost.size(), "OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS");
         return variables;
     }
@@ -197,7 +208,11 @@ final class NodeDaemon implements AutoCloseable {
     }
 
     private synchronized void start(
-            LaunchPlan plan, LaunchEnvironment environment, Map<String, String> variables, RankCommand.Line command, boolean hasInput) {
+            LaunchPlan plan,
+            LaunchEnvironment environment,
+            Map<String, String> variables,
+            RankCommand.Line command,
+            boolean hasInput) {
         if (closed || (failed && !plan.tolerant())) {
             return;
         }
@@ -214,8 +229,8 @@ final class NodeDaemon implements AutoCloseable {
                         line.boundTo(environment.processors().getFirst()))
                 .directory(line.folder().toFile());
         plan.options().removedVariables().forEach(builder.environment()::remove);
-builder.environment().putAll(line.variables());
-builder.environment().putAll(variables);
+        builder.environment().putAll(line.variables());
+        builder.environment().putAll(variables);
         builder.environment().putAll(environment.variables());
         boolean reads = environment.ranks().contains(plan.options().inputRank());
         builder.redirectInput(

@@ -18,9 +18,14 @@ final class PlanCodec {
         plan.programs().forEach(program -> write(out, program));
         out.add(plan.placements().size());
         for (LaunchPlan.RankPlacement rank : plan.placements()) {
-    out.add(rank.hostName(), rank.host(), rank.process(), rank.program(), rank.processors().size());
-    out.add(rank.processors().toArray());
-}
+            out.add(
+                    rank.hostName(),
+                    rank.host(),
+                    rank.process(),
+                    rank.program(),
+                    rank.processors().size());
+            out.add(rank.processors().toArray());
+        }
         LaunchOptions options = plan.options();
         out.add(options.ranksPerJvm(), options.inputRank());
         out.add(options.debuggedRank(), options.debugPort(), options.removedVariables());
@@ -34,9 +39,13 @@ final class PlanCodec {
         String secret = in.readString();
         List<Program> programs = in.readList(PlanCodec::readProgram);
         List<LaunchPlan.RankPlacement> placements = in.readList(_ -> new LaunchPlan.RankPlacement(
-                in.readString(), in.readInt(), in.readInt(), in.readInt(0, programs.size() - 1), in.readList(Unpacker::readInt)));
-        LaunchOptions options = new LaunchOptions(
-                in.readInt(), in.readInt(), in.readInt(), in.readInt(), in.readStrings());
+                in.readString(),
+                in.readInt(),
+                in.readInt(),
+                in.readInt(0, programs.size() - 1),
+                in.readList(Unpacker::readInt)));
+        LaunchOptions options =
+                new LaunchOptions(in.readInt(), in.readInt(), in.readInt(), in.readInt(), in.readStrings());
         return new LaunchPlan(
                 id,
                 secret,

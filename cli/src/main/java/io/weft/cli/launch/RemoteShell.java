@@ -1,7 +1,5 @@
 package io.weft.cli.launch;
 
-import java.util.Collection;
-import java.util.HashMap;
 import io.weft.cli.hosts.Host;
 import io.weft.cli.hosts.Slurm;
 import io.weft.internal.bootstrap.launcher.ControlMessage;
@@ -11,6 +9,8 @@ import io.weft.internal.config.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -28,7 +28,9 @@ import java.util.stream.Collectors;
 public record RemoteShell(
         List<String> shell,
         List<String> daemon,
-        List<String> nodes, Map<String, String> ports, int fanout,
+        List<String> nodes,
+        Map<String, String> ports,
+        int fanout,
         long timeoutNanos,
         String timeout,
         long silenceNanos,
@@ -63,7 +65,8 @@ public record RemoteShell(
         return new RemoteShell(
                 agent.shell(),
                 daemon,
-                bySrun ? Slurm.nodes(environment) : List.of(), Map.of(),
+                bySrun ? Slurm.nodes(environment) : List.of(),
+                Map.of(),
                 agent.nests()
                         ? Math.clamp(settings.get(Setting.LAUNCH_FANOUT), 1, Integer.MAX_VALUE)
                         : Integer.MAX_VALUE,
@@ -97,7 +100,10 @@ public record RemoteShell(
                 0,
                 hosts,
                 shell,
-                daemon, nodes, ports, fanout,
+                daemon,
+                nodes,
+                ports,
+                fanout,
                 timeoutNanos,
                 timeout,
                 silenceNanos,
@@ -109,7 +115,9 @@ public record RemoteShell(
         return new RemoteShell(
                 in.readStrings(),
                 in.readStrings(),
-                in.readStrings(), in.readMap(Unpacker::readString), in.readInt(1, Integer.MAX_VALUE),
+                in.readStrings(),
+                in.readMap(Unpacker::readString),
+                in.readInt(1, Integer.MAX_VALUE),
                 in.readLong(),
                 in.readString(),
                 in.readLong(),

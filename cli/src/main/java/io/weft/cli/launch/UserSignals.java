@@ -20,7 +20,8 @@ final class UserSignals {
                     handler.accept(name);
                     return null;
                 });
-                signal.getMethod("handle", signal, type).invoke(null, signal.getConstructor(String.class).newInstance(name), proxy);
+                signal.getMethod("handle", signal, type)
+                        .invoke(null, signal.getConstructor(String.class).newInstance(name), proxy);
             } catch (ReflectiveOperationException e) {
                 // The system has no such signal, or the JVM keeps it for itself.
             }

@@ -74,7 +74,8 @@ public final class RankCommand {
             List<String> all = new ArrayList<>(words);
             // This JVM has only the core on its class path.
             all.subList(0, main).replaceAll(option -> option.replace(OPEN_MPI_CACHE, PLAIN_CACHE));
-            all.addAll(main,
+            all.addAll(
+                    main,
                     List.of(
                             "-cp",
                             ClassPath.core().toString(),
@@ -237,7 +238,10 @@ public final class RankCommand {
         command.add("-XX:+PerfDisableSharedMem");
         String ownPath = JavaOptions.lastValue(arguments.subList(0, options), ClassPath.OPTIONS);
         MpiBinding binding = bindingFor(ownPath.isEmpty() ? libraries() : ownPath);
-        command.addAll(tuning(arguments.subList(0, options), Path.of(executable).startsWith(JDK_TOOLS), binding == MpiBinding.OPEN_MPI));
+        command.addAll(tuning(
+                arguments.subList(0, options),
+                Path.of(executable).startsWith(JDK_TOOLS),
+                binding == MpiBinding.OPEN_MPI));
         command.addAll(ClassPath.addTo(binding, arguments, options, environment));
         return new Line(command, true, variables(binding), folder());
     }
@@ -260,7 +264,9 @@ public final class RankCommand {
         }
         String caches = System.getProperty(CACHES);
         if (caches != null && ofThisJdk && !mayHave(chosen, OWN_SHARING)) {
-            options.addAll(List.of("-XX:AOTCache=" + Path.of(caches, withOpenMpi ? OPEN_MPI_CACHE : PLAIN_CACHE), "-Xlog:aot*=off,cds*=off"));
+            options.addAll(List.of(
+                    "-XX:AOTCache=" + Path.of(caches, withOpenMpi ? OPEN_MPI_CACHE : PLAIN_CACHE),
+                    "-Xlog:aot*=off,cds*=off"));
         }
         return options;
     }

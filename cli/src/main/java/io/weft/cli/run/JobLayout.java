@@ -52,7 +52,10 @@ final class JobLayout {
 
     /** Tells whether a command line is written for Hydra, which passes the whole environment to other hosts. */
     static boolean isForHydra(Options program) {
-        return program.has(Option.HYDRA_HOSTS) || program.has(Option.HYDRA_HOSTFILE) || program.has(Option.RANKS_PER_TURN) || !Allocation.hydraHostfile(System.getenv()).isEmpty();
+        return program.has(Option.HYDRA_HOSTS)
+                || program.has(Option.HYDRA_HOSTFILE)
+                || program.has(Option.RANKS_PER_TURN)
+                || !Allocation.hydraHostfile(System.getenv()).isEmpty();
     }
 
     private Options giving(Options program, Option option) {
@@ -65,7 +68,8 @@ final class JobLayout {
     }
 
     private Mapper.Request request(Options program) throws InterruptedException {
-        List<String> mapping = new ArrayList<>(List.of(parameter("rmaps_base_mapping_policy", "rmaps_default_mapping_policy")));
+        List<String> mapping =
+                new ArrayList<>(List.of(parameter("rmaps_base_mapping_policy", "rmaps_default_mapping_policy")));
         mapping.addAll(first.all(Option.MAP_BY));
         mapping.addAll(program.all(Option.MAP_BY));
         MapPolicy map = new MapPolicy(mapping);
@@ -77,7 +81,9 @@ final class JobLayout {
         Options source = namesHosts(program) ? program : first;
         List<Host> inTurns = hostsInTurns(source, giving(program, Option.RANKS_PER_TURN), map);
         return new Mapper.Request(
-                program.has(Option.RANKS) ? Options.number("-np", program.last(Option.RANKS, ""), Integer.MIN_VALUE) : null,
+                program.has(Option.RANKS)
+                        ? Options.number("-np", program.last(Option.RANKS, ""), Integer.MIN_VALUE)
+                        : null,
                 adjusted(inTurns.isEmpty() ? hosts(source) : inTurns, map),
                 !inTurns.isEmpty(),
                 map,
@@ -97,7 +103,9 @@ final class JobLayout {
     private List<Host> hosts(Options source) throws InterruptedException {
         String file = source.last(Option.HOSTFILE);
         if (source.has(Option.HOST)) {
-            return file == null ? HostLists.ofOption(source.all(Option.HOST)) : HostLists.choose(source.all(Option.HOST), Path.of(file));
+            return file == null
+                    ? HostLists.ofOption(source.all(Option.HOST))
+                    : HostLists.choose(source.all(Option.HOST), Path.of(file));
         } else if (file != null) {
             return HostLists.ofFile(Path.of(file));
         }
@@ -105,12 +113,15 @@ final class JobLayout {
             allocation = Allocation.hosts(variables);
         }
         String fallback = job.last(Option.DEFAULT_HOSTFILE);
-        return !allocation.isEmpty() ? allocation : fallback != null ? HostLists.ofFile(Path.of(fallback)) : List.of(Host.here());
+        return !allocation.isEmpty()
+                ? allocation
+                : fallback != null ? HostLists.ofFile(Path.of(fallback)) : List.of(Host.here());
     }
 
     /** Returns the hosts if they take ranks in the order of a list, and otherwise none. */
     private List<Host> hostsInTurns(Options source, Options turns, MapPolicy map) throws InterruptedException {
-        String file = source.last(Option.HYDRA_HOSTFILE, namesHosts(source) ? "" : Allocation.hydraHostfile(System.getenv()));
+        String file =
+                source.last(Option.HYDRA_HOSTFILE, namesHosts(source) ? "" : Allocation.hydraHostfile(System.getenv()));
         List<Host> hosts = source.has(Option.HYDRA_HOSTS)
                 ? HostLists.entries(source.all(Option.HYDRA_HOSTS), 1)
                 : file.isEmpty() ? List.of() : HostLists.entries(Path.of(file), 1);
@@ -120,7 +131,8 @@ final class JobLayout {
         } else if (job.has(Option.RANK_MAP)) {
             return rankMap(hosts.isEmpty() ? hosts(source) : hosts);
         } else if (turns.has(Option.RANKS_PER_TURN)) {
-            return withSlots(hosts.isEmpty() ? hosts(source) : joinRepeats(hosts), turns.number(Option.RANKS_PER_TURN, 1, 1));
+            return withSlots(
+                    hosts.isEmpty() ? hosts(source) : joinRepeats(hosts), turns.number(Option.RANKS_PER_TURN, 1, 1));
         }
         return hosts;
     }
@@ -145,7 +157,8 @@ final class JobLayout {
         for (String item : job.items(Option.RANK_MAP)) {
             int position = Options.number("-rankmap", item, 0);
             if (position >= hosts.size()) {
-                throw LaunchException.usage("-rankmap names host " + position + ", and there are " + hosts.size() + " from 0");
+                throw LaunchException.usage(
+                        "-rankmap names host " + position + ", and there are " + hosts.size() + " from 0");
             }
             mapped.add(hosts.get(position).withSlots(1));
         }
@@ -199,7 +212,8 @@ final class JobLayout {
         Mapper mapper = new Mapper(this::topologyOf);
         List<List<Host>> chosen = requests.stream().map(mapper::chooseHosts).toList();
         if (!asksFirst) {
-            topologies.putAll(daemons.start(chosen.stream().flatMap(List::stream).toList()));
+            topologies.putAll(
+                    daemons.start(chosen.stream().flatMap(List::stream).toList()));
         }
         List<List<RankPlace>> places = new ArrayList<>();
         for (int program = 0; program < requests.size(); program++) {
@@ -231,7 +245,11 @@ final class JobLayout {
         for (int program = 0, rank = 0; program < requests.size(); program++) {
             places.add(new ArrayList<>());
             for (; rank < ends.get(program); rank++) {
-                places.getLast().add(file.placeOf(rank, topologyOf(hosts.get(rank).name()), requests.get(program).map()));
+                places.getLast()
+                        .add(file.placeOf(
+                                rank,
+                                topologyOf(hosts.get(rank).name()),
+                                requests.get(program).map()));
             }
         }
         return places;

@@ -17,8 +17,17 @@ final class JobVariables {
 
     /** These describe the launcher's host or its own job, and reach other hosts only by name. */
     private static final List<String> LOCAL = List.of(
-            Settings.JOB_VARIABLE_PREFIX + "*", "WEFT_JAVA_HOME", "HOST", "HOSTNAME", "PWD", "DISPLAY", "TMPDIR", "SSH_*", "SLURM*",
-            "PMI*", "CUDA_VISIBLE_DEVICES");
+            Settings.JOB_VARIABLE_PREFIX + "*",
+            "WEFT_JAVA_HOME",
+            "HOST",
+            "HOSTNAME",
+            "PWD",
+            "DISPLAY",
+            "TMPDIR",
+            "SSH_*",
+            "SLURM*",
+            "PMI*",
+            "CUDA_VISIBLE_DEVICES");
 
     private static final String EXPORT_LIST = McaParameters.PREFIX + "mca_base_env_list";
 
@@ -82,7 +91,9 @@ final class JobVariables {
 
     private static boolean matches(String name, List<String> patterns) {
         for (String pattern : patterns) {
-            if (pattern.endsWith("*") ? name.startsWith(pattern.substring(0, pattern.length() - 1)) : name.equals(pattern)) {
+            if (pattern.endsWith("*")
+                    ? name.startsWith(pattern.substring(0, pattern.length() - 1))
+                    : name.equals(pattern)) {
                 return true;
             }
         }
@@ -106,7 +117,9 @@ final class JobVariables {
                 putPairs(List.of(parts[0], parts[parts.length - 1]), variables);
                 continue;
             }
-            List<String> names = environment.keySet().stream().filter(name -> matches(name, List.of(word))).toList();
+            List<String> names = environment.keySet().stream()
+                    .filter(name -> matches(name, List.of(word)))
+                    .toList();
             names.forEach(name -> variables.put(name, environment.getOrDefault(name, "")));
             if (names.isEmpty() && !word.endsWith("*")) {
                 System.err.println("weft: -x " + word + " has no effect, since that variable is not set");
@@ -132,7 +145,9 @@ final class JobVariables {
             }
             String old = common.getOrDefault(parts[0], environment.getOrDefault(parts[0], ""));
             String more = words.get(i + 1);
-            common.put(parts[0], old.isEmpty() ? more : option == Option.PREPEND ? more + parts[1] + old : old + parts[1] + more);
+            common.put(
+                    parts[0],
+                    old.isEmpty() ? more : option == Option.PREPEND ? more + parts[1] + old : old + parts[1] + more);
         }
     }
 
@@ -154,7 +169,8 @@ final class JobVariables {
         switch (launcher) {
             case "", "fork", "slurm", "lsf", "sge", "pbs" -> {}
             case "ssh", "rsh" -> common.putIfAbsent(Setting.LAUNCH_AGENT.variable(), launcher);
-            default -> throw LaunchException.usage("-launcher is ssh, rsh, fork, slurm, lsf, sge or pbs, not " + launcher);
+            default ->
+                throw LaunchException.usage("-launcher is ssh, rsh, fork, slurm, lsf, sge or pbs, not " + launcher);
         }
     }
 }

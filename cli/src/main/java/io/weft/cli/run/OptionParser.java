@@ -46,7 +46,8 @@ final class OptionParser {
 
     private void endProgram() {
         if (current.command.isEmpty()) {
-            throw LaunchException.usage("a PROGRAM must follow the options: a .java file, a jar, a main class or a command");
+            throw LaunchException.usage(
+                    "a PROGRAM must follow the options: a .java file, a jar, a main class or a command");
         }
         programs.add(current);
         current = new Options();
@@ -97,10 +98,12 @@ final class OptionParser {
     private String suggestion(String bare) {
         List<String> similar = rows.stream()
                 .flatMap(row -> List.of(row.names().split(" ", -1)).stream())
-                .filter(name -> bare.length() > 3 && name.replaceFirst("--?", "").startsWith(bare.substring(0, 4)))
+                .filter(name ->
+                        bare.length() > 3 && name.replaceFirst("--?", "").startsWith(bare.substring(0, 4)))
                 .toList();
         boolean ofJvm = bare.startsWith("X") || bare.startsWith("D");
-        return ofJvm ? "; an option for the JVM is given as -J=-" + bare
+        return ofJvm
+                ? "; an option for the JVM is given as -J=-" + bare
                 : similar.isEmpty() ? "" : "; similar ones are " + String.join(", ", similar);
     }
 
@@ -168,7 +171,8 @@ final class OptionParser {
 
     private List<TextFile.Line> linesOf(String file) {
         if (++files > MOST_FILES) {
-            throw LaunchException.usage("the command line reads more than " + MOST_FILES + " files; does " + file + " name itself?");
+            throw LaunchException.usage(
+                    "the command line reads more than " + MOST_FILES + " files; does " + file + " name itself?");
         }
         return TextFile.lines("file of options", Path.of(file));
     }

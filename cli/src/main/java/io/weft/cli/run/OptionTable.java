@@ -78,7 +78,10 @@ public final class OptionTable {
                 rewrite("--bind-to-core", "", "--bind-to core"),
                 rewrite("--bind-to-socket", "", "--bind-to socket"),
                 rewrite("--report-bindings", "", "--display bindings"),
-                rewrite("--display-map --display-devel-map --display-diffable-map --output-proctable", "", "--display map"),
+                rewrite(
+                        "--display-map --display-devel-map --display-diffable-map --output-proctable",
+                        "",
+                        "--display map"),
                 rewrite("--display-allocation --display-devel-allocation --display-topo", "", "--display allocation"),
                 rewrite("--tag-output", "", "--output tag"),
                 rewrite("--timestamp-output", "", "--output timestamp"),
@@ -98,14 +101,24 @@ public final class OptionTable {
 
     private static List<Row> accepted() {
         return List.of(
-                accept("--allow-run-as-root --noprefix --no-app-prefix --hetero-nodes -hybrid-hosts --novm --set-sid", ""),
-                accept("-q --quiet -v --verbose -d --debug-devel --debug-daemons --debug-daemons-file --show-progress -profile", ""),
-                accept("--leave-session-attached --do-not-resolve --use-regexp --fwd-mpirun-port --aggregate-help-messages", ""),
-                accept("--get-stack-traces --report-state-on-timeout --report-child-jobs-separately -print-all-exitcodes", ""),
+                accept(
+                        "--allow-run-as-root --noprefix --no-app-prefix --hetero-nodes -hybrid-hosts --novm --set-sid",
+                        ""),
+                accept(
+                        "-q --quiet -v --verbose -d --debug-devel --debug-daemons --debug-daemons-file --show-progress -profile",
+                        ""),
+                accept(
+                        "--leave-session-attached --do-not-resolve --use-regexp --fwd-mpirun-port --aggregate-help-messages",
+                        ""),
+                accept(
+                        "--get-stack-traces --report-state-on-timeout --report-child-jobs-separately -print-all-exitcodes",
+                        ""),
                 accept("-enable-x -disable-x -pmi-port -enable-hostname-propagation -disable-hostname-propagation", ""),
                 accept("--notifyerrors --error-nonzero-status", ""),
                 accept("--prefix --pmix-prefix --app-pmix-prefix --launch-agent --tmpdir", "PATH"),
-                accept("--personality -rmk -topolib -demux -localhost -membind -memory-alloc-kinds --stream-buffering", "NAME"),
+                accept(
+                        "--personality -rmk -topolib -demux -localhost -membind -memory-alloc-kinds --stream-buffering",
+                        "NAME"),
                 accept("--ompi-server -nameserver --report-uri --report-events", "ADDRESS"),
                 accept("--max-vm-size --spawn-timeout", "N"));
     }
@@ -113,7 +126,9 @@ public final class OptionTable {
     private static List<Row> refused() {
         return List.of(
                 refuse("--tv --debugger --xterm --stop-on-exec --stop-in-init --stop-in-app", NO_DEBUGGER),
-                refuse("--dvm --hnp --terminate --system-server --singleton --keepalive --add-host --add-hostfile", ONE_JOB),
+                refuse(
+                        "--dvm --hnp --terminate --system-server --singleton --keepalive --add-host --add-hostfile",
+                        ONE_JOB),
                 refuse("-s --preload-binary --preload-files", SAME_FILES),
                 refuse("--continuous --max-restarts --autorestart", NO_RESTART),
                 refuse("--xml --xml-file", "the output is plain text; --tag-output says whose each line is"),

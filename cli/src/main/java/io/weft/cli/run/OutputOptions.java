@@ -39,7 +39,8 @@ final class OutputOptions {
 
     private void apply(String directive) {
         boolean copies = !directive.toLowerCase(Locale.ROOT).endsWith(ONLY_FILES);
-        String[] parts = directive.replaceFirst("(?i)(:raw)?(" + ONLY_FILES + ")?$", "").split("=", 2);
+        String[] parts =
+                directive.replaceFirst("(?i)(:raw)?(" + ONLY_FILES + ")?$", "").split("=", 2);
         String path = parts.length == 2 ? parts[1].replace("%", "%%") : "";
         switch (parts[0].toLowerCase(Locale.ROOT) + (path.isEmpty() ? "" : "=")) {
             case "" -> {}
@@ -56,8 +57,10 @@ final class OutputOptions {
                 output = new OutputFormat.Target(path + "/%j/rank.%R/%s", copies);
                 errors = output;
             }
-            default -> throw LaunchException.usage(
-                    "--output is tag, tag-detailed, timestamp, rank, merge, file=NAME or dir=FOLDER, and not " + directive);
+            default ->
+                throw LaunchException.usage(
+                        "--output is tag, tag-detailed, timestamp, rank, merge, file=NAME or dir=FOLDER, and not "
+                                + directive);
         }
     }
 }

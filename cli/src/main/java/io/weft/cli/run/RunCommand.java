@@ -45,12 +45,13 @@ public final class RunCommand {
         this.variables = new JobVariables(job, programs.getFirst());
         this.output = new JobOutput(OutputOptions.read(job));
         for (String item : job.items(Option.DISPLAY)) {
-            displayed.add(switch (item.toLowerCase(Locale.ROOT).split("[:=]", 2)[0]) {
-                case "allocation", "alloc", "topo", "cpus" -> "allocation";
-                case "map", "map-devel" -> "map";
-                case "bindings", "bind" -> "bindings";
-                default -> throw LaunchException.usage("--display is allocation, map or bindings, not " + item);
-            });
+            displayed.add(
+                    switch (item.toLowerCase(Locale.ROOT).split("[:=]", 2)[0]) {
+                        case "allocation", "alloc", "topo", "cpus" -> "allocation";
+                        case "map", "map-devel" -> "map";
+                        case "bindings", "bind" -> "bindings";
+                        default -> throw LaunchException.usage("--display is allocation, map or bindings, not " + item);
+                    });
         }
     }
 
@@ -146,10 +147,11 @@ public final class RunCommand {
             port = fields.group(2) == null ? port : Integer.parseInt(fields.group(2));
         }
         if (debugged >= ranks || port > LAST_PORT) {
-            throw LaunchException.usage(
-                    "--debug takes a rank from 0 to " + (ranks - 1) + " and a port up to " + LAST_PORT + ", not " + debug);
+            throw LaunchException.usage("--debug takes a rank from 0 to " + (ranks - 1) + " and a port up to "
+                    + LAST_PORT + ", not " + debug);
         }
-        return new LaunchOptions(job.number(Option.RANKS_PER_JVM, 1, 1), inputRank(ranks), debugged, port, variables.removed());
+        return new LaunchOptions(
+                job.number(Option.RANKS_PER_JVM, 1, 1), inputRank(ranks), debugged, port, variables.removed());
     }
 
     private int inputRank(int ranks) {
@@ -165,13 +167,15 @@ public final class RunCommand {
 
     private void display(JobLayout layout, List<RankPlace> places) {
         for (Host host : displayed.contains("allocation") ? HostLists.merged(layout.allHosts()) : List.<Host>of()) {
-            output.print("host " + host.name() + ": " + (host.slots() == Host.ITS_CORES ? "" : host.slots() + " slots, ")
-                    + layout.topologyOf(host.name()).describe());
+            output.print(
+                    "host " + host.name() + ": " + (host.slots() == Host.ITS_CORES ? "" : host.slots() + " slots, ")
+                            + layout.topologyOf(host.name()).describe());
         }
         if (displayed.contains("map")) {
             Map<String, List<String>> ranks = new LinkedHashMap<>();
             for (int rank = 0; rank < places.size(); rank++) {
-                ranks.computeIfAbsent(places.get(rank).host(), _ -> new ArrayList<>()).add(Integer.toString(rank));
+                ranks.computeIfAbsent(places.get(rank).host(), _ -> new ArrayList<>())
+                        .add(Integer.toString(rank));
             }
             ranks.forEach((host, own) -> output.print("host " + host + ": ranks " + String.join(" ", own)));
         }
