@@ -30,6 +30,7 @@ public final class RankCommand {
     private static final String PLAIN_CACHE = "rank.aot";
 
     private static final String OPEN_MPI_CACHE = "weft-ompi-java.aot";
+    private static final String C_CACHE = "weft-c-abi.aot";
 
     /** Is set by {@code bin/weft} to its file of commands for the JIT. */
     private static final String COMPILE_COMMANDS = "io.weft.compile.commands";
@@ -166,7 +167,7 @@ public final class RankCommand {
             Map<String, String> variables = variables(bindingFor(libraries()));
             variables.putAll(NativeLibrary.variables(
                     environment,
-                    Stream.concat(tuning(program.jvmOptions(), true, false).stream(), program.jvmOptions().stream())
+                    Stream.concat(tuning(program.jvmOptions(), true, C_CACHE).stream(), program.jvmOptions().stream())
                             .toList()));
             List<String> memory = new ArrayList<>(heapOptions(program.jvmOptions()));
             memory.addAll(classSpaceOptions(program.jvmOptions()));
@@ -241,13 +242,13 @@ public final class RankCommand {
         command.addAll(tuning(
                 arguments.subList(0, options),
                 Path.of(executable).startsWith(JDK_TOOLS),
-                binding == MpiBinding.OPEN_MPI));
+                binding == MpiBinding.OPEN_MPI ? OPEN_MPI_CACHE : PLAIN_CACHE));
         command.addAll(ClassPath.addTo(binding, arguments, options, environment));
         return new Line(command, true, variables(binding), folder());
     }
 
     /** Returns the options that fit a JVM to its host, but for those that would clash with the user's. */
-    private List<String> tuning(List<String> chosen, boolean ofThisJdk, boolean withOpenMpi) {
+    private List<String> tuning(List<String> chosen, boolean ofThisJdk, String cache) {
         List<String> options = new ArrayList<>(heapOptions(chosen));
         if (!options.isEmpty() && !mayHave(chosen, HeapShare.OWN_SIZE)) {
             options.add(HeapShare.LIMIT);
@@ -265,7 +266,7 @@ public final class RankCommand {
         String caches = System.getProperty(CACHES);
         if (caches != null && ofThisJdk && !mayHave(chosen, OWN_SHARING)) {
             options.addAll(List.of(
-                    "-XX:AOTCache=" + Path.of(caches, withOpenMpi ? OPEN_MPI_CACHE : PLAIN_CACHE),
+                    "-XX:AOTCache=" + Path.of(caches, cache),
                     "-Xlog:aot*=off,cds*=off"));
         }
         return options;

@@ -23,26 +23,33 @@ public final class AotTraining {
             var _ = Class.forName(name).getMethods();
         }
         try (Mpi mpi = Mpi.init()) {
-            Communicator world = mpi.world();
-            int other = 1 - world.rank();
-            for (int length : new int[] {1, LONG_MESSAGE_DOUBLES}) {
-                double[] data = new double[length];
-                Request.awaitAll(world.receiveAsync(new double[length], other, 0), world.sendAsync(data, other, 0));
-                world.sendReceive(
-                        Buf.of(data), other, 0, Buf.of(ByteBuffer.allocateDirect(length * Double.BYTES)), other, 0);
-                world.broadcast(data, 0);
-                world.allReduce(data, Op.SUM);
-                world.gather(Buf.of(data), Buf.of(new double[2 * length]), 0);
-            }
-            world.allToAll(Buf.of(new long[LONG_MESSAGE_DOUBLES]), Buf.of(new long[LONG_MESSAGE_DOUBLES]));
-            world.split(0, 0).duplicate().barrier();
-            Buf column = Buf.of(new double[3]).as(Datatype.DOUBLE.vector(2, 1, 2), 1);
-            world.async(all -> all.broadcast(column, 0)).await();
-            try (Window window = Window.create(world, Buf.of(new long[1]))) {
-                window.lock(other, LockMode.EXCLUSIVE);
-                window.getAndUpdate(Target.at(other, 0), Op.SUM, 1);
-                window.unlock(other);
-            }
+            exercise(mpi.world());
+            // A rank of a binding ends with a barrier.
+            mpi.world().barrier();
+        }
+    }
+
+    /** All ranks of the job call it. */
+    public static void exercise(Communicator world) {
+        int next = (world.rank() + 1) % world.size();
+        int previous = (world.rank() + world.size() - 1) % world.size();
+        for (int length : new int[] {1, LONG_MESSAGE_DOUBLES}) {
+            double[] data = new double[length];
+            double[] all = new double[world.size() * length];
+            Request.awaitAll(world.receiveAsync(new double[length], previous, 0), world.sendAsync(data, next, 0));
+            world.sendReceive(Buf.of(data), next, 0, Buf.of(ByteBuffer.allocateDirect(length * Double.BYTES)), previous, 0);
+            world.broadcast(data, 0);
+            world.allReduce(data, Op.SUM);
+            world.gather(Buf.of(data), Buf.of(all), 0);
+            world.allToAll(Buf.of(all), Buf.of(all.clone()));
+        }
+        world.split(0, 0).duplicate().barrier();
+        Buf column = Buf.of(new double[3]).as(Datatype.DOUBLE.vector(2, 1, 2), 1);
+        world.async(all -> all.broadcast(column, 0)).await();
+        try (Window window = Window.create(world, Buf.of(new long[1]))) {
+            window.lock(next, LockMode.EXCLUSIVE);
+            window.getAndUpdate(Target.at(next, 0), Op.SUM, 1);
+            window.unlock(next);
         }
     }
 }

@@ -114,8 +114,12 @@ final class FileHandle {
         }
     }
 
-    /** Fills an array with the bytes of the runs. Those beyond the end of the file stay as they are. */
-    void read(FileRanges runs, byte[] packed) {
+    /** Fills a buffer with the bytes of the runs. Those beyond the end of the file stay as they are. */
+    void read(FileRanges runs, ByteBuffer packed) {
+        if (runs.count() == 1) {
+            read(runs.offset(0), packed.slice(0, runs.length(0)));
+            return;
+        }
         long lowest = runs.lowest();
         long span = runs.end() - lowest;
         boolean sieved = runs.count() > 1 && span <= Math.min(MOST_SIEVED, runs.bytes() + SIEVED_GAP * runs.count());
@@ -123,17 +127,17 @@ final class FileHandle {
         read(lowest, ByteBuffer.wrap(whole));
         for (int run = 0, at = 0; run < runs.count(); at += runs.length(run++)) {
             if (sieved) {
-                System.arraycopy(whole, (int) (runs.offset(run) - lowest), packed, at, runs.length(run));
+                packed.put(at, whole, (int) (runs.offset(run) - lowest), runs.length(run));
             } else {
-                read(runs.offset(run), ByteBuffer.wrap(packed, at, runs.length(run)));
+                read(runs.offset(run), packed.slice(at, runs.length(run)));
             }
         }
     }
 
     /** Writes the runs alone, since the gaps between them may be another rank's. */
-    void write(FileRanges runs, byte[] packed) {
+    void write(FileRanges runs, ByteBuffer packed) {
         for (int run = 0, at = 0; run < runs.count(); at += runs.length(run++)) {
-            write(runs.offset(run), ByteBuffer.wrap(packed, at, runs.length(run)));
+            write(runs.offset(run), packed.slice(at, runs.length(run)));
         }
     }
 

@@ -1,5 +1,6 @@
 package io.weft.mpi.io;
 
+import java.nio.ByteBuffer;
 import io.weft.internal.buffer.Span;
 import io.weft.memory.Buf;
 import io.weft.memory.ElementType;
@@ -48,16 +49,20 @@ record FileTransfer(FileHandle handle, FlatView flatView, long position, Buf buf
 
     /** Is the strategy of an independent access, which needs no other rank. */
     void moveIndependently(Span memory, long bytes) {
-        byte[] piece = new byte[(int) Math.min(bytes, PIECE_BYTES)];
+        // The system can use contiguous memory off the heap as it is.
+        MemorySegment direct = memory.segment() instanceof MemorySegment segment && segment.isNative() ? segment : null;
+        MemorySegment staging = MemorySegment.ofArray(new byte[direct == null ? (int) Math.min(bytes, PIECE_BYTES) : 0]);
         for (long done = 0; done < bytes; done += PIECE_BYTES) {
             long length = Math.min(bytes - done, PIECE_BYTES);
+            long staged = direct == null ? length : 0;
             FileRanges runs = flatView.runs(position + done, length);
+            ByteBuffer piece = (direct == null ? staging : direct.asSlice(memory.offset() + done, length)).asByteBuffer();
             if (writing) {
-                memory.read(done, MemorySegment.ofArray(piece), 0, length);
+                memory.read(done, staging, 0, staged);
                 handle.write(runs, piece);
             } else {
                 handle.read(runs, piece);
-                memory.write(done, MemorySegment.ofArray(piece), 0, length);
+                memory.write(done, staging, 0, staged);
             }
         }
     }
