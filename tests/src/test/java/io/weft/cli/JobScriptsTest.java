@@ -74,6 +74,9 @@ class JobScriptsTest {
             -f hosts -n 1 true : -n 3                | a: ranks 0 1 3;b: ranks 2
             -hosts a,b -rankmap 1,1,0 -n 3           | a: ranks 2;b: ranks 0 1
             --hostfile hosts --map-by seq            | a: ranks 0 2;b: ranks 1
+            --host a,b,a --map-by seq                | a: ranks 0 2;b: ranks 1
+            -hosts a:2,b:2 --map-by node             | a: ranks 0 2;b: ranks 1 3
+            --host a:4,b:4 -N 1 --map-by slot        | a: ranks 0;b: ranks 1
             --hostfile hosts -pernode                | a: ranks 0;b: ranks 1
             --host localhost,a,b --nolocal           | a: ranks 0;b: ranks 1
             """)
@@ -130,10 +133,33 @@ class JobScriptsTest {
                         .with("BAR", "b")
                         .with("LIST", "w")))
                 .containsExactly("x,y,,,w:z", "x,y,,1,w:z");
-        assertThat(lines(mpirun("-n 1 -genvlist FOO1 sh -c", script)
+        assertThat(lines(mpirun("-n 1 -genvlist FOO1 -env OWN 1 sh -c", script)
                         .with("FOO1", "x")
-                        .with("FOO2", "y")))
-                .containsExactly("x,,,,");
+                        .with("FOO2", "y")
+                        .with("OWN", "1")))
+                .containsExactly("x,,,1,");
+    }
+
+    @Test
+    void aSignalToTheWholeProcessGroupLosesNoHost() throws IOException {
+        // Like ssh, this agent stays, and the daemon is in another process group.
+        Files.writeString(folder.resolve("agent"), "#!/bin/sh\nshift\nsetsid sh -c \"$*\"\nexit $?\n");
+        String script =
+                "trap 'echo got; exit' USR1; sleep 1; kill -s USR1 -- -$(cat pid); while true; do sleep 0.1; done";
+        List<String> words = List.of(
+                "--wait",
+                Command.ROOT.resolve("bin/mpirun").toString(),
+                "-H",
+                "a",
+                "--report-pid",
+                "pid",
+                "--timeout",
+                "30",
+                "sh",
+                "-c",
+                script);
+        assertThat(lines(Command.of("/usr/bin/setsid", words).in(folder).with("WEFT_LAUNCH_AGENT", "./agent")))
+                .containsExactly("got");
     }
 
     @Test

@@ -60,7 +60,9 @@ class ArchiveTest {
                 installed("mpirun", "-np", "2", home + "/examples/Hello.java").run();
         assertThat(job.succeeded()).contains("Hello from rank 1 of 2");
         assertThat(job.errors()).isEmpty();
-        assertThat(folder.resolve("cache")).isDirectoryRecursivelyContaining("glob:**/rank.aot").isDirectoryRecursivelyContaining("glob:**/weft-c-abi.aot");
+        assertThat(folder.resolve("cache"))
+                .isDirectoryRecursivelyContaining("glob:**/rank.aot")
+                .isDirectoryRecursivelyContaining("glob:**/weft-c-abi.aot");
         try (Stream<Path> files = Files.walk(home)) {
             assertThat(files).noneMatch(file -> file.toString().endsWith(".aot"));
         }

@@ -203,7 +203,11 @@ public final class Mapper {
                 : switch (request.map.spread()) {
                     case BY_NODE -> "";
                     case SPAN -> "span";
-                    default -> "fill";
+                    default -> {
+                        Level level =
+                                request.map.level != null ? request.map.level : new BindPolicy(request.binding).level;
+                        yield level != null && level.compareTo(Level.CORE) >= 0 ? "slot" : "fill";
+                    }
                 };
     }
 

@@ -228,7 +228,11 @@ final class NodeDaemon implements AutoCloseable {
         ProcessBuilder builder = new ProcessBuilder(
                         line.boundTo(environment.processors().getFirst()))
                 .directory(line.folder().toFile());
-        plan.options().removedVariables().forEach(builder.environment()::remove);
+        for (String name : plan.options().removedVariables()) {
+            if (!plan.programs().get(environment.program()).variables().containsKey(name)) {
+                builder.environment().remove(name);
+            }
+        }
         builder.environment().putAll(line.variables());
         builder.environment().putAll(variables);
         builder.environment().putAll(environment.variables());

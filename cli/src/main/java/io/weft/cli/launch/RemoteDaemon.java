@@ -40,7 +40,7 @@ final class RemoteDaemon {
         this.hosts = List.copyOf(hosts);
         this.remoteShell = remoteShell;
         this.supervisor = supervisor;
-        this.process = new ProcessBuilder(remoteShell.command(hosts.getFirst())).start();
+        this.process = new ProcessBuilder(UserSignals.ignoredBy(remoteShell.command(hosts.getFirst()))).start();
         this.channel = new DaemonChannel(process.getInputStream(), process.getOutputStream());
         this.errorReader =
                 Thread.ofPlatform().name("weft-daemon-errors").daemon().start(this::keepErrors);

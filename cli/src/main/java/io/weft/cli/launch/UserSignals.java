@@ -1,6 +1,8 @@
 package io.weft.cli.launch;
 
+import io.weft.internal.util.Machine;
 import java.lang.reflect.Proxy;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -9,6 +11,13 @@ final class UserSignals {
     static final List<String> NAMES = List.of("USR1", "USR2");
 
     private UserSignals() {}
+
+    /** Returns a command that outlives these signals. A scheduler may send them to the launcher's whole process group, and so to ssh. */
+    static List<String> ignoredBy(List<String> command) {
+        List<String> words = new ArrayList<>(List.of("/bin/sh", "-c", "trap '' USR1 USR2; exec \"$@\"", "weft"));
+        words.addAll(command);
+        return Machine.isPosix() ? words : command;
+    }
 
     /** The JDK's only class for signals is reached by reflection, because javac warns of it and that cannot be suppressed. */
     static void handle(Consumer<String> handler) {

@@ -265,9 +265,7 @@ public final class RankCommand {
         }
         String caches = System.getProperty(CACHES);
         if (caches != null && ofThisJdk && !mayHave(chosen, OWN_SHARING)) {
-            options.addAll(List.of(
-                    "-XX:AOTCache=" + Path.of(caches, cache),
-                    "-Xlog:aot*=off,cds*=off"));
+            options.addAll(List.of("-XX:AOTCache=" + Path.of(caches, cache), "-Xlog:aot*=off,cds*=off"));
         }
         return options;
     }

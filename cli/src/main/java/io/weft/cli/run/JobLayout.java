@@ -55,7 +55,8 @@ final class JobLayout {
         return program.has(Option.HYDRA_HOSTS)
                 || program.has(Option.HYDRA_HOSTFILE)
                 || program.has(Option.RANKS_PER_TURN)
-                || !Allocation.hydraHostfile(System.getenv()).isEmpty();
+                || (!namesHosts(program)
+                        && !Allocation.hydraHostfile(System.getenv()).isEmpty());
     }
 
     private Options giving(Options program, Option option) {
@@ -70,8 +71,8 @@ final class JobLayout {
     private Mapper.Request request(Options program) throws InterruptedException {
         List<String> mapping =
                 new ArrayList<>(List.of(parameter("rmaps_base_mapping_policy", "rmaps_default_mapping_policy")));
-        mapping.addAll(first.all(Option.MAP_BY));
-        mapping.addAll(program.all(Option.MAP_BY));
+        addMapping(first, mapping);
+        addMapping(program, mapping);
         MapPolicy map = new MapPolicy(mapping);
         String binding = giving(program, Option.BIND_TO)
                 .last(Option.BIND_TO, parameter("hwloc_base_binding_policy", "hwloc_default_binding_policy"));
@@ -80,15 +81,29 @@ final class JobLayout {
                 .last(Option.RANK_BY, parameter("rmaps_base_ranking_policy", "rmaps_default_ranking_policy"));
         Options source = namesHosts(program) ? program : first;
         List<Host> inTurns = hostsInTurns(source, giving(program, Option.RANKS_PER_TURN), map);
+        boolean spreads = map.spread() == MapPolicy.Spread.BY_NODE || map.spread() == MapPolicy.Spread.SPAN;
         return new Mapper.Request(
                 program.has(Option.RANKS)
                         ? Options.number("-np", program.last(Option.RANKS, ""), Integer.MIN_VALUE)
                         : null,
-                adjusted(inTurns.isEmpty() ? hosts(source) : inTurns, map),
-                !inTurns.isEmpty(),
+                adjusted(inTurns.isEmpty() ? hosts(source) : spreads ? HostLists.merged(inTurns) : inTurns, map),
+                !inTurns.isEmpty() && !spreads,
                 map,
                 binding,
                 ranking);
+    }
+
+    /** A directive replaces an earlier one with all its modifiers. Those that were given apart stay. */
+    private static void addMapping(Options program, List<String> mapping) {
+        for (String value : program.all(Option.MAP_BY)) {
+            if (!value.startsWith(":")) {
+                mapping.removeIf(earlier -> !earlier.startsWith(":"));
+            }
+            mapping.add(value);
+        }
+        for (String value : program.all(Option.PER_OBJECT)) {
+            mapping.add("ppr:" + value);
+        }
     }
 
     private static boolean namesHosts(Options program) {
@@ -112,10 +127,7 @@ final class JobLayout {
         if (allocation == null) {
             allocation = Allocation.hosts(variables);
         }
-        String fallback = job.last(Option.DEFAULT_HOSTFILE);
-        return !allocation.isEmpty()
-                ? allocation
-                : fallback != null ? HostLists.ofFile(Path.of(fallback)) : List.of(Host.here());
+        return allocation.isEmpty() ? List.of(Host.here()) : allocation;
     }
 
     /** Returns the hosts if they take ranks in the order of a list, and otherwise none. */
@@ -127,7 +139,10 @@ final class JobLayout {
                 : file.isEmpty() ? List.of() : HostLists.entries(Path.of(file), 1);
         if (map.spread() == MapPolicy.Spread.SEQUENCE) {
             String lines = map.file().isEmpty() ? source.last(Option.HOSTFILE, "") : map.file();
-            return withSlots(lines.isEmpty() ? hosts(source) : HostLists.entries(Path.of(lines), 1), 1);
+            List<Host> listed = source.has(Option.HOST) ? HostLists.entries(source.all(Option.HOST), 1) : hosts;
+            return withSlots(
+                    !lines.isEmpty() ? HostLists.entries(Path.of(lines), 1) : listed.isEmpty() ? hosts(source) : listed,
+                    1);
         } else if (job.has(Option.RANK_MAP)) {
             return rankMap(hosts.isEmpty() ? hosts(source) : hosts);
         } else if (turns.has(Option.RANKS_PER_TURN)) {

@@ -27,7 +27,15 @@ final class JobVariables {
             "SSH_*",
             "SLURM*",
             "PMI*",
-            "CUDA_VISIBLE_DEVICES");
+            "CUDA_VISIBLE_DEVICES",
+            "ROCR_VISIBLE_DEVICES",
+            "HIP_VISIBLE_DEVICES",
+            "GPU_DEVICE_ORDINAL",
+            "ZE_AFFINITY_MASK");
+
+    /** {@code bin/weft} sets these for the ranks' JVMs. */
+    private static final List<String> FOR_THE_JVM =
+            List.of("_JAVA_SR_SIGNUM", "LC_ALL", "LC_CTYPE", "LANG", "MALLOC_ARENA_MAX");
 
     private static final String EXPORT_LIST = McaParameters.PREFIX + "mca_base_env_list";
 
@@ -48,7 +56,7 @@ final class JobVariables {
         readParameters();
         export(job.items(Option.EXPORT_ONLY), common);
         String list = common.remove(EXPORT_LIST);
-        export(list == null ? List.of() : List.of(list.split(";", 0)), common);
+        export(list == null || list.isBlank() ? List.of() : List.of(list.split(";+", 0)), common);
         putPairs(job.all(Option.JOB_VARIABLE), common);
         export(first.all(Option.EXPORT), common);
         extend(Option.PREPEND);
@@ -64,6 +72,9 @@ final class JobVariables {
     Map<String, String> ofLauncher() {
         Map<String, String> all = new HashMap<>(environment);
         all.putAll(common);
+        for (String file : job.all(Option.DEFAULT_HOSTFILE)) {
+            all.put(McaParameters.PREFIX + "orte_default_hostfile", file);
+        }
         return all;
     }
 
@@ -74,11 +85,11 @@ final class JobVariables {
         return own;
     }
 
-    /** Returns the launcher's variables that ranks must not inherit. */
+    /** Returns the launcher's variables that ranks must not inherit, unless their program sets them. */
     List<String> removed() {
         List<String> names = new ArrayList<>();
         for (String name : environment.keySet()) {
-            if (isRemoved(name) && !common.containsKey(name)) {
+            if (isRemoved(name)) {
                 names.add(name);
             }
         }
@@ -86,7 +97,7 @@ final class JobVariables {
     }
 
     private boolean isRemoved(String name) {
-        return job.has(Option.EXPORT_ONLY) || matches(name, job.all(Option.UNSET));
+        return (job.has(Option.EXPORT_ONLY) && !FOR_THE_JVM.contains(name)) || matches(name, job.all(Option.UNSET));
     }
 
     private static boolean matches(String name, List<String> patterns) {

@@ -37,6 +37,7 @@ enum Option {
             "--map-by",
             "POLICY",
             "Where the ranks go: slot, node, socket, ppr:2:socket:PE=4 and others."),
+    PER_OBJECT(Scope.PROGRAM, "--ppr", "N:OBJECT", "Is --map-by ppr:N:OBJECT, and wins over that option."),
     RANK_BY(Scope.PROGRAM, "--rank-by", "POLICY", "How the ranks are numbered: slot, node, fill, span, or an object."),
     BIND_TO(
             Scope.PROGRAM,
@@ -61,7 +62,7 @@ enum Option {
             Scope.JOB,
             "-genvall -envall",
             "",
-            "Passes the whole environment to other hosts, as -f, -hosts and -ppn do too."),
+            "Passes the launcher's environment to other hosts, as -f, -hosts and -ppn do too."),
     EXPORT_ONLY(Scope.JOB, "-genvlist -envlist", "NAME,...", "The ranks of all programs inherit only these variables."),
     MCA(
             Scope.JOB,
@@ -74,6 +75,12 @@ enum Option {
             "--output",
             "HOW,...",
             "tag, timestamp, merge, file=NAME or dir=FOLDER. After a file, :nocopy writes only there."),
+    OUTPUT_STEM(Scope.JOB, "--output-filename", "NAME[:nocopy]", "Also writes each rank's output to NAME.RANK."),
+    OUTPUT_FOLDER(
+            Scope.JOB,
+            "--output-directory",
+            "FOLDER[:nocopy]",
+            "Also writes it to FOLDER/1/rank.RANK/stdout and stderr."),
     LINE_PREFIX(
             Scope.JOB,
             "-prepend-pattern",

@@ -62,10 +62,9 @@ public final class OptionTable {
 
     private static List<Row> rewritten() {
         return List.of(
-                rewrite("-N --npernode", "N", "--map-by ppr:$1:node"),
-                rewrite("--pernode", "", "--map-by ppr:1:node"),
-                rewrite("--npersocket", "N", "--map-by ppr:$1:socket"),
-                rewrite("--ppr", "N:OBJECT", "--map-by ppr:$1"),
+                rewrite("-N --npernode", "N", "--ppr $1:node"),
+                rewrite("--pernode", "", "--ppr 1:node"),
+                rewrite("--npersocket", "N", "--ppr $1:socket"),
                 rewrite("--byslot", "", "--map-by slot"),
                 rewrite("--bycore", "", "--map-by core"),
                 rewrite("--bynode", "", "--map-by node"),
@@ -86,8 +85,6 @@ public final class OptionTable {
                 rewrite("--tag-output", "", "--output tag"),
                 rewrite("--timestamp-output", "", "--output timestamp"),
                 rewrite("--merge-stderr-to-stdout", "", "--output merge"),
-                rewrite("--output-filename", "NAME[:nocopy]", "--output file=$1"),
-                rewrite("--output-directory", "FOLDER[:nocopy]", "--output dir=$1"),
                 rewrite("-l -prepend-rank", "", "--output rank"),
                 rewrite("--set-env", "NAME=VALUE", "-x $1"),
                 rewrite("--path", "FOLDERS", "--prepend-env PATH[:] $1"),

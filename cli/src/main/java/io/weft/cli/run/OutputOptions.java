@@ -26,6 +26,12 @@ final class OutputOptions {
                 read.apply(directive);
             }
         }
+        for (String name : job.all(Option.OUTPUT_STEM)) {
+            read.apply("file=" + name);
+        }
+        for (String name : job.all(Option.OUTPUT_FOLDER)) {
+            read.apply("dir=" + name);
+        }
         String outputFile = job.last(Option.OUTPUT_FILE);
         String errorFile = job.last(Option.ERROR_FILE);
         String marks = read.time + read.tag;

@@ -71,14 +71,15 @@ public final class RunCommand {
     }
 
     private int launch() throws IOException, InterruptedException {
-        RemoteShell remoteShell = RemoteShell.of(check(variables.common()), variables.ofLauncher());
+        Map<String, String> environment = variables.ofLauncher();
+        RemoteShell remoteShell = RemoteShell.of(check(environment), environment);
         List<String> ignored = McaParameters.ignored(variables.common());
         if (!ignored.isEmpty()) {
             System.err.println("weft: these MCA parameters have no effect here: " + String.join(", ", ignored));
         }
         String limit = System.getenv().getOrDefault("MPIEXEC_TIMEOUT", "");
         int seconds = job.number(Option.TIMEOUT, 0, limit.isBlank() ? 0 : Options.number("MPIEXEC_TIMEOUT", limit, 0));
-        JobLayout layout = new JobLayout(job, programs, variables.ofLauncher());
+        JobLayout layout = new JobLayout(job, programs, environment);
         String trace = job.last(Option.TRACE);
         try (JobLauncher launcher = new JobLauncher(output, trace == null ? null : new TraceFile(Path.of(trace)))) {
             if (seconds > 0) {

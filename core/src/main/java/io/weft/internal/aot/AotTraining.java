@@ -37,7 +37,8 @@ public final class AotTraining {
             double[] data = new double[length];
             double[] all = new double[world.size() * length];
             Request.awaitAll(world.receiveAsync(new double[length], previous, 0), world.sendAsync(data, next, 0));
-            world.sendReceive(Buf.of(data), next, 0, Buf.of(ByteBuffer.allocateDirect(length * Double.BYTES)), previous, 0);
+            world.sendReceive(
+                    Buf.of(data), next, 0, Buf.of(ByteBuffer.allocateDirect(length * Double.BYTES)), previous, 0);
             world.broadcast(data, 0);
             world.allReduce(data, Op.SUM);
             world.gather(Buf.of(data), Buf.of(all), 0);

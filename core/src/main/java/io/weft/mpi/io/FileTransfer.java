@@ -1,6 +1,5 @@
 package io.weft.mpi.io;
 
-import java.nio.ByteBuffer;
 import io.weft.internal.buffer.Span;
 import io.weft.memory.Buf;
 import io.weft.memory.ElementType;
@@ -8,6 +7,7 @@ import io.weft.mpi.Mpi;
 import io.weft.mpi.Packing;
 import io.weft.mpi.Status;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 
 /**
  * One rank's read or write whose arguments have been checked.
@@ -51,12 +51,14 @@ record FileTransfer(FileHandle handle, FlatView flatView, long position, Buf buf
     void moveIndependently(Span memory, long bytes) {
         // The system can use contiguous memory off the heap as it is.
         MemorySegment direct = memory.segment() instanceof MemorySegment segment && segment.isNative() ? segment : null;
-        MemorySegment staging = MemorySegment.ofArray(new byte[direct == null ? (int) Math.min(bytes, PIECE_BYTES) : 0]);
+        MemorySegment staging =
+                MemorySegment.ofArray(new byte[direct == null ? (int) Math.min(bytes, PIECE_BYTES) : 0]);
         for (long done = 0; done < bytes; done += PIECE_BYTES) {
             long length = Math.min(bytes - done, PIECE_BYTES);
             long staged = direct == null ? length : 0;
             FileRanges runs = flatView.runs(position + done, length);
-            ByteBuffer piece = (direct == null ? staging : direct.asSlice(memory.offset() + done, length)).asByteBuffer();
+            ByteBuffer piece =
+                    (direct == null ? staging : direct.asSlice(memory.offset() + done, length)).asByteBuffer();
             if (writing) {
                 memory.read(done, staging, 0, staged);
                 handle.write(runs, piece);

@@ -103,7 +103,8 @@ final class TwoPhaseIo {
             ranks.allToAll(split(Buf.of(own), sizes, 1), split(Buf.of(theirs), theirSizes, 1));
             attempt(() -> writeDomain(new FileRanges(theirRuns), theirs));
         } else {
-            attempt(() -> transfer.handle().read(new FileRanges(theirRuns), ByteBuffer.wrap(theirs))); ranks.allToAll(split(Buf.of(theirs), theirSizes, 1), split(Buf.of(own), sizes, 1));
+            attempt(() -> transfer.handle().read(new FileRanges(theirRuns), ByteBuffer.wrap(theirs)));
+            ranks.allToAll(split(Buf.of(theirs), theirSizes, 1), split(Buf.of(own), sizes, 1));
             memory.write(from - transfer.position(), MemorySegment.ofArray(own), 0, own.length);
         }
     }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *  per-pair ring:                                                   frames ...  BYE
  * </pre>
  *
- * A link that has sent enough takes a free per-pair ring, where it needs no atomic instruction. The reader looks at a per-pair ring only
+ * A link that has sent enough, or one of so few processes that each can have one, takes a free per-pair ring, where it needs no atomic instruction. The reader looks at a per-pair ring only
  * after the {@code PAIR_RING} frame, which keeps the order.
  */
 public abstract class RingLink implements Link {
@@ -42,7 +42,7 @@ public abstract class RingLink implements Link {
         this.inbox = inbox;
         this.holder = RingLayout.pack((int) process, inbox.drawTicket());
         this.common = writer(InboxMemory.COMMON_RING);
-        this.framesInTurn = inbox.hasRingForEveryNeighbor() ? FRAMES_BEFORE_CLAIM - 1 : 0;
+        this.framesInTurn = process != 0 && inbox.hasRingForEveryNeighbor() ? FRAMES_BEFORE_CLAIM - 1 : 0;
     }
 
     /** Wakes the peer if it sleeps. */
