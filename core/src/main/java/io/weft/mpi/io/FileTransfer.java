@@ -50,7 +50,8 @@ record FileTransfer(FileHandle handle, FlatView flatView, long position, Buf buf
     /** Is the strategy of an independent access, which needs no other rank. */
     void moveIndependently(Span memory, long bytes) {
         // The system can use contiguous memory off the heap as it is.
-        MemorySegment direct = memory.segment() instanceof MemorySegment segment && segment.isNative() ? segment : null;
+        MemorySegment segment = memory.segment();
+        MemorySegment direct = segment != null && segment.isNative() ? segment : null;
         MemorySegment staging =
                 MemorySegment.ofArray(new byte[direct == null ? (int) Math.min(bytes, PIECE_BYTES) : 0]);
         for (long done = 0; done < bytes; done += PIECE_BYTES) {
