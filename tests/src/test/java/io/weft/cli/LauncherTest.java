@@ -135,7 +135,7 @@ class LauncherTest {
             delimiter = '|',
             value = {
                 "--oversubscibe true        | 2   | --oversubscribe",
-                "-np two true               | 2   | is not an int",
+                "-np two true               | 2   | takes a whole number",
                 "-np 0 true                 | 2   | -np must be from 1 to 65536",
                 "-np 2                      | 2   | PROGRAM",
                 "-x UCX_TLS=tpc true        | 2   | UCX_TLS=tpc is not valid",

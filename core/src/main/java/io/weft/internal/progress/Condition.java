@@ -8,6 +8,7 @@ import java.util.function.Supplier;
 /** Something that a thread waits for while it drives the engine. */
 @FunctionalInterface
 public interface Condition {
+    /** A wait does not ask again once this has returned true, so it may take what it waits for, such as a lock. */
     boolean isMet();
 
     /** Arranges that a waiter is woken when it may be met. If it returns false, the waiter polls instead. */

@@ -435,12 +435,16 @@ public final class ProgressEngine {
             } else if (rest(self, Math.max(nap, IdleStrategy.FIRST_NAP_NANOS), left, interruptible)) {
                 idleSince = System.nanoTime();
             }
+            if (self.met) {
+                return true;
+            }
         }
     }
 
     private static boolean isMet(Waiter self) {
         self.checked = true;
-        return self.condition().isMet();
+        self.met = self.condition().isMet();
+        return self.met;
     }
 
     private boolean requireMet(Waiter self) {

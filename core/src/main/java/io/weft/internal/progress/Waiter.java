@@ -24,6 +24,9 @@ public final class Waiter {
     boolean asleep;
     boolean checked;
 
+    /** Whether its condition was met when it was last asked. */
+    boolean met;
+
     Waiter(Doorbell doorbell) {
         this.doorbell = doorbell;
     }
@@ -33,6 +36,7 @@ public final class Waiter {
         condition = awaited;
         since = now;
         checked = false;
+        met = false;
     }
 
     void end() {

@@ -75,6 +75,18 @@ class ProgressEngineTest {
         doorbell.ring();
     }
 
+    /** A condition that takes a lock is true only once, and that may be at any of a wait's looks, also the last before a sleep. */
+    @Test
+    void aWaitEndsAtTheFirstLookThatFindsItsConditionMet() {
+        for (int look = 1; look <= 24; look++) {
+            AtomicInteger looksLeft = new AtomicInteger(look);
+            assertThat(engine.call(
+                            () -> engine.awaitInterruptibly(() -> looksLeft.decrementAndGet() == 0, 2_000_000_000)))
+                    .as("at look " + look)
+                    .isTrue();
+        }
+    }
+
     @Test
     void aWaiterIsWokenOnlyForItsOwnRequest() {
         Watched leader = new Watched();
