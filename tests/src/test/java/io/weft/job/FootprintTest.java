@@ -99,7 +99,8 @@ class FootprintTest {
                 idle(world, 2);
                 Duration before =
                         ProcessHandle.current().info().totalCpuDuration().orElseThrow();
-                idle(world, 4);
+                // Long enough that compiling the wait, which happens once, is a small part.
+                idle(world, 10);
                 Duration used = ProcessHandle.current()
                         .info()
                         .totalCpuDuration()
@@ -107,7 +108,7 @@ class FootprintTest {
                         .minus(before);
                 String peak =
                         Files.readString(Path.of("/proc/self/status")).replaceAll("(?s).*VmHWM:\\s*(\\d+) kB.*", "$1");
-                System.out.println(used.toMillis() / 40.0 + " " + Long.parseLong(peak) / 1024);
+                System.out.println(used.toMillis() / 100.0 + " " + Long.parseLong(peak) / 1024);
             }
         }
 
