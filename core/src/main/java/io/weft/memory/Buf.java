@@ -5,7 +5,6 @@ import io.weft.WeftException;
 import io.weft.internal.datatype.ByteSwappedStorage;
 import io.weft.internal.datatype.CompositeStorage;
 import io.weft.internal.datatype.JoinedStorage;
-import io.weft.internal.datatype.RecordCodec;
 import io.weft.internal.datatype.RecordStorage;
 import io.weft.internal.datatype.Shape;
 import io.weft.internal.datatype.ShapedStorage;
@@ -283,21 +282,24 @@ public final class Buf {
     }
 
     /**
-     * Views an array of records whose components are primitives. Each is one item, and travels as its components with no
-     * serialization. One that is null is sent as zeros, and a receive makes new records. A send and its receive must have components
-     * of the same types in the same order. Their names may differ, but the same names in another order are an error.
+     * Views an array of records whose components are primitives, enums or such records. Each is one item, and travels as its
+     * components with no serialization. A record that is null is sent as zeros, and a receive makes new records. A send and its receive
+     * must have components of the same types in the same order. Their names may differ, but the same names in another order are an error.
+     *
+     * <p>An enum travels as a short that is its ordinal plus one, and a char that is a hash of its name, or as zeros if it is null.
+     * The receive fails if its enum has another constant in that place.
      */
     public static <R extends Record> Buf ofRecords(@Nullable R[] array) {
-        RecordCodec codec = RecordCodec.of(present(array).getClass().getComponentType());
-        Datatype item = Datatype.of(codec.layout());
+        RecordType type = RecordType.of(present(array).getClass().getComponentType());
+        Datatype item = type.item();
         return new Buf(
-                new RecordStorage(array, codec),
+                new RecordStorage(array, type.codec()),
                 item.elementType(),
                 ByteOrder.nativeOrder(),
                 0,
                 array.length * item.byteSize(),
                 item,
-                item.map.signature().ofRecord(codec),
+                type.signature(),
                 false);
     }
 

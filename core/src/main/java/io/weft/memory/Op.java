@@ -38,10 +38,13 @@ public sealed interface Op {
     /** Java's {@code ^} on integers or booleans. */
     Op BIT_XOR = Builtin.BIT_XOR;
 
-    /** Of pairs such as {@link Datatype#DOUBLE_INT}, the one with the smallest value, and then the smallest location. */
+    /**
+     * Of pairs such as {@link Datatype#DOUBLE_INT}, the one with the smallest value, and then the smallest location. Of
+     * {@linkplain Buf#ofRecords records}, the first component is the value, and the others in their order are the location.
+     */
     Op MIN_LOCATION = Located.MIN_LOCATION;
 
-    /** Of pairs such as {@link Datatype#DOUBLE_INT}, the one with the largest value, and then the smallest location. */
+    /** Is {@link #MIN_LOCATION} for the largest value, and then the smallest location. */
     Op MAX_LOCATION = Located.MAX_LOCATION;
 
     /** Makes a reduction of the items of a datatype. It gets a buffer in pieces of whole items. */

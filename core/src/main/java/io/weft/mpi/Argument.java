@@ -150,6 +150,9 @@ final class Argument {
         if ((untyped && !Reductions.suitsUntyped(op)) || (op instanceof Op.OfItems own && !consistsOf(own.type()))) {
             return null;
         }
+        if (op instanceof Op.Located located && items != null && itemTypes != null && itemTypes.isRecord()) {
+            return Reductions.located(located, items);
+        }
         Op resolved = items == null ? op : Reductions.resolve(op, items);
         boolean whole = !(resolved instanceof Op.OfItems) || bytes() % Reducer.unit(resolved, type) == 0;
         return resolved != null && whole && Reducer.supports(resolved, type) ? resolved : null;

@@ -16,6 +16,7 @@ public final class Blocks {
     final long[] counts;
     final long[] offsets;
     private final long extent;
+    private final boolean consecutive;
 
     private Blocks(long[] counts, long[] offsets) {
         if (counts.length != offsets.length) {
@@ -23,17 +24,20 @@ public final class Blocks {
                     ErrorClass.ARGUMENT, "there are " + counts.length + " counts but " + offsets.length + " offsets");
         }
         long end = 0;
+        boolean following = true;
         for (int rank = 0; rank < counts.length; rank++) {
             if ((counts[rank] | offsets[rank] | (offsets[rank] + counts[rank])) < 0) {
                 throw new WeftException(
                         ErrorClass.COUNT,
                         "the block of rank " + rank + " has count " + counts[rank] + " and offset " + offsets[rank]);
             }
+            following &= offsets[rank] == end;
             end = counts[rank] == 0 ? end : Math.max(end, offsets[rank] + counts[rank]);
         }
         this.counts = counts;
         this.offsets = offsets;
         this.extent = end;
+        this.consecutive = following;
     }
 
     /** Makes blocks that follow each other in rank order. */
@@ -92,6 +96,35 @@ public final class Blocks {
         return offsets[rank];
     }
 
+    /**
+     * Returns the lowest rank whose block holds the element at an index. It takes logarithmic time if the blocks follow each other.
+     *
+     * @throws WeftException if no block holds it
+     */
+    public int ownerOf(long index) {
+        for (int rank = consecutive ? lastStartingBy(index) : 0; rank < counts.length; rank++) {
+            if (index >= offsets[rank] && index - offsets[rank] < counts[rank]) {
+                return rank;
+            }
+        }
+        throw new WeftException(ErrorClass.ARGUMENT, "no block holds index " + index + "; the blocks end at " + extent);
+    }
+
+    /** Empty blocks share their offset with the next one, so the search must find the last of equal offsets. */
+    private int lastStartingBy(long index) {
+        int low = 0;
+        int high = offsets.length - 1;
+        while (low < high) {
+            int middle = (low + high + 1) >>> 1;
+            if (offsets[middle] <= index) {
+                low = middle;
+            } else {
+                high = middle - 1;
+            }
+        }
+        return low;
+    }
+
     /** Returns the number of elements that a buffer needs to hold all the blocks. */
     public long extent() {
         return extent;
@@ -108,13 +141,6 @@ public final class Blocks {
     }
 
     boolean followEachOther() {
-        long next = 0;
-        for (int rank = 0; rank < counts.length; rank++) {
-            if (offsets[rank] != next) {
-                return false;
-            }
-            next += counts[rank];
-        }
-        return true;
+        return consecutive;
     }
 }

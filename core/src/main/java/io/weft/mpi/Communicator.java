@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -447,27 +448,37 @@ public final class Communicator implements CollectiveOperations, AutoCloseable {
 
     /** Receives a message into a new array of its size. */
     public byte[] receiveBytes(int source, int tag) {
-        return (byte[]) objects().receiveArray(ElementType.BYTE, source, tag);
+        return receiveArray(byte[].class, source, tag);
     }
 
     /** Receives a message into a new array of its size. */
     public int[] receiveInts(int source, int tag) {
-        return (int[]) objects().receiveArray(ElementType.INT, source, tag);
+        return receiveArray(int[].class, source, tag);
     }
 
     /** Receives a message into a new array of its size. */
     public long[] receiveLongs(int source, int tag) {
-        return (long[]) objects().receiveArray(ElementType.LONG, source, tag);
+        return receiveArray(long[].class, source, tag);
     }
 
     /** Receives a message into a new array of its size. */
     public float[] receiveFloats(int source, int tag) {
-        return (float[]) objects().receiveArray(ElementType.FLOAT, source, tag);
+        return receiveArray(float[].class, source, tag);
     }
 
     /** Receives a message into a new array of its size. */
     public double[] receiveDoubles(int source, int tag) {
-        return (double[]) objects().receiveArray(ElementType.DOUBLE, source, tag);
+        return receiveArray(double[].class, source, tag);
+    }
+
+    /**
+     * Receives a message into a new array of its size. It costs a {@link #claim} before the receive.
+     *
+     * @param arrayType that of an array of primitives or of {@linkplain Buf#ofRecords records}, such as {@code Particle[].class}
+     * @throws WeftException if the message has other types, in which case it stays to be received
+     */
+    public <A> A receiveArray(Class<A> arrayType, int source, int tag) {
+        return objects().receiveArray(arrayType, source, tag);
     }
 
     /** Sends a copy of a serializable object, or null. It waits for its receive as a {@link #send} of that size does. */
@@ -855,6 +866,136 @@ public final class Communicator implements CollectiveOperations, AutoCloseable {
         return one[0];
     }
 
+    /** Returns the combination of one record from each rank, as by {@link Op#MIN_LOCATION}. */
+    public <R extends Record> R allReduce(R value, Op op) {
+        return new ValueCalls(this, "allReduce").allReduce(value, op);
+    }
+
+    /** Returns the combination of one value from each rank at the root, and the rank's own value elsewhere. */
+    public int reduce(int value, Op op, int root) {
+        return new ValueCalls(this, "reduce").reduce(new int[] {value}, op, root)[0];
+    }
+
+    /** Returns the combination of one value from each rank at the root, and the rank's own value elsewhere. */
+    public long reduce(long value, Op op, int root) {
+        return new ValueCalls(this, "reduce").reduce(new long[] {value}, op, root)[0];
+    }
+
+    /** Returns the combination of one value from each rank at the root, and the rank's own value elsewhere. */
+    public double reduce(double value, Op op, int root) {
+        return new ValueCalls(this, "reduce").reduce(new double[] {value}, op, root)[0];
+    }
+
+    /** Returns the combination of the values of the ranks up to and including this one. */
+    public int scan(int value, Op op) {
+        return new ValueCalls(this, "scan").scan(new int[] {value}, op)[0];
+    }
+
+    /** Returns the combination of the values of the ranks up to and including this one. */
+    public long scan(long value, Op op) {
+        return new ValueCalls(this, "scan").scan(new long[] {value}, op)[0];
+    }
+
+    /** Returns the combination of the values of the ranks up to and including this one. */
+    public double scan(double value, Op op) {
+        return new ValueCalls(this, "scan").scan(new double[] {value}, op)[0];
+    }
+
+    /** Returns a predefined reduction of the values of the ranks before this one. Rank 0 gets its identity, such as 0 for a sum. */
+    public int exclusiveScan(int value, Op op) {
+        return new ValueCalls(this, "exclusiveScan").exclusiveScan(value, op);
+    }
+
+    /** Returns a predefined reduction of the values of the ranks before this one. Rank 0 gets its identity, such as 0 for a sum. */
+    public long exclusiveScan(long value, Op op) {
+        return new ValueCalls(this, "exclusiveScan").exclusiveScan(value, op);
+    }
+
+    /** Returns a predefined reduction of the values of the ranks before this one. Rank 0 gets its identity, such as 0 for a sum. */
+    public double exclusiveScan(double value, Op op) {
+        return new ValueCalls(this, "exclusiveScan").exclusiveScan(value, op);
+    }
+
+    /** Returns one value from each rank, in rank order. */
+    public int[] allGather(int value) {
+        return new ValueCalls(this, "allGather").allGather(new int[] {value}, new int[remoteSize()]);
+    }
+
+    /** Returns one value from each rank, in rank order. */
+    public long[] allGather(long value) {
+        return new ValueCalls(this, "allGather").allGather(new long[] {value}, new long[remoteSize()]);
+    }
+
+    /** Returns one value from each rank, in rank order. */
+    public double[] allGather(double value) {
+        return new ValueCalls(this, "allGather").allGather(new double[] {value}, new double[remoteSize()]);
+    }
+
+    /**
+     * Returns the ranks' arrays one after another at the root, and an empty array elsewhere. Their lengths may differ. It costs an
+     * all-gather of one long from each rank, the gather, and the new array.
+     *
+     * @param data an array of primitives or of {@linkplain Buf#ofRecords records}, as for every call on arrays
+     */
+    public <A> A gatherArrays(A data, int root) {
+        return new ArrayCalls(this, "gatherArrays").gather(data, root);
+    }
+
+    /** Is {@link #gatherArrays} that returns the result on every rank. It costs two all-gathers and the new array. */
+    public <A> A allGatherArrays(A data) {
+        return new ArrayCalls(this, "allGatherArrays").allGather(data);
+    }
+
+    /**
+     * Returns this rank's block of the root's array. It costs a scatter of one long to each rank, the scatter, and the new array.
+     *
+     * @param all on the other ranks, any array of the same type, such as an empty one
+     * @param blocks the other ranks may give null
+     */
+    public <A> A scatterArrays(A all, @Nullable Blocks blocks, int root) {
+        return new ArrayCalls(this, "scatterArrays").scatter(all, blocks, root);
+    }
+
+    /** Is {@link #scatterArrays(Object, Blocks, int)} with {@linkplain Blocks#even even} blocks. */
+    public <A> A scatterArrays(A all, int root) {
+        return new ArrayCalls(this, "scatterArrays").scatterEvenly(all, root);
+    }
+
+    /**
+     * Sends each rank its block of an array, and returns what all have sent this one, in rank order. It costs an all-to-all of one
+     * long for each pair of ranks, the all-to-all of the data, and the new array.
+     */
+    public <A> A allToAllArrays(A data, Blocks sent) {
+        return new ArrayCalls(this, "allToAllArrays").allToAll(data, sent);
+    }
+
+    /** Is {@link #allToAllArrays} among the neighbors of the {@link Topology}. Both of its exchanges reach only those. */
+    public <A> A neighborAllToAllArrays(A data, Blocks sent) {
+        return new ArrayCalls(this, "neighborAllToAllArrays").neighborAllToAll(data, sent);
+    }
+
+    /**
+     * Sends each element of an array to a rank, and returns what all have sent this one: in rank order, and from one rank in the
+     * order of its array. It costs a copy that is grouped by rank, and an {@link #allToAllArrays}.
+     *
+     * @param destination gives the rank for the element at an index
+     */
+    public <A> A redistribute(A data, IntUnaryOperator destination) {
+        return new ArrayCalls(this, "redistribute").redistribute(data, destination);
+    }
+
+    /**
+     * Returns the elements at some indices of an array of which each rank holds a block. This is a collective call. It costs three
+     * all-to-alls, of the counts, the indices and the elements, and two copies of each of those two. A repeated index travels again.
+     *
+     * @param own this rank's block
+     * @param blocks the same on all ranks
+     * @param indices into the whole array, in any order
+     */
+    public <A> A gatherByIndex(A own, Blocks blocks, long[] indices) {
+        return new ArrayCalls(this, "gatherByIndex").gatherByIndex(own, blocks, indices);
+    }
+
     /** Returns the values that are kept on the communicator. They are disposed of when it is closed. */
     public Attributes attributes() {
         return state.attributes;
@@ -947,6 +1088,16 @@ public final class Communicator implements CollectiveOperations, AutoCloseable {
     /** Makes a communicator in which each rank gives the edges that meet it. This is a collective call. */
     public Communicator withNeighbors(DistributedGraph own) {
         return topologies().withNeighbors(own);
+    }
+
+    /** Is {@link #withNeighbors(DistributedGraph)} for the ranks that this one receives from, and those that it sends to. */
+    public Communicator withNeighbors(int[] sources, int[] destinations) {
+        return topologies().withNeighbors(sources, destinations);
+    }
+
+    /** Is {@link #withNeighbors(int[], int[])} for neighbors that this rank both receives from and sends to. */
+    public Communicator withNeighbors(int[] neighbors) {
+        return withNeighbors(neighbors, neighbors);
     }
 
     /** Makes a communicator from edges that any rank may give. This is a collective call. */

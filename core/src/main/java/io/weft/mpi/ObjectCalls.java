@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.buffer.TypeMatching;
 import io.weft.internal.datatype.GrowingStorage;
 import io.weft.internal.tag.Envelope;
 import io.weft.memory.Buf;
-import io.weft.memory.ElementType;
 import java.io.ByteArrayOutputStream;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
@@ -26,13 +26,11 @@ final class ObjectCalls {
     private final Communicator comm;
     private final CommunicatorState state;
     private final RankState caller;
-    private final CollectiveCalls collective;
 
     ObjectCalls(Communicator comm) {
         this.comm = comm;
         this.state = comm.state;
         this.caller = comm.state.caller;
-        this.collective = comm.collective;
     }
 
     <T> T receiveObject(Class<T> type, int source, int tag) {
@@ -42,7 +40,8 @@ final class ObjectCalls {
                 message -> message.signature() == Signatures.OBJECT
                         ? null
                         : "receiveObject found " + caller.outcomes.ofProbe(message) + ", which is not an object");
-        byte[] bytes = (byte[]) receiveAll(found, ElementType.BYTE);
+        byte[] bytes = new byte[arrayLength(found.status().byteSize())];
+        found.receive(Buf.of(bytes));
         return decoded(type, source, bytes, bytes.length);
     }
 
@@ -69,7 +68,7 @@ final class ObjectCalls {
     }
 
     <T> T broadcastObject(@Nullable T value, int root) {
-        requireObjectCollective("broadcastObject");
+        ArrayCalls.requireSeveralSteps(comm, "broadcastObject");
         Encoded own = root == comm.rank() ? encode(value) : Encoded.NOTHING;
         long[] length = {own.length()};
         comm.broadcast(Buf.of(length), root);
@@ -80,7 +79,7 @@ final class ObjectCalls {
     }
 
     <T extends @Nullable Object> List<T> gatherObjects(T value, int root) {
-        requireObjectCollective("gatherObjects");
+        ArrayCalls.requireSeveralSteps(comm, "gatherObjects");
         Encoded own = encode(value);
         Blocks blocks = shareLengths(own);
         byte[] all = new byte[root == comm.rank() ? arrayLength(blocks.extent()) : 0];
@@ -89,7 +88,7 @@ final class ObjectCalls {
     }
 
     <T extends @Nullable Object> List<T> allGatherObjects(T value) {
-        requireObjectCollective("allGatherObjects");
+        ArrayCalls.requireSeveralSteps(comm, "allGatherObjects");
         Encoded own = encode(value);
         Blocks blocks = shareLengths(own);
         byte[] all = new byte[arrayLength(blocks.extent())];
@@ -98,7 +97,7 @@ final class ObjectCalls {
     }
 
     <T> T scatterObjects(@Nullable List<? extends T> values, int root) {
-        requireObjectCollective("scatterObjects");
+        ArrayCalls.requireSeveralSteps(comm, "scatterObjects");
         long[] lengths = new long[comm.size()];
         Encoded all = root == comm.rank() ? encodeAll("scatterObjects", values, lengths) : Encoded.NOTHING;
         long[] length = new long[1];
@@ -110,7 +109,7 @@ final class ObjectCalls {
     }
 
     <T extends @Nullable Object> List<T> allToAllObjects(List<? extends T> values) {
-        requireObjectCollective("allToAllObjects");
+        ArrayCalls.requireSeveralSteps(comm, "allToAllObjects");
         long[] sent = new long[comm.size()];
         Encoded own = encodeAll("allToAllObjects", values, sent);
         long[] lengths = new long[comm.size()];
@@ -208,16 +207,24 @@ final class ObjectCalls {
         return data;
     }
 
-    Object receiveArray(ElementType type, int source, int tag) {
-        return receiveAll(
-                claimUnless(source, tag, message -> {
-                    boolean fits = Signatures.suits(message, type, null) && message.size() % type.byteSize() == 0;
-                    int _ = arrayLength(message.size() / type.byteSize());
-                    return fits || message.size() == 0
-                            ? null
-                            : "a receive of " + type + "s found " + caller.outcomes.ofProbe(message);
-                }),
-                type);
+    <A> A receiveArray(Class<A> arrayType, int source, int tag) {
+        Class<?> element = arrayType.getComponentType();
+        if (element == null) {
+            throw state.refusal(ErrorClass.TYPE, "receiveArray of a " + arrayType.getName() + ", which is no array");
+        }
+        Buf none = ArrayCalls.view(Array.newInstance(element, 0));
+        long unit = none.datatype().byteSize();
+        ClaimedMessage found = claimUnless(source, tag, message -> {
+            int _ = arrayLength(message.size() / unit);
+            return message.size() % unit == 0
+                            && Signatures.suits(message, none.elementType(), TypeMatching.signatureOf(none))
+                    ? null
+                    : "a receive of " + element.getSimpleName() + "s found " + caller.outcomes.ofProbe(message);
+        });
+        A array =
+                arrayType.cast(Array.newInstance(element, (int) (found.status().byteSize() / unit)));
+        found.receive(ArrayCalls.view(array));
+        return array;
     }
 
     /** A message to which there is an objection stays to be received. */
@@ -231,24 +238,7 @@ final class ObjectCalls {
         }));
     }
 
-    private Object receiveAll(ClaimedMessage message, ElementType type) {
-        Object array =
-                Array.newInstance(type.javaType(), arrayLength(message.status().byteSize() / type.byteSize()));
-        message.receiveInto(caller.output(array)).await();
-        return array;
-    }
-
-    private void requireObjectCollective(String call) {
-        state.check(() -> {
-            state.requireOneGroup(call);
-            collective.requireBlocking(call);
-        });
-    }
-
     private int arrayLength(long count) {
-        if (count < 0 || count > GrowingStorage.CAPACITY) {
-            throw state.error(ErrorClass.COUNT, count + " elements do not fit in an array");
-        }
-        return (int) count;
+        return ArrayCalls.length(state, count);
     }
 }

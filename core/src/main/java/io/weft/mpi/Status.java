@@ -2,8 +2,14 @@ package io.weft.mpi;
 
 import static java.util.Objects.requireNonNull;
 
+import io.weft.ErrorClass;
+import io.weft.WeftException;
+import io.weft.internal.buffer.TypeMatching;
+import io.weft.internal.datatype.TypeSignature;
+import io.weft.memory.Buf;
 import io.weft.memory.Datatype;
 import io.weft.memory.ElementType;
+import java.lang.reflect.Array;
 import java.util.OptionalLong;
 
 /** What a receive got, or what a probe found. */
@@ -60,7 +66,7 @@ public final class Status {
         return Signatures.typeOf(signature);
     }
 
-    /** Returns the number of whole elements in the message. */
+    /** Returns the number of whole elements in the message. {@link #count(Class)} counts records. */
     public long count() {
         return byteSize / type.byteSize();
     }
@@ -73,6 +79,23 @@ public final class Status {
         return items.byteSize() > 0 && byteSize % items.byteSize() == 0
                 ? OptionalLong.of(byteSize / items.byteSize())
                 : OptionalLong.empty();
+    }
+
+    /**
+     * Returns the number of {@linkplain Buf#ofRecords records} in the message.
+     *
+     * @throws WeftException if the message does not consist of whole records with the components of this class
+     */
+    public long count(Class<? extends Record> recordType) {
+        Buf none = ArrayCalls.view(Array.newInstance(recordType, 0));
+        long unit = none.datatype().byteSize();
+        if (byteSize % unit != 0
+                || (byteSize > 0 && !TypeSignature.match(signature, TypeMatching.word(none, byteSize)))) {
+            throw new WeftException(
+                    ErrorClass.TYPE,
+                    "the message of " + this + " does not consist of " + recordType.getSimpleName() + "s");
+        }
+        return byteSize / unit;
     }
 
     /** Returns the size of the message in bytes. */

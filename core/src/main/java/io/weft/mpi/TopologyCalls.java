@@ -1,21 +1,16 @@
 package io.weft.mpi;
 
 import io.weft.ErrorClass;
-import io.weft.memory.Buf;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
-import java.util.stream.IntStream;
 
 /** The calls of a {@link Communicator} that give ranks neighbors. Ranks keep their numbers. */
 final class TopologyCalls {
-    private static final int EDGE_FIELDS = 3;
-
     private final Communicator comm;
     private final CommunicatorState state;
 
@@ -54,6 +49,16 @@ final class TopologyCalls {
         return firstRanks(comm.size(), own).orElseThrow();
     }
 
+    Communicator withNeighbors(int[] sources, int[] destinations) {
+        return withNeighbors(new DistributedGraph(
+                Arrays.stream(sources)
+                        .mapToObj(source -> new DistributedGraph.Edge(source, comm.rank()))
+                        .toList(),
+                Arrays.stream(destinations)
+                        .mapToObj(destination -> new DistributedGraph.Edge(comm.rank(), destination))
+                        .toList()));
+    }
+
     Communicator withEdges(List<DistributedGraph.Edge> edges) {
         requireEdges("withEdges", edges, _ -> true);
         return comm.withNeighbors(new DistributedGraph(
@@ -63,19 +68,8 @@ final class TopologyCalls {
     /** Sends each edge to one of its ends, and returns those that come here. */
     private List<DistributedGraph.Edge> route(
             List<DistributedGraph.Edge> edges, ToIntFunction<DistributedGraph.Edge> end) {
-        long[] sent = new long[comm.size()];
-        long[] received = new long[comm.size()];
-        edges.forEach(edge -> sent[end.applyAsInt(edge)] += EDGE_FIELDS);
-        comm.allToAll(Buf.of(sent), Buf.of(received));
-        int[] out = edges.stream()
-                .sorted(Comparator.comparingInt(end))
-                .flatMapToInt(edge -> IntStream.of(edge.source(), edge.destination(), edge.weight()))
-                .toArray();
-        int[] in = new int[Math.toIntExact(Arrays.stream(received).sum())];
-        comm.allToAll(Buf.of(out), Blocks.of(sent), Buf.of(in), Blocks.of(received));
-        return IntStream.iterate(0, i -> i < in.length, i -> i + EDGE_FIELDS)
-                .mapToObj(i -> new DistributedGraph.Edge(in[i], in[i + 1], in[i + 2]))
-                .toList();
+        return List.of(
+                comm.redistribute(edges.toArray(new DistributedGraph.Edge[0]), i -> end.applyAsInt(edges.get(i))));
     }
 
     private void requireEdges(

@@ -86,6 +86,28 @@ class FileTest extends Suite {
     }
 
     @MpiTest
+    void truncatingEmptiesAFileBeforeAnyRankWrites(Communicator world) throws Exception {
+        withFile(world, (old, path) -> {
+            old.writeAll(Buf.of(new int[] {-1, -1}), Place.SHARED);
+            assertFails(
+                    ErrorClass.FILE_MODE,
+                    () -> ParallelFile.open(world, path, FileMode.READ, FileMode.TRUNCATE),
+                    "needs WRITE");
+            Path missingOnOne = world.rank() == 1 ? path.resolveSibling(path.getFileName() + "-missing") : path;
+            assertFails(
+                    ErrorClass.NO_SUCH_FILE,
+                    () -> ParallelFile.open(world, missingOnOne, FileMode.WRITE, FileMode.TRUNCATE),
+                    "-missing");
+            assertThat(ints(world, path, ByteOrder.nativeOrder())).containsExactly(-1, -1, -1, -1);
+            try (ParallelFile file =
+                    ParallelFile.open(world, path, FileMode.WRITE, FileMode.TRUNCATE, FileMode.APPEND)) {
+                file.write(Buf.of(new int[] {7}), Place.SHARED);
+            }
+            assertThat(ints(world, path, ByteOrder.nativeOrder())).containsExactly(7, 7);
+        });
+    }
+
+    @MpiTest
     void gapsInAViewKeepTheirBytes(Communicator world) throws Exception {
         withFile(world, (file, path) -> {
             file.writeAll(Buf.of(new int[] {-1, -1, -1, -1}), Place.SHARED);

@@ -34,6 +34,7 @@ public record ModeBits(
             case APPEND -> append;
             case DELETE_ON_CLOSE -> deleteOnClose;
             case SEQUENTIAL -> sequential;
+            case TRUNCATE -> 0;
         };
     }
 }

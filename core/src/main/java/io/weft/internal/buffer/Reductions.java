@@ -31,12 +31,11 @@ public final class Reductions {
         if (COMPLEX.contains(basic)) {
             return op.equals(Op.PRODUCT) ? complexProduct(basic) : op.equals(Op.SUM) ? op : null;
         }
-        List<ElementType> fields = new ArrayList<>();
-        basic.forEachElementRun(1, (type, count) -> fields.addAll(Collections.nCopies((int) count, type)));
-        if (op instanceof Op.Located || fields.size() > 1) {
-            return op instanceof Op.Located && fields.size() > 1
-                    ? located(basic, fields.getFirst(), fields.getLast(), op.equals(Op.MIN_LOCATION))
-                    : null;
+        if (op instanceof Op.Located located) {
+            return located(located, basic);
+        }
+        if (fieldsOf(basic).size() > 1) {
+            return null;
         }
         return UNSIGNED.contains(basic) && (op.equals(Op.MIN) || op.equals(Op.MAX))
                 ? unsigned(basic, op.equals(Op.MIN))
@@ -86,11 +85,28 @@ public final class Reductions {
                         Long.compareUnsigned(integer(left, at, element), integer(right, at, element)) < 0 == least);
     }
 
-    private static Op located(Datatype type, ElementType value, ElementType location, boolean least) {
+    /** Returns the reduction of items whose first element is the value and whose others are the location, or null if they have only one. */
+    public static @Nullable Op located(Op.Located op, Datatype type) {
+        List<ElementType> fields = fieldsOf(type);
+        if (fields.size() < 2) {
+            return null;
+        }
+        int sign = op == Op.Located.MIN_LOCATION ? 1 : -1;
         return choosing(type, (left, right, at) -> {
-            int order = compare(left, right, at, value);
-            return order == 0 ? compare(left, right, at + value.byteSize(), location) < 0 : (order < 0) == least;
+            int order = sign * compare(left, right, at, fields.getFirst());
+            long field = at;
+            for (int i = 1; order == 0 && i < fields.size(); i++) {
+                field += fields.get(i - 1).byteSize();
+                order = compare(left, right, field, fields.get(i));
+            }
+            return order < 0;
         });
+    }
+
+    private static List<ElementType> fieldsOf(Datatype type) {
+        List<ElementType> fields = new ArrayList<>();
+        type.forEachElementRun(1, (element, count) -> fields.addAll(Collections.nCopies((int) count, element)));
+        return fields;
     }
 
     private static int compare(MemorySegment left, MemorySegment right, long at, ElementType type) {
@@ -116,7 +132,8 @@ public final class Reductions {
 
     private static long integer(MemorySegment memory, long at, ElementType type) {
         return switch (type) {
-            case BYTE -> memory.get(ValueLayout.JAVA_BYTE, at);
+            case CHAR -> memory.get(ValueLayout.JAVA_CHAR_UNALIGNED, at);
+            case BYTE, BOOLEAN -> memory.get(ValueLayout.JAVA_BYTE, at);
             case SHORT -> memory.get(ValueLayout.JAVA_SHORT_UNALIGNED, at);
             case INT -> memory.get(ValueLayout.JAVA_INT_UNALIGNED, at);
             default -> memory.get(ValueLayout.JAVA_LONG_UNALIGNED, at);

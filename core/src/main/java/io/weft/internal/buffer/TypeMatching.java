@@ -21,7 +21,7 @@ public final class TypeMatching {
         return buffer.hasDatatype() ? buffer.unwrap(TypeSignature.class).orElse(null) : null;
     }
 
-    private static int word(Buf buffer, long bytes) {
+    public static int word(Buf buffer, long bytes) {
         return word(buffer.elementType(), signatureOf(buffer), bytes);
     }
 

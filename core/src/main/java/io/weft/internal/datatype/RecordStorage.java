@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An array of records of primitives. One that is null is read as zeros. A record is stored once all its bytes have come. */
+/** An array of records. One that is null is read as zeros. A record is stored once all its bytes have come. */
 public final class RecordStorage implements CompositeStorage {
     private final @Nullable Object[] array;
     private final RecordCodec codec;
@@ -27,8 +27,13 @@ public final class RecordStorage implements CompositeStorage {
         for (long done = 0; done < length; ) {
             int index = (int) ((position + done) / size);
             long within = (position + done) % size;
-            long part = Math.min(size - within, length - done);
-            if (writing) {
+            int whole = within == 0 ? (int) ((length - done) / size) : 0;
+            long part = whole > 0 ? (long) whole * size : Math.min(size - within, length - done);
+            if (whole > 0 && writing) {
+                store(index, whole, other, at + done);
+            } else if (whole > 0) {
+                codec.encode(array, index, whole, other, at + done);
+            } else if (writing) {
                 write(index, within, other, at + done, part);
             } else {
                 read(index, within, other, at + done, part);
@@ -39,19 +44,11 @@ public final class RecordStorage implements CompositeStorage {
 
     /** A collective may pass on a part of a record before the rest has come. */
     private void read(int index, long within, MemorySegment target, long at, long length) {
-        if (length < codec.size()) {
-            Partial partial = partials.get(index);
-            MemorySegment.copy(partial != null ? partial.bytes : encoded(index), within, target, at, length);
-        } else {
-            encode(index, target, at);
-        }
+        Partial partial = partials.get(index);
+        MemorySegment.copy(partial != null ? partial.bytes : encoded(index), within, target, at, length);
     }
 
     private void write(int index, long within, MemorySegment source, long at, long length) {
-        if (length == codec.size()) {
-            store(index, source, at);
-            return;
-        }
         Partial partial = partials.computeIfAbsent(index, _ -> new Partial(encoded(index), new BitSet()));
         int end = (int) (within + length);
         // Bytes that come a second time begin a new value, and what else has come belongs to the old one.
@@ -61,30 +58,21 @@ public final class RecordStorage implements CompositeStorage {
         MemorySegment.copy(source, at, partial.bytes, within, length);
         partial.written.set((int) within, end);
         if (partial.written.cardinality() == codec.size()) {
-            store(index, partial.bytes, 0);
+            store(index, 1, partial.bytes, 0);
         }
     }
 
-    private void store(int index, MemorySegment source, long at) {
+    private void store(int first, int count, MemorySegment source, long at) {
         if (!partials.isEmpty()) {
-            partials.remove(index);
+            partials.keySet().removeIf(index -> index >= first && index - first < count);
         }
-        array[index] = codec.decode(source, at);
+        codec.decode(source, at, array, first, count);
     }
 
     private MemorySegment encoded(int index) {
         MemorySegment bytes = MemorySegment.ofArray(new byte[codec.size()]);
-        encode(index, bytes, 0);
+        codec.encode(array, index, 1, bytes, 0);
         return bytes;
-    }
-
-    private void encode(int index, MemorySegment target, long at) {
-        Object value = array[index];
-        if (value == null) {
-            target.asSlice(at, codec.size()).fill((byte) 0);
-        } else {
-            codec.encode(value, target, at);
-        }
     }
 
     @Override

@@ -122,6 +122,10 @@ public final class TypeSignature {
         return !parts.isEmpty();
     }
 
+    public boolean isRecord() {
+        return names != 0;
+    }
+
     /** Tells whether so many bytes end inside a record, which then could not be made. */
     public boolean cutsRecord(long bytes) {
         return bytes % recordBytes != 0;

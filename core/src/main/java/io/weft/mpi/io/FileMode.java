@@ -15,5 +15,7 @@ public enum FileMode {
     /** It is deleted when it is closed. */
     DELETE_ON_CLOSE,
     /** Only the shared pointer is used, and never moved but by an access. It is read or written, not both. */
-    SEQUENTIAL
+    SEQUENTIAL,
+    /** It is emptied as it is opened, before any rank can use it. This needs {@link #WRITE}. */
+    TRUNCATE
 }

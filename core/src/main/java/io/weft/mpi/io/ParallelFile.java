@@ -59,6 +59,14 @@ public final class ParallelFile implements AutoCloseable {
                 }
             });
             CollectiveSteps.run(ranks, handle::open);
+            if (set.contains(FileMode.TRUNCATE)) {
+                // Only now, so that an open that fails on some rank leaves the contents.
+                CollectiveSteps.run(ranks, () -> {
+                    if (ranks.rank() == 0) {
+                        handle.resize(0);
+                    }
+                });
+            }
             ParallelFile file = new ParallelFile(ranks, path, set, handle);
             if (set.contains(FileMode.APPEND)) {
                 file.setPointers(handle.size());
@@ -84,6 +92,9 @@ public final class ParallelFile implements AutoCloseable {
         }
         if (!writes && (modes.contains(FileMode.CREATE) || modes.contains(FileMode.EXCLUSIVE))) {
             throw new WeftException(ErrorClass.FILE_MODE, "CREATE and EXCLUSIVE need WRITE");
+        }
+        if (!writes && modes.contains(FileMode.TRUNCATE)) {
+            throw new WeftException(ErrorClass.FILE_MODE, "TRUNCATE needs WRITE");
         }
         if (reads && writes && modes.contains(FileMode.SEQUENTIAL)) {
             throw new WeftException(ErrorClass.FILE_MODE, "a SEQUENTIAL file is opened with READ or WRITE, not both");
