@@ -41,8 +41,10 @@
       <directory>${project.basedir}/../compat/c-abi/target</directory>
       <outputDirectory/>
       <includes>
-        <include>include/*</include>
+        <include>include/**</include>
         <include>lib/lib*</include>
+        <include>lib/pkgconfig/*</include>
+        <include>share/weft/*</include>
         <include>lib/weft-c-abi.jar</include>
       </includes>
       <fileMode>0644</fileMode>

@@ -8,7 +8,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>weft-c-abi</artifactId>
-  <description>The MPI 5.0 standard ABI for C programs, on Weft</description>
+  <description>The libraries for C programs, on Weft</description>
   <dependencies>
     <dependency>
       <groupId>io.weft</groupId>
@@ -42,7 +42,7 @@
             </goals>
             <phase>prepare-package</phase>
             <configuration>
-              <executable>${project.basedir}/make-library</executable>
+              <executable>${project.basedir}/build-libraries</executable>
               <classpathScope>compile</classpathScope>
               <arguments>
                 <argument>${java.home}</argument>

@@ -65,6 +65,11 @@ class CProgramsTest {
     }
 
     @Test
+    void smallStacksAndFibersMakeCallsAndSignalPrintsNothing() {
+        assertThat(c.job(2, c.program("stacks")).run()).isEqualTo(new Outcome(0, "passed on 2\n", ""));
+    }
+
+    @Test
     void aProgramRunsAloneOrSaysWhyNot() {
         assertThat(Command.of(founding).run().succeeded()).isEqualTo("passed on 1\n");
         assertThat(Command.of(founding).with("WEFT_JAVA_HOME", "/nowhere").run().failedWith(1))

@@ -13,29 +13,52 @@ import java.lang.invoke.MethodType;
  * result, since the JVM spends milliseconds on each new one.
  */
 @SuppressWarnings("restricted")
-final class Binder {
+public final class Binder {
+    /** The words of the shim's {@code struct shared}. */
+    private static final int ARITHMETIC = 0;
+
+    private static final int FLUSH = 1;
+    private static final int AT_EXIT = 2;
+    static final int SHARED_WORDS = 3;
+
+    private static volatile Cell shared = Cell.ofLongs(0);
+
     private Binder() {}
 
     /** The shim calls this once it has started the JVM. It returns the address of {@link #bind}. */
-    static long start(long arithmetic) {
-        LongDoubles.arithmetic = arithmetic;
+    static long start(long sharedAddress) {
+        shared = Cell.ofLongs(sharedAddress);
+        LongDoubles.arithmetic = shared.get(ARITHMETIC);
         return stub(Binder.class, "bind");
     }
 
-    /** Takes the name of a function, for which {@link WrapperGenerator} has made a class. */
+    /** Takes the name of a class that a {@link WrapperGenerator} has made. */
     static long bind(long name) {
         try {
-            return stub(Class.forName(Binder.class.getPackageName() + "." + C.text(name)), "call");
+            Class<?> wrapper = Class.forName(C.text(name));
+            return stub(
+                    wrapper,
+                    wrapper.getName().substring(wrapper.getPackageName().length() + 1));
         } catch (ClassNotFoundException e) {
-            throw new LinkageError("libmpi_abi and weft-c-abi.jar are of different builds", e);
+            throw new LinkageError("Weft's C libraries and weft-c-abi.jar are of different builds", e);
         }
     }
 
+    /** Flushes the program's streams. */
+    public static void flushOutput() {
+        C.call(shared.get(FLUSH));
+    }
+
+    /** Has the shim call {@link World#atExit} when the process exits. */
+    static void leaveAtExit() {
+        shared.set(AT_EXIT, stub(World.class, "atExit"));
+    }
+
     /** Returns an address for a static method that takes and returns a long, and throws nothing. */
-    static long stub(Class<?> owner, String method) {
+    public static long stub(Class<?> owner, String method) {
         try {
-            MethodHandle target =
-                    MethodHandles.lookup().findStatic(owner, method, MethodType.methodType(long.class, long.class));
+            MethodHandle target = MethodHandles.privateLookupIn(owner, MethodHandles.lookup())
+                    .findStatic(owner, method, MethodType.methodType(long.class, long.class));
             return Linker.nativeLinker()
                     .upcallStub(
                             target, FunctionDescriptor.of(ValueLayout.JAVA_LONG, ValueLayout.JAVA_LONG), Arena.global())
@@ -45,7 +68,7 @@ final class Binder {
         }
     }
 
-    static long argument(long arguments, int index) {
+    public static long argument(long arguments, int index) {
         return C.MEMORY.get(ValueLayout.JAVA_LONG_UNALIGNED, arguments + (long) index * Long.BYTES);
     }
 

@@ -12,23 +12,23 @@ import java.util.List;
 
 /** The memory and the functions of the C program. */
 @SuppressWarnings("restricted")
-final class C {
+public final class C {
     /** All of it, so that an offset is an address. */
-    static final MemorySegment MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
+    public static final MemorySegment MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
 
     /** Linux maps nothing below, so such an address stems from a null pointer or a constant such as {@code MPI_IN_PLACE}. */
     static final long LOWEST_ADDRESS = 4096;
 
     private C() {}
 
-    static long checked(long pointer) {
+    public static long checked(long pointer) {
         if (pointer < LOWEST_ADDRESS) {
             throw new Failure(Abi.ERR_ARG, "a pointer is null");
         }
         return pointer;
     }
 
-    static String text(long address) {
+    public static String text(long address) {
         return MEMORY.getString(checked(address));
     }
 
@@ -42,7 +42,7 @@ final class C {
     }
 
     /** Stores as much of a string as fits with its terminating zero, and returns the bytes of that part. */
-    static int setText(long address, String text, int room) {
+    public static int setText(long address, String text, int room) {
         byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
         int length = Math.min(bytes.length, room - 1);
         MemorySegment.copy(bytes, 0, MEMORY, ValueLayout.JAVA_BYTE, checked(address), length);
@@ -64,7 +64,7 @@ final class C {
     }
 
     /** Calls a function of integers and pointers. The caller cuts the result to its type. */
-    static long call(long function, long... arguments) {
+    public static long call(long function, long... arguments) {
         return Library.word(MemorySegment.ofAddress(checked(function)), arguments);
     }
 
@@ -76,7 +76,7 @@ final class C {
         }
     }
 
-    static long libc(String function, long... arguments) {
+    public static long libc(String function, long... arguments) {
         return call(Linker.nativeLinker().defaultLookup().findOrThrow(function).address(), arguments);
     }
 }

@@ -28,7 +28,7 @@ final class CTraining {
         long in = arena.allocate(JAVA_LONG).address();
         long out = arena.allocate(JAVA_LONG).address();
         long status = arena.allocate(JAVA_LONG, Abi.F_STATUS_SIZE).address();
-        var _ = Binder.start(0);
+        var _ = Binder.start(arena.allocate(JAVA_LONG, Binder.SHARED_WORDS).address());
         call("Init", 0, 0);
         AotTraining.exercise(World.mpi().world());
         call("Comm_rank", self, out);
@@ -55,9 +55,11 @@ final class CTraining {
 
     private void call(String function, long... arguments) throws ReflectiveOperationException {
         String name = "MPI_" + function;
-        var _ = Binder.bind(arena.allocateFrom(name).address());
-        Class.forName(getClass().getPackageName() + "." + name)
-                .getDeclaredMethod("call", long.class)
-                .invoke(null, arena.allocateFrom(JAVA_LONG, arguments).address());
+        String wrapper = getClass().getPackageName() + "." + name;
+        var _ = Binder.bind(arena.allocateFrom(wrapper).address());
+        // The word before the arguments names the calling thread.
+        MemorySegment words = arena.allocate(JAVA_LONG, 1L + arguments.length).asSlice(Long.BYTES);
+        words.copyFrom(MemorySegment.ofArray(arguments));
+        Class.forName(wrapper).getDeclaredMethod(name, long.class).invoke(null, words.address());
     }
 }

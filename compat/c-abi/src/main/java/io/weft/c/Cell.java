@@ -4,12 +4,12 @@ import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 
 /** A pointer to one or more numbers or handles, which are as wide as the function's signature says. */
-record Cell(long address, boolean wide) {
-    static Cell ofInts(long address) {
+public record Cell(long address, boolean wide) {
+    public static Cell ofInts(long address) {
         return new Cell(address, false);
     }
 
-    static Cell ofLongs(long address) {
+    public static Cell ofLongs(long address) {
         return new Cell(address, true);
     }
 
@@ -20,33 +20,33 @@ record Cell(long address, boolean wide) {
         return (int) count;
     }
 
-    boolean isNull() {
+    public boolean isNull() {
         return address == 0;
     }
 
-    long get() {
+    public long get() {
         return get(0);
     }
 
-    long get(long index) {
+    public long get(long index) {
         return wide
                 ? C.MEMORY.get(ValueLayout.JAVA_LONG_UNALIGNED, C.checked(address) + index * Long.BYTES)
                 : C.MEMORY.get(ValueLayout.JAVA_INT_UNALIGNED, C.checked(address) + index * Integer.BYTES);
     }
 
-    long[] longs(long count) {
+    public long[] longs(long count) {
         long[] values = new long[counted(count)];
         Arrays.setAll(values, this::get);
         return values;
     }
 
-    int[] ints(long count) {
+    public int[] ints(long count) {
         int[] values = new int[counted(count)];
         Arrays.setAll(values, index -> (int) get(index));
         return values;
     }
 
-    boolean[] flags(int count) {
+    public boolean[] flags(int count) {
         boolean[] values = new boolean[counted(count)];
         for (int i = 0; i < count; i++) {
             values[i] = get(i) != 0;
@@ -54,16 +54,16 @@ record Cell(long address, boolean wide) {
         return values;
     }
 
-    void set(boolean flag) {
+    public void set(boolean flag) {
         set(flag ? 1 : 0);
     }
 
-    void set(long value) {
+    public void set(long value) {
         set(0, value);
     }
 
     /** A value that does not fit becomes {@code MPI_UNDEFINED}, as the standard asks of counts and sizes. */
-    void set(long index, long value) {
+    public void set(long index, long value) {
         if (wide) {
             C.MEMORY.set(ValueLayout.JAVA_LONG_UNALIGNED, C.checked(address) + index * Long.BYTES, value);
         } else {
@@ -74,7 +74,7 @@ record Cell(long address, boolean wide) {
         }
     }
 
-    void setAll(int[] values, long room) {
+    public void setAll(int[] values, long room) {
         for (int i = 0; i < Math.min(values.length, room); i++) {
             set(i, values[i]);
         }

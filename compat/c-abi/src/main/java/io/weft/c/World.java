@@ -7,8 +7,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** The process's one membership of its job, which {@code MPI_Init} and all sessions share. */
-final class World {
+/** The process's one membership of its job, which {@code MPI_Init}, all sessions and OpenSHMEM share. */
+public final class World {
     /** What the tool interface has set. */
     static final Map<String, String> SETTINGS = new ConcurrentHashMap<>();
 
@@ -17,16 +17,14 @@ final class World {
     private static volatile @Nullable Mpi mpi;
     private static volatile boolean initialized;
     private static volatile boolean finalized;
-    private static volatile @Nullable Thread mainThread;
+    private static volatile long mainThread;
     private static volatile int level;
     private static volatile boolean hadSessions;
     private static int sessions;
+    private static boolean expectsThreads;
 
     /** Reports a failure to the launcher, after that of any rank that may have caused it. */
     private static volatile Thread.UncaughtExceptionHandler ending = (_, thrown) -> print(thrown);
-
-    /** The address of the shim's function that flushes the program's streams. The shim sets it. */
-    static volatile long flush;
 
     private World() {}
 
@@ -43,31 +41,30 @@ final class World {
         return mpi != null || finalized;
     }
 
-    static void init() {
-        initThread(0, 0, Abi.THREAD_SINGLE);
+    static void init(Caller caller) {
+        initThread(caller, 0, 0, Abi.THREAD_SINGLE);
     }
 
-    static synchronized int initThread(long count, long arguments, int required) {
+    static synchronized int initThread(Caller caller, long count, long arguments, int required) {
         if (initialized) {
             throw new Failure(Abi.ERR_OTHER, "MPI_Init has been called already");
         }
         Mpi joined = join(required == Abi.THREAD_MULTIPLE);
         level = joined.allowsConcurrentCalls() ? required : Math.min(required, Abi.THREAD_SERIALIZED);
-        mainThread = Thread.currentThread();
+        mainThread = caller.thread();
         Comm.predefine(joined);
         initialized = true;
         return level;
     }
 
     private static Mpi join(boolean multiple) {
-        if (hasJoined()) {
-            return mpi();
+        if (!hasJoined()) {
+            Thread.currentThread().setUncaughtExceptionHandler(ending);
+            mpi = Mpi.init(SETTINGS);
+            ending = Thread.currentThread().getUncaughtExceptionHandler();
         }
-
-        Thread.currentThread().setUncaughtExceptionHandler(ending);
-        Mpi joined = Mpi.init(SETTINGS);
-        ending = Thread.currentThread().getUncaughtExceptionHandler();
-        if (multiple) {
+        if (multiple && !expectsThreads) {
+            expectsThreads = true;
             // The JVM cannot see C's threads, any of which may yet send. This one keeps the job from counting as
             // deadlocked.
             Thread.ofPlatform().name("c-threads").daemon().start(() -> {
@@ -76,8 +73,7 @@ final class World {
                 }
             });
         }
-        mpi = joined;
-        return joined;
+        return mpi();
     }
 
     /** It holds no lock while callbacks run or other ranks are awaited, since other threads may use sessions meanwhile. */
@@ -98,18 +94,25 @@ final class World {
         }
     }
 
-    /** A process joins only once and may open sessions again and again, so after one it leaves only as it exits. */
-    static synchronized Mpi openSession() {
-        Mpi joined = join(true);
+    static Mpi openSession() {
+        return retain(true);
+    }
+
+    /**
+     * Joins the job for a session or for OpenSHMEM, until {@link #closeSession}. A process joins only once and may do this again and
+     * again, so afterwards it leaves only as it exits.
+     */
+    public static synchronized Mpi retain(boolean multiple) {
+        Mpi joined = join(multiple);
         if (!hadSessions) {
             hadSessions = true;
-            C.libc("__cxa_atexit", Binder.stub(World.class, "atExit"));
+            Binder.leaveAtExit();
         }
         sessions++;
         return joined;
     }
 
-    static synchronized void closeSession() {
+    public static synchronized void closeSession() {
         sessions--;
     }
 
@@ -142,8 +145,8 @@ final class World {
         return level;
     }
 
-    static boolean isThreadMain() {
-        return Thread.currentThread().equals(mainThread);
+    static boolean isThreadMain(Caller caller) {
+        return caller.thread() == mainThread;
     }
 
     /** Returns the object whose handler gets an error that belongs to no object: {@code MPI_COMM_SELF} or, as before MPI 4.0, the world if only that has a handler. */
@@ -154,8 +157,9 @@ final class World {
         return BEFORE_INIT;
     }
 
-    static void abort(long comm, int status) {
-        flushOutput();
+    /** The launcher may kill this process as soon as it hears of the end, so the output is flushed first. */
+    public static void abort(long comm, int status) {
+        Binder.flushOutput();
         try {
             mpi().self().abort(status);
         } finally {
@@ -163,19 +167,14 @@ final class World {
         }
     }
 
-    /** Ends the job. */
-    static void fail(Failure failure) {
-        flushOutput();
+    /** Ends the job. It prints the failure's text and then its message. */
+    public static void fail(Throwable failure) {
+        Binder.flushOutput();
         try {
             ending.uncaughtException(Thread.currentThread(), failure);
         } finally {
             System.exit(1);
         }
-    }
-
-    /** The launcher may kill this process as soon as it hears of the end. */
-    private static void flushOutput() {
-        C.call(flush);
     }
 
     private static void print(Throwable thrown) {

@@ -14,26 +14,34 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "address_space.h"
 #include "process.h"
-#include "shim.h"
 
-enum { MOST_OPTIONS = 256, LARGEST_STACK = 1 << 30, AMPLE_GIB = 32 };
+enum { MOST_OPTIONS = 256, MOST_TEXTS = 16 };
 
-static forward *(*binder)(const char *name);
+static weft_upcall *(*binder)(const char *java_class);
 
-static _Noreturn void fail(const char *problem, const char *detail) {
+/* The process that has the JVM. A child of fork has none. */
+static pid_t owner;
+
+_Noreturn void weft_fail(const char *problem, const char *detail) {
     fprintf(stderr, "weft: %s: %s\n", problem, detail);
     exit(1);
 }
 
+/* The texts of the JVM's start stay here, so that no checker takes them for a leak. */
+static char *volatile texts[MOST_TEXTS];
+
 __attribute__((format(printf, 1, 2))) static char *text(const char *format, ...) {
+    static int count;
     char *result;
     va_list values;
     va_start(values, format);
     if (vasprintf(&result, format, values) < 0) {
-        fail("cannot start Java", "there is no memory");
+        weft_fail("cannot start Java", "there is no memory");
     }
     va_end(values);
+    texts[count++ % MOST_TEXTS] = result;
     return result;
 }
 
@@ -55,6 +63,19 @@ static void flush_all(void) {
     fflush(NULL);
 }
 
+/* Binder.java knows its layout. */
+static struct shared {
+    void *arithmetic;
+    void *flush;
+    weft_upcall *_Atomic at_exit;
+} shared = {arithmetic, flush_all, NULL};
+
+static void tell_java_of_the_exit(void) {
+    if (shared.at_exit != NULL && getpid() == owner) {
+        weft_call(&(struct weft_function) {NULL, shared.at_exit}, (int64_t[]) {0});
+    }
+}
+
 /* The program's exit handlers might call MPI, which a JVM that is ending cannot serve. */
 static void exit_from_java(int status) {
     flush_all();
@@ -65,10 +86,12 @@ static char *class_path(void) {
     Dl_info self;
     char *path = dladdr((void *) class_path, &self) ? realpath(self.dli_fname, NULL) : NULL;
     if (path == NULL) {
-        fail("cannot start Java", "libmpi_abi cannot find its own file");
+        weft_fail("cannot start Java", "libweft_runtime cannot find its own file");
     }
     const char *folder = dirname(path);
-    return text("-Djava.class.path=%s/weft.jar:%s/weft-c-abi.jar", folder, folder);
+    char *option = text("-Djava.class.path=%s/weft.jar:%s/weft-c-abi.jar", folder, folder);
+    free(path);
+    return option;
 }
 
 /* The JVM puts guard pages into the program's own stack, as deep as -Xss says. */
@@ -106,25 +129,24 @@ static char *options_of_job(void) {
 /* Under a low ulimit -v the JVM would not start with its usual reservations. Its heap leaves most of the space to the program. */
 static char *options_of_address_space(void) {
     struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur >= (rlim_t) AMPLE_GIB << 30) {
+    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur >> 10 >= ample_kib) {
         return "";
     }
-    long kib = (long) (limit.rlim_cur >> 10);
+    long address_kib = (long) (limit.rlim_cur >> 10);
 #ifdef M_ARENA_MAX
     /* Each arena of malloc reserves 64 MiB, and each thread would get one. */
     if (getenv("MALLOC_ARENA_MAX") == NULL) {
-        mallopt(M_ARENA_MAX, 1 + (int) (limit.rlim_cur >> 31));
+        mallopt(M_ARENA_MAX, (int) malloc_arenas);
     }
 #endif
-    /* The JVM warns unless the space for classes is a multiple of 16 MiB. */
-    return text("-XX:CompressedClassSpaceSize=%ldm\n-XX:ErgoHeapSizeLimit=%ldk", 16 * (1 + (kib >> 19)), kib / 4);
+    return text("-XX:CompressedClassSpaceSize=%ldm\n-XX:ErgoHeapSizeLimit=%ldk", class_space_mib, address_kib / 4);
 }
 
 static JNIEnv *create_jvm(JavaVM **jvm) {
     const char *home = getenv("WEFT_JAVA_HOME");
     void *library = dlopen(text("%s/lib/server/libjvm.so", home != NULL && *home ? home : JDK_HOME), RTLD_NOW | RTLD_GLOBAL);
     if (library == NULL) {
-        fail("set WEFT_JAVA_HOME to a JDK 25 or newer", dlerror());
+        weft_fail("set WEFT_JAVA_HOME to a JDK 25 or newer", dlerror());
     }
     /* Signals and the limit of open files stay the program's, and no file is left if it is killed. */
     JavaVMOption options[MOST_OPTIONS] = {
@@ -149,7 +171,7 @@ static JNIEnv *create_jvm(JavaVM **jvm) {
     char *rest;
     for (char *line = strtok_r(lines, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
         if (count == MOST_OPTIONS) {
-            fail("cannot start Java", "it has too many options");
+            weft_fail("cannot start Java", "it has too many options");
         }
         options[count++].optionString = line;
     }
@@ -157,15 +179,10 @@ static JNIEnv *create_jvm(JavaVM **jvm) {
     jint (*create)(JavaVM **, JNIEnv **, JavaVMInitArgs *) = dlsym(library, "JNI_CreateJavaVM");
     JNIEnv *java;
     if (create(jvm, &java, &arguments) != JNI_OK) {
-        fail("cannot start Java", "it needs a JDK 25 or newer, valid options, and a process that has no JVM yet");
+        weft_fail("cannot start Java", "it needs a JDK 25 or newer, valid options, and a process that has no JVM yet");
     }
     weft_report_crashes(library);
     return java;
-}
-
-static void give_java_the_flush(JNIEnv *java) {
-    jclass world = (*java)->FindClass(java, "io/weft/c/World");
-    (*java)->SetStaticLongField(java, world, (*java)->GetStaticFieldID(java, world, "flush", "J"), (jlong) flush_all);
 }
 
 static void start(void) {
@@ -176,12 +193,13 @@ static void start(void) {
     JNIEnv *java = create_jvm(&jvm);
     jclass type = (*java)->FindClass(java, "io/weft/c/Binder");
     jmethodID method = type == NULL ? NULL : (*java)->GetStaticMethodID(java, type, "start", "(J)J");
-    binder = method == NULL ? NULL : (void *) (*java)->CallStaticLongMethod(java, type, method, (jlong) arithmetic);
+    binder = method == NULL ? NULL : (void *) (*java)->CallStaticLongMethod(java, type, method, (jlong) &shared);
     if ((*java)->ExceptionCheck(java)) {
         (*java)->ExceptionDescribe(java);
-        fail("cannot start Java", "weft.jar and weft-c-abi.jar must lie beside libmpi_abi");
+        weft_fail("cannot start Java", "weft.jar and weft-c-abi.jar must lie beside libweft_runtime");
     }
-    give_java_the_flush(java);
+    owner = getpid();
+    atexit(tell_java_of_the_exit);
     setlocale(LC_ALL, locale);
     /* Another thread may end before the process. A call attaches it again, and then its end detaches it. */
     if (syscall(SYS_gettid) != getpid()) {
@@ -189,8 +207,8 @@ static void start(void) {
     }
 }
 
-forward *weft_bind(const char *name) {
+weft_upcall *weft_bind(const char *java_class) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start);
-    return binder(name);
+    return binder(java_class);
 }

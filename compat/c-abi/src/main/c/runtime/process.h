@@ -1,11 +1,17 @@
 /* What the parts of the shim need of each other. */
-#include <stdbool.h>
+#include "shim.h"
+
+/* An unlimited stack gets this size. */
+enum { LARGEST_STACK = 1 << 30 };
+
+/* Prints both, and ends the process. */
+_Noreturn void weft_fail(const char *problem, const char *detail);
+
+/* Makes the upcall of a function. The first call starts the JVM. */
+weft_upcall *weft_bind(const char *java_class);
 
 /* Tells whether weft run has started this process. */
 bool weft_is_launched(void);
-
-/* Makes what the program prints leave the process before a signal can end it. Only the first call counts. */
-void weft_unbuffer_output(void);
 
 /* Flushes the standard streams of C and C++, for a program that has chosen buffers of its own. */
 void weft_flush_output(void);
