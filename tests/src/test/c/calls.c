@@ -122,7 +122,6 @@ static void errors_go_to_the_handler_and_say_why(void) {
     CHECK(MPI_Send(two, -1, MPI_INT, rank, 0, MPI_COMM_WORLD) == MPI_ERR_COUNT);
     CHECK(MPI_Send(two, 1, (MPI_Datatype) MPI_SUM, rank, 0, MPI_COMM_WORLD) == MPI_ERR_TYPE);
     CHECK(MPI_Comm_rank(MPI_COMM_WORLD, NULL) == MPI_ERR_ARG && MPI_Barrier(MPI_COMM_NULL) == MPI_ERR_COMM);
-    CHECK(MPI_Abi_set_fortran_info(MPI_INFO_NULL) == MPI_ERR_UNSUPPORTED_OPERATION);
     CHECK(MPI_File_delete("/no/such/file", MPI_INFO_NULL) == MPI_ERR_NO_SUCH_FILE && handled != MPI_ERR_NO_SUCH_FILE);
 
     MPI_Isend(two, 2, MPI_INT, rank, 0, MPI_COMM_WORLD, &requests[0]);

@@ -50,6 +50,17 @@ class CProgramsTest {
     }
 
     @Test
+    void aFortranBindingConvertsHandlesAndSetsItsSizes() {
+        assertThat(c.job(2, c.program("fortran_abi")).run().succeeded()).isEqualTo("passed on 2\n");
+    }
+
+    @Test
+    void survivorsRevokeAgreeAndShrinkAfterADeath() {
+        assertThat(c.job(3, "--with-ft", "ulfm", c.program("recovery")).run().succeeded())
+                .isEqualTo("passed on 3\n");
+    }
+
+    @Test
     void repeatedShortCallsBehaveLikeTheFirst() {
         assertThat(c.job(2, c.program("repeated")).run().succeeded()).isEqualTo("passed on 2\n");
     }

@@ -19,6 +19,10 @@ import org.junit.jupiter.api.io.TempDir;
 class HeaderTest {
     private static final String FUNCTION = "(?m)^\\w+ (P?MPI_\\w+)\\(.*\\);";
 
+    private static final String BEYOND_THE_ABI = ".*_((c|f|f08)2(c|f|f08)|P(send|recv)_init_c"
+            + "|Comm_(i?agree|i?shrink|revoke|is_revoked|(ack|get)_failed|failure_.*))";
+    private static final String FORTRAN_TYPES = "typedef int MPI_Fint;\ntypedef MPI_Status MPI_F08_status;\n";
+
     private static CCompiler c;
     private static Path ours;
     private static Path theirs;
@@ -65,9 +69,13 @@ class HeaderTest {
     @Test
     void everyFunctionAndCallbackIsDeclaredAsTheStandardsAndExported() throws IOException {
         List<String> names = find(theirs, FUNCTION, 1);
-        assertThat(find(ours, FUNCTION, 1)).hasSize(2 * 662).containsExactlyInAnyOrderElementsOf(names);
+        List<String> declared = find(ours, FUNCTION, 1);
+        assertThat(names).hasSize(2 * 662);
+        assertThat(declared)
+                .filteredOn(name -> !name.matches(BEYOND_THE_ABI))
+                .containsExactlyInAnyOrderElementsOf(names);
         String declarations = String.join("\n", find(ours, FUNCTION + "|^typedef \\w+ \\w+\\([^;]*;", 0));
-        assertThat(outputOf(theirs, declarations + "\nint main(void) { return 0; }\n"))
+        assertThat(outputOf(theirs, FORTRAN_TYPES + declarations + "\nint main(void) { return 0; }\n"))
                 .isEmpty();
         assertThat(Command.of(
                                 "/usr/bin/nm",
@@ -78,6 +86,13 @@ class HeaderTest {
                         .run()
                         .succeeded()
                         .lines())
-                .containsExactlyInAnyOrderElementsOf(names);
+                .containsExactlyInAnyOrderElementsOf(declared);
+    }
+
+    @Test
+    void theConversionsForFortranAreDeclaredAsInMpichsOwnHeader() throws IOException {
+        Path own = theirs.resolveSibling("mpi_proto.h");
+        String conversion = "(?m)^\\w+ (MPI_\\w+_(?:c|f|f08)2(?:c|f|f08))\\([^)]*\\)";
+        assertThat(find(ours, conversion, 0)).hasSize(28).containsExactlyInAnyOrderElementsOf(find(own, conversion, 0));
     }
 }

@@ -89,6 +89,9 @@ final class Abi {
             ERR_ABI = 62,
             ERR_LASTCODE = 0x3fff;
 
+    /** The error classes of User-Level Failure Mitigation and the key of its attribute, which the standard ABI lacks. */
+    static final int ERR_PROC_FAILED = 101, ERR_PROC_FAILED_PENDING = 102, ERR_REVOKED = 103, FT = 599;
+
     /** Ranks, tags and other numbers with a meaning. */
     static final int F_STATUS_SIZE = 8,
             F_SOURCE = 0,
@@ -140,6 +143,7 @@ final class Abi {
             COMBINER_F90_INTEGER = 115,
             COMBINER_RESIZED = 116,
             COMBINER_VALUE_INDEX = 117,
+            TYPECLASS_LOGICAL = 191,
             TYPECLASS_INTEGER = 192,
             TYPECLASS_REAL = 193,
             TYPECLASS_COMPLEX = 194;

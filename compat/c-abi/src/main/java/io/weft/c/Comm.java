@@ -1,6 +1,7 @@
 package io.weft.c;
 
 import io.weft.internal.binding.ShortCalls;
+import io.weft.internal.collective.schedule.Team;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
 import java.lang.foreign.Arena;
@@ -34,6 +35,8 @@ final class Comm extends Holder {
     /** The handle of the parent's intercommunicator. */
     static volatile long parent = Abi.COMM_NULL;
 
+    private static volatile boolean tolerant;
+
     final BufferSlot buffer = new BufferSlot();
 
     /** Whether its distributed graph was given weights. */
@@ -61,6 +64,7 @@ final class Comm extends Holder {
     }
 
     static void predefine(Mpi mpi) {
+        tolerant = mpi.world().unwrap(Team.class).self().isTolerant();
         named(mpi.world(), "MPI_COMM_WORLD").define(Abi.COMM_WORLD);
         named(mpi.self(), "MPI_COMM_SELF").define(Abi.COMM_SELF);
         mpi.parent()
@@ -122,9 +126,15 @@ final class Comm extends Holder {
             case Abi.HOST -> constant(Abi.PROC_NULL);
             case Abi.WTIME_IS_GLOBAL -> constant(0);
             case Abi.APPNUM -> constant(World.mpi().programNumber());
+            case Abi.FT -> constant(survivesFailures() ? 1 : 0);
             case Abi.LASTUSEDCODE -> ErrorCodes.LAST.address();
             default -> null;
         };
+    }
+
+    /** Tells whether the job was started with ULFM. */
+    static boolean survivesFailures() {
+        return tolerant;
     }
 
     private static Long constant(int value) {

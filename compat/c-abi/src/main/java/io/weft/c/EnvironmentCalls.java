@@ -4,7 +4,6 @@ import io.weft.mpi.Mpi;
 import java.util.Map;
 
 /** What a process may ask at any time. */
-@SuppressWarnings("DoNotCallSuggester")
 final class EnvironmentCalls {
     private static final double SECONDS_PER_NANOSECOND = 1e-9;
 
@@ -26,18 +25,6 @@ final class EnvironmentCalls {
     static Info abiGetInfo() {
         String size = Integer.toString(Long.BYTES);
         return new Info(Map.of("mpi_aint_size", size, "mpi_count_size", size, "mpi_offset_size", size));
-    }
-
-    static long abiGetFortranInfo() {
-        return Abi.INFO_NULL;
-    }
-
-    static boolean abiGetFortranBooleans() {
-        return false;
-    }
-
-    static void setFortran() {
-        throw Failure.unsupported("Fortran bindings");
     }
 
     static void getLibraryVersion(Text version) {

@@ -97,7 +97,10 @@ final class Failure extends RuntimeException {
             case ARGUMENT, SETTING -> Abi.ERR_ARG;
             case TRUNCATED -> Abi.ERR_TRUNCATE;
             case MISMATCH -> Abi.ERR_NOT_SAME;
-            case PEER_FAILED, PEER_FAILED_PENDING, ABORTED -> Abi.ERR_PROC_ABORTED;
+            case PEER_FAILED -> Comm.survivesFailures() ? Abi.ERR_PROC_FAILED : Abi.ERR_PROC_ABORTED;
+            case PEER_FAILED_PENDING -> Abi.ERR_PROC_FAILED_PENDING;
+            case REVOKED -> Abi.ERR_REVOKED;
+            case ABORTED -> Abi.ERR_PROC_ABORTED;
             case REQUEST -> Abi.ERR_REQUEST;
             case GROUP -> Abi.ERR_GROUP;
             case TOPOLOGY -> Abi.ERR_TOPOLOGY;

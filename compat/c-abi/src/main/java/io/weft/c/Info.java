@@ -29,7 +29,7 @@ final class Info extends Handle {
         return new LinkedHashMap<>(entries);
     }
 
-    private synchronized @Nullable String get(String key) {
+    synchronized @Nullable String get(String key) {
         return entries.get(checked(key));
     }
 

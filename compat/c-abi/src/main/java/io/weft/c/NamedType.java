@@ -107,6 +107,10 @@ enum NamedType {
         return datatype.combiner() != Datatype.Combiner.NAMED;
     }
 
+    boolean isLogical() {
+        return name().startsWith("LOGICAL");
+    }
+
     boolean isPair() {
         return handle >= FLOAT_INT.handle && handle <= TWO_INTEGER.handle;
     }

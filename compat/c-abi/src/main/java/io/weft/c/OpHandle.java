@@ -1,5 +1,7 @@
 package io.weft.c;
 
+import static java.util.Objects.requireNonNull;
+
 import io.weft.memory.Buf;
 import io.weft.memory.Op;
 import io.weft.mpi.Packing;
@@ -55,7 +57,7 @@ final class OpHandle extends Handle {
         if (type.base != null && type.base.isForeign()) {
             throw Failure.unsupported("one-sided MPI_" + named + " of " + type.base);
         }
-        return named.op;
+        return type.base != null && type.base.isLogical() ? requireNonNull(FortranAbi.forLogicals(named).op) : named.op;
     }
 
     /** The engine has packed items, and the function wants them as the datatype lays them out. */

@@ -1,5 +1,6 @@
 package io.weft.c;
 
+import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.mpi.Request;
 import java.util.Arrays;
@@ -56,6 +57,10 @@ final class RequestCalls {
                 thrown = e;
             }
             int[] reported = indices(pending -> !pending.request.isActive());
+            if (thrown != null && thrown.errorClass() == ErrorClass.PEER_FAILED_PENDING) {
+                // Such a receive stays active, and the program must still learn which it is.
+                reported = indices(RequestHandle::hasEnded);
+            }
             if (thrown != null && reported.length == 0) {
                 throw thrown;
             }

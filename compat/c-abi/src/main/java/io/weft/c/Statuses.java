@@ -4,6 +4,7 @@ import io.weft.internal.binding.TypeWarning;
 import io.weft.internal.tag.TruncationException;
 import io.weft.memory.ElementType;
 import io.weft.mpi.Status;
+import java.lang.foreign.MemorySegment;
 
 /**
  * C's {@code MPI_Status}, and the functions on it.
@@ -64,6 +65,11 @@ final class Statuses {
             WARNING.warnOnce(World.mpi().world().rank(), value, expected);
         }
         store(value, status);
+    }
+
+    /** Fortran's two forms of a status have the same layout. */
+    static void copy(long from, long to) {
+        MemorySegment.copy(C.MEMORY, C.checked(from), C.MEMORY, C.checked(to), BYTES);
     }
 
     static long getCount(long status, Type type) {

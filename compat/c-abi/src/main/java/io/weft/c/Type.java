@@ -26,10 +26,7 @@ final class Type extends Holder {
 
     static {
         for (NamedType named : NamedType.values()) {
-            Type type =
-                    new Type(named.datatype, EnumSet.of(named), new TypeContents(CountWidth.SMALL, Abi.COMBINER_NAMED));
-            type.setName(named.toString());
-            type.define(named.handle);
+            predefine(named, named.datatype);
         }
     }
 
@@ -55,6 +52,12 @@ final class Type extends Holder {
         this.base = parts.size() == 1 ? parts.iterator().next() : null;
         this.plain = datatype.equals(Datatype.of(datatype.elementType())) ? datatype.elementType() : null;
         this.size = datatype.byteSize();
+    }
+
+    static void predefine(NamedType named, Datatype datatype) {
+        Type type = new Type(datatype, EnumSet.of(named), new TypeContents(CountWidth.SMALL, Abi.COMBINER_NAMED));
+        type.setName(named.toString());
+        type.define(named.handle);
     }
 
     private static BasicElements basicElements() {

@@ -194,9 +194,13 @@ final class TypeConstructorCalls {
     }
 
     private static NamedType sized(int typeClass, int bytes) {
-        String prefix = Map.of(
-                        Abi.TYPECLASS_INTEGER, "INTEGER", Abi.TYPECLASS_REAL, "REAL", Abi.TYPECLASS_COMPLEX, "COMPLEX")
-                .get(typeClass);
+        String prefix = switch (typeClass) {
+            case Abi.TYPECLASS_LOGICAL -> "LOGICAL";
+            case Abi.TYPECLASS_INTEGER -> "INTEGER";
+            case Abi.TYPECLASS_REAL -> "REAL";
+            case Abi.TYPECLASS_COMPLEX -> "COMPLEX";
+            default -> throw new Failure(Abi.ERR_ARG, typeClass + " is no class of types");
+        };
         return Arrays.stream(NamedType.values())
                 .filter(type -> type.name().equals(prefix + bytes))
                 .findFirst()
