@@ -11,9 +11,11 @@ import io.weft.shmem.*;
 import java.lang.foreign.*;
 import java.net.*;
 import java.nio.*;
+import java.nio.channels.Selector;
 import java.nio.file.*;
 import java.time.*;
 import java.util.*;
+import javax.net.ssl.*;
 
 /** What the samples of the manual take for granted. */
 abstract class Given {

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.util.Iterator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The connecting side of a {@link Wireup}. */
@@ -45,11 +46,14 @@ final class ClientWireup extends Wireup {
         return wireup;
     }
 
-    static ClientWireup of(Connection connection, InetSocketAddress address, SharedKey key, byte[] privateData) {
-        Iterator<ConnectionManager> managers =
-                connection.core.engine.transports().managers().iterator();
+    static ClientWireup of(
+            Connection connection,
+            List<ConnectionManager> managers,
+            InetSocketAddress address,
+            SharedKey key,
+            byte[] privateData) {
         ConnectParameters parameters =
-                new ConnectParameters(managers, address, key.secret, Secret.random(), privateData.clone());
+                new ConnectParameters(managers.iterator(), address, key.secret, Secret.random(), privateData.clone());
         ClientWireup wireup = new ClientWireup(connection, parameters);
         wireup.connect(parameters);
         return wireup;
@@ -109,7 +113,7 @@ final class ClientWireup extends Wireup {
         Transports.Route chosen = first;
         try {
             if (!server.transport().equals(first.transport())) {
-                chosen = transports.connectBy(server.transport(), peer, server.addresses(), secret);
+                chosen = transports.connectBy(server.transport(), peer, alternatives(first, server), secret);
             }
         } catch (IOException e) {
             if (!mayStay(first, server)) {

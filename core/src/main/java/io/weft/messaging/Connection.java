@@ -303,6 +303,7 @@ final class Connection implements ConnectionHandler {
         wireup = null;
         core.remove(this);
         rma().unmapAll();
+        core.rememberLostAccess(rma().origin().unreportedFailure());
         strays.forEach(core.engine::discard);
         active.end();
         stream.end(closeReceived ? null : cause);

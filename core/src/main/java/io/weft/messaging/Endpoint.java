@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.buffer.Span;
 import io.weft.internal.progress.ProgressEngine;
 import io.weft.internal.rma.RemoteKey;
 import io.weft.memory.Buf;
@@ -78,6 +79,27 @@ public final class Endpoint implements AutoCloseable {
         progress.lock();
         try {
             return connection.send("send", Connection.TAGGED, tag, core.wrap("send", data, false), synchronous);
+        } finally {
+            progress.unlock();
+        }
+    }
+
+    /** Like {@link #receive(Buf, long, long)} for one tag. */
+    public Operation<Received> receive(Buf buffer, long tag) {
+        return receive(buffer, tag, Worker.EXACT_MASK);
+    }
+
+    /**
+     * Like {@link Worker#receive(Buf, long, long)}, for the messages of this endpoint alone. A message goes to the oldest receive that
+     * matches it, of either kind. Once the endpoint has ended, this fails unless the message has already arrived.
+     */
+    public Operation<Received> receive(Buf buffer, long tag, long mask) {
+        progress.lock();
+        try {
+            core.requireOpen("receive");
+            Span span = core.wrap("receive", buffer, true);
+            return ReceiveOperation.of(
+                    core, core.engine.receiveOnlyFrom(connection.peer, Connection.TAGGED, tag, mask, span));
         } finally {
             progress.unlock();
         }

@@ -21,13 +21,18 @@ public final class Listener implements AutoCloseable {
     private final InetSocketAddress address;
     final boolean requiresKey;
 
-    Listener(WorkerCore core, InetSocketAddress wanted, SharedKey key, Consumer<ConnectionRequest> handler) {
+    Listener(
+            WorkerCore core,
+            List<ConnectionManager> managers,
+            InetSocketAddress wanted,
+            SharedKey key,
+            Consumer<ConnectionRequest> handler) {
         this.core = core;
         this.handler = handler;
         this.requiresKey = !key.equals(SharedKey.NONE);
         for (int tries = 1; ports.isEmpty(); tries++) {
             try {
-                listen(wanted, key);
+                listen(managers, wanted, key);
             } catch (IOException e) {
                 // The port that one manager has chosen may be in use with another.
                 boolean unlucky = wanted.getPort() == 0 && !ports.isEmpty() && tries < MOST_TRIES;
@@ -43,9 +48,9 @@ public final class Listener implements AutoCloseable {
         core.isolation = null;
     }
 
-    private void listen(InetSocketAddress wanted, SharedKey key) throws IOException {
+    private void listen(List<ConnectionManager> managers, InetSocketAddress wanted, SharedKey key) throws IOException {
         List<String> reasons = new ArrayList<>();
-        for (ConnectionManager manager : core.engine.transports().managers()) {
+        for (ConnectionManager manager : managers) {
             try {
                 ports.add(manager.listen(
                         ports.isEmpty() ? wanted : ports.getFirst().address(), key.secret));

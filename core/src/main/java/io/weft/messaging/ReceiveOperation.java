@@ -8,10 +8,12 @@ import io.weft.internal.tag.Transfer;
 /** A receive into the program's buffer. */
 final class ReceiveOperation extends InputOperation<Received> implements Transfer.Observer {
     private final Receive receive;
+    private final boolean forAnyEndpoint;
 
     private ReceiveOperation(WorkerCore core, Receive receive) {
         super(core, "receive");
         this.receive = receive;
+        this.forAnyEndpoint = !receive.isDirected();
     }
 
     static Operation<Received> of(WorkerCore core, Receive receive) {
@@ -35,6 +37,11 @@ final class ReceiveOperation extends InputOperation<Received> implements Transfe
             end(Received.of(receive.peer(), receive), null);
         }
         receive.release();
+    }
+
+    @Override
+    boolean isForAnyEndpoint() {
+        return forAnyEndpoint;
     }
 
     @Override

@@ -8,10 +8,13 @@ import io.weft.internal.config.Setting;
 import io.weft.internal.progress.Completion;
 import io.weft.internal.tag.Transports;
 import io.weft.internal.transport.ConnectionManager;
+import io.weft.internal.transport.Link;
+import io.weft.internal.transport.tcp.TcpTransport;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
+import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 
 /** The accepting side of a {@link Wireup}. The peer is untrusted until it has been accepted. */
@@ -108,13 +111,69 @@ final class ServerWireup extends Wireup {
     void accept() {
         WireupMessage caller = requireNonNull(client);
         try {
-            proposed = transports.connect(peer, caller.addresses(), caller.token(), route);
+            proposed = transports.connect(peer, alternatives(requireNonNull(route), caller), caller.token(), route);
         } catch (WeftException e) {
-            reject(String.valueOf(e.getMessage()));
+            reject(e.getMessage()
+                    + (tlsSession() == null ? "" : "; ud and RDMA do not count, since they are not encrypted"));
             return;
         }
         connection.admit();
         greet(ACCEPT, proposed.transport(), caller.token(), new byte[0]);
+    }
+
+    @Nullable
+    SSLSession tlsSession() {
+        return requireNonNull(route).link().tlsSession();
+    }
+
+    /** Throws unless the connection can pass to another worker. The queue pairs of rdmacm belong to this worker's device context. */
+    void requireMovable() {
+        if (!requireNonNull(route).transport().equals(TcpTransport.NAME)) {
+            throw new WeftException(
+                    ErrorClass.UNSUPPORTED,
+                    "only a client that came by tcp can be accepted on another worker; set "
+                            + Setting.MANAGER_PRIORITY.name() + "=tcp");
+        }
+    }
+
+    /** Ends the connection on this worker, and leaves its socket open for {@link #acceptFrom}. Returns false if it has ended already. */
+    boolean tryReleasing() {
+        if (connection.hasEnded()) {
+            return false;
+        }
+        transports.tcpManager("accept").release(requireNonNull(route).link());
+        connection.abort();
+        return true;
+    }
+
+    /** Accepts on a worker the client that another has released. It needs the lock of the first alone. */
+    static Endpoint acceptFrom(ServerWireup released, WorkerCore core) {
+        Link link = requireNonNull(released.route).link();
+        try {
+            core.requireOpen("accept");
+            // The client has chosen the number, so it may be that of another connection.
+            if (!(Connection.of(core.engine.peer(released.peer.id())).wireup instanceof ServerWireup fresh)
+                    || fresh.route != null
+                    || fresh.client != null) {
+                throw new IOException("its number is in use");
+            }
+            fresh.takeOver(
+                    released, core.engine.transports().tcpManager("accept").takeOver(link));
+            return fresh.connection.endpoint;
+        } catch (IOException | WeftException e) {
+            released.transports.tcpManager("accept").discard(link);
+            core.engine.log().debug("cannot take over " + released.connection + ": " + e.getMessage());
+            return released.connection.endpoint;
+        }
+    }
+
+    private void takeOver(ServerWireup released, Link link) {
+        route = new Transports.Route(TcpTransport.NAME, link);
+        listener = released.listener;
+        client = released.client;
+        peer.attach(link);
+        connection.locate(released.connection.socketAddress().orElseThrow());
+        accept();
     }
 
     void reject(String reason) {

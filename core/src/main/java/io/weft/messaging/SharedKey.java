@@ -6,7 +6,7 @@ import io.weft.internal.util.Secret;
 
 /**
  * A key that a listener requires of its clients. Each side proves that it holds the key without sending it. What follows
- * is not encrypted.
+ * is encrypted only if both have the setting {@code encrypt=on}, with keys that are derived from this one.
  */
 public final class SharedKey {
     /** The publicly known key that is used when the program gives none. */

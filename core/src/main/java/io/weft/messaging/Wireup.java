@@ -1,6 +1,7 @@
 package io.weft.messaging;
 
 import io.weft.internal.buffer.Span;
+import io.weft.internal.tag.Addresses;
 import io.weft.internal.tag.ConnectionHandler;
 import io.weft.internal.tag.Peer;
 import io.weft.internal.tag.Transports;
@@ -64,6 +65,13 @@ abstract sealed class Wireup permits ClientWireup, ServerWireup {
     /** Tells whether both sides allow messages on a connection manager's link. */
     final boolean mayStay(Transports.Route route, WireupMessage other) {
         return transports.find(route.transport()) != null && other.addresses().has(route.transport());
+    }
+
+    /** Returns where a connection may move to. One that has begun encrypted must not go on in the clear. */
+    static Addresses alternatives(Transports.Route first, WireupMessage other) {
+        return first.link().tlsSession() == null
+                ? other.addresses()
+                : other.addresses().confidential();
     }
 
     /** Tells whether the peer has authenticated with a real secret, and not with the publicly known key. */

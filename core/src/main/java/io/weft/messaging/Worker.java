@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.config.Setting;
 import io.weft.internal.progress.ProgressEngine;
 import io.weft.internal.tag.TagEngine;
 import io.weft.internal.tag.UnexpectedMessage;
+import io.weft.internal.transport.ConnectionManager;
 import io.weft.internal.transport.socket.SocketAddresses;
+import io.weft.internal.util.Tls;
 import io.weft.memory.Buf;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -18,6 +21,9 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLParameters;
 
 /**
  * A communication context, like UCP's worker: it owns transports, endpoints, listeners and registered memory.
@@ -32,7 +38,7 @@ public final class Worker implements AutoCloseable {
     /** The mask with which any tag matches. */
     public static final long ANY_MASK = 0;
 
-    private final WorkerCore core;
+    final WorkerCore core;
     private final ProgressEngine progress;
     private final TagEngine engine;
     private final Consumer<Worker> onClose;
@@ -86,8 +92,22 @@ public final class Worker implements AutoCloseable {
 
     /** Connects to a listener that requires a key. */
     public Endpoint connect(InetSocketAddress address, byte[] privateData, SharedKey key) {
+        requireKeyIfEncrypted("connect", key);
+        return connect(address, privateData, key, engine.transports()::managers);
+    }
+
+    /**
+     * Connects over TLS 1.3 to a listener that has an {@link SSLContext}. The listener's certificate must be one that the context trusts,
+     * and must name the address's {@linkplain InetSocketAddress#getHostString host}. The connection stays on TCP unless it can move to
+     * shared memory.
+     */
+    public Endpoint connect(InetSocketAddress address, byte[] privateData, SSLContext tls) {
+        return connect(address, privateData, SharedKey.NONE, encryptedBy(() -> Tls.clientEngine(tls, address)));
+    }
+
+    private Endpoint connect(
+            InetSocketAddress address, byte[] privateData, SharedKey key, Supplier<List<ConnectionManager>> managers) {
         requireResolved("connect to ", address);
-        requireNonNull(key);
         if (privateData.length > ConnectionRequest.LARGEST_PRIVATE_DATA) {
             throw new WeftException(
                     ErrorClass.COUNT,
@@ -96,7 +116,7 @@ public final class Worker implements AutoCloseable {
         }
         return progress.call(() -> core.call(connection -> {
             connection.locate(address);
-            return ClientWireup.of(connection, address, key, privateData);
+            return ClientWireup.of(connection, managers.get(), address, key, privateData);
         }));
     }
 
@@ -111,8 +131,50 @@ public final class Worker implements AutoCloseable {
 
     /** Listens for clients that hold a key. The handler never sees the others. */
     public Listener listen(InetSocketAddress address, SharedKey key, Consumer<ConnectionRequest> handler) {
+        requireKeyIfEncrypted("listen", key);
+        return listen(address, key, engine.transports()::managers, handler);
+    }
+
+    /** Listens for clients that connect over TLS 1.3. It does not ask for their certificates, so anyone may ask. */
+    public Listener listen(InetSocketAddress address, SSLContext tls, Consumer<ConnectionRequest> handler) {
+        return listen(address, tls, new SSLParameters(), handler);
+    }
+
+    /**
+     * Listens over TLS 1.3 with the given parameters, which must not change afterwards. With {@link SSLParameters#setNeedClientAuth}, the
+     * handler sees only clients whose certificates the context trusts.
+     */
+    public Listener listen(
+            InetSocketAddress address, SSLContext tls, SSLParameters parameters, Consumer<ConnectionRequest> handler) {
+        return listen(address, SharedKey.NONE, encryptedBy(() -> Tls.serverEngine(tls, parameters)), handler);
+    }
+
+    private Listener listen(
+            InetSocketAddress address,
+            SharedKey key,
+            Supplier<List<ConnectionManager>> managers,
+            Consumer<ConnectionRequest> handler) {
         requireResolved("listen on ", address);
-        return whileOpen("listen", () -> new Listener(core, address, requireNonNull(key), requireNonNull(handler)));
+        return whileOpen("listen", () -> new Listener(core, managers.get(), address, key, requireNonNull(handler)));
+    }
+
+    private Supplier<List<ConnectionManager>> encryptedBy(Supplier<SSLEngine> engines) {
+        try {
+            var _ = engines.get();
+        } catch (IllegalArgumentException | IllegalStateException e) {
+            throw new WeftException(ErrorClass.ARGUMENT, "the SSLContext cannot be used: " + e.getMessage(), e);
+        }
+        return () -> List.of(engine.transports().tcpManager("TLS").encryptedBy(engines));
+    }
+
+    /** Keys that are derived from the publicly known one would let anyone stand in the middle. */
+    private void requireKeyIfEncrypted(String call, SharedKey key) {
+        if (key.equals(SharedKey.NONE) && engine.settings().get(Setting.ENCRYPT)) {
+            throw new WeftException(
+                    ErrorClass.ARGUMENT,
+                    call + " with " + engine.settings().assignment(Setting.ENCRYPT)
+                            + " needs a SharedKey or an SSLContext");
+        }
     }
 
     /** Sets the handler for endpoints that peers open with this worker's address. Such peers are always accepted. */
@@ -207,6 +269,14 @@ public final class Worker implements AutoCloseable {
         });
     }
 
+    /**
+     * Starts an {@link Endpoint#flush} of every endpoint, and ends when all have. It fails with the first of their errors, or with that
+     * of an access which was lost with its endpoint since the worker's last flush.
+     */
+    public Operation<Void> flush() {
+        return whileOpen("flush", core::flush);
+    }
+
     /** Makes progress without blocking, and tells whether there was any work. */
     public boolean progress() {
         progress.lock();
@@ -246,7 +316,21 @@ public final class Worker implements AutoCloseable {
         }
     }
 
-    /** Ends an {@link #awaitWork()}. Any thread may call this, whatever the threading. */
+    /**
+     * Is {@link #awaitWork()} for a loop that sleeps elsewhere, as in a selector. The action runs once, on a thread of Weft's, when a
+     * message arrives, an operation ends, {@link #wake} is called or the worker closes. The loop then calls {@link #progress}, and arms
+     * again. Without a progress thread the action also runs when the worker has to look at its peers and time limits, which an idle one
+     * does ten times a second.
+     *
+     * @param wakeup such as {@code selector::wakeup}; it replaces an earlier one that has not run
+     * @return false if something has happened since this or {@code awaitWork} last returned, so that the loop must not sleep yet
+     */
+    public boolean arm(Runnable wakeup) {
+        requireNonNull(wakeup);
+        return whileOpen("arm", () -> core.arm(wakeup));
+    }
+
+    /** Ends an {@link #awaitWork()}, or the sleep after an {@link #arm}. Any thread may call this, whatever the threading. */
     public void wake() {
         progress.run(core::noteActivity);
     }

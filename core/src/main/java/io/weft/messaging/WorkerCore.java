@@ -7,6 +7,7 @@ import io.weft.internal.config.Settings;
 import io.weft.internal.progress.Completion;
 import io.weft.internal.progress.Pollable;
 import io.weft.internal.progress.ProgressEngine;
+import io.weft.internal.progress.Wakeup;
 import io.weft.internal.rma.RmaEngine;
 import io.weft.internal.tag.ConnectionHandler;
 import io.weft.internal.tag.Peer;
@@ -66,6 +67,10 @@ final class WorkerCore implements PeerDirectory, Pollable {
     /** Why no message can arrive. Set while the last endpoint has ended and no peer can open another. */
     volatile Completion.@Nullable Failure isolation;
 
+    /** The first access since the last flush of the worker that has failed on an endpoint which has ended. */
+    private Completion.@Nullable Failure lostAccess;
+
+    private @Nullable Wakeup wakeup;
     private boolean addressPublished;
     private final Set<Connection> all = new HashSet<>();
     private final Span span = new Span();
@@ -103,6 +108,45 @@ final class WorkerCore implements PeerDirectory, Pollable {
     void noteActivity() {
         active = true;
         progress.wakePolling();
+        if (wakeup != null) {
+            wakeup.signal();
+        }
+    }
+
+    /** Arranges for an action at the next event, and returns false instead if there has been one since the last wait for work. */
+    boolean arm(Runnable action) {
+        if (wakeup == null) {
+            wakeup = new Wakeup(progress, engine.host().doorbell(), engine.log());
+        }
+        if (!hasBeenActive()) {
+            wakeup.arm(action);
+            boolean _ = progress.poll();
+        }
+        if (!hasBeenActive()) {
+            return true;
+        }
+        wakeup.disarm();
+        forgetActivity();
+        return false;
+    }
+
+    /** Flushes every endpoint that may have accesses under way. */
+    Operation<Void> flush() {
+        WorkerFlush flush = new WorkerFlush(this, lostAccess);
+        lostAccess = null;
+        for (Connection connection : List.copyOf(all)) {
+            if (!unadmitted.contains(connection)) {
+                flush.add(connection);
+            }
+        }
+        return flush.seal();
+    }
+
+    /** What the program has aborted itself is no loss. */
+    void rememberLostAccess(Completion.@Nullable Failure failure) {
+        if (lostAccess == null && failure != null && failure.errorClass() != ErrorClass.CANCELLED) {
+            lostAccess = failure;
+        }
     }
 
     /** Waits until something has happened since the last such wait, and returns false if the time is up first. */
@@ -112,9 +156,13 @@ final class WorkerCore implements PeerDirectory, Pollable {
         } else if (!progress.awaitInterruptibly(this::hasBeenActive, nanos)) {
             return false;
         }
+        forgetActivity();
+        return true;
+    }
+
+    private void forgetActivity() {
         active = false;
         roundsSeen = progress.busyRounds();
-        return true;
     }
 
     private boolean hasBeenActive() {
@@ -280,6 +328,7 @@ final class WorkerCore implements PeerDirectory, Pollable {
         rma.close();
         span.forget();
         progress.close();
+        noteActivity();
         engine.transports().close();
         boolean _ = progress.poll();
     }

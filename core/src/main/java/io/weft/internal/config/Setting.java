@@ -24,6 +24,13 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             ValueType.TRANSPORTS,
             "all",
             "The transports that may be used, or after ^ those that may not.");
+    public static final Setting<Boolean> ENCRYPT = new Setting<>(
+            "encrypt",
+            "",
+            ValueType.flag("off", false, "on"),
+            "off",
+            "Whether tcp uses TLS, with keys that are derived from the job's secret. With on, ud and RDMA are not used. Every rank must have the same value.");
+
     public static final Setting<Long> RENDEZVOUS_THRESHOLD = new Setting<>(
             "rndv_thresh",
             "UCX_RNDV_THRESH",
@@ -253,6 +260,7 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
 
     public static final List<Setting<?>> ALL = List.of(
             TLS,
+            ENCRYPT,
             RENDEZVOUS_THRESHOLD,
             UNEXPECTED_BUDGET,
             BUFFERED_BUDGET,

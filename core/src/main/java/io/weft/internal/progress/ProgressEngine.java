@@ -285,6 +285,28 @@ public final class ProgressEngine {
         }
     }
 
+    /** Arms the doorbell for a thread that will sleep on it without polling, unless a thread that polls looks after it. */
+    boolean tryLendingDoorbell(Thread sleeper) {
+        if (doorbellTaken || background != null) {
+            return false;
+        }
+        doorbellTaken = true;
+        doorbell.lendTo(sleeper);
+        work.arm();
+        return true;
+    }
+
+    void takeDoorbellBack() {
+        doorbell.disarm();
+        doorbellTaken = false;
+    }
+
+    /** Returns how long the program may go without polling, after it has found no work for some time. */
+    long longestSleepNanos(long idleNanos) {
+        long nap = Math.clamp(idleNanos, IdleStrategy.FIRST_NAP_NANOS, AUDIT_PERIOD_NANOS);
+        return background != null ? FOREVER : hasBacklog() ? Math.min(nap, IdleStrategy.POLLING_NAP_NANOS) : nap;
+    }
+
     private int round() {
         if (background != null && !background.isCurrent()) {
             background.relieve();
@@ -520,8 +542,7 @@ public final class ProgressEngine {
             setAsleep(self, false);
             return false;
         } finally {
-            doorbell.disarm();
-            doorbellTaken = false;
+            takeDoorbellBack();
         }
     }
 

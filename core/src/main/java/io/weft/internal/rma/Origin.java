@@ -149,6 +149,11 @@ public final class Origin {
         sinceFlush = sinceFlush != null ? sinceFlush : failure;
     }
 
+    /** Returns what the next flush would report of the accesses that have ended. */
+    public Completion.@Nullable Failure unreportedFailure() {
+        return sinceFlush;
+    }
+
     private void submit(Entry access) {
         waiting.add(access);
         Completion.Failure loss = peer.tryConnecting();
@@ -272,6 +277,7 @@ public final class Origin {
         pending.addAll(waiting);
         waiting.clear();
         for (Entry access = pending.poll(); access != null; access = pending.poll()) {
+            remember(access.kind == BARRIER ? null : failure);
             access.outcome.onEnd(0, failure);
         }
     }

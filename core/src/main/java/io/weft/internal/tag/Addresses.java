@@ -1,10 +1,14 @@
 package io.weft.internal.tag;
 
+import io.weft.internal.transport.local.LocalTransport;
+import io.weft.internal.transport.shm.ShmTransport;
+import io.weft.internal.transport.tcp.TcpTransport;
 import io.weft.internal.util.Encoding;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 
 /** An engine's address on each of its transports, by their names. */
 public record Addresses(Map<String, byte[]> byTransport) {
@@ -24,6 +28,18 @@ public record Addresses(Map<String, byte[]> byTransport) {
                 Encoding.writeField(out, address.getValue());
             }
         });
+    }
+
+    /** Leaves out the transports that would cross a network in the clear. */
+    public Addresses confidential() {
+        Map<String, byte[]> kept = new LinkedHashMap<>(byTransport);
+        kept.keySet().removeIf(transport -> !isConfidential(transport));
+        return new Addresses(kept);
+    }
+
+    /** Tells whether a transport stays on its host, or can be encrypted. */
+    static boolean isConfidential(String transport) {
+        return Set.of(LocalTransport.NAME, ShmTransport.NAME, TcpTransport.NAME).contains(transport);
     }
 
     public boolean has(String transport) {

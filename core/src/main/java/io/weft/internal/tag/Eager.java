@@ -17,12 +17,10 @@ final class Eager {
     /** No setting makes a longer message eager, so a frame cannot ask for more memory than this. */
     static final int LARGEST = 4 * 1024 * 1024;
 
-    private final TagMatcher matcher;
     private final UnexpectedMemory unexpected;
     final long limit;
 
-    Eager(TagMatcher matcher, UnexpectedMemory unexpected, long rendezvousThreshold) {
-        this.matcher = matcher;
+    Eager(UnexpectedMemory unexpected, long rendezvousThreshold) {
         this.unexpected = unexpected;
         this.limit = Math.min(rendezvousThreshold - 1, LARGEST);
     }
@@ -37,7 +35,7 @@ final class Eager {
         if (size < length || size > LARGEST || from.incoming != null) {
             return false;
         }
-        Receive receive = matcher.posted.take(context, tag);
+        Receive receive = from.takeReceive(context, tag);
         if (receive == null) {
             return (length == size && from.tryPassingOn(context, tag, memory, at, length))
                     || keep(from, context, tag, description, memory, at, length);

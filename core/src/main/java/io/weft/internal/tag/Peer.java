@@ -38,6 +38,9 @@ public final class Peer implements FrameSink, RingReader.Owner {
     private final @Nullable ConnectionHandler connection;
     private @Nullable RmaHandler rma;
 
+    /** Null until there has been a receive for this peer alone. */
+    private @Nullable PostedQueue directed;
+
     /** Until it is set, only the connection's handler gets the peer's frames. */
     private boolean admitted;
 
@@ -201,6 +204,20 @@ public final class Peer implements FrameSink, RingReader.Owner {
 
     boolean tryPassingOn(long context, long tag, MemorySegment memory, long offset, int length) {
         return connection != null && connection.takeWhole(context, tag, memory, offset, length);
+    }
+
+    PostedQueue directedReceives() {
+        if (directed == null) {
+            directed = new PostedQueue();
+        }
+        return directed;
+    }
+
+    /** Takes out the oldest receive that matches a message of this peer. */
+    @Nullable
+    Receive takeReceive(long context, long tag) {
+        PostedQueue posted = engine.matcher.posted;
+        return directed == null ? posted.take(context, tag) : posted.takeWith(directed, context, tag);
     }
 
     /** Keeps a message that no receive has taken. */
@@ -372,6 +389,9 @@ public final class Peer implements FrameSink, RingReader.Owner {
         pending.breakOff(cause);
         engine.eager.breakOff(this, cause);
         engine.rendezvous.breakOff(this, cause);
+        if (directed != null) {
+            directed.toList().forEach(receive -> receive.cancel(cause));
+        }
         if (rma != null) {
             rma.onFailure(cause);
         }

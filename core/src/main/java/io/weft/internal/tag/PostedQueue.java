@@ -25,6 +25,12 @@ final class PostedQueue {
     }
 
     void add(Receive receive) {
+        add(receive, this);
+    }
+
+    /** Adds a receive whose age can be compared with those in another queue. */
+    void add(Receive receive, PostedQueue numbering) {
+        receive.sequence = numbering.sequence++;
         if (newest == null) {
             oldest = receive;
         } else {
@@ -66,11 +72,24 @@ final class PostedQueue {
     /** Removes and returns the oldest receive that accepts a message. */
     @Nullable
     Receive take(long context, long tag) {
+        Receive found = find(context, tag);
+        return found != null && remove(found) ? found : null;
+    }
+
+    /** Is {@link #take} for this queue and one that it has numbered, as if they were one. */
+    @Nullable
+    Receive takeWith(PostedQueue other, long context, long tag) {
+        Receive own = find(context, tag);
+        Receive theirs = other.find(context, tag);
+        return (theirs != null && (own == null || theirs.sequence < own.sequence) ? other : this).take(context, tag);
+    }
+
+    private @Nullable Receive find(long context, long tag) {
         Receive found = oldest;
         if (found != null && !found.accepts(context, tag)) {
             found = found.later == null ? null : lookUp(context, tag);
         }
-        return found != null && remove(found) ? found : null;
+        return found;
     }
 
     private @Nullable Receive lookUp(long context, long tag) {
@@ -91,7 +110,6 @@ final class PostedQueue {
     }
 
     private void index(Receive receive) {
-        receive.sequence = sequence++;
         tableFor(receive.mask).add(receive.node);
     }
 

@@ -22,7 +22,10 @@ public final class Receive extends Transfer {
     @Nullable
     Receive later;
 
-    /** Orders this receive among those in an index. */
+    /** Whether it matches only the messages of its peer, and so waits in that peer's own queue. */
+    boolean directed;
+
+    /** Orders this receive among those that are posted. */
     long sequence;
 
     final MatchTable.Node<Receive> node = new MatchTable.Node<>(this);
@@ -83,6 +86,7 @@ public final class Receive extends Transfer {
     @Override
     public void release() {
         staging = null;
+        directed = false;
         forgetPeer(engine);
         engine.receives.give(this);
     }
@@ -90,12 +94,12 @@ public final class Receive extends Transfer {
     @Override
     public void abandon() {
         super.abandon();
-        engine.matcher.posted.remove(this);
+        boolean _ = withdraw();
     }
 
     @Override
     public boolean cancel(Failure cause) {
-        boolean withdrawn = engine.matcher.posted.remove(this);
+        boolean withdrawn = withdraw();
         if (withdrawn) {
             fail(cause);
         }
@@ -112,12 +116,16 @@ public final class Receive extends Transfer {
 
     /** Takes it back without ending it, and returns false if it has a message already. */
     public boolean withdraw() {
-        return engine.matcher.posted.remove(this);
+        return (directed ? peer().directedReceives() : engine.matcher.posted).remove(this);
     }
 
     /** Undoes {@link #withdraw}. It is then the newest receive. */
     public void repost() {
-        engine.post(this);
+        if (directed) {
+            engine.postDirected(this);
+        } else {
+            engine.post(this);
+        }
     }
 
     /** Ends a receive that has been withdrawn. */
@@ -132,6 +140,10 @@ public final class Receive extends Transfer {
             buffer.asSlice(data.offset(), end).fill((byte) 0);
         }
         super.fail(cause);
+    }
+
+    public boolean isDirected() {
+        return directed;
     }
 
     /** Tells whether it is for any peer, and has no message yet. */

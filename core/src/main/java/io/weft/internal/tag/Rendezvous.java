@@ -32,7 +32,6 @@ import org.jspecify.annotations.Nullable;
  * the frame makes no sense.
  */
 final class Rendezvous {
-    private final TagMatcher matcher;
     private final UnexpectedMemory unexpected;
 
     private final LongMap<Transfer> open = new LongMap<>();
@@ -41,8 +40,7 @@ final class Rendezvous {
     private long lastId;
     int openCount;
 
-    Rendezvous(TagMatcher matcher, UnexpectedMemory unexpected) {
-        this.matcher = matcher;
+    Rendezvous(UnexpectedMemory unexpected) {
         this.unexpected = unexpected;
     }
 
@@ -81,7 +79,7 @@ final class Rendezvous {
         message.sendId = sendId;
         message.address = Words.get(memory, at + Frames.RTS_ADDRESS);
         message.key = Words.get(memory, at + Frames.RTS_KEY);
-        Receive receive = matcher.posted.take(context, tag);
+        Receive receive = from.takeReceive(context, tag);
         if (receive == null) {
             from.keep(message);
         } else {

@@ -105,8 +105,8 @@ public final class TagEngine implements Pollable {
                 this::peer);
         this.heapShare = new HeapShare(settings, identity.registry);
         this.unexpected = new UnexpectedMemory(heapShare);
-        this.eager = new Eager(matcher, unexpected, settings.get(Setting.RENDEZVOUS_THRESHOLD));
-        this.rendezvous = new Rendezvous(matcher, unexpected);
+        this.eager = new Eager(unexpected, settings.get(Setting.RENDEZVOUS_THRESHOLD));
+        this.rendezvous = new Rendezvous(unexpected);
         IdleStrategy idleStrategy = backoffOf(identity, settings);
         this.progress = new ProgressEngine(this, doorbell, idleStrategy, log);
         this.briefWait = new BriefWait(idleStrategy, progress::pollFromOutside);
@@ -262,6 +262,29 @@ public final class TagEngine implements Pollable {
             matcher.posted.add(receive);
         } else {
             deliver(message, receive);
+        }
+    }
+
+    /** Starts a receive that no other peer's message matches, although the tags do not tell the senders apart. */
+    public Receive receiveOnlyFrom(Peer from, long context, long tag, long mask, Span buffer) {
+        Receive receive = receives.take();
+        receive.prepare(context, tag, mask, buffer);
+        receive.expect(from);
+        receive.directed = true;
+        postDirected(receive);
+        return receive;
+    }
+
+    void postDirected(Receive receive) {
+        Peer from = receive.peer();
+        UnexpectedMessage message = matcher.unexpected.findFrom(from, receive);
+        if (message != null) {
+            matcher.unexpected.remove(message);
+            deliver(message, receive);
+        } else if (from.hasFailed) {
+            receive.fail(from.failure());
+        } else {
+            from.directedReceives().add(receive, matcher.posted);
         }
     }
 

@@ -133,6 +133,10 @@ public final class Transports {
             absent.put(name, exclusion());
             return;
         }
+        if (host.settings().get(Setting.ENCRYPT) && !Addresses.isConfidential(name)) {
+            absent.put(name, "has no encryption, which " + host.settings().assignment(Setting.ENCRYPT) + " requires");
+            return;
+        }
         try {
             usable.add(opener.open());
         } catch (IOException e) {
@@ -193,6 +197,18 @@ public final class Transports {
         return List.copyOf(managers);
     }
 
+    /** Returns the manager that can encrypt a connection, or pass it to another worker. It throws if that is not open. */
+    public TcpTransport tcpManager(String use) {
+        for (ConnectionManager manager : managers) {
+            if (manager instanceof TcpTransport tcp) {
+                return tcp;
+            }
+        }
+        String reason = absentManagers.getOrDefault(
+                TcpTransport.NAME, "is excluded by " + host.settings().assignment(Setting.MANAGER_PRIORITY));
+        throw new WeftException(ErrorClass.UNREACHABLE, use + " needs the connection manager tcp, which " + reason);
+    }
+
     /** Returns a line for each transport and manager, with its device or the reason for its absence. */
     public List<String> describe() {
         List<String> lines = new ArrayList<>();
@@ -215,6 +231,9 @@ public final class Transports {
     public Addresses addresses() {
         Map<String, byte[]> addresses = new LinkedHashMap<>();
         usable.forEach(transport -> addresses.put(transport.name(), transport.address()));
+        if (host.settings().get(Setting.ENCRYPT)) {
+            addresses.put(Setting.ENCRYPT.name(), new byte[0]);
+        }
         return new Addresses(addresses);
     }
 
@@ -246,6 +265,9 @@ public final class Transports {
                 continue;
             }
             try {
+                if (!exists && name.equals(TcpTransport.NAME)) {
+                    requireSameEncryption(addresses);
+                }
                 byte[] address = addresses.on(name);
                 Route route = exists
                         ? requireNonNull(existing)
@@ -259,6 +281,15 @@ public final class Transports {
         reasons.addAll(lines(absent));
         throw new WeftException(
                 ErrorClass.UNREACHABLE, "no transport reaches " + peer + ": " + String.join("; ", reasons));
+    }
+
+    /** The handshake would fail too, but only after the first send has returned. */
+    private void requireSameEncryption(Addresses addresses) throws IOException {
+        boolean theirs = addresses.has(Setting.ENCRYPT.name());
+        if (theirs != host.settings().get(Setting.ENCRYPT)) {
+            throw new IOException("it has " + Setting.ENCRYPT.name() + (theirs ? "=on" : "=off")
+                    + ", and this side has " + host.settings().assignment(Setting.ENCRYPT));
+        }
     }
 
     /** A worker outside a job learns only by and by how many peers it has. */

@@ -83,6 +83,16 @@ final class UnexpectedQueue {
         return found;
     }
 
+    /** Returns the oldest message of one peer that a receive accepts. No index knows the peers, so this walks the queue. */
+    @Nullable
+    UnexpectedMessage findFrom(Peer from, Receive receive) {
+        UnexpectedMessage message = oldest;
+        while (message != null && !(from.equals(message.peer) && receive.accepts(message.context, message.tag))) {
+            message = message.later;
+        }
+        return message;
+    }
+
     private MatchTable<UnexpectedMessage> indexFor(long mask) {
         for (int i = 0; i < inUse; i++) {
             if (indexes.get(i).mask() == mask) {

@@ -2,6 +2,7 @@ package io.weft.internal.transport;
 
 import io.weft.internal.buffer.Span;
 import java.lang.foreign.MemorySegment;
+import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 
 /** The sending side of a connection to one peer. A frame is a kind, three words and a payload. */
@@ -11,6 +12,11 @@ public interface Link {
 
     /** Returns the payload size at which a long message moves best. It is a multiple of 8, and the most allowed. */
     int chunkBytes();
+
+    /** Returns null unless the link is encrypted. */
+    default @Nullable SSLSession tlsSession() {
+        return null;
+    }
 
     /**
      * Copies a frame out, or returns false if there is no room now. If reading the payload throws, nothing is sent.

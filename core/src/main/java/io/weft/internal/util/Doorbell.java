@@ -59,12 +59,22 @@ public final class Doorbell {
     }
 
     public void arm() {
+        arm(Thread.currentThread());
+    }
+
+    /** Arms it for another thread, which takes no early naps since it would have to report each. */
+    public void lendTo(Thread other) {
+        nappingNanos = 0;
+        arm(other);
+    }
+
+    private void arm(Thread owner) {
         rung = false;
         SharedDoorbell bell = shared;
         if (bell != null && nappingNanos <= 0) {
             bell.arm();
         }
-        sleeper = Thread.currentThread();
+        sleeper = owner;
         VarHandle.fullFence();
     }
 

@@ -9,6 +9,8 @@ import java.security.SecureRandom;
 import java.util.HexFormat;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 
 /** A shared key, such as that of a job. Peers prove to each other that they hold it without sending it. */
 public final class Secret {
@@ -18,6 +20,9 @@ public final class Secret {
     private static final String ALGORITHM = "HmacSHA256";
 
     private final byte[] key;
+
+    /** {@link Tls} derives it at its first use. */
+    volatile @Nullable SSLContext tlsContext;
 
     private Secret(byte[] key) {
         this.key = key;

@@ -11,7 +11,7 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
-import java.nio.channels.SocketChannel;
+import java.nio.channels.ByteChannel;
 
 /**
  * Frames on their way to or from a network. It starts small and grows to what the connection uses.
@@ -79,12 +79,12 @@ public final class FrameBuffer {
         return start - first;
     }
 
-    public void writeTo(SocketChannel channel) throws IOException {
+    public void writeTo(ByteChannel channel) throws IOException {
         start += channel.write(bytes.limit(end).position(start));
     }
 
     /** Reads what the socket has, and returns the number of bytes, or -1 at its end. */
-    public int readFrom(SocketChannel channel) throws IOException {
+    public int readFrom(ByteChannel channel) throws IOException {
         // A read that filled the buffer asks for a larger one, up to a few frames.
         makeRoom(end == bytes.capacity() ? Math.min(end + 1, LAST_CAPACITY - (end - start)) : 1);
         int count = channel.read(bytes.clear().position(end));

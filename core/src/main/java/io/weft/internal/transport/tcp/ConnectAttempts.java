@@ -1,7 +1,6 @@
 package io.weft.internal.transport.tcp;
 
 import io.weft.internal.transport.socket.SocketAddresses;
-import io.weft.internal.util.Secret;
 import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -17,16 +16,16 @@ final class ConnectAttempts {
     private static final long FIRST_TIMEOUT_NANOS = 400_000_000;
 
     final TcpLink link;
-    final Secret secret;
+    final Credentials credentials;
     final long start = System.nanoTime();
     private final Deque<InetSocketAddress> left;
     private final List<String> reasons = new ArrayList<>();
     private final boolean several;
     private long timeoutNanos = FIRST_TIMEOUT_NANOS;
 
-    ConnectAttempts(TcpLink link, List<InetSocketAddress> addresses, Secret secret) {
+    ConnectAttempts(TcpLink link, List<InetSocketAddress> addresses, Credentials credentials) {
         this.link = link;
-        this.secret = secret;
+        this.credentials = credentials;
         this.left = new ArrayDeque<>(addresses);
         this.several = addresses.size() > 1;
     }

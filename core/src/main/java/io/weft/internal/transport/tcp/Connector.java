@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.weft.internal.config.Setting;
 import io.weft.internal.transport.TransportContext;
 import io.weft.internal.util.ErrorHints;
-import io.weft.internal.util.Secret;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -65,7 +64,7 @@ final class Connector {
     }
 
     /** Any thread may call this, and the next three methods. */
-    TcpLink connect(long peer, List<InetSocketAddress> addresses, Secret secret) {
+    TcpLink connect(long peer, List<InetSocketAddress> addresses, Credentials credentials) {
         TcpLink link = linkTo(peer);
         // An address that reached one rank of a host is likely to reach the others, so it is tried first.
         reactor.submit(() -> startAttempt(new ConnectAttempts(
@@ -73,7 +72,7 @@ final class Connector {
                 addresses.stream()
                         .sorted(Comparator.comparing(address -> !workingAddresses.contains(address.getAddress())))
                         .toList(),
-                secret)));
+                credentials)));
         return link;
     }
 
@@ -89,6 +88,24 @@ final class Connector {
 
     Collection<TcpLink> links() {
         return links.values();
+    }
+
+    /** Forgets an established link and leaves its socket open. Any thread may call this, and the next method. */
+    void release(TcpLink link) {
+        links.remove(link.peer(), link);
+        link.release();
+        reactor.submit(requireNonNull(link.key())::cancel);
+    }
+
+    /** Goes on with a connection that another transport has released. */
+    TcpLink takeOver(TcpLink released) throws IOException {
+        TcpLink link = new TcpLink(released, reactor);
+        if (links.putIfAbsent(link.peer(), link) != null) {
+            throw new IOException("its number is in use");
+        }
+        link.establish(reactor.register(released.channel(), SelectionKey.OP_READ, link), released.tls());
+        reactor.wake();
+        return link;
     }
 
     private TcpLink linkTo(long peer) {
@@ -151,6 +168,8 @@ final class Connector {
         try {
             if (!key.isConnectable()) {
                 Handshake.Claim claim = handshake.advance();
+                boolean writing = claim == null && handshake.hasUnsent();
+                key.interestOps(SelectionKey.OP_READ | (writing ? SelectionKey.OP_WRITE : 0));
                 if (claim != null) {
                     conclude(key, handshake, claim);
                 }
@@ -187,7 +206,7 @@ final class Connector {
             reactor.close(own.channel());
         }
         key.attach(link);
-        link.establish(key);
+        link.establish(key, handshake.tls());
         publish(new Established(link, handshake.port(), remote));
     }
 

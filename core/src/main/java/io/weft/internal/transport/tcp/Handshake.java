@@ -9,8 +9,11 @@ import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.ByteChannel;
 import java.nio.channels.SocketChannel;
 import java.util.Arrays;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLEngine;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *  client                                         listener
  *    greeting  ------------------------------------------&gt;      greeting = magic | wire version | nonce
  *    &lt;------------------------------------------  greeting
+ *    &lt;--------  TLS handshake, if the magic says so  ---&gt;      all that follows is then encrypted
  *    claim(CONNECT)  ------------------------------------&gt;      claim = verdict | from | to | proof
  *    &lt;--------------------------  claim(ACCEPT or CROSSED)
  * </pre>
@@ -39,6 +43,9 @@ final class Handshake {
     /** Written in native order, as frames are, so that machines of unlike byte order refuse each other. */
     private static final int MAGIC = 0x57454654;
 
+    /** Neither side ever falls back to the other magic, so a forged greeting can only fail the connection. */
+    private static final int TLS_MAGIC = 0x57454653;
+
     private static final int GREETING_BYTES = 2 * Integer.BYTES + Secret.NONCE_BYTES;
     private static final int STATEMENT_BYTES = 1 + 2 * Long.BYTES;
 
@@ -46,6 +53,9 @@ final class Handshake {
     private final SocketChannel channel;
     private final @Nullable ConnectAttempts attempts;
     private final Secret secret;
+    private final @Nullable Supplier<SSLEngine> engines;
+    private @Nullable TlsChannel tls;
+    private boolean secured;
     private final @Nullable TcpPort port;
     private final long start = System.nanoTime();
     private final byte[] nonce = Secret.nonce();
@@ -55,12 +65,12 @@ final class Handshake {
 
     /** Starts a handshake as the client of a link. */
     Handshake(TransportContext context, SocketChannel channel, ConnectAttempts attempts) {
-        this(context, channel, attempts, null, attempts.secret);
+        this(context, channel, attempts, null, attempts.credentials);
     }
 
     /** Starts a handshake as the listener. */
     Handshake(TransportContext context, SocketChannel channel, TcpPort port) {
-        this(context, channel, null, port, port.secret());
+        this(context, channel, null, port, port.credentials());
     }
 
     private Handshake(
@@ -68,12 +78,31 @@ final class Handshake {
             SocketChannel channel,
             @Nullable ConnectAttempts attempts,
             @Nullable TcpPort port,
-            Secret secret) {
+            Credentials credentials) {
         this.context = context;
         this.channel = channel;
         this.attempts = attempts;
         this.port = port;
-        this.secret = secret;
+        this.secret = credentials.secret();
+        this.engines = credentials.tls();
+    }
+
+    /** Returns null unless the connection is encrypted. */
+    @Nullable
+    TlsChannel tls() {
+        return tls;
+    }
+
+    boolean hasUnsent() {
+        return tls != null && tls.hasUnsent();
+    }
+
+    private ByteChannel stream() {
+        return tls != null ? tls : channel;
+    }
+
+    private int magic() {
+        return engines != null ? TLS_MAGIC : MAGIC;
     }
 
     @Nullable
@@ -104,7 +133,7 @@ final class Handshake {
 
     void greet() throws IOException {
         ByteBuffer own = ByteBuffer.allocate(GREETING_BYTES).order(ByteOrder.nativeOrder());
-        send(own.putInt(MAGIC).putInt(Version.WIRE).put(nonce).flip());
+        send(own.putInt(magic()).putInt(Version.WIRE).put(nonce).flip());
     }
 
     /** Reads what has come. Returns the other side's claim once it is whole and proven. */
@@ -116,6 +145,18 @@ final class Handshake {
             }
             readGreeting();
         }
+        if (!secured) {
+            if (tls != null && !tls.tryHandshake()) {
+                return null;
+            }
+            secured = true;
+            if (attempts != null) {
+                sendClaim(Verdict.CONNECT, attempts.link.peer());
+            }
+        }
+        if (hasUnsent()) {
+            send(ByteBuffer.allocate(0));
+        }
         return fill(claim) ? readClaim() : null;
     }
 
@@ -126,13 +167,17 @@ final class Handshake {
     }
 
     private void readGreeting() throws IOException {
-        if (greeting.getInt(0) != MAGIC) {
+        if (greeting.getInt(0) != MAGIC && greeting.getInt(0) != TLS_MAGIC) {
             throw new ProtocolException("the other side is not Weft");
         }
         Version.requireWire(greeting.getInt(Integer.BYTES), "the other side");
+        if (greeting.getInt(0) != magic()) {
+            throw new ProtocolException("only " + (engines != null ? "this" : "the other")
+                    + " side uses TLS; give both an SSLContext, or both the same value of " + Setting.ENCRYPT.name());
+        }
         greeting.get(2 * Integer.BYTES, theirNonce);
-        if (attempts != null) {
-            sendClaim(Verdict.CONNECT, attempts.link.peer());
+        if (engines != null) {
+            tls = new TlsChannel(channel, engines);
         }
     }
 
@@ -165,7 +210,7 @@ final class Handshake {
     }
 
     private boolean fill(ByteBuffer buffer) throws IOException {
-        if (channel.read(buffer) < 0) {
+        if (stream().read(buffer) < 0) {
             throw new EOFException("the other side hung up during the handshake"
                     + (greeting.hasRemaining() ? "" : ", as it does when the keys differ"));
         }
@@ -174,7 +219,7 @@ final class Handshake {
 
     /** A new socket always has room for these few bytes. */
     private void send(ByteBuffer message) throws IOException {
-        channel.write(message);
+        stream().write(message);
         if (message.hasRemaining()) {
             throw new IOException("the socket took only a part of the handshake");
         }

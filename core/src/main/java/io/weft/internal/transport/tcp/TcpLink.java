@@ -9,8 +9,10 @@ import io.weft.internal.transport.socket.FrameBuffer;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.ByteChannel;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
+import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,8 +34,12 @@ final class TcpLink implements Link {
 
     private final long peer;
     private final Reactor reactor;
-    private final FrameBuffer output = new FrameBuffer();
-    private final FrameBuffer input = new FrameBuffer();
+    private final FrameBuffer output;
+    private final FrameBuffer input;
+
+    /** Null unless the connection is encrypted. It is set before the key. */
+    private @Nullable TlsChannel tls;
+
     private volatile @Nullable SelectionKey key;
     private volatile boolean backedUp;
     private boolean writable = true;
@@ -56,6 +62,44 @@ final class TcpLink implements Link {
     TcpLink(long peer, Reactor reactor) {
         this.peer = peer;
         this.reactor = reactor;
+        this.output = new FrameBuffer();
+        this.input = new FrameBuffer();
+    }
+
+    /** Takes the place of a link that has been {@linkplain #release released}, with the frames that it has half read or written. */
+    TcpLink(TcpLink released, Reactor reactor) {
+        this.peer = released.peer;
+        this.reactor = reactor;
+        this.output = released.output;
+        this.input = released.input;
+    }
+
+    /** Writes nothing from now on. */
+    synchronized void release() {
+        writable = false;
+    }
+
+    @Nullable
+    TlsChannel tls() {
+        return tls;
+    }
+
+    @Override
+    public @Nullable SSLSession tlsSession() {
+        return tls == null ? null : tls.session();
+    }
+
+    private ByteChannel stream() {
+        return tls != null ? tls : channel();
+    }
+
+    private boolean isFlushed() {
+        return output.isEmpty() && (tls == null || !writable || !tls.hasUnsent());
+    }
+
+    /** Tells whether something has arrived that the socket no longer shows. */
+    boolean hasUnread() {
+        return tls != null && tls.hasUnread();
     }
 
     long peer() {
@@ -108,7 +152,8 @@ final class TcpLink implements Link {
         return true;
     }
 
-    synchronized void establish(SelectionKey established) {
+    synchronized void establish(SelectionKey established, @Nullable TlsChannel encrypted) {
+        tls = encrypted;
         key = established;
         flush();
     }
@@ -155,10 +200,10 @@ final class TcpLink implements Link {
             return;
         }
         try {
-            if (!output.isEmpty()) {
-                output.writeTo(channel());
+            if (!isFlushed()) {
+                output.writeTo(stream());
             }
-            if (finishing && output.isEmpty()) {
+            if (finishing && isFlushed()) {
                 writable = false;
                 channel().shutdownOutput();
             }
@@ -167,7 +212,7 @@ final class TcpLink implements Link {
             writable = false;
             output.clear();
         }
-        if (backedUp == output.isEmpty()) {
+        if (backedUp == isFlushed()) {
             backedUp = !backedUp;
             reactor.setInterest(current, SelectionKey.OP_WRITE, backedUp);
         }
@@ -178,7 +223,19 @@ final class TcpLink implements Link {
         if (backedUp) {
             flush();
         }
-        int count = input.readFrom(channel());
+        int work = receiveOnce(sink);
+        while (hasUnread()) {
+            work |= receiveOnce(sink);
+        }
+        // A change of keys is answered while reading.
+        if (tls != null && !backedUp && tls.hasUnsent()) {
+            flush();
+        }
+        return work;
+    }
+
+    private int receiveOnce(FrameSink sink) throws IOException {
+        int count = input.readFrom(stream());
         if (count < 0) {
             throw new EOFException();
         }

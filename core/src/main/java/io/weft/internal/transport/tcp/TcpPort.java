@@ -4,7 +4,6 @@ import io.weft.internal.config.Setting;
 import io.weft.internal.transport.ConnectionManager;
 import io.weft.internal.transport.TransportContext;
 import io.weft.internal.transport.socket.SocketAddresses;
-import io.weft.internal.util.Secret;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.SelectionKey;
@@ -15,13 +14,14 @@ import java.util.concurrent.CompletableFuture;
 /** A listening socket, and the secret that its clients must hold. */
 final class TcpPort implements ConnectionManager.Port {
     private final Reactor reactor;
-    private final Secret secret;
+    private final Credentials credentials;
     private final ServerSocketChannel channel = ServerSocketChannel.open();
     private final InetSocketAddress address;
 
-    TcpPort(TransportContext context, Reactor reactor, InetSocketAddress wanted, Secret secret) throws IOException {
+    TcpPort(TransportContext context, Reactor reactor, InetSocketAddress wanted, Credentials credentials)
+            throws IOException {
         this.reactor = reactor;
-        this.secret = secret;
+        this.credentials = credentials;
         try {
             channel.bind(
                     wanted, Math.clamp(context.settings().get(Setting.MAX_PENDING_CONNECTIONS), 1, Integer.MAX_VALUE));
@@ -35,8 +35,8 @@ final class TcpPort implements ConnectionManager.Port {
         reactor.wake();
     }
 
-    Secret secret() {
-        return secret;
+    Credentials credentials() {
+        return credentials;
     }
 
     ServerSocketChannel channel() {

@@ -1,5 +1,6 @@
 package io.weft.internal.transport.tcp;
 
+import io.weft.internal.config.Setting;
 import io.weft.internal.transport.ConnectionManager;
 import io.weft.internal.transport.FrameSink;
 import io.weft.internal.transport.Link;
@@ -9,6 +10,7 @@ import io.weft.internal.transport.socket.Interfaces;
 import io.weft.internal.util.DaemonThread;
 import io.weft.internal.util.ExitDelay;
 import io.weft.internal.util.Secret;
+import io.weft.internal.util.Tls;
 import io.weft.messaging.ConnectionRequest;
 import java.io.EOFException;
 import java.io.IOException;
@@ -20,6 +22,8 @@ import java.nio.channels.Selector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLEngine;
 
 /** Reaches any peer that a TCP connection reaches. Two peers share one connection, made on first use. */
 public final class TcpTransport implements Transport, ConnectionManager {
@@ -50,7 +54,7 @@ public final class TcpTransport implements Transport, ConnectionManager {
         this.reactor = new Reactor(context.log());
         try {
 
-            this.ownPort = new TcpPort(context, reactor, interfaces.binding(), context.secret());
+            this.ownPort = new TcpPort(context, reactor, interfaces.binding(), credentials(context.secret(), false));
             this.selector = Selector.open();
         } catch (IOException e) {
             reactor.close();
@@ -88,17 +92,70 @@ public final class TcpTransport implements Transport, ConnectionManager {
 
     @Override
     public Link connect(long peer, byte[] address, Secret secret) throws IOException {
-        return connector.connect(peer, Interfaces.candidates(address), secret);
+        return connector.connect(peer, Interfaces.candidates(address), credentials(secret, true));
     }
 
     @Override
     public Link connect(long peer, InetSocketAddress address, Secret key) {
-        return connector.connect(peer, List.of(address), key);
+        return connector.connect(peer, List.of(address), credentials(key, true));
     }
 
     @Override
     public Port listen(InetSocketAddress address, Secret key) throws IOException {
-        return new TcpPort(context, reactor, address, key);
+        return new TcpPort(context, reactor, address, credentials(key, false));
+    }
+
+    private Credentials credentials(Secret secret, boolean client) {
+        return new Credentials(
+                secret, context.settings().get(Setting.ENCRYPT) ? () -> Tls.engineOf(secret, client) : null);
+    }
+
+    /** Returns a manager whose connections are encrypted by the given engines, whatever the settings say. */
+    public ConnectionManager encryptedBy(Supplier<SSLEngine> engines) {
+        return new ConnectionManager() {
+            @Override
+            public String name() {
+                return NAME;
+            }
+
+            @Override
+            public String transport() {
+                return NAME;
+            }
+
+            @Override
+            public String reach() {
+                return TcpTransport.this.reach();
+            }
+
+            @Override
+            public Port listen(InetSocketAddress address, Secret key) throws IOException {
+                return new TcpPort(context, reactor, address, new Credentials(key, engines));
+            }
+
+            @Override
+            public Link connect(long peer, InetSocketAddress address, Secret key) {
+                return connector.connect(peer, List.of(address), new Credentials(key, engines));
+            }
+        };
+    }
+
+    /** Gives up an established link without closing it, for another worker's transport to {@link #takeOver}. */
+    public void release(Link link) {
+        stopReading((TcpLink) link);
+        connector.release((TcpLink) link);
+    }
+
+    /** Returns the link that takes the place of a released one. */
+    public Link takeOver(Link released) throws IOException {
+        TcpLink link = connector.takeOver((TcpLink) released);
+        startReading(new Connection(link, context.sinks().apply(link.peer())));
+        return link;
+    }
+
+    /** Closes a released link that no transport has taken over. It needs no lock. */
+    public void discard(Link released) {
+        reactor.close(((TcpLink) released).channel());
     }
 
     @Override
@@ -144,10 +201,14 @@ public final class TcpTransport implements Transport, ConnectionManager {
         switch (event) {
             case Connector.Failed failed -> sink.onFailure(failed.reason());
             case Connector.Established(TcpLink link, TcpPort port, InetSocketAddress remote) -> {
-                startReading(new Connection(link, sink));
+                Connection connection = new Connection(link, sink);
+                startReading(connection);
                 if (port != null) {
                     sink.onConnectionRequest(
                             new ConnectionRequest(NAME, link, port.equals(ownPort) ? null : port, remote));
+                }
+                if (link.hasUnread() && !link.isFinishing()) {
+                    int _ = read(connection);
                 }
             }
         }

@@ -65,8 +65,10 @@ class KeepaliveTest {
         SocketChannel channel = SocketChannel.open(address);
         Reactor unused = new Reactor(context.log());
         unused.close();
-        Handshake handshake =
-                new Handshake(context, channel, new ConnectAttempts(new TcpLink(0, unused), List.of(address), secret));
+        Handshake handshake = new Handshake(
+                context,
+                channel,
+                new ConnectAttempts(new TcpLink(0, unused), List.of(address), new Credentials(secret, null)));
         handshake.greet();
         while (handshake.advance() == null) {
             Thread.onSpinWait();
