@@ -8,7 +8,7 @@ import java.util.Locale;
 
 /**
  * Prints the CPU time of a message of records beside that of the same bytes as an array: {@code bin/weft run -np 2
- * benchmarks/Records.java}. Both ranks send and receive at once, so neither idles. The time is that of the whole process,
+ * benchmarks/Records.java [COUNT...]}. Both ranks send and receive at once, so neither idles. The time is that of the whole process,
  * with its garbage collector, and is the median of rounds in which the three forms take turns.
  */
 final class Records {
@@ -23,8 +23,8 @@ final class Records {
 
     public static void main(String[] args) {
         try (Mpi mpi = Mpi.init()) {
-            for (int count : new int[] {100_000, 10_000, 100, 1}) {
-                compare(mpi.world(), count);
+            for (String count : args.length > 0 ? List.of(args) : List.of("100000", "10000", "1000", "100", "1")) {
+                compare(mpi.world(), Integer.parseInt(count));
             }
         }
     }

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
  * Where each rank's block lies in the buffer of a collective, when the blocks differ: what MPI's "v" forms take. Counts
@@ -94,6 +95,11 @@ public final class Blocks {
     /** Returns where a rank's block starts. */
     public long offset(int rank) {
         return offsets[rank];
+    }
+
+    /** Returns the indices of the elements in a rank's block. */
+    public LongStream indices(int rank) {
+        return LongStream.range(offsets[rank], offsets[rank] + counts[rank]);
     }
 
     /**

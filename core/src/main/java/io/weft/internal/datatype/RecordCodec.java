@@ -7,7 +7,6 @@ import io.weft.WeftException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.MemoryLayout;
-import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.InaccessibleObjectException;
@@ -16,18 +15,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns records of one class into the bytes of their {@link RecordLayout}, and back. */
 public final class RecordCodec {
-    private static final MethodType READER = MethodType.methodType(Object.class, MemorySegment.class, long.class);
-    private static final MethodType WRITER =
-            MethodType.methodType(void.class, MemorySegment.class, long.class, Object.class);
+    private static final MethodType READER = MethodType.methodType(Object.class, byte[].class, int.class);
+    private static final MethodType WRITER = MethodType.methodType(void.class, byte[].class, int.class, Object.class);
 
     private final RecordLayout layout;
     private final Loops loops;
 
     /** What each copy of {@link RecordLoops} implements. */
     interface Loops {
-        void encode(@Nullable Object[] array, int first, int count, MemorySegment memory, long at) throws Throwable;
+        void encode(@Nullable Object[] array, int first, int count, byte[] memory) throws Throwable;
 
-        void decode(MemorySegment memory, long at, @Nullable Object[] array, int first, int count) throws Throwable;
+        void decode(byte[] memory, @Nullable Object[] array, int first, int count) throws Throwable;
     }
 
     public RecordCodec(Class<?> type) {
@@ -69,17 +67,17 @@ public final class RecordCodec {
     }
 
     /** What the record's own code throws comes out as a lost buffer does. */
-    void decode(MemorySegment memory, long at, @Nullable Object[] array, int first, int count) {
+    void decode(byte[] memory, @Nullable Object[] array, int first, int count) {
         try {
-            loops.decode(memory, at, array, first, count);
+            loops.decode(memory, array, first, count);
         } catch (Throwable e) {
             throw new IllegalStateException("a record's constructor threw " + e, e);
         }
     }
 
-    void encode(@Nullable Object[] array, int first, int count, MemorySegment memory, long at) {
+    void encode(@Nullable Object[] array, int first, int count, byte[] memory) {
         try {
-            loops.encode(array, first, count, memory, at);
+            loops.encode(array, first, count, memory);
         } catch (Throwable e) {
             throw new IllegalStateException("a record's accessor threw " + e, e);
         }

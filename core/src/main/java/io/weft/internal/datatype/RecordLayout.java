@@ -8,8 +8,6 @@ import static java.lang.invoke.MethodType.methodType;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import java.lang.foreign.MemoryLayout;
-import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -17,6 +15,7 @@ import java.lang.invoke.VarHandle;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -47,6 +46,8 @@ final class RecordLayout {
             float.class, ValueLayout.JAVA_FLOAT_UNALIGNED,
             double.class, ValueLayout.JAVA_DOUBLE_UNALIGNED);
 
+    private static final VarHandle SHORTS = viewOf(short.class);
+
     final List<ValueLayout> fields = new ArrayList<>();
 
     /** The paths of the primitives and enums, such as {@code position.x}. */
@@ -59,7 +60,7 @@ final class RecordLayout {
     private final Set<Class<?>> enclosing = new HashSet<>();
     private final Class<?> outermost;
 
-    /** Both handles take a segment and the offset of the outermost record in it. The writer then takes the value. */
+    /** Both handles take a byte array and the offset of the outermost record in it. The writer then takes the value. */
     record Access(MethodHandle reader, MethodHandle writer) {}
 
     RecordLayout(Class<?> type) throws ReflectiveOperationException {
@@ -82,26 +83,33 @@ final class RecordLayout {
         return addField(primitive);
     }
 
-    private Access addField(ValueLayout layout) {
-        MemoryLayout placed = size == 0
-                ? MemoryLayout.structLayout(layout)
-                : MemoryLayout.structLayout(MemoryLayout.paddingLayout(size), layout);
-        VarHandle field = placed.varHandle(MemoryLayout.PathElement.groupElement(size == 0 ? 0 : 1));
+    private Access addField(ValueLayout layout) throws ReflectiveOperationException {
+        MethodHandle plusOffset = insertArguments(
+                lookup.findStatic(Integer.class, "sum", methodType(int.class, int.class, int.class)), 0, size);
         fields.add(layout);
         size += (int) layout.byteSize();
-        return new Access(
-                field.toMethodHandle(VarHandle.AccessMode.GET), field.toMethodHandle(VarHandle.AccessMode.SET));
+        Class<?> type = layout.carrier();
+        VarHandle view = layout.byteSize() == 1 ? MethodHandles.arrayElementVarHandle(byte[].class) : viewOf(type);
+        MethodHandle get =
+                type == boolean.class ? helper("readBoolean") : view.toMethodHandle(VarHandle.AccessMode.GET);
+        MethodHandle set =
+                type == boolean.class ? helper("writeBoolean") : view.toMethodHandle(VarHandle.AccessMode.SET);
+        return new Access(filterArguments(get, 1, plusOffset), filterArguments(set, 1, plusOffset));
+    }
+
+    private static VarHandle viewOf(Class<?> primitive) {
+        return MethodHandles.byteArrayViewVarHandle(primitive.arrayType(), ByteOrder.nativeOrder());
     }
 
     private Access addEnum(Class<?> type) throws ReflectiveOperationException {
-        long offset = size;
+        int offset = size;
         fields.addAll(List.of(ValueLayout.JAVA_SHORT_UNALIGNED, ValueLayout.JAVA_CHAR_UNALIGNED));
         size += Short.BYTES + Character.BYTES;
         return new Access(
                 insertArguments(helper("readEnum"), 0, type, type.getEnumConstants(), offset)
-                        .asType(methodType(type, MemorySegment.class, long.class)),
+                        .asType(methodType(type, byte[].class, int.class)),
                 insertArguments(helper("writeEnum"), 0, offset)
-                        .asType(methodType(void.class, MemorySegment.class, long.class, type)));
+                        .asType(methodType(void.class, byte[].class, int.class, type)));
     }
 
     private Access addRecord(Class<?> type, String prefix) throws ReflectiveOperationException {
@@ -112,9 +120,9 @@ final class RecordLayout {
         if (!enclosing.add(type)) {
             throw unfit(type.getSimpleName() + " contains itself");
         }
-        long start = size;
+        int start = size;
         MethodHandle[] readers = new MethodHandle[components.length];
-        MethodHandle writer = MethodHandles.empty(methodType(void.class, MemorySegment.class, long.class, type));
+        MethodHandle writer = MethodHandles.empty(methodType(void.class, byte[].class, int.class, type));
         for (int i = 0; i < components.length; i++) {
             Access component = add(components[i].getType(), prefix + components[i].getName());
             Method accessor = components[i].getAccessor();
@@ -128,7 +136,7 @@ final class RecordLayout {
         return new Access(
                 constructing(type, readers),
                 MethodHandles.guardWithTest(
-                        dropArguments(isNull, 0, MemorySegment.class, long.class),
+                        dropArguments(isNull, 0, byte[].class, int.class),
                         dropArguments(insertArguments(helper("writeZeros"), 0, start, size - start), 2, type),
                         writer));
     }
@@ -138,7 +146,7 @@ final class RecordLayout {
                 Arrays.stream(readers).map(reader -> reader.type().returnType()).toArray(Class<?>[]::new));
         canonical.setAccessible(true);
         MethodHandle make =
-                dropArguments(lookup.unreflectConstructor(canonical), readers.length, MemorySegment.class, long.class);
+                dropArguments(lookup.unreflectConstructor(canonical), readers.length, byte[].class, int.class);
         for (int i = readers.length - 1; i >= 0; i--) {
             make = foldArguments(make, i, readers[i]);
         }
@@ -152,19 +160,27 @@ final class RecordLayout {
                 .orElseThrow());
     }
 
-    static void writeZeros(long offset, long bytes, MemorySegment memory, long at) {
-        memory.asSlice(at + offset, bytes).fill((byte) 0);
+    static void writeZeros(int offset, int bytes, byte[] memory, int at) {
+        Arrays.fill(memory, at + offset, at + offset + bytes, (byte) 0);
+    }
+
+    static void writeBoolean(byte[] memory, int at, boolean value) {
+        memory[at] = (byte) (value ? 1 : 0);
+    }
+
+    static boolean readBoolean(byte[] memory, int at) {
+        return memory[at] != 0;
     }
 
     @SuppressWarnings("EnumOrdinal")
-    static void writeEnum(long offset, MemorySegment memory, long at, @Nullable Enum<?> value) {
-        memory.set(ValueLayout.JAVA_SHORT_UNALIGNED, at + offset, (short) (value == null ? 0 : value.ordinal() + 1));
-        memory.set(ValueLayout.JAVA_CHAR_UNALIGNED, at + offset + Short.BYTES, value == null ? 0 : hashOf(value));
+    static void writeEnum(int offset, byte[] memory, int at, @Nullable Enum<?> value) {
+        SHORTS.set(memory, at + offset, (short) (value == null ? 0 : value.ordinal() + 1));
+        SHORTS.set(memory, at + offset + Short.BYTES, (short) (value == null ? 0 : hashOf(value)));
     }
 
-    static @Nullable Enum<?> readEnum(Class<?> type, Enum<?>[] constants, long offset, MemorySegment memory, long at) {
-        int ordinal = memory.get(ValueLayout.JAVA_SHORT_UNALIGNED, at + offset) - 1;
-        char hash = memory.get(ValueLayout.JAVA_CHAR_UNALIGNED, at + offset + Short.BYTES);
+    static @Nullable Enum<?> readEnum(Class<?> type, Enum<?>[] constants, int offset, byte[] memory, int at) {
+        int ordinal = (short) SHORTS.get(memory, at + offset) - 1;
+        char hash = (char) (short) SHORTS.get(memory, at + offset + Short.BYTES);
         if (ordinal == -1 && hash == 0) {
             return null;
         }

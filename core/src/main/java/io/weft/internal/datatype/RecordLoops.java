@@ -1,7 +1,6 @@
 package io.weft.internal.datatype;
 
 import java.lang.constant.ConstantDescs;
-import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class RecordLoops implements RecordCodec.Loops {
     private static final MethodHandle READER = constant(0, MethodHandle.class);
     private static final MethodHandle WRITER = constant(1, MethodHandle.class);
-    private static final long SIZE = constant(2, Integer.class);
+    private static final int SIZE = constant(2, Integer.class);
 
     private static <T> T constant(int index, Class<T> type) {
         try {
@@ -24,16 +23,16 @@ final class RecordLoops implements RecordCodec.Loops {
     }
 
     @Override
-    public void encode(@Nullable Object[] array, int first, int count, MemorySegment memory, long at) throws Throwable {
+    public void encode(@Nullable Object[] array, int first, int count, byte[] memory) throws Throwable {
         for (int i = 0; i < count; i++) {
-            WRITER.invokeExact(memory, at + i * SIZE, array[first + i]);
+            WRITER.invokeExact(memory, i * SIZE, array[first + i]);
         }
     }
 
     @Override
-    public void decode(MemorySegment memory, long at, @Nullable Object[] array, int first, int count) throws Throwable {
+    public void decode(byte[] memory, @Nullable Object[] array, int first, int count) throws Throwable {
         for (int i = 0; i < count; i++) {
-            array[first + i] = (Object) READER.invokeExact(memory, at + i * SIZE);
+            array[first + i] = (Object) READER.invokeExact(memory, i * SIZE);
         }
     }
 }

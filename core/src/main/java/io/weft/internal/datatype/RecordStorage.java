@@ -1,5 +1,7 @@
 package io.weft.internal.datatype;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -7,14 +9,27 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An array of records. One that is null is read as zeros. A record is stored once all its bytes have come. */
+/**
+ * An array of records. One that is null is read as zeros. A record is stored once all its bytes have come.
+ *
+ * <p>The bytes pass through a small array. Access to a segment is several times slower once the JIT has seen several kinds of them.
+ */
 public final class RecordStorage implements CompositeStorage {
+    private static final int TILE_BYTES = 4096;
+
     private final @Nullable Object[] array;
     private final RecordCodec codec;
     private final Map<Integer, Partial> partials = new HashMap<>();
 
     /** A record of which only some bytes have come. The others are those of the record that it will replace. */
-    private record Partial(MemorySegment bytes, BitSet written) {}
+    private static final class Partial {
+        final byte[] bytes;
+        final BitSet written = new BitSet();
+
+        Partial(byte[] bytes) {
+            this.bytes = bytes;
+        }
+    }
 
     public RecordStorage(@Nullable Object[] array, RecordCodec codec) {
         this.array = array;
@@ -26,53 +41,73 @@ public final class RecordStorage implements CompositeStorage {
         int size = codec.size();
         for (long done = 0; done < length; ) {
             int index = (int) ((position + done) / size);
-            long within = (position + done) % size;
+            int within = (int) ((position + done) % size);
             int whole = within == 0 ? (int) ((length - done) / size) : 0;
-            long part = whole > 0 ? (long) whole * size : Math.min(size - within, length - done);
-            if (whole > 0 && writing) {
-                store(index, whole, other, at + done);
-            } else if (whole > 0) {
-                codec.encode(array, index, whole, other, at + done);
-            } else if (writing) {
-                write(index, within, other, at + done, part);
+            if (whole > 0) {
+                copyWhole(index, whole, other, at + done, writing);
+                done += (long) whole * size;
             } else {
-                read(index, within, other, at + done, part);
+                int part = (int) Math.min(size - within, length - done);
+                copyPart(index, within, other, at + done, part, writing);
+                done += part;
             }
-            done += part;
         }
     }
 
-    /** A collective may pass on a part of a record before the rest has come. */
-    private void read(int index, long within, MemorySegment target, long at, long length) {
-        Partial partial = partials.get(index);
-        MemorySegment.copy(partial != null ? partial.bytes : encoded(index), within, target, at, length);
-    }
-
-    private void write(int index, long within, MemorySegment source, long at, long length) {
-        Partial partial = partials.computeIfAbsent(index, _ -> new Partial(encoded(index), new BitSet()));
-        int end = (int) (within + length);
-        // Bytes that come a second time begin a new value, and what else has come belongs to the old one.
-        if (!partial.written.get((int) within, end).isEmpty()) {
-            partial.written.clear();
-        }
-        MemorySegment.copy(source, at, partial.bytes, within, length);
-        partial.written.set((int) within, end);
-        if (partial.written.cardinality() == codec.size()) {
-            store(index, 1, partial.bytes, 0);
-        }
-    }
-
-    private void store(int first, int count, MemorySegment source, long at) {
-        if (!partials.isEmpty()) {
+    /** Several threads may send one buffer at once, so each call has its own tile. */
+    private void copyWhole(int first, int count, MemorySegment other, long at, boolean writing) {
+        int size = codec.size();
+        int perTile = Math.clamp(TILE_BYTES / size, 1, count);
+        byte[] tile = new byte[perTile * size];
+        if (writing && !partials.isEmpty()) {
             partials.keySet().removeIf(index -> index >= first && index - first < count);
         }
-        codec.decode(source, at, array, first, count);
+        for (long done = 0; done < count; done += perTile) {
+            int records = (int) Math.min(perTile, count - done);
+            if (writing) {
+                MemorySegment.copy(other, JAVA_BYTE, at + done * size, tile, 0, records * size);
+                codec.decode(tile, array, first + (int) done, records);
+            } else {
+                codec.encode(array, first + (int) done, records, tile);
+                MemorySegment.copy(tile, 0, other, JAVA_BYTE, at + done * size, records * size);
+            }
+        }
     }
 
-    private MemorySegment encoded(int index) {
-        MemorySegment bytes = MemorySegment.ofArray(new byte[codec.size()]);
-        codec.encode(array, index, 1, bytes, 0);
+    private void copyPart(int index, int within, MemorySegment other, long at, int length, boolean writing) {
+        if (writing) {
+            writePart(index, within, other, at, length);
+        } else {
+            // A collective may pass on a part of a record before the rest has come.
+            Partial partial = partials.get(index);
+            MemorySegment.copy(partial != null ? partial.bytes : encoded(index), within, other, JAVA_BYTE, at, length);
+        }
+    }
+
+    private void writePart(int index, int within, MemorySegment source, long at, int length) {
+        Partial partial = partials.computeIfAbsent(index, _ -> new Partial(encoded(index)));
+        int end = within + length;
+        // Bytes that come a second time begin a new value, and what else has come belongs to the old one.
+        if (!partial.written.get(within, end).isEmpty()) {
+            partial.written.clear();
+        }
+        MemorySegment.copy(source, JAVA_BYTE, at, partial.bytes, within, length);
+        partial.written.set(within, end);
+        if (partial.written.cardinality() == codec.size()) {
+            partials.remove(index);
+            codec.decode(partial.bytes, array, index, 1);
+        }
+    }
+
+    private byte[] encoded(int index) {
+        byte[] bytes = new byte[codec.size()];
+        codec.encode(array, index, 1, bytes);
         return bytes;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    boolean sharesArrayWith(RecordStorage other) {
+        return array == other.array;
     }
 
     @Override

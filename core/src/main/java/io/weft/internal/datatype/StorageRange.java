@@ -22,6 +22,11 @@ public record StorageRange(Object storage, long offset, long bytes) {
 
     /** Is true if the two share a byte, and may be if they only interleave. */
     public boolean mayOverlap(StorageRange other) {
+        if (storage instanceof RecordStorage one
+                && other.storage instanceof RecordStorage two
+                && !one.sharesArrayWith(two)) {
+            return false;
+        }
         List<Bounds> theirs = other.bounds().toList();
         return bounds().anyMatch(own -> theirs.stream().anyMatch(own::meets));
     }
