@@ -11,7 +11,12 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -90,6 +95,53 @@ class ExamplesTest {
     void aFileThatIsNotUtf8IsNamed() throws IOException {
         Files.writeString(folder.resolve("old.txt"), "caf\u00e9", StandardCharsets.ISO_8859_1);
         assertThat(run(2, "WordCount.java", "old.txt").failedWith(2)).contains("old.txt is not UTF-8");
+    }
+
+    @Test
+    void theSampleSortAgreesWithASerialSort() throws IOException {
+        long[] keys = new Random(1).longs(3001, -400, 400).toArray();
+        Files.write(
+                folder.resolve("keys.txt"),
+                LongStream.of(keys).mapToObj(Long::toString).toList());
+        Arrays.sort(keys);
+        assertThat(run(3, "SampleSort.java", "keys.txt")
+                        .succeeded()
+                        .lines()
+                        .mapToLong(Long::parseLong)
+                        .toArray())
+                .isEqualTo(keys);
+    }
+
+    @Test
+    void theSparseProductAgreesWithASerialOne() {
+        int size = 1001;
+        double[] product = new double[size];
+        for (int entry = 0; entry < 4 * size; entry++) {
+            product[entry / 4] += (entry % 5) * ((entry * entry % size) / 2.0);
+        }
+        assertThat(run(3, "SparseProduct.java", "1001")
+                        .succeeded()
+                        .lines()
+                        .mapToDouble(Double::parseDouble)
+                        .toArray())
+                .isEqualTo(product);
+    }
+
+    @Test
+    void particlesEndWhereSerialCodePutsThemAndOnTheRankOfTheirArc() {
+        List<String> expected = IntStream.range(0, 200)
+                .mapToObj(id -> {
+                    double x = id * 0.618 % 1;
+                    for (int step = 0; step < 40; step++) {
+                        x = (x + (id % 7 - 3) / 100.0 + 1) % 1;
+                    }
+                    return id + " " + x;
+                })
+                .toList();
+        assertThat(run(3, "Particles.java", "200", "40").succeeded().lines())
+                .containsExactlyInAnyOrderElementsOf(expected)
+                .isSortedAccordingTo(Comparator.comparingInt(
+                        line -> (int) (3 * Double.parseDouble(line.substring(line.indexOf(' '))))));
     }
 
     @Test

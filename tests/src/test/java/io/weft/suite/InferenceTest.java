@@ -171,6 +171,7 @@ class InferenceTest extends Suite {
     void eachIndexHasItsOwner() {
         Blocks blocks = Blocks.of(0, 2, 0, 0, 1, 3, 0);
         assertThat(IntStream.range(0, 6).map(blocks::ownerOf)).containsExactly(1, 1, 4, 5, 5, 5);
+        assertThat(blocks.indices(5)).containsExactly(3L, 4L, 5L);
         assertFails(ErrorClass.ARGUMENT, () -> blocks.ownerOf(6), "index 6");
         assertFails(ErrorClass.ARGUMENT, () -> blocks.ownerOf(-1), "index -1");
         assertFails(ErrorClass.ARGUMENT, () -> Blocks.of().ownerOf(0), "index 0");
