@@ -5,17 +5,8 @@ import io.weft.memory.ElementType;
 import io.weft.mpi.Mpi;
 
 /** What a receive got, or what a probe found. */
-public class Status implements Freeable {
+public class Status extends mpjdev.Status implements Freeable {
     private static final TypeWarning WARNING = new TypeWarning();
-
-    /** The sender's rank, and the message's tag. */
-    public int source = MPI.ANY_SOURCE, tag = MPI.ANY_TAG;
-
-    /** The request's index, if the call was for several. */
-    public int index = MPI.UNDEFINED;
-
-    /** The items that were received, and the elements and the bytes of the message. */
-    public int count, numEls, countInBytes;
 
     private long bytes;
     private int objects = MPI.UNDEFINED;
@@ -23,12 +14,16 @@ public class Status implements Freeable {
 
     /** Makes the status of no message. */
     public Status() {
+        this.source = MPI.ANY_SOURCE;
+        this.tag = MPI.ANY_TAG;
+        this.index = MPI.UNDEFINED;
         this.objects = 0;
     }
 
     Status(io.weft.mpi.Status status) {
         this.source = status.source() == Mpi.ANY_SOURCE ? MPI.ANY_SOURCE : status.source();
         this.tag = status.tag();
+        this.index = MPI.UNDEFINED;
         this.bytes = status.byteSize();
         this.cancelled = status.isCancelled();
         this.countInBytes = (int) Math.min(bytes, Integer.MAX_VALUE);
@@ -40,6 +35,7 @@ public class Status implements Freeable {
     Status(int source, int tag, int bytes, ElementType type) {
         this.source = source;
         this.tag = tag;
+        this.index = MPI.UNDEFINED;
         this.bytes = bytes;
         this.countInBytes = bytes;
         this.numEls = bytes / type.byteSize();

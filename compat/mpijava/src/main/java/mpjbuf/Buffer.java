@@ -12,6 +12,8 @@ import java.util.List;
 public final class Buffer {
     private static final List<Type> TYPES = List.of(Type.values());
 
+    private static final int HEADER_BYTES = 1 + Integer.BYTES;
+
     private final RawBuffer memory;
     private final ByteBuffer bytes;
     private int sectionSizeAt;
@@ -34,13 +36,16 @@ public final class Buffer {
 
     /** Begins to write a section. */
     public void putSectionHeader(Type type) {
+        requireRoom(HEADER_BYTES);
         sectionSizeAt = bytes.put((byte) TYPES.indexOf(type)).position();
         bytes.putInt(0);
     }
 
     /** Adds elements of a primitive array to the section. */
     public void write(Object source, int offset, int count) {
-        advance(Packing.pack(Buf.ofArray(source).slice(offset, count), Buf.of(bytes)));
+        Buf elements = Buf.ofArray(source).slice(offset, count);
+        requireRoom(elements.byteSize());
+        advance(Packing.pack(elements, Buf.of(bytes)));
         bytes.putInt(sectionSizeAt, getSectionSize() + count);
     }
 
@@ -51,6 +56,7 @@ public final class Buffer {
 
     /** Begins to read the next section, and returns its type. */
     public Type getSectionHeader() {
+        requireLeft(HEADER_BYTES);
         Type type = TYPES.get(bytes.get());
         sectionSizeAt = bytes.position();
         advance(Integer.BYTES);
@@ -64,12 +70,28 @@ public final class Buffer {
 
     /** Reads the next elements into a primitive array. */
     public void read(Object destination, int offset, int count) {
-        advance(Packing.unpack(Buf.of(bytes), Buf.ofArray(destination).slice(offset, count)));
+        Buf elements = Buf.ofArray(destination).slice(offset, count);
+        requireLeft(elements.byteSize());
+        advance(Packing.unpack(Buf.of(bytes), elements));
     }
 
     /** Goes back to the start to write. */
     public void clear() {
         bytes.clear();
+    }
+
+    private void requireRoom(long length) {
+        if (length > bytes.remaining()) {
+            throw new BufferOverflowException(
+                    "a write of " + length + " bytes to a buffer with room for " + bytes.remaining());
+        }
+    }
+
+    private void requireLeft(long length) {
+        if (length > bytes.remaining()) {
+            throw new BufferUnderflowException(
+                    "a read of " + length + " bytes from a buffer with " + bytes.remaining() + " left");
+        }
     }
 
     private void advance(long length) {

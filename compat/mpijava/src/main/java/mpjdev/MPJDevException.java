@@ -1,7 +1,7 @@
 package mpjdev;
 
 /** An error in the layer below MPI. */
-public class MPJDevException extends RuntimeException {
+public class MPJDevException extends xdev.XDevException {
     private static final long serialVersionUID = 1L;
 
     /** Makes one with no message. */
@@ -14,6 +14,6 @@ public class MPJDevException extends RuntimeException {
 
     /** Makes one with a cause. */
     public MPJDevException(Throwable cause) {
-        super(cause.getMessage(), cause);
+        super(cause);
     }
 }

@@ -1,4 +1,4 @@
-/** The superclass of {@code mpi.MPIException}, which programs for MPJ Express catch and import. */
+/** The superclasses of {@code mpi.MPIException} and {@code mpi.Status}, and the class by which programs recognize MPJ Express. */
 @NullMarked
 package mpjdev;
 

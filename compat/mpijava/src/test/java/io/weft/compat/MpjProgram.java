@@ -38,6 +38,7 @@ public final class MpjProgram {
         program.objectsWorkInCollectives();
         program.typesCountElementsAndTakeMarkers();
         program.packedDataIsUnpackedInItsOrder();
+        program.theInternalClassesThatProgramsNameAreThere();
         program.unequalBlocksLieAfterTheOffset();
         program.reductionsKeepRankOrder();
         program.aByteBufferIsReadInItsOwnOrder();
@@ -154,6 +155,27 @@ public final class MpjProgram {
         double[] half = new double[1];
         world.Unpack(packed, world.Unpack(packed, 0, whole, 0, 1, MPI.INT), half, 0, 1, MPI.DOUBLE);
         assertThat(whole[0] + half[0]).isEqualTo(previous + 0.5);
+    }
+
+    private void theInternalClassesThatProgramsNameAreThere() {
+        for (String name : List.of("mpjdev/Comm", "mpjdev/natmpjdev/Intracomm", "mpjbuf/IllegalArgumentException")) {
+            assertThat(MPI.class.getResource("/" + name + ".class")).as(name).isNotNull();
+        }
+        mpjdev.Status status = world.Sendrecv_replace(new int[2], 0, 2, MPI.INT, next, 5, previous, 5);
+        assertThat(List.of(status.source, status.tag, status.count, status.index))
+                .containsExactly(previous, 5, 2, MPI.UNDEFINED);
+        assertThatThrownBy(() -> world.Send(new int[1], 0, 2, MPI.INT, next, 0)).isInstanceOf(xdev.XDevException.class);
+
+        mpjbuf.Buffer buffer = new mpjbuf.Buffer(mpjbuf.BufferFactory.create(9), 0, 9);
+        buffer.putSectionHeader(mpjbuf.Type.INT);
+        assertThatThrownBy(() -> buffer.write(new int[2], 0, 2)).isInstanceOf(mpjbuf.BufferOverflowException.class);
+        buffer.write(new int[] {7}, 0, 1);
+        buffer.commit();
+        assertThat(buffer.getSectionHeader()).isEqualTo(mpjbuf.Type.INT);
+        int[] read = new int[2];
+        assertThatThrownBy(() -> buffer.read(read, 0, 2)).isInstanceOf(mpjbuf.BufferUnderflowException.class);
+        buffer.read(read, 0, 1);
+        assertThat(read).containsExactly(7, 0);
     }
 
     private void unequalBlocksLieAfterTheOffset() {
