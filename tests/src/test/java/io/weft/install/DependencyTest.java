@@ -1,6 +1,7 @@
 package io.weft.install;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.weft.testing.Command;
 import io.weft.testing.Outcome;
@@ -17,7 +18,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Builds the project in {@code src/test/project}, whose one dependency is Weft as {@code ./build install} leaves it. */
+/**
+ * Builds the project in {@code src/test/project} with the files of the install page, against Weft as {@code ./build install} leaves it.
+ * The builds are offline, so the page must name the versions that Weft's own build fetches.
+ */
 @Tag("extended")
 class DependencyTest {
     private static final String VERSION = System.getProperty("project.version");
@@ -40,13 +44,13 @@ class DependencyTest {
                 .in(folder)
                 .run()
                 .succeeded();
+        Files.writeString(folder.resolve("pom.xml"), sampleOfThePage("xml"));
         Command.of(
                         System.getProperty("maven.home") + "/bin/mvn",
                         "--batch-mode",
                         "--offline",
                         "--quiet",
                         "-Dmaven.repo.local=" + repository,
-                        "-Dweft.version=" + VERSION,
                         "package")
                 .in(folder)
                 .with("JAVA_HOME", System.getProperty("java.home"))
@@ -61,12 +65,58 @@ class DependencyTest {
         Command.shell("rm -rf repository").in(folder).run().succeeded();
     }
 
+    private static String sampleOfThePage(String language) throws IOException {
+        String page = Files.readString(Command.ROOT.resolve("docs/installing.md"));
+        String fence = "```" + language + "\n";
+        assertThat(page).containsOnlyOnce(fence);
+        int start = page.indexOf(fence) + fence.length();
+        return page.substring(start, page.indexOf("```", start));
+    }
+
+    private static void assertTheTestPassed(String reports) {
+        assertThat(folder.resolve(reports, "TEST-org.example.SumTest.xml"))
+                .content()
+                .contains("tests=\"1\"", "skipped=\"0\"", "failures=\"0\"", "errors=\"0\"");
+    }
+
     private static void linkAllBut(String name, Path from, Path to) throws IOException {
         try (Stream<Path> entries = Files.list(from)) {
             for (Path entry : entries.filter(each -> !each.endsWith(name)).toList()) {
                 Files.createSymbolicLink(to.resolve(entry.getFileName()), entry);
             }
         }
+    }
+
+    @Test
+    void mavenRunsTheTests() {
+        assertTheTestPassed("target/surefire-reports");
+    }
+
+    @Test
+    void gradleRunsTheTestsAndMakesAJarThatRuns() throws IOException {
+        Path gradle = Command.PEERS.resolve("gradle/bin/gradle");
+        assumeTrue(Files.exists(gradle), "needs what testbeds/install installs");
+        Files.writeString(folder.resolve("build.gradle"), sampleOfThePage("groovy"));
+        Command.of(
+                        gradle.toString(),
+                        "--offline",
+                        "--no-daemon",
+                        "--quiet",
+                        "--warning-mode=fail",
+                        "--gradle-user-home=" + folder.resolve("gradle-home"),
+                        "-Dorg.gradle.jvmargs=" + Command.QUICK_START,
+                        "-Dmaven.repo.local=" + folder.resolve("repository"),
+                        "build")
+                .in(folder)
+                .with("JAVA_HOME", System.getProperty("java.home"))
+                .run()
+                .succeeded();
+        assertTheTestPassed("build/test-results/test");
+        Outcome job = Command.of("bin/weft", "run", "-np", "2", "build/libs/sum-fat.jar")
+                .in(folder)
+                .run();
+        assertThat(job.succeeded()).isEqualTo("2 ranks add up to 1 in the class path\n");
+        assertThat(job.errors()).isEmpty();
     }
 
     @Test
