@@ -52,16 +52,16 @@ final class Records {
         if (!Arrays.equals(arrived, particles)) {
             throw new IllegalStateException("other records arrived than were sent");
         }
-        double[] medians = Arrays.stream(micros).mapToDouble(Records::median).toArray();
         if (world.rank() == 0) {
             System.out.printf(
                     Locale.ROOT,
-                    "%6d records: array %8.2f us, records %8.2f us (%.2f times), packed by the program %8.2f us%n",
+                    "%6d records: %8.2f us, which is %.2f times an array (%.2f us) and %.2f times packing by the program (%.2f us)%n",
                     count,
-                    medians[0],
-                    medians[1],
-                    medians[1] / medians[0],
-                    medians[2]);
+                    median(micros[1]),
+                    medianRatio(micros[1], micros[0]),
+                    median(micros[0]),
+                    medianRatio(micros[1], micros[2]),
+                    median(micros[2]));
         }
     }
 
@@ -102,6 +102,13 @@ final class Records {
             steps += STEPS_PER_LOOK;
         } while (world.broadcast(System.nanoTime() < end, 0));
         return (system.getProcessCpuTime() - before) / 1e3 / steps;
+    }
+
+    /** The machine's speed changes from round to round, so each is compared within itself. */
+    private static double medianRatio(double[] times, double[] others) {
+        double[] ratios = new double[times.length];
+        Arrays.setAll(ratios, round -> times[round] / others[round]);
+        return median(ratios);
     }
 
     private static double median(double[] values) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The bytes pass through a small array. Access to a segment is several times slower once the JIT has seen several kinds of them.
  */
 public final class RecordStorage implements CompositeStorage {
-    private static final int TILE_BYTES = 4096;
+    private static final int TILE_BYTES = 1024;
 
     private final @Nullable Object[] array;
     private final RecordCodec codec;
