@@ -6,6 +6,7 @@ import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.internal.binding.Finalization;
 import io.weft.mpi.Mpi;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The one rank of this class loader, and what all its communicators share. */
@@ -65,7 +66,7 @@ final class Session {
             throw new MPIException(MPI.ERR_OTHER, "MPI is already initialized");
         }
         try {
-            Mpi started = Mpi.init();
+            Mpi started = Mpi.init(Map.of("interruptible", "off"));
             started.world().setName("MPI_COMM_WORLD");
             started.self().setName("MPI_COMM_SELF");
             MPI.INFO_ENV.addOnFirstUse(new Environment(started));

@@ -53,8 +53,8 @@ public enum ErrorClass {
     /** A time limit has passed. */
     TIMED_OUT,
     /**
-     * The thread was interrupted while it waited, and its flag stays set. A send continues, and a receive is suspended until it is
-     * awaited again.
+     * The thread was interrupted while it waited, and its flag stays set. A request or an operation can be awaited again. The message
+     * says what has become of any other call.
      */
     INTERRUPTED,
     /** A request is active where it must not be, or the other way round. */

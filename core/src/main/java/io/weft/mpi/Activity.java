@@ -7,6 +7,11 @@ interface Activity extends Condition {
     /** Is called once, after the end. It throws if the activity has failed. */
     Status finish();
 
+    /** Tells whether only one thread can take it to its end, because of a buffer. */
+    default boolean isConfined() {
+        return false;
+    }
+
     default boolean cancel() {
         return false;
     }

@@ -51,6 +51,11 @@ final class BackgroundActivity implements Activity {
     }
 
     @Override
+    public boolean isConfined() {
+        return confined;
+    }
+
+    @Override
     public boolean subscribe(Waiter waiter) {
         return !confined && end.subscribe(waiter);
     }

@@ -147,6 +147,7 @@ final class CollectiveCalls {
                 || collectives.unfinished
                 || collectives.runner().hasDeferred()
                 || collectives.runner().isDeferringElsewhere()
+                || state.teams.whole().isBrokenOff()
                 || state.teams.whole().fault() != null) {
             throw state.failed(obstacle(call));
         }
@@ -156,6 +157,10 @@ final class CollectiveCalls {
         Completion.Failure fault = state.teams.whole().fault();
         if (fault != null && !state.closed) {
             return state.error(call, fault);
+        }
+        if (state.teams.whole().isBrokenOff() && !state.closed) {
+            return state.error(
+                    ErrorClass.COMMUNICATOR, call + " on a communicator whose last collective was interrupted");
         }
         if (state.closed || collectives.unfinished) {
             return state.error(

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>All ranks must make the same collective calls in the same order and form, with the same root and sizes. A form with one
  * buffer works in place. If two buffers overlap, the input is copied first. A bad argument leaves the communicator as
- * it was, but after a blocking collective has failed half way, further collectives on it are refused.
+ * it was, but after a blocking collective has failed or was interrupted half way, further collectives on it are refused.
  *
  * <p>For one placement of the ranks, a floating-point reduction gives the same bits in every form of its call, whatever the
  * length of the buffer, its kind, and the transport.

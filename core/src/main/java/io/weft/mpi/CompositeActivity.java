@@ -11,6 +11,11 @@ record CompositeActivity(List<Request> parts) implements Activity {
     }
 
     @Override
+    public boolean isConfined() {
+        return parts.stream().anyMatch(Request::isConfined);
+    }
+
+    @Override
     public boolean explain(List<Wait> waits) {
         return Request.explainAll(parts, waits);
     }

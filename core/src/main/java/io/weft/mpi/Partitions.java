@@ -79,6 +79,11 @@ abstract sealed class Partitions {
             }
 
             @Override
+            public boolean isConfined() {
+                return whole.span.isConfined();
+            }
+
+            @Override
             public boolean explain(List<Wait> waits) {
                 return starting.isMet()
                         ? Request.explainAll(messages.values(), waits)

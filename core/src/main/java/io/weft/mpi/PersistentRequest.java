@@ -14,10 +14,10 @@ public sealed class PersistentRequest extends Request permits PartitionedRequest
         this.starter = starter;
     }
 
-    /** Starts the operation. The request must not be active. */
+    /** Starts the operation. The request must not be active, unless its {@link #future} is complete. */
     public final void start() {
         adopt(owner.call(() -> {
-            if (freed || isActive()) {
+            if (freed || (isActive() && !hasEndedForFuture())) {
                 throw owner.error(
                         ErrorClass.REQUEST, "start of a request that is " + (freed ? "freed" : "still active"));
             }

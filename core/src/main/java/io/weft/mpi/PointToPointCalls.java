@@ -6,6 +6,8 @@ import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.internal.collective.schedule.Team;
 import io.weft.internal.config.Setting;
+import io.weft.internal.progress.Completion;
+import io.weft.internal.progress.ProgressEngine;
 import io.weft.internal.progress.Wait;
 import io.weft.internal.shortpath.ShortPath;
 import io.weft.internal.tag.Envelope;
@@ -313,11 +315,42 @@ final class PointToPointCalls {
     }
 
     private Status finish(Transfer transfer, Argument buffer) {
-        caller.progress.await(state.endOf(transfer));
+        if (!caller.progress.tryAwait(state.endOf(transfer), ProgressEngine.FOREVER)) {
+            heedInterrupt(transfer);
+        }
         if (!transfer.isMet()) {
             boolean _ = transfer.cancel(requireNonNull(state.freshDeath()));
         }
         return caller.outcomes.of(transfer, buffer.type, buffer.itemTypes);
+    }
+
+    /** Withdraws a transfer that has not begun. Otherwise a receive goes on to its end, since its message would be lost, and a send throws. */
+    private void heedInterrupt(Transfer transfer) {
+        String interrupted = "the thread was interrupted while it waited; ";
+        String fate = transfer instanceof Receive ? "it has taken no message" : "nothing was sent";
+        if (transfer.cancel(new Completion.Failure(ErrorClass.INTERRUPTED, interrupted + fate))) {
+            return;
+        } else if (transfer instanceof Receive) {
+            caller.progress.await(transfer);
+            return;
+        }
+        caller.outcomes.disregard(transfer);
+        transfer.abandon();
+        // The receiver needs an answer, also if this rank makes no more calls.
+        caller.progress.startBackgroundThread();
+        throw state.error(ErrorClass.INTERRUPTED, "send: " + interrupted + "the receive that matches it will fail");
+    }
+
+    /** Finishes the receive of an interrupted send-receive, and returns the error that says so. */
+    private WeftException finishInterrupted(WeftException ofSend, Receive receive, Argument buffer) {
+        try {
+            return new WeftException(
+                    ErrorClass.INTERRUPTED,
+                    ofSend.getMessage() + ", and the buffer has got " + finish(receive, buffer));
+        } catch (WeftException ofReceive) {
+            ofSend.addSuppressed(ofReceive);
+            return ofSend;
+        }
     }
 
     private Status finishBoth(@Nullable Send send, @Nullable Receive receive, Argument buffer) {
@@ -326,7 +359,9 @@ final class PointToPointCalls {
                 finish(send, buffer);
             }
         } catch (WeftException e) {
-            if (receive != null) {
+            if (receive != null && e.errorClass() == ErrorClass.INTERRUPTED && !receive.withdraw()) {
+                throw finishInterrupted(e, receive, buffer);
+            } else if (receive != null) {
                 caller.outcomes.disregard(receive);
                 receive.abandon();
             }

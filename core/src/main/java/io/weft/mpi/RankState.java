@@ -43,6 +43,7 @@ final class RankState {
     private final CallFrame firstFrame = new CallFrame();
     private final ThreadLocal<CallFrame> frames;
     private final AtomicLong lastContext;
+    private @Nullable RequestFutures futures;
     private volatile boolean closed;
 
     @SuppressWarnings("ThreadLocalUsage") // It belongs to the rank, of which a JVM may hold many.
@@ -59,6 +60,9 @@ final class RankState {
         this.outcomes = new Outcomes(rank, bufferChecks);
         this.objects = new ObjectCodec(rank);
         this.progress = engine.progress();
+        if (engine.settings().get(Setting.INTERRUPTIBLE)) {
+            progress.heedInterrupts();
+        }
         if (tracer != null || bufferChecks != null) {
             progress.engineLock().forbidShortPath();
         }
@@ -126,16 +130,21 @@ final class RankState {
         progress.unlock();
     }
 
-    /** Works as a call of its own until the condition holds or, if it may not block, tells whether it does. */
+    /** Works as a call of its own until the condition holds or, if it may not block, tells whether it does. An interrupt makes it throw. */
     boolean drive(Condition condition, boolean block) {
+        return drive(condition, block ? ProgressEngine.FOREVER : 0);
+    }
+
+    /** Is {@link #drive(Condition, boolean)} with a time limit. */
+    boolean drive(Condition condition, long nanos) {
         CallFrame frame = idleFrame();
         frame.busy = true;
-        if (tracer != null && block) {
+        if (tracer != null && nanos > 0) {
             frame.visit = tracer.enter();
         }
         lock();
         try {
-            return work(condition, block);
+            return work(condition, nanos);
         } finally {
             finish(frame);
         }
@@ -143,11 +152,27 @@ final class RankState {
 
     /** Is {@link #drive} inside a call. */
     boolean work(Condition condition, boolean block) {
-        if (!block) {
+        return work(condition, block ? ProgressEngine.FOREVER : 0);
+    }
+
+    private boolean work(Condition condition, long nanos) {
+        if (nanos == 0) {
             return progress.test(condition);
         }
-        progress.await(condition);
-        return true;
+        boolean met = progress.tryAwait(condition, nanos);
+        if (!met && (nanos == ProgressEngine.FOREVER || progress.isInterrupted())) {
+            throw rank.error(
+                    ErrorClass.INTERRUPTED, "the thread was interrupted while it waited; what it waited for goes on");
+        }
+        return met;
+    }
+
+    /** Needs the lock. A rank without futures never loads their classes. */
+    RequestFutures futures() {
+        if (futures == null) {
+            futures = new RequestFutures(this);
+        }
+        return futures;
     }
 
     /** Makes the waiting threads look at their conditions again. Any thread may call it. */

@@ -12,11 +12,15 @@ import io.weft.internal.progress.Waiter;
 import io.weft.internal.tag.Receive;
 import io.weft.internal.tag.Transfer;
 import io.weft.memory.ElementType;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +29,8 @@ import org.jspecify.annotations.Nullable;
  * <p>A request is <em>active</em> until then. The calls for several requests skip those that are null or not active,
  * and the others must belong to one rank. If a request has failed, the call that would report it throws; waiting for it
  * again throws again.
+ *
+ * <p>An interrupt makes a wait throw an error of class {@link ErrorClass#INTERRUPTED}. The request then stays active, and keeps its buffer.
  */
 public sealed class Request permits PersistentRequest, ResultRequest {
     /** What {@link #awaitAny} and {@link #testAny} return when no request is active. */
@@ -123,6 +129,103 @@ public sealed class Request permits PersistentRequest, ResultRequest {
         return status();
     }
 
+    /**
+     * Like {@link #await()}, with a time limit. Such a wait is never part of a deadlock.
+     *
+     * @throws WeftException of class {@link ErrorClass#TIMED_OUT}, which no error handler sees; the request stays active, and can be awaited
+     *     again or cancelled
+     */
+    public final Status await(Duration limit) {
+        long nanos = Math.max(0, TimeUnit.NANOSECONDS.convert(limit));
+        Condition pending = pending();
+        if (pending != null && !owner.caller.drive(new TimeLimited(pending), nanos)) {
+            throw owner.error(
+                    ErrorClass.TIMED_OUT,
+                    "the request has not ended within " + TimeUnit.NANOSECONDS.toMillis(nanos) + " ms, and goes on");
+        }
+        return await();
+    }
+
+    /** A wait that ends by itself. */
+    private record TimeLimited(Condition end) implements Condition {
+        @Override
+        public boolean isMet() {
+            return end.isMet();
+        }
+
+        @Override
+        public boolean subscribe(Waiter waiter) {
+            return end.subscribe(waiter);
+        }
+
+        @Override
+        public long longestNapNanos() {
+            return end.longestNapNanos();
+        }
+
+        @Override
+        public boolean explain(List<Wait> waits) {
+            boolean _ = end.explain(waits);
+            return false;
+        }
+    }
+
+    /**
+     * Returns a future of the status, which completes although no thread makes a call. From the first one on, a thread of Weft's moves the
+     * rank's messages whenever the program does not. Actions that depend on the future may block and make calls.
+     *
+     * <p>The buffer is the program's again once the future is complete. The request then need not be awaited, though it may be. A failure
+     * goes to the future and to no error handler, and so does the closing of the rank. Cancelling the future is {@link #cancel}, and
+     * succeeds only if that does.
+     *
+     * @throws WeftException of class {@link ErrorClass#BUFFER} if the request still needs memory of a confined arena
+     */
+    public final CompletableFuture<Status> future() {
+        return future(status -> status);
+    }
+
+    final <T> CompletableFuture<T> future(Function<Status, T> reading) {
+        return owner.caller.progress.call(this::watched).future(reading);
+    }
+
+    /** Moves the work to a request of its own, since its end may now come at any time, and its transfer be used again. */
+    private RequestFutures.Watched watched() {
+        if (activity instanceof RequestFutures.Watched known) {
+            return known;
+        } else if (!hasEnded() && isConfined()) {
+            throw owner.error(
+                    ErrorClass.BUFFER,
+                    "future of a request whose arena is confined, but another thread moves the data; use a shared arena");
+        }
+        Request work = new Request(owner);
+        work.adopt(this);
+        work.failure = failure;
+        if (pending() == null) {
+            work.fixed = status();
+        }
+        RequestFutures.Watched watched = owner.caller.futures().watch(work);
+        counted = false;
+        failure = transfer == null ? failure : null;
+        transfer = null;
+        activity = watched;
+        return watched;
+    }
+
+    final boolean hasEndedForFuture() {
+        return activity instanceof RequestFutures.Watched watched && watched.isMet();
+    }
+
+    final boolean isConfined() {
+        return transfer != null ? transfer.isConfined() : activity != null && activity.isConfined();
+    }
+
+    /** Gives up a request that cannot end any more. */
+    final void abandon() {
+        if (transfer != null) {
+            transfer.abandon();
+        }
+    }
+
     /** Reports the end if it has come, and tells whether it has. {@link #await} then returns the status at once. */
     public final boolean test() {
         boolean ended = reach(false);
@@ -183,7 +286,7 @@ public sealed class Request permits PersistentRequest, ResultRequest {
             Request request = requests[next];
             if (request != null && request.active) {
                 if (!request.hasEnded()) {
-                    request.reach(true);
+                    request.reachAfter(first);
                 }
                 request.settle();
                 first = first == null && request.failure != null ? request : first;
@@ -192,6 +295,18 @@ public sealed class Request permits PersistentRequest, ResultRequest {
         }
         if (first != null) {
             throw first.owner.handled(requireNonNull(first.failure));
+        }
+    }
+
+    /** If the wait throws, a failure before it has not been reported, and is left for the next wait. */
+    private void reachAfter(@Nullable Request failed) {
+        try {
+            reach(true);
+        } catch (WeftException e) {
+            if (failed != null) {
+                failed.active = true;
+            }
+            throw e;
         }
     }
 
@@ -310,7 +425,7 @@ public sealed class Request permits PersistentRequest, ResultRequest {
         return fixed != null ? fixed : owner.caller.outcomes.status(tag, size, type, signature);
     }
 
-    private @Nullable Condition pending() {
+    final @Nullable Condition pending() {
         return transfer != null ? owner.endOf(transfer) : activity;
     }
 
@@ -322,6 +437,11 @@ public sealed class Request permits PersistentRequest, ResultRequest {
 
     private boolean reach(boolean block) {
         Condition pending = pending();
+        if (block && transfer instanceof Receive receive && receive.isClaimed()) {
+            // Calls that find a message and then receive it keep this request to themselves.
+            owner.caller.progress.runUninterrupted(() -> owner.caller.drive(receive, true));
+            return true;
+        }
         return pending == null || owner.caller.drive(pending, block);
     }
 

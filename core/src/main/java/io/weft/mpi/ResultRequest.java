@@ -3,6 +3,7 @@ package io.weft.mpi;
 import io.weft.ErrorClass;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,15 @@ public final class ResultRequest<T> extends Request {
         if (status.isCancelled()) {
             throw owner.refusal(ErrorClass.CANCELLED, "a request that was cancelled has no result");
         }
+        return valueOf(status);
+    }
+
+    /** Is {@link #future} with the value in place of the status. */
+    public CompletableFuture<T> resultFuture() {
+        return future(this::valueOf);
+    }
+
+    private synchronized T valueOf(Status status) {
         if (made == null) {
             made = Collections.singletonList(maker.apply(status));
         }

@@ -190,7 +190,7 @@ class FileTest extends Suite {
         });
     }
 
-    @MpiTest
+    @MpiTest(settings = "interruptible=off")
     void sizesChangeAndAppendingStartsAtTheEnd(Communicator world) throws Exception {
         withFile(world, (file, path) -> {
             file.writeAll(Buf.of(new int[] {5, 6}), Place.SHARED);

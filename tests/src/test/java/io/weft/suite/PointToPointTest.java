@@ -166,8 +166,8 @@ class PointToPointTest extends Suite {
         }
     }
 
-    @MpiTest
-    void anInterruptEndsNoCallAndStaysSet(Communicator world) throws InterruptedException {
+    @MpiTest(settings = "interruptible=off")
+    void anInterruptCanBeMadeToEndNoCallAndStaySet(Communicator world) throws InterruptedException {
         if (world.rank() == 0) {
             Thread.sleep(30);
         }

@@ -58,16 +58,13 @@ final class SharedMemorySetup {
         Iterator<Transport> transports = engine.transports().list().iterator();
         while (true) {
             byte[] offer = new byte[OFFER_BYTES];
-            SharedMemory memory = team.rank() == 0 ? makeOffer(transports, offer) : null;
+            SharedMemory memory = team.rank() == 0 ? keep(makeOffer(transports, offer)) : null;
             Trees.broadcast(runner.begin(), 0, OFFER_BYTES);
             run(Buf.of(offer));
             if (Arrays.equals(offer, new byte[OFFER_BYTES])) {
                 return null;
             }
-            memory = team.rank() == 0 ? memory : accept(offer);
-            if (memory != null) {
-                context.regions.add(memory);
-            }
+            memory = team.rank() == 0 ? memory : keep(accept(offer));
             if (allAgree(memory != null && context.regions.size() <= MOST_REGIONS)) {
                 return memory;
             }
@@ -120,6 +117,14 @@ final class SharedMemorySetup {
         Butterfly.doubling(runner.begin(Op.AND, ElementType.BOOLEAN), vote.length);
         run(Buf.of(vote));
         return vote[0];
+    }
+
+    /** The rank frees what it keeps when it closes, also if the setup throws. */
+    private @Nullable SharedMemory keep(@Nullable SharedMemory memory) {
+        if (memory != null) {
+            context.regions.add(memory);
+        }
+        return memory;
     }
 
     private void run(Buf buffer) {

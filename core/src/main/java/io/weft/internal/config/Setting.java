@@ -79,6 +79,13 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             ValueType.oneOf(ThreadMode.values()),
             "auto",
             "Which active threads prevent a deadlock report: none with serialized, and any in the JVM with multiple. With auto, a job of threads ignores unrelated threads. Concurrent calls work with every value.");
+    public static final Setting<Boolean> INTERRUPTIBLE = new Setting<>(
+            "interruptible",
+            "",
+            ValueType.flag("on", true, "off"),
+            "on",
+            "Whether an interrupt ends a rank's call that waits. The mpi packages turn it off. Waits of the messaging library always end.");
+
     public static final Setting<Boolean> CHECK = new Setting<>(
             "check",
             "",
@@ -269,6 +276,7 @@ public record Setting<T>(String name, String ucxName, ValueType<T> type, String 
             SPIN,
             LINUX_CALLS,
             THREADS,
+            INTERRUPTIBLE,
             CHECK,
             TRACE,
             FAULT_TOLERANCE,

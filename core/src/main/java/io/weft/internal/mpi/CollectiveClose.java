@@ -21,7 +21,7 @@ import java.util.function.BooleanSupplier;
 /**
  * The wait for the other ranks with which a window, a file or OpenSHMEM closes. If an exception is passing through the
  * call, the others may never come, and only that exception can end the job. So such a close returns early, and ends in
- * the background in case the program catches the exception and goes on.
+ * the background in case the program catches the exception and goes on. A close on an interrupted thread does the same.
  */
 public final class CollectiveClose {
     private static final long GRACE_NANOS = 500_000_000;
@@ -30,7 +30,7 @@ public final class CollectiveClose {
 
     private final Queue<Deferred> deferred = new ConcurrentLinkedQueue<>();
 
-    private record Deferred(Request meeting, Runnable release) {
+    private record Deferred(Rank rank, Request meeting, Runnable release) {
         boolean hasEnded() {
             try {
                 return meeting.test();
@@ -42,12 +42,32 @@ public final class CollectiveClose {
 
     private CollectiveClose() {}
 
+    /** Tells whether no interrupt has broken off a collective of the ranks. After one, each closes by itself. */
+    public static boolean canMeet(Communicator ranks) {
+        return !ranks.unwrap(Team.class).isBrokenOff();
+    }
+
     /**
      * Waits for the collective in which the ranks meet, and returns true. If an exception is on its way out, it returns
      * false instead, and runs {@code release} once the ranks have met or this rank ends.
      */
     public static boolean await(Communicator ranks, Request meeting, Runnable release) {
-        return ranks.unwrap(Team.class).self().monitor().whileClosing(() -> awaitOrDefer(ranks, meeting, release));
+        Rank rank = ranks.unwrap(Team.class).self();
+        try {
+            return rank.monitor().whileClosing(() -> awaitOrDefer(ranks, meeting, release));
+        } catch (WeftException e) {
+            throwUnlessInterrupted(rank, e);
+            release.run();
+            return false;
+        }
+    }
+
+    /** When a task is cancelled, so are those of the other ranks, and they may never come to the meeting. */
+    private static void throwUnlessInterrupted(Rank rank, WeftException failure) {
+        ProgressEngine progress = rank.engine().progress();
+        if (!progress.call(progress::isInterrupted)) {
+            throw failure;
+        }
     }
 
     private static boolean awaitOrDefer(Communicator ranks, Request meeting, Runnable release) {
@@ -63,7 +83,10 @@ public final class CollectiveClose {
             if (ofRank.get(OF_RANK).isEmpty()) {
                 ofRank.put(OF_RANK, new CollectiveClose());
             }
-            ofRank.get(OF_RANK).orElseThrow().deferred.add(new Deferred(meeting, release));
+            ofRank.get(OF_RANK)
+                    .orElseThrow()
+                    .deferred
+                    .add(new Deferred(ranks.unwrap(Team.class).self(), meeting, release));
         }
         return false;
     }
@@ -120,8 +143,15 @@ public final class CollectiveClose {
         if (!meeting.test() && Unwinding.isUnderWay()) {
             return false;
         }
-        meeting.await();
-        return true;
+        try {
+            meeting.await();
+            return true;
+        } catch (WeftException e) {
+            if (e.errorClass() != ErrorClass.INTERRUPTED) {
+                throw e;
+            }
+            return false;
+        }
     }
 
     /** Ends the closes whose ranks have met, and tells whether others remain. */
@@ -140,6 +170,8 @@ public final class CollectiveClose {
                 if (!awaitUnlessUnwinding(close.meeting)) {
                     close.meeting.free();
                 }
+            } catch (WeftException e) {
+                throwUnlessInterrupted(close.rank, e);
             } finally {
                 close.release.run();
             }

@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.collective.schedule.Team;
 import io.weft.memory.Buf;
 import io.weft.memory.Op;
 import io.weft.mpi.Blocks;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.ErrorHandler;
+import io.weft.mpi.Request;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -59,7 +61,8 @@ public final class CollectiveSteps {
         long[] first = {
             own == null ? Long.MAX_VALUE : (long) ranks.rank() << Integer.SIZE | classes.indexOf(own.errorClass())
         };
-        boolean met = CollectiveClose.await(ranks, ranks.async(all -> all.allReduce(Buf.of(first), Op.MIN)), () -> {});
+        boolean met = CollectiveClose.canMeet(ranks)
+                && CollectiveClose.await(ranks, ranks.async(all -> all.allReduce(Buf.of(first), Op.MIN)), () -> {});
         if (own != null) {
             throw own;
         }
@@ -69,6 +72,27 @@ public final class CollectiveSteps {
                     errorClass,
                     "rank " + (first[0] >> Integer.SIZE) + " failed to close, with an error of class " + errorClass);
         }
+    }
+
+    /** Waits for a non-blocking collective that is a step of a blocking call, which an interrupt therefore breaks off. */
+    public static void await(Communicator ranks, String call, Request step) {
+        try {
+            step.await();
+        } catch (WeftException e) {
+            if (e.errorClass() != ErrorClass.INTERRUPTED) {
+                throw e;
+            }
+            step.free();
+            Team team = ranks.unwrap(Team.class);
+            // The short path knows only of the blocking collectives that have failed.
+            team.self().engine().progress().engineLock().forbidShortPath();
+            throw team.breakOff(call);
+        }
+    }
+
+    /** Takes a step whose waits are short, and that must not be left half done. No interrupt ends it. */
+    public static void runUninterrupted(Communicator ranks, Runnable step) {
+        ranks.unwrap(Team.class).self().engine().progress().runUninterrupted(step);
     }
 
     /** Takes a step on each rank, and returns all the results. */

@@ -101,7 +101,7 @@ public final class RmaTeam implements RemoteTarget.Members {
     /** Has the background thread serve accesses while the program computes. Every rank calls it, or none. */
     public void serve() {
         served = true;
-        progress.run(() -> progress.startBackgroundThread(work -> new DaemonThread("progress", work)));
+        progress.run(progress::startBackgroundThread);
     }
 
     /**
@@ -176,7 +176,7 @@ public final class RmaTeam implements RemoteTarget.Members {
         return met;
     }
 
-    /** Asks the condition with the engine's lock held, and throws if a member dies. */
+    /** Asks the condition with the engine's lock held, and throws if a member dies or the thread is interrupted. */
     @Override
     public void awaitMemory(BooleanSupplier changed) {
         self.await(new Condition() {
@@ -186,6 +186,11 @@ public final class RmaTeam implements RemoteTarget.Members {
                     return true;
                 }
                 requireWhole();
+                if (progress.isInterrupted()) {
+                    throw self.error(
+                            ErrorClass.INTERRUPTED,
+                            "the thread was interrupted while it waited for a lock or a change of memory");
+                }
                 return false;
             }
 
@@ -199,6 +204,30 @@ public final class RmaTeam implements RemoteTarget.Members {
                 return waits.add(Wait.of(Wait.Kind.MEMORY, 0));
             }
         });
+    }
+
+    /**
+     * Waits for a lock whose queue this rank has joined. If the thread is interrupted, another takes over its place, and passes the lock on
+     * when its turn has come, since the ranks behind it would otherwise wait for ever.
+     */
+    public void awaitTurn(Runnable wait, Runnable passOn) {
+        try {
+            wait.run();
+        } catch (WeftException e) {
+            if (e.errorClass() == ErrorClass.INTERRUPTED) {
+                var _ = DaemonThread.start("lock", () -> passOnInTurn(wait, passOn));
+            }
+            throw e;
+        }
+    }
+
+    private void passOnInTurn(Runnable wait, Runnable passOn) {
+        try {
+            wait.run();
+            passOn.run();
+        } catch (WeftException | IllegalStateException closed) {
+            self.engine().log().debug("a lock was not passed on: " + closed.getMessage());
+        }
     }
 
     /** Nobody knows which rank was to change the memory, so any death ends a wait. */

@@ -148,9 +148,15 @@ public final class EngineLock {
     private void revoke(Bias other) {
         other.revoked = true;
         handshake(other.thread);
+        boolean interrupted = false;
         while (other.depth > 0) {
+            // With its flag set, a virtual thread would not park, and might keep the holder from their only carrier.
+            interrupted |= Thread.interrupted();
             LockSupport.parkNanos(this, REVOCATION_NAP_NANOS);
             handshake(other.thread);
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
         }
         // What it wrote under the lock may still trail the store that let go of it.
         handshake(other.thread);

@@ -1,9 +1,11 @@
 package io.weft.internal.progress;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.util.DaemonThread;
 import io.weft.internal.util.Doorbell;
 import io.weft.internal.util.IdleStrategy;
 import io.weft.internal.util.Log;
@@ -13,6 +15,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +61,14 @@ public final class ProgressEngine {
     private @Nullable BackgroundThread background;
     private @Nullable StallListener stallListener;
 
+    /** Null unless the background thread asks the tasks too. It learns why that thread has ended. */
+    private @Nullable Consumer<Completion.Failure> onBackgroundEnd;
+
+    /** Whether an interrupt ends {@link #tryAwait}, and the threads for which it does not just now. */
+    private boolean heedsInterrupts;
+
+    private final List<Thread> uninterrupted = new ArrayList<>();
+
     /** Whether a thread of the program leads, and whether any thread is asleep on the doorbell. */
     private boolean led;
 
@@ -89,11 +100,53 @@ public final class ProgressEngine {
         stallListener = listener;
     }
 
+    /** Starts a background thread that runs no callback of the program, unless there is one. */
+    public void startBackgroundThread() {
+        startBackgroundThread(work -> new DaemonThread("progress", work));
+    }
+
     /** Starts the background thread, unless that has been done. */
     public void startBackgroundThread(ThreadFactory factory) {
         if (background == null) {
             background = new BackgroundThread(factory, this::serve);
             background.start();
+        }
+    }
+
+    /** Has the background thread ask the tasks too from now on. When that ends, it gives the reason to an action, under the lock. */
+    public void advanceTasksInBackground(Consumer<Completion.Failure> onEnd) {
+        onBackgroundEnd = onEnd;
+    }
+
+    /** Returns why nothing will move any more, or null. */
+    public Completion.@Nullable Failure whyStopped() {
+        Completion.Failure cause = abortion;
+        return cause != null || !closed
+                ? cause
+                : new Completion.Failure(ErrorClass.STATE, "Weft was closed while a request was under way");
+    }
+
+    public void heedInterrupts() {
+        heedsInterrupts = true;
+    }
+
+    /** Tells whether the calling thread has to give up its wait for an interrupt. The end of a job interrupts too, and is the better reason. */
+    public boolean isInterrupted() {
+        return Thread.currentThread().isInterrupted() && isInterruptible() && abortion == null;
+    }
+
+    private boolean isInterruptible() {
+        return heedsInterrupts && !uninterrupted.contains(Thread.currentThread());
+    }
+
+    /** Runs work that must not be left half done, so that no interrupt ends its waits. It needs no lock. */
+    public void runUninterrupted(Runnable action) {
+        Thread self = Thread.currentThread();
+        run(() -> uninterrupted.add(self));
+        try {
+            action.run();
+        } finally {
+            run(() -> uninterrupted.remove(self));
         }
     }
 
@@ -106,9 +159,9 @@ public final class ProgressEngine {
         return !led && tasks.isEmpty();
     }
 
-    /** Polls once for a thread that waits outside the engine, and tells whether that should come in: there was work, or the lock is wanted. */
+    /** Polls once for a thread that waits outside the engine, and tells whether that should come in: there was work or an interrupt, or the lock is wanted. */
     public boolean pollFromOutside() {
-        if (lock.isWanted() || auditDue) {
+        if (lock.isWanted() || auditDue || isInterrupted()) {
             return true;
         }
         boolean worked = work.poll() > 0;
@@ -167,6 +220,13 @@ public final class ProgressEngine {
         }
     }
 
+    /** Works until a condition holds, and returns false if the time is up first or the thread {@link #isInterrupted}. */
+    public boolean tryAwait(Condition condition, long nanos) {
+        return condition.isMet()
+                || (nanos > LEAST_TIME_TO_SPIN_NANOS && trySpinning(condition))
+                || idleUntil(condition, nanos, isInterruptible());
+    }
+
     /** Works until a condition holds, and returns false if the time is up first. It throws if the thread is interrupted. */
     public boolean awaitInterruptibly(Condition condition, long nanos) {
         if (condition.isMet()
@@ -221,7 +281,7 @@ public final class ProgressEngine {
 
     /**
      * Asks a condition after each round until it is met. It does its work when it is asked, and an exception of it ends the wait. Only
-     * threads of the program ask it.
+     * threads of the program ask it, until {@link #advanceTasksInBackground}.
      */
     public void addTask(Condition task) {
         if (!task.isMet()) {
@@ -232,6 +292,9 @@ public final class ProgressEngine {
     /** Has the threads whose conditions cannot wake them look again. */
     public void wakePolling() {
         waiters.wakePolling();
+        if (onBackgroundEnd != null && doorbellTaken && !tasks.isEmpty()) {
+            doorbell.ring();
+        }
     }
 
     public void wakeAll() {
@@ -332,7 +395,7 @@ public final class ProgressEngine {
     }
 
     private int advanceTasks() {
-        if (tasks.isEmpty() || (background != null && background.isCurrent())) {
+        if (tasks.isEmpty() || (background != null && onBackgroundEnd == null && background.isCurrent())) {
             return 0;
         }
         int before = tasks.size();
@@ -445,7 +508,7 @@ public final class ProgressEngine {
             long now = System.nanoTime();
             checkIn(now);
             long left = nanos == FOREVER ? FOREVER : nanos - (now - self.since());
-            if (left <= 0 || (interruptible && Thread.currentThread().isInterrupted())) {
+            if (left <= 0 || (interruptible && Thread.currentThread().isInterrupted() && abortion == null)) {
                 return isMet(self);
             } else if (closed) {
                 return requireMet(self);
@@ -531,7 +594,7 @@ public final class ProgressEngine {
             if (done > 0) {
                 noteWork();
             }
-            if (done > 0 || auditDue || callbacks.isDue() || (self != null && (advanceTasks() > 0 || isMet(self)))) {
+            if (done > 0 || auditDue || callbacks.isDue() || advanceTasks() > 0 || (self != null && isMet(self))) {
                 return done > 0;
             }
             long longest = hasBacklog() ? Math.min(nanos, IdleStrategy.POLLING_NAP_NANOS) : nanos;
@@ -605,6 +668,10 @@ public final class ProgressEngine {
         } catch (WeftException e) {
             abort(new Completion.Failure(e.errorClass(), String.valueOf(e.getMessage())));
         } finally {
+            if (onBackgroundEnd != null) {
+                onBackgroundEnd.accept(requireNonNullElse(
+                        whyStopped(), new Completion.Failure(ErrorClass.STATE, "the progress thread has failed")));
+            }
             waiters.wakeAll();
             lock.unlock();
         }

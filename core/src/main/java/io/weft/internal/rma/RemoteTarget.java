@@ -137,8 +137,9 @@ public final class RemoteTarget implements RmaTarget {
 
     private void updateUnderLock(RemoteRegion region, Slice slice) {
         long self = members.rank() + 1L;
-        members.awaitMemory(
-                new WordPoll(control, AccumulateLock.OFFSET, Atomic.COMPARE_AND_SWAP.of(Long.BYTES, self, 0), 0));
+        // A poll that is under way may take the lock, and its holder never waits for the program.
+        progress.runUninterrupted(() -> members.awaitMemory(
+                new WordPoll(control, AccumulateLock.OFFSET, Atomic.COMPARE_AND_SWAP.of(Long.BYTES, self, 0), 0)));
         try {
             Buf packed = Buf.of(new byte[slice.bytes()]);
             Batch batch = new Batch();

@@ -25,6 +25,9 @@ public final class Receive extends Transfer {
     /** Whether it matches only the messages of its peer, and so waits in that peer's own queue. */
     boolean directed;
 
+    /** Whether its message was reserved before it began. No other receive could get that any more. */
+    boolean claimed;
+
     /** Orders this receive among those that are posted. */
     long sequence;
 
@@ -87,6 +90,7 @@ public final class Receive extends Transfer {
     public void release() {
         staging = null;
         directed = false;
+        claimed = false;
         forgetPeer(engine);
         engine.receives.give(this);
     }
@@ -140,6 +144,15 @@ public final class Receive extends Transfer {
             buffer.asSlice(data.offset(), end).fill((byte) 0);
         }
         super.fail(cause);
+    }
+
+    @Override
+    public boolean isConfined() {
+        return staging != null || super.isConfined();
+    }
+
+    public boolean isClaimed() {
+        return claimed;
     }
 
     public boolean isDirected() {

@@ -328,6 +328,7 @@ public final class TagEngine implements Pollable {
     public Receive receive(UnexpectedMessage message, Span buffer) {
         Receive receive = receives.take();
         receive.prepare(message.context, message.tag, EXACT, buffer);
+        receive.claimed = true;
         deliver(message, receive);
         return receive;
     }

@@ -53,6 +53,11 @@ public abstract sealed class Transfer extends Envelope permits Send, Receive {
         return peer == null ? Wait.ANY_PEER : peer.id();
     }
 
+    /** Tells whether only one thread can take it to its end, because of its buffer. */
+    public boolean isConfined() {
+        return !isMet() && data.isConfined();
+    }
+
     /** Gives a transfer that is done back to the engine. The owner must not touch it again. */
     public abstract void release();
 

@@ -3,6 +3,7 @@ package io.weft.mpi.window;
 import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
+import io.weft.WeftException;
 import io.weft.internal.mpi.CollectiveSteps;
 import io.weft.internal.rma.LocalTarget;
 import io.weft.memory.Buf;
@@ -58,7 +59,10 @@ final class Epochs {
     void start(Group targets) {
         require(started == null && locks.isEmpty(), "start", "this rank has started already, or holds a lock");
         BitSet open = new BitSet();
-        for (int target : members("start", targets)) {
+        int[] members = members("start", targets);
+        // An interrupt must not leave some of the posts taken.
+        Arrays.stream(members).forEach(target -> ranks.probe(target, POSTED));
+        for (int target : members) {
             ranks.receive(Buf.EMPTY, target, POSTED);
             open.set(target);
         }
@@ -114,12 +118,36 @@ final class Epochs {
 
     void lockAll() {
         require(locks.isEmpty(), "lockAll", "this rank holds a lock already");
-        for (int rank = 0; rank < ranks.size(); rank++) {
-            if (rank == ranks.rank() || parts.flavor == Window.Flavor.SHARED) {
-                lock(rank, LockMode.SHARED);
+        try {
+            for (int rank = 0; rank < ranks.size(); rank++) {
+                if (rank == ranks.rank() || parts.flavor == Window.Flavor.SHARED) {
+                    lock(rank, LockMode.SHARED);
+                }
             }
+        } catch (WeftException e) {
+            locks.ranks().forEach(this::release);
+            throw e;
         }
         lockedAll = true;
+    }
+
+    /** Ends the epochs that an interrupt has left open, so that the window can close and no other rank waits for this one. */
+    void endIfInterrupted() {
+        if (!parts.team.progress().call(parts.team.progress()::isInterrupted)) {
+            return;
+        }
+        if (!locks.isEmpty()) {
+            lockedAll = true;
+            unlockAll();
+        }
+        if (started != null) {
+            complete();
+        }
+        Request[] unfinished = posted;
+        posted = null;
+        if (unfinished != null) {
+            Arrays.stream(unfinished).forEach(Request::free);
+        }
     }
 
     void unlockAll() {

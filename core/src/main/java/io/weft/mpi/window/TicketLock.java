@@ -23,15 +23,27 @@ record TicketLock(RmaTarget target, RmaTeam team) {
 
     void lock(LockMode mode) {
         long ticket = increment(TICKETS);
-        long gate = mode == LockMode.EXCLUSIVE ? RELEASED : ADMITTED;
+        if (target instanceof LocalTarget local && Words.getAcquire(local.words(), gateOf(mode)) == ticket) {
+            admitNext(mode);
+        } else {
+            team.awaitTurn(() -> enter(mode, ticket), () -> unlock(mode));
+        }
+    }
+
+    private static long gateOf(LockMode mode) {
+        return mode == LockMode.EXCLUSIVE ? RELEASED : ADMITTED;
+    }
+
+    private void enter(LockMode mode, long ticket) {
+        long gate = gateOf(mode);
         switch (target) {
             case RemoteTarget remote -> remote.awaitWord(gate, ticket);
-            case LocalTarget local -> {
-                if (Words.getAcquire(local.words(), gate) != ticket) {
-                    team.awaitMemory(() -> Words.getAcquire(local.words(), gate) == ticket);
-                }
-            }
+            case LocalTarget local -> team.awaitMemory(() -> Words.getAcquire(local.words(), gate) == ticket);
         }
+        admitNext(mode);
+    }
+
+    private void admitNext(LockMode mode) {
         if (mode == LockMode.SHARED) {
             long _ = increment(ADMITTED);
         }

@@ -315,6 +315,7 @@ public final class Window implements AutoCloseable {
         if (epochs.closed) {
             return;
         }
+        epochs.endIfInterrupted();
         epochs.requireNoEpoch("close");
         attributes().clear();
         epochs.closed = true;

@@ -269,7 +269,8 @@ final class WindowParts {
     void closeWithOthers() {
         boolean deferred = false;
         try {
-            deferred = !CollectiveClose.await(ranks, ranks.async(CollectiveOperations::barrier), this::close);
+            deferred = CollectiveClose.canMeet(ranks)
+                    && !CollectiveClose.await(ranks, ranks.async(CollectiveOperations::barrier), this::close);
         } finally {
             if (!deferred) {
                 close();

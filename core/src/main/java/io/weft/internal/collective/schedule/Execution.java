@@ -7,6 +7,7 @@ import io.weft.internal.buffer.Reducer;
 import io.weft.internal.buffer.Span;
 import io.weft.internal.progress.Completion;
 import io.weft.internal.progress.Condition;
+import io.weft.internal.progress.ProgressEngine;
 import io.weft.internal.progress.Wait;
 import io.weft.internal.progress.Waiter;
 import io.weft.internal.tag.TagEngine;
@@ -55,7 +56,9 @@ public final class Execution implements Condition {
         bind(members, callSignature, input, output, scratch.reserve(schedule.scratchBytes()));
         rewind();
         try {
-            engine.progress().await(this);
+            if (!engine.progress().tryAwait(this, ProgressEngine.FOREVER)) {
+                throw members.breakOff(Call.describe(callSignature));
+            }
         } finally {
             abandon();
             piece.clear();

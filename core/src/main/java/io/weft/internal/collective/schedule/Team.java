@@ -34,6 +34,8 @@ public final class Team {
     /** Whether a collective has thrown, so that the program knows that the members are out of step. */
     private boolean broken;
 
+    private volatile boolean brokenOff;
+
     /** Written last, since a thread that only asks whether its request has ended holds no lock. */
     private volatile int lossesSeen;
 
@@ -181,6 +183,19 @@ public final class Team {
     public WeftException breakDown(ErrorClass errorClass, String message) {
         broken = true;
         return self.error(errorClass, message);
+    }
+
+    /** Makes the error of a collective that an interrupt has ended. */
+    public WeftException breakOff(String call) {
+        brokenOff = true;
+        return breakDown(
+                ErrorClass.INTERRUPTED,
+                call + ": the thread was interrupted while it waited; " + title() + " takes no more collectives");
+    }
+
+    /** Tells whether an interrupt has left this member out of step with the others. */
+    public boolean isBrokenOff() {
+        return brokenOff;
     }
 
     /** Throws if the team is revoked or has lost a member. */

@@ -5,6 +5,7 @@ import io.weft.internal.collective.schedule.Call;
 import io.weft.internal.collective.schedule.Team;
 import io.weft.internal.datatype.DirectMemory;
 import io.weft.internal.progress.Condition;
+import io.weft.internal.progress.ProgressEngine;
 import io.weft.internal.progress.Wait;
 import io.weft.internal.tag.TagEngine;
 import io.weft.internal.util.BriefWait;
@@ -198,7 +199,9 @@ public final class SharedSlots {
             awaited.line = line;
             awaited.step = wanted;
             awaited.member = member;
-            engine.progress().await(awaited);
+            if (!engine.progress().tryAwait(awaited, ProgressEngine.FOREVER)) {
+                throw team.breakOff(Call.describe(awaited.signature()));
+            }
             theirs = awaited.header;
         }
         long own = headers[(int) wanted & (DEPTH - 1)];
