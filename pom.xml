@@ -372,5 +372,12 @@
         <module>compat/c-abi</module>
       </modules>
     </profile>
+    <profile>
+      <!-- It downloads Spark. -->
+      <id>spark</id>
+      <modules>
+        <module>examples/spark</module>
+      </modules>
+    </profile>
   </profiles>
 </project>

@@ -29,6 +29,9 @@
         <include>docs/*</include>
         <include>examples/**</include>
       </includes>
+      <excludes>
+        <exclude>examples/spark/target/**</exclude>
+      </excludes>
       <fileMode>0644</fileMode>
     </fileSet>
     <fileSet>

@@ -3,6 +3,7 @@
 module io.weft {
     requires static org.jspecify;
     requires java.management;
+    requires jdk.net;
     requires static jdk.jfr;
 
     exports io.weft;

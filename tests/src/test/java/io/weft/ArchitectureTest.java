@@ -107,7 +107,8 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat(DescribedPredicate.<JavaClass>describe(
                         "are foreign",
-                        type -> !type.getPackageName().matches("(javax?|jdk\\.jfr|org\\.jspecify|io\\.weft)(\\..*)?")))
+                        type -> !type.getPackageName()
+                                .matches("(javax?|jdk\\.jfr|jdk\\.net|org\\.jspecify|io\\.weft)(\\..*)?")))
                 .check(CORE);
     }
 

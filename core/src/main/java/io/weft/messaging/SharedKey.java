@@ -28,4 +28,14 @@ public final class SharedKey {
         }
         return new SharedKey(key);
     }
+
+    /** Makes a random key. */
+    public static SharedKey random() {
+        return new SharedKey(Secret.random().bytes());
+    }
+
+    /** Returns a copy of the key's bytes, to pass them to those who may share it. */
+    public byte[] bytes() {
+        return secret.bytes();
+    }
 }

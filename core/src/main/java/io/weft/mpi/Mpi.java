@@ -5,6 +5,8 @@ import io.weft.WeftException;
 import io.weft.internal.bootstrap.Job;
 import io.weft.internal.bootstrap.Rank;
 import io.weft.internal.bootstrap.detect.JobDetector;
+import io.weft.internal.bootstrap.join.JoinRequest;
+import io.weft.internal.bootstrap.join.JoinedJob;
 import io.weft.internal.bootstrap.names.NameService;
 import io.weft.internal.bootstrap.threads.ThreadJob;
 import io.weft.internal.collective.InterCollectives;
@@ -14,8 +16,12 @@ import io.weft.internal.config.Settings;
 import io.weft.internal.config.ThreadMode;
 import io.weft.internal.shortpath.ShortPath;
 import io.weft.internal.util.Machine;
+import io.weft.internal.util.Secret;
 import io.weft.internal.util.Version;
+import io.weft.messaging.SharedKey;
 import io.weft.messaging.Worker;
+import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -93,6 +99,34 @@ public final class Mpi implements AutoCloseable {
             mpi.parent = mpi.world.connect(job.parentPort(), 0);
         }
         return mpi;
+    }
+
+    /** Makes a job of JVMs that something else has started, and waits for up to a minute until all ranks have come. */
+    public static Mpi join(InetSocketAddress address, int rank, int size, SharedKey key) {
+        return join(address, rank, size, key, Duration.ofMinutes(1), Map.of());
+    }
+
+    /**
+     * Makes a job of up to 4,096 ranks, in JVMs that something else has started. All give the same address, size and key, and each
+     * its own rank. Rank 0 listens at the address until all have come, and may itself come last.
+     *
+     * <p>Weft never ends the JVM of such a rank. When a rank dies, the calls that need it throw, and the others may
+     * {@linkplain Communicator#revoke revoke} and {@linkplain Communicator#shrink shrink}.
+     *
+     * @param limit how long to wait for the other ranks
+     * @param settings those that win over system properties and the environment
+     * @throws WeftException with the cause, if a key is wrong, a rank is given twice, the sizes differ, a rank has not come in time, or
+     *     the thread is interrupted
+     */
+    public static Mpi join(
+            InetSocketAddress address,
+            int rank,
+            int size,
+            SharedKey key,
+            Duration limit,
+            Map<String, String> settings) {
+        JoinRequest request = new JoinRequest(address, rank, size, Secret.of(key.bytes()), limit);
+        return new Mpi(JoinedJob.join(request, Settings.read(settings)), settings, true);
     }
 
     /**

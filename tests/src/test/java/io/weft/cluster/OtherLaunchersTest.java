@@ -2,6 +2,7 @@ package io.weft.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.weft.job.JoinProcessesTest;
 import io.weft.job.RankProcessTest;
 import io.weft.testing.Outcome;
 import org.junit.jupiter.api.BeforeAll;
@@ -34,6 +35,49 @@ class OtherLaunchersTest {
                 .contains("[node1/0, node1/0, node2/0]", "remote passed on 3")
                 .endsWith("ended");
         assertThat(outcome.errors()).contains("rank 2 threw java.lang.IllegalStateException: on purpose");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"$PEERS/mpich/bin/mpiexec -hosts node1,node2", "srun -N2 --mpi=pmix"})
+    void aDeadlockIsReported(String launcher) {
+        String script = launcher + " -n 2 $WORK deadlock </dev/null || echo ended";
+        Outcome outcome = (launcher.startsWith("srun") ? Testbed.slurm(script) : Testbed.hosts(script)).run();
+        assertThat(outcome.succeeded().lines()).endsWith("ended");
+        assertThat(outcome.errors())
+                .containsOnlyOnce("deadlock: every rank is waiting")
+                .contains("Workloads");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"pmi2", "pmix"})
+    void survivorsOfRankZeroShrinkAndGoOn(String protocol) {
+        Outcome outcome = Testbed.slurm(
+                        "WEFT_FT=ulfm srun -N2 --mpi=" + protocol + " -n 3 $WORK survive </dev/null || true")
+                .run();
+        assertThat(outcome.succeeded().lines())
+                .as(outcome.errors())
+                .filteredOn("2 survivors, sum 3"::equals)
+                .hasSize(2);
+    }
+
+    @Test
+    void joinedRanksOnSeveralHostsOutliveTheHostOfRankZero() {
+        Outcome outcome = Testbed.hosts("""
+        for rank in 0 1 2; do
+            ip netns exec node$((rank + 1)) env WEFT_HOST_TIMEOUT=2s ${WORK% *} $MAIN survive node1 7000 $rank 3 >$TESTBED/$rank &
+            [ $rank = 0 ] || survivors="${survivors-} $!"
+        done
+        until [ "$(cat $TESTBED/[012] | grep -c running)" = 3 ]; do sleep 0.1; done
+        ip link set to-node1 down
+        wait $survivors
+        cat $TESTBED/[12]
+        """)
+                .with("MAIN", JoinProcessesTest.class.getName())
+                .run();
+        assertThat(outcome.succeeded().lines())
+                .as(outcome.errors())
+                .filteredOn("2 survivors, sum 3"::equals)
+                .hasSize(2);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.weft.cluster;
 
+import io.weft.job.JoinProcessesTest;
 import io.weft.memory.Buf;
 import io.weft.memory.Op;
 import io.weft.mpi.Communicator;
@@ -30,6 +31,15 @@ public final class Workloads {
                     case "ordered" -> longOrderedReduction(world);
                     case "remote" -> remoteMemory(world);
                     case "hosts" -> print(world, world.allGatherObjects(Mpi.hostName() + "/" + mpi.programNumber()));
+                    case "deadlock" -> world.receive(new int[1], Mpi.ANY_SOURCE, 0);
+                    case "survive" -> {
+                        world.barrier();
+                        if (world.rank() == 0) {
+                            mpi.crash();
+                        }
+                        JoinProcessesTest.survive(world);
+                        return;
+                    }
                     default -> failWhileTheOthersWait(world);
                 }
                 world.barrier();

@@ -7,6 +7,7 @@ import io.weft.internal.config.Setting;
 import io.weft.internal.config.Settings;
 import io.weft.internal.config.TransportSelection;
 import io.weft.internal.tag.TagEngine;
+import io.weft.internal.transport.NoDeviceException;
 import io.weft.internal.transport.Transport;
 import io.weft.internal.transport.local.LocalTransport;
 import io.weft.internal.transport.rc.RcTransport;
@@ -15,13 +16,23 @@ import io.weft.internal.transport.socket.Interfaces;
 import io.weft.internal.transport.tcp.TcpTransport;
 import io.weft.internal.transport.ud.UdTransport;
 import io.weft.internal.transport.verbs.Ports;
+import java.io.IOException;
 import java.net.SocketException;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Fits the settings of transports and devices to the hosts that a job has. */
-final class Network {
+public final class Network {
     private Network() {}
+
+    /** Returns where a rank listens for control connections. A job that is confined to RDMA ports still needs IP for those. */
+    public static Interfaces forControl(Job job, Settings settings) throws IOException {
+        try {
+            return Interfaces.choose(fit(job, settings));
+        } catch (NoDeviceException e) {
+            return Interfaces.choose(settings.with(Setting.NET_DEVICES, DeviceSelection.ALL));
+        }
+    }
 
     /**
      * Returns the settings that the job runs with. A job on one host stays on loopback, and off the fabric unless it is sent there. One

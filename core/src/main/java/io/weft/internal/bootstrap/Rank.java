@@ -44,7 +44,7 @@ public final class Rank implements PeerDirectory {
     private @Nullable MonitorClient monitor;
     private @Nullable RmaEngine rma;
 
-    /** Opens the transports and publishes their address. It waits for no other rank. */
+    /** Opens the transports and publishes their address. */
     public Rank(Job job, Settings settings) {
         this.job = job;
         this.joined = new JoinedRanks(job.size());
@@ -60,12 +60,17 @@ public final class Rank implements PeerDirectory {
         TagEngine.Identity identity = new TagEngine.Identity(
                 identityOf(job.rank()), PeerPolicy.RANK, job.size() - 1, neighbors, job.secret(), job.registry());
         this.engine = new TagEngine(identity, this, fitted);
-        Network.check(job, engine, settings);
+        try {
+            Network.check(job, engine, settings);
+            job.publish(engine.address());
+        } catch (RuntimeException e) {
+            engine.close(() -> {});
+            throw e;
+        }
         // The transports' threads have started, and so stay free. Those of the JVM need somewhere to run too.
         if (!job.processors().isEmpty() && !(Libc.isAvailable() && Affinity.bind(job.processors()))) {
             engine.log().warn("cannot bind to the processors " + job.processors());
         }
-        job.publish(engine.address());
     }
 
     /** Connects to the job monitor. Call it before the engine's first use. */

@@ -21,7 +21,9 @@ final class DeadlockDetector {
     private final MonitorHost host;
     private final Map<Integer, RankReport.Stalled> stalled = new HashMap<>();
     private final NavigableMap<Integer, RankReport.StallConfirmed> confirmations = new TreeMap<>();
-    private int wave;
+    /** It starts anywhere, so that a monitor that takes over from another does not repeat that one's numbers. */
+    private int wave = (int) System.nanoTime();
+
     private boolean warned;
 
     DeadlockDetector(RankStates states, MonitorHost host) {

@@ -23,6 +23,16 @@ public final class Machine {
         }
     }
 
+    /** Returns a text that processes have in common if they reach each other over loopback: one boot, and one network namespace. */
+    public static String networkIdentity() {
+        try {
+            return Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip()
+                    + Files.readSymbolicLink(Path.of("/proc/self/ns/net"));
+        } catch (IOException notLinux) {
+            return name();
+        }
+    }
+
     public static boolean isPosix() {
         return FileSystems.getDefault().supportedFileAttributeViews().contains("posix");
     }

@@ -14,6 +14,28 @@ public final class Uninterrupted {
         T run() throws E;
     }
 
+    /** A wait that can be taken up again. */
+    @FunctionalInterface
+    public interface Wait {
+        void run() throws InterruptedException;
+    }
+
+    /** Waits to the end, and leaves the thread interrupted if it was or became so. */
+    public static void await(Wait wait) {
+        boolean interrupted = false;
+        for (boolean over = false; !over; ) {
+            try {
+                wait.run();
+                over = true;
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
     /** Does work that opens its own channel. */
     public static <T> T run(Work<T, IOException> work) throws IOException {
         return run(work, ClosedByInterruptException.class::isInstance);

@@ -1,5 +1,7 @@
 package io.weft.internal.bootstrap.launcher;
 
+import io.weft.ErrorClass;
+import io.weft.WeftException;
 import io.weft.internal.util.Encoding;
 import io.weft.internal.util.Version;
 import java.io.DataInputStream;
@@ -8,7 +10,7 @@ import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 
 /**
- * A message between a rank, a daemon and the launcher. A daemon forwards a rank's messages without unpacking them.
+ * A message between a rank, a daemon and the launcher, or between ranks that have no such launcher. A daemon forwards a rank's messages without unpacking them.
  *
  * <pre>
  *  wire version:32 | kind:8 | number:32 | length:32 | the fields, as {@link Packer} writes them
@@ -67,7 +69,7 @@ public record ControlMessage(Kind kind, int number, byte[] body) {
         READY,
         /** The rank's exit status. */
         EXITED,
-        /** The status and the message that the job fails with. */
+        /** The status and the message that the job fails with. Between ranks, the error class and the message. */
         FAILED,
         /** The hosts of a daemon that is unreachable, its own first, and the reason. */
         LOST,
@@ -80,7 +82,12 @@ public record ControlMessage(Kind kind, int number, byte[] body) {
         /** Whether it is for the standard error. The reply comes when that stream's queue has room. */
         AWAIT_ROOM,
         /** The result is the next bytes of the launcher's standard input, or none at its end. */
-        READ_INPUT
+        READ_INPUT,
+
+        /** From the rank that runs the job monitor: a notice, as bytes. */
+        NOTICE,
+        /** From that rank as it closes: the ranks that have closed, each with its final report. */
+        HANDOVER
     }
 
     public static ControlMessage of(Kind kind, int number, Object... fields) {
@@ -93,6 +100,20 @@ public record ControlMessage(Kind kind, int number, byte[] body) {
 
     public static ControlMessage refusal(Exception reason) {
         return of(Kind.REFUSED, 0, String.valueOf(reason.getMessage()));
+    }
+
+    public static ControlMessage failure(WeftException cause) {
+        return of(Kind.FAILED, 0, cause.errorClass().name(), String.valueOf(cause.getMessage()));
+    }
+
+    /** Undoes {@link #failure}. */
+    public WeftException readFailure() throws IOException {
+        Unpacker in = fields();
+        try {
+            return new WeftException(ErrorClass.valueOf(in.readString()), in.readString());
+        } catch (IllegalArgumentException e) {
+            throw new IOException("a failure of an unknown class", e);
+        }
     }
 
     public static ControlMessage read(DataInputStream in, String sender, int maxBodyBytes) throws IOException {

@@ -147,7 +147,7 @@ public final class LaunchedJob extends ProcessJob {
             }
         } catch (IOException | WeftException e) {
             if (!stopListening.isDone()) {
-                monitor.onMonitorLost(String.valueOf(e.getMessage()));
+                monitor.abort(ErrorClass.ABORTED, String.valueOf(e.getMessage()));
             }
         }
     }

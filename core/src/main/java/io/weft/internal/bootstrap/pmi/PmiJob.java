@@ -5,6 +5,8 @@ import io.weft.WeftException;
 import io.weft.internal.bootstrap.Ancestors;
 import io.weft.internal.bootstrap.Placement;
 import io.weft.internal.bootstrap.ProcessJob;
+import io.weft.internal.bootstrap.peer.PeerMonitor;
+import io.weft.internal.bootstrap.peer.RankAddress;
 import io.weft.internal.config.Setting;
 import io.weft.internal.config.Settings;
 import io.weft.internal.monitor.RankReport;
@@ -21,9 +23,13 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** A rank that another launcher has started, such as {@code srun} or the {@code mpiexec} of another MPI. */
-public final class PmiJob extends ProcessJob {
+public final class PmiJob extends ProcessJob implements PeerMonitor.Owner {
+    /** The rank that runs the job monitor needs a descriptor for each, and 1,024 is the usual limit. Larger jobs go without, unless they ask for ULFM. */
+    private static final int MOST_MONITORED = 512;
+
     private static final String JOB_KEY = "weft-job";
     private static final String ADDRESS_KEY = "weft-address";
 
@@ -38,7 +44,9 @@ public final class PmiJob extends ProcessJob {
     private final Placement hosts;
     private final int id;
     private final Secret secret;
+    private final @Nullable PeerMonitor monitor;
     private final CompletableFuture<Boolean> left = new CompletableFuture<>();
+    private final boolean tolerant;
     private volatile boolean aborted;
     private volatile boolean disconnected;
 
@@ -46,7 +54,7 @@ public final class PmiJob extends ProcessJob {
         T run() throws IOException;
     }
 
-    private PmiJob(KeyValueStore store) throws IOException {
+    private PmiJob(KeyValueStore store, Settings settings) throws IOException {
         this.store = store;
         this.hosts = store.hosts();
         String made = Version.WIRE + "-" + ((int) Secret.randomLong() & Integer.MAX_VALUE) + "-"
@@ -56,17 +64,16 @@ public final class PmiJob extends ProcessJob {
         Version.requireWire(Integer.parseInt(fields[0]), "rank 0");
         this.id = Integer.parseInt(fields[1]);
         this.secret = Secret.fromHex(fields[2]);
+        this.monitor = store.size() <= MOST_MONITORED || settings.get(Setting.FAULT_TOLERANCE)
+                ? new PeerMonitor(this, settings, this)
+                : null;
+        this.tolerant = settings.get(Setting.FAULT_TOLERANCE);
         Runtime.getRuntime().addShutdownHook(new Thread(this::onShutdown, "weft-leave"));
     }
 
     /** Joins the job that an environment describes, if any. It throws rather than make one job of each process. */
     public static Optional<ProcessJob> join(Map<String, String> environment, Settings settings) {
         Optional<String> variable = launcherVariable(environment);
-        if (variable.isPresent() && settings.get(Setting.FAULT_TOLERANCE)) {
-            throw new WeftException(
-                    ErrorClass.SETTING,
-                    settings.assignment(Setting.FAULT_TOLERANCE) + " needs a job that weft run has started");
-        }
         try {
             return variable.isEmpty()
                     ? Optional.empty()
@@ -77,7 +84,8 @@ public final class PmiJob extends ProcessJob {
                                 default ->
                                     throw new IOException(
                                             "it offers neither PMI_FD nor PMIx; give srun --mpi=pmi2 or --mpi=pmix");
-                            }));
+                            },
+                            settings));
         } catch (IOException | IllegalArgumentException | IllegalCallerException e) {
             throw new WeftException(
                     ErrorClass.UNREACHABLE,
@@ -141,33 +149,59 @@ public final class PmiJob extends ProcessJob {
 
     @Override
     public void publish(byte[] address) {
+        byte[] both = new RankAddress(address, monitor == null ? new byte[0] : monitor.address()).encode();
         ask(() -> {
-            store.share(ADDRESS_KEY, Base64.getUrlEncoder().withoutPadding().encodeToString(address));
+            store.share(ADDRESS_KEY, Base64.getUrlEncoder().withoutPadding().encodeToString(both));
             return true;
         });
+        if (monitor != null) {
+            monitor.connect();
+        }
+    }
+
+    private RankAddress lookUp(int rank) {
+        return ask(() -> RankAddress.decode(Base64.getUrlDecoder().decode(store.get(rank, ADDRESS_KEY))));
     }
 
     @Override
     public byte[] addressOf(int rank) {
-        return Base64.getUrlDecoder().decode(ask(() -> store.get(rank, ADDRESS_KEY)));
+        return lookUp(rank).transports();
+    }
+
+    @Override
+    public byte[] monitorAddressOf(int rank) {
+        return lookUp(rank).monitor();
     }
 
     @Override
     public boolean isMonitored() {
-        return false;
+        return monitor != null;
     }
 
-    /** These launchers have no job monitor, so the rank prints its own warnings. */
+    /** Without a job monitor, the rank prints its own warnings. */
     @Override
     public void report(RankReport report) {
-        if (report instanceof RankReport.Warning warning) {
+        if (monitor != null) {
+            monitor.report(report);
+        } else if (report instanceof RankReport.Warning warning) {
             printMessage(warning.text());
         } else if (report instanceof RankReport.Finalized finalized) {
             finalized.summary().leftovers().forEach(this::printMessage);
         } else if (!(report instanceof RankReport.Stalled || report instanceof RankReport.Resumed)) {
             throw new WeftException(
-                    ErrorClass.UNSUPPORTED, "revoke, shrink and agree need a job that weft run has started");
+                    ErrorClass.UNSUPPORTED,
+                    "under this launcher, shrink and agree among more than " + MOST_MONITORED
+                            + " ranks need the setting ft=ulfm");
         }
+    }
+
+    /** A launcher that has seen a rank die ends the job itself, and knows that rank's status. */
+    @Override
+    public void fail(WeftException cause, boolean reports) {
+        if (!reports || cause.errorClass() == ErrorClass.PEER_FAILED) {
+            LockSupport.parkNanos(WAIT_FOR_CAUSE.multipliedBy(reports ? 1 : 3).toNanos());
+        }
+        end(1, "ends the job: " + cause.getMessage());
     }
 
     private void printMessage(Object text) {
@@ -175,7 +209,11 @@ public final class PmiJob extends ProcessJob {
     }
 
     @Override
-    public void listen(MonitorClient monitor, boolean tolerant) {}
+    public void listen(MonitorClient client, boolean tolerant) {
+        if (monitor != null) {
+            monitor.listen(client);
+        }
+    }
 
     @Override
     protected void awaitCause() {
@@ -189,6 +227,9 @@ public final class PmiJob extends ProcessJob {
     @Override
     public void leave() {
         left.complete(true);
+        if (monitor != null) {
+            monitor.leave();
+        }
     }
 
     /** Hydra and Open MPI kill the other ranks when one exits without this. */
@@ -211,7 +252,7 @@ public final class PmiJob extends ProcessJob {
         // Another shutdown hook may be closing Weft just now.
         if (left.completeOnTimeout(false, 1, TimeUnit.SECONDS).join()) {
             disconnect();
-        } else if (System.getenv("SLURM_STEP_ID") != null) {
+        } else if (!tolerant && System.getenv("SLURM_STEP_ID") != null) {
             reportEnd(1, "exited without calling Mpi.close() or MPI.Finalize()");
         }
     }

@@ -14,6 +14,7 @@ public final class MonitorClient {
     private final TagEngine engine;
     private final Consumer<RankReport> monitor;
     private final Thread main = Thread.currentThread();
+    private final ThreadCensus census;
     private final WaitReport waitReport;
     private final StallDetector stalls;
     private final FailureState failures;
@@ -22,6 +23,7 @@ public final class MonitorClient {
             TagEngine engine, ContextNames contextNames, ThreadCensus census, Consumer<RankReport> monitor) {
         this.engine = engine;
         this.monitor = monitor;
+        this.census = census;
 
         this.waitReport = new WaitReport(engine, contextNames);
         this.stalls = new StallDetector(engine, waitReport, census, monitor);
@@ -42,6 +44,10 @@ public final class MonitorClient {
         }
     }
 
+    public ThreadCensus census() {
+        return census;
+    }
+
     public FailureState failures() {
         return failures;
     }
@@ -58,8 +64,7 @@ public final class MonitorClient {
                 return Optional.of(new RankReport.Stacks(number, stalls.threadReports(main)));
             }
             case Notice.ConfirmStall(int wave) -> engine.progress().post(() -> stalls.onConfirmStall(wave));
-            case Notice.AbortWaits(String reason) ->
-                engine.progress().abort(new Completion.Failure(ErrorClass.DEADLOCK, reason));
+            case Notice.AbortWaits(String reason) -> abort(ErrorClass.DEADLOCK, reason);
             case Notice.Gone gone -> failures.learn(gone);
             case Notice.Running running -> failures.learn(running);
             case Notice.Revoked(long context) -> failures.learnOfRevocation(context);
@@ -68,9 +73,9 @@ public final class MonitorClient {
         return Optional.empty();
     }
 
-    /** Aborts all waits, because the job monitor is unreachable. */
-    public void onMonitorLost(String reason) {
-        engine.progress().abort(new Completion.Failure(ErrorClass.ABORTED, reason));
+    /** Makes all waits throw, now and from now on. */
+    public void abort(ErrorClass errorClass, String reason) {
+        engine.progress().abort(new Completion.Failure(errorClass, reason));
     }
 
     /** Call it once the engine has sent its last frame. */

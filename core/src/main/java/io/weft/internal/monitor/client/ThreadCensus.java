@@ -1,14 +1,17 @@
 package io.weft.internal.monitor.client;
 
+import io.weft.internal.progress.ProgressEngine;
 import io.weft.internal.util.DaemonThread;
 import java.lang.management.LockInfo;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.lang.ref.ReferenceQueue;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.SynchronousQueue;
@@ -24,11 +27,17 @@ public final class ThreadCensus {
 
     private final Set<Thread> idle;
 
-    /** Null if the job has the JVM to itself. */
+    /** Of a job of threads, or else null. */
     private final @Nullable ThreadGroup group;
 
     /** The threads outside the group that may be waiting for work from it, as those of an executor do. */
     private final Set<Thread> olderWaiters = new HashSet<>();
+
+    /** Of a guest: the threads that were there when it joined. */
+    private final Set<Thread> older = new HashSet<>();
+
+    /** The threads that have made a call, wherever they come from. */
+    private final Set<Thread> callers = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
     private volatile boolean ranksHaveMadeThreads;
 
@@ -52,11 +61,33 @@ public final class ThreadCensus {
     public ThreadCensus(Set<Thread> idle, ThreadGroup group) {
         this.idle = idle;
         this.group = group;
+        noteOlderWaiters();
+    }
+
+    /**
+     * Covers the calling thread's rank in a JVM that has other work, such as an executor of Spark. It leaves out the threads that were busy with
+     * that work before, and newer ones until the rank has made a thread.
+     */
+    public static ThreadCensus ofGuest(Set<Thread> idle) {
+        ThreadCensus census = new ThreadCensus(idle);
+        census.older.addAll(allThreads());
+        census.noteOlderWaiters();
+        census.enterRankThread();
+        census.noteCaller();
+        return census;
+    }
+
+    private void noteOlderWaiters() {
         for (Thread thread : allThreads()) {
             if (thread.getState() == Thread.State.WAITING && !(thread instanceof ForkJoinWorkerThread)) {
                 olderWaiters.add(thread);
             }
         }
+    }
+
+    /** Counts the calling thread among the program's. */
+    public void noteCaller() {
+        callers.add(Thread.currentThread());
     }
 
     /** Each rank of such a job calls it on its own thread. */
@@ -74,7 +105,9 @@ public final class ThreadCensus {
             return ACTIVE;
         }
         long sum = 0;
-        for (Thread thread : allThreads()) {
+        Set<Thread> threads = new HashSet<>(allThreads());
+        threads.addAll(List.of(callers.toArray(new Thread[0])));
+        for (Thread thread : threads) {
             if (isOfProgram(thread)) {
                 ThreadInfo info = ManagementFactory.getThreadMXBean().getThreadInfo(thread.threadId());
                 if (info != null && isIdleJvmThread(thread, info)) {
@@ -98,7 +131,7 @@ public final class ThreadCensus {
         if (own == null || thread instanceof DaemonThread || idle.contains(thread)) {
             return false;
         }
-        if (group != null && !group.parentOf(own) && !olderWaiters.contains(thread)) {
+        if (!callers.contains(thread) && isUnrelated(thread, own)) {
             return false;
         }
         if (thread instanceof ForkJoinWorkerThread worker) {
@@ -106,6 +139,20 @@ public final class ThreadCensus {
         }
         // The root group holds the JVM's own threads, such as the finalizer and the signal dispatcher.
         return own.getParent() != null;
+    }
+
+    private boolean isUnrelated(Thread thread, ThreadGroup own) {
+        if (older.isEmpty()) {
+            return group != null && !group.parentOf(own) && !olderWaiters.contains(thread);
+        }
+        boolean related = older.contains(thread) ? olderWaiters.contains(thread) : ranksHaveMadeThreads;
+        return !related || waitsForAnotherRank(thread);
+    }
+
+    /** One JVM may hold several guests, which know nothing of each other. */
+    private static boolean waitsForAnotherRank(Thread thread) {
+        return Arrays.stream(thread.getStackTrace())
+                .anyMatch(frame -> frame.getClassName().equals(ProgressEngine.class.getName()));
     }
 
     private static boolean isQuiet(ForkJoinPool pool) {

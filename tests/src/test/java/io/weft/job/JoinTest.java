@@ -1,0 +1,306 @@
+package io.weft.job;
+
+import static io.weft.testing.Failures.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.weft.ErrorClass;
+import io.weft.memory.Op;
+import io.weft.messaging.SharedKey;
+import io.weft.mpi.Communicator;
+import io.weft.mpi.Mpi;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Jobs that {@link Mpi#join} makes of threads of this JVM. */
+class JoinTest {
+    private static final Duration SHORT = Duration.ofSeconds(1);
+    private static final Duration LONG = Duration.ofSeconds(100);
+
+    private final InetSocketAddress address = freeAddress();
+    private final SharedKey key = SharedKey.random();
+    private final List<FutureTask<Boolean>> started = new ArrayList<>();
+
+    interface Work {
+        void run() throws Exception;
+    }
+
+    interface RankWork {
+        void run(Mpi mpi) throws Exception;
+    }
+
+    static InetSocketAddress freeAddress() {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return (InetSocketAddress) socket.getLocalSocketAddress();
+        } catch (IOException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    private Thread start(Work work) {
+        FutureTask<Boolean> task = new FutureTask<>(() -> {
+            work.run();
+            return true;
+        });
+        started.add(task);
+        return Thread.ofPlatform().daemon().start(task);
+    }
+
+    private void awaitAll() throws InterruptedException, ExecutionException {
+        for (FutureTask<Boolean> task : started) {
+            task.get();
+        }
+    }
+
+    private Mpi join(int rank, int size, Duration limit) {
+        return Mpi.join(address, rank, size, key, limit, Map.of());
+    }
+
+    /** Rank 0 starts last. */
+    private void run(int size, Map<String, String> settings, RankWork work) throws Exception {
+        for (int number = size - 1; number >= 0; number--) {
+            int rank = number;
+            start(() -> {
+                try (Mpi mpi = Mpi.join(address, rank, size, key, LONG, settings)) {
+                    work.run(mpi);
+                }
+            });
+        }
+        awaitAll();
+    }
+
+    private void expectFailure(
+            int rank, int size, Duration limit, ErrorClass errorClass, String phrase, String... more) {
+        start(() -> assertFails(errorClass, () -> join(rank, size, limit), phrase, more));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"shm", "tcp", "udp"})
+    void ranksOfOneJvmFormAJob(String transport) throws Exception {
+        run(3, Map.of("tls", transport), mpi -> {
+            Communicator world = mpi.world();
+            assertThat(world.allReduce(world.rank() + 1, Op.SUM)).isEqualTo(6);
+            assertThat(world.splitByHost(true, 0).orElseThrow().size()).isEqualTo(3);
+        });
+    }
+
+    @Test
+    void aRankAloneIsAJob() {
+        try (Mpi mpi = Mpi.join(address, 0, 1, key)) {
+            assertThat(mpi.world().size()).isOne();
+        }
+    }
+
+    @Test
+    void badArgumentsAreRefusedAtOnce() {
+        assertFails(ErrorClass.ARGUMENT, () -> join(2, 2, LONG), "rank 2", "ranks 0 to 1");
+        assertFails(ErrorClass.ARGUMENT, () -> join(0, 5000, LONG), "1 to 4096");
+        assertFails(ErrorClass.ARGUMENT, () -> join(0, 2, Duration.ZERO), "time limit");
+        assertFails(
+                ErrorClass.ARGUMENT,
+                () -> Mpi.join(new InetSocketAddress(address.getAddress(), 0), 1, 2, key),
+                "port 0");
+    }
+
+    @Test
+    void aPortThatIsTakenIsNamed() throws IOException {
+        try (ServerSocket _ = new ServerSocket(address.getPort(), 1, address.getAddress())) {
+            assertFails(ErrorClass.ADDRESS, () -> join(0, 2, LONG), "cannot listen", ":" + address.getPort());
+        }
+    }
+
+    @Test
+    void aRankThatNeverComesIsNamedWhenTheShortestLimitIsUp() throws Exception {
+        expectFailure(0, 4, LONG, ErrorClass.TIMED_OUT, "ranks 2, 3 have not joined within 1 s");
+        expectFailure(1, 4, SHORT, ErrorClass.TIMED_OUT, "ranks 2, 3 have not joined within 1 s");
+        awaitAll();
+    }
+
+    @Test
+    void rankZeroThatNeverComesIsNamed() {
+        assertFails(
+                ErrorClass.TIMED_OUT, () -> join(1, 2, Duration.ofMillis(200)), "rank 0 has not come within 200 ms");
+    }
+
+    @Test
+    void aWrongKeyIsNamedOnEveryRank() throws Exception {
+        Duration limit = Duration.ofSeconds(2);
+        expectFailure(0, 3, limit, ErrorClass.TIMED_OUT, "rank 2 from 127.0.0.1 was refused, since the keys differ");
+        expectFailure(1, 3, limit, ErrorClass.TIMED_OUT, "rank 2 from 127.0.0.1 was refused, since the keys differ");
+        assertFails(ErrorClass.UNREACHABLE, () -> Mpi.join(address, 2, 3, SharedKey.random()), "the keys differ");
+        awaitAll();
+    }
+
+    @Test
+    void connectionsWithoutTheKeyDoNotDisturbAJob() throws Exception {
+        start(() -> join(0, 2, LONG).close());
+        assertFails(ErrorClass.UNREACHABLE, () -> Mpi.join(address, 1, 2, SharedKey.random()), "the keys differ");
+        try (Socket _ = new Socket(address.getAddress(), address.getPort());
+                Socket browser = new Socket(address.getAddress(), address.getPort())) {
+            browser.getOutputStream().write("GET /health HTTP/1.0\r\n\r\n".getBytes(StandardCharsets.US_ASCII));
+            try (Mpi mpi = join(1, 2, LONG)) {
+                assertThat(mpi.world().size()).isEqualTo(2);
+            }
+            awaitAll();
+        }
+    }
+
+    @Test
+    void aRepeatedRankIsNamedOnEveryRank() throws Exception {
+        for (int rank : new int[] {1, 1, 2, 0}) {
+            expectFailure(rank, 4, LONG, ErrorClass.ARGUMENT, "two have joined as rank 1");
+        }
+        awaitAll();
+    }
+
+    @Test
+    void differingSizesAreNamedOnEveryRank() throws Exception {
+        for (int rank = 2; rank >= 0; rank--) {
+            expectFailure(rank, rank == 2 ? 4 : 3, LONG, ErrorClass.ARGUMENT, "rank 0 gives 3, and rank 2 gives 4");
+        }
+        awaitAll();
+    }
+
+    @Test
+    void aRankThatCannotOpenItsTransportsFailsAll() throws Exception {
+        expectFailure(0, 2, LONG, ErrorClass.UNREACHABLE, "rank 1: no transport reaches");
+        assertFails(
+                ErrorClass.UNREACHABLE,
+                () -> Mpi.join(address, 1, 2, key, LONG, Map.of("tls", "self")),
+                "no transport reaches");
+        awaitAll();
+    }
+
+    @Test
+    void anInterruptEndsTheWaitAndFreesTheAddress() throws Exception {
+        Thread waiting = start(() -> {
+            assertFails(ErrorClass.INTERRUPTED, () -> join(0, 2, LONG), "interrupted");
+            assertThat(Thread.interrupted()).isTrue();
+        });
+        assertFails(ErrorClass.UNREACHABLE, () -> Mpi.join(address, 1, 2, SharedKey.random()), "the keys differ");
+        waiting.interrupt();
+        awaitAll();
+        join(0, 1, LONG).close();
+    }
+
+    @Test
+    void aDeadlockIsReportedAlsoAfterRankZeroHasClosed() throws Exception {
+        run(3, Map.of(), mpi -> {
+            Communicator world = mpi.world();
+            if (world.rank() > 0) {
+                assertFails(
+                        ErrorClass.DEADLOCK,
+                        () -> world.receive(new int[1], 3 - world.rank(), 7),
+                        "deadlock",
+                        "tag 7",
+                        "JoinTest");
+            }
+        });
+    }
+
+    @Test
+    void anOlderThreadThatWillYetSendPreventsADeadlockReport() throws Exception {
+        try (ExecutorService pool = Executors.newSingleThreadExecutor()) {
+            Thread worker = pool.submit(Thread::currentThread).get();
+            while (worker.getState() != Thread.State.WAITING) {
+                Thread.onSpinWait();
+            }
+            run(1, Map.of(), mpi -> {
+                var _ = pool.submit(() -> {
+                    Thread.sleep(3000);
+                    mpi.world().send(new int[] {5}, 0, 0);
+                    return true;
+                });
+                int[] value = new int[1];
+                mpi.world().receive(value, 0, 0);
+                assertThat(value).containsExactly(5);
+            });
+        }
+    }
+
+    @Test
+    void anAbortEndsTheWaitsOfAllRanksAndNotTheJvm() throws Exception {
+        run(3, Map.of(), mpi -> {
+            Communicator world = mpi.world();
+            assertFails(
+                    ErrorClass.ABORTED,
+                    () -> {
+                        if (world.rank() == 1) {
+                            world.abort(9);
+                        }
+                        world.receive(new int[1], 1, 0);
+                    },
+                    "rank 1 aborted the job with status 9");
+        });
+    }
+
+    @Test
+    void survivorsAgreeWhileOneLeaderAfterAnotherCrashes() throws Exception {
+        int size = 5;
+        List<CompletableFuture<List<Integer>>> seen = List.of(new CompletableFuture<>(), new CompletableFuture<>());
+        run(size, Map.of(), mpi -> {
+            Communicator world = mpi.world();
+            int rank = world.rank();
+            List<Integer> results = new ArrayList<>();
+            for (int round = 0; round < 60; round++) {
+                if (rank < 3 && round == 10 + 10 * rank) {
+                    var _ = world.agreeAsync(~(1 << rank));
+                    assertThatThrownBy(mpi::crash).hasMessageContaining("has crashed");
+                    return;
+                }
+                results.add(world.agree(~(1 << rank)).flags());
+            }
+            assertThat(results.getFirst()).isEqualTo(~0b11111);
+            assertThat(results.getLast()).isEqualTo(~0b11000);
+            seen.get(rank - 3).complete(results);
+            Communicator rest = world.shrink();
+            assertThat(rest.allReduce(rank, Op.SUM)).isEqualTo(7);
+        });
+        assertThat(seen.get(0).get()).isEqualTo(seen.get(1).get());
+    }
+
+    @Test
+    void ranksGoOnWhileOthersCloseInTurn() throws Exception {
+        List<CountDownLatch> closed = List.of(new CountDownLatch(1), new CountDownLatch(1), new CountDownLatch(1));
+        for (int number = 0; number < 3; number++) {
+            int rank = number;
+            start(() -> {
+                try (Mpi mpi = join(rank, 3, LONG)) {
+                    if (rank > 0) {
+                        closed.get(rank - 1).await();
+                        assertThat(mpi.self().agree(rank).flags()).isEqualTo(rank);
+                        assertThat(mpi.world().failedRanks().size()).isZero();
+                    }
+                }
+                closed.get(rank).countDown();
+            });
+        }
+        awaitAll();
+    }
+
+    @Test
+    void theLastRankToCloseLearnsOfMismatchedCollectives() {
+        assertThatThrownBy(() -> run(
+                        2,
+                        Map.of("tls", "tcp"),
+                        mpi -> mpi.world().broadcast(new int[1], mpi.world().rank())))
+                .hasMessageContaining("mismatch");
+    }
+}
