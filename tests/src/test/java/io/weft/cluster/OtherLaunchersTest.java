@@ -49,11 +49,14 @@ class OtherLaunchersTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"pmi2", "pmix"})
-    void survivorsOfRankZeroShrinkAndGoOn(String protocol) {
-        Outcome outcome = Testbed.slurm(
-                        "WEFT_FT=ulfm srun -N2 --mpi=" + protocol + " -n 3 $WORK survive </dev/null || true")
-                .run();
+    @ValueSource(
+            strings = {
+                "srun -N2 --mpi=pmi2",
+                "$PEERS/openmpi/bin/mpirun --allow-run-as-root --oversubscribe --with-ft ulfm"
+            })
+    void survivorsOfRankZeroShrinkAndGoOn(String launcher) {
+        String script = "WEFT_FT=ulfm timeout -s KILL 60 " + launcher + " -n 3 $WORK survive </dev/null || true";
+        Outcome outcome = (launcher.startsWith("srun") ? Testbed.slurm(script) : Testbed.hosts(script)).run();
         assertThat(outcome.succeeded().lines())
                 .as(outcome.errors())
                 .filteredOn("2 survivors, sum 3"::equals)
