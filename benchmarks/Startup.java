@@ -19,7 +19,8 @@ final class Startup {
             world.barrier();
             long now = System.currentTimeMillis();
             long pid = ProcessHandle.current().pid();
-            boolean firstOfJvm = world.allGatherObjects(pid).indexOf(pid) == world.rank();
+            long[] pids = world.allGather(pid);
+            boolean firstOfJvm = world.rank() == 0 || pids[world.rank() - 1] != pid;
             long start = firstOfJvm ? ManagementFactory.getRuntimeMXBean().getStartTime() : now;
             long millis = world.allReduce(now, Op.MAX) - world.allReduce(start, Op.MIN);
             long kibibytes = world.allReduce(firstOfJvm ? kibibytes() : 0, Op.SUM);

@@ -102,6 +102,31 @@ class JoinTest {
     }
 
     @Test
+    void anEncryptedJobOutlivesItsLeader() throws Exception {
+        run(3, Map.of("tls", "tcp", "encrypt", "on", "host_timeout", "1s"), mpi -> {
+            Communicator world = mpi.world();
+            world.barrier();
+            if (world.rank() == 0) {
+                // The other ranks' reads run into their time limit meanwhile.
+                Thread.sleep(700);
+                assertThatThrownBy(mpi::crash).hasMessageContaining("has crashed");
+            } else {
+                assertThat(world.shrink().allReduce(world.rank(), Op.SUM)).isEqualTo(3);
+            }
+        });
+    }
+
+    @Test
+    void aRankThatWouldSendInTheClearIsRefused() throws Exception {
+        start(() -> assertFails(
+                ErrorClass.TIMED_OUT,
+                () -> Mpi.join(address, 0, 2, key, SHORT, Map.of("encrypt", "on")),
+                "rank 1 has not joined"));
+        assertFails(ErrorClass.UNREACHABLE, () -> join(1, 2, LONG), "only one side has encrypt=on");
+        awaitAll();
+    }
+
+    @Test
     void aRankAloneIsAJob() {
         try (Mpi mpi = Mpi.join(address, 0, 1, key)) {
             assertThat(mpi.world().size()).isOne();

@@ -1,5 +1,6 @@
 package io.weft.examples;
 
+import io.weft.memory.Buf;
 import io.weft.memory.Op;
 import io.weft.messaging.SharedKey;
 import io.weft.mpi.Mpi;
@@ -102,13 +103,12 @@ public final class SparkTraining {
         try (Mpi mpi = Mpi.join(addressOfRankZero(task), task.partitionId(), task.numPartitions(), SharedKey.of(key))) {
             double[] weights = new double[WEIGHTS];
             double[] gradient = new double[WEIGHTS];
-            double[] total = new double[WEIGHTS];
             long start = System.nanoTime();
             for (int step = 0; step < STEPS; step++) {
                 Arrays.fill(gradient, 0);
                 own.forEach(sample -> sample.addGradient(weights, gradient));
-                mpi.world().allReduce(gradient, total, Op.SUM);
-                descend(weights, total);
+                mpi.world().allReduce(Buf.of(gradient), Op.SUM);
+                descend(weights, gradient);
             }
             Model model = new Model(weights, secondsSince(start));
             return (task.partitionId() == 0 ? List.of(model) : List.<Model>of()).iterator();

@@ -23,16 +23,19 @@ public final class ControlConnection implements AutoCloseable {
 
     private final ControlSockets owner;
     private final Socket socket;
+    private final Socket stream;
     private final ControlHandshake peer;
     private final DataInputStream in;
     private final BlockingQueue<byte[]> outgoing = new LinkedBlockingQueue<>();
     private volatile boolean hasSent;
 
-    ControlConnection(ControlSockets owner, Socket socket, ControlHandshake peer) throws IOException {
+    /** The stream is the socket itself, or TLS over it. */
+    ControlConnection(ControlSockets owner, Socket socket, Socket stream, ControlHandshake peer) throws IOException {
+        this.stream = stream;
         this.owner = owner;
         this.socket = socket;
         this.peer = peer;
-        this.in = new DataInputStream(new BufferedInputStream(new FilterInputStream(socket.getInputStream()) {
+        this.in = new DataInputStream(new BufferedInputStream(new FilterInputStream(stream.getInputStream()) {
             @Override
             public int read(byte[] bytes, int offset, int length) throws IOException {
                 while (true) {
@@ -79,9 +82,9 @@ public final class ControlConnection implements AutoCloseable {
         try {
             for (byte[] bytes = outgoing.take(); bytes.length > 0; bytes = outgoing.take()) {
                 hasSent = true;
-                socket.getOutputStream().write(bytes);
+                stream.getOutputStream().write(bytes);
             }
-            socket.shutdownOutput();
+            stream.shutdownOutput();
         } catch (IOException | InterruptedException e) {
             // The thread that receives finds the failure too.
         }

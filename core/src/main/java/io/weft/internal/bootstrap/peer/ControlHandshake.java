@@ -22,9 +22,11 @@ import java.nio.ByteBuffer;
  *
  * @param rank the other side's
  * @param port where the other side listens, or 0
+ * @param encrypts whether TLS follows, which the magic shows
  */
-record ControlHandshake(int rank, int port) {
+record ControlHandshake(int rank, int port, boolean encrypts) {
     private static final int MAGIC = 0x57454643;
+    private static final int MAGIC_BEFORE_TLS = MAGIC + 1;
     private static final int NONCE = 4 * Integer.BYTES;
 
     /** The listener's side is told of the rank that a client with another secret has claimed to be. */
@@ -43,11 +45,15 @@ record ControlHandshake(int rank, int port) {
         DataInputStream in = new DataInputStream(socket.getInputStream());
         byte[] nonce = Secret.nonce();
         socket.getOutputStream().write(own.greeting(nonce));
-        if (in.readInt() != MAGIC) {
-            throw new ProtocolException("what listens there is not a rank that joins a job");
+        int magic = in.readInt();
+        if (magic != MAGIC && magic != MAGIC_BEFORE_TLS) {
+            throw new ProtocolException("the other side is not a rank that joins a job");
         }
         Version.requireWire(in.readInt(), "the other side");
-        ControlHandshake other = new ControlHandshake(in.readInt(), in.readInt());
+        ControlHandshake other = new ControlHandshake(in.readInt(), in.readInt(), magic == MAGIC_BEFORE_TLS);
+        if (other.encrypts != own.encrypts) {
+            throw new ProtocolException("only one side has encrypt=on");
+        }
         byte[] theirNonce = read(in, Secret.NONCE_BYTES);
         byte[] proof = secret.prove(theirNonce, own.statement(nonce, client));
         if (client) {
@@ -65,7 +71,7 @@ record ControlHandshake(int rank, int port) {
 
     private byte[] greeting(byte[] nonce) {
         return ByteBuffer.allocate(NONCE + nonce.length)
-                .putInt(MAGIC)
+                .putInt(encrypts ? MAGIC_BEFORE_TLS : MAGIC)
                 .putInt(Version.WIRE)
                 .putInt(rank)
                 .putInt(port)

@@ -4,6 +4,7 @@ import io.weft.internal.config.Setting;
 import io.weft.internal.config.Settings;
 import io.weft.internal.util.DaemonThread;
 import io.weft.internal.util.Secret;
+import io.weft.internal.util.Tls;
 import io.weft.internal.util.Uninterrupted;
 import java.io.Closeable;
 import java.io.IOException;
@@ -164,10 +165,12 @@ public final class ControlSockets implements AutoCloseable {
         socket.setTcpNoDelay(true);
         keepAlive(socket);
         ServerSocket own = listener;
-        ControlHandshake self = new ControlHandshake(rank, own == null ? 0 : own.getLocalPort());
+        ControlHandshake self =
+                new ControlHandshake(rank, own == null ? 0 : own.getLocalPort(), settings.get(Setting.ENCRYPT));
         ControlHandshake peer = ControlHandshake.run(socket, secret, self, client);
+        Socket stream = self.encrypts() ? Tls.secure(socket, secret, client) : socket;
         socket.setSoTimeout(silenceMillis);
-        ControlConnection connection = new ControlConnection(this, socket, peer);
+        ControlConnection connection = new ControlConnection(this, socket, stream, peer);
         connections.add(connection);
         if (closed) {
             connection.finish();
