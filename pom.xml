@@ -345,6 +345,7 @@
                   <include>mpi</include>
                   <include>mpjbuf</include>
                   <include>mpjdev</include>
+                  <include>xdev</include>
                 </includes>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>

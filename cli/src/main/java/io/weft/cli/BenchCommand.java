@@ -154,7 +154,7 @@ final class BenchCommand implements Callable<Integer> {
 
     private static void require(boolean holds, String otherwise) {
         if (!holds) {
-            throw new LaunchException(LaunchException.USAGE, otherwise);
+            throw LaunchException.usage(otherwise);
         }
     }
 }

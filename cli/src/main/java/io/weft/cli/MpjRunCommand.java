@@ -141,7 +141,13 @@ final class MpjRunCommand implements Callable<Integer> {
             words.addAll(List.of("--host", "localhost", "-x", Setting.LAUNCH_AGENT.variable() + "=ssh"));
         } else if (machines != null) {
             // Ranks beyond the slots are spread evenly and in blocks, which is what MPJ Express does.
-            for (Host host : Allocation.withOneSlotByDefault(HostLists.ofFile(machines))) {
+            List<Host> hosts = Allocation.withOneSlotByDefault(HostLists.ofFile(machines));
+            if (hosts.stream()
+                    .anyMatch(host -> host.port() != 0 || !host.binding().isEmpty())) {
+                // Only a file can say these.
+                words.addAll(List.of("--hostfile", machines.toString()));
+            }
+            for (Host host : hosts) {
                 String name = host.name().contains(":") ? "[" + host.name() + "]" : host.name();
                 words.addAll(List.of("--host", name + ":" + host.slots()));
             }
@@ -162,22 +168,21 @@ final class MpjRunCommand implements Callable<Integer> {
     private void check() {
         jvmOptions.forEach(MpjRunCommand::checkUnmatched);
         if (device != null && !DEVICES.containsKey(device)) {
-            throw new LaunchException(
-                    LaunchException.USAGE,
+            throw LaunchException.usage(
                     "-dev is one of " + String.join(", ", new TreeSet<>(DEVICES.keySet())) + ", not " + device);
         }
         if (folder != null && !Files.isDirectory(folder)) {
-            throw new LaunchException(LaunchException.USAGE, "-wdir " + folder + " is no folder");
+            throw LaunchException.usage("-wdir " + folder + " is no folder");
         }
     }
 
     private static void checkUnmatched(String option) {
         String reason = YARN_OPTION.matcher(option).matches() ? "Weft does not run on YARN" : REFUSED.get(option);
         if (reason != null) {
-            throw new LaunchException(LaunchException.USAGE, option + " is not supported: " + reason);
+            throw LaunchException.usage(option + " is not supported: " + reason);
         }
         if (!JVM_OPTION.matcher(option).matches()) {
-            throw new LaunchException(LaunchException.USAGE, option + " is an option of neither mpjrun nor the JVM");
+            throw LaunchException.usage(option + " is an option of neither mpjrun nor the JVM");
         }
     }
 }

@@ -79,8 +79,7 @@ final class PerfCommand implements Runnable {
     @Override
     public void run() {
         if (port < 0 || port > HIGHEST_PORT || iterations < 1 || (warmUp != null && warmUp < 0)) {
-            throw new LaunchException(
-                    LaunchException.USAGE, "-p must be from 0 to 65535, -n at least 1, and -w not negative");
+            throw LaunchException.usage("-p must be from 0 to 65535, -n at least 1, and -w not negative");
         }
         TestParameters parameters = new TestParameters(kind, size, window);
         if (server != null) {

@@ -126,6 +126,8 @@ class SchedulersTest {
                                 weft javac --mpj Where.java
                                 mpjrun -Drun=machines -np 3 -dev niodev Where
                                 mpjrun -Drun=file -np 1 -dev hybdev -machinesfile others Where
+                                echo 'node3 port=1' >closed
+                                mpjrun -np 1 -machinesfile closed Where 2>&1 | grep -o 'node3 port 1'
                                 mpjrun -Drun=allocation Where
                                 mpjrun -Drun=multicore -np 1 -dev multicore Where
                                 """).in(folder).run().succeeded().lines())
@@ -134,6 +136,7 @@ class SchedulersTest {
                         "machines 1/3 node1",
                         "machines 2/3 node2",
                         "file 0/1 node3",
+                        "node3 port 1",
                         "allocation 0/3 node2",
                         "allocation 1/3 node3",
                         "allocation 2/3 node3",

@@ -79,7 +79,7 @@ public final class Allocation {
                 }
             }
         } catch (IOException e) {
-            throw new LaunchException(LaunchException.USAGE, GRID_ENGINE_FILE + ": cannot read the hostfile " + file);
+            throw LaunchException.usage(GRID_ENGINE_FILE + ": cannot read the hostfile " + file);
         }
         return ofPairs(GRID_ENGINE_FILE, pairs);
     }
@@ -87,15 +87,14 @@ public final class Allocation {
     /** The words are each host's name and then its slots. */
     private static List<Host> ofPairs(String variable, List<String> words) {
         if (words.size() < 2) {
-            throw new LaunchException(LaunchException.USAGE, variable + " names no host with its slots");
+            throw LaunchException.usage(variable + " names no host with its slots");
         }
         Map<String, Integer> slots = new LinkedHashMap<>();
         for (int i = 0; i < words.size(); i += 2) {
             String name = words.get(i);
             String count = i + 1 < words.size() ? words.get(i + 1) : "";
             if (!name.matches("\\w[\\w.-]*") || !count.matches("\\d{1,6}")) {
-                throw new LaunchException(
-                        LaunchException.USAGE,
+                throw LaunchException.usage(
                         variable + ": '" + (name + " " + count).strip() + "' is not a host and its slots");
             }
             slots.merge(Host.canonical(name), Integer.valueOf(count), Integer::sum);

@@ -97,7 +97,7 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
         Failure failure = state.awaitOutcome();
         stop();
         explain(failure);
-        return failure == null ? 0 : failure.status();
+        return statusAfterOutput(failure);
     }
 
     /** Compiles a program if it is a source file. */
@@ -145,6 +145,10 @@ public final class JobLauncher implements Supervisor, AutoCloseable {
         if (trace != null) {
             trace.write();
         }
+        return statusAfterOutput(failure);
+    }
+
+    private int statusAfterOutput(@Nullable Failure failure) throws InterruptedException {
         Failure loss = flushOutput();
         if (!Objects.equals(loss, failure)) {
             explain(loss);

@@ -1,6 +1,7 @@
 package io.weft.cli.launch;
 
 import io.weft.cli.hosts.Scheduler;
+import io.weft.cli.program.SearchPath;
 import io.weft.internal.config.McaParameters;
 import io.weft.internal.config.Setting;
 import io.weft.internal.config.Settings;
@@ -117,14 +118,8 @@ record LaunchAgent(List<String> shell, List<String> wrapper, boolean nests) {
 
     /** Looks in a folder unless that is empty, and then on the PATH. */
     private static Optional<String> find(String command, String folder, Map<String, String> environment) {
-        String folders = folder + File.pathSeparator + environment.getOrDefault("PATH", "");
-        for (String each : folders.split(File.pathSeparator, -1)) {
-            Path file = (command.contains(File.separator) ? Path.of(command) : Path.of(each, command)).toAbsolutePath();
-            if (!each.isEmpty() && Files.isRegularFile(file) && Files.isExecutable(file)) {
-                return Optional.of(file.toString());
-            }
-        }
-        return Optional.empty();
+        String path = environment.getOrDefault("PATH", "/usr/bin");
+        return SearchPath.find(command, folder.isEmpty() ? path : folder + File.pathSeparator + path, Path.of(""));
     }
 
     private static List<String> words(String text) {

@@ -35,8 +35,7 @@ final class ModulePath {
                             "--add-modules=" + CORE,
                             "--enable-native-access=" + CORE));
         } catch (FindException e) {
-            throw new LaunchException(
-                    LaunchException.USAGE, "cannot read the module path " + path + ": " + e.getMessage());
+            throw LaunchException.usage("cannot read the module path " + path + ": " + e.getMessage());
         }
     }
 }

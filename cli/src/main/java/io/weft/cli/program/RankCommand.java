@@ -68,9 +68,7 @@ public final class RankCommand {
             if (main == words.size()
                     || words.get(main).startsWith("-")
                     || words.get(main).endsWith(".java")) {
-                throw new LaunchException(
-                        LaunchException.USAGE,
-                        "--ranks-per-jvm needs a .java file, a jar or a main class as the program");
+                throw LaunchException.usage("--ranks-per-jvm needs a .java file, a jar or a main class as the program");
             }
             List<String> all = new ArrayList<>(words);
             // This JVM has only the core on its class path.
@@ -89,8 +87,7 @@ public final class RankCommand {
         /** Returns the line of a JVM that waits for a debugger on loopback. */
         public Line debugged(int port) {
             if (!isJava) {
-                throw new LaunchException(
-                        LaunchException.USAGE, "--debug needs a .java file, a jar or a main class as the program");
+                throw LaunchException.usage("--debug needs a .java file, a jar or a main class as the program");
             }
             return with("-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,address=127.0.0.1:" + port);
         }
@@ -184,7 +181,7 @@ public final class RankCommand {
     private Path folder() {
         Path folder = Path.of(Objects.requireNonNullElse(program.folder(), program.origin()));
         if (program.folder() != null && !Files.isDirectory(folder)) {
-            throw new LaunchException(LaunchException.USAGE, "there is no folder " + folder);
+            throw LaunchException.usage("there is no folder " + folder);
         }
         return Files.isDirectory(folder) ? folder : Path.of(".");
     }
@@ -301,12 +298,11 @@ public final class RankCommand {
             Manifest manifest = file.getManifest();
             String main = manifest == null ? null : manifest.getMainAttributes().getValue(Attributes.Name.MAIN_CLASS);
             if (main == null) {
-                throw new LaunchException(
-                        LaunchException.USAGE, jar + " names no Main-Class; name one, as in -cp " + jar + " Main");
+                throw LaunchException.usage(jar + " names no Main-Class; name one, as in -cp " + jar + " Main");
             }
             return main.strip();
         } catch (IOException e) {
-            throw new LaunchException(LaunchException.USAGE, jar + " is not a readable jar: " + e.getMessage());
+            throw LaunchException.usage(jar + " is not a readable jar: " + e.getMessage());
         }
     }
 
@@ -324,14 +320,9 @@ public final class RankCommand {
         if (name.contains(File.separator)) {
             return existing(name).toString();
         }
-        for (String folder : (path() + File.pathSeparator + ".").split(File.pathSeparator, -1)) {
-            Path file = folder().resolve(folder).resolve(name).toAbsolutePath();
-            if (Files.isRegularFile(file) && Files.isExecutable(file)) {
-                return file.toString();
-            }
-        }
-        throw new LaunchException(
-                LaunchException.NOT_FOUND,
-                "there is no command " + name + "; to run a class, give its class path, as in -cp . " + name);
+        return SearchPath.find(name, path() + File.pathSeparator + ".", folder())
+                .orElseThrow(() -> new LaunchException(
+                        LaunchException.NOT_FOUND,
+                        "there is no command " + name + "; to run a class, give its class path, as in -cp . " + name));
     }
 }

@@ -119,7 +119,7 @@ public final class SourceCompiler {
                 return name;
             }
         }
-        throw new LaunchException(LaunchException.USAGE, source + " has no main method");
+        throw LaunchException.usage(source + " has no main method");
     }
 
     private static boolean isMain(Tree member) {

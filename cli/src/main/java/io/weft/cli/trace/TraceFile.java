@@ -24,8 +24,7 @@ public final class TraceFile {
     public TraceFile(Path file) {
         String name = String.valueOf(file.getFileName());
         if (!name.endsWith(PAGE) && !name.endsWith(JSON)) {
-            throw new LaunchException(
-                    LaunchException.USAGE,
+            throw LaunchException.usage(
                     "a trace's name ends in " + PAGE + " for a page or " + JSON + " for Perfetto, unlike " + file);
         }
         this.file = file;
@@ -39,7 +38,7 @@ public final class TraceFile {
                 Files.delete(recording);
             }
         } catch (IOException e) {
-            throw new LaunchException(LaunchException.USAGE, "cannot write to " + folder + ": " + e);
+            throw LaunchException.usage("cannot write to " + folder + ": " + e);
         }
     }
 
