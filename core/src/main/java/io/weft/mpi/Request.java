@@ -10,6 +10,7 @@ import io.weft.internal.progress.Condition;
 import io.weft.internal.progress.Wait;
 import io.weft.internal.progress.Waiter;
 import io.weft.internal.tag.Receive;
+import io.weft.internal.tag.Send;
 import io.weft.internal.tag.Transfer;
 import io.weft.memory.ElementType;
 import java.time.Duration;
@@ -256,6 +257,24 @@ public sealed class Request permits PersistentRequest, ResultRequest {
                 return activity != null && activity.cancel();
             }
             return true;
+        } finally {
+            owner.caller.unlock();
+        }
+    }
+
+    /**
+     * Is {@link #cancel}, and also asks the receiver of a long or a synchronous send to drop the message if it has not matched it. The
+     * receiver answers inside any call of Weft. Only {@link Status#isCancelled} tells the outcome.
+     */
+    public final void requestCancel() {
+        if (cancel()) {
+            return;
+        }
+        owner.caller.lock();
+        try {
+            if (transfer instanceof Send send) {
+                send.requestCancel();
+            }
         } finally {
             owner.caller.unlock();
         }

@@ -18,6 +18,29 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 class PointToPointTest extends Suite {
+    @MpiTest
+    void theReceiverGivesBackASendThatItHasNotMatched(Communicator world) {
+        Request kept = world.sendAsync(Buf.of(new int[] {1}), next(world), TAG, SendMode.SYNCHRONOUS);
+        Request recalled = world.sendAsync(Buf.of(new int[] {2}), next(world), TAG, SendMode.SYNCHRONOUS);
+        Request matched = world.sendAsync(Buf.of(new int[] {3}), next(world), TAG + 1, SendMode.SYNCHRONOUS);
+        world.probe(previous(world), TAG + 1);
+        int[] got = new int[1];
+        Request receive = world.receiveAsync(got, previous(world), TAG + 1);
+        world.barrier();
+        matched.requestCancel();
+        recalled.requestCancel();
+        assertThat(recalled.await().isCancelled()).isTrue();
+        assertThat(matched.await().isCancelled()).isFalse();
+        receive.await();
+        assertThat(got).containsExactly(3);
+
+        world.barrier();
+        world.receive(got, previous(world), TAG);
+        assertThat(got).containsExactly(1);
+        assertThat(kept.await().isCancelled()).isFalse();
+        assertThat(world.tryProbe(previous(world), TAG)).isEmpty();
+    }
+
     @MpiTest(ranks = {1, 2, 3})
     void aMessageOfAnySizeArrivesWhole(Communicator world) {
         for (int size : SIZES) {

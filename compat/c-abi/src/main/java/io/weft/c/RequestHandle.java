@@ -102,7 +102,7 @@ class RequestHandle extends Handle {
     }
 
     void cancel() {
-        boolean _ = request.cancel();
+        request.requestCancel();
     }
 
     /** Lets it go on unwatched. */

@@ -11,6 +11,8 @@ package io.weft.internal.tag;
  *  DATA      receive id                                      the next piece
  *  DONE      send id   receive id, or 0 if the receiver waits for no answer
  *  DROPPED   send id
+ *  CANCEL    send id
+ *  CANCELLED send id
  *  BROKEN    receive id, or 0 for the last EAGER
  *  THROTTLE  1 to start, 0 to stop
  *  NUDGE
@@ -43,6 +45,9 @@ final class Frames {
 
     /** The sender is closing in good order. Only ranks of different jobs need it, since no launcher watches both. */
     static final int GOODBYE = 13;
+
+    /** The sender of an RTS wants it back, and the receiver agrees if no receive has matched it. */
+    static final int CANCEL = 14, CANCELLED = 15;
 
     static final int RTS_SEND_ID = 0;
     static final int RTS_SIZE = 8;

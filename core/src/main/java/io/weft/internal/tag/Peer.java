@@ -322,6 +322,8 @@ public final class Peer implements FrameSink, RingReader.Owner {
             case Frames.DATA -> engine.rendezvous.onData(this, a, memory, offset, length);
             case Frames.DONE -> engine.rendezvous.onDone(this, a, b);
             case Frames.DROPPED -> engine.rendezvous.onDropped(this, a);
+            case Frames.CANCEL -> engine.rendezvous.onCancel(this, a, engine.matcher.unexpected);
+            case Frames.CANCELLED -> engine.rendezvous.onCancelled(this, a);
             case Frames.CREDIT_REQUEST -> {
                 pending.control(Frames.CREDIT, engine.creditPerPeer(), 0, 0);
                 yield true;

@@ -182,6 +182,32 @@ final class Rendezvous {
         return onDone(from, sendId, 0);
     }
 
+    void sendCancel(Send send) {
+        if (send.equals(open.get(send.id))) {
+            send.peer().pending.control(Frames.CANCEL, send.id, 0, 0);
+        }
+    }
+
+    /** A message that has been matched needs no answer, since its CTS or its DONE ends the send. */
+    boolean onCancel(Peer from, long sendId, UnexpectedQueue waiting) {
+        for (UnexpectedMessage message :
+                waiting.toList(each -> sendId != 0 && each.sendId == sendId && from.equals(each.peer))) {
+            waiting.remove(message);
+            unexpected.free(message);
+            from.pending.control(Frames.CANCELLED, sendId, 0, 0);
+        }
+        return sendId != 0;
+    }
+
+    boolean onCancelled(Peer from, long sendId) {
+        if (!(find(from, sendId) instanceof Send send)) {
+            return false;
+        }
+        unregister(from, send);
+        send.fail(new Completion.Failure(ErrorClass.CANCELLED, "it was cancelled"));
+        return true;
+    }
+
     boolean onBroken(Peer from, long receiveId, Completion.Failure failure) {
         if (!(find(from, receiveId) instanceof Receive receive)) {
             return false;

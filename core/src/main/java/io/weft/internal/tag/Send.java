@@ -42,6 +42,11 @@ public final class Send extends Transfer {
         return withdrawn;
     }
 
+    /** Asks the receiver to drop a message whose RTS it has and has not matched. If it does, the send fails as cancelled. */
+    public void requestCancel() {
+        engine.rendezvous.sendCancel(this);
+    }
+
     @Override
     public boolean explain(List<Wait> waits) {
         if (!isMet()) {
