@@ -97,7 +97,12 @@ record TypeMap(
                 .filter(block -> block.item.marked)
                 .map(block -> block.cover(block.item.bounds))
                 .reduce(Range::span);
-        Range padded = new Range(data.lower, Math.addExact(data.upper, Math.floorMod(-data.length(), alignment)));
+        // Each item keeps its padding, so that memory of the whole's extent holds an array of any part.
+        Range filled = blocks.stream()
+                .map(block -> block.cover(block.item.bounds))
+                .reduce(Range::span)
+                .orElse(Range.NONE);
+        Range padded = new Range(filled.lower, Math.addExact(filled.upper, Math.floorMod(-filled.length(), alignment)));
         Shape shape = Shape.sequence(blocks.stream()
                 .map(block -> Shape.repeat(block.count, block.stride, block.item.shape)
                         .shifted(block.displacement))

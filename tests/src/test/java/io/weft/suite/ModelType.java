@@ -18,6 +18,10 @@ import java.util.stream.LongStream;
 record ModelType(Datatype type, List<Entry> map, String recipe) {
     private static final int LOWER_MARKER = -1;
     private static final int UPPER_MARKER = -2;
+
+    /** The end of a part's extent, which the standard forgets and Open MPI keeps. It matters only if the part is not aligned. */
+    private static final int END_OF_PADDING = -3;
+
     private static final List<Datatype> BASICS =
             List.of(Datatype.BYTE, Datatype.SHORT, Datatype.INT, Datatype.LONG, Datatype.DOUBLE);
 
@@ -49,7 +53,8 @@ record ModelType(Datatype type, List<Entry> map, String recipe) {
 
     long extent() {
         long alignment = elements().stream().mapToLong(Entry::bytes).max().orElse(1);
-        long padded = Math.ceilDiv(end() - lowerBound(), alignment) * alignment;
+        long filled = markers(END_OF_PADDING).max().orElse(end());
+        long padded = Math.ceilDiv(filled - lowerBound(), alignment) * alignment;
         return markers(UPPER_MARKER).map(at -> at - lowerBound()).max().orElse(padded);
     }
 
@@ -60,10 +65,15 @@ record ModelType(Datatype type, List<Entry> map, String recipe) {
     /** Returns the entries of so many items, of which the first has its origin at a displacement. */
     List<Entry> items(long count, long displacement) {
         long extent = extent();
+        long paddedEnd = lowerBound() + extent;
+        boolean hasElements = size() > 0;
         List<Entry> entries = new ArrayList<>();
         for (long i = 0; i < count; i++) {
             for (Entry entry : map) {
                 entries.add(new Entry(entry.bytes, entry.at + displacement + i * extent));
+            }
+            if (hasElements) {
+                entries.add(new Entry(END_OF_PADDING, paddedEnd + displacement + i * extent));
             }
         }
         return entries;
