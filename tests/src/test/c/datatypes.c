@@ -171,11 +171,30 @@ static void a_number_is_one_element(void) {
     count_elements(MPI_C_FLOAT_COMPLEX, 1, (int[]){8});
 }
 
+static int has_bounds(MPI_Datatype type, MPI_Aint lower, MPI_Aint upper) {
+    MPI_Aint lb, ub, extent;
+    MPI_Type_lb(type, &lb);
+    MPI_Type_ub(type, &ub);
+    MPI_Type_extent(type, &extent);
+    return lb == lower && ub == upper && extent == upper - lower;
+}
+
+/* The first two are the example of MPI 2.2. A marker outlasts data that lies beyond it, and sets only its own bound. */
+static void markers_set_bounds(void) {
+    MPI_Datatype marked, twice, ended = two(MPI_INT, 6, MPI_UB);
+    MPI_Type_struct(3, ((int[]){1, 1, 1}), ((MPI_Aint[]){-3, 0, 6}), ((MPI_Datatype[]){MPI_LB, MPI_INT, MPI_UB}), &marked);
+    MPI_Type_contiguous(2, marked, &twice);
+    CHECK(has_bounds(marked, -3, 6) && has_bounds(twice, -3, 15));
+    CHECK(has_bounds(two(MPI_CHAR, 8, ended), 0, 14) && has_bounds(two(ended, 16, MPI_INT), 0, 6));
+    CHECK(has_bounds(two(two(MPI_LB, 4, MPI_INT), 8, MPI_CHAR), 0, 12));
+}
+
 int main(void) {
     start(MPI_THREAD_SINGLE);
     layouts_of_c();
     layouts_of_fortran();
     an_array_of_structs_arrives();
     a_number_is_one_element();
+    markers_set_bounds();
     return finish();
 }

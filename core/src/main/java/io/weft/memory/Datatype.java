@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A datatype is immutable and flattened when it is made, so it is neither committed nor freed. Sizes and bounds are in
  * bytes, and follow the standard: an extent is padded to the largest element unless the type or a part was resized.
+ * As in Open MPI, a part's own padding counts even where the part is not aligned.
  * Types may be nested 256 deep.
  */
 public final class Datatype {
@@ -62,6 +63,22 @@ public final class Datatype {
             LONG_LONG = pair("LONG_LONG", LONG, LONG),
             FLOAT_FLOAT = pair("FLOAT_FLOAT", FLOAT, FLOAT),
             DOUBLE_DOUBLE = pair("DOUBLE_DOUBLE", DOUBLE, DOUBLE);
+
+    /**
+     * A number of C or Fortran that Java lacks, for reductions and accumulates. IEEE 754's half precision lies in a {@code short}. Its
+     * quadruple precision, C's {@code long double} and an integer of 128 bits lie in two {@code long}s, of which the low one comes first.
+     */
+    public static final Datatype HALF = named("HALF", ElementType.SHORT),
+            QUAD = wide("QUAD"),
+            LONG_DOUBLE = wide("LONG_DOUBLE"),
+            INT128 = wide("INT128");
+
+    /** A complex number or a value with its location, made of those. */
+    public static final Datatype HALF_COMPLEX = pair("HALF_COMPLEX", HALF, HALF),
+            QUAD_COMPLEX = pair("QUAD_COMPLEX", QUAD, QUAD),
+            LONG_DOUBLE_COMPLEX = pair("LONG_DOUBLE_COMPLEX", LONG_DOUBLE, LONG_DOUBLE),
+            QUAD_QUAD = pair("QUAD_QUAD", QUAD, QUAD),
+            LONG_DOUBLE_INT = pair("LONG_DOUBLE_INT", LONG_DOUBLE, INT);
 
     /** The call that made a datatype. */
     public enum Combiner {
@@ -129,6 +146,11 @@ public final class Datatype {
 
     private static Datatype named(String name, ElementType type) {
         return new Datatype(name, Combiner.NAMED, new long[0], List.of(), TypeMap.of(type));
+    }
+
+    private static Datatype wide(String name) {
+        return new Datatype(
+                name, Combiner.NAMED, new long[0], List.of(), LONG.map.times(2).aligned(2 * Long.BYTES));
     }
 
     private static Datatype pair(String name, Datatype first, Datatype second) {

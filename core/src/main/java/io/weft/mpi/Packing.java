@@ -4,6 +4,7 @@ import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.internal.buffer.Reducer;
 import io.weft.internal.buffer.Span;
+import io.weft.internal.buffer.WideNumbers;
 import io.weft.memory.Buf;
 import io.weft.memory.Op;
 import java.lang.foreign.MemorySegment;
@@ -30,7 +31,7 @@ public final class Packing {
         return copy("unpack", packed, buffer, buffer, false);
     }
 
-    /** Is {@link #pack} into MPI's portable form external32, which is big-endian. Each element keeps its size in Java. */
+    /** Is {@link #pack} into MPI's portable form external32, which is big-endian. Each element keeps its size in Java, and numbers of 16 bytes are refused. */
     public static long packExternal(Buf data, Buf packed) {
         return copy("packExternal", data, packed, data, true);
     }
@@ -79,6 +80,10 @@ public final class Packing {
     }
 
     private static void convert(Span source, Span target, Buf typed) {
+        if (WideNumbers.occurIn(typed.datatype())) {
+            throw new WeftException(
+                    ErrorClass.UNSUPPORTED, "only C converts numbers of 16 bytes to and from external32");
+        }
         MemorySegment piece = MemorySegment.ofArray(new byte[(int) Math.min(PIECE_BYTES, typed.byteSize())]);
         long[] position = {0};
         typed.datatype().forEachElementRun(typed.count(), (type, count) -> {

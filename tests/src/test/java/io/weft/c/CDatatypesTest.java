@@ -22,6 +22,16 @@ class CDatatypesTest {
     }
 
     @Test
+    void numbersThatJavaLacksAreReducedAsTheCompilerDoesAndAccumulated() {
+        assertThat(c.job(2, c.program("numbers")).run().succeeded()).isEqualTo("passed on 2\n");
+    }
+
+    @Test
+    void dataIsConvertedToExternal32AndToTheProgramsOwnForm() {
+        assertThat(c.job(2, c.program("representations")).run().succeeded()).isEqualTo("passed on 2\n");
+    }
+
+    @Test
     void theStatusOfATruncatedReceiveNamesItsMessage() {
         assertThat(c.job(2, c.program("truncation")).run().succeeded()).isEqualTo("passed on 2\n");
     }

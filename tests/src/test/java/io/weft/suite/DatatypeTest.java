@@ -162,6 +162,27 @@ class DatatypeTest extends Suite {
         }
     }
 
+    @MpiTest(ranks = 1)
+    void anExtentHoldsArraysOfAPartThatIsNotAligned(Communicator world) {
+        Datatype inner = Datatype.INT.vectorInBytes(3, 4, 25);
+        assertThat(inner.extent()).isEqualTo(68);
+        assertThat(inner.vectorInBytes(2, 3, 273).extent()).isEqualTo(480);
+    }
+
+    @MpiTest
+    void numbersThatJavaLacksAreReduced(Communicator world) {
+        short[] half = {Float.floatToFloat16(1.5f)};
+        long[] wide = {-1, world.rank()};
+        world.allReduce(Buf.of(half).as(Datatype.HALF, 1), Op.PRODUCT);
+        world.allReduce(Buf.of(wide).as(Datatype.INT128, 1), Op.SUM);
+        assertThat(Float.float16ToFloat(half[0])).isEqualTo(2.25f);
+        assertThat(wide).containsExactly(-2, 2);
+        assertFails(
+                ErrorClass.UNSUPPORTED,
+                () -> Packing.packExternal(Buf.of(wide).as(Datatype.INT128, 1), Buf.of(new byte[16])),
+                "16 bytes");
+    }
+
     @MpiTest
     void complexNumbersMultiplyAsSuch(Communicator world) {
         double[] value = world.rank() == 0 ? new double[] {1, 2} : new double[] {3, 4};

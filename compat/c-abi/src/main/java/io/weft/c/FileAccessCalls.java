@@ -9,35 +9,35 @@ final class FileAccessCalls {
     private FileAccessCalls() {}
 
     static Status fileRead(FileHandle open, Region buffer) {
-        return open.file.read(open.view(buffer), Place.OWN);
+        return FileBuffer.reading(open, buffer).run(buf -> open.file.read(buf, Place.OWN));
     }
 
     static RequestHandle fileIread(FileHandle open, Region buffer) {
-        return new RequestHandle(open.file.readAsync(open.view(buffer), Place.OWN), open);
+        return FileBuffer.reading(open, buffer).start(buf -> open.file.readAsync(buf, Place.OWN));
     }
 
     static Status fileReadAt(FileHandle open, long offset, Region buffer) {
-        return open.file.read(open.view(buffer), Place.at(offset));
+        return FileBuffer.reading(open, buffer).run(buf -> open.file.read(buf, Place.at(offset)));
     }
 
     static RequestHandle fileIreadAt(FileHandle open, long offset, Region buffer) {
-        return new RequestHandle(open.file.readAsync(open.view(buffer), Place.at(offset)), open);
+        return FileBuffer.reading(open, buffer).start(buf -> open.file.readAsync(buf, Place.at(offset)));
     }
 
     static Status fileReadShared(FileHandle open, Region buffer) {
-        return open.file.read(open.view(buffer), Place.SHARED);
+        return FileBuffer.reading(open, buffer).run(buf -> open.file.read(buf, Place.SHARED));
     }
 
     static RequestHandle fileIreadShared(FileHandle open, Region buffer) {
-        return new RequestHandle(open.file.readAsync(open.view(buffer), Place.SHARED), open);
+        return FileBuffer.reading(open, buffer).start(buf -> open.file.readAsync(buf, Place.SHARED));
     }
 
     static Status fileReadAll(FileHandle open, Region buffer) {
-        return open.file.readAll(open.view(buffer), Place.OWN);
+        return FileBuffer.reading(open, buffer).run(buf -> open.file.readAll(buf, Place.OWN));
     }
 
     static RequestHandle fileIreadAll(FileHandle open, Region buffer) {
-        return new RequestHandle(open.file.readAllAsync(open.view(buffer), Place.OWN), open);
+        return FileBuffer.reading(open, buffer).start(buf -> open.file.readAllAsync(buf, Place.OWN));
     }
 
     static void fileReadAllBegin(FileHandle open, Region buffer) {
@@ -45,11 +45,11 @@ final class FileAccessCalls {
     }
 
     static Status fileReadAtAll(FileHandle open, long offset, Region buffer) {
-        return open.file.readAll(open.view(buffer), Place.at(offset));
+        return FileBuffer.reading(open, buffer).run(buf -> open.file.readAll(buf, Place.at(offset)));
     }
 
     static RequestHandle fileIreadAtAll(FileHandle open, long offset, Region buffer) {
-        return new RequestHandle(open.file.readAllAsync(open.view(buffer), Place.at(offset)), open);
+        return FileBuffer.reading(open, buffer).start(buf -> open.file.readAllAsync(buf, Place.at(offset)));
     }
 
     static void fileReadAtAllBegin(FileHandle open, long offset, Region buffer) {
@@ -57,7 +57,7 @@ final class FileAccessCalls {
     }
 
     static Status fileReadOrdered(FileHandle open, Region buffer) {
-        return open.file.readAll(open.view(buffer), Place.SHARED);
+        return FileBuffer.reading(open, buffer).run(buf -> open.file.readAll(buf, Place.SHARED));
     }
 
     static void fileReadOrderedBegin(FileHandle open, Region buffer) {
@@ -65,35 +65,35 @@ final class FileAccessCalls {
     }
 
     static Status fileWrite(FileHandle open, Region data) {
-        return open.file.write(open.view(data), Place.OWN);
+        return FileBuffer.writing(open, data).run(buf -> open.file.write(buf, Place.OWN));
     }
 
     static RequestHandle fileIwrite(FileHandle open, Region data) {
-        return new RequestHandle(open.file.writeAsync(open.view(data), Place.OWN), open);
+        return FileBuffer.writing(open, data).start(buf -> open.file.writeAsync(buf, Place.OWN));
     }
 
     static Status fileWriteAt(FileHandle open, long offset, Region data) {
-        return open.file.write(open.view(data), Place.at(offset));
+        return FileBuffer.writing(open, data).run(buf -> open.file.write(buf, Place.at(offset)));
     }
 
     static RequestHandle fileIwriteAt(FileHandle open, long offset, Region data) {
-        return new RequestHandle(open.file.writeAsync(open.view(data), Place.at(offset)), open);
+        return FileBuffer.writing(open, data).start(buf -> open.file.writeAsync(buf, Place.at(offset)));
     }
 
     static Status fileWriteShared(FileHandle open, Region data) {
-        return open.file.write(open.view(data), Place.SHARED);
+        return FileBuffer.writing(open, data).run(buf -> open.file.write(buf, Place.SHARED));
     }
 
     static RequestHandle fileIwriteShared(FileHandle open, Region data) {
-        return new RequestHandle(open.file.writeAsync(open.view(data), Place.SHARED), open);
+        return FileBuffer.writing(open, data).start(buf -> open.file.writeAsync(buf, Place.SHARED));
     }
 
     static Status fileWriteAll(FileHandle open, Region data) {
-        return open.file.writeAll(open.view(data), Place.OWN);
+        return FileBuffer.writing(open, data).run(buf -> open.file.writeAll(buf, Place.OWN));
     }
 
     static RequestHandle fileIwriteAll(FileHandle open, Region data) {
-        return new RequestHandle(open.file.writeAllAsync(open.view(data), Place.OWN), open);
+        return FileBuffer.writing(open, data).start(buf -> open.file.writeAllAsync(buf, Place.OWN));
     }
 
     static void fileWriteAllBegin(FileHandle open, Region data) {
@@ -101,11 +101,11 @@ final class FileAccessCalls {
     }
 
     static Status fileWriteAtAll(FileHandle open, long offset, Region data) {
-        return open.file.writeAll(open.view(data), Place.at(offset));
+        return FileBuffer.writing(open, data).run(buf -> open.file.writeAll(buf, Place.at(offset)));
     }
 
     static RequestHandle fileIwriteAtAll(FileHandle open, long offset, Region data) {
-        return new RequestHandle(open.file.writeAllAsync(open.view(data), Place.at(offset)), open);
+        return FileBuffer.writing(open, data).start(buf -> open.file.writeAllAsync(buf, Place.at(offset)));
     }
 
     static void fileWriteAtAllBegin(FileHandle open, long offset, Region data) {
@@ -113,7 +113,7 @@ final class FileAccessCalls {
     }
 
     static Status fileWriteOrdered(FileHandle open, Region data) {
-        return open.file.writeAll(open.view(data), Place.SHARED);
+        return FileBuffer.writing(open, data).run(buf -> open.file.writeAll(buf, Place.SHARED));
     }
 
     static void fileWriteOrderedBegin(FileHandle open, Region data) {

@@ -1,17 +1,15 @@
 package io.weft.c;
 
 import io.weft.internal.binding.ModeBits;
-import io.weft.memory.Buf;
+import io.weft.memory.Datatype;
 import io.weft.mpi.Status;
 import io.weft.mpi.io.ParallelFile;
 import io.weft.mpi.io.Place;
 import io.weft.mpi.io.View;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A file, and the functions on one that neither read nor write it. */
-@SuppressWarnings("DoNotCallSuggester")
 final class FileHandle extends Holder {
     /** Has the error handler that files start with, and that gets the errors of no file. */
     static final Holder NONE = new Holder(Handler.RETURN, Map.of());
@@ -25,7 +23,6 @@ final class FileHandle extends Holder {
             Abi.MODE_APPEND,
             Abi.MODE_DELETE_ON_CLOSE,
             Abi.MODE_SEQUENTIAL);
-    private static final String PORTABLE = "external32";
 
     static {
         NONE.define(Abi.FILE_NULL);
@@ -36,6 +33,10 @@ final class FileHandle extends Holder {
     /** The outcome of a split collective that has begun. */
     @Nullable
     Status split;
+
+    /** Null while the file has the machine's own form. */
+    @Nullable
+    Representation representation;
 
     private final int mode;
     private Type item = Type.of(NamedType.BYTE.handle);
@@ -56,11 +57,6 @@ final class FileHandle extends Holder {
         return number == Abi.FILE_NULL ? NONE : of(number);
     }
 
-    /** Views the items of an access. */
-    Buf view(Region region) {
-        return checked(Type.of(region.type()), form).at(region.address(), region.count());
-    }
-
     static FileHandle fileOpen(Comm comm, String name, int mode) {
 
         return new FileHandle(
@@ -78,17 +74,13 @@ final class FileHandle extends Holder {
     }
 
     static void fileSetView(FileHandle open, long displacement, Type item, Type pattern, String form) {
-        if (!Set.of("native", "internal", PORTABLE).contains(form)) {
-            throw new Failure(
-                    Abi.ERR_UNSUPPORTED_DATAREP,
-                    "the forms of data are native, internal and external32, and not " + form);
-        }
+        Representation representation = UserRepresentation.lookUp(form);
         ParallelFile file = open.file;
         long start = displacement == Abi.DISPLACEMENT_CURRENT
                 ? file.byteOffset(file.seek(Place.SHARED, Place.Origin.CURRENT, 0))
                 : displacement;
-        file.setView(
-                new View(start, checked(item, form).datatype, checked(pattern, form).datatype, form.equals(PORTABLE)));
+        file.setView(View.of(start, layout(item, representation), layout(pattern, representation)));
+        open.representation = representation;
         open.item = item;
         open.pattern = pattern;
         open.form = form;
@@ -102,11 +94,7 @@ final class FileHandle extends Holder {
     }
 
     static long fileGetTypeExtent(FileHandle open, Type type) {
-        return checked(type, open.form).datatype.extent();
-    }
-
-    static void registerDatarep() {
-        throw Failure.unsupported("data representations of the program's own");
+        return layout(type, open.representation).extent();
     }
 
     static int fileGetAmode(FileHandle open) {
@@ -170,10 +158,7 @@ final class FileHandle extends Holder {
         };
     }
 
-    private static Type checked(Type type, String form) {
-        if (form.equals(PORTABLE)) {
-            type.requirePortable();
-        }
-        return type;
+    private static Datatype layout(Type type, @Nullable Representation representation) {
+        return representation == null ? type.datatype : representation.layoutOf(type);
     }
 }

@@ -40,7 +40,7 @@ final class FortranAbi {
         int logical = sizeIn(info, NamedType.LOGICAL, 1, 2, 4, 8);
         int integer = sizeIn(info, NamedType.INTEGER, 2, 4, 8);
         int real = sizeIn(info, NamedType.REAL, 4, 8);
-        int twice = sizeIn(info, NamedType.DOUBLE_PRECISION, 8);
+        int twice = sizeIn(info, NamedType.DOUBLE_PRECISION, 8, 16);
         Map<NamedType, NamedType> meanings = new EnumMap<>(NamedType.class);
         meanings.put(NamedType.LOGICAL, NamedType.valueOf("LOGICAL" + logical));
         meanings.put(NamedType.INTEGER, NamedType.valueOf("INTEGER" + integer));
@@ -53,6 +53,7 @@ final class FortranAbi {
                 NamedType.TWO_INTEGER,
                 integer == 2 ? Datatype.SHORT_SHORT : integer == 4 ? Datatype.INT_INT : Datatype.LONG_LONG);
         redefine(NamedType.TWO_REAL, real == 4 ? Datatype.FLOAT_FLOAT : Datatype.DOUBLE_DOUBLE);
+        redefine(NamedType.TWO_DOUBLE_PRECISION, twice == 8 ? Datatype.DOUBLE_DOUBLE : Datatype.QUAD_QUAD);
         hasInfo = true;
     }
 

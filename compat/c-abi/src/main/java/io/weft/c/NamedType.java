@@ -1,9 +1,7 @@
 package io.weft.c;
 
 import io.weft.memory.Datatype;
-import java.lang.foreign.MemoryLayout;
-import java.lang.foreign.ValueLayout;
-import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
 
 /** The predefined datatypes, with their handles and what they are on 64-bit Linux. Fortran's have gfortran's sizes. */
@@ -11,6 +9,8 @@ enum NamedType {
     AINT(0x201, Datatype.LONG),
     COUNT(0x202, Datatype.LONG),
     OFFSET(0x203, Datatype.LONG),
+    LB(0x204, Datatype.BYTE.contiguous(0).resized(0, 0)),
+    UB(0x205, LB.datatype),
     PACKED(0x207, Datatype.BYTE),
     SHORT(0x208, Datatype.SHORT),
     INT(0x209, Datatype.INT),
@@ -33,15 +33,15 @@ enum NamedType {
     DOUBLE_PRECISION(0x21c, Datatype.DOUBLE),
     DOUBLE_COMPLEX(0x21d, Datatype.DOUBLE_COMPLEX),
     CHARACTER(0x21e, Datatype.BYTE),
-    LONG_DOUBLE(0x220, 16, 16),
-    C_LONG_DOUBLE_COMPLEX(0x224, 32, 16),
-    CXX_LONG_DOUBLE_COMPLEX(0x225, 32, 16),
+    LONG_DOUBLE(0x220, Datatype.LONG_DOUBLE),
+    C_LONG_DOUBLE_COMPLEX(0x224, Datatype.LONG_DOUBLE_COMPLEX),
+    CXX_LONG_DOUBLE_COMPLEX(0x225, Datatype.LONG_DOUBLE_COMPLEX),
     FLOAT_INT(0x228, Datatype.FLOAT_INT),
     DOUBLE_INT(0x229, Datatype.DOUBLE_INT),
     LONG_INT(0x22a, Datatype.LONG_INT),
     TWO_INT(0x22b, Datatype.INT_INT),
     SHORT_INT(0x22c, Datatype.SHORT_INT),
-    LONG_DOUBLE_INT(0x22d, Datatype.struct(new long[] {1, 1}, new long[] {0, 16}, LONG_DOUBLE.datatype, Datatype.INT)),
+    LONG_DOUBLE_INT(0x22d, Datatype.LONG_DOUBLE_INT),
     TWO_REAL(0x230, Datatype.FLOAT_FLOAT),
     TWO_DOUBLE_PRECISION(0x231, Datatype.DOUBLE_DOUBLE),
     TWO_INTEGER(0x232, Datatype.INT_INT),
@@ -64,20 +64,20 @@ enum NamedType {
     INTEGER1(0x2c1, Datatype.BYTE),
     LOGICAL2(0x2c8, Datatype.SHORT),
     INTEGER2(0x2c9, Datatype.SHORT),
-    REAL2(0x2ca, 2, 2),
+    REAL2(0x2ca, Datatype.HALF),
     LOGICAL4(0x2d0, Datatype.INT),
     INTEGER4(0x2d1, Datatype.INT),
     REAL4(0x2d2, Datatype.FLOAT),
-    COMPLEX4(0x2d3, 4, 2),
+    COMPLEX4(0x2d3, Datatype.HALF_COMPLEX),
     LOGICAL8(0x2d8, Datatype.LONG),
     INTEGER8(0x2d9, Datatype.LONG),
     REAL8(0x2da, Datatype.DOUBLE),
     COMPLEX8(0x2db, Datatype.FLOAT_COMPLEX),
-    LOGICAL16(0x2e0, 16, 16),
-    INTEGER16(0x2e1, 16, 16),
-    REAL16(0x2e2, 16, 16),
+    LOGICAL16(0x2e0, Datatype.INT128),
+    INTEGER16(0x2e1, Datatype.INT128),
+    REAL16(0x2e2, Datatype.QUAD),
     COMPLEX16(0x2e3, Datatype.DOUBLE_COMPLEX),
-    COMPLEX32(0x2eb, 32, 16);
+    COMPLEX32(0x2eb, Datatype.QUAD_COMPLEX);
 
     /** The standard's other names for some. */
     static final Map<String, NamedType> SYNONYMS =
@@ -93,20 +93,6 @@ enum NamedType {
         this.datatype = datatype;
     }
 
-    /** Makes one of a number that Java lacks, which travels as its bits. */
-    NamedType(int handle, int bytes, int alignment) {
-        MemoryLayout word = bytes < Long.BYTES ? ValueLayout.JAVA_SHORT : ValueLayout.JAVA_LONG;
-        this(
-                handle,
-                Datatype.of(MemoryLayout.sequenceLayout(bytes / word.byteSize(), word)
-                        .withByteAlignment(alignment)));
-    }
-
-    /** Tells whether Java lacks such numbers, so that the engine cannot compute with them. */
-    boolean isForeign() {
-        return datatype.combiner() != Datatype.Combiner.NAMED;
-    }
-
     boolean isLogical() {
         return name().startsWith("LOGICAL");
     }
@@ -115,9 +101,13 @@ enum NamedType {
         return handle >= FLOAT_INT.handle && handle <= TWO_INTEGER.handle;
     }
 
-    /** Tells whether its form in external32 is its own in big-endian order. */
-    boolean isPortable() {
-        return !isForeign() && !EnumSet.of(LONG, UNSIGNED_LONG, LONG_INT, WCHAR).contains(this);
+    /** Returns the value and the location of a pair, and otherwise nothing. */
+    List<NamedType> members() {
+        if (!isPair()) {
+            return List.of();
+        }
+        NamedType value = valueOf(name().replaceFirst("^TWO_|_INT$", ""));
+        return List.of(value, name().startsWith("TWO_") ? value : INT);
     }
 
     @Override

@@ -43,7 +43,7 @@ final class OpHandle extends Handle {
         if (named == null) {
             return Op.ofItems(type.datatype, (left, right, count) -> apply(type, left, right, count));
         }
-        return type.base != null && type.base.isForeign() ? LongDoubles.reduction(named, type.base) : builtIn(type);
+        return builtIn(type);
     }
 
     /** Returns what it is for items that the engine must combine by itself. */
@@ -53,9 +53,6 @@ final class OpHandle extends Handle {
                     Abi.ERR_OP,
                     (named == null ? "an operation of the program's" : "MPI_" + named)
                             + " is not defined for this call");
-        }
-        if (type.base != null && type.base.isForeign()) {
-            throw Failure.unsupported("one-sided MPI_" + named + " of " + type.base);
         }
         return type.base != null && type.base.isLogical() ? requireNonNull(FortranAbi.forLogicals(named).op) : named.op;
     }

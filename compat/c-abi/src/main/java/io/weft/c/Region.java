@@ -33,7 +33,7 @@ record Region(long address, long count, long type) {
     }
 
     /** Other libraries let an empty message go without a datatype, and programs rely on that. */
-    private Type items() {
+    Type items() {
         return Type.of(count == 0 && type == Abi.DATATYPE_NULL ? NamedType.BYTE.handle : type);
     }
 }

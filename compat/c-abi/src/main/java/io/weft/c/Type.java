@@ -3,14 +3,18 @@ package io.weft.c;
 import static java.util.Objects.requireNonNull;
 
 import io.weft.internal.binding.BasicElements;
+import io.weft.internal.buffer.WideNumbers;
 import io.weft.memory.Buf;
 import io.weft.memory.Datatype;
 import io.weft.memory.ElementType;
 import java.util.EnumSet;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A datatype. */
@@ -42,10 +46,12 @@ final class Type extends Holder {
     /** Null unless an item is one element of Java's, which needs no datatype. */
     final @Nullable ElementType plain;
 
+    final BoundMarkers markers;
     private final long size;
 
-    Type(Datatype datatype, Set<NamedType> parts, TypeContents contents) {
+    Type(Datatype datatype, Set<NamedType> parts, TypeContents contents, BoundMarkers markers) {
         super(Handler.FATAL, Map.of());
+        this.markers = markers;
         this.datatype = datatype;
         this.parts = parts;
         this.contents = contents;
@@ -55,7 +61,11 @@ final class Type extends Holder {
     }
 
     static void predefine(NamedType named, Datatype datatype) {
-        Type type = new Type(datatype, EnumSet.of(named), new TypeContents(CountWidth.SMALL, Abi.COMBINER_NAMED));
+        Type type = new Type(
+                datatype,
+                datatype.byteSize() > 0 ? EnumSet.of(named) : Set.of(),
+                new TypeContents(CountWidth.SMALL, Abi.COMBINER_NAMED),
+                new BoundMarkers(named == NamedType.LB, named == NamedType.UB));
         type.setName(named.toString());
         type.define(named.handle);
     }
@@ -124,19 +134,63 @@ final class Type extends Holder {
 
     /** Counts the basic elements in the first bytes of a message, unless those end inside one. */
     OptionalLong elementsIn(long bytes) {
-        return ELEMENTS.count(datatype, bytes);
+        return ELEMENTS.count(countable(), bytes);
     }
 
     /** Returns the bytes that the first basic elements of a message take. */
     long bytesOf(long elements) {
-        return ELEMENTS.bytesOf(datatype, elements);
+        return ELEMENTS.bytesOf(countable(), elements);
     }
 
-    void requirePortable() {
-        for (NamedType part : parts) {
-            if (!part.isPortable()) {
-                throw Failure.unsupported("external32 form of " + part);
+    /** The engine sees more than two elements in a pair of wide numbers, so pairs become structs. */
+    private Datatype countable() {
+        return WideNumbers.occurIn(datatype) ? remade(Type::asStruct) : datatype;
+    }
+
+    private Datatype asStruct() {
+        Datatype[] members = requireNonNull(base).members().stream()
+                .map(member -> of(member.handle).datatype)
+                .toArray(Datatype[]::new);
+        return members.length == 0
+                ? datatype
+                : Datatype.struct(new long[] {1, 1}, new long[] {0, members[0].byteSize()}, members);
+    }
+
+    /** Shows the numbers of some items in their order, as runs of a predefined type. A pair is two numbers. */
+    void forEachNumberRun(long items, ObjLongConsumer<Type> visitor) {
+        List<Type> older = contents.types;
+        if (size == 0 || items == 0) {
+            return;
+        } else if (older.isEmpty()) {
+            forEachMember(items, visitor);
+        } else if (contents.combiner != Abi.COMBINER_STRUCT) {
+            older.getFirst().forEachNumberRun(items * (size / older.getFirst().size), visitor);
+        } else {
+            for (long item = 0; item < items; item++) {
+                for (int i = 0; i < older.size(); i++) {
+                    older.get(i).forEachNumberRun(contents.blockLength(i), visitor);
+                }
             }
         }
+    }
+
+    private void forEachMember(long items, ObjLongConsumer<Type> visitor) {
+        List<NamedType> members = requireNonNull(base).members();
+        if (members.isEmpty()) {
+            visitor.accept(this, items);
+            return;
+        }
+        for (long item = 0; item < items; item++) {
+            members.forEach(member -> visitor.accept(of(member.handle), 1));
+        }
+    }
+
+    /** Makes the datatype again, with other layouts in place of the predefined types. */
+    Datatype remade(Function<Type, Datatype> predefined) {
+        if (contents.types.isEmpty()) {
+            return size == 0 ? datatype : predefined.apply(this);
+        }
+        return contents.constructor.apply(
+                contents.types.stream().map(older -> older.remade(predefined)).toList());
     }
 }

@@ -2,6 +2,7 @@ package io.weft.c;
 
 import io.weft.memory.Buf;
 import io.weft.mpi.Packing;
+import java.lang.foreign.MemorySegment;
 
 /** What can be asked of a datatype, and packing. */
 final class TypeCalls {
@@ -17,6 +18,12 @@ final class TypeCalls {
             Buf next = Type.of(NamedType.BYTE.handle).at(address + position.get(), bytes);
             position.set(position.get() + bytes);
             return next;
+        }
+
+        MemorySegment nextExternal(Region items) {
+            long bytes = next(External32.INSTANCE.bytesOf(items.items(), items.count()))
+                    .byteSize();
+            return C.MEMORY.asSlice(address + position.get() - bytes, bytes);
         }
     }
 
@@ -111,20 +118,15 @@ final class TypeCalls {
     }
 
     static void packExternal(String form, Region data, Packed packed) {
-        Packing.packExternal(data.buf(), packed.next(packExternalSize(form, data.count(), Type.of(data.type()))));
+        External32.named(form).encode(data, packed.nextExternal(data));
     }
 
     static void unpackExternal(String form, Packed packed, Region buffer) {
-        Packing.unpackExternal(
-                packed.next(packExternalSize(form, buffer.count(), Type.of(buffer.type()))), buffer.buf());
+        External32.named(form).decode(packed.nextExternal(buffer), buffer);
     }
 
     static long packExternalSize(String form, long count, Type type) {
-        if (!form.equals("external32")) {
-            throw new Failure(Abi.ERR_UNSUPPORTED_DATAREP, "the portable form is external32, and not " + form);
-        }
-        type.requirePortable();
-        return packSize(count, type);
+        return External32.named(form).bytesOf(type, count);
     }
 
     private static TypeContents small(Type type) {

@@ -1,7 +1,5 @@
 package io.weft.c;
 
-import static java.util.Objects.requireNonNull;
-
 import io.weft.memory.Datatype;
 import io.weft.memory.Distribution;
 import java.util.Arrays;
@@ -9,6 +7,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** The functions that make datatypes. */
@@ -19,7 +18,7 @@ final class TypeConstructorCalls {
     private TypeConstructorCalls() {}
 
     static Type typeDup(Type old) {
-        Type duplicate = new TypeContents(CountWidth.SMALL, Abi.COMBINER_DUP).makes(old.datatype, old);
+        Type duplicate = new TypeContents(CountWidth.SMALL, Abi.COMBINER_DUP).makes(old, UnaryOperator.identity());
         old.copyAttributesTo(duplicate);
         return duplicate;
     }
@@ -27,20 +26,20 @@ final class TypeConstructorCalls {
     static Type typeContiguous(CountWidth width, long count, Type old) {
         return new TypeContents(width, Abi.COMBINER_CONTIGUOUS)
                 .counts(count)
-                .makes(old.datatype.contiguous(count), old);
+                .makes(old, item -> item.contiguous(count));
     }
 
     static Type typeVector(CountWidth width, long count, long length, long stride, Type old) {
         return new TypeContents(width, Abi.COMBINER_VECTOR)
                 .counts(count, length, stride)
-                .makes(old.datatype.vector(count, length, stride), old);
+                .makes(old, item -> item.vector(count, length, stride));
     }
 
     static Type typeCreateHvector(CountWidth width, long count, long length, long stride, Type old) {
         return new TypeContents(width, Abi.COMBINER_HVECTOR)
                 .counts(count, length)
                 .distances(stride)
-                .makes(old.datatype.vectorInBytes(count, length, stride), old);
+                .makes(old, item -> item.vectorInBytes(count, length, stride));
     }
 
     static Type typeIndexed(CountWidth width, long count, Cell lengthsAt, Cell placesAt, Type old) {
@@ -50,7 +49,7 @@ final class TypeConstructorCalls {
                 .counts(count)
                 .counts(lengths)
                 .counts(places)
-                .makes(old.datatype.indexed(lengths, places), old);
+                .makes(old, item -> item.indexed(lengths, places));
     }
 
     static Type typeCreateHindexed(CountWidth width, long count, Cell lengthsAt, Cell placesAt, Type old) {
@@ -60,7 +59,7 @@ final class TypeConstructorCalls {
                 .counts(count)
                 .counts(lengths)
                 .distances(places)
-                .makes(old.datatype.indexedInBytes(lengths, places), old);
+                .makes(old, item -> item.indexedInBytes(lengths, places));
     }
 
     static Type typeCreateIndexedBlock(CountWidth width, long count, long length, Cell placesAt, Type old) {
@@ -68,7 +67,7 @@ final class TypeConstructorCalls {
         return new TypeContents(width, Abi.COMBINER_INDEXED_BLOCK)
                 .counts(count, length)
                 .counts(places)
-                .makes(old.datatype.indexed(length, places), old);
+                .makes(old, item -> item.indexed(length, places));
     }
 
     static Type typeCreateHindexedBlock(CountWidth width, long count, long length, Cell placesAt, Type old) {
@@ -76,7 +75,7 @@ final class TypeConstructorCalls {
         return new TypeContents(width, Abi.COMBINER_HINDEXED_BLOCK)
                 .counts(count, length)
                 .distances(places)
-                .makes(old.datatype.indexedInBytes(length, places), old);
+                .makes(old, item -> item.indexedInBytes(length, places));
     }
 
     static Type typeCreateStruct(CountWidth width, long count, Cell lengthsAt, Cell placesAt, Cell typesAt) {
@@ -89,21 +88,18 @@ final class TypeConstructorCalls {
                 .counts(lengths)
                 .distances(places)
                 .makes(
-                        Datatype.struct(
-                                lengths,
-                                places,
-                                types.stream().map(type -> type.datatype).toArray(Datatype[]::new)),
                         types,
                         IntStream.range(0, lengths.length)
                                 .filter(i -> lengths[i] > 0)
                                 .mapToObj(types::get)
-                                .toList());
+                                .toList(),
+                        layouts -> BoundMarkers.struct(lengths, places, types, layouts));
     }
 
     static Type typeCreateResized(CountWidth width, Type old, long lowerBound, long extent) {
         return new TypeContents(width, Abi.COMBINER_RESIZED)
                 .distances(lowerBound, extent)
-                .makes(old.datatype.resized(lowerBound, extent), old);
+                .makes(old, item -> item.resized(lowerBound, extent));
     }
 
     static Type typeCreateSubarray(
@@ -117,7 +113,7 @@ final class TypeConstructorCalls {
                 .counts(box)
                 .counts(starts)
                 .integers(order)
-                .makes(old.datatype.subarray(sizes, box, starts, order(order)), old);
+                .makes(old, item -> item.subarray(sizes, box, starts, order(order)));
     }
 
     /** The arrays that say how each dimension is shared. */
@@ -139,6 +135,8 @@ final class TypeConstructorCalls {
 
     static Type typeCreateDarray(CountWidth width, int size, int rank, Sharing sharing, int order, Type old) {
         int dimensions = sharing.dimensions;
+        Distribution[] shares =
+                IntStream.range(0, dimensions).mapToObj(sharing::of).toArray(Distribution[]::new);
         return new TypeContents(width, Abi.COMBINER_DARRAY)
                 .integers(size, rank, dimensions)
                 .counts(sharing.sizes.longs(dimensions))
@@ -146,28 +144,24 @@ final class TypeConstructorCalls {
                 .integers(sharing.blocks.longs(dimensions))
                 .integers(sharing.ranks.longs(dimensions))
                 .integers(order)
-                .makes(
-                        old.datatype.distributed(
-                                rank,
-                                order(order),
-                                IntStream.range(0, dimensions)
-                                        .mapToObj(sharing::of)
-                                        .toArray(Distribution[]::new)),
-                        old);
+                .makes(old, item -> item.distributed(rank, order(order), shares));
     }
 
     static Type typeCreateF90Integer(int range) {
-        int bytes = range <= 2 ? 1 : range <= 4 ? 2 : range <= 9 ? 4 : range <= 18 ? 8 : 0;
+        int bytes = range <= 2 ? 1 : range <= 4 ? 2 : range <= 9 ? 4 : range <= 18 ? 8 : range <= 38 ? 16 : 0;
         return fortran(sized(Abi.TYPECLASS_INTEGER, bytes), Abi.COMBINER_F90_INTEGER, range);
     }
 
     static Type typeCreateF90Real(int digits, int range) {
-        return fortran(sized(Abi.TYPECLASS_REAL, realBytes(digits, range)), Abi.COMBINER_F90_REAL, digits, range);
+        return fortran(real(digits, range), Abi.COMBINER_F90_REAL, digits, range);
     }
 
     static Type typeCreateF90Complex(int digits, int range) {
-        return fortran(
-                sized(Abi.TYPECLASS_COMPLEX, 2 * realBytes(digits, range)), Abi.COMBINER_F90_COMPLEX, digits, range);
+        NamedType part = real(digits, range);
+        NamedType complex = part == NamedType.LONG_DOUBLE
+                ? NamedType.C_LONG_DOUBLE_COMPLEX
+                : sized(Abi.TYPECLASS_COMPLEX, 2 * (int) part.datatype.byteSize());
+        return fortran(complex, Abi.COMBINER_F90_COMPLEX, digits, range);
     }
 
     static long typeMatchSize(int typeClass, int bytes) {
@@ -178,19 +172,21 @@ final class TypeConstructorCalls {
         if (!value.isPredefined() || !index.isPredefined()) {
             return Abi.DATATYPE_NULL;
         }
-        String first = requireNonNull(value.base).name();
-        String name = value.equals(index)
-                ? "TWO_" + first
-                : first + "_" + requireNonNull(index.base).name();
         return Arrays.stream(NamedType.values())
-                .filter(type -> type.isPair() && type.name().equals(name))
+                .filter(type -> type.members().equals(Arrays.asList(value.base, index.base)))
                 .mapToLong(type -> type.handle)
                 .findFirst()
                 .orElse(Abi.DATATYPE_NULL);
     }
 
-    private static int realBytes(int digits, int range) {
-        return digits <= 6 && range <= 37 ? Float.BYTES : digits <= 15 && range <= 307 ? Double.BYTES : 0;
+    /** Chooses as gfortran's {@code selected_real_kind} does. */
+    private static NamedType real(int digits, int range) {
+        if (digits > 33 || range > 4931) {
+            throw new Failure(Abi.ERR_ARG, "no real has " + digits + " digits and a range of " + range);
+        } else if (digits > 15 || range > 307) {
+            return digits > 18 ? NamedType.REAL16 : NamedType.LONG_DOUBLE;
+        }
+        return digits > 6 || range > 37 ? NamedType.REAL8 : NamedType.REAL4;
     }
 
     private static NamedType sized(int typeClass, int bytes) {
@@ -216,7 +212,8 @@ final class TypeConstructorCalls {
                         named.datatype,
                         EnumSet.of(named),
                         new TypeContents(CountWidth.SMALL, combiner)
-                                .integers(Arrays.stream(numbers).asLongStream().toArray())));
+                                .integers(Arrays.stream(numbers).asLongStream().toArray()),
+                        BoundMarkers.NONE));
     }
 
     private static Datatype.Order order(int order) {

@@ -6,6 +6,8 @@ import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** The call that made a datatype, with its arguments sorted as {@code MPI_Type_get_contents} returns them. */
 final class TypeContents {
@@ -14,6 +16,9 @@ final class TypeContents {
     long[] integers = {};
     long[] addresses = {};
     long[] largeCounts = {};
+    /** Repeats the call on layouts of the older types. */
+    Function<List<Datatype>, Datatype> constructor = List::getFirst;
+
     private final CountWidth width;
 
     TypeContents(CountWidth width, int combiner) {
@@ -39,16 +44,29 @@ final class TypeContents {
     }
 
     /** Makes the type from one older one. */
-    Type makes(Datatype datatype, Type old) {
-        return makes(datatype, List.of(old), List.of(old));
+    Type makes(Type old, UnaryOperator<Datatype> call) {
+        return makes(List.of(old), List.of(old), layouts -> call.apply(layouts.getFirst()));
     }
 
     /** Makes the type from several, of which some may have blocks of no items. */
-    Type makes(Datatype datatype, List<Type> all, List<Type> used) {
+    Type makes(List<Type> all, List<Type> used, Function<List<Datatype>, Datatype> call) {
+        constructor = call;
         types.addAll(all);
         Set<NamedType> parts = EnumSet.noneOf(NamedType.class);
         used.forEach(type -> parts.addAll(type.parts));
-        return new Type(datatype, parts, this);
+        boolean setsBounds = combiner == Abi.COMBINER_RESIZED
+                || combiner == Abi.COMBINER_SUBARRAY
+                || combiner == Abi.COMBINER_DARRAY;
+        return new Type(
+                call.apply(all.stream().map(type -> type.datatype).toList()),
+                parts,
+                this,
+                setsBounds ? BoundMarkers.BOTH : BoundMarkers.of(used));
+    }
+
+    /** Returns the items of a struct's member. */
+    long blockLength(int member) {
+        return (width == CountWidth.LARGE ? largeCounts : integers)[1 + member];
     }
 
     private TypeContents large(long[] values) {

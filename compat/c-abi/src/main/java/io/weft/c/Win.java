@@ -97,12 +97,10 @@ final class Win extends Holder {
         boolean shared = window.flavor() == Window.Flavor.SHARED;
         int owner = rank != Abi.PROC_NULL
                 ? rank
-                : shared
-                        ? IntStream.range(0, window.group().size())
-                                .filter(each -> window.byteSize(each) > 0)
-                                .findFirst()
-                                .orElse(0)
-                        : win.rank;
+                : IntStream.range(0, window.group().size())
+                        .filter(each -> window.byteSize(each) > 0)
+                        .findFirst()
+                        .orElse(0);
         unit.set(window.unit(owner));
         bytes.set(shared || owner == win.rank ? window.byteSize(owner) : 0);
         if (bytes.get() == 0 && "true".equals(win.hints().get("alloc_shared_noncontig"))) {

@@ -28,6 +28,9 @@ public final class Reductions {
         if (basic == null) {
             return null;
         }
+        if (WideNumbers.includes(basic)) {
+            return WideNumbers.resolve(op, basic);
+        }
         if (COMPLEX.contains(basic)) {
             return op.equals(Op.PRODUCT) ? complexProduct(basic) : op.equals(Op.SUM) ? op : null;
         }

@@ -51,7 +51,16 @@ public record Effect(Kind kind, Op op, Datatype item, boolean fetches) {
             Datatype.SHORT_SHORT,
             Datatype.LONG_LONG,
             Datatype.FLOAT_FLOAT,
-            Datatype.DOUBLE_DOUBLE);
+            Datatype.DOUBLE_DOUBLE,
+            Datatype.HALF,
+            Datatype.QUAD,
+            Datatype.LONG_DOUBLE,
+            Datatype.INT128,
+            Datatype.HALF_COMPLEX,
+            Datatype.QUAD_COMPLEX,
+            Datatype.LONG_DOUBLE_COMPLEX,
+            Datatype.QUAD_QUAD,
+            Datatype.LONG_DOUBLE_INT);
 
     public enum Kind {
         PUT,
