@@ -3,6 +3,7 @@ package mpi;
 import io.weft.WeftException;
 import io.weft.internal.binding.Finalization;
 import io.weft.mpi.Mpi;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,7 @@ final class Session {
     static synchronized Mpi start() {
         if (mpi == null) {
             try {
-                mpi = Mpi.init();
+                mpi = Mpi.init(Map.of("interruptible", "off"));
             } catch (WeftException e) {
                 throw failure(e);
             }

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * }
  * }
  *
- * <p>Any number of threads may make a rank's calls at once, virtual threads included. An interrupt does not end a call, and stays set. Every
+ * <p>Any number of threads may make a rank's calls at once, virtual threads included. An interrupt ends a call that waits, and stays set. Every
  * error is a {@link WeftException}; after a bad argument, nothing has been sent.
  */
 public final class Mpi implements AutoCloseable {

@@ -77,6 +77,7 @@ public final class Port implements AutoCloseable {
                 if (e instanceof WeftException known
                         && (known.errorClass() == ErrorClass.ABORTED
                                 || known.errorClass() == ErrorClass.STATE
+                                || known.errorClass() == ErrorClass.INTERRUPTED
                                 || door.state.closed)) {
                     throw known;
                 }
@@ -99,6 +100,9 @@ public final class Port implements AutoCloseable {
             line.send(Buf.EMPTY, 0, 0, SendMode.BUFFERED);
             return new LeaderChannel(line, 0, 0);
         } catch (IOException | IllegalArgumentException | WeftException e) {
+            if (e instanceof WeftException known && known.errorClass() == ErrorClass.INTERRUPTED) {
+                throw known;
+            }
             String reason = e instanceof EOFException ? "its name is cut short" : e.getMessage();
             throw caller.rank.error(ErrorClass.PORT, "cannot connect to the port: " + reason, e);
         }

@@ -3,6 +3,7 @@ package io.weft.shmem;
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.internal.mpi.CollectiveClose;
+import io.weft.internal.mpi.CollectiveSteps;
 import io.weft.internal.mpi.RmaTeam;
 import io.weft.internal.progress.Completion;
 import io.weft.internal.progress.ProgressEngine;
@@ -52,18 +53,31 @@ final class PeGroup {
     /** A barrier that throws on all PEs unless they all pass the same description of the call. */
     void agree(Communicator among, String call) {
         long[] extremes = new long[2];
-        startAgreeing(among, call, extremes).await();
+        CollectiveSteps.await(among, call, startAgreeing(among, call, extremes));
         requireSame(among, call, extremes);
     }
 
     /** Runs {@link #agree} on all PEs as a {@link CollectiveClose}. */
     boolean agreeToClose(String call, Runnable release) {
+        if (!CollectiveClose.canMeet(ranks)) {
+            release.run();
+            return false;
+        }
         long[] extremes = new long[2];
         boolean met = CollectiveClose.await(ranks, startAgreeing(ranks, call, extremes), release);
-        if (met) {
-            requireSame(ranks, call, extremes);
+        try {
+            if (met) {
+                requireSame(ranks, call, extremes);
+            }
+            return met;
+        } catch (WeftException e) {
+            if (e.errorClass() != ErrorClass.INTERRUPTED) {
+                throw e;
+            }
+            // It has met a call that another PE has broken off.
+            release.run();
+            return false;
         }
-        return met;
     }
 
     private static Request startAgreeing(Communicator among, String call, long[] extremes) {

@@ -24,6 +24,9 @@ public final class SymmetricLocks implements AutoCloseable {
     private static final int GRANTED = 2;
     private static final int NOBODY = 0;
 
+    /** Stands for a thread that waits for a lock, or that has given up and left its place to another. It is never started. */
+    private static final Thread QUEUED = Thread.ofPlatform().unstarted(() -> {});
+
     private final SymmetricInts words;
     private final Shmem shmem;
     private final PeGroup peers;
@@ -47,13 +50,18 @@ public final class SymmetricLocks implements AutoCloseable {
     /** Waits for a lock. */
     public void lock(long index) {
         SymmetricInts lock = wordsOf("lock", index, false);
-        peers.rma.awaitMemory(() -> holders.putIfAbsent(index, Thread.currentThread()) == null);
+        peers.rma.awaitMemory(() -> holders.putIfAbsent(index, QUEUED) == null);
         int before = lock.getAndUpdate(LAST, AtomicOp.SWAP, self, home(index));
         if (before != NOBODY) {
             lock.put(NEXT, self, before - 1);
-            lock.await(GRANTED, Comparison.EQUAL, 1);
-            lock.set(GRANTED, 0);
+            peers.rma.awaitTurn(() -> awaitGrant(lock), () -> release(lock, index));
         }
+        holders.put(index, Thread.currentThread());
+    }
+
+    private static void awaitGrant(SymmetricInts lock) {
+        lock.await(GRANTED, Comparison.EQUAL, 1);
+        lock.set(GRANTED, 0);
     }
 
     /** Takes a lock if it is free, and tells whether it did. */
@@ -72,8 +80,13 @@ public final class SymmetricLocks implements AutoCloseable {
     public void unlock(long index) {
         SymmetricInts lock = wordsOf("unlock", index, true);
         shmem.quiet();
+        release(lock, index);
+    }
+
+    private void release(SymmetricInts lock, long index) {
         if (lock.get(NEXT) != NOBODY || lock.compareAndSwap(LAST, self, NOBODY, home(index)) != self) {
-            int next = (int) lock.await(NEXT, Comparison.NOT_EQUAL, NOBODY);
+            peers.progress.runUninterrupted(() -> lock.await(NEXT, Comparison.NOT_EQUAL, NOBODY));
+            int next = lock.get(NEXT);
             lock.set(NEXT, NOBODY);
             lock.put(GRANTED, 1, next - 1);
         }

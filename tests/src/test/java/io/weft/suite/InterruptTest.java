@@ -13,16 +13,24 @@ import io.weft.mpi.ClaimedMessage;
 import io.weft.mpi.CollectiveOperations;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
+import io.weft.mpi.Port;
 import io.weft.mpi.Request;
 import io.weft.mpi.SendMode;
+import io.weft.mpi.io.FileMode;
+import io.weft.mpi.io.ParallelFile;
+import io.weft.mpi.io.Place;
 import io.weft.mpi.window.LockMode;
 import io.weft.mpi.window.Target;
 import io.weft.mpi.window.Window;
 import io.weft.shmem.Comparison;
 import io.weft.shmem.Shmem;
+import io.weft.shmem.SymmetricLocks;
 import io.weft.shmem.SymmetricLongs;
 import io.weft.testing.Data;
+import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 @MpiTransports({"shm", "tcp"})
 class InterruptTest extends Suite {
@@ -188,6 +196,62 @@ class InterruptTest extends Suite {
             }
             world.barrier();
             Thread.currentThread().interrupt();
+        }
+    }
+
+    @MpiTest(ranks = 3)
+    void aSymmetricLockGoesPastAPeThatHasGivenUpWaiting(Shmem shmem) {
+        SymmetricLocks locks = shmem.allocateLocks(1);
+        SymmetricLongs count = shmem.allocateLongs(1);
+        if (shmem.pe() == 0) {
+            locks.lock(0);
+        }
+        shmem.barrier();
+        if (shmem.pe() == 1) {
+            assertInterrupted(() -> locks.lock(0));
+        }
+        shmem.barrier();
+        if (shmem.pe() == 0) {
+            locks.unlock(0);
+        }
+        locks.lock(0);
+        count.put(0, count.get(0, 0) + 1, 0);
+        locks.unlock(0);
+        shmem.barrier();
+        assertThat(count.get(0, 0)).isEqualTo(3);
+    }
+
+    @MpiTest
+    void anAllocationThatIsBrokenOffEndsTheCollectivesAndOpenShmemStillCloses(Communicator world) {
+        try (Shmem shmem = Shmem.init(world);
+                SymmetricLongs word = shmem.allocateLongs(1)) {
+            shmem.barrier();
+            if (shmem.pe() == 0) {
+                assertInterrupted(() -> shmem.allocateLongs(word.length()), "allocate 1 long");
+                assertFails(ErrorClass.COMMUNICATOR, shmem::barrier, "was interrupted");
+            }
+            world.barrier();
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @MpiTest
+    void aFileClosesOnAnInterruptedThreadOnceItsWritesHaveEnded(Communicator world) throws IOException {
+        Path path = Files.createTempFile("interrupted", null);
+        byte[] written = Data.bytes(1, 4 << 20);
+        try (ParallelFile file = ParallelFile.open(world.mpi().self(), path, FileMode.WRITE)) {
+            file.writeAsync(Buf.of(written), Place.at(0));
+            Thread.currentThread().interrupt();
+        }
+        assertThat(Thread.interrupted()).isTrue();
+        Data.assertSame("file", Files.readAllBytes(path), written);
+        Files.delete(path);
+    }
+
+    @MpiTest(ranks = 1)
+    void anAcceptEnds(Communicator world) {
+        try (Port port = world.mpi().openPort()) {
+            assertInterrupted(() -> world.accept(port, 0));
         }
     }
 

@@ -179,8 +179,10 @@ final class FileAccesses {
     /** Waits for the non-blocking accesses. Their errors are left to their requests. */
     void awaitNonBlocking() {
         requireOpen();
-        started.forEach(access ->
-                AsyncWork.request(ranks, access.work.exceptionally(_ -> null)).await());
+        CollectiveSteps.runUninterrupted(
+                ranks,
+                () -> started.forEach(access -> AsyncWork.request(ranks, access.work.exceptionally(_ -> null))
+                        .await()));
     }
 
     /** Throws if a non-blocking write has failed and no wait has reported that. Call it after {@link #awaitNonBlocking}. */

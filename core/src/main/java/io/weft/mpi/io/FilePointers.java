@@ -1,5 +1,6 @@
 package io.weft.mpi.io;
 
+import io.weft.internal.mpi.CollectiveSteps;
 import io.weft.memory.Buf;
 import io.weft.memory.Op;
 import io.weft.mpi.Communicator;
@@ -58,7 +59,8 @@ final class FilePointers {
     }
 
     synchronized <T> T exclusively(Supplier<T> work) {
-        window.lock(0, LockMode.EXCLUSIVE);
+        // This may be a step of a collective call, and the lock's holder only reads or writes.
+        CollectiveSteps.runUninterrupted(ranks, () -> window.lock(0, LockMode.EXCLUSIVE));
         try {
             return work.get();
         } finally {
