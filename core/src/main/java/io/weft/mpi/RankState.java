@@ -66,7 +66,10 @@ final class RankState {
         if (tracer != null || bufferChecks != null) {
             progress.engineLock().forbidShortPath();
         }
-        this.frames = ThreadLocal.withInitial(CallFrame::new);
+        this.frames = ThreadLocal.withInitial(() -> {
+            rank.monitor().census().noteCaller();
+            return new CallFrame();
+        });
         this.lastContext = new AtomicLong((long) rank.job().rank() << RANK_SHIFT
                 | Integer.toUnsignedLong(rank.job().id()) << JOB_SHIFT);
     }

@@ -77,7 +77,7 @@ public class JoinProcessesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"all", "tcp"})
+    @ValueSource(strings = {"all", "tcp", "udp"})
     void jobsInTurnLeaveNoThreadDescriptorOrMapping(String transport) {
         int jobs = Integer.getInteger("join.jobs", 30);
         start("repeat:" + jobs, 2, Map.of("WEFT_TLS", transport));

@@ -25,6 +25,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -258,6 +259,27 @@ class JoinTest {
                 assertThat(value).containsExactly(5);
             });
         }
+    }
+
+    @Test
+    void aThreadThatHasCalledBeforePreventsADeadlockReport() throws Exception {
+        CompletableFuture<Communicator> handed = new CompletableFuture<>();
+        CountDownLatch called = new CountDownLatch(1);
+        start(() -> {
+            // It is never parked without a time limit, as a timer's thread is not.
+            Communicator world = handed.get(LONG.toSeconds(), TimeUnit.SECONDS);
+            world.barrier();
+            called.countDown();
+            Thread.sleep(3000);
+            world.send(new int[] {5}, 0, 0);
+        });
+        run(1, Map.of(), mpi -> {
+            handed.complete(mpi.world());
+            called.await();
+            int[] value = new int[1];
+            mpi.world().receive(value, 0, 0);
+            assertThat(value).containsExactly(5);
+        });
     }
 
     @Test

@@ -38,6 +38,11 @@ public interface Job {
         return !hosts().isOnePlace();
     }
 
+    /** Tells whether the JVM outlives this rank, and does other work. */
+    default boolean isGuest() {
+        return false;
+    }
+
     /** Returns the processors to bind this rank's thread to, or none. */
     default List<Integer> processors() {
         return List.of();

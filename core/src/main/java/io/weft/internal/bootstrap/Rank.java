@@ -25,8 +25,11 @@ import io.weft.internal.transport.shm.ShmTransport;
 import io.weft.internal.util.IdleStrategy;
 import io.weft.internal.util.Log;
 import io.weft.internal.util.Secret;
+import io.weft.internal.util.Uninterrupted;
 import io.weft.messaging.Worker;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +38,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A member of a job, with the engine through which it reaches the others. */
 public final class Rank implements PeerDirectory {
+    /** A transport's thread ends only when its peers have answered, which one that computes does not. */
+    private static final Duration WAIT_FOR_THREADS = Duration.ofSeconds(2);
+
     private final Job job;
     private final TagEngine engine;
     private final JoinedRanks joined;
@@ -65,6 +71,7 @@ public final class Rank implements PeerDirectory {
             job.publish(engine.address());
         } catch (RuntimeException e) {
             engine.close(() -> {});
+            awaitThreadsIfGuest();
             throw e;
         }
         // The transports' threads have started, and so stay free. Those of the JVM need somewhere to run too.
@@ -293,6 +300,21 @@ public final class Rank implements PeerDirectory {
                 monitor.sendFinalReport();
             }
         });
-        job.leave();
+        try {
+            job.leave();
+        } finally {
+            awaitThreadsIfGuest();
+        }
+    }
+
+    private void awaitThreadsIfGuest() {
+        if (job.isGuest()) {
+            List<Thread> threads = new ArrayList<>(engine.progress().threads());
+            engine.transports().list().forEach(transport -> threads.addAll(transport.threads()));
+            long deadline = System.nanoTime() + WAIT_FOR_THREADS.toNanos();
+            for (Thread thread : threads) {
+                Uninterrupted.await(() -> thread.join(Duration.ofNanos(deadline - System.nanoTime())));
+            }
+        }
     }
 }

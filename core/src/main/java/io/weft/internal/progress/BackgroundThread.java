@@ -7,7 +7,7 @@ import java.util.concurrent.locks.LockSupport;
 final class BackgroundThread {
     private static final long STANDBY_NANOS = 1_000_000;
 
-    private final Thread thread;
+    final Thread thread;
 
     /** Set when a thread of the program has done the work. This thread clears it, and looks again a little later. */
     private volatile boolean relieved;

@@ -150,6 +150,11 @@ public final class ProgressEngine {
         }
     }
 
+    /** Returns the background thread if there is one. It ends after {@link #close}. */
+    public List<Thread> threads() {
+        return background == null ? List.of() : List.of(background.thread);
+    }
+
     public EngineLock engineLock() {
         return lock;
     }

@@ -15,7 +15,6 @@ import io.weft.internal.transport.local.LocalRegistry;
 import io.weft.internal.util.BriefWait;
 import io.weft.internal.util.DaemonThread;
 import io.weft.internal.util.Doorbell;
-import io.weft.internal.util.ExitDelay;
 import io.weft.internal.util.IdleStrategy;
 import io.weft.internal.util.Log;
 import io.weft.internal.util.LongMap;
@@ -516,7 +515,7 @@ public final class TagEngine implements Pollable {
             progress.unlock();
             Runnable finish = () -> progress.run(() -> finishClosing(lastWords));
             if (owing) {
-                ExitDelay.untilEnded(DaemonThread.start("closing", finish));
+                DaemonThread.start("closing", finish).delayExit();
             } else {
                 finish.run();
             }

@@ -1,7 +1,6 @@
 package io.weft.internal.transport;
 
 import io.weft.internal.util.DaemonThread;
-import io.weft.internal.util.ExitDelay;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.locks.LockSupport;
@@ -14,7 +13,7 @@ public final class AsyncThread {
     private final Object lock;
     private final EventSource events;
     private final LongSupplier progress;
-    private final Thread thread;
+    private final DaemonThread thread;
 
     /** Set while the rank polls for itself. The thread then stops waiting for events, or every arrival would wake it. */
     private volatile boolean rankPolls;
@@ -36,6 +35,10 @@ public final class AsyncThread {
         this.events = events;
         this.progress = progress;
         this.thread = new DaemonThread(name, this::serve);
+    }
+
+    public Thread thread() {
+        return thread;
     }
 
     public void start() {
@@ -81,6 +84,6 @@ public final class AsyncThread {
 
     /** Keeps the JVM from exiting until the thread has ended. */
     public void delayExit() {
-        ExitDelay.untilEnded(thread);
+        thread.delayExit();
     }
 }

@@ -3,6 +3,7 @@ package io.weft.internal.transport;
 import io.weft.internal.util.Secret;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /** An open transport, such as shared memory or TCP. One thread at a time uses it. */
 public interface Transport {
@@ -61,4 +62,9 @@ public interface Transport {
 
     /** Frees the transport. Frames that its links have accepted are still delivered. */
     void close();
+
+    /** Returns its own threads, which end after {@link #close} once their work is done. */
+    default List<Thread> threads() {
+        return List.of();
+    }
 }

@@ -110,6 +110,11 @@ public final class JoinedJob implements Job, PeerMonitor.Owner {
     }
 
     @Override
+    public boolean isGuest() {
+        return true;
+    }
+
+    @Override
     public LocalRegistry registry() {
         return registry;
     }

@@ -17,7 +17,6 @@ import io.weft.internal.monitor.client.MonitorClient;
 import io.weft.internal.transport.socket.Interfaces;
 import io.weft.internal.util.DaemonThread;
 import io.weft.internal.util.ErrorHints;
-import io.weft.internal.util.ExitDelay;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -232,7 +231,7 @@ public final class PeerMonitor {
         if (hasClosed) {
             awaitRelease();
         } else {
-            ExitDelay.untilEnded(DaemonThread.start("closing", this::awaitRelease));
+            DaemonThread.start("closing", this::awaitRelease).delayExit();
         }
     }
 

@@ -14,6 +14,7 @@ import io.weft.internal.transport.verbs.Resolver;
 import io.weft.internal.util.Secret;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reaches the peers on one port's fabric, each by a queue pair that is made on first use. Only the rank delivers frames. */
@@ -131,6 +132,11 @@ public final class RcTransport implements Transport {
             }
             return completions + links.deliver();
         }
+    }
+
+    @Override
+    public List<Thread> threads() {
+        return List.of(asyncThread.thread());
     }
 
     @Override

@@ -8,7 +8,6 @@ import io.weft.internal.transport.Transport;
 import io.weft.internal.transport.TransportContext;
 import io.weft.internal.transport.socket.Interfaces;
 import io.weft.internal.util.DaemonThread;
-import io.weft.internal.util.ExitDelay;
 import io.weft.internal.util.Secret;
 import io.weft.internal.util.Tls;
 import io.weft.messaging.ConnectionRequest;
@@ -39,7 +38,7 @@ public final class TcpTransport implements Transport, ConnectionManager {
     private final TcpPort ownPort;
     private final Selector selector;
     private final TcpAsyncWork asyncWork;
-    private final Thread thread;
+    private final DaemonThread thread;
     private final List<Connection> connections = new ArrayList<>();
     private int readWork;
 
@@ -267,6 +266,11 @@ public final class TcpTransport implements Transport, ConnectionManager {
     }
 
     @Override
+    public List<Thread> threads() {
+        return List.of(thread);
+    }
+
+    @Override
     public void arm() {
         asyncWork.arm();
     }
@@ -293,7 +297,7 @@ public final class TcpTransport implements Transport, ConnectionManager {
         reactor.close(selector);
         asyncWork.finish();
         if (!connector.links().isEmpty()) {
-            ExitDelay.untilEnded(thread);
+            thread.delayExit();
         }
     }
 }

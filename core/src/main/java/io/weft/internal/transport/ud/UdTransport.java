@@ -9,6 +9,7 @@ import io.weft.internal.transport.verbs.CompletionChannel;
 import io.weft.internal.transport.verbs.Device;
 import io.weft.internal.util.Secret;
 import java.io.IOException;
+import java.util.List;
 
 /**
  * Runs a {@link UdInterface} on a UDP socket or on verbs. An {@link AsyncThread} acknowledges and retransmits. Only the
@@ -107,6 +108,11 @@ public final class UdTransport implements Transport {
             }
             return iface.deliver();
         }
+    }
+
+    @Override
+    public List<Thread> threads() {
+        return List.of(asyncThread.thread());
     }
 
     @Override
