@@ -79,6 +79,15 @@ class ArchiveTest {
     }
 
     @Test
+    void aProgramInFortranIsBuiltAndRuns() {
+        assumeTrue(Boolean.getBoolean("c-abi"), "needs a C compiler");
+        assumeTrue(Command.shell("command -v gfortran").run().status() == 0, "needs gfortran");
+        installed("mpif90", "-o", "halo", home + "/examples/halo.f90").run().succeeded();
+        assertThat(installed("mpirun", "-np", "2", "./halo").run().succeeded())
+                .isEqualTo("the halo rows add up to 12\n");
+    }
+
+    @Test
     void theManPagesHaveTheCommandsAndTheirOptions() {
         for (String page : List.of("weft-run", "mpirun", "mpiexec", "oshrun")) {
             assertThat(home.resolve("share/man/man1/" + page + ".1")).content().contains(".SH \"OPTIONS\"", "hostfile");

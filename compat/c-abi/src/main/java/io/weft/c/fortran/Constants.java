@@ -25,7 +25,7 @@ final class Constants {
         for (String line : header.lines().toList()) {
             Matcher number = NUMBER.matcher(line);
             Matcher synonym = SYNONYM.matcher(line);
-            if (number.matches() && !number.group(1).startsWith("MPI_T_")) {
+            if (number.matches() && !number.group(1).matches("MPI_T_(?!ERR_).*")) {
                 add(number.group(1), number.group(2) == null ? "" : number.group(2), Long.parseLong(number.group(3)));
             } else if (synonym.matches()) {
                 synonyms.put(synonym.group(1), synonym.group(2));
@@ -43,7 +43,8 @@ final class Constants {
     private void add(String nameInC, String type, long value) {
         String name = nameInC.replaceFirst("^MPI_F_", "MPI_");
         boolean isIndex = nameInC.matches("MPI_F_(SOURCE|TAG|ERROR)");
-        constants.put(name, new Constant(name, type, isIndex ? value + 1 : name.startsWith("MPI_MAX_") ? value - 1 : value));
+        constants.put(
+                name, new Constant(name, type, isIndex ? value + 1 : name.startsWith("MPI_MAX_") ? value - 1 : value));
     }
 
     /** Returns the other names of constants and functions, each with its original. */
@@ -81,7 +82,7 @@ final class Constants {
 
     /** Returns the predefined callbacks. */
     String externals() {
-        return lines(type -> type.endsWith("_function*"), callback -> "EXTERNAL " + callback.name);
+        return lines(type -> type.contains("_function"), callback -> "EXTERNAL " + callback.name);
     }
 
     String f08Externals() {
@@ -92,7 +93,8 @@ final class Constants {
 
     private static String integer(Constant constant) {
         return "INTEGER(%d), PARAMETER :: %s = %d"
-                .formatted(constant.type.equals("MPI_Offset") ? Long.BYTES : Integer.BYTES, constant.name, constant.value);
+                .formatted(
+                        constant.type.equals("MPI_Offset") ? Long.BYTES : Integer.BYTES, constant.name, constant.value);
     }
 
     private String lines(Predicate<String> type, Function<Constant, String> declaration) {

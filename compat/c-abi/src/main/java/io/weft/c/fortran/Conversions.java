@@ -33,8 +33,9 @@ final class Conversions {
             "MPI_Offset", "integer(MPI_OFFSET_KIND)");
     private static final Set<String> LOGICALS =
             Set.of("commute", "flag", "high", "is_set", "periods", "remain_dims", "reorder", "weighted");
-    private static final String NAMED_ARRAY_OF = "addresses|blocklengths|commands|dargs|datatypes|displacements|distribs|errcodes"
-            + "|indices|info|integers|large_counts|maxprocs|partitions|requests|starts|statuses|types|(g|p|sub)?sizes";
+    private static final String NAMED_ARRAY_OF =
+            "addresses|blocklengths|commands|dargs|datatypes|displacements|distribs|errcodes"
+                    + "|indices|info|integers|large_counts|maxprocs|partitions|requests|starts|statuses|types|(g|p|sub)?sizes";
     private static final String ANY_TYPE = """
             !GCC$ ATTRIBUTES NO_ARG_CHECK :: %1$s
             !DIR$ IGNORE_TKR %1$s
@@ -104,7 +105,8 @@ final class Conversions {
         String name = parameter.name();
         boolean isLogical = LOGICALS.contains(name) && !function.name().endsWith("agree");
         boolean hasSentinel = name.endsWith("weights") || name.equals("errcodes");
-        String shape = parameter.declaration().endsWith("[][3]") ? "(3, *)" : isArray(parameter) || hasSentinel ? "(*)" : "";
+        String shape =
+                parameter.declaration().endsWith("[][3]") ? "(3, *)" : isArray(parameter) || hasSentinel ? "(*)" : "";
         // The agreement that does not block stores its flag later.
         String attribute = function.name().endsWith("iagree") ? ", asynchronous, target" : intent(parameter);
         Argument plain = Argument.of(
@@ -115,7 +117,8 @@ final class Conversions {
             return plain.passing("weft_integers($)");
         }
         return switch (name) {
-            case "index" -> has("requests") ? plain.before("*$ = MPI_UNDEFINED;").after("weft_count_from_one($, 1);") : plain;
+            case "index" ->
+                has("requests") ? plain.before("*$ = MPI_UNDEFINED;").after("weft_count_from_one($, 1);") : plain;
             case "indices" -> plain.before("*outcount = MPI_UNDEFINED;").after("weft_count_from_one($, *outcount);");
             case "resultlen" -> plain.after("*$ = weft_at_most(*$, " + lengthOfResult() + ");");
             // C counts the null, and Fortran does not.
@@ -130,7 +133,8 @@ final class Conversions {
     private Argument declaredHandle(Parameter parameter) {
         String intent = function.name().equals("MPI_Cancel") ? ", intent(in)" : intent(parameter);
         String rest = intent + " :: %s" + (isArray(parameter) ? "(*)" : "");
-        return Argument.of(keyword(parameter), "integer" + rest, "int").inF08("type(" + baseType(parameter) + ")" + rest);
+        return Argument.of(keyword(parameter), "integer" + rest, "int")
+                .inF08("type(" + baseType(parameter) + ")" + rest);
     }
 
     private Argument handle(Parameter parameter) {
@@ -202,7 +206,9 @@ final class Conversions {
         String attributes = intent(parameter) + (retainsBuffer() ? ", target" : "");
         String described = parameter.name().equals("location")
                 ? "weft_first_element($)"
-                : needsContiguous() ? "weft_contiguous(&scope, $)" : "weft_buffer(&scope, $, " + !isInput(parameter) + ")";
+                : needsContiguous()
+                        ? "weft_contiguous(&scope, $)"
+                        : "weft_buffer(&scope, $, " + !isInput(parameter) + ")";
         Argument buffer = Argument.of(parameter.name(), ANY_TYPE + attributes + " :: %1$s", "void")
                 .inF08("type(*), dimension(..)" + attributes + (retainsBuffer() ? ", asynchronous" : "") + " :: %s")
                 .converted("void *", "is_f08 ? " + described + " : weft_address($)");
@@ -239,7 +245,8 @@ final class Conversions {
             case "extra_state" -> extraState(width);
             case "attribute_val" -> {
                 if (!has("flag")) {
-                    yield input.converted("void *", "weft_box(*$)").after("if (code != MPI_SUCCESS) weft_free_box(c_$);");
+                    yield input.converted("void *", "weft_box(*$)")
+                            .after("if (code != MPI_SUCCESS) weft_free_box(c_$);");
                 }
                 yield Argument.of(name, NUMBERS.get(width) + " :: %s", width)
                         .converted("void *", "NULL")
@@ -276,8 +283,11 @@ final class Conversions {
         if (type.contains("conversion")) {
             target = "(weft_is_null_conversion($) ? NULL : " + target + ")";
         }
+        // The standard has no MPI_Keyval_create in mpi_f08. Programs that call it there pass the callbacks of its
+        // successor too.
+        boolean isChecked = !function.name().equals("MPI_Keyval_create");
         return Argument.of(parameter.name(), "external :: %s", "weft_procedure")
-                .inF08("procedure(" + type + ") :: %s")
+                .inF08(isChecked ? "procedure(" + type + ") :: %s" : "external :: %s")
                 .passing("(" + type + " *) " + target);
     }
 

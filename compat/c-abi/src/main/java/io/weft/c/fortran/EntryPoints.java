@@ -96,8 +96,10 @@ final class EntryPoints {
         } else if (function.equals("MPI_Abort")) {
             return "weft_flush_units();\nint code = " + call + ";\n";
         } else if (function.matches(FIRST_CALLS)) {
-            // The JVM starts here. Its threads must not inherit the traps of -ffpe-trap, and STOP would report its exceptions.
-            return "fenv_t environment;\nfeholdexcept(&environment);\nint code = " + call + ";\nfesetenv(&environment);\n";
+            // The JVM starts here. Its threads must not inherit the traps of -ffpe-trap, and STOP would report its
+            // exceptions.
+            return "fenv_t environment;\nfeholdexcept(&environment);\nint code = " + call
+                    + ";\nfesetenv(&environment);\n";
         } else if (!conversions.hasBuffer()) {
             return "int code = " + call + ";\n";
         }
@@ -111,7 +113,8 @@ final class EntryPoints {
                 else %s, code);
                 """.formatted(call, raise);
         if (conversions.isOneSided() && !conversions.has("request")) {
-            guarded += "if (code == MPI_SUCCESS && scope.sections != NULL) code = weft_complete_access(*target_rank, *win);\n";
+            guarded +=
+                    "if (code == MPI_SUCCESS && scope.sections != NULL) code = weft_complete_access(*target_rank, *win);\n";
         }
         return guarded;
     }

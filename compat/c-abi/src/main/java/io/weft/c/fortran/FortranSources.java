@@ -48,7 +48,9 @@ public final class FortranSources {
             String template = Files.readString(Path.of(arguments[1], file + ".in"));
             Files.writeString(
                     Path.of(arguments[2], file),
-                    PLACEHOLDER.matcher(template).replaceAll(found -> Matcher.quoteReplacement(parts.get(found.group(1)))));
+                    PLACEHOLDER
+                            .matcher(template)
+                            .replaceAll(found -> Matcher.quoteReplacement(parts.get(found.group(1)))));
         }
         Files.writeString(
                 Path.of(arguments[2], "entries.c"),
@@ -70,7 +72,8 @@ public final class FortranSources {
         parts.put("CALLBACKS", Callbacks.interfaces());
         parts.put("INTERFACES", Interfaces.classic(procedures));
         parts.put("F08_INTERFACES", Interfaces.f08(procedures));
-        parts.put("FUNCTIONS", each(procedures, FortranSources::externalFunction).indent(FIXED_FORM_INDENT));
+        parts.put(
+                "FUNCTIONS", each(procedures, FortranSources::externalFunction).indent(FIXED_FORM_INDENT));
         parts.put("SIZEOF", each(Interfaces.PREFIXES, FortranSources::sizeof).indent(FIXED_FORM_INDENT));
         return parts;
     }
@@ -85,7 +88,8 @@ public final class FortranSources {
     }
 
     private static String sizeof(String prefix) {
-        return "INTERFACE " + prefix + "MPI_SIZEOF\n" + each(Sizeof.all(prefix), Sizeof::declaration) + "END INTERFACE\n";
+        return "INTERFACE " + prefix + "MPI_SIZEOF\n" + each(Sizeof.all(prefix), Sizeof::declaration)
+                + "END INTERFACE\n";
     }
 
     private static <T> String each(List<T> items, Function<T, String> text) {

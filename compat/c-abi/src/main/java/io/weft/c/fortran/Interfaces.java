@@ -45,7 +45,11 @@ final class Interfaces {
     }
 
     private static String body(
-            Procedure procedure, String name, String binding, Function<Argument, String> declaration, boolean optional) {
+            Procedure procedure,
+            String name,
+            String binding,
+            Function<Argument, String> declaration,
+            boolean optional) {
         List<String> names = new ArrayList<>();
         List<String> lines = new ArrayList<>();
         for (Argument argument : procedure.arguments()) {
@@ -66,7 +70,12 @@ final class Interfaces {
     static String body(String kind, String name, List<String> arguments, String binding, List<String> declarations) {
         String list = String.join(", ", arguments).replaceAll("(.{60,}?,) ", "$1 &\n    ");
         return "%s %s(%s)%s\n  import\n%send %1$s\n"
-                .formatted(kind, name, list, binding, String.join("\n", declarations).indent(2))
+                .formatted(
+                        kind,
+                        name,
+                        list,
+                        binding,
+                        String.join("\n", declarations).indent(2))
                 .indent(4);
     }
 }
