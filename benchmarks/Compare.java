@@ -13,7 +13,7 @@ final class Compare {
     private static final int TIME_LIMIT_SECONDS = 180;
     private static final int STARTS = 2;
 
-    /** The C program on Weft. It runs a few rows, since beyond its entry a call is that of the native API off the heap. */
+    /** The C program on Weft. It runs a few rows of MPI, since beyond its entry a call is that of the native API off the heap. */
     private static final String C_ON_WEFT = "Weft C";
 
     private static final Set<String> KINDS_OF_C = Set.of("pingpong", "stream", "allreduce", "barrier");
@@ -43,12 +43,7 @@ final class Compare {
             new Stack("Weft `mpi.*`", true, setup -> variant(setup, "OmpiApi", false)),
             new Stack("MPICH", false, this::mpich),
             new Stack("Weft `mpi.*` off-heap", true, setup -> variant(setup, "OmpiApi", true)),
-            new Stack(
-                    C_ON_WEFT,
-                    true,
-                    setup -> setup == Row.Setup.SHARED_MEMORY
-                            ? List.of("../bin/mpirun", "-np", "2", "-x", "UCX_TLS=sm", "target/weft")
-                            : List.of()));
+            new Stack(C_ON_WEFT, true, Compare::cOnWeft));
     private final List<Results.Batch> batches = new ArrayList<>();
 
     private Compare(Path peers, Pattern wanted) {
@@ -76,7 +71,7 @@ final class Compare {
                 .filter(row ->
                         row.setup() == setup && wanted.matcher(row.title()).find())
                 .filter(row -> row.bytes() > 0 || !stack.name.endsWith("off-heap"))
-                .filter(row -> KINDS_OF_C.contains(row.kind()) || !stack.isCOnWeft())
+                .filter(row -> setup == Row.Setup.SHMEM || KINDS_OF_C.contains(row.kind()) || !stack.isCOnWeft())
                 .toList();
         if (command.isEmpty() || rows.isEmpty()) {
             return;
@@ -128,6 +123,13 @@ final class Compare {
                 "-cp",
                 "target/classes",
                 main);
+    }
+
+    private static List<String> cOnWeft(Row.Setup setup) {
+        String program = setup == Row.Setup.SHMEM ? "target/weft-shmem" : "target/weft";
+        return setup == Row.Setup.SHARED_MEMORY || setup == Row.Setup.SHMEM
+                ? List.of("../bin/mpirun", "-np", "2", "-x", "UCX_TLS=sm", program)
+                : List.of();
     }
 
     /** UCX spins, and so has no time worth comparing with more ranks than cores. OpenSHMEM runs only on UCX. */

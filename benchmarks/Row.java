@@ -32,9 +32,12 @@ record Row(String title, Setup setup, String kind, int bytes, double goal) {
         return kind + ":" + bytes;
     }
 
-    /** The goal of a C program on Weft, which has one for a single row. */
+    /** The goal of a C program on Weft, which has one for the shortest ping-pong and for OpenSHMEM's accesses. */
     double goalOfC() {
-        return setup == Setup.SHARED_MEMORY && argument().equals("pingpong:8") ? GOAL_OF_C : NO_GOAL;
+        boolean hasOne = setup == Setup.SHMEM
+                ? bytes > 0
+                : setup == Setup.SHARED_MEMORY && argument().equals("pingpong:8");
+        return hasOne ? GOAL_OF_C : NO_GOAL;
     }
 
     static List<Row> all() {

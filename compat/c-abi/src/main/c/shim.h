@@ -24,6 +24,9 @@ int64_t weft_call(struct weft_function *function, int64_t words[]);
 /* Makes what the program prints leave the process before a signal can end it. Only the first call counts. */
 void weft_unbuffer_output(void);
 
+/* Begins or ends a hold, during which a thread that writes to a read-only page waits, and then tries again. */
+void weft_toggle_fault_hold(void);
+
 #pragma GCC visibility pop
 
 static inline double from_bits(int64_t bits) {

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <execinfo.h>
 #include <gnu/lib-names.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -35,9 +36,28 @@ static void die(int signal) {
     raise(signal);
 }
 
+/* It counts the changes, and is odd while faults are held. */
+static atomic_uint holds;
+
+void weft_toggle_fault_hold(void) {
+    holds++;
+}
+
+/* A fault may be handled after the hold that caused it has ended. So each thread tries once more after each hold. */
+static bool waits_for_hold(int signal, const siginfo_t *info) {
+    static _Thread_local unsigned seen __attribute__((tls_model("initial-exec")));
+    if (signal != SIGSEGV || info->si_code != SEGV_ACCERR || seen == holds) {
+        return false;
+    }
+    while ((seen = holds) % 2 == 1) {
+        sched_yield();
+    }
+    return true;
+}
+
 static void handle_fault(int signal, siginfo_t *info, void *context) {
     int error = errno;
-    if (!offer_to_jvm(signal, info, context, false)) {
+    if (!waits_for_hold(signal, info) && !offer_to_jvm(signal, info, context, false)) {
         die(signal);
     }
     errno = error;

@@ -74,7 +74,7 @@ static void refuse_a_library_that(bool (*is_in_use)(const char *path, void *libr
     dl_iterate_phdr(collect, &found);
     for (int i = 0; i < found.count; i++) {
         if (is_openshmem(found.paths[i])) {
-            refuse(found.paths[i], "Weft has OpenSHMEM for Java only, so start it with that library's own launcher");
+            refuse(found.paths[i], "compile it again with Weft's oshcc, or start it with that library's own launcher");
         }
     }
     for (int i = 0; i < found.count; i++) {

@@ -13,12 +13,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A part of the symmetric heap: registered memory of the same size on every PE. A peer's part is attached on first use. */
 final class Chunk {
     final FreeList gaps;
     final MemorySegment own;
+
+    /** If not, it holds one array, which does not count toward the heap's limit. */
+    final boolean isHeap;
+
     private final PeGroup peers;
     private final Region region;
     private final List<byte[]> keys;
@@ -27,36 +32,51 @@ final class Chunk {
     /** Read without a lock. A segment is immutable, and a thread that sees null looks it up in {@code remotes}. */
     private final @Nullable MemorySegment[] mapped;
 
-    private Chunk(PeGroup peers, Region region, List<byte[]> keys) {
+    private Chunk(PeGroup peers, Region region, List<byte[]> keys, boolean isHeap) {
         this.peers = peers;
         this.region = region;
         this.keys = keys;
         this.own = region.memory();
-        this.gaps = new FreeList(own.byteSize());
+        this.gaps = new FreeList(isHeap ? own.byteSize() : 0);
+        this.isHeap = isHeap;
         this.mapped = new MemorySegment[keys.size()];
         mapped[peers.ranks.rank()] = own;
     }
 
     /** A collective call that succeeds on all PEs or on none. */
-    static Chunk reserve(PeGroup peers, long bytes, boolean first) {
+    static Chunk reserve(PeGroup peers, long bytes, boolean isHeap) {
+        return expose(
+                peers,
+                () -> peers.rma.allocate(bytes, "PE " + peers.ranks.rank() + ": the symmetric heap cannot grow"),
+                isHeap);
+    }
+
+    /** A collective call. No peer can map such memory. */
+    static Chunk register(PeGroup peers, MemorySegment memory) {
+        peers.rma.serve();
+        return expose(peers, () -> peers.rma.register(memory), false);
+    }
+
+    private static Chunk expose(PeGroup peers, Supplier<Region> maker, boolean isHeap) {
         List<Region> made = new ArrayList<>();
         try {
             List<byte[]> keys = CollectiveSteps.gather(peers.ranks, () -> {
-                Region region =
-                        peers.rma.allocate(bytes, "PE " + peers.ranks.rank() + ": the symmetric heap cannot grow");
+                Region region = maker.get();
                 made.add(region);
                 region.serveSlices(
                         new LocalTarget(AccumulateLock.unshared(), new TargetMemory(Buf.of(region.memory()))));
                 return region.key().encode();
             });
-            if (first) {
-                peers.rma.serveUnlessMappable(keys);
-            }
-            return new Chunk(peers, made.getFirst(), keys);
+            return new Chunk(peers, made.getFirst(), keys, isHeap);
         } catch (WeftException e) {
             made.forEach(peers.rma::revoke);
             throw e;
         }
+    }
+
+    /** A collective call that starts the progress threads, unless all PEs can map each other's chunks. */
+    void serveUnlessMappable() {
+        peers.rma.serveUnlessMappable(keys);
     }
 
     /** Returns a PE's memory, or null if this process cannot map it. */

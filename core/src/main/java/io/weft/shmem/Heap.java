@@ -1,6 +1,7 @@
 package io.weft.shmem;
 
 import io.weft.ErrorClass;
+import io.weft.internal.buffer.Span;
 import io.weft.internal.config.Setting;
 import io.weft.internal.config.Settings;
 import io.weft.internal.util.Words;
@@ -66,6 +67,7 @@ final class Heap {
         this.settings = Settings.read(peers.ranks.mpi().settings());
         peers.agree(peers.ranks, "start with a heap of " + settings.get(Setting.SYMMETRIC_SIZE) + " bytes");
         chunks.add(Chunk.reserve(peers, FIRST_CHUNK_BYTES, true));
+        chunks.getFirst().serveUnlessMappable();
     }
 
     /** Tells whether this process can map a PE's heap. */
@@ -87,10 +89,36 @@ final class Heap {
         return block;
     }
 
+    Block allocateOutside(long bytes) {
+        String call = "allocate " + bytes + " bytes outside the heap";
+        peers.agree(peers.ranks, call);
+        if (bytes < 0 || bytes > MOST_BYTES) {
+            throw peers.error(bytes < 0 ? ErrorClass.COUNT : ErrorClass.NO_MEMORY, "cannot " + call);
+        }
+        return adopt(Chunk.reserve(peers, bytes, false));
+    }
+
+    Block register(MemorySegment memory) {
+        boolean usable =
+                memory.isNative() && !memory.isReadOnly() && !Span.of(memory).isConfined();
+        String call = "register " + memory.byteSize() + " bytes"
+                + (usable ? "" : " that are on the Java heap, read-only or confined to a thread");
+        peers.agree(peers.ranks, call);
+        if (!usable) {
+            throw peers.error(ErrorClass.BUFFER, "cannot " + call);
+        }
+        return adopt(Chunk.register(peers, memory));
+    }
+
+    private Block adopt(Chunk chunk) {
+        chunks.add(chunk);
+        return new Block(chunk, 0, chunk.own.byteSize(), LEAST_ALIGNMENT);
+    }
+
     Block resize(Block old, long count, int itemBytes, String kind) {
         String call = "resize " + old + " to " + count + " " + kind + "s";
         peers.agree(peers.ranks, call);
-        Block block = place(bytesOf(call, count, itemBytes, old.bytes), old.alignment);
+        Block block = place(bytesOf(call, count, itemBytes, old.chunk.isHeap ? old.bytes : 0), old.alignment);
         MemorySegment.copy(old.own(), 0, block.own(), 0, Math.min(old.bytes, block.bytes));
         release(old).ifPresent(Chunk::close);
         peers.ranks.barrier();
@@ -122,16 +150,19 @@ final class Heap {
 
     private Block place(long bytes, int alignment) {
         for (int i = 0; ; i++) {
-            if (i == chunks.size()) {
+            boolean isFresh = i == chunks.size();
+            if (isFresh) {
                 long spare = Math.clamp(usedBytes, FIRST_CHUNK_BYTES, MOST_SPARE_BYTES);
-                chunks.add(Chunk.reserve(peers, Math.max(footprint(bytes) + alignment, spare), false));
+                chunks.add(Chunk.reserve(peers, Math.max(footprint(bytes) + alignment, spare), true));
             }
             Chunk chunk = chunks.get(i);
             long offset = chunk.gaps.take(footprint(bytes), alignment, chunk.own.address() % MOST_ALIGNMENT);
             if (offset != FreeList.NO_ROOM) {
                 usedBytes += bytes;
                 Block block = new Block(chunk, offset, bytes, alignment);
-                block.own().fill((byte) 0);
+                if (!isFresh) {
+                    block.own().fill((byte) 0);
+                }
                 return block;
             }
         }
@@ -144,8 +175,10 @@ final class Heap {
     /** Returns the block's chunk if the heap has released that too. */
     private Optional<Chunk> release(Block block) {
         block.freed = true;
-        usedBytes -= block.bytes;
-        block.chunk.gaps.giveBack(block.offset, footprint(block.bytes));
+        if (block.chunk.isHeap) {
+            usedBytes -= block.bytes;
+            block.chunk.gaps.giveBack(block.offset, footprint(block.bytes));
+        }
         if (block.chunk.gaps.isAllFree() && !block.chunk.equals(chunks.getFirst())) {
             chunks.remove(block.chunk);
             return Optional.of(block.chunk);

@@ -31,6 +31,18 @@ record Place(Heap.Block block, Context context, ElementType type, long start, lo
         return new Place(block, context, type, offsetOf("slice", index, count), count);
     }
 
+    /** Returns the same bytes as elements of another type. */
+    Place as(ElementType other) {
+        long bytes = length * type.byteSize();
+        if (bytes % other.byteSize() != 0 || (block.chunk.own.address() + start) % other.byteSize() != 0) {
+            throw peers().error(
+                            ErrorClass.TYPE,
+                            "cannot use " + amount(length) + " as " + other
+                                    + "s: the address and the length must be multiples of " + other.byteSize());
+        }
+        return new Place(block, context, other, start, bytes / other.byteSize());
+    }
+
     /** Returns the offset of a range of elements in the chunk. */
     long offsetOf(String call, long index, long count) {
         if (index < 0 || count < 0 || index > length - count || !block.isLive()) {

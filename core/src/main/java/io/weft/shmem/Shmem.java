@@ -6,6 +6,7 @@ import io.weft.internal.config.Setting;
 import io.weft.memory.ElementType;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
+import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -193,9 +194,22 @@ public final class Shmem implements AutoCloseable {
 
     /** Allocates locks. */
     public SymmetricLocks allocateLocks(long count) {
-        Heap.Block block =
-                quietHeap().allocate(count, SymmetricLocks.INTS * Integer.BYTES, "lock", Heap.LEAST_ALIGNMENT);
-        return new SymmetricLocks(new SymmetricInts(Place.of(block, context, ElementType.INT)), this);
+        Heap.Block block = quietHeap().allocate(count, Long.BYTES, "lock", Heap.LEAST_ALIGNMENT);
+        return new SymmetricLocks(Place.of(block, context, ElementType.LONG), true);
+    }
+
+    /** Allocates an array of bytes that shares no page with another, and does not count toward {@code SHMEM_SYMMETRIC_SIZE}. */
+    public SymmetricBytes allocateOutsideHeap(long length) {
+        return new SymmetricBytes(Place.of(quietHeap().allocateOutside(length), context, ElementType.BYTE));
+    }
+
+    /**
+     * Makes an array of off-heap memory that the program has already, with its contents. This is a collective call, in which all PEs
+     * give as many bytes. The memory must be open to all threads, and stay open until the array is closed. No peer can map it, so
+     * accesses are messages on one host too.
+     */
+    public SymmetricBytes register(MemorySegment memory) {
+        return new SymmetricBytes(Place.of(quietHeap().register(memory), context, ElementType.BYTE));
     }
 
     private Place allocate(ElementType type, long length, int alignment) {

@@ -1,6 +1,7 @@
 package io.weft.shmem;
 
 import io.weft.ErrorClass;
+import io.weft.memory.ElementType;
 import io.weft.messaging.AtomicOp;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,13 +16,12 @@ public final class SymmetricLocks implements AutoCloseable {
      * The ints of one lock. A PE is written as its number plus one, and nobody as 0.
      *
      *   0  last     on the lock's home PE: who asked last
-     *   1  next     on each PE: who asked after it
-     *   2  granted  on each PE: 1 once the one before it has let go
+     *   1  next     on each PE: who asked after it. The one before it adds the sign bit when it lets go.
      */
-    static final int INTS = 4;
+    private static final int INTS = 2;
     private static final int LAST = 0;
     private static final int NEXT = 1;
-    private static final int GRANTED = 2;
+    private static final int GRANTED = Integer.MIN_VALUE;
     private static final int NOBODY = 0;
 
     /** Stands for a thread that waits for a lock, or that has given up and left its place to another. It is never started. */
@@ -32,12 +32,16 @@ public final class SymmetricLocks implements AutoCloseable {
     private final PeGroup peers;
     private final int self;
 
+    /** If not, a lock belongs to its PE. */
+    private final boolean ownedByThreads;
+
     /** The threads of a PE share its queue entry, so they first exclude each other locally. */
     private final Map<Long, Thread> holders = new ConcurrentHashMap<>();
 
-    SymmetricLocks(SymmetricInts words, Shmem shmem) {
-        this.words = words;
-        this.shmem = shmem;
+    SymmetricLocks(Place longs, boolean ownedByThreads) {
+        this.shmem = longs.context().team.shmem;
+        this.words = new SymmetricInts(longs.as(ElementType.INT)).in(shmem.context());
+        this.ownedByThreads = ownedByThreads;
         this.peers = words.place.peers();
         this.self = shmem.pe() + 1;
     }
@@ -53,15 +57,15 @@ public final class SymmetricLocks implements AutoCloseable {
         peers.rma.awaitMemory(() -> holders.putIfAbsent(index, QUEUED) == null);
         int before = lock.getAndUpdate(LAST, AtomicOp.SWAP, self, home(index));
         if (before != NOBODY) {
-            lock.put(NEXT, self, before - 1);
+            lock.add(NEXT, self, before - 1);
             peers.rma.awaitTurn(() -> awaitGrant(lock), () -> release(lock, index));
         }
         holders.put(index, Thread.currentThread());
     }
 
-    private static void awaitGrant(SymmetricInts lock) {
-        lock.await(GRANTED, Comparison.EQUAL, 1);
-        lock.set(GRANTED, 0);
+    private void awaitGrant(SymmetricInts lock) {
+        lock.await(NEXT, Comparison.LESS, 0);
+        int _ = lock.getAndUpdate(NEXT, AtomicOp.XOR, GRANTED, shmem.pe());
     }
 
     /** Takes a lock if it is free, and tells whether it did. */
@@ -88,7 +92,7 @@ public final class SymmetricLocks implements AutoCloseable {
             peers.progress.runUninterrupted(() -> lock.await(NEXT, Comparison.NOT_EQUAL, NOBODY));
             int next = lock.get(NEXT);
             lock.set(NEXT, NOBODY);
-            lock.put(GRANTED, 1, next - 1);
+            lock.add(NEXT, GRANTED, next - 1);
         }
         holders.remove(index);
     }
@@ -103,7 +107,10 @@ public final class SymmetricLocks implements AutoCloseable {
         if (index < 0 || index >= length()) {
             throw peers.error(ErrorClass.COUNT, call + " at index " + index + ", but there are " + length() + " locks");
         }
-        if (Thread.currentThread().equals(holders.get(index)) != held) {
+        if (!ownedByThreads && held && holders.getOrDefault(index, QUEUED).equals(QUEUED)) {
+            throw peers.error(ErrorClass.STATE, call + " of a lock that this PE does not hold");
+        }
+        if (ownedByThreads && Thread.currentThread().equals(holders.get(index)) != held) {
             throw peers.error(
                     ErrorClass.STATE,
                     call + " of a lock that this thread " + (held ? "does not hold" : "holds already"));

@@ -15,6 +15,14 @@ public final class SymmetricLongs extends SymmetricIntegers<SymmetricLongs> {
         return new SymmetricLongs(other);
     }
 
+    /**
+     * Returns a view of each element as a lock, which must be 0 on all PEs at its first use. As in C, such a lock is held by a PE, and
+     * any of its threads may release it. A PE must make all calls for one lock through one view.
+     */
+    public SymmetricLocks asLocks() {
+        return new SymmetricLocks(place, false);
+    }
+
     /** Returns an element of this PE's copy. */
     public long get(long index) {
         return Elements.getOwn(place, index, Long.BYTES);

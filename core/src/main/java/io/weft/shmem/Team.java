@@ -7,14 +7,15 @@ import io.weft.memory.Buf;
 import io.weft.memory.Op;
 import io.weft.mpi.Blocks;
 import io.weft.mpi.Communicator;
+import io.weft.mpi.Group;
 import io.weft.mpi.Mpi;
 import io.weft.mpi.Packing;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
@@ -53,6 +54,9 @@ public final class Team implements AutoCloseable {
 
     /** Returns the number that a PE of this team has in another, unless it is not in both. */
     public OptionalInt translate(int pe, Team other) {
+        if (has(pe) && other.equals(shmem.world())) {
+            return OptionalInt.of(members[pe]);
+        }
         return has(pe)
                 ? IntStream.range(0, other.size())
                         .filter(i -> other.members[i] == members[pe])
@@ -74,10 +78,25 @@ public final class Team implements AutoCloseable {
     public Optional<Team> splitStrided(int start, int stride, int size) {
         String call = "split off " + size + " PEs from " + start + " on with a stride of " + stride;
         peers.agree(ranks, call);
+        return splitOff(strided(call, start, stride, size), ranks::create);
+    }
+
+    /** Like {@link #splitStrided}, but only the PEs of the new team call it, as those of an active set do in C. */
+    public Team subset(int start, int stride, int size) {
+        String call = "form a set of " + size + " PEs from " + start + " on with a stride of " + stride;
+        int[] chosen = strided(call, start, stride, size);
+        if (Arrays.stream(chosen).noneMatch(pe -> pe == pe())) {
+            throw peers.error(ErrorClass.RANK, "cannot " + call + ": this PE is not in it");
+        }
+        int tag = Arrays.hashCode(chosen) & Short.MAX_VALUE;
+        return splitOff(chosen, group -> ranks.createAmong(group, tag)).orElseThrow();
+    }
+
+    private int[] strided(String call, int start, int stride, int size) {
         if (size < 1 || !has(start) || !has(start + (size - 1L) * stride) || (stride == 0 && size > 1)) {
             throw peers.error(ErrorClass.ARGUMENT, "cannot " + call + " from a team of " + size());
         }
-        return splitOff(IntStream.range(0, size).map(i -> start + i * stride).toArray());
+        return IntStream.range(0, size).map(i -> start + i * stride).toArray();
     }
 
     /** Lays the team out in rows of a width, of which the last may be shorter. This is a collective call. */
@@ -92,21 +111,29 @@ public final class Team implements AutoCloseable {
 
     /** Makes the teams whose PEs can {@linkplain SymmetricArray#segment(int) map} each other's arrays. This is a collective call. */
     public Team splitShared() {
-        List<String> hosts = ranks.allGatherObjects(Mpi.hostName());
+        // The hash only keeps a PE from connecting to those of other hosts.
+        int[] hosts = gather(Mpi.hostName().hashCode());
         int first = IntStream.range(0, size())
-                .filter(pe -> hosts.get(pe).equals(hosts.get(pe())) && shmem.heap.isNear(members[pe]))
+                .filter(pe -> hosts[pe] == hosts[pe()] && shmem.heap.isNear(members[pe]))
                 .findFirst()
                 .orElseThrow();
-        List<Integer> firsts = ranks.allGatherObjects(first);
-        return splitAll(pe -> firsts.get(pe) == first);
+        int[] firsts = gather(first);
+        return splitAll(pe -> firsts[pe] == first);
+    }
+
+    private int[] gather(int value) {
+        int[] all = new int[size()];
+        ranks.allGather(Buf.of(new int[] {value}), Buf.of(all));
+        return all;
     }
 
     private Team splitAll(IntPredicate together) {
-        return splitOff(IntStream.range(0, size()).filter(together).toArray()).orElseThrow();
+        return splitOff(IntStream.range(0, size()).filter(together).toArray(), ranks::create)
+                .orElseThrow();
     }
 
-    private Optional<Team> splitOff(int[] chosen) {
-        return ranks.create(ranks.group().include(chosen)).map(made -> {
+    private Optional<Team> splitOff(int[] chosen, Function<Group, Optional<Communicator>> creator) {
+        return creator.apply(ranks.group().include(chosen)).map(made -> {
             Team team = new Team(
                     shmem,
                     peers,
@@ -204,12 +231,22 @@ public final class Team implements AutoCloseable {
 
     /** Gives each PE the sum of its own data and that of the PEs before it. */
     public void sumScan(Buf data, Buf result) {
-        ranks.scan(data, result, Op.SUM);
+        scan(data, result, Op.SUM);
+    }
+
+    /** Like {@link #sumScan} with any operation. */
+    public void scan(Buf data, Buf result, Op op) {
+        ranks.scan(data, result, op);
     }
 
     /** Gives each PE the sum of the data of the PEs before it, which for the first is zero. */
     public void exclusiveSumScan(Buf data, Buf result) {
-        ranks.exclusiveScan(data, result, Op.SUM);
+        exclusiveScan(data, result, Op.SUM);
+    }
+
+    /** Like {@link #exclusiveSumScan} with any operation. */
+    public void exclusiveScan(Buf data, Buf result, Op op) {
+        ranks.exclusiveScan(data, result, op);
         if (pe() == 0) {
             Span.allocate(data.byteSize()).copyTo(0, Span.of(result), 0, data.byteSize());
         }

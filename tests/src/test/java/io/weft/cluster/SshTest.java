@@ -1,6 +1,7 @@
 package io.weft.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.weft.testing.Command;
 import io.weft.testing.Outcome;
@@ -43,6 +44,24 @@ class SshTest {
                         .succeeded()
                         .lines())
                 .containsExactlyInAnyOrder("PE 0 of 2", "PE 1 of 2");
+    }
+
+    @Test
+    void openShmemProgramsInCRunOnTwoHosts() {
+        assumeTrue(Boolean.getBoolean("c-abi"), "needs a C compiler");
+        String script = """
+                cd "$FOLDER" && bin=${MPIRUN%mpirun} &&
+                "$bin/oshcc" "$SOURCES/founding-pe.c" -o founding && "$bin/oshrun" -n 2 -N 1 --host node1,node2 ./founding &&
+                "$bin/oshcc" "$SOURCES/pes.c" -pthread -o pes && "$bin/oshrun" -n 4 --host node1:2,node2:2 ./pes 2""";
+        assertThat(Testbed.hosts(script)
+                        .with("FOLDER", folder.toString())
+                        .with(
+                                "SOURCES",
+                                Command.ROOT.resolve("tests/src/test/c").toString())
+                        .run()
+                        .succeeded()
+                        .lines())
+                .containsExactlyInAnyOrder("PE 0 of 2", "PE 1 of 2", "passed on 4");
     }
 
     @Test

@@ -14,6 +14,8 @@ import io.weft.shmem.SymmetricBytes;
 import io.weft.shmem.SymmetricLongs;
 import io.weft.shmem.Team;
 import io.weft.testing.Data;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -43,6 +45,30 @@ class ShmemHeapTest extends Suite {
             int length = (int) array.length();
             Data.assertSame(array, array.segment().toArray(JAVA_LONG), Data.longs(length, length));
         }
+    }
+
+    @MpiTest(ranks = {1, 3})
+    void registeredMemoryKeepsItsContentsAndTakesAccesses(Shmem shmem) {
+        try (Arena arena = Arena.ofShared()) {
+            MemorySegment own = arena.allocateFrom(JAVA_LONG, shmem.pe(), 0);
+            SymmetricBytes bytes = shmem.register(own);
+            assertThat(bytes.asLongs().get(0, next(shmem))).isEqualTo(next(shmem));
+            bytes.slice(Long.BYTES, Long.BYTES).asLongs().add(0, 5, 0);
+            assertFails(ErrorClass.TYPE, () -> bytes.slice(2, Integer.BYTES).asInts(), "multiples of 4");
+            bytes.close();
+            assertThat(own.toArray(JAVA_LONG)).containsExactly(shmem.pe(), shmem.pe() == 0 ? 5 * shmem.size() : 0);
+        }
+        assertFails(ErrorClass.BUFFER, () -> shmem.register(MemorySegment.ofArray(new long[1])), "Java heap");
+    }
+
+    @MpiTest(ranks = 2, settings = "symmetric_size=64")
+    void anArrayOutsideTheHeapLeavesItsLimitAlone(Shmem shmem) {
+        SymmetricBytes outside = shmem.allocateOutsideHeap(1000);
+        outside.put(999, (byte) 7, next(shmem));
+        shmem.allocateBytes(64).close();
+        assertThat(outside.get(999)).isEqualTo((byte) 7);
+        outside.close();
+        assertFails(ErrorClass.NO_MEMORY, () -> shmem.allocateBytes(65), "64 bytes left");
     }
 
     @MpiTest(ranks = {1, 2, 3, 6})

@@ -43,6 +43,15 @@ class ShmemTeamTest extends Suite {
         assertFails(ErrorClass.STATE, shmem.world()::close, "world");
     }
 
+    @MpiTest(ranks = 5)
+    void onlyItsMembersFormASubset(Shmem shmem) {
+        if (shmem.pe() % 2 == 1) {
+            assertThat(members(shmem, shmem.world().subset(1, 2, 2))).containsExactly(1, 3);
+        } else {
+            assertFails(ErrorClass.RANK, () -> shmem.world().subset(1, 2, 2), "not in it");
+        }
+    }
+
     @MpiTest(ranks = {1, 2, 3, 6})
     void aGridMayHaveAShortLastRow(Shmem shmem) {
         for (int width : new int[] {1, 2, 4, 9}) {

@@ -17,7 +17,7 @@ public final class C {
     public static final MemorySegment MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
 
     /** Linux maps nothing below, so such an address stems from a null pointer or a constant such as {@code MPI_IN_PLACE}. */
-    static final long LOWEST_ADDRESS = 4096;
+    public static final long LOWEST_ADDRESS = 4096;
 
     private C() {}
 

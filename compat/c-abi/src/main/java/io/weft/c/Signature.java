@@ -29,7 +29,7 @@ import java.util.stream.Collectors;
  * @param owner the class whose static method carries it out
  */
 public record Signature(String name, String result, List<Parameter> parameters, String owner, String method) {
-    private static final Pattern ROW = Pattern.compile("([\\w ]+ \\**)?(\\w+)\\((.*)\\)(?: -> (.+))?");
+    private static final Pattern ROW = Pattern.compile("([\\w ]+ \\**)?(\\w+)\\((.*?)\\)(?: -> (.+))?");
 
     /** A parameter as C declares it. A pointer to a function needs a typedef. */
     public record Parameter(String declaration) {

@@ -28,7 +28,7 @@ public final class World {
 
     private World() {}
 
-    static Mpi mpi() {
+    public static Mpi mpi() {
         Mpi joined = mpi;
         if (joined == null) {
             throw new Failure(
