@@ -46,7 +46,7 @@ public final class ActiveMessage {
 
     /** Returns the endpoint for a reply. */
     public Endpoint source() {
-        return connection.endpoint;
+        return connection.replyEndpoint();
     }
 
     /**

@@ -74,10 +74,7 @@ final class ActiveMessages {
 
     /** Queues the handler of a short message straight from its frame, unless it would overtake an earlier message. */
     boolean tryPosting(long tag, MemorySegment memory, long offset, int length) {
-        if ((tag & FOLLOWS) != 0
-                || first != null
-                || !inlet.isEmpty()
-                || !core.progress.callbacks().hasRoom()) {
+        if ((tag & FOLLOWS) != 0 || first != null || !inlet.isEmpty() || !core.hasRoomForCallbacks()) {
             return false;
         }
         byte[] bytes = new byte[length];
@@ -88,7 +85,7 @@ final class ActiveMessages {
 
     /** Queues the handlers of the complete messages, and tells whether others are still arriving. */
     boolean advance(boolean all) {
-        while (all || core.progress.callbacks().hasRoom()) {
+        while (all || core.hasRoomForCallbacks()) {
             byte[] bytes = first != null ? first : inlet.next();
             if (bytes == null) {
                 break;
@@ -107,14 +104,38 @@ final class ActiveMessages {
     private void post(long tag, byte[] bytes, @Nullable UnexpectedMessage rest) {
         int id = (int) tag;
         int headerBytes = (char) (tag >>> Integer.SIZE);
-        Consumer<ActiveMessage> handler = core.handlers.get(id);
-        if (handler != null && headerBytes <= bytes.length) {
-            ActiveMessage message = new ActiveMessage(
-                    connection, id, bytes, headerBytes, rest == null ? null : new Message(core, rest));
-            core.progress.callbacks().add(() -> message.handle(handler));
-        } else {
-            drop(rest, handler == null ? "there is no handler for id " + id : "it is malformed");
+        if (headerBytes > bytes.length) {
+            drop(rest, "it is malformed");
+            return;
         }
+        ActiveMessage message =
+                new ActiveMessage(connection, id, bytes, headerBytes, rest == null ? null : new Message(core, rest));
+        if (core.deferred == null) {
+            Consumer<ActiveMessage> handler = handlerOf(id, rest);
+            if (handler != null) {
+                core.callBack(() -> message.handle(handler));
+            }
+            return;
+        }
+        // The program sees a message arrive only when it makes progress, and may set the handler until then.
+        if (core.handlers.get(id) == null) {
+            core.deferred.addPause();
+        }
+        core.callBack(() -> {
+            Consumer<ActiveMessage> handler = core.progress.call(() -> handlerOf(id, rest));
+            if (handler != null) {
+                message.handle(handler);
+            }
+        });
+    }
+
+    /** Drops the message if there is none. */
+    private @Nullable Consumer<ActiveMessage> handlerOf(int id, @Nullable UnexpectedMessage rest) {
+        Consumer<ActiveMessage> handler = core.handlers.get(id);
+        if (handler == null) {
+            drop(rest, "there is no handler for id " + id);
+        }
+        return handler;
     }
 
     private void drop(@Nullable UnexpectedMessage rest, String reason) {

@@ -34,13 +34,17 @@ final class ByteStream {
 
     private final class Read extends InputOperation<Long> {
         final Span buffer;
-        final long least;
+        final long itemBytes;
         long filled;
 
-        Read(Span buffer, boolean fully) {
+        Read(Span buffer, long itemBytes) {
             super(ByteStream.this.core, "read");
             this.buffer = buffer.snapshot();
-            this.least = fully ? buffer.bytes() : Math.min(1, buffer.bytes());
+            this.itemBytes = itemBytes;
+        }
+
+        boolean hasEnough() {
+            return filled == buffer.bytes() || (filled > 0 && filled % itemBytes == 0);
         }
 
         @Override
@@ -96,14 +100,25 @@ final class ByteStream {
         return sending.seal();
     }
 
-    Operation<Long> read(Span buffer, boolean fully) {
-        Read read = new Read(buffer, fully);
+    Operation<Long> read(Span buffer, long itemBytes) {
+        Read read = new Read(buffer, itemBytes);
         read.repost();
         return read;
     }
 
     void add(UnexpectedMessage arrival) {
         inlet.add(arrival);
+    }
+
+    boolean isReadable() {
+        return reads.isEmpty() && !(unread.isEmpty() && inlet.isEmpty());
+    }
+
+    /** Gives what has arrived to a new stream. */
+    void moveTo(ByteStream other) {
+        other.unread.addAll(unread);
+        unread.clear();
+        inlet.moveTo(other.inlet);
     }
 
     /** Serves the reads, and tells whether one waits for a piece that is still coming in. */
@@ -114,7 +129,7 @@ final class ByteStream {
             } catch (IllegalStateException | WrongThreadException e) {
                 read.end(null, Operation.lostBuffer(e));
             }
-            if (read.filled >= read.least) {
+            if (read.hasEnough()) {
                 read.end(read.filled, null);
             } else if (ended) {
                 read.end(read.filled == 0 ? END : read.filled, failure);

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The connecting side of a {@link Wireup}. */
 final class ClientWireup extends Wireup {
+    /** Its number among the {@link Pairs}, or 0. */
+    private final long pairNumber;
+
     private Transports.@Nullable Route route;
 
     /** Null when connecting by worker address, in which case the connection stays on its first link. */
@@ -32,13 +35,14 @@ final class ClientWireup extends Wireup {
             Secret moving,
             byte[] privateData) {}
 
-    private ClientWireup(Connection connection, @Nullable ConnectParameters parameters) {
+    private ClientWireup(Connection connection, @Nullable ConnectParameters parameters, long pairNumber) {
         super(connection);
+        this.pairNumber = pairNumber;
         this.parameters = parameters;
     }
 
-    static ClientWireup of(Connection connection, WorkerAddress address) {
-        ClientWireup wireup = new ClientWireup(connection, null);
+    static ClientWireup of(Connection connection, WorkerAddress address, long pairNumber) {
+        ClientWireup wireup = new ClientWireup(connection, null, pairNumber);
         wireup.start(
                 wireup.transports.connect(connection.peer, address.transports(), address.secret(), null),
                 proof(address.secret(), wireup.host.selfFor(connection.peer.id())),
@@ -54,7 +58,7 @@ final class ClientWireup extends Wireup {
             byte[] privateData) {
         ConnectParameters parameters =
                 new ConnectParameters(managers.iterator(), address, key.secret, Secret.random(), privateData.clone());
-        ClientWireup wireup = new ClientWireup(connection, parameters);
+        ClientWireup wireup = new ClientWireup(connection, parameters, 0);
         wireup.connect(parameters);
         return wireup;
     }
@@ -62,7 +66,7 @@ final class ClientWireup extends Wireup {
     private void start(Transports.Route first, Secret token, byte[] privateData) {
         route = first;
         peer.attach(first.link());
-        greet(OPEN, first.transport(), token, privateData);
+        greet(OPEN, pairNumber, first.transport(), token, privateData);
     }
 
     private void connect(ConnectParameters call) {
@@ -94,6 +98,7 @@ final class ClientWireup extends Wireup {
         if (kind == ACCEPT) {
             WireupMessage server = WireupMessage.decode(payload);
             Transports.Route first = requireNonNull(route);
+            connection.localAddress = server.receiver();
             finish(parameters == null ? first : follow(first, server, parameters.moving), server);
         } else if (kind == REJECT) {
             peer.fail(new Completion.Failure(

@@ -52,10 +52,15 @@ final class Connection implements ConnectionHandler {
     @Nullable
     Wireup wireup;
 
+    Pairs.@Nullable Key pairKey;
+    /** The outgoing connection that this incoming one is {@linkplain Pairs paired} with. */
+    volatile @Nullable Connection partner;
+
+    volatile @Nullable InetSocketAddress localAddress;
     private volatile String name = "an unidentified peer";
     private volatile @Nullable InetSocketAddress socketAddress;
     private volatile String transport = "";
-    private long worker;
+    private volatile long worker;
     private boolean admitted;
     private boolean scheduled;
 
@@ -89,6 +94,13 @@ final class Connection implements ConnectionHandler {
 
     void identify(long remoteWorker) {
         name = WorkerCore.nameOfWorker(remoteWorker);
+        worker = remoteWorker;
+    }
+
+    /** Returns the endpoint for replies to what arrives here. */
+    Endpoint replyEndpoint() {
+        Connection outgoing = partner;
+        return outgoing != null && core.progress.call(outgoing::takesSends) ? outgoing.endpoint : endpoint;
     }
 
     void locate(InetSocketAddress address) {
@@ -212,13 +224,20 @@ final class Connection implements ConnectionHandler {
         if (arrival.context() == ACTIVE) {
             active.add(arrival);
         } else if (arrival.context() == STREAM) {
-            stream.add(arrival);
+            addToStream(arrival);
         } else {
             strays.add(arrival);
             failSoon("sent a message of no known kind");
         }
         schedule();
         return true;
+    }
+
+    private void addToStream(UnexpectedMessage arrival) {
+        Connection outgoing = partner;
+        Connection reader = outgoing == null || outgoing.hasEnded() ? this : outgoing;
+        reader.stream.add(arrival);
+        reader.schedule();
     }
 
     /** Fails the connection after the current progress pass, for a caller that runs inside that pass. */
@@ -307,6 +326,7 @@ final class Connection implements ConnectionHandler {
         strays.forEach(core.engine::discard);
         active.end();
         stream.end(closeReceived ? null : cause);
+        core.pairs.onEnd(this);
         connected.end(null, closeReceived ? null : cause);
         closed.end(null, orderly ? null : cause);
         if (cause.errorClass() != ErrorClass.CANCELLED) {

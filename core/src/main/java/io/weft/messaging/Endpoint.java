@@ -65,6 +65,16 @@ public final class Endpoint implements AutoCloseable {
         return connection.socketAddress();
     }
 
+    /** Returns this side's address as the peer sees it, once a connection through a listener has been accepted. */
+    public Optional<InetSocketAddress> localSocketAddress() {
+        return Optional.ofNullable(connection.localAddress);
+    }
+
+    /** Returns the random number that names the peer's worker. For a listener's client it is 0 until the connection is made. */
+    public long peerId() {
+        return connection.worker();
+    }
+
     /** Starts to send a message to a {@linkplain Worker#receive receive} of the peer. */
     public Operation<Void> send(Buf data, long tag) {
         return sendTagged(data, tag, false);
@@ -129,12 +139,25 @@ public final class Endpoint implements AutoCloseable {
      * if the peer has closed normally and everything has been read. Data that arrived before a failure can still be read.
      */
     public Operation<Long> read(Buf buffer) {
-        return progress.call(() -> connection.stream.read(core.wrap("read", buffer, true), false));
+        return read(buffer, 1);
     }
 
-    /** Like {@link #read}, but fills the buffer unless the stream ends first. */
+    /** Like {@link #read(Buf)}, but ends only with a whole number of items of some size, unless the buffer is full or the stream ends first. */
+    public Operation<Long> read(Buf buffer, long itemBytes) {
+        if (itemBytes < 1) {
+            throw new WeftException(ErrorClass.COUNT, "read of items of " + itemBytes + " bytes");
+        }
+        return progress.call(() -> connection.stream.read(core.wrap("read", buffer, true), itemBytes));
+    }
+
+    /** Tells whether bytes of the stream have arrived that no read is waiting for. */
+    public boolean isReadable() {
+        return progress.call(connection.stream::isReadable);
+    }
+
+    /** Like {@link #read(Buf)}, but fills the buffer unless the stream ends first. */
     public Operation<Long> readFully(Buf buffer) {
-        return progress.call(() -> connection.stream.read(core.wrap("read", buffer, true), true));
+        return read(buffer, Long.MAX_VALUE);
     }
 
     /** Returns the stream as a blocking channel. Closing it closes the endpoint, and an interrupt aborts the endpoint. */

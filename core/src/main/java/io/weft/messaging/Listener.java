@@ -89,6 +89,6 @@ public final class Listener implements AutoCloseable {
     }
 
     void ask(ConnectionRequest request) {
-        core.progress.callbacks().add(() -> request.handle(handler));
+        core.callBack(() -> request.handle(handler));
     }
 }

@@ -199,7 +199,7 @@ public class Operation<T> {
             return false;
         }
         if (hasEnded()) {
-            progress.callbacks().add(report);
+            core.callBack(report);
         } else {
             callbacks = callbacks == null ? new ArrayList<>(1) : callbacks;
             callbacks.add(report);
@@ -241,7 +241,7 @@ public class Operation<T> {
             completion.signal();
             core.noteActivity();
             if (callbacks != null) {
-                callbacks.forEach(progress.callbacks()::add);
+                callbacks.forEach(core::callBack);
                 callbacks = null;
             }
         }

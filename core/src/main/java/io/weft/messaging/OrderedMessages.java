@@ -36,6 +36,16 @@ final class OrderedMessages {
         arrivals.add(arrival);
     }
 
+    /** The other one must be empty. */
+    void moveTo(OrderedMessages other) {
+        other.arrivals.addAll(arrivals);
+        other.fetch = fetch;
+        other.fetched = fetched;
+        arrivals.clear();
+        fetch = null;
+        fetched = null;
+    }
+
     boolean isEmpty() {
         return fetch == null && arrivals.isEmpty();
     }

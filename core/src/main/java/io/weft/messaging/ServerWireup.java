@@ -63,7 +63,7 @@ final class ServerWireup extends Wireup {
         if (kind == OPEN && client == null) {
             client = WireupMessage.decode(payload);
             if (listener == null) {
-                answerByAddress(client);
+                answerByAddress(client, word);
             } else {
                 listener.ask(
                         new ConnectionRequest(this, connection.socketAddress().orElseThrow(), client.privateData()));
@@ -81,7 +81,7 @@ final class ServerWireup extends Wireup {
         return true;
     }
 
-    private void answerByAddress(WireupMessage caller) throws IOException {
+    private void answerByAddress(WireupMessage caller, long pairNumber) throws IOException {
         if (!MessageDigest.isEqual(
                 caller.token().bytes(), proof(host.secret(), peer.id()).bytes())) {
             throw new ProtocolException("it does not have this worker's address");
@@ -92,7 +92,10 @@ final class ServerWireup extends Wireup {
                 : transports.connectBy(caller.transport(), peer, caller.addresses(), host.secret());
         peer.attach(back.link());
         if (!rejectIfCrowded()) {
-            greet(ACCEPT, back.transport(), caller.token(), new byte[0]);
+            if (pairNumber != 0) {
+                connection.core.pairs.addIncoming(connection, caller.worker(), pairNumber);
+            }
+            greet(ACCEPT, 0, back.transport(), caller.token(), new byte[0]);
             finish(back, caller);
             connection.core.announce(connection.endpoint);
         }
@@ -118,7 +121,8 @@ final class ServerWireup extends Wireup {
             return;
         }
         connection.admit();
-        greet(ACCEPT, proposed.transport(), caller.token(), new byte[0]);
+        connection.localAddress = caller.receiver();
+        greet(ACCEPT, 0, proposed.transport(), caller.token(), new byte[0]);
     }
 
     @Nullable

@@ -12,5 +12,10 @@ public enum Threading {
     MULTIPLE,
 
     /** Any number of threads at once. The worker's own daemon thread makes progress when none of them does. */
-    PROGRESS_THREAD
+    PROGRESS_THREAD,
+    /**
+     * Like {@link #PROGRESS_THREAD}, but handlers and callbacks run only inside {@link Worker#progress}, as in UCP. What one throws comes
+     * out of that call.
+     */
+    DEFERRED_CALLBACKS
 }

@@ -10,6 +10,7 @@ import io.weft.internal.util.Encoding;
 import io.weft.internal.util.Secret;
 import io.weft.memory.Buf;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 
 /**
@@ -52,8 +53,12 @@ abstract sealed class Wireup permits ClientWireup, ServerWireup {
         peer.signal(kind, word, Span.of(Buf.of(payload)));
     }
 
-    final void greet(int kind, String transport, Secret token, byte[] privateData) {
-        send(kind, 0, new WireupMessage(host.id(), transport, transports.addresses(), token, privateData).encode());
+    final void greet(int kind, long word, String transport, Secret token, byte[] privateData) {
+        InetSocketAddress receiver = connection.socketAddress().orElse(null);
+        send(
+                kind,
+                word,
+                new WireupMessage(host.id(), transport, transports.addresses(), token, privateData, receiver).encode());
     }
 
     /** Signs the connection's id, as the accepting worker knows it. */

@@ -62,6 +62,18 @@ public final class Worker implements AutoCloseable {
      * @throws WeftException of class {@link ErrorClass#ADDRESS} if the bytes are not an address
      */
     public Endpoint connect(byte[] address) {
+        return connect(address, false);
+    }
+
+    /**
+     * Like {@link #connect(byte[])}, for two workers that both connect to each other, as in UCP. The n-th such endpoint of each is paired with the
+     * n-th of the other. It reads the stream that its partner writes, and is the source of its partner's active messages. Each is closed on its own.
+     */
+    public Endpoint connectPaired(byte[] address) {
+        return connect(address, true);
+    }
+
+    private Endpoint connect(byte[] address, boolean paired) {
         WorkerAddress decoded;
         try {
             decoded = WorkerAddress.decode(address);
@@ -71,7 +83,8 @@ public final class Worker implements AutoCloseable {
         }
         return progress.call(() -> core.call(connection -> {
             connection.identify(decoded.worker());
-            return ClientWireup.of(connection, decoded);
+            return ClientWireup.of(
+                    connection, decoded, paired ? core.pairs.addOutgoing(connection, decoded.worker()) : 0);
         }));
     }
 
@@ -225,7 +238,7 @@ public final class Worker implements AutoCloseable {
 
     /** Makes progress without blocking, and describes the message that such a receive would match, if one has arrived. */
     public Optional<Received> tryProbe(long tag, long mask) {
-        boolean _ = progress();
+        boolean _ = progress.call(progress::poll);
         return whileOpen(
                 "tryProbe",
                 () -> engine.peek(Connection.TAGGED, tag, mask) instanceof UnexpectedMessage found
@@ -279,12 +292,19 @@ public final class Worker implements AutoCloseable {
 
     /** Makes progress without blocking, and tells whether there was any work. */
     public boolean progress() {
+        boolean worked;
+        int due;
         progress.lock();
         try {
-            return progress.poll();
+            worked = progress.poll();
+            due = core.deferredCallbacks();
         } finally {
             progress.unlock();
         }
+        if (due > 0) {
+            requireNonNull(core.deferred).dispatch(due);
+        }
+        return worked || due > 0;
     }
 
     /**

@@ -47,6 +47,8 @@ final class WorkerCore implements PeerDirectory, Pollable {
     final ProgressEngine progress;
     final RmaEngine rma;
     final Claims claims = new Claims(this);
+    final Pairs pairs = new Pairs();
+    final @Nullable DeferredCallbacks deferred;
     final LongMap<Consumer<ActiveMessage>> handlers = new LongMap<>();
     final Map<ConnectionManager.Port, Listener> listeners = new HashMap<>();
 
@@ -93,15 +95,34 @@ final class WorkerCore implements PeerDirectory, Pollable {
         this.engine = new TagEngine(identity, this, settings);
         this.progress = engine.progress();
         this.threading = threading;
+        this.deferred = threading == Threading.DEFERRED_CALLBACKS ? new DeferredCallbacks(progress) : null;
         this.rma = new RmaEngine(engine);
         this.done = new Operation<Void>(this, "send").end(null, null);
         active = false;
         progress.setUpperLayer(this);
-        if (threading == Threading.PROGRESS_THREAD) {
+        if (threading == Threading.PROGRESS_THREAD || deferred != null) {
             // It runs the program's callbacks, and so counts as one of the program's threads.
             progress.run(() -> progress.startBackgroundThread(
                     Thread.ofPlatform().name("weft-progress").daemon().factory()));
         }
+    }
+
+    /** Queues code of the program. */
+    void callBack(Runnable callback) {
+        if (deferred == null) {
+            progress.callbacks().add(callback);
+        } else {
+            deferred.add(callback);
+            noteActivity();
+        }
+    }
+
+    boolean hasRoomForCallbacks() {
+        return deferred == null ? progress.callbacks().hasRoom() : deferred.hasRoom();
+    }
+
+    int deferredCallbacks() {
+        return deferred == null ? 0 : deferred.size();
     }
 
     /** Ends a wait for work. Events also occur outside a progress pass: in a periodic check, or in a send. */
@@ -166,7 +187,7 @@ final class WorkerCore implements PeerDirectory, Pollable {
     }
 
     private boolean hasBeenActive() {
-        return active || progress.busyRounds() != roundsSeen || progress.isClosed();
+        return active || progress.busyRounds() != roundsSeen || deferredCallbacks() > 0 || progress.isClosed();
     }
 
     static String nameOfWorker(long id) {
@@ -225,7 +246,7 @@ final class WorkerCore implements PeerDirectory, Pollable {
     void announce(Endpoint endpoint) {
         Consumer<Endpoint> handler = connectHandler;
         if (handler != null) {
-            progress.callbacks().add(() -> handler.accept(endpoint));
+            callBack(() -> handler.accept(endpoint));
         }
     }
 

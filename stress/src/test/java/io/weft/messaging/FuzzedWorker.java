@@ -89,7 +89,8 @@ public final class FuzzedWorker {
                         data.pickValue(List.of("local", "shm", "tcp")),
                         core.engine.transports().addresses(),
                         Wireup.proof(host.secret(), connection.peer.id()),
-                        new byte[3])
+                        new byte[3],
+                        null)
                 .encode();
         for (int count = data.consumeInt(1, 4); count > 0; count--) {
             inject(connection, data.consumeInt(0, Wireup.READY + 1), data, Fuzz.damage(greeting, data));

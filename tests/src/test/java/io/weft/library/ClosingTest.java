@@ -16,6 +16,7 @@ import io.weft.messaging.Worker;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -109,7 +110,7 @@ class ClosingTest extends Connected {
 
     @Test
     void aCallbackMayCloseItsWorker() {
-        for (Threading threading : Threading.values()) {
+        for (Threading threading : EnumSet.complementOf(EnumSet.of(Threading.DEFERRED_CALLBACKS))) {
             reconnect(Threading.PROGRESS_THREAD, threading);
             toClient.onFailure(_ -> server.close());
             Operation<Received> receive = server.receive(word(0), TAG);

@@ -20,6 +20,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -166,7 +167,7 @@ class CompletionTest extends Connected {
 
     @Test
     void aWorkerSleepsUntilAMessageOrAWake() {
-        for (Threading threading : Threading.values()) {
+        for (Threading threading : EnumSet.complementOf(EnumSet.of(Threading.DEFERRED_CALLBACKS))) {
             reconnect(Threading.PROGRESS_THREAD, threading);
             AtomicInteger events = new AtomicInteger();
             server.onActiveMessage(1, _ -> events.incrementAndGet());
