@@ -20,6 +20,7 @@
     <module>junit</module>
     <module>compat/ompi-java</module>
     <module>compat/mpijava</module>
+    <module>compat/jucx</module>
     <module>cli</module>
     <module>dist</module>
     <module>tests</module>

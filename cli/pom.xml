@@ -30,6 +30,13 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>io.weft</groupId>
+      <artifactId>weft-jucx</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
