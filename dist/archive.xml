@@ -47,6 +47,7 @@
         <include>include/**</include>
         <include>lib/lib*</include>
         <include>lib/pkgconfig/*</include>
+        <include>lib/ucx/*</include>
         <include>share/weft/*</include>
         <include>lib/weft-c-abi.jar</include>
       </includes>

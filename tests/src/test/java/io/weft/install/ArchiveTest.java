@@ -69,6 +69,20 @@ class ArchiveTest {
     }
 
     @Test
+    void itHasWhatProgramsForUcxNeed() {
+        assertThat(home.resolve("lib/weft-jucx.jar")).isRegularFile();
+        assumeTrue(Boolean.getBoolean("c-abi"), "needs a C compiler");
+        assertThat(Stream.of(
+                        "libweft_preload_ucp.so",
+                        "ucx/libucp.so.0",
+                        "ucx/libucs.so.0",
+                        "ucx/libuct.so.0",
+                        "ucx/libucm.so.0"))
+                .allSatisfy(
+                        name -> assertThat(home.resolve("lib").resolve(name)).isRegularFile());
+    }
+
+    @Test
     void aProgramInCIsBuiltAndSharesAJobWithJava() {
         assumeTrue(Boolean.getBoolean("c-abi"), "needs a C compiler");
         installed("mpicc", "-o", "solver", home + "/examples/solver.c").run().succeeded();

@@ -1,6 +1,8 @@
 package io.weft.cli.program;
 
 import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,7 +35,8 @@ final class NativeLibrary {
         Map<String, String> variables = new HashMap<>(Map.of(
                 "WEFT_JAVA_HOME", JDK.toString(),
                 "WEFT_JOB_JVM_OPTIONS", String.join("\n", options),
-                "LD_LIBRARY_PATH", joined(FOLDER.toString(), environment.getOrDefault("LD_LIBRARY_PATH", ""))));
+                "LD_LIBRARY_PATH",
+                        joined(FOLDER.toString(), environment.getOrDefault("LD_LIBRARY_PATH", ""), restOfUcx())));
         if (!"".equals(environment.get("LD_PRELOAD"))) {
             variables.put("LD_PRELOAD", joined(environment.getOrDefault("LD_PRELOAD", ""), preloads()));
             // The address sanitizer would refuse to come after these.
@@ -67,6 +70,18 @@ final class NativeLibrary {
                         : FOLDER.resolve(name).toString());
         String signals = JDK.resolve("lib/libjsig.so").toString();
         return joined(own.collect(Collectors.joining(File.pathSeparator)), signals.contains(" ") ? "" : signals);
+    }
+
+    /** Returns the folder of what a program for UCP needs besides libucp. It must not hide the system's UCX, of which an MPI may need more. */
+    private static String restOfUcx() {
+        Path cache = Path.of("/etc/ld.so.cache");
+        try {
+            boolean installed = Files.exists(cache)
+                    && Files.readString(cache, StandardCharsets.ISO_8859_1).contains("libucs.so.0");
+            return installed ? "" : FOLDER.resolve("ucx").toString();
+        } catch (IOException e) {
+            return "";
+        }
     }
 
     private static String joined(String... entries) {

@@ -1,0 +1,5 @@
+/** The functions of {@code libucp}. They read C's arguments, and leave the rest to {@code io.weft.messaging.ucp}. */
+@NullMarked
+package io.weft.c.ucp;
+
+import org.jspecify.annotations.NullMarked;
