@@ -102,6 +102,17 @@ class ArchiveTest {
     }
 
     @Test
+    void aProgramOfOpenShmemInCIsBuiltAndRuns() {
+        assumeTrue(Boolean.getBoolean("c-abi"), "needs a C compiler");
+        installed("oshcc", "-o", "ring", home + "/examples/ring.c").run().succeeded();
+        assertThat(installed("oshrun", "-np", "2", "./ring").run().succeeded().lines())
+                .containsExactlyInAnyOrder("PE 0 got 1", "PE 1 got 0");
+        for (String file : List.of("include/mpp/shmem.h", "lib/pkgconfig/oshmem.pc", "share/weft/lsan.supp")) {
+            assertThat(home.resolve(file)).isNotEmptyFile();
+        }
+    }
+
+    @Test
     void theManPagesHaveTheCommandsAndTheirOptions() {
         for (String page : List.of("weft-run", "mpirun", "mpiexec", "oshrun")) {
             assertThat(home.resolve("share/man/man1/" + page + ".1")).content().contains(".SH \"OPTIONS\"", "hostfile");
