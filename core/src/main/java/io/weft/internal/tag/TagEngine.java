@@ -90,7 +90,8 @@ public final class TagEngine implements Pollable {
 
     public TagEngine(Identity identity, PeerDirectory directory, Settings settings) {
         Log log = directory.logOf(identity.id, settings.get(Setting.LOG_LEVEL));
-        Doorbell doorbell = new Doorbell(NAPPING_NANOS);
+        IdleStrategy idleStrategy = backoffOf(identity, settings);
+        Doorbell doorbell = new Doorbell(idleStrategy.napFactor() == 1 ? NAPPING_NANOS : 0);
         this.directory = directory;
         this.host = new TransportContext(
                 identity.id,
@@ -106,7 +107,6 @@ public final class TagEngine implements Pollable {
         this.unexpected = new UnexpectedMemory(heapShare);
         this.eager = new Eager(unexpected, settings.get(Setting.RENDEZVOUS_THRESHOLD));
         this.rendezvous = new Rendezvous(unexpected);
-        IdleStrategy idleStrategy = backoffOf(identity, settings);
         this.progress = new ProgressEngine(this, doorbell, idleStrategy, log);
         this.briefWait = new BriefWait(idleStrategy, progress::pollFromOutside);
         this.transports = new Transports(host, directory, identity.registry, identity.peers);
@@ -114,9 +114,8 @@ public final class TagEngine implements Pollable {
 
     private static IdleStrategy backoffOf(Identity identity, Settings settings) {
         long yieldNanos = TimeUnit.MICROSECONDS.toNanos(settings.get(Setting.YIELD_MICROSECONDS));
-        return !settings.get(Setting.SPIN)
-                ? new IdleStrategy(0, yieldNanos)
-                : IdleStrategy.forRanks(identity.policy.knowsPeersInAdvance() ? identity.neighbors + 1 : 2, yieldNanos);
+        int ranks = identity.policy.knowsPeersInAdvance() ? identity.neighbors + 1 : 2;
+        return IdleStrategy.forRanks(ranks, settings.get(Setting.SPIN), yieldNanos);
     }
 
     /** Returns what peers need to reach this engine. */

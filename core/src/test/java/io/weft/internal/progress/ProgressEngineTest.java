@@ -21,8 +21,8 @@ import org.junit.jupiter.api.Timeout;
 class ProgressEngineTest {
     private final Doorbell doorbell = new Doorbell();
     private final Queue<Runnable> arrivals = new ConcurrentLinkedQueue<>();
-    private final ProgressEngine engine =
-            new ProgressEngine(new Arrivals(), doorbell, new IdleStrategy(10, 1000), new Log("test", Log.Level.WARN));
+    private final ProgressEngine engine = new ProgressEngine(
+            new Arrivals(), doorbell, new IdleStrategy(10, 1000, 1), new Log("test", Log.Level.WARN));
 
     private final class Arrivals implements Pollable {
         @Override
