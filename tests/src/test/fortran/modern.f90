@@ -38,6 +38,28 @@ contains
     if (.not. complete) extra_state = extra_state + 1
     ierror = MPI_SUCCESS
   end subroutine
+! A file of this representation holds each integer plus the extra state.
+  subroutine add_offset(memory, type, count, file, position, extra_state, ierror)
+    type(c_ptr), value :: memory, file
+    type(MPI_Datatype) :: type
+    integer :: count, ierror
+    integer(MPI_OFFSET_KIND) :: position
+    integer(MPI_ADDRESS_KIND) :: extra_state
+    integer, pointer :: given(:), stored(:)
+    call check(type == MPI_INTEGER, 'type of a conversion')
+    call c_f_pointer(memory, given, [position + count])
+    call c_f_pointer(file, stored, [count])
+    stored = given(position + 1:) + int(extra_state)
+    ierror = MPI_SUCCESS
+  end subroutine
+
+  subroutine extent_in_file(type, extent, extra_state, ierror)
+    type(MPI_Datatype) :: type
+    integer(MPI_ADDRESS_KIND) :: extent, extra_state
+    integer :: ierror
+    extent = 4
+    ierror = MPI_SUCCESS
+  end subroutine
 end module
 
 ! A profiling library in Fortran.
@@ -310,6 +332,11 @@ contains
     call MPI_File_read_at_all_begin(file, 12_8 * peer, row(2::2), 3, MPI_INTEGER)
     call MPI_File_read_at_all_end(file, row(2::2), MPI_STATUS_IGNORE)
     call check(all(row(2::2) == [1, 2, 3] * (peer + 1)), 'split collectives')
+    call MPI_Register_datarep('offset', MPI_CONVERSION_FN_NULL, add_offset, extent_in_file, 100_8)
+    call MPI_File_set_view(file, 24_8 + 8 * rank, MPI_INTEGER, MPI_INTEGER, 'offset', MPI_INFO_NULL)
+    call MPI_File_write_at(file, 0_8, [4, 5], 2, MPI_INTEGER, MPI_STATUS_IGNORE)
+    call MPI_File_read_at(file, 0_8, row, 2, MPI_INTEGER, MPI_STATUS_IGNORE)
+    call check(all(row(:2) == [104, 105]), 'data representation')
     call MPI_File_close(file)
   end subroutine
 
