@@ -72,6 +72,10 @@
                 <root>${project.basedir}/../examples</root>
                 <root>${project.basedir}/../benchmarks</root>
               </compileSourceRoots>
+              <testExcludes>
+                <!-- It is a module of its own. -->
+                <exclude>spark/**</exclude>
+              </testExcludes>
             </configuration>
           </execution>
         </executions>
