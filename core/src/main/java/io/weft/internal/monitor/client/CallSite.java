@@ -20,9 +20,6 @@ public record CallSite(String call, List<String> frames) {
             "io.weft.mpi.",
             "io.weft.shmem.");
 
-    /** Each function of C has a class of its name. */
-    private static final String C_FUNCTIONS = "io.weft.c.MPI_";
-
     private static final List<String> JDK_PACKAGES = List.of("java.", "jdk.", "sun.");
 
     public static CallSite of(List<StackTraceElement> stack) {
@@ -34,10 +31,7 @@ public record CallSite(String call, List<String> frames) {
                 boolean named = !frame.getMethodName().startsWith("lambda$")
                         && !type.startsWith("io.weft.internal.bootstrap.")
                         && !type.contains("$$");
-                String name = type.startsWith(C_FUNCTIONS)
-                        ? type.substring(type.lastIndexOf('.') + 1)
-                        : frame.getMethodName();
-                call = frames.isEmpty() && named ? name : call;
+                call = frames.isEmpty() && named ? frame.getMethodName() : call;
             } else if (JDK_PACKAGES.stream().noneMatch(type::startsWith)
                     && !type.contains("$$")
                     && frames.size() < MOST_FRAMES) {
