@@ -123,15 +123,27 @@ static int64_t call_by_proxy(struct weft_function *function, int64_t words[]) {
     return proxy->result;
 }
 
-__attribute__((noinline)) static int64_t call_slowly(struct weft_function *function, int64_t words[]) {
+static int64_t call_from_any_stack(struct weft_function *function, int64_t words[]) {
     if (roomy.lowest == 0) {
         measure_stack();
     }
     return has_room() ? call_here(function, words) : call_by_proxy(function, words);
 }
 
+static inline bool has_same_libraries(void) {
+    return __atomic_load_n(weft_next_library, __ATOMIC_RELAXED) == NULL;
+}
+
+__attribute__((noinline)) static int64_t call_slowly(struct weft_function *function, int64_t words[]) {
+    if (!has_same_libraries()) {
+        weft_notice_cuda(call_from_any_stack);
+    }
+    return call_from_any_stack(function, words);
+}
+
 int64_t weft_call(struct weft_function *function, int64_t words[]) {
     words[0] = (int64_t) &roomy;
     weft_upcall *upcall = function->upcall;
-    return __builtin_expect(upcall != NULL && has_room(), true) ? upcall(words + 1) : call_slowly(function, words);
+    bool ready = upcall != NULL && has_room() && has_same_libraries();
+    return __builtin_expect(ready, true) ? upcall(words + 1) : call_slowly(function, words);
 }

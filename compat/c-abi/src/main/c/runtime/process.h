@@ -21,3 +21,11 @@ void weft_report_crashes(void *jvm_library);
 
 /* Ends the process if it has loaded another implementation of MPI or OpenSHMEM. */
 void weft_refuse_other_mpi(void);
+
+typedef int64_t weft_caller(struct weft_function *function, int64_t words[]);
+
+/* Points to null for as long as weft_notice_cuda has nothing to do. */
+extern void *const *_Atomic weft_next_library;
+
+/* Makes Java check buffers for device memory if the program has loaded libcuda. It calls Java through the given function. */
+void weft_notice_cuda(weft_caller *call);

@@ -1,8 +1,10 @@
 package io.weft.cli;
 
+import io.weft.WeftException;
 import io.weft.internal.config.Setting;
 import io.weft.internal.config.Settings;
 import io.weft.internal.transport.verbs.Ports;
+import io.weft.memory.Cuda;
 import io.weft.messaging.Messaging;
 import io.weft.messaging.Threading;
 import java.util.Map;
@@ -14,7 +16,8 @@ import picocli.CommandLine.Option;
 final class InfoCommand implements Runnable {
     @Option(
             names = {"-d", "--devices"},
-            description = "Lists the transports, connection managers and RDMA ports. This is the default.")
+            description =
+                    "Lists the transports, connection managers, RDMA ports and CUDA devices. This is the default.")
     private boolean devices;
 
     @Option(
@@ -31,9 +34,20 @@ final class InfoCommand implements Runnable {
                 messaging.newWorker(Threading.SINGLE).describe().forEach(System.out::println);
             }
             Ports.describe(settings).forEach(System.out::println);
+            printCudaDevices();
         }
         if (config) {
             Setting.ALL.forEach(setting -> print(setting, settings.text(setting)));
+        }
+    }
+
+    private static void printCudaDevices() {
+        try (Cuda cuda = Cuda.open()) {
+            for (int device = 0; device < cuda.deviceCount(); device++) {
+                System.out.println("CUDA device " + device + ": " + cuda.describe(device));
+            }
+        } catch (WeftException absent) {
+            System.out.println(absent.getMessage());
         }
     }
 

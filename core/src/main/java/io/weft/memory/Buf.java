@@ -2,12 +2,14 @@ package io.weft.memory;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.buffer.cuda.DeviceStorage;
 import io.weft.internal.datatype.ByteSwappedStorage;
 import io.weft.internal.datatype.CompositeStorage;
 import io.weft.internal.datatype.JoinedStorage;
 import io.weft.internal.datatype.RecordStorage;
 import io.weft.internal.datatype.Shape;
 import io.weft.internal.datatype.ShapedStorage;
+import io.weft.internal.datatype.Storage;
 import io.weft.internal.datatype.StorageRange;
 import io.weft.internal.datatype.TypeSignature;
 import java.lang.foreign.MemorySegment;
@@ -26,7 +28,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run of elements in a primitive array, an NIO buffer or a {@link MemorySegment}: what every call sends from and
+ * A run of elements in a primitive array, an NIO buffer, a {@link MemorySegment} or {@link DeviceMemory}: what every call sends from and
  * receives into. It is an immutable view, copies nothing, and may be kept and used again.
  *
  * <p>Offsets and counts are in elements or, once it has a {@link Datatype}, in items. A method that is given a range beyond the memory throws a
@@ -221,6 +223,12 @@ public final class Buf {
         return new Buf(present(segment), ElementType.BYTE, ByteOrder.nativeOrder(), 0, segment.byteSize(), true);
     }
 
+    /** Views the memory of a GPU as bytes with no type, as for a segment. */
+    public static Buf of(DeviceMemory memory) {
+        long offset = present(memory).address() - memory.storage.address();
+        return new Buf(memory.storage, ElementType.BYTE, ByteOrder.nativeOrder(), offset, memory.byteSize(), true);
+    }
+
     /**
      * Views the elements between a buffer's position and its limit, in the buffer's byte order. Weft never moves the
      * position. A {@code ByteBuffer} holds bytes with no type, as a segment does.
@@ -330,8 +338,10 @@ public final class Buf {
         if (shape instanceof Shape.Run && !(swapping && datatype.map.signature().isMixed())) {
             return new Buf(storage, order, byteOffset + used.lower(), shape.size(), datatype);
         }
-        CompositeStorage packed = new ShapedStorage(
-                new StorageRange(storage, byteOffset + used.lower(), used.length()), origin - used.lower(), shape);
+        StorageRange reached = new StorageRange(storage, byteOffset + used.lower(), used.length());
+        CompositeStorage packed = Storage.isOnDevice(storage)
+                ? DeviceStorage.shaped(reached, origin - used.lower(), shape)
+                : new ShapedStorage(reached, origin - used.lower(), shape);
         if (swapping) {
             packed = new ByteSwappedStorage(new StorageRange(packed, 0, shape.size()), datatype.map.signature());
         }
@@ -410,7 +420,7 @@ public final class Buf {
     }
 
     /**
-     * Returns the primitive array or the segment that holds the elements. For a join, for records and for a datatype with gaps, it returns
+     * Returns the primitive array or the segment that holds the elements. For a join, for records, for device memory and for a datatype with gaps, it returns
      * an object that only Weft can read.
      */
     public Object base() {

@@ -17,9 +17,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Holds Weft's {@code mpi.h} and exports against MPICH's header of the standard ABI. */
 class HeaderTest {
-    private static final String FUNCTION = "(?m)^\\w+ (P?MPI_\\w+)\\(.*\\);";
+    private static final String FUNCTION = "(?m)^\\w+ (P?MPIX?_\\w+)\\(.*\\);";
 
-    private static final String BEYOND_THE_ABI = ".*_((c|f|f08)2(c|f|f08)|P(send|recv)_init_c"
+    private static final String BEYOND_THE_ABI = ".*_((c|f|f08)2(c|f|f08)|P(send|recv)_init_c|Query_cuda_support"
             + "|Comm_(i?agree|i?shrink|revoke|is_revoked|(ack|get)_failed|failure_.*))";
     private static final String FORTRAN_TYPES = "typedef int MPI_Fint;\ntypedef MPI_Status MPI_F08_status;\n";
 

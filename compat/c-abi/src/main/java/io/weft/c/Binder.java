@@ -32,13 +32,14 @@ public final class Binder {
         return stub(Binder.class, "bind");
     }
 
-    /** Takes the name of a class that a {@link WrapperGenerator} has made. */
+    /** Takes the name of a class that a {@link WrapperGenerator} has made, whose method has the same name, or else {@code Class#method}. */
     static long bind(long name) {
         try {
-            Class<?> wrapper = Class.forName(C.text(name));
+            String text = C.text(name);
+            int mark = text.indexOf('#');
             return stub(
-                    wrapper,
-                    wrapper.getName().substring(wrapper.getPackageName().length() + 1));
+                    Class.forName(mark < 0 ? text : text.substring(0, mark)),
+                    text.substring(Math.max(mark, text.lastIndexOf('.')) + 1));
         } catch (ClassNotFoundException e) {
             throw new LinkageError("Weft's C libraries and weft-c-abi.jar are of different builds", e);
         }

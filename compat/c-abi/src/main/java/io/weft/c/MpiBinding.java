@@ -73,7 +73,7 @@ public final class MpiBinding implements Binding {
         }
         List<Signature> forms = new ArrayList<>();
         lists.forEach((form, parameters) -> {
-            forms.add(row.with("MPI_" + form, sized(parameters, SMALL)));
+            forms.add(row.with(form.startsWith("MPIX_") ? form : "MPI_" + form, sized(parameters, SMALL)));
             if (!sized(parameters, SMALL).equals(sized(parameters, LARGE))) {
                 forms.add(row.with("MPI_" + form + "_c", sized(parameters, LARGE)));
             }

@@ -1,6 +1,7 @@
 package io.weft.c;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.weft.internal.binding.BasicElements;
 import io.weft.internal.buffer.WideNumbers;
@@ -33,6 +34,9 @@ final class Type extends Holder {
             predefine(named, named.datatype);
         }
     }
+
+    /** Is set for good once the program has loaded libcuda. The run time orders that before the calls that need it. */
+    static boolean mayBeOnDevice;
 
     final Datatype datatype;
     final TypeContents contents;
@@ -94,7 +98,16 @@ final class Type extends Holder {
                     Abi.ERR_BUFFER,
                     "the buffer of " + count + " items is null, or a constant that this call does not take");
         }
-        return MEMORY.as(datatype, count, address);
+        Buf onHost = MEMORY.as(datatype, count, address);
+        return mayBeOnDevice && onHost.byteSize() > 0
+                ? requireNonNullElse(DevicePointers.view(this, address, count), onHost)
+                : onHost;
+    }
+
+    /** Views bytes that have no type yet. */
+    static Buf memoryAt(long address, long bytes) {
+        Buf onDevice = mayBeOnDevice && bytes > 0 ? DevicePointers.view(address, bytes) : null;
+        return onDevice != null ? onDevice : MEMORY.slice(address, bytes);
     }
 
     /** Does {@link #at} with no type, which any message matches. */
@@ -109,6 +122,9 @@ final class Type extends Holder {
     }
 
     private static Buf view(long address, long bytes, ElementType elements) {
+        if (mayBeOnDevice) {
+            return memoryAt(address, bytes).as(elements);
+        }
         int slot =
                 (int) ((address * GOLDEN_RATIO) >>> (Long.SIZE - RECENT_BITS)) ^ (elements == ElementType.BYTE ? 1 : 0);
         Buf view = RECENT[slot];

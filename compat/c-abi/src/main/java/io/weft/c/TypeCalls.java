@@ -1,7 +1,9 @@
 package io.weft.c;
 
+import io.weft.internal.buffer.Span;
 import io.weft.memory.Buf;
 import io.weft.mpi.Packing;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /** What can be asked of a datatype, and packing. */
@@ -20,10 +22,8 @@ final class TypeCalls {
             return next;
         }
 
-        MemorySegment nextExternal(Region items) {
-            long bytes = next(External32.INSTANCE.bytesOf(items.items(), items.count()))
-                    .byteSize();
-            return C.MEMORY.asSlice(address + position.get() - bytes, bytes);
+        Buf nextExternal(Region items) {
+            return next(External32.INSTANCE.bytesOf(items.items(), items.count()));
         }
     }
 
@@ -118,11 +118,30 @@ final class TypeCalls {
     }
 
     static void packExternal(String form, Region data, Packed packed) {
-        External32.named(form).encode(data, packed.nextExternal(data));
+        External32 external = External32.named(form);
+        Span place = Span.of(packed.nextExternal(data));
+        MemorySegment encoded = onHost(place);
+        external.encode(data, encoded);
+        if (place.isOnDevice()) {
+            place.write(0, encoded, 0, place.bytes());
+        }
     }
 
     static void unpackExternal(String form, Packed packed, Region buffer) {
-        External32.named(form).decode(packed.nextExternal(buffer), buffer);
+        External32 external = External32.named(form);
+        Span place = Span.of(packed.nextExternal(buffer));
+        MemorySegment encoded = onHost(place);
+        if (place.isOnDevice()) {
+            place.read(0, encoded, 0, place.bytes());
+        }
+        external.decode(encoded, buffer);
+    }
+
+    /** Returns the program's own bytes, or room for a copy of those on a device. */
+    private static MemorySegment onHost(Span place) {
+        return place.isOnDevice()
+                ? Arena.ofAuto().allocate(place.bytes())
+                : C.MEMORY.asSlice(place.offset(), place.bytes());
     }
 
     static long packExternalSize(String form, long count, Type type) {

@@ -136,7 +136,7 @@ final class Win extends Holder {
         if (bytes < 0) {
             throw new Failure(Abi.ERR_SIZE, "a window of " + bytes + " bytes");
         }
-        return Buf.of(C.MEMORY).slice(bytes == 0 ? 0 : C.checked(base), bytes);
+        return Type.memoryAt(bytes == 0 ? 0 : C.checked(base), bytes);
     }
 
     private static int unit(long unit) {

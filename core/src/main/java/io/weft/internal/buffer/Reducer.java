@@ -1,5 +1,6 @@
 package io.weft.internal.buffer;
 
+import io.weft.internal.datatype.StorageRange;
 import io.weft.memory.ElementType;
 import io.weft.memory.Op;
 import java.lang.foreign.MemorySegment;
@@ -20,6 +21,7 @@ public final class Reducer {
     public static final int TILE_BYTES = 4096;
 
     private static final int ITEM_PIECE_BYTES = 16 * 1024;
+    private static final int DEVICE_PIECE_BYTES = 512 * 1024;
 
     /** Enough for a balanced tree of 2^15 operands. */
     private static final int MOST_TILES = 16;
@@ -110,6 +112,10 @@ public final class Reducer {
 
     /** Combines two operands of any length. The target may be either of them. */
     public void combine(Span left, long leftAt, Span right, long rightAt, Span target, long targetAt, long bytes) {
+        if (left.isOnDevice() || right.isOnDevice() || target.isOnDevice()) {
+            combineWithDevice(left, leftAt, right, rightAt, target, targetAt, bytes);
+            return;
+        }
         if (op instanceof Op.OfItems items) {
             int unit = unit(op, type);
             long piece = Math.min(bytes, Math.max(1, ITEM_PIECE_BYTES / unit) * (long) unit);
@@ -168,6 +174,33 @@ public final class Reducer {
                     ((start + done + piece) >> shift));
         }
         return true;
+    }
+
+    /** What no kernel can do is done on the host, in pieces that are long enough to pay for a copy by the driver. */
+    private void combineWithDevice(
+            Span left, long leftAt, Span right, long rightAt, Span target, long targetAt, long bytes) {
+        if (op instanceof Op.Builtin builtin
+                && target.isOnDevice()
+                && target.device()
+                        .tryCombining(
+                                builtin.name(),
+                                type.javaType(),
+                                new StorageRange(left.storage(), left.offset() + leftAt, bytes),
+                                new StorageRange(right.storage(), right.offset() + rightAt, bytes),
+                                target.offset() + targetAt)) {
+            return;
+        }
+        int unit = unit(op, type);
+        long piece = Math.min(bytes, Math.max(1, DEVICE_PIECE_BYTES / unit) * (long) unit);
+        Span first = Span.allocate(piece);
+        Span second = Span.allocate(piece);
+        for (long done = 0; done < bytes; done += piece) {
+            long part = Math.min(piece, bytes - done);
+            left.copyTo(leftAt + done, first, 0, part);
+            right.copyTo(rightAt + done, second, 0, part);
+            combine(first, 0, second, 0, second, 0, part);
+            second.copyTo(0, target, targetAt + done, part);
+        }
     }
 
     private static MemorySegment aligned(long bytes) {

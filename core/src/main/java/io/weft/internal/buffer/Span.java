@@ -1,5 +1,6 @@
 package io.weft.internal.buffer;
 
+import io.weft.internal.buffer.cuda.DeviceStorage;
 import io.weft.internal.datatype.Bounds;
 import io.weft.internal.datatype.CompositeStorage;
 import io.weft.internal.datatype.Footprint;
@@ -83,6 +84,16 @@ public final class Span {
         return storage instanceof MemorySegment segment ? segment : null;
     }
 
+    /** Tells whether the bytes lie in one allocation of a GPU. */
+    public boolean isOnDevice() {
+        return Storage.isOnDevice(storage);
+    }
+
+    /** Needs {@link #isOnDevice}. */
+    public DeviceStorage device() {
+        return (DeviceStorage) storage;
+    }
+
     /** Returns the array that holds these bytes as they are, if it is of the given class. */
     @Nullable
     Object array(Class<?> type) {
@@ -163,6 +174,16 @@ public final class Span {
         } else if (storage instanceof MemorySegment segment) {
             target.write(targetPosition, segment, from, length);
         } else if (!Storage.copyAlike(storage, from, target.storage, to, length)) {
+            copyUnlike(position, target, targetPosition, length);
+        }
+    }
+
+    private void copyUnlike(long position, Span target, long targetPosition, long length) {
+        if (isOnDevice()) {
+            device().exchange(offset + position, target.storage, target.offset + targetPosition, length, false);
+        } else if (target.isOnDevice()) {
+            target.device().exchange(target.offset + targetPosition, storage, offset + position, length, true);
+        } else {
             bounce(position, target, targetPosition, length);
         }
     }

@@ -30,6 +30,9 @@ public final class Collectives {
     /** A long block counts as several calls. */
     private static final int BLOCK_BYTES_AS_CALL = 64 * 1024;
 
+    /** From here on, a vector or a block in a GPU's memory goes as messages, which stay on the devices. One more step then costs little. */
+    private static final int LONG_BYTES = 512 * 1024;
+
     private static final int BARRIER_SIGNATURE = Call.BARRIER.signature(Call.NO_ROOT, 0);
 
     private final Team team;
@@ -145,7 +148,7 @@ public final class Collectives {
 
     /** Makes a broadcast if an earlier one has used shared memory, and tells whether it has. */
     public boolean tryShortBroadcast(Object storage, long offset, long bytes, int root) {
-        if (shortBroadcasts == null || unfinished || runner.deferrer != null) {
+        if (shortBroadcasts == null || bytes >= LONG_BYTES || unfinished || runner.deferrer != null) {
             return false;
         }
         int signature = Call.BROADCAST.signature(root, bytes);
@@ -160,6 +163,7 @@ public final class Collectives {
     /** Does the same for an allgather of equal blocks, between buffers that do not overlap. */
     public boolean tryShortAllGather(Object input, long inputOffset, Object output, long outputOffset, long block) {
         if (shortAllGathers == null
+                || block >= LONG_BYTES
                 || unfinished
                 || runner.deferrer != null
                 || !BlockExchange.suitsAllGather(block, team.size())) {
@@ -207,7 +211,7 @@ public final class Collectives {
         long bytes = buffer.bytes();
         int signature = Call.BROADCAST.signature(root, bytes);
         SharedMemoryCollectives shared = sharedPath(signature, decisions.broadcast);
-        if (shared != null) {
+        if (shared != null && staysShared(shared, signature, bytes, buffer, buffer)) {
             shortBroadcasts = shared;
             shared.broadcast(signature, buffer, root);
             return;
@@ -220,7 +224,7 @@ public final class Collectives {
         long bytes = input.bytes();
         int signature = signature(Call.REDUCE, root, bytes, op, type);
         SharedMemoryCollectives shared = sharedPath(signature, decisions.reduce, op);
-        if (shared != null) {
+        if (shared != null && staysShared(shared, signature, bytes, input, output)) {
             shared.reduce(signature, input, output, op, type, root);
             return;
         }
@@ -232,7 +236,7 @@ public final class Collectives {
         long bytes = input.bytes();
         int signature = signature(Call.ALL_REDUCE, Call.NO_ROOT, bytes, op, type);
         SharedMemoryCollectives shared = sharedPath(signature, decisions.allReduce, op);
-        if (shared != null) {
+        if (shared != null && staysShared(shared, signature, bytes, input, output)) {
             shortAllReduces = shared;
             shared.reduce(signature, input, output, op, type, SharedMemoryCollectives.EVERYONE);
             return;
@@ -275,7 +279,7 @@ public final class Collectives {
                 blocks.isRegular() && BlockExchange.suitsAllGather(blocks.bytes(0), team.size())
                         ? sharedForBlocks(signature, decisions.allGather, blocks.bytes(0))
                         : null;
-        if (shared != null) {
+        if (shared != null && staysShared(shared, signature, blocks.bytes(0), input, output)) {
             shortAllGathers = shared.blocks();
             shared.blocks().allGather(signature, input, output);
             return;
@@ -290,7 +294,7 @@ public final class Collectives {
         SharedMemoryCollectives shared = sent.isRegular() && BlockExchange.suitsAllToAll(sent.bytes(0), team.size())
                 ? sharedForBlocks(signature, decisions.allToAll, sent.bytes(0))
                 : null;
-        if (shared != null) {
+        if (shared != null && staysShared(shared, signature, sent.bytes(0), input, output)) {
             shared.blocks().allToAll(signature, input, output);
             return;
         }
@@ -348,6 +352,12 @@ public final class Collectives {
         return negotiated || choice.mustShare() || blockCalls > BLOCK_CALLS_BEFORE_SHARING
                 ? sharedPath(signature, choice)
                 : null;
+    }
+
+    /** All members must take the same way, and only each knows where its own buffers lie. So they vote. */
+    private static boolean staysShared(
+            SharedMemoryCollectives shared, int signature, long bytes, Span input, Span output) {
+        return bytes < LONG_BYTES || !shared.anyMember(signature, bytes, input.isOnDevice() || output.isOnDevice());
     }
 
     private void negotiate(int signature) {

@@ -18,6 +18,16 @@ public interface CompositeStorage {
     /** Returns ranges of plain storage that hold all its bytes. */
     Stream<Bounds> bounds();
 
+    /** Does the same for some of its bytes. */
+    default Stream<Bounds> bounds(long position, long length) {
+        return bounds();
+    }
+
+    /** Tells whether this is a {@code DeviceStorage}. Unlike {@code instanceof}, asking does not load that class. */
+    default boolean isOnDevice() {
+        return false;
+    }
+
     /** Shows the runs of plain storage that some of its bytes lie in. */
     default void cover(long position, long length, Consumer<StorageRange> runs) {
         bounds().forEach(range -> runs.accept(new StorageRange(range.storage(), range.offset(), range.bytes())));

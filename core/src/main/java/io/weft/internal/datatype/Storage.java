@@ -137,6 +137,10 @@ public final class Storage {
         return true;
     }
 
+    public static boolean isOnDevice(Object storage) {
+        return storage instanceof CompositeStorage composite && composite.isOnDevice();
+    }
+
     /** Returns why a thread cannot use storage, or null if it can. */
     public static @Nullable String obstacle(Object storage, boolean writing, Thread user) {
         if (!(storage instanceof MemorySegment segment)) {

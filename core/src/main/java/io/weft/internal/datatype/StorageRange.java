@@ -37,7 +37,7 @@ public record StorageRange(Object storage, long offset, long bytes) {
             return Stream.empty();
         }
         return storage instanceof CompositeStorage composite
-                ? composite.bounds()
+                ? composite.bounds(offset, bytes)
                 : Stream.of(new Bounds(storage, offset, bytes));
     }
 

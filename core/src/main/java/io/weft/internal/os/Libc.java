@@ -45,7 +45,7 @@ public final class Libc {
     }
 
     /** A downcall throws only what checking its arguments throws, which is never a checked exception. */
-    static RuntimeException rethrow(Throwable thrown) {
+    public static RuntimeException rethrow(Throwable thrown) {
         if (thrown instanceof Error error) {
             throw error;
         }

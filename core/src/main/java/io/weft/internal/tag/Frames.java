@@ -6,7 +6,7 @@ package io.weft.internal.tag;
  * <pre>
  *  EAGER     context   tag          signature:32 | size:32   the first piece
  *  MORE                                                      the next piece of the last EAGER
- *  RTS       context   tag          signature:32 | 0         send id, size, address or 0, key
+ *  RTS       context   tag          signature:32 | 0         send id, size, address or 0, key, and any key of device memory
  *  CTS       send id   receive id   bytes wanted
  *  DATA      receive id                                      the next piece
  *  DONE      send id   receive id, or 0 if the receiver waits for no answer

@@ -4,9 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
 import io.weft.internal.buffer.Span;
+import io.weft.internal.buffer.cuda.DeviceStorage;
+import io.weft.internal.config.Setting;
+import io.weft.internal.config.SingleCopy;
 import io.weft.internal.progress.Completion;
 import io.weft.internal.transport.ExposedBuffer;
 import io.weft.internal.transport.Link;
+import io.weft.internal.transport.TransportContext;
+import io.weft.internal.transport.ring.RingLink;
 import io.weft.internal.util.LongMap;
 import io.weft.internal.util.Words;
 import java.lang.foreign.Arena;
@@ -26,21 +31,25 @@ import org.jspecify.annotations.Nullable;
  *                                                     DATA with no bytes, or BROKEN  -&gt;
  * </pre>
  *
- * A single copy needs both buffers off the heap, where they cannot move. Its last frame says whether the buffer was
+ * A single copy needs both buffers off the heap, where they cannot move, or both on GPUs of one host. Its last frame says whether the buffer was
  * still the sender's message after the read: the program may have freed it, or given the send up.
  * <p>Ids are never used twice, so a late or repeated frame finds nothing. A method that takes a frame returns false if
  * the frame makes no sense.
  */
 final class Rendezvous {
+    private static final int DEVICE_RTS_BYTES = Frames.RTS_BYTES + DeviceStorage.KEY_BYTES;
+
     private final UnexpectedMemory unexpected;
+    private final TransportContext host;
 
     private final LongMap<Transfer> open = new LongMap<>();
-    private final MemorySegment rts = Arena.ofAuto().allocate(Frames.RTS_BYTES);
+    private final MemorySegment rts = Arena.ofAuto().allocate(DEVICE_RTS_BYTES);
     private final Span rtsSpan = Span.of(rts);
     private long lastId;
     int openCount;
 
-    Rendezvous(UnexpectedMemory unexpected) {
+    Rendezvous(UnexpectedMemory unexpected, TransportContext host) {
+        this.host = host;
         this.unexpected = unexpected;
     }
 
@@ -56,7 +65,12 @@ final class Rendezvous {
         Words.set(rts, Frames.RTS_ADDRESS, exposure == null ? 0 : address);
         Words.set(rts, Frames.RTS_KEY, exposure == null ? 0 : exposure.key());
         long description = Frames.describe(send.signature, 0);
-        if (!link.trySend(Frames.RTS, send.context, send.tag, description, rtsSpan, 0, Frames.RTS_BYTES)) {
+        int length = Frames.RTS_BYTES;
+        if (send.data.isOnDevice() && sharesDevices(link) && send.data.device().isWhole()) {
+            send.data.device().export(send.data.offset(), rts.asSlice(Frames.RTS_BYTES));
+            length = DEVICE_RTS_BYTES;
+        }
+        if (!link.trySend(Frames.RTS, send.context, send.tag, description, rtsSpan, 0, length)) {
             return false;
         }
         send.peer().counters.countMessage(send.context, send.tag, send.size);
@@ -64,8 +78,15 @@ final class Rendezvous {
         return true;
     }
 
+    /** A key lets its holder read and write a whole allocation, so only ranks get one. */
+    private boolean sharesDevices(Link link) {
+        return link instanceof RingLink
+                && host.policy().trustsPeers()
+                && host.settings().get(Setting.SINGLE_COPY) != SingleCopy.NEVER;
+    }
+
     boolean onRts(Peer from, long context, long tag, long description, MemorySegment memory, long at, int length) {
-        if (length != Frames.RTS_BYTES) {
+        if (length != Frames.RTS_BYTES && length != DEVICE_RTS_BYTES) {
             return false;
         }
         long sendId = Words.get(memory, at + Frames.RTS_SEND_ID);
@@ -74,7 +95,10 @@ final class Rendezvous {
             return false;
         }
 
-        UnexpectedMessage message = unexpected.allocate(from, 0);
+        UnexpectedMessage message = unexpected.allocate(from, length - Frames.RTS_BYTES);
+        if (length == DEVICE_RTS_BYTES) {
+            MemorySegment.copy(memory, at + Frames.RTS_BYTES, message.payload, 0, DeviceStorage.KEY_BYTES);
+        }
         message.describe(context, tag, Frames.signature(description), size);
         message.sendId = sendId;
         message.address = Words.get(memory, at + Frames.RTS_ADDRESS);
@@ -100,13 +124,29 @@ final class Rendezvous {
         } else if (wanted == 0) {
             from.pending.control(Frames.DONE, message.sendId, 0, 0);
             receive.complete();
-        } else if (tryReading(message, from, link, receive)) {
+        } else if (receive.data.isOnDevice()
+                ? tryReadingDevice(message, link, receive)
+                : tryReading(message, from, link, receive)) {
             register(receive);
             receive.position = wanted;
             from.pending.control(Frames.DONE, message.sendId, receive.id, 0);
         } else {
             register(receive);
+            receive.beginStream();
             from.pending.control(Frames.CTS, message.sendId, receive.id, wanted);
+        }
+    }
+
+    private boolean tryReadingDevice(UnexpectedMessage message, Link link, Receive receive) {
+        try {
+            return message.payload.byteSize() > 0
+                    && sharesDevices(link)
+                    && receive.data
+                            .device()
+                            .tryReading(message.payload, receive.data.offset(), receive.end, host.log());
+        } catch (IllegalStateException e) {
+            receive.loseBuffer(e);
+            return true;
         }
     }
 
@@ -140,6 +180,7 @@ final class Rendezvous {
         send.phase = Send.Phase.DATA;
         send.receiveId = receiveId;
         send.end = wanted;
+        send.beginStream();
         from.pending.add(send);
         return true;
     }
@@ -163,8 +204,11 @@ final class Rendezvous {
         }
         unregister(from, send);
         MemorySegment segment = send.data.segment();
-        if (segment != null && !segment.scope().isAlive()) {
-            send.recordFailure(ErrorClass.BUFFER, "the buffer was lost while it was in use: its arena is closed");
+        String loss = send.data.isOnDevice()
+                ? send.data.obstacle(false)
+                : segment == null || segment.scope().isAlive() ? null : "its arena is closed";
+        if (loss != null) {
+            send.recordFailure(ErrorClass.BUFFER, "the buffer was lost while it was in use: " + loss);
         }
         if (receiveId != 0) {
             from.pending.control(send.failure() == null ? Frames.DATA : Frames.BROKEN, receiveId, 0, 0);

@@ -106,7 +106,7 @@ public final class TagEngine implements Pollable {
         this.heapShare = new HeapShare(settings, identity.registry);
         this.unexpected = new UnexpectedMemory(heapShare);
         this.eager = new Eager(unexpected, settings.get(Setting.RENDEZVOUS_THRESHOLD));
-        this.rendezvous = new Rendezvous(unexpected);
+        this.rendezvous = new Rendezvous(unexpected, host);
         this.progress = new ProgressEngine(this, doorbell, idleStrategy, log);
         this.briefWait = new BriefWait(idleStrategy, progress::pollFromOutside);
         this.transports = new Transports(host, directory, identity.registry, identity.peers);
@@ -184,12 +184,21 @@ public final class TagEngine implements Pollable {
                 && to.pending.isClear()
                 && eager.admits(to, size)
                 && to.credit.isAvailable()
-                && link.trySend(
-                        Frames.EAGER, context, tag, Frames.describe(signature, (int) size), data, 0, (int) size)) {
+                && trySendingWhole(link, context, tag, signature, data)) {
             to.countEager(context, tag, size);
             return null;
         }
         return enqueue(to, context, tag, signature, data, synchronous, Send.Phase.START);
+    }
+
+    /** Memory that cannot be read is left to a {@link Send}, which ends with the cause. */
+    private static boolean trySendingWhole(Link link, long context, long tag, int signature, Span data) {
+        int size = (int) data.bytes();
+        try {
+            return link.trySend(Frames.EAGER, context, tag, Frames.describe(signature, size), data, 0, size);
+        } catch (IllegalStateException unreadable) {
+            return false;
+        }
     }
 
     void countWork(long bytes) {

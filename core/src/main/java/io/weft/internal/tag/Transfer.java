@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.weft.ErrorClass;
 import io.weft.internal.buffer.Span;
+import io.weft.internal.buffer.cuda.Pipeline;
 import io.weft.internal.progress.Wait;
 import io.weft.internal.transport.ExposedBuffer;
 import org.jspecify.annotations.Nullable;
@@ -36,12 +37,30 @@ public abstract sealed class Transfer extends Envelope permits Send, Receive {
     @Nullable
     ExposedBuffer exposure;
 
+    /** What moves the data of a rendezvous between device memory and its frames. */
+    private @Nullable Pipeline pipeline;
+
     private @Nullable Observer observer;
 
     final void reset(Span buffer) {
         data.wrapSlice(buffer, 0, buffer.bytes());
         position = 0;
         reopen();
+    }
+
+    /** Learns that the first {@link #end} bytes of the buffer will pass through frames, in order. */
+    final void beginStream() {
+        if (data.isOnDevice()) {
+            pipeline = new Pipeline(data.device(), data.offset(), end);
+            data.wrap(pipeline, data.offset(), data.bytes());
+        }
+    }
+
+    private void endStream() {
+        if (pipeline != null) {
+            pipeline.close();
+            pipeline = null;
+        }
     }
 
     /** Returns its failure or null, once it is done. The thread that has started it calls this before it reads the buffer. */
@@ -64,6 +83,7 @@ public abstract sealed class Transfer extends Envelope permits Send, Receive {
     /** Gives a transfer up, in place of releasing it. Its buffer is not touched again. */
     public void abandon() {
         recordFailure(GIVEN_UP);
+        endStream();
     }
 
     /** Returns the other side, which a receive knows only once it has its message. */
@@ -98,6 +118,9 @@ public abstract sealed class Transfer extends Envelope permits Send, Receive {
         if (exposure != null) {
             exposure.close();
             exposure = null;
+        }
+        if (pipeline != null) {
+            endStream();
         }
         data.forget();
         signal();

@@ -25,7 +25,9 @@ public final class UnexpectedMessage extends Envelope {
 
     long address;
     long key;
+    /** The bytes of an eager message, or the key of the device memory that a rendezvous comes from. */
     final MemorySegment payload;
+
     long received;
 
     /** Its places in the indexes of the {@link UnexpectedQueue}. */

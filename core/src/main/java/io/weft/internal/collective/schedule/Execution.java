@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.weft.ErrorClass;
 import io.weft.internal.buffer.Reducer;
 import io.weft.internal.buffer.Span;
+import io.weft.internal.buffer.cuda.DeviceStorage;
 import io.weft.internal.progress.Completion;
 import io.weft.internal.progress.Condition;
 import io.weft.internal.progress.ProgressEngine;
@@ -22,12 +23,19 @@ import org.jspecify.annotations.Nullable;
 public final class Execution implements Condition {
     private static final long OFFSET_MASK = (1L << Schedule.BUFFER_SHIFT) - 1;
 
+    /** A shorter operand arrives through the host, and is combined there sooner than a kernel starts. */
+    private static final long SMALLEST_DEVICE_SCRATCH = 16 * 1024;
+
     private final TagEngine engine;
     private final Schedule schedule = new Schedule();
     private final Reducer reducer;
     private final Scratch scratch = new Scratch();
     private final Span[] buffers = {new Span(), new Span(), new Span()};
     private final Span piece = new Span();
+
+    /** Holds the scratch of a run whose buffers are on a GPU. */
+    private @Nullable DeviceStorage deviceScratch;
+
     private Op op = Op.SUM;
     private ElementType type = ElementType.DOUBLE;
     private @Nullable Team team;
@@ -53,8 +61,10 @@ public final class Execution implements Condition {
 
     /** Runs the schedule to its end. If that throws, no step touches a buffer afterwards. */
     public void run(Team members, int callSignature, Span input, Span output) {
-        bind(members, callSignature, input, output, scratch.reserve(schedule.scratchBytes()));
-        rewind();
+        bind(members, callSignature, input, output);
+        if (!tryRewindingOnDevice()) {
+            buffers[2] = scratch.reserve(schedule.scratchBytes());
+        }
         try {
             if (!engine.progress().tryAwait(this, ProgressEngine.FOREVER)) {
                 throw members.breakOff(Call.describe(callSignature));
@@ -71,22 +81,45 @@ public final class Execution implements Condition {
      * same number, so that the members may start their runs in any order.
      */
     public void prepare(Team members, int callSignature, Span input, Span output) {
-        bind(members, callSignature, input.snapshot(), output.snapshot(), Span.allocate(schedule.scratchBytes()));
+        bind(members, callSignature, input.snapshot(), output.snapshot());
     }
 
-    private void bind(Team members, int callSignature, Span input, Span output, Span room) {
+    private void bind(Team members, int callSignature, Span input, Span output) {
         schedule.await();
         team = members;
         signature = callSignature;
         sequence = members.begin(callSignature);
         buffers[0] = input;
         buffers[1] = output;
-        buffers[2] = room;
     }
 
     public void rewind() {
+        if (!tryRewindingOnDevice() && buffers[2].bytes() < schedule.scratchBytes()) {
+            buffers[2] = Span.allocate(schedule.scratchBytes());
+        }
+    }
+
+    /** Goes back to the first step. Tells whether the scratch lies beside the buffers on their GPU, where kernels can combine them. */
+    private boolean tryRewindingOnDevice() {
         next = 0;
         firstPending = 0;
+        Span beside = buffers[1].isOnDevice() ? buffers[1] : buffers[0];
+        if (!beside.isOnDevice() || schedule.scratchBytes() < SMALLEST_DEVICE_SCRATCH) {
+            return false;
+        }
+        deviceScratch = beside.device().borrowScratch(schedule.scratchBytes());
+        if (deviceScratch != null) {
+            buffers[2] = new Span().wrap(deviceScratch, 0, schedule.scratchBytes());
+        }
+        return deviceScratch != null;
+    }
+
+    private void giveDeviceScratchBack() {
+        if (deviceScratch != null) {
+            deviceScratch.giveBack();
+            deviceScratch = null;
+            buffers[2] = new Span();
+        }
     }
 
     @Override
@@ -101,6 +134,7 @@ public final class Execution implements Condition {
                 return false;
             }
         }
+        giveDeviceScratchBack();
         return true;
     }
 
@@ -201,6 +235,7 @@ public final class Execution implements Condition {
                 step.transfer = null;
             }
         }
+        giveDeviceScratchBack();
     }
 
     private Span buffer(long place) {

@@ -138,6 +138,10 @@ public final class SharedMemoryCollectives {
 
     /** Reduces to a root, or to {@link #EVERYONE}. */
     public void reduce(int signature, Span input, Span output, Op op, ElementType type, int root) {
+        if (input.isOnDevice() || output.isOnDevice()) {
+            reduceThroughHost(signature, input, output, op, type, root);
+            return;
+        }
         reducer.select(op, type);
         long bytes = input.bytes();
         boolean wanted = root == EVERYONE || root == rank;
@@ -266,6 +270,29 @@ public final class SharedMemoryCollectives {
      */
     private long resultSlot(int member) {
         return slots.slot(member == size - 1 ? 0 : member + 1, 1);
+    }
+
+    /** Two copies by the driver take less time than several for each tile. */
+    private void reduceThroughHost(int signature, Span input, Span output, Op op, ElementType type, int root) {
+        Span copy = Span.allocate(input.bytes());
+        input.copyTo(0, copy, 0, copy.bytes());
+        reduce(signature, copy, copy, op, type, root);
+        if (root == EVERYONE || root == rank) {
+            copy.copyTo(0, output, 0, copy.bytes());
+        }
+    }
+
+    /** Takes a step of a call in which each member says yes or no, and tells whether any has said yes. */
+    public boolean anyMember(int signature, long callBytes, boolean own) {
+        slots.advance();
+        slots.direct.buffer.put(slots.inlinePayload(rank), (byte) (own ? 1 : 0));
+        slots.post(signature, callBytes);
+        slots.awaitAll();
+        boolean any = false;
+        for (int member = 0; member < size; member++) {
+            any |= slots.direct.buffer.get(slots.inlinePayload(member)) != 0;
+        }
+        return any;
     }
 
     private void take(int member, Span operand, long position, int length) {
