@@ -52,10 +52,6 @@ final class RecoveryCalls {
 
     void revoke() {
         var _ = state.call(() -> {
-            if (!caller.tolerant) {
-                throw state.error(
-                        ErrorClass.UNSUPPORTED, "revoke needs --with-ft ulfm, or for threads the setting ft=ulfm");
-            }
             caller.failures.revoke(state.team.context(), members("revoke"));
             return true;
         });

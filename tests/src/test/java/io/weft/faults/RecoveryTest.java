@@ -167,7 +167,21 @@ class RecoveryTest {
             assertFails(ErrorClass.REVOKED, send::await, "revoked");
             assertFails(ErrorClass.REVOKED, () -> message.receive(Buf.of(new byte[1 << 20])), "revoked");
         });
-        Mpi.run(1, world -> assertFails(ErrorClass.UNSUPPORTED, world::revoke, "--with-ft ulfm"));
+        }
+
+    @Test
+    void aRevokeEndsWaitsInAJobThatToleratesNoDeath() {
+        Mpi.run(4, world -> {
+            Communicator copy = world.duplicate();
+            world.barrier();
+            switch (world.rank()) {
+                case 0 -> copy.revoke();
+                case 1 -> assertFails(ErrorClass.REVOKED, () -> copy.receive(new int[1], 0, 0), "revoked");
+                case 2 -> assertFails(ErrorClass.REVOKED, () -> copy.receive(new int[1], Mpi.ANY_SOURCE, 0), "revoked");
+                default -> assertFails(ErrorClass.REVOKED, copy::barrier, "revoked");
+            }
+            assertThat(copy.shrink().allReduce(1, Op.SUM)).isEqualTo(4);
+        });
     }
 
     @Test
