@@ -167,7 +167,7 @@ class RecoveryTest {
             assertFails(ErrorClass.REVOKED, send::await, "revoked");
             assertFails(ErrorClass.REVOKED, () -> message.receive(Buf.of(new byte[1 << 20])), "revoked");
         });
-        }
+    }
 
     @Test
     void aRevokeEndsWaitsInAJobThatToleratesNoDeath() {
