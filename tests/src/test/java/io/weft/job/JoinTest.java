@@ -28,6 +28,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs that {@link Mpi#join} makes of threads of this JVM. */
@@ -237,6 +238,53 @@ class JoinTest {
                         "deadlock",
                         "tag 7",
                         "JoinTest");
+            }
+        });
+    }
+
+    /** Rank 0 is also the leader. With threads=multiple, no deadlock report could end the waits. */
+    @ParameterizedTest
+    @CsvSource({"shm, 0", "shm, 2", "tcp, 2", "udp, 2"})
+    void theOthersGoOnWithoutARankThatHasClosedEarly(String transport, int early) throws Exception {
+        run(3, Map.of("tls", transport, "threads", "multiple"), mpi -> {
+            Communicator world = mpi.world();
+            for (int step = 0; step < 100; step++) {
+                world.barrier();
+            }
+            if (world.rank() == early) {
+                world.send(new int[] {5}, 1, 1);
+                return;
+            }
+            assertThatThrownBy(() ->
+                            world.receiveAsync(new int[1], early, 0).future().join())
+                    .hasMessageContaining("rank " + early + " has finished");
+            assertFails(ErrorClass.PEER_FAILED, () -> world.probe(early, 0), "has finished");
+            assertFails(ErrorClass.PEER_FAILED, () -> world.allReduce(1, Op.SUM), "allReduce");
+            if (world.rank() == 1) {
+                assertThat(world.receiveArray(int[].class, early, 1)).containsExactly(5);
+            }
+            assertThat(world.agree(1).hasNewFailures()).isTrue();
+            assertThat(world.failedRanks().size()).isOne();
+            assertThat(world.shrink().allReduce(world.rank(), Op.SUM)).isEqualTo(3 - early);
+        });
+    }
+
+    @Test
+    void aLongWaitForARankThatThenClosesIsNoDeadlock() throws Exception {
+        run(3, Map.of(), mpi -> {
+            Communicator world = mpi.world();
+            for (int step = 0; step < 100; step++) {
+                world.barrier();
+            }
+            if (world.rank() == 2) {
+                // The others report their stall meanwhile.
+                assertFails(
+                        ErrorClass.TIMED_OUT,
+                        () -> world.receiveAsync(new int[1], 0, 0).await(Duration.ofMillis(2500)),
+                        "goes on");
+            } else {
+                assertFails(ErrorClass.PEER_FAILED, () -> world.allReduce(1, Op.SUM), "allReduce");
+                assertThat(world.shrink().size()).isEqualTo(2);
             }
         });
     }

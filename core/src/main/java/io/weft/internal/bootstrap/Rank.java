@@ -231,6 +231,7 @@ public final class Rank implements PeerDirectory {
     public void audit() {
         if (monitor != null) {
             joined.audit(monitor.failures());
+            monitor.failures().audit();
         }
     }
 

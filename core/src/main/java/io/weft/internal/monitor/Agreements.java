@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 
 /**
@@ -35,6 +36,16 @@ final class Agreements {
     /** Completes the agreements that were waiting only for a rank that has died. */
     void recount() {
         open.values().removeIf(this::tryDeciding);
+    }
+
+    /** Returns a rank that has closed, and whose vote an agreement still waits for. */
+    OptionalInt findClosedNonVoter() {
+        return open.values().stream()
+                .flatMap(votes -> votes.values().iterator().next().members().stream()
+                        .filter(rank -> states.closed.containsKey(rank) && !votes.containsKey(rank)))
+                .mapToInt(rank -> rank)
+                .filter(rank -> !states.dead.get(rank))
+                .findFirst();
     }
 
     private boolean tryDeciding(Map<Integer, RankReport.Vote> votes) {

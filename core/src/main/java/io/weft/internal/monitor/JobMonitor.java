@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -118,8 +119,21 @@ public final class JobMonitor {
     public synchronized void markDead(int rank) {
         if (states.closed.containsKey(rank)) {
             end(rank);
-            return;
+        } else {
+            announceDeath(rank);
         }
+    }
+
+    /** Counts the ranks as dead that have closed without a vote that others wait for, as one does that has thrown. */
+    public synchronized void markClosedNonVotersDead() {
+        for (OptionalInt rank = agreements.findClosedNonVoter();
+                rank.isPresent();
+                rank = agreements.findClosedNonVoter()) {
+            announceDeath(rank.getAsInt());
+        }
+    }
+
+    private void announceDeath(int rank) {
         states.die(rank);
         peerQueries.remove(rank);
         Notice death = new Notice.Gone(rank, true);

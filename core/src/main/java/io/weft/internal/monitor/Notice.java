@@ -16,6 +16,9 @@ public sealed interface Notice {
     /** A rank has died, or else has closed normally. */
     record Gone(int rank, boolean dead) implements Notice {}
 
+    /** A rank has closed after it had sent so many frames to this one. Once they have come, a wait for that rank fails. */
+    record Finished(int rank, long frames) implements Notice {}
+
     /** Answers a {@link RankReport.PeerQuery}: the rank has neither closed nor died so far. */
     record Running(int rank) implements Notice {}
 

@@ -24,6 +24,7 @@ public final class MonitorCodec {
             case Notice.Revoked(long context) -> out.add(5, context);
             case Notice.Decision it ->
                 out.add(6, it.context(), it.round(), it.survivors(), it.values(), it.unacknowledged());
+            case Notice.Finished(int rank, long frames) -> out.add(7, rank, frames);
         }
         return out.toBytes();
     }
@@ -40,6 +41,7 @@ public final class MonitorCodec {
             case 6 ->
                 new Notice.Decision(
                         in.readLong(), in.readInt(), readRanks(in), in.readList(Unpacker::readLong), in.readBoolean());
+            case 7 -> new Notice.Finished(readRank(in), in.readLong());
             default -> throw new ProtocolException("a notice of an unknown kind");
         };
     }

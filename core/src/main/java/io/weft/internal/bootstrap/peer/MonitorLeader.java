@@ -10,6 +10,7 @@ import io.weft.internal.monitor.JobMonitor;
 import io.weft.internal.monitor.MonitorHost;
 import io.weft.internal.monitor.Notice;
 import io.weft.internal.monitor.RankReport;
+import io.weft.internal.monitor.RankSummary;
 import io.weft.internal.util.ErrorHints;
 import io.weft.internal.util.Uninterrupted;
 import java.io.IOException;
@@ -38,9 +39,16 @@ final class MonitorLeader implements ControlSockets.Server, MonitorHost {
     /** Most jobs' ranks close together, and so need no handover. */
     private static final Duration WAIT_FOR_OTHERS = Duration.ofMillis(500);
 
+    /** For the same reason, most ranks need not learn that another has closed. */
+    private static final Duration WAIT_BEFORE_ANNOUNCING = Duration.ofMillis(200);
+
     private final int rank;
     private final int size;
     private final boolean tolerant;
+    /** A guest that throws only closes, and nothing ends its job. So the other ranks have to stop waiting for it. */
+    private final boolean guest;
+
+    private final Map<Integer, RankSummary> unannounced = new HashMap<>();
     private final ControlSockets sockets;
     private final Dialer dialer;
     private final JobMonitor monitor;
@@ -65,6 +73,7 @@ final class MonitorLeader implements ControlSockets.Server, MonitorHost {
         this.rank = job.rank();
         this.size = job.size();
         this.tolerant = tolerant;
+        this.guest = job.isGuest();
         this.sockets = sockets;
         this.dialer = dialer;
         this.monitor = new JobMonitor(size, this);
@@ -216,6 +225,12 @@ final class MonitorLeader implements ControlSockets.Server, MonitorHost {
             deliver(member, decision);
             return;
         }
+        if (guest && report instanceof RankReport.Finalized(RankSummary summary)) {
+            if (unannounced.isEmpty()) {
+                sockets.start(this::announceClosedSoon);
+            }
+            unannounced.put(member, summary);
+        }
         monitor.onReport(member, report);
         if (report instanceof RankReport.Finalized) {
             monitor.end(member);
@@ -226,6 +241,32 @@ final class MonitorLeader implements ControlSockets.Server, MonitorHost {
             }
             notifyAll();
         }
+        if (guest) {
+            monitor.markClosedNonVotersDead();
+        }
+    }
+
+    private synchronized void announceClosedSoon() {
+        try {
+            if (!await(() -> stopped, WAIT_BEFORE_ANNOUNCING)) {
+                announceClosed();
+            }
+        } catch (InterruptedException closing) {
+            // The next leader announces them.
+        }
+    }
+
+    private void announceClosed() {
+        unannounced.forEach((closed, summary) -> {
+            long[] frames = new long[size];
+            summary.traffic().stream()
+                    .filter(sent -> sent.peer() < size)
+                    .forEach(sent -> frames[sent.peer()] = sent.framesOut());
+            members.keySet().stream()
+                    .filter(member -> !member.equals(closed))
+                    .forEach(member -> deliver(member, new Notice.Finished(closed, frames[member])));
+        });
+        unannounced.clear();
     }
 
     private synchronized void markDead(int member) {
@@ -293,6 +334,10 @@ final class MonitorLeader implements ControlSockets.Server, MonitorHost {
 
     @Override
     public void deliver(int member, Notice notice) {
+        if (notice instanceof Notice.ConfirmStall) {
+            // A wait for a rank that has closed must fail, and not be taken for a deadlock.
+            announceClosed();
+        }
         ControlConnection connection = members.get(member);
         if (connection != null) {
             connection.send(Kind.NOTICE, (Object) MonitorCodec.encode(notice));

@@ -113,7 +113,7 @@ public final class Team {
 
     /** Returns why a member of another job will send nothing more, or null if it may. */
     public Completion.@Nullable Failure finishOf(int member) {
-        return failures.isFinishedJoinedRank(members[member])
+        return failures.isFinished(members[member])
                 ? new Completion.Failure(ErrorClass.PEER_FAILED, peer(member) + " has finished")
                 : null;
     }

@@ -9,6 +9,7 @@ import io.weft.internal.monitor.RankReport;
 import io.weft.internal.progress.Completion;
 import io.weft.internal.tag.Peer;
 import io.weft.internal.tag.TagEngine;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,8 +33,11 @@ public final class FailureState {
     private final Map<Integer, CompletableFuture<Boolean>> fates = new ConcurrentHashMap<>();
     private final Map<List<Long>, CompletableFuture<Notice.Decision>> decisions = new ConcurrentHashMap<>();
     private final Map<Integer, CompletableFuture<Boolean>> inquiries = new ConcurrentHashMap<>();
-    /** The ranks of other jobs that have closed in good order. */
+    /** The ranks that have closed in good order, and from which nothing more will come. */
     private final Set<Integer> finished = ConcurrentHashMap.newKeySet();
+
+    /** How many frames the ranks have sent that have closed, until all of those have come. It needs the engine's lock. */
+    private final Map<Integer, Long> finishing = new HashMap<>();
 
     private volatile int version;
 
@@ -42,7 +46,7 @@ public final class FailureState {
         this.monitor = monitor;
     }
 
-    /** Returns a number that is 0 at first, and grows with each death and revocation. */
+    /** Returns a number that is 0 at first, and grows with each death, revocation and finished rank. */
     public int version() {
         return version;
     }
@@ -51,13 +55,44 @@ public final class FailureState {
         return List.copyOf(dead);
     }
 
-    public boolean isFinishedJoinedRank(int rank) {
+    public boolean isFinished(int rank) {
         return finished.contains(rank);
     }
 
     /** Learns from the engine that a rank of another job is out of reach for good. Needs the engine's lock. */
     public void onEndOfJoinedRank(int rank, Peer peer) {
-        boolean died = !peer.hasSaidGoodbye();
+        onEnd(rank, peer, !peer.hasSaidGoodbye());
+    }
+
+    void learn(Notice.Finished news) {
+        fateOf(news.rank()).complete(false);
+        engine.progress().post(() -> {
+            finishing.put(news.rank(), news.frames());
+            audit();
+        });
+    }
+
+    /** Gives up the ranks that have closed and whose last frames have come. Needs the engine's lock. */
+    public void audit() {
+        if (!finishing.isEmpty()) {
+            finishing.entrySet().removeIf(closed -> tryFinishing(closed.getKey(), closed.getValue()));
+        }
+    }
+
+    private boolean tryFinishing(int rank, long frames) {
+        Peer peer = engine.peer(identityOf(rank));
+        boolean complete = peer.hasFailed() || peer.counters().framesIn() >= frames;
+        if (complete) {
+            onEnd(rank, peer, false);
+        }
+        return complete;
+    }
+
+    private long identityOf(int rank) {
+        return engine.host().id() >> Integer.SIZE << Integer.SIZE | rank;
+    }
+
+    private void onEnd(int rank, Peer peer, boolean died) {
         if (died) {
             dead.add(rank);
         } else {
@@ -135,8 +170,7 @@ public final class FailureState {
         if (gone.dead()) {
             dead.add(gone.rank());
             advance();
-            long identity = engine.host().id() >> Integer.SIZE << Integer.SIZE | gone.rank();
-            engine.giveUp(identity, deathOf(gone.rank()));
+            engine.giveUp(identityOf(gone.rank()), deathOf(gone.rank()));
         }
         fateOf(gone.rank()).complete(gone.dead());
     }

@@ -66,6 +66,7 @@ public final class MonitorClient {
             case Notice.ConfirmStall(int wave) -> engine.progress().post(() -> stalls.onConfirmStall(wave));
             case Notice.AbortWaits(String reason) -> abort(ErrorClass.DEADLOCK, reason);
             case Notice.Gone gone -> failures.learn(gone);
+            case Notice.Finished finished -> failures.learn(finished);
             case Notice.Running running -> failures.learn(running);
             case Notice.Revoked(long context) -> failures.learnOfRevocation(context);
             case Notice.Decision decision -> failures.learn(decision);

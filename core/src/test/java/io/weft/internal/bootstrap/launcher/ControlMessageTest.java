@@ -49,6 +49,7 @@ class ControlMessageTest {
                 new Notice.StackRequest(2),
                 new Notice.AbortWaits("why"),
                 new Notice.Gone(3, true),
+                new Notice.Finished(3, 1L << 40),
                 new Notice.Running(4),
                 new Notice.Revoked(5),
                 new Notice.Decision(6, 7, List.of(8), List.of(9L), true));
