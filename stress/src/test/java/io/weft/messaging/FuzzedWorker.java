@@ -127,7 +127,8 @@ public final class FuzzedWorker {
             return ClientWireup.of(
                     connection,
                     new WorkerAddress(
-                            host.id(), host.secret(), core.engine.transports().addresses()));
+                            host.id(), host.secret(), core.engine.transports().addresses()),
+                    0);
         });
         return made.getFirst();
     }

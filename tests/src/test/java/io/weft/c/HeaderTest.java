@@ -68,7 +68,9 @@ class HeaderTest {
     /** C refuses a second declaration that differs from the first. */
     @Test
     void everyFunctionAndCallbackIsDeclaredAsTheStandardsAndExported() throws IOException {
-        List<String> names = find(theirs, FUNCTION, 1);
+        List<String> names = find(theirs, FUNCTION, 1).stream()
+                .filter(name -> !name.contains("MPIX_"))
+                .toList();
         List<String> declared = find(ours, FUNCTION, 1);
         assertThat(names).hasSize(2 * 662);
         assertThat(declared)

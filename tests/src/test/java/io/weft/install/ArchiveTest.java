@@ -32,7 +32,7 @@ class ArchiveTest {
         home = place.resolve(NAME);
         Path tools = Files.createDirectory(folder.resolve("tools"));
         Command.shell(
-                        "tar -xzf \"$1\" && chmod -R a-w . && ln -s \"$PWD\"/*/bin/* \"$2\" && for tool in sh env cc as ld dirname readlink find flock mkdir mktemp chmod mv rm sleep grep kill; do if path=$(command -v $tool) && [ -f \"$path\" ]; then ln -s \"$path\" \"$2\"; fi; done",
+                        "tar -xzf \"$1\" && chmod -R a-w . && ln -s \"$PWD\"/*/bin/* \"$2\" && for tool in sh env cc gfortran as ld head cut cat dirname readlink find flock mkdir mktemp chmod mv rm sleep grep kill; do if path=$(command -v $tool) && [ -f \"$path\" ]; then ln -s \"$path\" \"$2\"; fi; done",
                         Command.ROOT.resolve("dist/target/" + NAME + ".tar.gz").toString(),
                         tools.toString())
                 .in(place)

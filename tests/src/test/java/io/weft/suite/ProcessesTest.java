@@ -87,7 +87,7 @@ class ProcessesTest {
                     int ranks = Arrays.stream(test.ranks())
                             .filter(size -> size <= MOST_RANKS)
                             .max()
-                            .orElseThrow();
+                            .orElse(test.ranks()[0]);
                     jobs.computeIfAbsent(new Shape(ranks, List.of(test.settings())), _ -> new ArrayList<>())
                             .add(type.getName() + "#" + method.getName());
                 }

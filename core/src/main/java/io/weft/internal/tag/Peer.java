@@ -347,7 +347,7 @@ public final class Peer implements FrameSink, RingReader.Owner {
 
     private boolean onBroken(long receiveId) {
         Completion.Failure broken = new Completion.Failure(
-                ErrorClass.PEER_FAILED, this + " was interrupted or failed in the middle of sending the message");
+                ErrorClass.PEER_FAILED, this + " failed in the middle of sending the message, or was interrupted");
         if (receiveId != 0) {
             return engine.rendezvous.onBroken(this, receiveId, broken);
         }

@@ -16,7 +16,7 @@ import org.openjdk.jcstress.infra.results.III_Result;
         id = {"1, 1, 12", "1, 1, 21", "1, 0, 1", "0, 1, 2"},
         expect = Expect.ACCEPTABLE)
 @State
-public class Turns {
+public class CommonRingWriters {
     private final Frames frames = new Frames();
     private final RingWriter first = frames.writer(1);
     private final RingWriter second = frames.writer(2);

@@ -9,12 +9,12 @@ import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.ZZ_Result;
 
 @JCStressTest
-@Description("Exactly one of two writers gets a free lane")
+@Description("Exactly one of two writers gets a free per-pair ring")
 @Outcome(
         id = {"true, false", "false, true"},
         expect = Expect.ACCEPTABLE)
 @State
-public class LaneClaim {
+public class PairRingClaim {
     private final Frames frames = new Frames();
 
     @Actor
