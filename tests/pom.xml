@@ -114,8 +114,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- Many tests wait for a time limit or for one process, so two run at once. -->
-          <forkCount>2</forkCount>
+          <!-- Many tests wait for a time limit or for one process, so three run at once. -->
+          <forkCount>3</forkCount>
           <!-- This starts the longest, ProcessesTest and RdmaTest, early. -->
           <runOrder>reversealphabetical</runOrder>
           <systemPropertyVariables>

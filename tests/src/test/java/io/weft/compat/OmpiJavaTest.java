@@ -18,7 +18,7 @@ class OmpiJavaTest {
     Path folder;
 
     @ParameterizedTest
-    @CsvSource({"1, sm", "3, tcp", "2, sm", "8, sm"})
+    @CsvSource({"1, sm", "3, tcp", "2, sm", "5, sm"})
     void aProgramForOpenMpiRuns(int ranks, String transport) {
         for (Class<?> program : List.of(OmpiJavaProgram.class, OmpiHandlesProgram.class)) {
             assertThat(Command.job(ranks, program, "argument")

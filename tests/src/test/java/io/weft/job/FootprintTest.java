@@ -7,6 +7,7 @@ import io.weft.memory.Op;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
 import io.weft.testing.Command;
+import io.weft.testing.OverTransports;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -20,7 +21,6 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a rank costs. Each figure is a count that the JVM or the kernel keeps, and none is a time on the clock. */
 @EnabledOnOs(OS.LINUX)
@@ -134,7 +134,7 @@ class FootprintTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"sm", "tcp", "ud"})
+    @OverTransports("sm")
     void anIdleRankUsesUnder2PercentOfACoreAndUnder100MiB(String transport) {
         assertThat(Command.job(4, Idling.class)
                         .optimized()

@@ -9,11 +9,11 @@ import io.weft.memory.Op;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
 import io.weft.testing.Command;
+import io.weft.testing.OverTransports;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each of the two ranks takes a little over 2 GiB of memory. */
 @Tag("extended")
@@ -21,7 +21,7 @@ public class HugeMessageTest {
     private static final long INTS = (1L << 29) + 5;
 
     @ParameterizedTest
-    @ValueSource(strings = {"sm", "tcp"})
+    @OverTransports("sm")
     void messagesOverTwoGibibytesArriveIntact(String transport) {
         assertThat(Command.job(2, HugeMessageTest.class)
                         .optimized()

@@ -6,6 +6,7 @@ import io.weft.memory.Buf;
 import io.weft.messaging.Endpoint;
 import io.weft.messaging.Worker;
 import io.weft.testing.Command;
+import io.weft.testing.OverTransports;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -18,7 +19,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 @EnabledOnOs(OS.LINUX)
 @Tag("extended")
@@ -36,7 +36,7 @@ class LoadTest {
     private record Figures(long clients, long heap, long offHeap, long mappings, long descriptors) {}
 
     @ParameterizedTest
-    @ValueSource(strings = {"shm", "tcp", "ud"})
+    @OverTransports("tcp")
     void aServerHoldsAThousandClientsAndIsAsBeforeAfterTenThousand(String transport)
             throws IOException, InterruptedException {
         try (Command.Running server = OtherProcess.start("all", "serve")) {

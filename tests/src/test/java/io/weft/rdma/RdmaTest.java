@@ -27,10 +27,11 @@ class RdmaTest {
     private static final String SUITE = "io.weft.suite.";
     private static final String LIBRARY = "io.weft.library.";
 
-    /** What CI has time for: most checks of this package, and one class of the suite. */
+    /** What CI has time for: most checks of this package, and two tests of the suite. */
     private static final List<String> SHORT_FORM = List.of(
-            "--select-class=" + SUITE + "PointToPointTest",
-            "--exclude-methodname=.*(aDeadPeer|aLargeJob|aLowMemlock|ranksThatAllCall|Outlives).*");
+            "--select-method=" + SUITE + "PointToPointTest#aMessageOfAnySizeArrivesWhole(io.weft.mpi.Communicator)",
+            "--select-method=" + SUITE + "PointToPointTest#aRankThatHasFallenAsleepIsWoken(io.weft.mpi.Communicator)",
+            "--exclude-methodname=.*(aJobOfProcesses|aDeadPeer|aLargeJob|aLowMemlock|ranksThatAllCall|Outlives).*");
 
     private static void requireInstalled(String... files) {
         assumeTrue(

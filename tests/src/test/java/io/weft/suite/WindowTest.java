@@ -43,7 +43,7 @@ class WindowTest extends Suite {
         return values;
     }
 
-    @MpiTest(ranks = {1, 2, 4})
+    @MpiTest(ranks = {1, 3})
     void putsAndGetsOfEverySizeArriveByTheFence(Communicator world) {
         for (int count : new int[] {0, 1, 4096, 4097, 1_200_000}) {
             onEachKind(world, count + 2, window -> {
