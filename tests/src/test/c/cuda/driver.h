@@ -17,6 +17,20 @@ typedef struct CUfunc_st *CUfunction;
 typedef struct CUipcMemHandle_st {
     char reserved[64];
 } CUipcMemHandle;
+typedef unsigned long long CUmemGenericAllocationHandle;
+typedef struct {
+    unsigned type;
+    int id;
+} CUmemLocation;
+typedef struct {
+    unsigned type, requestedHandleTypes;
+    CUmemLocation location;
+    void *others[2];
+} CUmemAllocationProp;
+typedef struct {
+    CUmemLocation location;
+    unsigned flags;
+} CUmemAccessDesc;
 
 #define cuDeviceTotalMem cuDeviceTotalMem_v2
 #define cuDevicePrimaryCtxRelease cuDevicePrimaryCtxRelease_v2
@@ -55,6 +69,7 @@ CONSTANT(CUDA_ERROR_NOT_FOUND, 500);
 CONSTANT(CUDA_ERROR_ILLEGAL_ADDRESS, 700);
 CONSTANT(CUDA_ERROR_CONTEXT_IS_DESTROYED, 709);
 CONSTANT(CUDA_ERROR_MISALIGNED_ADDRESS, 716);
+CONSTANT(CUDA_ERROR_NOT_SUPPORTED, 801);
 CONSTANT(CU_POINTER_ATTRIBUTE_CONTEXT, 1);
 CONSTANT(CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 2);
 CONSTANT(CU_POINTER_ATTRIBUTE_SYNC_MEMOPS, 6);
@@ -63,12 +78,18 @@ CONSTANT(CU_POINTER_ATTRIBUTE_IS_MANAGED, 8);
 CONSTANT(CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, 9);
 CONSTANT(CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, 11);
 CONSTANT(CU_POINTER_ATTRIBUTE_RANGE_SIZE, 12);
+CONSTANT(CU_POINTER_ATTRIBUTE_MAPPED, 13);
+CONSTANT(CU_MEM_ALLOCATION_TYPE_PINNED, 1);
+CONSTANT(CU_MEM_LOCATION_TYPE_DEVICE, 1);
+CONSTANT(CU_MEM_ACCESS_FLAGS_PROT_READWRITE, 3);
 CONSTANT(CU_MEMORYTYPE_HOST, 1);
 CONSTANT(CU_MEMORYTYPE_DEVICE, 2);
 CONSTANT(CU_MEM_ATTACH_GLOBAL, 1);
 CONSTANT(CU_STREAM_NON_BLOCKING, 1);
 CONSTANT(CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS, 1);
 _Static_assert(sizeof(CUipcMemHandle) == 64 && _Alignof(CUipcMemHandle) == 1, "CUipcMemHandle");
+_Static_assert(sizeof(CUmemAllocationProp) == 32 && offsetof(CUmemAllocationProp, location) == 8, "CUmemAllocationProp");
+_Static_assert(sizeof(CUmemAccessDesc) == 12 && offsetof(CUmemAccessDesc, flags) == 8, "CUmemAccessDesc");
 
 CUresult cuInit(unsigned flags);
 CUresult cuGetErrorName(CUresult error, const char **name);
@@ -90,6 +111,11 @@ CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes);
 CUresult cuMemAllocManaged(CUdeviceptr *address, size_t bytes, unsigned flags);
 CUresult cuMemAllocAsync(CUdeviceptr *address, size_t bytes, CUstream stream);
 CUresult cuMemFree(CUdeviceptr address);
+CUresult cuMemAddressReserve(CUdeviceptr *address, size_t bytes, size_t alignment, CUdeviceptr wish, unsigned long long flags);
+CUresult cuMemCreate(CUmemGenericAllocationHandle *handle, size_t bytes, const CUmemAllocationProp *properties, unsigned long long flags);
+CUresult cuMemMap(CUdeviceptr address, size_t bytes, size_t offset, CUmemGenericAllocationHandle handle, unsigned long long flags);
+CUresult cuMemSetAccess(CUdeviceptr address, size_t bytes, const CUmemAccessDesc *access, size_t count);
+CUresult cuMemUnmap(CUdeviceptr address, size_t bytes);
 CUresult cuMemHostAlloc(void **address, size_t bytes, unsigned flags);
 CUresult cuMemFreeHost(void *address);
 CUresult cuMemcpyHtoD(CUdeviceptr target, const void *source, size_t bytes);

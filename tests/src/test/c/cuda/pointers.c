@@ -6,8 +6,8 @@
 #include "../check.h"
 #include "driver.h"
 
-enum { SHORT = 10, LONG = 150000 };
-enum kind { HOST, DEVICE, MANAGED, POOLED, PINNED, KINDS };
+enum { SHORT = 10, LONG = 150000, GRANULE = 2 << 20 };
+enum kind { HOST, DEVICE, MANAGED, POOLED, RESERVED, PINNED, KINDS };
 
 static void *driver;
 
@@ -17,10 +17,26 @@ static void *driver;
 
 static double values[LONG];
 
-static void use_device(void) {
+static void use_device(int device) {
     CUcontext context;
-    CUDA(cuDevicePrimaryCtxRetain, &context, 0);
+    CUDA(cuDevicePrimaryCtxRetain, &context, device);
     CUDA(cuCtxPushCurrent, context);
+}
+
+/* Returns a range of three granules, of which the first two have memory, as a growing array has. */
+static CUdeviceptr reserve(void) {
+    CUdeviceptr range;
+    CUmemLocation device = {CU_MEM_LOCATION_TYPE_DEVICE, 0};
+    CUmemAllocationProp properties = {.type = CU_MEM_ALLOCATION_TYPE_PINNED, .location = device};
+    CUmemAccessDesc access = {device, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+    CUDA(cuMemAddressReserve, &range, 3 * GRANULE, 0, 0, 0);
+    for (CUdeviceptr granule = range; granule < range + 2 * GRANULE; granule += GRANULE) {
+        CUmemGenericAllocationHandle memory;
+        CUDA(cuMemCreate, &memory, GRANULE, &properties, 0);
+        CUDA(cuMemMap, granule, GRANULE, 0, memory, 0);
+        CUDA(cuMemSetAccess, granule, GRANULE, &access, 1);
+    }
+    return range;
 }
 
 static double *allocate(enum kind kind) {
@@ -33,13 +49,14 @@ static double *allocate(enum kind kind) {
         CUDA(cuMemAllocAsync, &address, sizeof values, NULL);
         CUDA(cuStreamSynchronize, NULL);
         break;
+    case RESERVED: address = reserve() + GRANULE - sizeof values / 2; break;
     case PINNED: CUDA(cuMemHostAlloc, &host, sizeof values, 0); return host;
     default: return malloc(sizeof values);
     }
     return (double *) address;
 }
 
-/* Element i becomes first + i. With cuMemAlloc the program need not wait for the copy, which may still be under way. */
+/* Element i becomes first + i. The copy may still be under way, and the program has to wait for it only in a reserved range. */
 static void fill(double *buffer, enum kind kind, double first) {
     for (int i = 0; i < LONG; i++) {
         values[i] = first + i;
@@ -49,7 +66,7 @@ static void fill(double *buffer, enum kind kind, double first) {
         return;
     }
     CUDA(cuMemcpyHtoD, (CUdeviceptr) buffer, values, sizeof values);
-    if (kind != DEVICE) {
+    if (kind == RESERVED) {
         CUDA(cuStreamSynchronize, NULL);
     }
 }
@@ -104,6 +121,35 @@ static void messages_pass_between_all_kinds(void) {
     }
 }
 
+static int copy_by_message(double *from, double *to, int count) {
+    return MPI_Sendrecv(from, count, MPI_DOUBLE, 0, 0, to, count, MPI_DOUBLE, 0, 0, MPI_COMM_SELF, MPI_STATUS_IGNORE);
+}
+
+/* Only the stand-in counts the waits. A kernel of the program's may run for long, or until the message has come. */
+static void new_memory_is_sent_without_a_wait_for_the_default_stream(void) {
+    long (*count)(const char *) = dlsym(driver, "stand_in_count");
+    for (enum kind kind = DEVICE; kind <= POOLED; kind++) {
+        double *buffer = allocate(kind), first;
+        long before = count != NULL ? count("default_waits") : 0;
+        fill(buffer, kind, 5);
+        copy_by_message(buffer, &first, 1);
+        CHECK(first == 5 && (count == NULL || count("default_waits") == before));
+    }
+}
+
+static void pools_of_two_devices_exchange_messages(void) {
+    int devices;
+    CUcontext second;
+    CUDA(cuDeviceGetCount, &devices);
+    double *there = allocate(POOLED);
+    use_device(devices - 1);
+    double *here = allocate(POOLED);
+    fill(here, POOLED, 3);
+    copy_by_message(here, there, LONG);
+    CUDA(cuCtxPopCurrent, &second);
+    expect(there, POOLED, LONG, 3, 1);
+}
+
 static void subtract(void *left, void *right, int *count, MPI_Datatype *type) {
     for (int i = 0; i < *count; i++) {
         ((double *) right)[i] = ((double *) left)[i] - ((double *) right)[i];
@@ -154,14 +200,29 @@ static void bad_buffers_are_errors(void) {
     MPI_Type_commit(&mixed);
     expect_error(MPI_Send(MPI_BOTTOM, 1, mixed, 1 - rank, 0, MPI_COMM_WORLD), "allocation");
 
+    double *below = values < buffer ? values : buffer;
+    MPI_Type_create_hindexed(2, (int[]) {1, 1}, (MPI_Aint[]) {places[0] - (MPI_Aint) below, places[1] - (MPI_Aint) below}, MPI_DOUBLE, &mixed);
+    MPI_Type_commit(&mixed);
+    expect_error(MPI_Send(below, 1, mixed, 1 - rank, 0, MPI_COMM_WORLD), "allocation");
+
     CUDA(cuMemFree, (CUdeviceptr) buffer);
     expect_error(MPI_Send(buffer, 1, MPI_DOUBLE, 1 - rank, 0, MPI_COMM_WORLD), "it has been freed");
     expect_error(MPI_Recv(buffer, 1, MPI_DOUBLE, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE), "it has been freed");
 }
 
+static void a_reserved_range_works_where_it_has_memory(void) {
+    double *first = (double *) reserve(), *second = first + GRANULE / sizeof(double), *end = second + GRANULE / sizeof(double);
+    fill(second, RESERVED, 9);
+    CHECK(copy_by_message(first, values, 1) == MPI_SUCCESS);
+    CUDA(cuMemUnmap, (CUdeviceptr) first, GRANULE);
+    expect_error(MPI_Send(first, 1, MPI_DOUBLE, 1 - rank, 0, MPI_COMM_WORLD), "it has been freed");
+    expect_error(MPI_Send(end - 1, 2, MPI_DOUBLE, 1 - rank, 0, MPI_COMM_WORLD), "reaches beyond its device allocation");
+    CHECK(copy_by_message(second + 1, values, 1) == MPI_SUCCESS && values[0] == 10);
+}
+
 static void a_fault_of_the_program_is_named(void) {
     double *buffer = allocate(DEVICE);
-    CHECK(MPI_Sendrecv(buffer, 1, MPI_DOUBLE, 0, 0, values, 1, MPI_DOUBLE, 0, 0, MPI_COMM_SELF, MPI_STATUS_IGNORE) == MPI_SUCCESS);
+    CHECK(copy_by_message(buffer, values, 1) == MPI_SUCCESS);
     CUmodule module;
     CUfunction kernel;
     CUDA(cuModuleLoadData, &module,
@@ -175,9 +236,13 @@ static void a_fault_of_the_program_is_named(void) {
 }
 
 static void memory_after_a_reset_works(void) {
+    double *survivor = allocate(POOLED);
+    fill(survivor, POOLED, 4);
+    CHECK(copy_by_message(survivor, values, 1) == MPI_SUCCESS);
     MPI_Barrier(MPI_COMM_WORLD);
     CUDA(cuDevicePrimaryCtxReset, 0);
-    use_device();
+    use_device(0);
+    CHECK(copy_by_message(survivor + 1, values, 1) == MPI_SUCCESS && values[0] == 5);
     double *buffer = allocate(DEVICE);
     fill(buffer, DEVICE, rank);
     CHECK(MPI_Allreduce(MPI_IN_PLACE, buffer, LONG, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD) == MPI_SUCCESS);
@@ -201,16 +266,19 @@ int main(void) {
         printf("%s", rank == 0 ? "no device\n" : "");
         return MPI_Finalize();
     }
-    use_device();
+    use_device(0);
     CUcontext before, after;
     CUDA(cuCtxGetCurrent, &before);
     messages_pass_between_all_kinds();
+    new_memory_is_sent_without_a_wait_for_the_default_stream();
+    pools_of_two_devices_exchange_messages();
     other_arguments_take_device_memory();
     CUDA(cuCtxGetCurrent, &after);
     CHECK(before == after);
 
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
     bad_buffers_are_errors();
+    a_reserved_range_works_where_it_has_memory();
     memory_after_a_reset_works();
     MPI_Barrier(MPI_COMM_WORLD);
     a_fault_of_the_program_is_named();

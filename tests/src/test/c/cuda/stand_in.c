@@ -6,6 +6,8 @@
  *  - Work in a stream is done only when that stream is synchronized, and a copy from pageable memory to a device only then too.
  *  - A call needs a current context, which is the thread's own. Streams and kernels belong to one context.
  *  - A kernel faults outside the memory of its context and on a misaligned access, and the context then fails every call.
+ *  - Memory of a pool or of a reserved range outlives a reset, and a copy in another device's context does not reach it.
+ *  - A reserved range has one buffer id, and only CU_POINTER_ATTRIBUTE_MAPPED tells its gaps from its memory.
  *  - An IPC handle names a whole allocation, does not open in its own process, and does not open over a stale mapping.
  *
  * stand_in_count tells the tests which way the data has taken.
@@ -23,10 +25,10 @@
 #include "driver.h"
 #include "ptx.h"
 
-enum { DEVICES = 2, ALIGNMENT = 256, MOST_NESTED_CONTEXTS = 8, MOST_THREADS = 1024, GARBAGE = 0xA5 };
+enum { DEVICES = 2, ALIGNMENT = 256, MOST_NESTED_CONTEXTS = 8, MOST_THREADS = 1024, GARBAGE = 0xA5, GRANULE = 2 << 20, MOST_GRANULES = 32 };
 static const size_t DEVICE_BYTES = 1UL << 30;
 
-enum kind { ORDINARY, MANAGED, POOLED, PINNED, IMPORTED };
+enum kind { ORDINARY, MANAGED, POOLED, RESERVED, PINNED, IMPORTED };
 
 struct handle {
     long process, file, inode, device;
@@ -45,6 +47,8 @@ struct memory {
     struct handle handle;
     int references;
     bool synchronous;
+    /* A bit for each granule of a reserved range that has no memory. */
+    uint64_t gaps;
 };
 
 struct work {
@@ -91,7 +95,7 @@ static _Thread_local CUcontext nested[MOST_NESTED_CONTEXTS];
 static _Thread_local int depth;
 
 static struct {
-    long kernels, opens, mappings, resources, host_copies, host_bytes, imported_bytes;
+    long kernels, opens, mappings, resources, host_copies, host_bytes, imported_bytes, default_waits;
 } counts;
 
 static void unlock(int *unused) {
@@ -129,6 +133,7 @@ long stand_in_count(const char *name) {
     COUNT(host_copies);
     COUNT(host_bytes);
     COUNT(imported_bytes);
+    COUNT(default_waits);
     abort();
 }
 
@@ -155,6 +160,19 @@ static struct memory *find(CUdeviceptr address) {
     return memory;
 }
 
+static uint64_t granules(const struct memory *memory, CUdeviceptr address, size_t bytes) {
+    size_t offset = address - memory->base;
+    return (2ULL << (offset + bytes - 1) / GRANULE) - (1ULL << offset / GRANULE);
+}
+
+static bool backs(const struct memory *memory, CUdeviceptr address, size_t bytes) {
+    return holds(memory, address, bytes) && (memory->gaps == 0 || (memory->gaps & granules(memory, address, bytes)) == 0);
+}
+
+static bool has_no_context(const struct memory *memory) {
+    return memory != NULL && (memory->kind == POOLED || memory->kind == RESERVED);
+}
+
 static bool is_pageable(CUdeviceptr address) {
     return address - (CUdeviceptr) addresses >= DEVICE_BYTES && find(address) == NULL;
 }
@@ -162,7 +180,7 @@ static bool is_pageable(CUdeviceptr address) {
 /* Returns where the processor finds a range, or null unless it is pageable or lies in one allocation. */
 static char *locate(CUdeviceptr address, size_t bytes) {
     struct memory *memory = find(address);
-    return is_pageable(address) ? (char *) address : holds(memory, address, bytes) ? memory->contents + (address - memory->base) : NULL;
+    return is_pageable(address) ? (char *) address : backs(memory, address, bytes) ? memory->contents + (address - memory->base) : NULL;
 }
 
 static CUcontext running;
@@ -170,7 +188,7 @@ static struct memory *recent;
 
 static void *locate_for_kernel(uint64_t address, unsigned bytes) {
     struct memory *memory = recent = holds(recent, address, bytes) ? recent : find(address);
-    if (!holds(memory, address, bytes) || (memory->context != running && memory->kind != PINNED && memory->kind != MANAGED)) {
+    if (!backs(memory, address, bytes) || (memory->context != running && memory->kind != PINNED && memory->kind != MANAGED)) {
         running->fault = CUDA_ERROR_ILLEGAL_ADDRESS;
     } else if (address % bytes != 0) {
         running->fault = CUDA_ERROR_MISALIGNED_ADDRESS;
@@ -300,7 +318,7 @@ static void destroy(CUcontext context) {
     finish_all();
     for (struct memory *each = memories, *next; each != NULL; each = next) {
         next = each->next;
-        if (each->context == context) {
+        if (each->context == context && !has_no_context(each)) {
             unmap(each);
         }
     }
@@ -342,6 +360,7 @@ CUresult cuGetErrorName(CUresult error, const char **name) {
     NAME(CUDA_ERROR_ILLEGAL_ADDRESS);
     NAME(CUDA_ERROR_CONTEXT_IS_DESTROYED);
     NAME(CUDA_ERROR_MISALIGNED_ADDRESS);
+    NAME(CUDA_ERROR_NOT_SUPPORTED);
     *name = NULL;
     return CUDA_ERROR_INVALID_VALUE;
 }
@@ -434,7 +453,7 @@ CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *names, void
     struct memory memory = found != NULL ? *found : (struct memory) {0};
     for (unsigned i = 0; i < count; i++) {
         switch (names[i]) {
-        case CU_POINTER_ATTRIBUTE_CONTEXT: *(CUcontext *) values[i] = memory.kind == POOLED ? NULL : memory.context; break;
+        case CU_POINTER_ATTRIBUTE_CONTEXT: *(CUcontext *) values[i] = has_no_context(found) ? NULL : memory.context; break;
         case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
             *(unsigned *) values[i] = found == NULL ? 0 : memory.kind == PINNED ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
             break;
@@ -443,6 +462,7 @@ CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *names, void
         case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL: *(int *) values[i] = found == NULL ? -2 : (int) (memory.context - contexts); break;
         case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR: *(CUdeviceptr *) values[i] = memory.base; break;
         case CU_POINTER_ATTRIBUTE_RANGE_SIZE: *(size_t *) values[i] = memory.bytes; break;
+        case CU_POINTER_ATTRIBUTE_MAPPED: *(bool *) values[i] = backs(found, address, 1); break;
         default: return CUDA_ERROR_INVALID_VALUE;
         }
     }
@@ -452,9 +472,11 @@ CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *names, void
 CUresult cuPointerSetAttribute(const void *value, CUpointer_attribute name, CUdeviceptr address) {
     ENTER_CONTEXT;
     struct memory *memory = find(address);
-    REQUIRE(name == CU_POINTER_ATTRIBUTE_SYNC_MEMOPS && memory != NULL && memory->kind != POOLED, CUDA_ERROR_INVALID_VALUE);
+    REQUIRE(name == CU_POINTER_ATTRIBUTE_SYNC_MEMOPS && memory != NULL, CUDA_ERROR_INVALID_VALUE);
+    REQUIRE(memory->kind != RESERVED, CUDA_ERROR_NOT_SUPPORTED);
     memory->synchronous = *(const unsigned *) value;
-    return CUDA_SUCCESS;
+    struct work *last = context->default_stream.first != NULL ? context->default_stream.last : NULL;
+    return last != NULL && last->kind == COPY && holds(memory, last->target, 1) ? finish(&context->default_stream) : CUDA_SUCCESS;
 }
 
 CUresult cuMemGetAddressRange(CUdeviceptr *base, size_t *bytes, CUdeviceptr address) {
@@ -480,6 +502,45 @@ CUresult cuMemAllocManaged(CUdeviceptr *address, size_t bytes, unsigned flags) {
 CUresult cuMemAllocAsync(CUdeviceptr *address, size_t bytes, CUstream stream) {
     ENTER_STREAM;
     return allocate(POOLED, context, address, bytes);
+}
+
+/* The whole range has its bytes from the start, and lies on the first device. */
+CUresult cuMemAddressReserve(CUdeviceptr *address, size_t bytes, size_t alignment, CUdeviceptr wish, unsigned long long flags) {
+    ENTER;
+    REQUIRE(bytes % GRANULE == 0 && bytes <= (size_t) MOST_GRANULES * GRANULE, CUDA_ERROR_INVALID_VALUE);
+    CUresult result = allocate(RESERVED, contexts, address, bytes);
+    REQUIRE(result == CUDA_SUCCESS, result);
+    find(*address)->gaps = UINT64_MAX;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemCreate(CUmemGenericAllocationHandle *handle, size_t bytes, const CUmemAllocationProp *properties, unsigned long long flags) {
+    ENTER;
+    REQUIRE(bytes % GRANULE == 0 && properties->location.id == 0, CUDA_ERROR_INVALID_VALUE);
+    *handle = bytes;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemMap(CUdeviceptr address, size_t bytes, size_t offset, CUmemGenericAllocationHandle handle, unsigned long long flags) {
+    ENTER;
+    REQUIRE(holds(find(address), address, bytes) && find(address)->kind == RESERVED && handle == bytes, CUDA_ERROR_INVALID_VALUE);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemSetAccess(CUdeviceptr address, size_t bytes, const CUmemAccessDesc *access, size_t count) {
+    ENTER;
+    struct memory *memory = find(address);
+    REQUIRE(holds(memory, address, bytes) && memory->kind == RESERVED, CUDA_ERROR_INVALID_VALUE);
+    memory->gaps &= ~granules(memory, address, bytes);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemUnmap(CUdeviceptr address, size_t bytes) {
+    ENTER;
+    struct memory *memory = find(address);
+    REQUIRE(backs(memory, address, bytes) && memory->kind == RESERVED, CUDA_ERROR_INVALID_VALUE);
+    memory->gaps |= granules(memory, address, bytes);
+    return CUDA_SUCCESS;
 }
 
 CUresult cuMemHostAlloc(void **address, size_t bytes, unsigned flags) {
@@ -519,6 +580,8 @@ static CUresult copy(CUdeviceptr target, CUdeviceptr source, size_t bytes, CUstr
         abort();
     }
     struct memory *from = find(source), *to = find(target);
+    REQUIRE(!has_no_context(from) || from->context == stream->context, CUDA_ERROR_INVALID_VALUE);
+    REQUIRE(!has_no_context(to) || to->context == stream->context, CUDA_ERROR_INVALID_VALUE);
     if (from == NULL || to == NULL || from->kind == PINNED || to->kind == PINNED) {
         counts.host_copies++;
         counts.host_bytes += bytes;
@@ -538,7 +601,7 @@ CUresult cuMemcpyHtoD(CUdeviceptr target, const void *source, size_t bytes) {
     REQUIRE(find(target) != NULL, CUDA_ERROR_INVALID_VALUE);
     finish(&context->default_stream);
     CUresult result = copy(target, (CUdeviceptr) source, bytes, &context->default_stream);
-    bool waits = find(target)->synchronous || find(target)->kind == MANAGED || !is_pageable((CUdeviceptr) source);
+    bool waits = find(target)->synchronous || !is_pageable((CUdeviceptr) source);
     return result == CUDA_SUCCESS && waits ? finish(&context->default_stream) : result;
 }
 
@@ -567,6 +630,7 @@ CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
 
 CUresult cuStreamSynchronize(CUstream stream) {
     ENTER_STREAM;
+    counts.default_waits += stream == &context->default_stream;
     return finish(stream);
 }
 

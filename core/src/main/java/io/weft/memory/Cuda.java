@@ -6,6 +6,7 @@ import io.weft.internal.buffer.cuda.CudaException;
 import io.weft.internal.buffer.cuda.DeviceStorage;
 import io.weft.internal.buffer.cuda.Devices;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -70,26 +71,21 @@ public final class Cuda implements AutoCloseable {
      */
     public DeviceMemory wrap(long address, long bytes) {
         requireSize(bytes);
-        try {
-            DeviceStorage storage = devices.find(address);
-            if (storage == null) {
-                throw new WeftException(
-                        ErrorClass.BUFFER,
-                        "0x" + Long.toHexString(address)
-                                + " is not in device memory of this process: it has been freed, is another process's, or is host memory");
-            }
-            long room = storage.roomAt(address, bytes);
-            if (room < bytes) {
-                throw new WeftException(
-                        ErrorClass.BUFFER,
-                        "a buffer of " + bytes + " bytes at 0x" + Long.toHexString(address)
-                                + " reaches beyond its device allocation"
-                                + (room > 0 ? ", which ends after " + room : ""));
-            }
-            return new DeviceMemory(storage, address, bytes, false);
-        } catch (IllegalStateException e) {
-            throw failure("wrap", e);
+        DeviceStorage storage = call("wrap", () -> Optional.ofNullable(devices.find(address)))
+                .orElseThrow(
+                        () -> new WeftException(
+                                ErrorClass.BUFFER,
+                                "0x" + Long.toHexString(address)
+                                        + " is not in device memory of this process: it has been freed, is another process's, or is host memory"));
+        long room = storage.roomAt(address, bytes);
+        if (room < bytes) {
+            throw new WeftException(
+                    ErrorClass.BUFFER,
+                    "a buffer of " + bytes + " bytes at 0x" + Long.toHexString(address)
+                            + " reaches beyond its device allocation"
+                            + (room > 0 ? ", which ends after " + room : ""));
         }
+        return new DeviceMemory(storage, address, bytes, false);
     }
 
     /** Frees all memory that {@link #allocate} has made, and what Weft itself holds on the devices. None of its buffers can be used after this. */
@@ -116,13 +112,8 @@ public final class Cuda implements AutoCloseable {
         try {
             return work.get();
         } catch (IllegalStateException e) {
-            throw failure(name, e);
+            boolean full = e instanceof CudaException cuda && cuda.isOutOfMemory();
+            throw new WeftException(full ? ErrorClass.NO_MEMORY : ErrorClass.STATE, name + ": " + e.getMessage(), e);
         }
-    }
-
-    private static WeftException failure(String call, IllegalStateException cause) {
-        boolean full = cause instanceof CudaException cuda && cuda.isOutOfMemory();
-        return new WeftException(
-                full ? ErrorClass.NO_MEMORY : ErrorClass.STATE, call + ": " + cause.getMessage(), cause);
     }
 }

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells the program's pointers to device memory from others. It is used only once the program has loaded libcuda. */
 final class DevicePointers {
+    /** Host and device memory never share a page, which has at least this many bits of address. */
+    private static final int PAGE_BITS = 12;
+
     private static volatile @Nullable Driver driver;
     private static volatile String whyNoDriver = "";
     private static volatile long isReadable;
@@ -46,29 +49,47 @@ final class DevicePointers {
     /** Does the same for items. With {@code MPI_BOTTOM} their parts may lie anywhere. */
     static @Nullable Buf view(Type type, long address, long count) {
         long lowest = type.lowest(count);
-        Buf memory = view(address + lowest, type.span(count));
+        long span = type.span(count);
+        Buf memory = view(address + lowest, span);
         if (memory != null) {
             return memory.as(type.datatype, count, -lowest);
         }
-        if (address == Abi.BOTTOM) {
-            type.datatype.forEachRun(0, count * type.datatype.byteSize(), (start, _) -> {
-                if (isOnDevice(start)) {
-                    throw new Failure(
-                            Abi.ERR_BUFFER,
-                            "the buffer lies partly in device memory; all of it must lie in one allocation");
-                }
-            });
+        // Displacements from a variable may lead to another one too, but a look at every run would slow each array with
+        // gaps.
+        boolean mixed = address == Abi.BOTTOM
+                ? hasRunOnDevice(type, count)
+                : span > count * type.datatype.byteSize() && isKnownToDriver(address + lowest + span - 1);
+        if (mixed) {
+            throw new Failure(
+                    Abi.ERR_BUFFER, "the buffer lies partly in device memory; all of it must lie in one allocation");
         }
         return null;
     }
 
+    private static boolean hasRunOnDevice(Type type, long count) {
+        long[] checkedPage = {-1};
+        boolean[] found = {false};
+        type.datatype.forEachRun(0, count * type.datatype.byteSize(), (start, _) -> {
+            if (start >>> PAGE_BITS != checkedPage[0]) {
+                checkedPage[0] = start >>> PAGE_BITS;
+                found[0] |= isOnDevice(start);
+            }
+        });
+        return found[0];
+    }
+
+    private static boolean isKnownToDriver(long address) {
+        Driver loaded = driver;
+        return loaded != null && loaded.attributesOf(address).isOnDevice();
+    }
+
     /** The processor would fault on device memory that the driver does not know, so that is refused here. */
     private static boolean isOnDevice(long address) {
-        Driver loaded = driver;
-        if (loaded != null && loaded.attributesOf(address).isOnDevice()) {
+        if (isKnownToDriver(address)) {
             return true;
         }
         if (C.call(isReadable, address) == 0) {
+            Driver loaded = driver;
             String cause = loaded == null
                     ? whyNoDriver
                     : loaded.failureOf(loaded.attributesOf(address))

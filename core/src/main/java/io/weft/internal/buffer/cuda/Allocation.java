@@ -9,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One allocation of the driver. Its id tells it from a later one at the same address, whoever has freed it. */
 final class Allocation {
-    private static final long DEFAULT_STREAM = 0;
-
     final DeviceContext context;
     final long base;
     final long bytes;
@@ -37,23 +35,23 @@ final class Allocation {
     /** Describes an allocation that another library has made. */
     static Allocation adopt(DeviceContext context, long address, PointerAttributes attributes) {
         long[] range = {attributes.start(), attributes.bytes()};
-        if (attributes.isOrdinary()) {
-            context.run(() -> {
+        context.run(() -> {
+            makeCopiesSynchronous(context.driver, address);
+            if (attributes.isOrdinary()) {
                 try (Arena arena = Arena.ofConfined()) {
                     MemorySegment size = arena.allocate(JAVA_LONG);
                     range[0] = context.driver.get(DriverFunction.ADDRESS_RANGE, size.address(), address);
                     range[1] = size.get(JAVA_LONG, 0);
                 }
-                makeCopiesSynchronous(context.driver, address);
-                context.driver.call(DriverFunction.SYNCHRONIZE_STREAM, DEFAULT_STREAM);
-            });
-        }
+            }
+        });
         return new Allocation(context, range[0], range[1], address, attributes);
     }
 
     /**
      * A program takes its data for ready when {@code cudaMemcpy} has returned, but that may leave the copy under way in the default stream.
-     * After this it does not. The driver refuses the attribute for some kinds of memory, which then keep their usual rules.
+     * This waits for such copies, and for no kernel, and later ones wait for themselves. The driver refuses it for a reserved range. The
+     * flag that would do the same for a whole context is not set, since that can deadlock with the program's work.
      */
     static void makeCopiesSynchronous(Driver driver, long address) {
         try (Arena arena = Arena.ofConfined()) {
@@ -75,6 +73,11 @@ final class Allocation {
         return now.isOnDevice() && now.id() == id
                 ? null
                 : context.driver.failureOf(now).orElse("its device memory has been freed");
+    }
+
+    /** Memory of a pool or of a reserved range outlives a context, and a range may lose the part that it was known by. */
+    boolean isOutdated() {
+        return !ordinary && context.obstacle(this) != null;
     }
 
     /** Tells whether there is memory at an address within it. A reserved range may have gaps. */

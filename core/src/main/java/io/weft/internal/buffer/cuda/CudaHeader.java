@@ -14,6 +14,7 @@ final class CudaHeader {
     static final int CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL = 9;
     static final int CU_POINTER_ATTRIBUTE_RANGE_START_ADDR = 11;
     static final int CU_POINTER_ATTRIBUTE_RANGE_SIZE = 12;
+    static final int CU_POINTER_ATTRIBUTE_MAPPED = 13;
 
     static final int CU_MEMORYTYPE_DEVICE = 2;
     static final int CU_MEMHOSTALLOC_DEVICEMAP = 2;

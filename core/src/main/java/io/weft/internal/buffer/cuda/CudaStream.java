@@ -2,6 +2,7 @@ package io.weft.internal.buffer.cuda;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stream with pinned host memory of its own. One thread at a time borrows it, and calls its methods within {@link DeviceContext#run}. It
@@ -19,7 +20,7 @@ final class CudaStream {
     private final DeviceContext context;
     private final Driver driver;
     private final long handle;
-    private final long pinnedId;
+    private final PointerAttributes pinnedAttributes;
 
     /** Closing it makes a late access to the pinned memory an exception and not a crash. */
     private final Arena pinned = Arena.ofShared();
@@ -39,12 +40,16 @@ final class CudaStream {
         MemorySegment memory = MemorySegment.ofAddress(address).reinterpret(bytes, pinned, null);
         this.buffer = memory.asSlice(0, BUFFER_BYTES);
         this.table = memory.asSlice(BUFFER_BYTES);
-        this.pinnedId = driver.attributesOf(address).id();
+        this.pinnedAttributes = driver.attributesOf(address);
     }
 
-    /** Tells whether its context still has it. Unlike a handle, an address can be asked about when it is stale. Needs no context. */
-    boolean exists() {
-        return driver.attributesOf(buffer.address()).id() == pinnedId;
+    /** Returns null while its context has it. Unlike a handle, an address can be asked about when it is stale. Needs no context. */
+    @Nullable
+    String obstacle() {
+        PointerAttributes now = driver.attributesOf(buffer.address());
+        return now.type() == pinnedAttributes.type() && now.id() == pinnedAttributes.id()
+                ? null
+                : driver.failureOf(now).orElse("its CUDA context has been destroyed or reset");
     }
 
     void copy(long target, long source, long bytes) {

@@ -15,6 +15,7 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One CUDA context with Weft's streams, kernels and allocations in it. It is current on a thread only within {@link #run}, so any thread
@@ -74,23 +75,30 @@ final class DeviceContext {
         }
     }
 
-    /** Throws unless the context and some allocations exist. A reset has unmapped the pinned memory too. */
-    @SuppressWarnings("ReferenceEquality")
+    /** Throws unless the context and some allocations exist. */
     void requireAlive(Allocation... used) {
+        String obstacle = obstacle(used);
+        if (obstacle != null) {
+            throw new IllegalStateException(obstacle);
+        }
+    }
+
+    /** Returns why the context or one of some allocations cannot be used, or null if all can. */
+    @SuppressWarnings("ReferenceEquality")
+    @Nullable
+    String obstacle(Allocation... used) {
         boolean proven = streams.isEmpty();
         for (Allocation allocation : used) {
             String obstacle = allocation.obstacle();
             if (obstacle != null) {
-                throw new IllegalStateException(obstacle);
+                return obstacle;
             }
             proven |= allocation.ordinary && allocation.context == this;
         }
         if (closed) {
-            throw new IllegalStateException(Devices.CLOSED);
+            return Devices.CLOSED;
         }
-        if (!proven && !streams.getFirst().exists()) {
-            throw new IllegalStateException("its CUDA context has been destroyed or reset");
-        }
+        return proven ? null : streams.getFirst().obstacle();
     }
 
     private boolean runAsCurrent(Runnable calls) {

@@ -122,9 +122,10 @@ public final class DeviceStorage implements CompositeStorage {
         }
     }
 
-    /** The driver copies between any two contexts, but a kernel sees only the memory of its own. */
+    /** A kernel sees only the memory of its own context. So does a copy, unless both sides come from {@code cuMemAlloc}. */
     private boolean reaches(DeviceStorage other) {
-        return other.isWhole() && (isWhole() || other.context == context);
+        return other.isWhole()
+                && (other.context == context || (isWhole() && allocation.ordinary && other.allocation.ordinary));
     }
 
     private void stage(long position, Object other, long at, long length, boolean writing) {

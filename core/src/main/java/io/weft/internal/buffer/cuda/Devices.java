@@ -86,7 +86,10 @@ public final class Devices {
         }
         Allocation known = allocations.get(attributes.id());
         if (known != null) {
-            return known;
+            if (!known.isOutdated()) {
+                return known;
+            }
+            forget(known);
         }
         Allocation met = Allocation.adopt(contextOf(attributes.context(), attributes.device()), address, attributes);
         return remember(met);
