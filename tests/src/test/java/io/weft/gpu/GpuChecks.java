@@ -77,6 +77,8 @@ public final class GpuChecks {
                 checks.runAll("processes");
                 checks.run(checks::aHandleIsOpenedOnceAndNeverOutlivesItsMemory);
                 checks.run(checks::longCollectivesStayOnTheDevices);
+                checks.run(checks::separateBlocksStayOnTheDevices);
+                checks.run(checks::aColumnOfAWindowTakesFewCopies);
             }
             if (first) {
                 KernelChecks.runAll(cuda);
@@ -386,6 +388,47 @@ public final class GpuChecks {
         world.async(all -> all.allReduce(data, Op.MIN)).await();
         Expect.growth(before, Map.of("host_bytes", 0L));
         Expect.contents(data, values(size - 1, LONG), "collectives on the devices");
+    }
+
+    private void separateBlocksStayOnTheDevices() {
+        int block = 20_000;
+        List<Buf> data = IntStream.range(0, size)
+                .mapToObj(to -> onDevice(values(10 * rank + to, block)))
+                .toList();
+        List<Buf> buffers = IntStream.range(0, size)
+                .mapToObj(_ -> onDevice(unwritten(block)))
+                .toList();
+        Map<String, Long> before = Expect.counts();
+        world.allToAll(data, buffers);
+        Expect.growth(before, Map.of("host_bytes", 0L));
+        for (int from = 0; from < size; from++) {
+            Expect.contents(buffers.get(from), values(10 * from + rank, block), "a block of its own allocation");
+        }
+    }
+
+    private void aColumnOfAWindowTakesFewCopies() {
+        int count = 1000;
+        Target column = Target.at(next, 1).as(Datatype.of(ElementType.LONG).vector(count, 1, 2), 1);
+        Buf memory = onDevice(unwritten(2 * count));
+        Buf data = onDevice(values(rank, count));
+        Buf fetched = onDevice(unwritten(count));
+        Map<String, Long> before = Expect.counts();
+        try (Window window = Window.create(world, memory, Long.BYTES);
+                Window onHost = Window.allocate(world, memory.byteSize(), Long.BYTES)) {
+            for (Window each : List.of(window, onHost)) {
+                each.lock(next, LockMode.EXCLUSIVE);
+                each.put(data, column);
+                each.flush(next);
+                each.get(fetched, column);
+                each.unlock(next);
+                Expect.contents(fetched, values(rank, count), "a column of a window");
+                Packing.pack(Buf.of(unwritten(count)), fetched);
+            }
+        }
+        long copies = Expect.counts().getOrDefault("host_copies", 0L) - before.getOrDefault("host_copies", 0L);
+        Expect.that(copies < 20, "columns have taken " + copies + " copies");
+        long[] theirs = values(previous, count);
+        Expect.contents(memory, longs(2 * count, i -> i % 2 == 0 ? UNWRITTEN : theirs[i / 2]), "a window's columns");
     }
 
     private void workersMoveDeviceMemory(String transport) {

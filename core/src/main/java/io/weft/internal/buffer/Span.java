@@ -64,6 +64,14 @@ public final class Span {
         return this;
     }
 
+    /** Is {@link #wrapSlice}, but looks through a join to device memory, which then moves as it would alone. */
+    public Span wrapPart(Span other, long position, long length) {
+        wrapSlice(other, position, length);
+        StorageRange part =
+                storage instanceof CompositeStorage composite ? composite.partOnDevice(offset, length) : null;
+        return part == null ? this : wrap(part.storage(), part.offset(), length);
+    }
+
     /** Lets go of the memory, so that the span does not keep it alive. */
     public void clear() {
         wrap(MemorySegment.NULL, 0, 0);

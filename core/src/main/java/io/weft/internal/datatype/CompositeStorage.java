@@ -28,6 +28,11 @@ public interface CompositeStorage {
         return false;
     }
 
+    /** Returns the range of a {@code DeviceStorage} within this one that has all of some bytes, if there is one. */
+    default @Nullable StorageRange partOnDevice(long position, long length) {
+        return null;
+    }
+
     /** Shows the runs of plain storage that some of its bytes lie in. */
     default void cover(long position, long length, Consumer<StorageRange> runs) {
         bounds().forEach(range -> runs.accept(new StorageRange(range.storage(), range.offset(), range.bytes())));

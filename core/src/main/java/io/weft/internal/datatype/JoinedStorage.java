@@ -60,6 +60,21 @@ public final class JoinedStorage implements CompositeStorage {
     }
 
     @Override
+    public @Nullable StorageRange partOnDevice(long position, long length) {
+        int index = indexAt(starts, position);
+        while (index < pieces.size() && starts[index + 1] <= position) {
+            index++;
+        }
+        if (index == pieces.size() || position + length > starts[index + 1]) {
+            return null;
+        }
+        StorageRange piece = pieces.get(index);
+        return Storage.isOnDevice(piece.storage())
+                ? new StorageRange(piece.storage(), piece.offset() + position - starts[index], length)
+                : null;
+    }
+
+    @Override
     public Stream<Bounds> bounds() {
         return pieces.stream().flatMap(StorageRange::bounds);
     }

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.weft.internal.buffer.Reducer;
 import io.weft.internal.buffer.Span;
+import io.weft.internal.buffer.cuda.DeviceStorage;
 import io.weft.internal.datatype.Storage;
+import io.weft.internal.datatype.StorageRange;
 import io.weft.internal.util.Words;
 import io.weft.memory.Buf;
 import io.weft.memory.ElementType;
@@ -13,6 +15,8 @@ import io.weft.memory.Op;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Memory that this process has: the rank's own, or one that it maps. An access has ended when its call returns. */
@@ -187,15 +191,34 @@ public final class LocalTarget implements RmaTarget {
     private void copy(Slice slice, Span packed, boolean toMemory) {
         long[] runs = slice.runs();
         Span run = new Span();
+        if (runs.length > 2
+                && (packed.isOnDevice() || memory.wrap(run, runs[0], runs[1]).isOnDevice())) {
+            // The driver takes as long for a short run as for a whole slice.
+            copy(run.wrap(DeviceStorage.joined(rangesOf(runs)), 0, slice.bytes()), packed, 0, toMemory);
+            return;
+        }
         long position = 0;
         for (int i = 0; i < runs.length; i += 2) {
-            memory.wrap(run, runs[i], runs[i + 1]);
-            if (toMemory) {
-                packed.copyTo(position, run, 0, run.bytes());
-            } else {
-                run.copyTo(0, packed, position, run.bytes());
-            }
+            copy(memory.wrap(run, runs[i], runs[i + 1]), packed, position, toMemory);
             position += run.bytes();
         }
+    }
+
+    private static void copy(Span run, Span packed, long position, boolean toMemory) {
+        if (toMemory) {
+            packed.copyTo(position, run, 0, run.bytes());
+        } else {
+            run.copyTo(0, packed, position, run.bytes());
+        }
+    }
+
+    private List<StorageRange> rangesOf(long[] runs) {
+        List<StorageRange> ranges = new ArrayList<>();
+        Span run = new Span();
+        for (int i = 0; i < runs.length; i += 2) {
+            memory.wrap(run, runs[i], runs[i + 1]);
+            ranges.add(new StorageRange(run.storage(), run.offset(), run.bytes()));
+        }
+        return ranges;
     }
 }

@@ -2,12 +2,14 @@ package io.weft.internal.buffer.cuda;
 
 import io.weft.internal.datatype.Bounds;
 import io.weft.internal.datatype.CompositeStorage;
+import io.weft.internal.datatype.JoinedStorage;
 import io.weft.internal.datatype.Shape;
 import io.weft.internal.datatype.ShapedStorage;
 import io.weft.internal.datatype.Storage;
 import io.weft.internal.datatype.StorageRange;
 import io.weft.internal.util.Log;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -63,6 +65,22 @@ public final class DeviceStorage implements CompositeStorage {
                 lowest + origin,
                 gapped,
                 new Bounds(MemorySegment.NULL, lowest, base.bytes(), gapped.period(), gapped.width()));
+    }
+
+    /** Makes what {@link JoinedStorage} is. If all runs lie in one allocation, a kernel copies them at once. */
+    public static CompositeStorage joined(List<StorageRange> runs) {
+        Object first = runs.getFirst().storage();
+        if (first instanceof DeviceStorage whole
+                && whole.isWhole()
+                && runs.stream().allMatch(run -> run.storage() == first)) {
+            Shape shape = Shape.sequence(runs.stream()
+                    .<Shape>map(run -> new Shape.Run(run.offset(), run.bytes()))
+                    .toList());
+            if (!(shape instanceof Shape.Run)) {
+                return new DeviceStorage(whole.allocation, whole.origin, shape, whole.reach);
+            }
+        }
+        return new JoinedStorage(runs);
     }
 
     /** Tells whether it is a whole allocation, and not a datatype with gaps. */

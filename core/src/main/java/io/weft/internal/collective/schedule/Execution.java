@@ -32,6 +32,7 @@ public final class Execution implements Condition {
     private final Scratch scratch = new Scratch();
     private final Span[] buffers = {new Span(), new Span(), new Span()};
     private final Span piece = new Span();
+    private final Span copied = new Span();
 
     /** Holds the scratch of a run whose buffers are on a GPU. */
     private @Nullable DeviceStorage deviceScratch;
@@ -72,6 +73,7 @@ public final class Execution implements Condition {
         } finally {
             abandon();
             piece.clear();
+            copied.clear();
             scratch.trim();
         }
     }
@@ -180,7 +182,9 @@ public final class Execution implements Condition {
                 step.transfer = engine.receive(
                         members.peer(step.member), context, tag, TagEngine.EXACT, piece(step.target, step.bytes));
             }
-            case COPY -> buffer(step.left).copyTo(at(step.left), buffer(step.target), at(step.target), step.bytes);
+            case COPY ->
+                piece(step.left, step.bytes)
+                        .copyTo(0, copied.wrapPart(buffer(step.target), at(step.target), step.bytes), 0, step.bytes);
             default ->
                 reducer.select(op, type)
                         .combine(
@@ -247,7 +251,7 @@ public final class Execution implements Condition {
     }
 
     private Span piece(long place, long bytes) {
-        return piece.wrapSlice(buffer(place), at(place), bytes);
+        return piece.wrapPart(buffer(place), at(place), bytes);
     }
 
     public void close() {
