@@ -15,4 +15,7 @@ interface Activity extends Condition {
     default boolean cancel() {
         return false;
     }
+
+    /** Is the part of {@link Request#requestCancel} that asks the receiver. It needs the engine's lock. */
+    default void requestCancel() {}
 }

@@ -35,7 +35,8 @@ final class BackgroundActivity implements Activity {
             if ((confined && !starter.equals(Thread.currentThread())) || !work.isMet()) {
                 return false;
             }
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
+            // The program's own reduction may throw anything, and this may be the thread that serves all futures.
             failure = e instanceof WeftException known
                     ? known
                     : caller.rank.error(ErrorClass.OPERATION, "a non-blocking collective failed: " + e, e);

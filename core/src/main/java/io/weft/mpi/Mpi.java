@@ -116,7 +116,8 @@ public final class Mpi implements AutoCloseable {
      * @param limit how long to wait for the other ranks
      * @param settings those that win over system properties and the environment
      * @throws WeftException with the cause, if a key is wrong, a rank is given twice, the sizes differ, a rank has not come in time, or
-     *     the thread is interrupted
+     *     the thread is interrupted. A rank with a wrong key throws at once. The others name it only when the time is up, since a stranger
+     *     must not be able to end a job.
      */
     public static Mpi join(
             InetSocketAddress address,

@@ -274,6 +274,8 @@ public sealed class Request permits PersistentRequest, ResultRequest {
         try {
             if (transfer instanceof Send send) {
                 send.requestCancel();
+            } else if (activity != null) {
+                activity.requestCancel();
             }
         } finally {
             owner.caller.unlock();

@@ -33,16 +33,23 @@ final class RequestFutures {
 
     /** Its threads run the program's code, and so count as the program's when a deadlock is looked for. */
     private final ThreadPoolExecutor pool = new ThreadPoolExecutor(
-            0,
-            Integer.MAX_VALUE,
-            IDLE_MILLIS,
-            TimeUnit.MILLISECONDS,
-            new SynchronousQueue<>(),
-            Thread.ofPlatform().name("weft-future").daemon().factory());
+            0, Integer.MAX_VALUE, IDLE_MILLIS, TimeUnit.MILLISECONDS, new SynchronousQueue<>(), this::newThread);
 
     RequestFutures(RankState caller) {
         this.caller = caller;
         this.progress = caller.progress;
+    }
+
+    private Thread newThread(Runnable work) {
+        Thread thread = Thread.ofPlatform()
+                .name("weft-future")
+                .daemon()
+                .inheritInheritableThreadLocals(false)
+                .unstarted(() -> {
+                    caller.rank.monitor().census().noteCaller();
+                    work.run();
+                });
+        return caller.rank.resources().addThread(thread);
     }
 
     /** Takes over a request that nobody else will touch. */
@@ -162,6 +169,13 @@ final class RequestFutures {
         @Override
         public boolean cancel() {
             return progress.call(() -> !ended && work.cancel() && (!work.hasEnded() || end(this, null)));
+        }
+
+        @Override
+        public void requestCancel() {
+            if (!ended) {
+                work.requestCancel();
+            }
         }
 
         @Override

@@ -2,6 +2,7 @@ package io.weft.job;
 
 import static io.weft.testing.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.weft.ErrorClass;
@@ -9,6 +10,8 @@ import io.weft.memory.Op;
 import io.weft.messaging.SharedKey;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
+import io.weft.mpi.window.LockMode;
+import io.weft.mpi.window.Window;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -22,6 +25,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
@@ -140,16 +144,17 @@ class JoinTest {
         assertFails(ErrorClass.ARGUMENT, () -> join(2, 2, LONG), "rank 2", "ranks 0 to 1");
         assertFails(ErrorClass.ARGUMENT, () -> join(0, 5000, LONG), "1 to 4096");
         assertFails(ErrorClass.ARGUMENT, () -> join(0, 2, Duration.ZERO), "time limit");
-        assertFails(
-                ErrorClass.ARGUMENT,
-                () -> Mpi.join(new InetSocketAddress(address.getAddress(), 0), 1, 2, key),
-                "port 0");
+        assertFails(ErrorClass.ARGUMENT, () -> Mpi.join(anyPort(), 1, 2, key), "port 0");
     }
 
     @Test
     void aPortThatIsTakenIsNamed() throws IOException {
         try (ServerSocket _ = new ServerSocket(address.getPort(), 1, address.getAddress())) {
-            assertFails(ErrorClass.ADDRESS, () -> join(0, 2, LONG), "cannot listen", ":" + address.getPort());
+            assertFails(
+                    ErrorClass.ADDRESS,
+                    () -> join(0, 2, Duration.ofMillis(200)),
+                    "cannot listen",
+                    ":" + address.getPort());
         }
     }
 
@@ -193,6 +198,14 @@ class JoinTest {
     void aRepeatedRankIsNamedOnEveryRank() throws Exception {
         for (int rank : new int[] {1, 1, 2, 0}) {
             expectFailure(rank, 4, LONG, ErrorClass.ARGUMENT, "two have joined as rank 1");
+        }
+        awaitAll();
+    }
+
+    @Test
+    void aRepeatedRankZeroIsNamedOnEveryRank() throws Exception {
+        for (int rank : new int[] {0, 0, 1}) {
+            expectFailure(rank, 3, Duration.ofSeconds(10), ErrorClass.ARGUMENT, "two have joined as rank 0");
         }
         awaitAll();
     }
@@ -269,6 +282,22 @@ class JoinTest {
         });
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"shm", "tcp"})
+    void aWaitForALockEndsWhenItsHolderHasClosed(String transport) throws Exception {
+        run(2, Map.of("tls", transport, "threads", "multiple"), mpi -> {
+            Communicator world = mpi.world();
+            Window window = Window.allocate(world, 8, 1);
+            if (world.rank() == 1) {
+                window.lock(0, LockMode.EXCLUSIVE);
+            }
+            world.barrier();
+            if (world.rank() == 0) {
+                assertFails(ErrorClass.PEER_FAILED, () -> window.lock(0, LockMode.SHARED), "rank 1 has finished");
+            }
+        });
+    }
+
     @Test
     void aLongWaitForARankThatThenClosesIsNoDeadlock() throws Exception {
         run(3, Map.of(), mpi -> {
@@ -309,8 +338,25 @@ class JoinTest {
         }
     }
 
+    /** The three jobs run at once, since each has to outlast the search for a deadlock. */
     @Test
-    void aThreadThatHasCalledBeforePreventsADeadlockReport() throws Exception {
+    void aCallerItsChildAndAFuturesActionEachPreventADeadlockReport() throws Exception {
+        receiveFromAnOlderCaller(Runnable::run);
+        receiveFromAnOlderCaller(work -> Thread.ofPlatform().daemon().start(work));
+        start(() -> {
+            try (Mpi mpi = Mpi.join(anyPort(), 0, 1, key)) {
+                Communicator world = mpi.world();
+                var _ = world.receiveAsync(new int[1], 0, 1).future().thenRun(() -> sendLate(world));
+                world.sendAsync(new int[1], 0, 1).free();
+                // Weft's own thread moves that message meanwhile, so the action's thread is no child of this one.
+                Thread.sleep(100);
+                assertThat(world.receiveInts(0, 0)).containsExactly(5);
+            }
+        });
+        awaitAll();
+    }
+
+    private void receiveFromAnOlderCaller(Executor sender) {
         CompletableFuture<Communicator> handed = new CompletableFuture<>();
         CountDownLatch called = new CountDownLatch(1);
         start(() -> {
@@ -318,16 +364,24 @@ class JoinTest {
             Communicator world = handed.get(LONG.toSeconds(), TimeUnit.SECONDS);
             world.barrier();
             called.countDown();
-            Thread.sleep(3000);
-            world.send(new int[] {5}, 0, 0);
+            sender.execute(() -> sendLate(world));
         });
-        run(1, Map.of(), mpi -> {
-            handed.complete(mpi.world());
-            called.await();
-            int[] value = new int[1];
-            mpi.world().receive(value, 0, 0);
-            assertThat(value).containsExactly(5);
+        start(() -> {
+            try (Mpi mpi = Mpi.join(anyPort(), 0, 1, key)) {
+                handed.complete(mpi.world());
+                called.await();
+                assertThat(mpi.world().receiveInts(0, 0)).containsExactly(5);
+            }
         });
+    }
+
+    private InetSocketAddress anyPort() {
+        return new InetSocketAddress(address.getAddress(), 0);
+    }
+
+    private static void sendLate(Communicator world) {
+        assertThatCode(() -> Thread.sleep(3000)).doesNotThrowAnyException();
+        world.send(new int[] {5}, 0, 0);
     }
 
     @Test

@@ -12,6 +12,7 @@ import io.weft.mpi.Communicator;
 import io.weft.mpi.PartitionedRequest;
 import io.weft.mpi.PersistentRequest;
 import io.weft.mpi.Request;
+import io.weft.mpi.SendMode;
 import io.weft.mpi.Status;
 import io.weft.mpi.io.FileMode;
 import io.weft.mpi.io.ParallelFile;
@@ -172,6 +173,36 @@ class FutureTest extends Suite {
                 },
                 "truncated");
         assertThat(truncated.cancel(true)).isFalse();
+    }
+
+    @MpiTest
+    void aSendWithAFutureCanBeTakenBack(Communicator world) {
+        Request send = world.sendAsync(Buf.of(new int[1]), next(world), TAG, SendMode.SYNCHRONOUS);
+        CompletableFuture<Status> sent = send.future();
+        world.barrier();
+        send.requestCancel();
+        sent.exceptionally(_ -> null).join();
+        assertThat(sent).isCancelled();
+        world.barrier();
+    }
+
+    @MpiTest
+    void anErrorInAReductionFailsOnlyItsOwnFuture(Communicator world) {
+        Op broken = Op.ofInts((_, _) -> {
+            throw new AssertionError("broken");
+        });
+        if (world.rank() == 0) {
+            Request reduction = world.async(all -> all.reduce(Buf.of(new int[1]), broken, 0));
+            CompletableFuture<Throwable> failure = reduction.future().handle((_, thrown) -> thrown);
+            world.sendAsync(Buf.EMPTY, 1, TAG).free();
+            assertThat(failure.join()).hasRootCauseMessage("broken");
+        } else {
+            world.receive(Buf.EMPTY, 0, TAG);
+            world.async(all -> all.reduce(Buf.of(new int[1]), broken, 0)).await();
+        }
+        Request receive = world.receiveAsync(new int[1], previous(world), TAG);
+        world.send(new int[1], next(world), TAG);
+        assertThat(receive.future().join().byteSize()).isEqualTo(4);
     }
 
     @MpiTest

@@ -25,11 +25,8 @@ import io.weft.internal.transport.shm.ShmTransport;
 import io.weft.internal.util.IdleStrategy;
 import io.weft.internal.util.Log;
 import io.weft.internal.util.Secret;
-import io.weft.internal.util.Uninterrupted;
 import io.weft.messaging.Worker;
 import java.io.IOException;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,12 +35,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A member of a job, with the engine through which it reaches the others. */
 public final class Rank implements PeerDirectory {
-    /** A transport's thread ends only when its peers have answered, which one that computes does not. */
-    private static final Duration WAIT_FOR_THREADS = Duration.ofSeconds(2);
-
     private final Job job;
     private final TagEngine engine;
     private final JoinedRanks joined;
+    private final RankResources resources = new RankResources();
     private int @Nullable [] nodeOfRank;
     private final boolean tolerant;
     private final @Nullable Tracer tracer;
@@ -106,6 +101,10 @@ public final class Rank implements PeerDirectory {
 
     public TagEngine engine() {
         return engine;
+    }
+
+    public RankResources resources() {
+        return resources;
     }
 
     /** Needs the engine's lock. A rank that uses no remote memory never loads that layer. */
@@ -292,6 +291,7 @@ public final class Rank implements PeerDirectory {
     }
 
     public void close() {
+        resources.runCleanups();
         engine.progress().run(joined::sayGoodbye);
         engine.close(() -> {
             if (rma != null) {
@@ -310,12 +310,9 @@ public final class Rank implements PeerDirectory {
 
     private void awaitThreadsIfGuest() {
         if (job.isGuest()) {
-            List<Thread> threads = new ArrayList<>(engine.progress().threads());
-            engine.transports().list().forEach(transport -> threads.addAll(transport.threads()));
-            long deadline = System.nanoTime() + WAIT_FOR_THREADS.toNanos();
-            for (Thread thread : threads) {
-                Uninterrupted.await(() -> thread.join(Duration.ofNanos(deadline - System.nanoTime())));
-            }
+            engine.progress().threads().forEach(resources::addThread);
+            engine.transports().list().forEach(transport -> transport.threads().forEach(resources::addThread));
+            resources.awaitThreads();
         }
     }
 }

@@ -215,7 +215,7 @@ public final class RmaTeam implements RemoteTarget.Members {
             wait.run();
         } catch (WeftException e) {
             if (e.errorClass() == ErrorClass.INTERRUPTED) {
-                var _ = DaemonThread.start("lock", () -> passOnInTurn(wait, passOn));
+                var _ = self.resources().addThread(DaemonThread.start("lock", () -> passOnInTurn(wait, passOn)));
             }
             throw e;
         }
@@ -230,9 +230,9 @@ public final class RmaTeam implements RemoteTarget.Members {
         }
     }
 
-    /** Nobody knows which rank was to change the memory, so any death ends a wait. */
+    /** Nobody knows which rank was to change the memory, so any death ends a wait. So does a rank that has closed Weft with this team still open. */
     private void requireWhole() {
-        Completion.Failure fault = team.fault();
+        Completion.Failure fault = team.faultOrFinish();
         if (fault != null) {
             throw self.error(fault.errorClass(), "waiting for a change of memory: " + fault.message());
         }

@@ -2,6 +2,8 @@ package io.weft.mpi.io;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.bootstrap.RankResources;
+import io.weft.internal.collective.schedule.Team;
 import io.weft.internal.mpi.AsyncWork;
 import io.weft.internal.mpi.CollectiveSteps;
 import io.weft.internal.util.DaemonThread;
@@ -16,7 +18,6 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -35,8 +36,11 @@ final class FileAccesses {
     volatile boolean atomic;
     volatile boolean closed;
 
+    private final RankResources resources;
+    private final Runnable cleanup = this::release;
+
     /** Its threads end when they have been idle for a second. */
-    private final Executor ioThreads = ioThreads();
+    private final ThreadPoolExecutor ioThreads;
 
     /** The non-blocking accesses that are under way, and those whose failure the program may not have seen. */
     private final Queue<Started> started = new ConcurrentLinkedQueue<>();
@@ -65,18 +69,38 @@ final class FileAccesses {
         this.modes = modes;
         this.handle = handle;
         this.pointers = new FilePointers(ranks);
+        this.resources = ranks.unwrap(Team.class).self().resources();
+        this.ioThreads = ioThreads();
+        resources.addCleanup(cleanup);
     }
 
-    private static Executor ioThreads() {
-        ThreadPoolExecutor pool = new ThreadPoolExecutor(
-                MOST_IO_THREADS,
-                MOST_IO_THREADS,
-                1,
-                TimeUnit.SECONDS,
-                new LinkedBlockingQueue<>(),
-                work -> new DaemonThread("file", work));
+    private ThreadPoolExecutor ioThreads() {
+        ThreadPoolExecutor pool =
+                new ThreadPoolExecutor(
+                        MOST_IO_THREADS,
+                        MOST_IO_THREADS,
+                        1,
+                        TimeUnit.SECONDS,
+                        new LinkedBlockingQueue<>(),
+                        work -> resources.addThread(new DaemonThread("file", work))) {
+                    @Override
+                    protected void terminated() {
+                        try {
+                            handle.close();
+                        } catch (WeftException unheard) {
+                            // Only a close of the file that has got as far as its sync reports this.
+                        }
+                    }
+                };
         pool.allowCoreThreadTimeOut(true);
         return pool;
+    }
+
+    /** Frees the threads and the descriptor once the accesses under way have ended. It needs no other rank. */
+    void release() {
+        closed = true;
+        resources.removeCleanup(cleanup);
+        ioThreads.shutdown();
     }
 
     Status read(Buf buffer, Place place) {

@@ -261,6 +261,8 @@ public final class ParallelFile implements AutoCloseable {
             if (modes.contains(FileMode.DELETE_ON_CLOSE)) {
                 CollectiveSteps.runToClose(ranks, ranks.rank() == 0 ? () -> delete(path) : () -> {});
             }
+        } finally {
+            accesses.release();
         }
     }
 

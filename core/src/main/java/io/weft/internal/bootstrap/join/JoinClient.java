@@ -30,6 +30,11 @@ final class JoinClient implements AutoCloseable {
     /** Rank 0 keeps this rank's time limit, and needs a moment to say who is missing. */
     private static final Duration WAIT_FOR_REASON = Duration.ofSeconds(3);
 
+    /** How long a rank 0 that cannot listen waits to hear from another rank 0 at the address. */
+    private static final Duration WAIT_FOR_RIVAL = Duration.ofSeconds(2);
+
+    private static final String UNKNOWN_NAME = "the name of its host is unknown";
+
     private final JoinRequest request;
     private final long deadline;
     private final ControlSockets sockets;
@@ -58,8 +63,8 @@ final class JoinClient implements AutoCloseable {
 
     private InetSocketAddress listen() {
         JoinServer server = new JoinServer(request, sockets, deadline);
+        InetSocketAddress address = awaitOwnName();
         try {
-            InetSocketAddress address = request.resolved();
             int port = sockets.listen(address, request.size(), server);
             sockets.start(() -> {
                 server.run();
@@ -68,12 +73,52 @@ final class JoinClient implements AutoCloseable {
             InetAddress host = address.getAddress();
             return new InetSocketAddress(host.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : host, port);
         } catch (IOException e) {
-            sockets.close();
+            throwIfRepeated(address);
             throw request.error(
                     ErrorClass.ADDRESS,
                     "it cannot listen there (" + ErrorHints.on(e)
                             + "); the address must be of its host, and no other rank 0 or other program may have the port");
         }
+    }
+
+    /** A new pod's name may be listed late, also for the pod itself. */
+    private InetSocketAddress awaitOwnName() {
+        try {
+            InetSocketAddress address = request.resolved();
+            while (address.isUnresolved()) {
+                if (deadline - System.nanoTime() <= 0) {
+                    throw request.error(ErrorClass.TIMED_OUT, UNKNOWN_NAME + " after " + request.limitText());
+                }
+                Thread.sleep(LONGEST_PAUSE_MILLIS);
+                address = request.resolved();
+            }
+            return address;
+        } catch (InterruptedException e) {
+            throw onInterrupt();
+        }
+    }
+
+    /** Joins whoever has the address. If that is another rank 0 of this job, all ranks so learn of the repeated rank. */
+    private void throwIfRepeated(InetSocketAddress address) {
+        try (sockets) {
+            sockets.start(() -> converse(() -> address));
+            ControlMessage answer = answers.poll(
+                    Math.min(WAIT_FOR_RIVAL.toNanos(), deadline - System.nanoTime()), TimeUnit.NANOSECONDS);
+            WeftException cause = answer == null || answer.kind() == Kind.OK ? null : answer.readFailure();
+            if (cause != null && cause.errorClass() == ErrorClass.ARGUMENT) {
+                throw request.error(ErrorClass.ARGUMENT, String.valueOf(cause.getMessage()));
+            }
+        } catch (IOException malformed) {
+            // It is no rank 0.
+        } catch (InterruptedException e) {
+            throw onInterrupt();
+        }
+    }
+
+    private WeftException onInterrupt() {
+        interrupted = true;
+        Thread.currentThread().interrupt();
+        return request.error(ErrorClass.INTERRUPTED, "the thread was interrupted");
     }
 
     private void converse(Supplier<InetSocketAddress> target) {
@@ -103,7 +148,7 @@ final class JoinClient implements AutoCloseable {
             } catch (ProtocolException e) {
                 throw e;
             } catch (IOException e) {
-                obstacle = e instanceof UnknownHostException ? "the name of its host is unknown" : ErrorHints.on(e);
+                obstacle = e instanceof UnknownHostException ? UNKNOWN_NAME : ErrorHints.on(e);
             }
             Thread.sleep(pause);
         }
@@ -133,9 +178,7 @@ final class JoinClient implements AutoCloseable {
         } catch (IOException e) {
             throw request.error(ErrorClass.UNREACHABLE, "rank 0's answer is malformed: " + e.getMessage());
         } catch (InterruptedException e) {
-            interrupted = true;
-            Thread.currentThread().interrupt();
-            throw request.error(ErrorClass.INTERRUPTED, "the thread was interrupted");
+            throw onInterrupt();
         }
     }
 

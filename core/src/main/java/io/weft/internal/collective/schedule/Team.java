@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An ordered set of ranks with a context of its own, as seen by one of them. */
@@ -41,6 +42,9 @@ public final class Team {
 
     private List<Integer> dead = List.of();
     private Completion.@Nullable Failure fault;
+
+    /** A member that has finished, or -1. */
+    private int finished = -1;
 
     /**
      * Makes a team.
@@ -111,7 +115,7 @@ public final class Team {
         return false;
     }
 
-    /** Returns why a member of another job will send nothing more, or null if it may. */
+    /** Returns why a member that has closed will send nothing more, or null if it may. */
     public Completion.@Nullable Failure finishOf(int member) {
         return failures.isFinished(members[member])
                 ? new Completion.Failure(ErrorClass.PEER_FAILED, peer(member) + " has finished")
@@ -224,6 +228,12 @@ public final class Team {
         return fault;
     }
 
+    /** Returns the {@link #fault}, or else that a member has finished. */
+    public Completion.@Nullable Failure faultOrFinish() {
+        Completion.Failure found = fault();
+        return found != null || finished < 0 ? found : finishOf(finished);
+    }
+
     /** Returns the members that have died, by their ranks in the job and in the order of the news. */
     public List<Integer> dead() {
         return fault() == null ? List.of() : dead;
@@ -236,6 +246,10 @@ public final class Team {
         fault = failures.isRevoked(context)
                 ? FailureState.revocation()
                 : dead.isEmpty() ? null : self.deathOf(dead.getFirst());
+        finished = IntStream.range(0, members.length)
+                .filter(member -> failures.isFinished(members[member]))
+                .findFirst()
+                .orElse(-1);
         lossesSeen = version;
     }
 }

@@ -72,7 +72,6 @@ public final class ThreadCensus {
         ThreadCensus census = new ThreadCensus(idle);
         census.older.addAll(allThreads());
         census.noteOlderWaiters();
-        census.enterRankThread();
         census.noteCaller();
         return census;
     }
@@ -85,9 +84,12 @@ public final class ThreadCensus {
         }
     }
 
-    /** Counts the calling thread among the program's. */
+    /** Counts the calling thread among the program's, and in a guest also the threads that it makes. */
     public void noteCaller() {
         callers.add(Thread.currentThread());
+        if (!older.isEmpty()) {
+            enterRankThread();
+        }
     }
 
     /** Each rank of such a job calls it on its own thread. */
