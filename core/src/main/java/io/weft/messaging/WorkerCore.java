@@ -144,6 +144,7 @@ final class WorkerCore implements PeerDirectory, Pollable {
             boolean _ = progress.poll();
         }
         if (!hasBeenActive()) {
+            progress.handOver();
             return true;
         }
         wakeup.disarm();

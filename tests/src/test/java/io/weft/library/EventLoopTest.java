@@ -157,6 +157,23 @@ class EventLoopTest extends Connected {
         }
     }
 
+    /** The progress thread stands by for a millisecond after each poll of the program, unless that arms the worker. */
+    @Test
+    void anArmedWorkerHearsOfAMessageAtOnce() throws InterruptedException {
+        Semaphore woken = new Semaphore(0);
+        long quickest = Long.MAX_VALUE;
+        for (int round = 0; round < 1_000 && quickest >= 1_000_000; round++) {
+            Operation<Received> receive = server.receive(word(0), TAG);
+            Workers.pollUntil(() -> server.arm(woken::release));
+            long start = System.nanoTime();
+            toServer.send(word(1), TAG);
+            woken.acquire();
+            quickest = Math.min(quickest, System.nanoTime() - start);
+            receive.await();
+        }
+        assertThat(Duration.ofNanos(quickest)).isLessThan(Duration.ofMillis(1));
+    }
+
     /** A worker with a progress thread runs the action for nothing else. */
     @Test
     void aMessageAWakeAndACloseEachRunTheAction() throws InterruptedException {

@@ -113,6 +113,13 @@ public final class ProgressEngine {
         }
     }
 
+    /** Has the background thread, if there is one, poll from now on, since the caller is about to sleep outside the engine. */
+    public void handOver() {
+        if (background != null) {
+            background.summon();
+        }
+    }
+
     /** Has the background thread ask the tasks too from now on. When that ends, it gives the reason to an action, under the lock. */
     public void advanceTasksInBackground(Consumer<Completion.Failure> onEnd) {
         onBackgroundEnd = onEnd;
