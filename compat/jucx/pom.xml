@@ -31,13 +31,6 @@
           </archive>
         </configuration>
       </plugin>
-      <plugin>
-        <artifactId>maven-javadoc-plugin</artifactId>
-        <configuration>
-          <!-- The core's module does not export the package that this one uses. -->
-          <legacyMode>true</legacyMode>
-        </configuration>
-      </plugin>
     </plugins>
   </build>
 </project>

@@ -16,4 +16,6 @@ module io.weft {
     exports io.weft.internal.binding to
             io.weft.compat.ompi,
             io.weft.compat.mpijava;
+    exports io.weft.internal.ucp to
+            io.weft.compat.jucx;
 }

@@ -13,6 +13,9 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import io.weft.mpi.Mpi;
+import io.weft.testing.Command;
+import java.io.Closeable;
+import java.lang.module.Configuration;
 import java.lang.module.ModuleDescriptor;
 import java.lang.module.ModuleFinder;
 import java.net.URISyntaxException;
@@ -35,6 +38,7 @@ class ArchitectureTest {
                     "internal.tag",
                     "internal.rma",
                     "messaging",
+                    "internal.ucp",
                     "internal.bootstrap internal.monitor internal.serialization internal.trace",
                     "internal.collective",
                     "internal.shortpath",
@@ -153,5 +157,23 @@ class ArchitectureTest {
                         "are internal",
                         type -> CORE.contain(type.getName()) && !exported.contains(type.getPackageName())))
                 .check(ALL);
+    }
+
+    @Test
+    void jucxWorksOnTheModulePath() throws Exception {
+        Path jars = Command.ROOT.resolve("cli/target/lib");
+        ModuleFinder finder = ModuleFinder.of(jars.resolve("weft.jar"), jars.resolve("weft-jucx.jar"));
+        Configuration modules = ModuleLayer.boot()
+                .configuration()
+                .resolve(finder, ModuleFinder.of(), Set.of("io.weft", "io.weft.compat.jucx"));
+        ClassLoader loader = ModuleLayer.boot()
+                .defineModulesWithOneLoader(modules, ClassLoader.getPlatformClassLoader())
+                .findLoader("io.weft");
+        Class<?> params = loader.loadClass("org.openucx.jucx.ucp.UcpParams");
+        try (Closeable context = (Closeable) loader.loadClass("org.openucx.jucx.ucp.UcpContext")
+                .getConstructor(params)
+                .newInstance(params.getConstructor().newInstance())) {
+            assertThat(context.getClass().getModule().getName()).isEqualTo("io.weft.compat.jucx");
+        }
     }
 }

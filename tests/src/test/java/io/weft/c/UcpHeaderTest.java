@@ -3,10 +3,10 @@ package io.weft.c;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.weft.internal.os.Struct;
-import io.weft.messaging.ucp.UcsStatus;
-import io.weft.messaging.ucp.UcxActiveMessage;
-import io.weft.messaging.ucp.UcxActiveMessages;
-import io.weft.messaging.ucp.UcxContext;
+import io.weft.internal.ucp.UcsStatus;
+import io.weft.internal.ucp.UcxActiveMessage;
+import io.weft.internal.ucp.UcxActiveMessages;
+import io.weft.internal.ucp.UcxContext;
 import io.weft.testing.Command;
 import io.weft.testing.Ucx;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package org.openucx.jucx;
 
-import io.weft.messaging.ucp.NativeMemory;
-import io.weft.messaging.ucp.StatusException;
-import io.weft.messaging.ucp.UcsStatus;
+import io.weft.internal.ucp.NativeMemory;
+import io.weft.internal.ucp.StatusException;
+import io.weft.internal.ucp.UcsStatus;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 

@@ -1,7 +1,7 @@
 package io.weft.c.ucp;
 
-import io.weft.messaging.ucp.UcsStatus;
-import io.weft.messaging.ucp.UcxRequest;
+import io.weft.internal.ucp.UcsStatus;
+import io.weft.internal.ucp.UcxRequest;
 
 /** Puts and gets. */
 final class AccessCalls {

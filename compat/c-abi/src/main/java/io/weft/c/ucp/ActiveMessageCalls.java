@@ -1,10 +1,10 @@
 package io.weft.c.ucp;
 
 import io.weft.c.C;
-import io.weft.messaging.ucp.NativeMemory;
-import io.weft.messaging.ucp.UcsStatus;
-import io.weft.messaging.ucp.UcxActiveMessage;
-import io.weft.messaging.ucp.UcxActiveMessages;
+import io.weft.internal.ucp.NativeMemory;
+import io.weft.internal.ucp.UcsStatus;
+import io.weft.internal.ucp.UcxActiveMessage;
+import io.weft.internal.ucp.UcxActiveMessages;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.function.ToIntFunction;

@@ -2,10 +2,10 @@ package io.weft.c.ucp;
 
 import io.weft.c.C;
 import io.weft.c.Cell;
+import io.weft.internal.ucp.UcsStatus;
+import io.weft.internal.ucp.UcxEndpoint;
+import io.weft.internal.ucp.UcxRequest;
 import io.weft.messaging.AtomicOp;
-import io.weft.messaging.ucp.UcsStatus;
-import io.weft.messaging.ucp.UcxEndpoint;
-import io.weft.messaging.ucp.UcxRequest;
 
 /** Atomics. The opcodes of {@code ucp_atomic_fetch_nb} have the numbers of those of {@code ucp_atomic_op_nbx}. */
 final class AtomicCalls {

@@ -2,8 +2,8 @@ package io.weft.c.ucp;
 
 import io.weft.c.C;
 import io.weft.c.Cell;
-import io.weft.messaging.ucp.UcxConfig;
-import io.weft.messaging.ucp.UcxContext;
+import io.weft.internal.ucp.UcxConfig;
+import io.weft.internal.ucp.UcxContext;
 import java.lang.foreign.Arena;
 import java.util.List;
 

@@ -2,10 +2,10 @@ package io.weft.c.ucp;
 
 import io.weft.c.C;
 import io.weft.internal.os.Struct;
+import io.weft.internal.ucp.NativeMemory;
+import io.weft.internal.ucp.UcsStatus;
+import io.weft.internal.ucp.UcxRequest;
 import io.weft.memory.Buf;
-import io.weft.messaging.ucp.NativeMemory;
-import io.weft.messaging.ucp.UcsStatus;
-import io.weft.messaging.ucp.UcxRequest;
 import java.util.Arrays;
 import java.util.function.Function;
 

@@ -2,10 +2,10 @@ package io.weft.c.ucp;
 
 import io.weft.c.Cell;
 import io.weft.internal.os.Struct;
-import io.weft.messaging.ucp.PackedBytes;
-import io.weft.messaging.ucp.UcxEndpoint;
-import io.weft.messaging.ucp.UcxRequest;
-import io.weft.messaging.ucp.UcxWorker;
+import io.weft.internal.ucp.PackedBytes;
+import io.weft.internal.ucp.UcxEndpoint;
+import io.weft.internal.ucp.UcxRequest;
+import io.weft.internal.ucp.UcxWorker;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.weft.c.ucp;
 
 import io.weft.c.C;
-import io.weft.messaging.ucp.UcsStatus;
-import io.weft.messaging.ucp.UcxEndpoint;
+import io.weft.internal.ucp.UcsStatus;
+import io.weft.internal.ucp.UcxEndpoint;
 
 /** A {@code ucp_ep_h}. */
 final class EndpointHandle extends Handle {

@@ -1,8 +1,8 @@
 package io.weft.c.ucp;
 
+import io.weft.internal.ucp.StatusException;
+import io.weft.internal.ucp.UcsStatus;
 import io.weft.internal.util.Log;
-import io.weft.messaging.ucp.StatusException;
-import io.weft.messaging.ucp.UcsStatus;
 
 /** Turns exceptions into status codes. */
 final class Errors {

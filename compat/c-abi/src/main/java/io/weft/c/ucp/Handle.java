@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An object that C names by a number. Any thread may look one up.
+ * An object that C names by a number. Any thread may look one up, and the serial number tells a stale handle from its successor.
  *
  * <pre>
  *  0:1 | serial number:31 | index:29 | 0:3

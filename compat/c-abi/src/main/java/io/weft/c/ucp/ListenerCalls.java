@@ -2,8 +2,8 @@ package io.weft.c.ucp;
 
 import io.weft.c.C;
 import io.weft.c.Cell;
+import io.weft.internal.ucp.UcxConnectionRequest;
 import io.weft.messaging.Listener;
-import io.weft.messaging.ucp.UcxConnectionRequest;
 import java.net.InetSocketAddress;
 import java.util.function.Consumer;
 

@@ -3,7 +3,7 @@ package io.weft.c.ucp;
 import io.weft.c.C;
 import io.weft.c.Cell;
 import io.weft.internal.os.Struct;
-import io.weft.messaging.ucp.NativeMemory;
+import io.weft.internal.ucp.NativeMemory;
 import java.net.InetSocketAddress;
 import java.util.function.Supplier;
 

@@ -1,12 +1,12 @@
 package io.weft.c.ucp;
 
 import io.weft.c.Cell;
-import io.weft.messaging.ucp.NativeMemory;
-import io.weft.messaging.ucp.PackedBytes;
-import io.weft.messaging.ucp.UcsStatus;
-import io.weft.messaging.ucp.UcxContext;
-import io.weft.messaging.ucp.UcxMemory;
-import io.weft.messaging.ucp.UcxRemoteKey;
+import io.weft.internal.ucp.NativeMemory;
+import io.weft.internal.ucp.PackedBytes;
+import io.weft.internal.ucp.UcsStatus;
+import io.weft.internal.ucp.UcxContext;
+import io.weft.internal.ucp.UcxMemory;
+import io.weft.internal.ucp.UcxRemoteKey;
 import java.lang.foreign.MemorySegment;
 
 /** Mapped memory and its keys. */

@@ -2,7 +2,7 @@ package io.weft.c.ucp;
 
 import io.weft.c.C;
 import io.weft.c.Cell;
-import io.weft.messaging.ucp.UcxContext;
+import io.weft.internal.ucp.UcxContext;
 
 /**
  * A {@code ucp_request_param_t}, or what an older function's arguments say in its place. A pointer that is not given is 0.

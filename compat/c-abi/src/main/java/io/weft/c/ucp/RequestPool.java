@@ -1,7 +1,7 @@
 package io.weft.c.ucp;
 
 import io.weft.c.C;
-import io.weft.messaging.ucp.NativeMemory;
+import io.weft.internal.ucp.NativeMemory;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -2,9 +2,9 @@ package io.weft.c.ucp;
 
 import io.weft.c.C;
 import io.weft.c.Cell;
-import io.weft.messaging.ucp.UcsStatus;
-import io.weft.messaging.ucp.UcxContext;
-import io.weft.messaging.ucp.UcxRequest;
+import io.weft.internal.ucp.UcsStatus;
+import io.weft.internal.ucp.UcxContext;
+import io.weft.internal.ucp.UcxRequest;
 import java.lang.invoke.VarHandle;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

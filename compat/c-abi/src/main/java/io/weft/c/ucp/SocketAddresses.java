@@ -1,8 +1,8 @@
 package io.weft.c.ucp;
 
 import io.weft.c.C;
-import io.weft.messaging.ucp.StatusException;
-import io.weft.messaging.ucp.UcsStatus;
+import io.weft.internal.ucp.StatusException;
+import io.weft.internal.ucp.UcsStatus;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.net.Inet6Address;

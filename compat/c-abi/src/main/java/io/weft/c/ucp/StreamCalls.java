@@ -1,8 +1,8 @@
 package io.weft.c.ucp;
 
 import io.weft.c.Cell;
-import io.weft.messaging.ucp.NativeMemory;
-import io.weft.messaging.ucp.UcxEndpoint;
+import io.weft.internal.ucp.NativeMemory;
+import io.weft.internal.ucp.UcxEndpoint;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 

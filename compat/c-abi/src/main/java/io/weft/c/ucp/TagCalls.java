@@ -1,8 +1,8 @@
 package io.weft.c.ucp;
 
+import io.weft.internal.ucp.UcsStatus;
 import io.weft.messaging.Message;
 import io.weft.messaging.Received;
-import io.weft.messaging.ucp.UcsStatus;
 
 /** Tagged messages. */
 final class TagCalls {

@@ -4,7 +4,7 @@ import io.weft.c.Binding;
 import io.weft.c.Cell;
 import io.weft.c.Signature;
 import io.weft.c.WrapperGenerator;
-import io.weft.messaging.ucp.UcsStatus;
+import io.weft.internal.ucp.UcsStatus;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;

@@ -1,12 +1,12 @@
 package io.weft.c.ucp;
 
 import io.weft.c.Cell;
+import io.weft.internal.ucp.NativeMemory;
+import io.weft.internal.ucp.PackedBytes;
+import io.weft.internal.ucp.StatusException;
+import io.weft.internal.ucp.UcsStatus;
+import io.weft.internal.ucp.UcxWorker;
 import io.weft.messaging.ActiveMessage;
-import io.weft.messaging.ucp.NativeMemory;
-import io.weft.messaging.ucp.PackedBytes;
-import io.weft.messaging.ucp.StatusException;
-import io.weft.messaging.ucp.UcsStatus;
-import io.weft.messaging.ucp.UcxWorker;
 
 /** Workers, their addresses and their progress. */
 final class WorkerCalls {

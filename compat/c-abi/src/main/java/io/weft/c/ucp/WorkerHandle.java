@@ -1,6 +1,6 @@
 package io.weft.c.ucp;
 
-import io.weft.messaging.ucp.UcxWorker;
+import io.weft.internal.ucp.UcxWorker;
 
 /** A {@code ucp_worker_h}. */
 final class WorkerHandle extends Handle {

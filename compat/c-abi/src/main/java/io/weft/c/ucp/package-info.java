@@ -1,4 +1,4 @@
-/** The functions of {@code libucp}. They read C's arguments, and leave the rest to {@code io.weft.messaging.ucp}. */
+/** The functions of {@code libucp}. They read C's arguments, and leave the rest to {@code io.weft.internal.ucp}. */
 @NullMarked
 package io.weft.c.ucp;
 

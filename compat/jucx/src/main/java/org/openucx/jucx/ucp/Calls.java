@@ -1,10 +1,10 @@
 package org.openucx.jucx.ucp;
 
 import io.weft.WeftException;
+import io.weft.internal.ucp.NativeMemory;
+import io.weft.internal.ucp.StatusException;
+import io.weft.internal.ucp.UcsStatus;
 import io.weft.memory.Buf;
-import io.weft.messaging.ucp.NativeMemory;
-import io.weft.messaging.ucp.StatusException;
-import io.weft.messaging.ucp.UcsStatus;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicLong;

@@ -1,6 +1,6 @@
 package org.openucx.jucx.ucp;
 
-import io.weft.messaging.ucp.UcxActiveMessage;
+import io.weft.internal.ucp.UcxActiveMessage;
 import java.io.Closeable;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package org.openucx.jucx.ucp;
 
-import io.weft.messaging.ucp.UcxConnectionRequest;
+import io.weft.internal.ucp.UcxConnectionRequest;
 import java.net.InetSocketAddress;
 import org.openucx.jucx.UcxNativeStruct;
 

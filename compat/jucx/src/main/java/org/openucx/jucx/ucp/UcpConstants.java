@@ -1,7 +1,7 @@
 package org.openucx.jucx.ucp;
 
-import io.weft.messaging.ucp.UcxActiveMessage;
-import io.weft.messaging.ucp.UcxActiveMessages;
+import io.weft.internal.ucp.UcxActiveMessage;
+import io.weft.internal.ucp.UcxActiveMessages;
 
 /** The flags of UCP, with the values that they have in C. */
 public class UcpConstants {

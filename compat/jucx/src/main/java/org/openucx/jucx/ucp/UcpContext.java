@@ -1,8 +1,8 @@
 package org.openucx.jucx.ucp;
 
-import io.weft.messaging.ucp.NativeMemory;
-import io.weft.messaging.ucp.UcxConfig;
-import io.weft.messaging.ucp.UcxContext;
+import io.weft.internal.ucp.NativeMemory;
+import io.weft.internal.ucp.UcxConfig;
+import io.weft.internal.ucp.UcxContext;
 import java.io.Closeable;
 import java.nio.ByteBuffer;
 import org.openucx.jucx.UcxNativeStruct;

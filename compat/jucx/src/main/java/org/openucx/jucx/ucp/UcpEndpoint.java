@@ -1,12 +1,12 @@
 package org.openucx.jucx.ucp;
 
+import io.weft.internal.ucp.NativeMemory;
+import io.weft.internal.ucp.StatusException;
+import io.weft.internal.ucp.UcsStatus;
+import io.weft.internal.ucp.UcxEndpoint;
+import io.weft.internal.ucp.UcxRequest;
+import io.weft.internal.ucp.UcxWorker;
 import io.weft.memory.Buf;
-import io.weft.messaging.ucp.NativeMemory;
-import io.weft.messaging.ucp.StatusException;
-import io.weft.messaging.ucp.UcsStatus;
-import io.weft.messaging.ucp.UcxEndpoint;
-import io.weft.messaging.ucp.UcxRequest;
-import io.weft.messaging.ucp.UcxWorker;
 import java.io.Closeable;
 import java.lang.foreign.MemorySegment;
 import java.net.InetSocketAddress;

@@ -1,7 +1,7 @@
 package org.openucx.jucx.ucp;
 
+import io.weft.internal.ucp.UcsStatus;
 import io.weft.messaging.Listener;
-import io.weft.messaging.ucp.UcsStatus;
 import java.io.Closeable;
 import java.net.InetSocketAddress;
 import org.openucx.jucx.UcxException;

@@ -1,7 +1,7 @@
 package org.openucx.jucx.ucp;
 
-import io.weft.messaging.ucp.UcxContext;
-import io.weft.messaging.ucp.UcxMemory;
+import io.weft.internal.ucp.UcxContext;
+import io.weft.internal.ucp.UcxMemory;
 import java.io.Closeable;
 import java.nio.ByteBuffer;
 import org.openucx.jucx.UcxNativeStruct;

@@ -1,6 +1,6 @@
 package org.openucx.jucx.ucp;
 
-import io.weft.messaging.ucp.UcxRemoteKey;
+import io.weft.internal.ucp.UcxRemoteKey;
 import java.io.Closeable;
 import org.openucx.jucx.UcxNativeStruct;
 

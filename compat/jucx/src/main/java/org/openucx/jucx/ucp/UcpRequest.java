@@ -1,8 +1,8 @@
 package org.openucx.jucx.ucp;
 
-import io.weft.messaging.ucp.UcsStatus;
-import io.weft.messaging.ucp.UcxContext;
-import io.weft.messaging.ucp.UcxRequest;
+import io.weft.internal.ucp.UcsStatus;
+import io.weft.internal.ucp.UcxContext;
+import io.weft.internal.ucp.UcxRequest;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.openucx.jucx.UcxCallback;

@@ -1,6 +1,6 @@
 package org.openucx.jucx.ucp;
 
-import io.weft.messaging.ucp.UcxContext;
+import io.weft.internal.ucp.UcxContext;
 
 /** Says more about an operation's buffer. */
 public class UcpRequestParams {

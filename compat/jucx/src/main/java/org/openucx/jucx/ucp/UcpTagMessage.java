@@ -1,8 +1,8 @@
 package org.openucx.jucx.ucp;
 
+import io.weft.internal.ucp.UcsStatus;
 import io.weft.messaging.Message;
 import io.weft.messaging.Received;
-import io.weft.messaging.ucp.UcsStatus;
 import org.jspecify.annotations.Nullable;
 import org.openucx.jucx.UcxException;
 import org.openucx.jucx.UcxNativeStruct;

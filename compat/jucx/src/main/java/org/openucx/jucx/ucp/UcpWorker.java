@@ -1,12 +1,12 @@
 package org.openucx.jucx.ucp;
 
+import io.weft.internal.ucp.NativeMemory;
+import io.weft.internal.ucp.UcsStatus;
+import io.weft.internal.ucp.UcxActiveMessage;
+import io.weft.internal.ucp.UcxWorker;
 import io.weft.messaging.ActiveMessage;
 import io.weft.messaging.Message;
 import io.weft.messaging.Received;
-import io.weft.messaging.ucp.NativeMemory;
-import io.weft.messaging.ucp.UcsStatus;
-import io.weft.messaging.ucp.UcxActiveMessage;
-import io.weft.messaging.ucp.UcxWorker;
 import java.io.Closeable;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;

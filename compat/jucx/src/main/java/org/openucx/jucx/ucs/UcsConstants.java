@@ -1,7 +1,7 @@
 package org.openucx.jucx.ucs;
 
-import io.weft.messaging.ucp.UcsStatus;
-import io.weft.messaging.ucp.UcxContext;
+import io.weft.internal.ucp.UcsStatus;
+import io.weft.internal.ucp.UcxContext;
 
 /** The constants of UCS, with the values that they have in C. */
 public class UcsConstants {

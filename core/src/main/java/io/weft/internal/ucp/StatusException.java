@@ -1,4 +1,4 @@
-package io.weft.messaging.ucp;
+package io.weft.internal.ucp;
 
 /** A call has failed with a status that no error class of Weft stands for. */
 public final class StatusException extends RuntimeException {

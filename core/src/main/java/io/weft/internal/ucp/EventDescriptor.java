@@ -1,4 +1,4 @@
-package io.weft.messaging.ucp;
+package io.weft.internal.ucp;
 
 import io.weft.internal.os.Library;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package io.weft.messaging.ucp;
+package io.weft.internal.ucp;
 
 import io.weft.internal.util.Encoding;
 import java.io.DataInputStream;
