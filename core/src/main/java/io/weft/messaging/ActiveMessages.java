@@ -117,8 +117,10 @@ final class ActiveMessages {
             }
             return;
         }
-        // The program sees a message arrive only when it makes progress, and may set the handler until then.
-        if (core.handlers.get(id) == null) {
+        // The program sees a message arrive only when it makes progress, and may set the handler until then. It may
+        // also
+        // change where the handler puts its data after each callback, as UCX's own example does.
+        if (core.handlers.get(id) == null || core.deferred.size() > 0) {
             core.deferred.addPause();
         }
         core.callBack(() -> {

@@ -42,6 +42,20 @@ class DeferredCallbacksTest extends Connected {
     }
 
     @Test
+    void theProgramRunsBetweenTwoActiveMessages() {
+        server.onActiveMessage(1, message -> calls.add((int) message.byteSize()));
+        for (int i = 0; i < 3; i++) {
+            toServer.sendActive(Buf.of(new byte[i]), 1, Buf.EMPTY);
+        }
+        catchUp();
+        for (int i = 0; i < 3; i++) {
+            Workers.pollUntil(() -> !calls.isEmpty(), server);
+            assertThat(calls).containsExactly(i);
+            calls.clear();
+        }
+    }
+
+    @Test
     void aHandlerMayBeSetInReactionToWhatCameBeforeItsMessages() {
         server.receive(word(0), TAG).whenDone((_, _) -> calls.add(-1));
         toServer.send(word(1), TAG);
