@@ -4,7 +4,7 @@ import io.weft.ErrorClass;
 
 /**
  * A persistent send or receive whose buffer consists of equal partitions. Each travels as soon as the sender says that it
- * is ready. The two sides may have different numbers of partitions, and must have the same number of bytes.
+ * is ready. The two sides may have different numbers of partitions, and the receive may be longer than the send.
  */
 public final class PartitionedRequest extends PersistentRequest {
     private final Partitions partitions;

@@ -7,6 +7,7 @@ import io.weft.memory.Buf;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -63,7 +64,7 @@ abstract sealed class Partitions {
     abstract Activity start();
 
     final Argument piece(int partition) {
-        long bytes = whole.bytes() / greeting[COUNT];
+        long bytes = greeting[BYTES] / greeting[COUNT];
         piece.wrapSlice(whole, partition * bytes, bytes);
         // The sender's partitions may cut the receiver's items, so the greeting compares the types of the whole.
         piece.itemTypes = null;
@@ -71,7 +72,7 @@ abstract sealed class Partitions {
     }
 
     /** A round, which ends when all its messages have been started and have ended. */
-    final Activity round(Activity starting, Status status) {
+    final Activity round(Activity starting, Supplier<Status> status) {
         return new Activity() {
             @Override
             public boolean isMet() {
@@ -94,7 +95,7 @@ abstract sealed class Partitions {
             public Status finish() {
                 var _ = starting.finish();
                 var _ = new CompositeActivity(List.copyOf(messages.values())).finish();
-                return status;
+                return status.get();
             }
         };
     }
@@ -109,7 +110,7 @@ abstract sealed class Partitions {
             messages.clear();
             return round(
                     new BackgroundActivity(owner.state.caller, () -> messages.size() == count, false, () -> {}),
-                    Status.EMPTY);
+                    () -> Status.EMPTY);
         }
 
         void send(int partition) {
@@ -131,11 +132,11 @@ abstract sealed class Partitions {
         @Override
         Activity start() {
             messages.clear();
-            Status status =
-                    other == Mpi.PROC_NULL ? Status.FROM_NOBODY : Status.of(other, tag, whole.type, whole.bytes());
             return round(
                     new BackgroundActivity(owner.state.caller, this::tryReceiving, whole.span.isConfined(), () -> {}),
-                    status);
+                    () -> other == Mpi.PROC_NULL
+                            ? Status.FROM_NOBODY
+                            : Status.of(other, tag, whole.type, greeting[BYTES]));
         }
 
         private boolean tryReceiving() {
@@ -143,18 +144,17 @@ abstract sealed class Partitions {
                 return false;
             }
             var _ = greeted.outcome();
-            if (other != Mpi.PROC_NULL && greeting[BYTES] != whole.bytes()) {
+            long bytes = greeting[BYTES];
+            if (bytes > whole.bytes()) {
                 throw owner.state.error(
                         ErrorClass.COUNT,
-                        "a partitioned receive of " + whole.bytes() + " bytes met a send of " + greeting[BYTES]);
+                        "a partitioned receive of " + whole.bytes() + " bytes met a send of " + bytes);
             }
-            if (other != Mpi.PROC_NULL
-                    && whole.bytes() > 0
-                    && !TypeSignature.match((int) greeting[TYPES], whole.signature)) {
+            if (bytes > 0 && !TypeSignature.match((int) greeting[TYPES], whole.signatureOf(bytes))) {
                 throw owner.state.error(
                         ErrorClass.TYPE,
                         "a partitioned receive of " + whole + " met a send of others: "
-                                + Signatures.difference((int) greeting[TYPES], whole.signature));
+                                + Signatures.difference((int) greeting[TYPES], whole.signatureOf(bytes)));
             }
             for (int partition = 0; partition < greeting[COUNT]; partition++) {
                 messages.put(partition, owner.launchReceive(greeting[CONTEXT], piece(partition), other, partition));
@@ -166,8 +166,10 @@ abstract sealed class Partitions {
             if (messages.isEmpty()) {
                 return other == Mpi.PROC_NULL;
             }
-            int first = (int) (partition * greeting[COUNT] / count);
-            int end = (int) Math.ceilDiv((partition + 1) * greeting[COUNT], count);
+            long own = whole.bytes() / count;
+            long sent = Math.max(1, greeting[BYTES] / greeting[COUNT]);
+            int first = (int) Math.min(greeting[COUNT], partition * own / sent);
+            int end = (int) Math.min(greeting[COUNT], Math.ceilDiv((partition + 1) * own, sent));
             return IntStream.range(first, end)
                     .mapToObj(messages::get)
                     .allMatch(message -> message.hasEnded() && !message.hasFailed());

@@ -81,6 +81,26 @@ class RequestKindsTest extends Suite {
     }
 
     @MpiTest
+    void aPartitionedReceiveMayBeLongerThanItsSend(Communicator world) {
+        int[] got = {-1, -1, -1, -1, -1, -1};
+        PartitionedRequest send = world.preparePartitionedSend(Buf.of(new int[] {7, 8, 9}), 3, next(world), TAG);
+        PartitionedRequest receive = world.preparePartitionedReceive(Buf.of(got), 3, previous(world), TAG);
+        PersistentRequest.startAll(send, receive);
+        send.ready(2);
+        while (!receive.hasArrived(1)) {
+            Thread.onSpinWait();
+        }
+        assertThat(got[2]).isEqualTo(9);
+        assertThat(receive.hasArrived(0)).isFalse();
+        world.barrier();
+        send.ready(0);
+        send.ready(1);
+        send.await();
+        assertThat(receive.await().count()).isEqualTo(3);
+        assertThat(got).containsExactly(7, 8, 9, -1, -1, -1);
+    }
+
+    @MpiTest
     void partitionsArriveOneByOneHoweverTheSidesCutThem(Communicator world) {
         for (int part : new int[] {1, 30_000}) {
             long[] sent = new long[4 * part];
