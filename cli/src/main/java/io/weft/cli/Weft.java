@@ -7,6 +7,7 @@ import io.weft.cli.program.LaunchException;
 import io.weft.cli.program.MpiBinding;
 import io.weft.cli.run.RunCommand;
 import io.weft.cli.run.RunHelp;
+import io.weft.internal.util.DaemonThread;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -80,11 +81,17 @@ public final class Weft {
         if (arguments.length == 0 || !arguments[0].equals("run")) {
             return commandLine().execute(arguments);
         }
+        DaemonThread.start("preloading", Weft::findProcessLogger);
         try {
             return RunCommand.run(MpiBinding.OPEN_MPI, List.of(arguments).subList(1, arguments.length));
         } catch (IOException | InterruptedException | RuntimeException e) {
             return explain(e);
         }
+    }
+
+    /** The JDK searches all jars for this when it starts its first process. Another core can do that while the options are read. */
+    private static void findProcessLogger() {
+        boolean _ = System.getLogger(ProcessBuilder.class.getName()).isLoggable(System.Logger.Level.DEBUG);
     }
 
     private static int explain(Exception problem) {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -212,20 +213,29 @@ public final class Mapper {
     }
 
     private static Comparator<Mapped> order(String ranking) {
-        Comparator<Mapped> byHost = Comparator.comparingInt(Mapped::host);
-        Comparator<Mapped> byTurnInObject = Comparator.comparingInt(Mapped::turnInObject);
         return switch (ranking) {
-            case "slot" -> byHost;
-            case "node" -> Comparator.comparingInt(Mapped::turn).thenComparing(byHost);
-            case "fill" -> byHost.thenComparingInt(Mapped::object);
-            case "span" -> byTurnInObject.thenComparing(byHost).thenComparingInt(Mapped::object);
+            case "slot" -> by(List.of(Mapped::host));
+            case "node" -> by(List.of(Mapped::turn, Mapped::host));
+            case "fill" -> by(List.of(Mapped::host, Mapped::object));
+            case "span" -> by(List.of(Mapped::turnInObject, Mapped::host, Mapped::object));
             default -> {
                 if (Level.named(ranking) == null) {
                     throw LaunchException.usage(
                             "--rank-by is slot, fill, span, " + Level.NAMES + ", and not " + ranking);
                 }
-                yield byHost.thenComparing(byTurnInObject).thenComparingInt(Mapped::object);
+                yield by(List.of(Mapped::host, Mapped::turnInObject, Mapped::object));
             }
+        };
+    }
+
+    /** The JDK's own comparators are serializable lambdas. No cache holds those, and linking them would delay every job. */
+    private static Comparator<Mapped> by(List<ToIntFunction<Mapped>> keys) {
+        return (one, other) -> {
+            int order = 0;
+            for (int i = 0; order == 0 && i < keys.size(); i++) {
+                order = Integer.compare(keys.get(i).applyAsInt(one), keys.get(i).applyAsInt(other));
+            }
+            return order;
         };
     }
 }

@@ -2,12 +2,12 @@ package io.weft.cli.launch;
 
 import io.weft.cli.hosts.Host;
 import io.weft.cli.hosts.Slurm;
+import io.weft.cli.program.Installation;
 import io.weft.internal.bootstrap.launcher.ControlMessage;
 import io.weft.internal.bootstrap.launcher.Unpacker;
 import io.weft.internal.config.Setting;
 import io.weft.internal.config.Settings;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -35,9 +35,6 @@ public record RemoteShell(
         String timeout,
         long silenceNanos,
         String silence) {
-    /** Is set by {@code bin/weft}. */
-    private static final String HOME = "io.weft.home";
-
     /**
      * With any of these, srun ignores --whole and confines a node's daemon and all its ranks to the CPUs of one task. So
      * they are hidden from srun, and set again for the ranks.
@@ -60,8 +57,7 @@ public record RemoteShell(
                 daemon.add(name + "=" + environment.get(name));
             }
         }
-        daemon.addAll(
-                List.of(Path.of(System.getProperty(HOME, ""), "bin", "weft").toString(), "agent"));
+        daemon.addAll(List.of(Installation.file("bin", "weft").toString(), "agent"));
         return new RemoteShell(
                 agent.shell(),
                 daemon,

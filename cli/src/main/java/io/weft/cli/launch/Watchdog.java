@@ -1,12 +1,11 @@
 package io.weft.cli.launch;
 
-import static java.util.Objects.requireNonNull;
-
+import io.weft.cli.program.Installation;
 import io.weft.internal.util.Machine;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 
@@ -32,9 +31,7 @@ final class Watchdog {
     }
 
     private static String script() throws IOException {
-        try (InputStream script = requireNonNull(Watchdog.class.getResourceAsStream("watchdog.sh"))) {
-            return new String(script.readAllBytes(), StandardCharsets.UTF_8);
-        }
+        return Files.readString(Installation.file("libexec", "watchdog"));
     }
 
     void started(Process rank) {

@@ -44,7 +44,10 @@ public final class AotTraining {
             world.gather(Buf.of(data), Buf.of(all), 0);
             world.allToAll(Buf.of(all), Buf.of(all.clone()));
         }
-        world.split(0, 0).duplicate().barrier();
+        // Rank 0 of a communicator has work of its own, and each rank makes another cache.
+        for (int first = 0; first < world.size(); first++) {
+            world.split(0, world.rank() == first ? 0 : 1).duplicate().barrier();
+        }
         Buf column = Buf.of(new double[3]).as(Datatype.DOUBLE.vector(2, 1, 2), 1);
         world.async(all -> all.broadcast(column, 0)).await();
         try (Window window = Window.create(world, Buf.of(new long[1]))) {

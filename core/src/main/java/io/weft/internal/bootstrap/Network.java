@@ -94,9 +94,11 @@ public final class Network {
             absent.add("transport " + wanted);
         }
         try {
-            Interfaces.absent(asked.get(Setting.NET_DEVICES)).stream()
-                    .filter(name -> !Ports.exists(name))
-                    .forEach(name -> absent.add("device " + name));
+            for (String name : Interfaces.absent(asked.get(Setting.NET_DEVICES))) {
+                if (!Ports.exists(name)) {
+                    absent.add("device " + name);
+                }
+            }
         } catch (SocketException e) {
             absent.add("list of devices (" + e.getMessage() + ")");
         }

@@ -51,8 +51,9 @@ final class LauncherConnection implements AutoCloseable {
     }
 
     private WeftException lost(IOException cause) {
-        return new WeftException(
-                ErrorClass.ABORTED, "rank " + rank + " cannot talk to its launcher: " + ErrorHints.on(cause), cause);
+        // Every rank ends by closing the socket under a request, and looking for a hint would link a call of libc.
+        String reason = socket.isClosed() ? cause.getMessage() : ErrorHints.on(cause);
+        return new WeftException(ErrorClass.ABORTED, "rank " + rank + " cannot talk to its launcher: " + reason, cause);
     }
 
     /** Any thread may call it, and a request under way then throws. */
