@@ -309,9 +309,13 @@ public sealed class Request permits PersistentRequest, ResultRequest {
                 if (!request.hasEnded()) {
                     request.reachAfter(first);
                 }
-                request.settle();
-                first = first == null && request.failure != null ? request : first;
-                next = settleSuccesses(requests, next + 1, request.owner.caller) - 1;
+                int unsettled = settleSuccesses(requests, next, request.owner.caller);
+                if (unsettled > next) {
+                    next = unsettled - 1;
+                } else {
+                    request.settle();
+                    first = first == null && request.failure != null ? request : first;
+                }
             }
         }
         if (first != null) {

@@ -32,15 +32,12 @@ public final class RankCommand {
     private static final String OPEN_MPI_CACHE = "weft-ompi-java.aot";
     private static final String C_CACHE = "weft-c-abi.aot";
 
-    /** Is set by {@code bin/weft} to its file of commands for the JIT. */
-    private static final String COMPILE_COMMANDS = "io.weft.compile.commands";
-
     /** Is set by {@code bin/weft} to an option for the JVM, if the address space is limited. */
     private static final String CLASS_SPACE = "io.weft.class.space";
 
     private static final Pattern OWN_CLASS_SPACE = Pattern.compile("-XX:CompressedClassSpaceSize");
 
-    private static final Pattern OWN_COMPILE_COMMANDS = Pattern.compile("-XX:CompileCommand");
+    private static final Pattern OWN_COMPILE_COMMANDS = Pattern.compile("-XX:(CompileCommand|Flags=)");
 
     /** The JVM refuses a cache together with these. */
     private static final Pattern OWN_SHARING =
@@ -48,6 +45,9 @@ public final class RankCommand {
 
     /** With fewer cores per rank, a collector's own threads only take time from other ranks. */
     private static final int CORES_FOR_PARALLEL_COLLECTION = 4;
+
+    /** With fewer, so does the JIT. */
+    private static final int CORES_FOR_EAGER_COMPILATION = 2;
 
     /** Beyond it, a JVM drops its oldest events. */
     private static final String LARGEST_RECORDING = "256m";
@@ -252,17 +252,22 @@ public final class RankCommand {
         }
         options.addAll(classSpaceOptions(chosen));
         // Two collectors would be an error.
-        if (Runtime.getRuntime().availableProcessors() < heap.ranksOfHost() * CORES_FOR_PARALLEL_COLLECTION
-                && !mayHave(chosen, COLLECTOR)) {
+        int coresPerRank = Runtime.getRuntime().availableProcessors() / heap.ranksOfHost();
+        if (coresPerRank < CORES_FOR_PARALLEL_COLLECTION && !mayHave(chosen, COLLECTOR)) {
             options.add("-XX:+UseSerialGC");
         }
-        String commands = System.getProperty(COMPILE_COMMANDS);
-        if (commands != null && ofThisJdk && !mayHave(chosen, OWN_COMPILE_COMMANDS)) {
-            options.add("-XX:CompileCommandFile=" + commands);
+        if (ofThisJdk && !mayHave(chosen, OWN_COMPILE_COMMANDS)) {
+            options.add("-XX:CompileCommandFile=" + Installation.file("libexec", "compile-commands"));
+            if (coresPerRank < CORES_FOR_EAGER_COMPILATION) {
+                options.add("-XX:Flags=" + Installation.file("libexec", "compile-thresholds"));
+            }
         }
         String caches = System.getProperty(CACHES);
         if (caches != null && ofThisJdk && !mayHave(chosen, OWN_SHARING)) {
             options.addAll(List.of("-XX:AOTCache=" + Path.of(caches, cache), "-Xlog:aot*=off,cds*=off"));
+            // At the address that it was made for, a cache need not be rewritten, and the ranks of a host share its
+            // pages.
+            options.addAll(List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:ArchiveRelocationMode=0"));
         }
         return options;
     }

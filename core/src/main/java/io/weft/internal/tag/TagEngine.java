@@ -44,6 +44,9 @@ public final class TagEngine implements Pollable {
     /** A rank whose calls never wait still polls after this much, which is how it learns of a throttle. */
     private static final long BYTES_BETWEEN_POLLS = 1024 * 1024;
 
+    /** The JIT leaves out a branch that it has never seen taken, and compiles all callers again when it is. So the count has two stages. */
+    private static final long BYTES_PER_BATCH = 8 * 1024;
+
     private static final long BYTES_PER_CALL = 1024;
 
     /** A poll takes the next message off the short path, and so the compiler would soon have to deal with the general one too. */
@@ -66,6 +69,7 @@ public final class TagEngine implements Pollable {
     private final ProgressEngine progress;
     private final LongMap<Peer> peers = new LongMap<>();
     private final BriefWait briefWait;
+    private long bytesOfBatch;
     private long bytesSincePoll;
 
     @Nullable
@@ -202,7 +206,15 @@ public final class TagEngine implements Pollable {
     }
 
     void countWork(long bytes) {
-        bytesSincePoll += bytes;
+        bytesOfBatch += bytes;
+        if (bytesOfBatch > BYTES_PER_BATCH) {
+            countBatch();
+        }
+    }
+
+    private void countBatch() {
+        bytesSincePoll += bytesOfBatch;
+        bytesOfBatch = 0;
         if (bytesSincePoll > BYTES_BETWEEN_POLLS) {
             bytesSincePoll = 0;
             progress.drain();
