@@ -197,6 +197,7 @@ class InterruptTest extends Suite {
             world.barrier();
             Thread.currentThread().interrupt();
         }
+        assertThat(Thread.interrupted()).isTrue();
     }
 
     @MpiTest(ranks = 3)
@@ -233,6 +234,7 @@ class InterruptTest extends Suite {
             world.barrier();
             Thread.currentThread().interrupt();
         }
+        assertThat(Thread.interrupted()).isTrue();
     }
 
     @MpiTest
