@@ -31,14 +31,14 @@ class CompileCommandsTest {
 
     @Test
     void theMethodsThatAreKeptApartAreCompiledFirst() throws Exception {
-        assertThat(matches("compile-thresholds", "Scaling,(.*),0\\.02"))
+        assertThat(matches("compile-thresholds", "Scaling,(.*),0\\.04"))
                 .isNotEmpty()
                 .isEqualTo(matches("compile-commands", "dontinline (.*)"));
     }
 
     @Test
     void ranksThatFillTheCoresGetTheThresholdsUnlessTheyGiveTheirOwn() {
-        assertThat(flagsOfCrowdedRanks()).containsPattern("Tier4InvocationThreshold += 100000 ");
+        assertThat(flagsOfCrowdedRanks()).containsPattern("Tier4InvocationThreshold += 50000 ");
         assertThat(flagsOfCrowdedRanks("-XX:Tier4InvocationThreshold=7777"))
                 .containsPattern("Tier4InvocationThreshold += 7777 ");
         assertThat(flagsOfCrowdedRanks("-XX:CompileCommand=quiet"))
