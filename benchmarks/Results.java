@@ -15,7 +15,7 @@ import java.util.stream.DoubleStream;
  * times over. So batches are compared only with those that had the cores as near to each other, or as far.
  */
 final class Results {
-    /** The cores count as far when a cache line takes this many times its best time. */
+    /** The cores count as far when a cache line takes this many times its first percentile. The least time may be a stray one. */
     private static final double FAR_FACTOR = 2.5;
 
     private static final int FEWEST_BATCHES = 7;
@@ -34,12 +34,12 @@ final class Results {
     }
 
     void print(Path plotFile) throws IOException {
-        double limit = FAR_FACTOR
-                * batches.stream()
-                        .mapToDouble(Batch::lineBefore)
-                        .filter(line -> line > 0)
-                        .min()
-                        .orElse(0);
+        double[] lines = batches.stream()
+                .mapToDouble(Batch::lineBefore)
+                .filter(line -> line > 0)
+                .sorted()
+                .toArray();
+        double limit = lines.length == 0 ? 0 : FAR_FACTOR * lines[lines.length / 100];
         Plot plot = new Plot();
         only(batch -> batch.lineBefore > 0 && Math.max(batch.lineBefore, batch.lineAfter) <= limit)
                 .printTable("Cores near", plot);

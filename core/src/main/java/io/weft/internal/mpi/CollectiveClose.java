@@ -171,7 +171,8 @@ public final class CollectiveClose {
                     close.meeting.free();
                 }
             } catch (WeftException e) {
-                // A rank whose collective was interrupted has closed by itself, and never comes. Once it has gone, nothing is left to wait for.
+                // A rank whose collective was interrupted has closed by itself, and never comes. Once it has gone,
+                // nothing is left to wait for.
                 if (e.errorClass() != ErrorClass.PEER_FAILED) {
                     throwUnlessInterrupted(close.rank, e);
                 }
