@@ -88,11 +88,12 @@ public final class Context implements AutoCloseable {
         team.peers.progress.callbacks().add(this::makeReports);
     }
 
-    /** A task stays in the queue until it has run, so that another thread's quiet runs it too. */
+    /** One thread runs them at a time, so a quiet also waits for the callbacks of a future that another thread is completing. */
     private void makeReports() {
-        for (Runnable report = reports.peek(); report != null; report = reports.peek()) {
-            report.run();
-            reports.remove(report);
+        synchronized (reports) {
+            for (Runnable report = reports.poll(); report != null; report = reports.poll()) {
+                report.run();
+            }
         }
     }
 

@@ -26,6 +26,8 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -276,6 +278,24 @@ class ShmemAccessTest extends Suite {
             CompletableFuture<Integer> old = counter.getAndUpdateAsync(0, AtomicOp.ADD, 1, next(shmem));
             shmem.quiet();
             assertThat(old).isCompletedWithValue(i);
+        }
+    }
+
+    @MpiTest
+    void aQuietWaitsForTheCallbackThatAnotherThreadIsRunning(Shmem shmem) throws InterruptedException {
+        SymmetricInts counter = shmem.allocateInts(1);
+        for (int i = 0; i < 3; i++) {
+            CountDownLatch started = new CountDownLatch(1);
+            CompletableFuture<Void> callback = counter.getAndUpdateAsync(0, AtomicOp.ADD, 1, next(shmem))
+                    .thenRun(() -> {
+                        started.countDown();
+                        LockSupport.parkNanos(20_000_000);
+                    });
+            CompletableFuture<Void> otherQuiet = CompletableFuture.runAsync(shmem::quiet, Thread.ofPlatform()::start);
+            started.await();
+            shmem.quiet();
+            assertThat(callback).isCompleted();
+            otherQuiet.join();
         }
     }
 }
