@@ -189,10 +189,10 @@ public final class Endpoint implements AutoCloseable {
      */
     public Operation<Void> flush() {
         return progress.call(() -> {
-            Operation<Void> flush = new Operation<>(core, "flush");
             if (connection.hasEnded()) {
                 return connection.refusal("flush");
             }
+            Operation<Void> flush = new Operation<>(core, "flush");
             connection.rma().origin().flush((_, failure) -> flush.end(null, failure));
             return flush;
         });

@@ -5,15 +5,11 @@ import io.weft.internal.tag.Send;
 import io.weft.internal.tag.Transfer;
 import org.jspecify.annotations.Nullable;
 
-/** A send of one or more messages. It completes when all of them have, and reports the first failure. */
-final class SendOperation extends Operation<Void> implements Transfer.Observer {
+/** A send of one or more messages. */
+final class SendOperation extends CompoundOperation implements Transfer.Observer {
     private final Connection connection;
     private final boolean inParts;
     private @Nullable Send only;
-    private Completion.@Nullable Failure first;
-
-    /** Counts the caller too, until {@link #seal}. */
-    private int unfinished = 1;
 
     /** If one of several parts fails, the peer can no longer make sense of what follows, so the endpoint fails. */
     SendOperation(WorkerCore core, String name, Connection connection, boolean inParts) {
@@ -24,16 +20,9 @@ final class SendOperation extends Operation<Void> implements Transfer.Observer {
 
     SendOperation add(@Nullable Send send) {
         if (send != null) {
-            unfinished++;
+            addPart();
             only = inParts ? null : send;
             send.observe(this);
-        }
-        return this;
-    }
-
-    SendOperation seal() {
-        if (--unfinished == 0) {
-            end(null, first);
         }
         return this;
     }
@@ -41,15 +30,12 @@ final class SendOperation extends Operation<Void> implements Transfer.Observer {
     @Override
     public void onEnd(Transfer transfer) {
         Completion.Failure failure = transfer.failure();
-        if (failure != null && first == null) {
-            first = failure;
-            if (inParts) {
-                connection.failSoon(failure);
-            }
+        if (failure != null && inParts) {
+            connection.failSoon(failure);
         }
         only = null;
         transfer.release();
-        seal();
+        endPart(failure);
     }
 
     @Override

@@ -154,11 +154,14 @@ final class WorkerCore implements PeerDirectory, Pollable {
 
     /** Flushes every endpoint that may have accesses under way. */
     Operation<Void> flush() {
-        WorkerFlush flush = new WorkerFlush(this, lostAccess);
+        CompoundOperation flush = new CompoundOperation(this, "flush");
+        flush.addPart();
+        flush.endPart(lostAccess);
         lostAccess = null;
         for (Connection connection : List.copyOf(all)) {
             if (!unadmitted.contains(connection)) {
-                flush.add(connection);
+                flush.addPart();
+                connection.rma().origin().flush((_, failure) -> flush.endPart(failure));
             }
         }
         return flush.seal();
