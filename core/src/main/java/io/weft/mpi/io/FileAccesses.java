@@ -103,38 +103,28 @@ final class FileAccesses {
         ioThreads.shutdown();
     }
 
-    Status read(Buf buffer, Place place) {
-        return independent(plan(buffer, place, false, false));
+    Status access(Buf buffer, Place place, boolean writing) {
+        return independent(plan(buffer, place, writing, false));
     }
 
-    Status write(Buf data, Place place) {
-        return independent(plan(data, place, true, false));
+    Request start(Buf buffer, Place place, boolean writing) {
+        return start(plan(buffer, place, writing, true));
     }
 
-    Request readAsync(Buf buffer, Place place) {
-        return start(plan(buffer, place, false, true));
+    Status accessAll(Buf buffer, Place place, boolean writing) {
+        FileTransfer transfer = planCollective(buffer, place, writing, false);
+        if (!atomic) {
+            return transfer.make((_, memory, bytes) -> TwoPhaseIo.move(ranks, transfer, memory, bytes));
+        }
+        List<Status> status = new ArrayList<>();
+        CollectiveSteps.run(ranks, () -> status.add(independent(transfer)));
+        return status.getFirst();
     }
 
-    Request writeAsync(Buf data, Place place) {
-        return start(plan(data, place, true, true));
-    }
-
-    Status readAll(Buf buffer, Place place) {
-        return collective(planCollective(buffer, place, false, false));
-    }
-
-    Status writeAll(Buf data, Place place) {
-        return collective(planCollective(data, place, true, false));
-    }
-
-    Request readAllAsync(Buf buffer, Place place) {
+    Request startAll(Buf buffer, Place place, boolean writing) {
         return place.equals(Place.SHARED)
-                ? start(planCollective(buffer, place, false, true))
-                : readAsync(buffer, place);
-    }
-
-    Request writeAllAsync(Buf data, Place place) {
-        return place.equals(Place.SHARED) ? start(planCollective(data, place, true, true)) : writeAsync(data, place);
+                ? start(planCollective(buffer, place, writing, true))
+                : start(buffer, place, writing);
     }
 
     private FileTransfer plan(Buf buffer, Place place, boolean writing, boolean inBackground) {
@@ -179,15 +169,6 @@ final class FileAccesses {
         return atomic
                 ? pointers.exclusively(() -> transfer.make(FileTransfer::moveIndependently))
                 : transfer.make(FileTransfer::moveIndependently);
-    }
-
-    private Status collective(FileTransfer transfer) {
-        if (!atomic) {
-            return transfer.make((_, memory, bytes) -> TwoPhaseIo.move(ranks, transfer, memory, bytes));
-        }
-        List<Status> status = new ArrayList<>();
-        CollectiveSteps.run(ranks, () -> status.add(independent(transfer)));
-        return status.getFirst();
     }
 
     /** An atomic access takes a lock, which only a thread of the program may wait for. */

@@ -122,7 +122,7 @@ final class FileHandle {
         }
         long lowest = runs.lowest();
         long span = runs.end() - lowest;
-        boolean sieved = runs.count() > 1 && span <= Math.min(MOST_SIEVED, runs.bytes() + SIEVED_GAP * runs.count());
+        boolean sieved = span <= Math.min(MOST_SIEVED, runs.bytes() + SIEVED_GAP * runs.count());
         byte[] whole = new byte[sieved ? (int) span : 0];
         read(lowest, ByteBuffer.wrap(whole));
         for (int run = 0, at = 0; run < runs.count(); at += runs.length(run++)) {
@@ -153,16 +153,14 @@ final class FileHandle {
     }
 
     private void read(long offset, ByteBuffer buffer) {
-        use("read", file -> readFully(file, buffer.slice(), offset));
-    }
-
-    private static boolean readFully(FileChannel file, ByteBuffer buffer, long offset) throws IOException {
-        while (buffer.hasRemaining()) {
-            if (file.read(buffer, offset + buffer.position()) < 0) {
-                return false;
+        use("read", file -> {
+            ByteBuffer rest = buffer.slice();
+            int count = 0;
+            while (rest.hasRemaining() && count >= 0) {
+                count = file.read(rest, offset + rest.position());
             }
-        }
-        return true;
+            return rest;
+        });
     }
 
     synchronized void close() {

@@ -61,11 +61,7 @@ public final class ParallelFile implements AutoCloseable {
             CollectiveSteps.run(ranks, handle::open);
             if (set.contains(FileMode.TRUNCATE)) {
                 // Only now, so that an open that fails on some rank leaves the contents.
-                CollectiveSteps.run(ranks, () -> {
-                    if (ranks.rank() == 0) {
-                        handle.resize(0);
-                    }
-                });
+                byRankZero(ranks, () -> handle.resize(0));
             }
             ParallelFile file = new ParallelFile(ranks, path, set, handle);
             if (set.contains(FileMode.APPEND)) {
@@ -103,42 +99,42 @@ public final class ParallelFile implements AutoCloseable {
 
     /** Fills a buffer. The status counts what was read, which is less at the end of the file. */
     public Status read(Buf buffer, Place place) {
-        return accesses.read(buffer, place);
+        return accesses.access(buffer, place, false);
     }
 
     /** Writes data. */
     public Status write(Buf data, Place place) {
-        return accesses.write(data, place);
+        return accesses.access(data, place, true);
     }
 
     /** Starts a {@link #read}. The buffer belongs to Weft until the request has ended. */
     public Request readAsync(Buf buffer, Place place) {
-        return accesses.readAsync(buffer, place);
+        return accesses.start(buffer, place, false);
     }
 
     /** Starts a {@link #write}. The data belongs to Weft until the request has ended. */
     public Request writeAsync(Buf data, Place place) {
-        return accesses.writeAsync(data, place);
+        return accesses.start(data, place, true);
     }
 
     /** Is {@link #read} as a collective call, which is much faster when the ranks' bytes interleave. */
     public Status readAll(Buf buffer, Place place) {
-        return accesses.readAll(buffer, place);
+        return accesses.accessAll(buffer, place, false);
     }
 
     /** Is {@link #write} as a collective call, which is much faster when the ranks' bytes interleave. */
     public Status writeAll(Buf data, Place place) {
-        return accesses.writeAll(data, place);
+        return accesses.accessAll(data, place, true);
     }
 
     /** Starts a {@link #readAll}. Each rank reads its own bytes. It waits for the others only to move the shared pointer. */
     public Request readAllAsync(Buf buffer, Place place) {
-        return accesses.readAllAsync(buffer, place);
+        return accesses.startAll(buffer, place, false);
     }
 
     /** Starts a {@link #writeAll}. Each rank writes its own bytes. It waits for the others only to move the shared pointer. */
     public Request writeAllAsync(Buf data, Place place) {
-        return accesses.writeAllAsync(data, place);
+        return accesses.startAll(data, place, true);
     }
 
     /** Gives this rank a view, and sets both pointers to its start. This is a collective call. */
@@ -291,10 +287,10 @@ public final class ParallelFile implements AutoCloseable {
                 throw new WeftException(ErrorClass.ARGUMENT, call + " to " + bytes + " bytes");
             }
         });
-        byRankZero(step);
+        byRankZero(ranks, step);
     }
 
-    private void byRankZero(Runnable step) {
+    private static void byRankZero(Communicator ranks, Runnable step) {
         CollectiveSteps.run(ranks, ranks.rank() == 0 ? step : () -> {});
     }
 }
