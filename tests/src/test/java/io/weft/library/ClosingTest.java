@@ -18,6 +18,7 @@ import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -117,6 +118,16 @@ class ClosingTest extends Connected {
             toServer.abort();
             assertFails(ErrorClass.CANCELLED, receive::await, "the worker has been closed");
         }
+    }
+
+    @Test
+    void theCallbacksOfWhatACallbackCancelsByClosingItsWorkerStillRun() {
+        reconnect(Threading.PROGRESS_THREAD, Threading.SINGLE);
+        Operation<Received> receive = server.receive(word(0), TAG);
+        CompletableFuture<Received> future = receive.future();
+        toClient.connected().whenDone((_, _) -> server.close());
+        assertFails(ErrorClass.CANCELLED, receive::await, "the worker has been closed");
+        assertThat(future).isCancelled();
     }
 
     /** Each sends enough to take a lane of the server's inbox, where there is one, and leaves it to the next. */

@@ -40,11 +40,11 @@ public final class Callbacks {
         return !queue.isEmpty() && dispatcher == null;
     }
 
-    /** Runs those that are queued now, or also those that they add, and returns how many were queued. */
-    int dispatch(boolean untilEmpty) {
+    /** Runs those that are queued now, and returns how many they are. */
+    int dispatch() {
         int count = queue.size();
         dispatcher = Thread.currentThread();
-        for (int left = count; left > 0 || (untilEmpty && !queue.isEmpty()); left--) {
+        for (int left = count; left > 0; left--) {
             Runnable callback = queue.remove();
             int holds = lock.release();
             try {

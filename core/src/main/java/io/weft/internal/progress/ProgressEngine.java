@@ -398,7 +398,13 @@ public final class ProgressEngine {
 
     private int pollAbove() {
         int done = closed ? 0 : advanceTasks() + (upperLayer == null ? 0 : upperLayer.poll());
-        return callbacks.isDue() ? done + callbacks.dispatch(closed) : done;
+        if (callbacks.isDue()) {
+            // If the engine closes during a callback, no later round would run those that the close queues.
+            do {
+                done += callbacks.dispatch();
+            } while (closed && callbacks.isDue());
+        }
+        return done;
     }
 
     private void noteWork() {
