@@ -5,6 +5,7 @@ import io.weft.internal.transport.socket.FrameBuffer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.CancelledKeyException;
 import java.nio.channels.SelectionKey;
 import java.util.HashSet;
 import java.util.Set;
@@ -115,10 +116,7 @@ final class TcpAsyncWork implements Runnable {
             return;
         }
         if (key.attachment() instanceof TcpLink link) {
-            link.flush();
-            if (key.isReadable()) {
-                onReadable(key, link);
-            }
+            serve(key, link);
         } else if (key.attachment() instanceof Handshake handshake) {
             connector.advance(key, handshake);
             if (finishing && key.attachment() instanceof TcpLink link) {
@@ -126,6 +124,17 @@ final class TcpAsyncWork implements Runnable {
             }
         } else {
             connector.accept((TcpPort) key.attachment());
+        }
+    }
+
+    private void serve(SelectionKey key, TcpLink link) {
+        link.flush();
+        try {
+            if (key.isReadable()) {
+                onReadable(key, link);
+            }
+        } catch (CancelledKeyException e) {
+            context.log().debug("another thread has closed a released connection");
         }
     }
 
