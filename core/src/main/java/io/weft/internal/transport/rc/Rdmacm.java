@@ -138,7 +138,7 @@ final class Rdmacm implements ConnectionManager {
             if (oldest.link.wireup() == null && left > 0) {
                 return left;
             }
-            attempts.remove().question.withdraw();
+            attempts.remove().question.close();
             if (oldest.link.wireup() == null) {
                 refuse(oldest.link, "it has not answered");
             }

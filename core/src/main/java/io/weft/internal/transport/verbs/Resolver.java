@@ -47,7 +47,21 @@ public final class Resolver {
     private final Handle channel;
     private final Map<Long, Operation> operations = new HashMap<>();
 
-    sealed interface Operation permits Service, Question {}
+    /** What the events of one identifier are for. */
+    public abstract sealed class Operation permits Service, Question {
+        final Handle id;
+
+        private Operation() throws IOException {
+            this.id = newIdentifier();
+            operations.put(id.address(), this);
+        }
+
+        public void close() {
+            if (operations.values().remove(this)) {
+                id.close();
+            }
+        }
+    }
 
     /** Answers a question from an address. The question may have zeros at its end. */
     @FunctionalInterface
@@ -56,40 +70,28 @@ public final class Resolver {
     }
 
     /** An address that is listened on. */
-    public final class Service implements Operation {
-        private final Handle id;
+    public final class Service extends Operation {
         private final Responder responder;
 
-        private Service(Handle id, Responder responder) {
-            this.id = id;
+        private Service(Responder responder) throws IOException {
             this.responder = responder;
         }
 
         public int port() throws IOException {
             return Short.toUnsignedInt(networkOrder((short) library.word("rdma_get_src_port", id.address())));
         }
-
-        public void close() {
-            drop(this, id);
-        }
     }
 
-    /** A question under way. One of its two callbacks is called once, unless it is withdrawn. */
-    public final class Question implements Operation {
-        private final Handle id;
+    /** A question under way. One of its two callbacks is called once, unless it is closed. */
+    public final class Question extends Operation {
         private final byte[] data;
         private final Consumer<ByteBuffer> onAnswer;
         private final Consumer<String> onFailure;
 
-        private Question(Handle id, byte[] data, Consumer<ByteBuffer> onAnswer, Consumer<String> onFailure) {
-            this.id = id;
+        private Question(byte[] data, Consumer<ByteBuffer> onAnswer, Consumer<String> onFailure) throws IOException {
             this.data = data;
             this.onAnswer = onAnswer;
             this.onFailure = onFailure;
-        }
-
-        public void withdraw() {
-            drop(this, id);
         }
     }
 
@@ -103,8 +105,7 @@ public final class Resolver {
     /** Throws {@link NoDeviceException} if no RDMA device has the address. */
     public Service listen(InetSocketAddress address, Responder responder) throws IOException {
         requireOnFabric(address);
-        Service service = new Service(newIdentifier(), responder);
-        operations.put(service.id.address(), service);
+        Service service = new Service(responder);
         try (Arena arena = Arena.ofConfined()) {
             library.run(
                     "rdma_bind_addr",
@@ -122,8 +123,7 @@ public final class Resolver {
             InetSocketAddress address, byte[] data, Consumer<ByteBuffer> onAnswer, Consumer<String> onFailure)
             throws IOException {
         requireOnFabric(address);
-        Question question = new Question(newIdentifier(), data, onAnswer, onFailure);
-        operations.put(question.id.address(), question);
+        Question question = new Question(data, onAnswer, onFailure);
         try (Arena arena = Arena.ofConfined()) {
             library.run(
                     "rdma_resolve_addr",
@@ -133,7 +133,7 @@ public final class Resolver {
                     STEP_MILLIS);
             return question;
         } catch (IOException e) {
-            question.withdraw();
+            question.close();
             throw e;
         }
     }
@@ -150,12 +150,6 @@ public final class Resolver {
             MemorySegment id = arena.allocate(JAVA_LONG);
             library.run("rdma_create_id", channel.address(), id.address(), 0, RDMA_PS_UDP);
             return device.adopt(library, id.get(JAVA_LONG, 0), "rdma_destroy_id");
-        }
-    }
-
-    private void drop(Operation operation, Handle id) {
-        if (operations.values().remove(operation)) {
-            id.close();
         }
     }
 
@@ -206,13 +200,13 @@ public final class Resolver {
                     library.run("rdma_resolve_route", question.id.address(), STEP_MILLIS);
                 case RDMA_CM_EVENT_ROUTE_RESOLVED -> send("rdma_connect", question.id.address(), question.data);
                 case RDMA_CM_EVENT_ESTABLISHED -> {
-                    question.withdraw();
+                    question.close();
                     question.onAnswer.accept(data);
                 }
                 default -> throw new IOException(library.text("rdma_event_str", kind));
             }
         } catch (IOException e) {
-            question.withdraw();
+            question.close();
             question.onFailure.accept(String.valueOf(e.getMessage()));
         }
     }
