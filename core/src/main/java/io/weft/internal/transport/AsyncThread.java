@@ -29,20 +29,16 @@ public final class AsyncThread {
         void close() throws IOException;
     }
 
-    /** The progress function runs under the lock. It returns the nanoseconds until it is due again, or -1 to end the thread. */
+    /** Starts the thread. The progress function runs under the lock. It returns the nanoseconds until it is due again, or -1 to end the thread. */
     public AsyncThread(String name, Object lock, EventSource events, LongSupplier progress) {
         this.lock = lock;
         this.events = events;
         this.progress = progress;
-        this.thread = new DaemonThread(name, this::serve);
+        this.thread = DaemonThread.start(name, this::serve);
     }
 
     public Thread thread() {
         return thread;
-    }
-
-    public void start() {
-        thread.start();
     }
 
     private void serve() {

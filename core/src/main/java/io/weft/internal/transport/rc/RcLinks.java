@@ -51,7 +51,7 @@ final class RcLinks {
         this.context = context;
         this.iface = iface;
         this.wakeAsyncThread = wakeAsyncThread;
-        this.ud = UdInterface.on(context.withSinks(this::wireupOf), wireupPort, wakeAsyncThread);
+        this.ud = new UdInterface(context.withSinks(this::wireupOf), wireupPort, System::nanoTime, wakeAsyncThread);
         this.registrations = new RegistrationCache(iface.device, context, ud);
     }
 

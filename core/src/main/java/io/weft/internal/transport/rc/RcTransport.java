@@ -42,7 +42,6 @@ public final class RcTransport implements Transport {
         this.links = new RcLinks(context, new RcInterface(device, channel, context.log()), wireupPort, channel::wake);
         this.registrations = new DeviceRegistrations(links);
         this.asyncThread = new AsyncThread(NAME, links.ud, channel, this::progress);
-        asyncThread.start();
     }
 
     public static RcTransport open(TransportContext context) throws IOException {
@@ -74,7 +73,7 @@ public final class RcTransport implements Transport {
 
     @Override
     public String device() {
-        return wireupPort.device();
+        return links.iface.device.port().toString();
     }
 
     @Override

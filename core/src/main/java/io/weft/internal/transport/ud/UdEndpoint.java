@@ -283,6 +283,6 @@ final class UdEndpoint implements Link {
                 received.selectiveAcks(),
                 advertisedLimit,
                 segment);
-        route.send(datagram.write(iface.outgoing(), mac, peer));
+        iface.send(datagram, route, mac, peer);
     }
 }

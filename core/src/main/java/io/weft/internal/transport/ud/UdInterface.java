@@ -24,6 +24,7 @@ public final class UdInterface {
 
     private final TransportContext context;
     private final DatagramPort port;
+    private final FaultInjector faults;
     private final LongSupplier clock;
     private final Runnable wakeAsyncThread;
     private final ByteBuffer incoming = Datagram.newBuffer();
@@ -42,22 +43,13 @@ public final class UdInterface {
     private volatile boolean inUse;
 
     /** It wakes the async thread when {@link #tick} becomes due sooner than its last result said. */
-    UdInterface(TransportContext context, DatagramPort port, LongSupplier clock, Runnable wakeAsyncThread) {
+    public UdInterface(TransportContext context, DatagramPort port, LongSupplier clock, Runnable wakeAsyncThread) {
         this.context = context;
         this.port = port;
+        this.faults = new FaultInjector(context.settings().get(Setting.UD_FAULTS), context.id());
         this.clock = clock;
         this.wakeAsyncThread = wakeAsyncThread;
         this.nextTick = now() + LONGEST_SLEEP_NANOS;
-    }
-
-    /** Makes an interface on a real network, with the faults that the settings ask for. */
-    public static UdInterface on(TransportContext context, DatagramPort port, Runnable wakeAsyncThread) {
-        long faults = context.settings().get(Setting.UD_FAULTS);
-        return new UdInterface(
-                context,
-                faults == 0 ? port : new LossyPort(port, faults, context.id()),
-                System::nanoTime,
-                wakeAsyncThread);
     }
 
     /** Tells whether there is any endpoint. It needs no lock. */
@@ -199,8 +191,8 @@ public final class UdInterface {
         return Math.min(port.largest(), route.largest()) - Datagram.OVERHEAD;
     }
 
-    ByteBuffer outgoing() {
-        return outgoing;
+    void send(Datagram datagram, DatagramPort.Route route, Mac mac, long peer) {
+        faults.send(route, datagram.write(outgoing, mac, peer));
     }
 
     void markReady(UdEndpoint endpoint) {

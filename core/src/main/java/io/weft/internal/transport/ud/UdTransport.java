@@ -23,31 +23,40 @@ public final class UdTransport implements Transport {
 
     private final TransportContext context;
     private final String name;
-    private final NetworkPort port;
+    private final String device;
+    private final byte[] address;
+    private final AsyncThread.EventSource events;
     private final UdInterface iface;
     private final AsyncThread asyncThread;
 
-    private UdTransport(TransportContext context, String name, NetworkPort port) {
+    private UdTransport(
+            TransportContext context,
+            String name,
+            String device,
+            byte[] address,
+            DatagramPort port,
+            AsyncThread.EventSource events) {
         this.context = context;
         this.name = name;
-        this.port = port;
-        this.iface = UdInterface.on(context, port, port::wake);
-        this.asyncThread = new AsyncThread(name, iface, port, this::progress);
-        asyncThread.start();
+        this.device = device + ", datagrams of " + port.largest() + " bytes";
+        this.address = address;
+        this.events = events;
+        this.iface = new UdInterface(context, port, System::nanoTime, events::wake);
+        this.asyncThread = new AsyncThread(name, iface, events, this::progress);
     }
 
     public static UdTransport overUdp(TransportContext context) throws IOException {
-        return new UdTransport(context, NAME, new UdpPort(Interfaces.choose(context.settings()), context.log()));
+        Interfaces interfaces = Interfaces.choose(context.settings());
+        UdpPort port = new UdpPort(interfaces, context.log());
+        return new UdTransport(context, NAME, "UDP on " + interfaces, port.address(), port, port);
     }
 
     public static UdTransport overVerbs(TransportContext context) throws IOException {
-        return new UdTransport(
-                context,
-                VERBS_NAME,
-                Device.open(
-                        context.settings(),
-                        device -> new VerbsPort(
-                                device, new CompletionChannel(device), context.log(), VERBS_DEPTH, Datagram.LONGEST)));
+        return Device.open(context.settings(), device -> {
+            CompletionChannel channel = new CompletionChannel(device);
+            VerbsPort port = new VerbsPort(device, channel, context.log(), VERBS_DEPTH, Datagram.LONGEST);
+            return new UdTransport(context, VERBS_NAME, device.port().toString(), port.address(), port, channel);
+        });
     }
 
     private long progress() {
@@ -67,12 +76,12 @@ public final class UdTransport implements Transport {
 
     @Override
     public String device() {
-        return port.device() + ", datagrams of " + port.largest() + " bytes";
+        return device;
     }
 
     @Override
     public byte[] address() {
-        return port.address();
+        return address;
     }
 
     @Override
@@ -94,7 +103,7 @@ public final class UdTransport implements Transport {
         synchronized (iface) {
             iface.abandon(peer);
         }
-        port.wake();
+        events.wake();
     }
 
     @Override
@@ -128,7 +137,7 @@ public final class UdTransport implements Transport {
         synchronized (iface) {
             iface.close();
         }
-        port.wake();
+        events.wake();
         if (iface.isInUse()) {
             asyncThread.delayExit();
         }

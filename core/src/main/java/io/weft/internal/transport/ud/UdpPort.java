@@ -1,5 +1,6 @@
 package io.weft.internal.transport.ud;
 
+import io.weft.internal.transport.AsyncThread;
 import io.weft.internal.transport.socket.Interfaces;
 import io.weft.internal.util.Log;
 import java.io.IOException;
@@ -15,7 +16,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One UDP socket. */
-final class UdpPort implements NetworkPort {
+final class UdpPort implements DatagramPort, AsyncThread.EventSource {
     private static final int HEADERS_BYTES = 48;
 
     /** A request; the kernel allows at most {@code net.core.rmem_max}. */
@@ -44,14 +45,9 @@ final class UdpPort implements NetworkPort {
         }
     }
 
-    @Override
-    public byte[] address() {
+    /** Returns what a peer's {@link #routeTo} takes. */
+    byte[] address() {
         return own.encode(channel.socket().getLocalPort());
-    }
-
-    @Override
-    public String device() {
-        return "UDP on " + own;
     }
 
     @Override

@@ -31,11 +31,10 @@ import org.jspecify.annotations.Nullable;
  *  an address:  port | pair number:32
  * </pre>
  */
-public final class VerbsPort implements NetworkPort {
+public final class VerbsPort implements DatagramPort {
     public static final int ADDRESS_BYTES = PortAddress.BYTES + Integer.BYTES;
 
     private final Device device;
-    private final CompletionChannel channel;
     private final Log log;
     private final int datagramBytes;
     private final CompletionQueue sent;
@@ -51,7 +50,6 @@ public final class VerbsPort implements NetworkPort {
     /** Has room for {@code depth} datagrams of at most {@code mostBytes} to arrive, and for half as many to leave. */
     public VerbsPort(Device device, CompletionChannel channel, Log log, int depth, int mostBytes) throws IOException {
         this.device = device;
-        this.channel = channel;
         this.log = log;
         this.datagramBytes = Math.min(mostBytes, device.port().address().mtuBytes());
         this.sent = new CompletionQueue(device, depth);
@@ -65,18 +63,13 @@ public final class VerbsPort implements NetworkPort {
         }
     }
 
-    @Override
+    /** Returns what a peer's {@link #routeTo} takes. */
     public byte[] address() {
         return device.port()
                 .address()
                 .write(ByteBuffer.allocate(ADDRESS_BYTES))
                 .putInt(pair.number())
                 .array();
-    }
-
-    @Override
-    public String device() {
-        return device.port().toString();
     }
 
     @Override
@@ -135,21 +128,6 @@ public final class VerbsPort implements NetworkPort {
         } catch (IOException e) {
             log.debug("a receive buffer is lost: " + e.getMessage());
         }
-    }
-
-    @Override
-    public void await(long nanos) throws IOException {
-        channel.await(nanos);
-    }
-
-    @Override
-    public void wake() {
-        channel.wake();
-    }
-
-    @Override
-    public void close() {
-        channel.close();
     }
 
     private final class VerbsRoute implements Route {

@@ -1,56 +1,23 @@
 package io.weft.internal.transport.ud;
 
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Simulates a bad network: of the datagrams that it sends, a share is lost, as many are repeated, and as many come late. */
-final class LossyPort implements DatagramPort {
+final class FaultInjector {
     private static final int PERCENT = 100;
 
-    private final DatagramPort real;
     private final long percent;
     private final SplittableRandom random;
     private @Nullable Runnable late;
 
-    LossyPort(DatagramPort real, long percent, long seed) {
-        this.real = real;
+    FaultInjector(long percent, long seed) {
         this.percent = percent;
         this.random = new SplittableRandom(seed);
     }
 
-    @Override
-    public int largest() {
-        return real.largest();
-    }
-
-    @Override
-    public Route routeTo(byte[] address) throws IOException {
-        return withFaults(real.routeTo(address));
-    }
-
-    @Override
-    public @Nullable Route receive(ByteBuffer buffer) {
-        Route back = real.receive(buffer);
-        return back == null ? null : withFaults(back);
-    }
-
-    private Route withFaults(Route route) {
-        return new Route() {
-            @Override
-            public void send(ByteBuffer datagram) {
-                sendWithFaults(route, datagram);
-            }
-
-            @Override
-            public int largest() {
-                return route.largest();
-            }
-        };
-    }
-
-    private void sendWithFaults(Route route, ByteBuffer datagram) {
+    void send(DatagramPort.Route route, ByteBuffer datagram) {
         Runnable overtaken = late;
         late = null;
         if (happens()) {
@@ -69,6 +36,6 @@ final class LossyPort implements DatagramPort {
     }
 
     private boolean happens() {
-        return random.nextInt(PERCENT) < percent;
+        return percent > 0 && random.nextInt(PERCENT) < percent;
     }
 }
