@@ -30,6 +30,11 @@ final class ConnectAttempts {
         this.several = addresses.size() > 1;
     }
 
+    /** Returns attempts at the remaining addresses whose time starts now. */
+    ConnectAttempts renewed() {
+        return new ConnectAttempts(link, List.copyOf(left), credentials);
+    }
+
     InetSocketAddress current() {
         return left.getFirst();
     }

@@ -178,7 +178,12 @@ final class Connector {
                 handshake.greet();
             }
         } catch (IOException e) {
-            fail(handshake, e.getMessage());
+            if (handshake.wasHeldUp()) {
+                reactor.close(handshake.channel());
+                startAttempt(requireNonNull(handshake.attempts()).renewed());
+            } else {
+                fail(handshake, e.getMessage());
+            }
         }
     }
 

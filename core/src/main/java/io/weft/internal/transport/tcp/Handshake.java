@@ -131,6 +131,14 @@ final class Handshake {
                         > context.settings().get(Setting.HANDSHAKE_TIMEOUT);
     }
 
+    /** Tells whether this client has no time limit, and a pause of either side may have made the listener give up. */
+    boolean wasHeldUp() {
+        return attempts != null
+                && channel.isConnected()
+                && !isOverdue()
+                && System.nanoTime() - start > context.settings().get(Setting.HANDSHAKE_TIMEOUT);
+    }
+
     void greet() throws IOException {
         ByteBuffer own = ByteBuffer.allocate(GREETING_BYTES).order(ByteOrder.nativeOrder());
         send(own.putInt(magic()).putInt(Version.WIRE).put(nonce).flip());

@@ -52,7 +52,6 @@ public final class TcpTransport implements Transport, ConnectionManager {
         this.interfaces = Interfaces.choose(context.settings());
         this.reactor = new Reactor(context.log());
         try {
-
             this.ownPort = new TcpPort(context, reactor, interfaces.binding(), credentials(context.secret(), false));
             this.selector = Selector.open();
         } catch (IOException e) {

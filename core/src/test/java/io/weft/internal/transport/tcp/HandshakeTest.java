@@ -72,6 +72,29 @@ class HandshakeTest {
         }
     }
 
+    @Test
+    void aRankConnectsAgainIfTheListenerHasGivenUpAHandshakeThatAPauseHeldUp()
+            throws IOException, InterruptedException {
+        TagEngine client = engines.add(Map.of("tls", "tcp", "handshake_timeout", "1s"));
+        engines.add(TCP);
+        Send send;
+        try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            listener.setSoTimeout(10_000);
+            engines.redirect(
+                    1,
+                    address -> ByteBuffer.wrap(address).putShort(address.length - 8, (short) listener.getLocalPort()));
+            send = client.send(client.peer(1), 0, 0, 0, new Span(), true);
+            try (Socket _ = listener.accept()) {
+                Thread.sleep(1100);
+            }
+            try (Socket second = listener.accept()) {
+                assertThat(second.getInputStream().readNBytes(8)).hasSize(8);
+            }
+        }
+        engines.driveUntil(send);
+        assertThat(send.failure().message()).contains("engine 1 cannot be reached over tcp");
+    }
+
     private static Socket connect(TagEngine engine) throws IOException {
         InetSocketAddress address = Interfaces.candidates(
                         engine.transports().list().getLast().address())
