@@ -13,7 +13,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An ordered set of ranks with a context of its own, as seen by one of them. */
@@ -241,15 +240,20 @@ public final class Team {
 
     private synchronized void reassess() {
         int version = failures.version();
-        Set<Integer> all = Arrays.stream(members).boxed().collect(Collectors.toSet());
-        dead = failures.dead().stream().filter(all::contains).toList();
+        // Each rank that finishes leads here too, and then there is mostly no death.
+        List<Integer> deaths = failures.dead();
+        if (!deaths.isEmpty()) {
+            Set<Integer> all = Arrays.stream(members).boxed().collect(Collectors.toSet());
+            dead = deaths.stream().filter(all::contains).toList();
+        }
         fault = failures.isRevoked(context)
                 ? FailureState.revocation()
                 : dead.isEmpty() ? null : self.deathOf(dead.getFirst());
-        finished = IntStream.range(0, members.length)
-                .filter(member -> failures.isFinished(members[member]))
-                .findFirst()
-                .orElse(-1);
+        for (int member = 0; finished < 0 && member < members.length; member++) {
+            if (failures.isFinished(members[member])) {
+                finished = member;
+            }
+        }
         lossesSeen = version;
     }
 }
