@@ -59,7 +59,7 @@ final class CollectiveCalls {
         if (fault != null) {
             throw state.error("the start of a collective", fault);
         }
-        execution.rewind();
+        execution.rewind(false);
         return new Request(
                 state, new BackgroundActivity(caller, execution, execution.isConfined(), execution::abandon));
     }

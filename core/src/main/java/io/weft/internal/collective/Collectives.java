@@ -10,7 +10,6 @@ import io.weft.internal.collective.schedule.Call;
 import io.weft.internal.collective.schedule.Neighborhood;
 import io.weft.internal.collective.schedule.NodeTopology;
 import io.weft.internal.collective.schedule.Partition;
-import io.weft.internal.collective.schedule.Schedule;
 import io.weft.internal.collective.schedule.Team;
 import io.weft.internal.collective.shm.BlockExchange;
 import io.weft.internal.collective.shm.SharedMemoryCollectives;
@@ -197,52 +196,52 @@ public final class Collectives {
 
     public void barrier() {
         int signature = BARRIER_SIGNATURE;
-        SharedMemoryCollectives shared = sharedPath(signature, decisions.barrier);
+        SharedMemoryCollectives shared = sharedPath(signature, decisions.barrier, 0, context.nothing, context.nothing);
         if (shared != null) {
             shortBarriers = shared;
             shared.barrier(signature);
             return;
         }
-        builder.barrier(begin(), levels(false));
-        run(signature, context.nothing, context.nothing);
+        builder.barrier(runner.begin(), levels(false));
+        runner.run(signature, context.nothing, context.nothing);
     }
 
     public void broadcast(Span buffer, int root) {
         long bytes = buffer.bytes();
         int signature = Call.BROADCAST.signature(root, bytes);
-        SharedMemoryCollectives shared = sharedPath(signature, decisions.broadcast);
-        if (shared != null && staysShared(shared, signature, bytes, buffer, buffer)) {
+        SharedMemoryCollectives shared = sharedPath(signature, decisions.broadcast, bytes, buffer, buffer);
+        if (shared != null) {
             shortBroadcasts = shared;
             shared.broadcast(signature, buffer, root);
             return;
         }
-        builder.broadcast(begin(), levels(false), root, bytes);
-        run(signature, buffer, buffer);
+        builder.broadcast(runner.begin(), levels(false), root, bytes);
+        runner.run(signature, buffer, buffer);
     }
 
     public void reduce(Span input, Span output, Op op, ElementType type, int root) {
         long bytes = input.bytes();
         int signature = signature(Call.REDUCE, root, bytes, op, type);
-        SharedMemoryCollectives shared = sharedPath(signature, decisions.reduce, op);
-        if (shared != null && staysShared(shared, signature, bytes, input, output)) {
+        SharedMemoryCollectives shared = sharedForReduction(signature, decisions.reduce, op, input, output);
+        if (shared != null) {
             shared.reduce(signature, input, output, op, type, root);
             return;
         }
         builder.reduce(runner.begin(op, type), levels(op, type), root, bytes, Reducer.unit(op, type));
-        run(signature, input, output);
+        runner.run(signature, input, output);
     }
 
     public void allReduce(Span input, Span output, Op op, ElementType type) {
         long bytes = input.bytes();
         int signature = signature(Call.ALL_REDUCE, Call.NO_ROOT, bytes, op, type);
-        SharedMemoryCollectives shared = sharedPath(signature, decisions.allReduce, op);
-        if (shared != null && staysShared(shared, signature, bytes, input, output)) {
+        SharedMemoryCollectives shared = sharedForReduction(signature, decisions.allReduce, op, input, output);
+        if (shared != null) {
             shortAllReduces = shared;
             shared.reduce(signature, input, output, op, type, SharedMemoryCollectives.EVERYONE);
             return;
         }
         builder.allReduce(runner.begin(op, type), levels(op, type), bytes, Reducer.unit(op, type));
-        run(signature, input, output);
+        runner.run(signature, input, output);
     }
 
     /** The blocks follow each other. In place, the result goes to the start of the input. */
@@ -250,26 +249,26 @@ public final class Collectives {
         long bytes = input.bytes();
         int signature = signature(Call.REDUCE_SCATTER, Call.NO_ROOT, bytes, op, type);
         builder.reduceScatter(runner.begin(op, type), blocks, bytes);
-        run(signature, input, output);
+        runner.run(signature, input, output);
     }
 
     public void scan(Span input, Span output, Op op, ElementType type, boolean exclusive) {
         Call call = exclusive ? Call.EXCLUSIVE_SCAN : Call.SCAN;
         int signature = signature(call, Call.NO_ROOT, input.bytes(), op, type);
         PrefixDoubling.scan(runner.begin(op, type), input.bytes(), exclusive);
-        run(signature, input, output);
+        runner.run(signature, input, output);
     }
 
     /** Irregular blocks need to be right at the root only. */
     public void gather(Span input, Span output, Partition blocks, int root) {
-        builder.gather(begin(), root, blocks, input.bytes());
-        run(Call.GATHER.signature(root, commonSize(blocks)), input, output);
+        builder.gather(runner.begin(), root, blocks, input.bytes());
+        runner.run(Call.GATHER.signature(root, commonSize(blocks)), input, output);
     }
 
     /** Irregular blocks need to be right at the root only. */
     public void scatter(Span input, Span output, Partition blocks, int root) {
-        builder.scatter(begin(), root, blocks, output.bytes());
-        run(Call.SCATTER.signature(root, commonSize(blocks)), input, output);
+        builder.scatter(runner.begin(), root, blocks, output.bytes());
+        runner.run(Call.SCATTER.signature(root, commonSize(blocks)), input, output);
     }
 
     public void allGather(Span input, Span output, Partition blocks) {
@@ -277,36 +276,36 @@ public final class Collectives {
         int signature = Call.ALL_GATHER.signature(Call.NO_ROOT, bytes);
         SharedMemoryCollectives shared =
                 blocks.isRegular() && BlockExchange.suitsAllGather(blocks.bytes(0), team.size())
-                        ? sharedForBlocks(signature, decisions.allGather, blocks.bytes(0))
+                        ? sharedForBlocks(signature, decisions.allGather, blocks.bytes(0), input, output)
                         : null;
-        if (shared != null && staysShared(shared, signature, blocks.bytes(0), input, output)) {
+        if (shared != null) {
             shortAllGathers = shared.blocks();
             shared.blocks().allGather(signature, input, output);
             return;
         }
-        builder.allGather(begin(), blocks.isRegular() ? levels(true) : null, blocks);
-        run(signature, input, output);
+        builder.allGather(runner.begin(), blocks.isRegular() ? levels(true) : null, blocks);
+        runner.run(signature, input, output);
     }
 
     /** There is no in-place form here: the input must not overlap the output. */
     public void allToAll(Span input, Partition sent, Span output, Partition received) {
         int signature = Call.ALL_TO_ALL.signature(Call.NO_ROOT, commonSize(sent));
         SharedMemoryCollectives shared = sent.isRegular() && BlockExchange.suitsAllToAll(sent.bytes(0), team.size())
-                ? sharedForBlocks(signature, decisions.allToAll, sent.bytes(0))
+                ? sharedForBlocks(signature, decisions.allToAll, sent.bytes(0), input, output)
                 : null;
-        if (shared != null && staysShared(shared, signature, sent.bytes(0), input, output)) {
+        if (shared != null) {
             shared.blocks().allToAll(signature, input, output);
             return;
         }
-        builder.allToAll(begin(), sent, received);
-        run(signature, input, output);
+        builder.allToAll(runner.begin(), sent, received);
+        runner.run(signature, input, output);
     }
 
     /** Sends block i of the input to the i-th destination, and receives block i of the output from the i-th source. */
     public void exchange(
             Call call, Span input, Partition sent, Span output, Partition received, Neighborhood neighbors) {
-        Linear.exchange(begin(), neighbors, sent, received);
-        run(call.signature(Call.NO_ROOT, 0), input, output);
+        Linear.exchange(runner.begin(), neighbors, sent, received);
+        runner.run(call.signature(Call.NO_ROOT, 0), input, output);
     }
 
     /** Frees this member's share. It waits for no other member. */
@@ -327,37 +326,41 @@ public final class Collectives {
         return call.signature(root, (bytes << Byte.SIZE | opCode) << Short.SIZE | types);
     }
 
-    /** The shared memory is set up at the first call that can use it, so that a team which has none of those pays nothing. */
-    private @Nullable SharedMemoryCollectives sharedPath(int signature, DecisionTable.Choice choice) {
+    /**
+     * Begins a call in shared memory, or returns null if it goes as messages. The memory is set up at the first call that can use it, so that
+     * a team which has none of those pays nothing.
+     */
+    private @Nullable SharedMemoryCollectives sharedPath(
+            int signature, DecisionTable.Choice choice, long bytes, Span input, Span output) {
         if (!choice.mayShare() || runner.isDeferring()) {
             return null;
         }
         if (!negotiated) {
             negotiate(signature);
         }
-        if (sharedPath != null) {
-            int _ = team.begin(signature);
+        if (sharedPath == null) {
+            return null;
         }
-        return sharedPath;
+        int _ = team.begin(signature);
+        // All members must take the same way, and only each knows where its own buffers lie. So they vote.
+        boolean onDevice = bytes >= LONG_BYTES
+                && sharedPath.anyMember(signature, bytes, input.isOnDevice() || output.isOnDevice());
+        return onDevice ? null : sharedPath;
     }
 
     /** The shared-memory path cuts a vector anywhere, so it cannot reduce whole items. */
-    private @Nullable SharedMemoryCollectives sharedPath(int signature, DecisionTable.Choice choice, Op op) {
-        return op instanceof Op.OfItems ? null : sharedPath(signature, choice);
+    private @Nullable SharedMemoryCollectives sharedForReduction(
+            int signature, DecisionTable.Choice choice, Op op, Span input, Span output) {
+        return op instanceof Op.OfItems ? null : sharedPath(signature, choice, input.bytes(), input, output);
     }
 
     /** Making a communicator takes such a call, so the first few do not count as a need for shared memory. */
-    private @Nullable SharedMemoryCollectives sharedForBlocks(int signature, DecisionTable.Choice choice, long block) {
+    private @Nullable SharedMemoryCollectives sharedForBlocks(
+            int signature, DecisionTable.Choice choice, long block, Span input, Span output) {
         blockCalls += 1 + block / BLOCK_BYTES_AS_CALL;
         return negotiated || choice.mustShare() || blockCalls > BLOCK_CALLS_BEFORE_SHARING
-                ? sharedPath(signature, choice)
+                ? sharedPath(signature, choice, block, input, output)
                 : null;
-    }
-
-    /** All members must take the same way, and only each knows where its own buffers lie. So they vote. */
-    private static boolean staysShared(
-            SharedMemoryCollectives shared, int signature, long bytes, Span input, Span output) {
-        return bytes < LONG_BYTES || !shared.anyMember(signature, bytes, input.isOnDevice() || output.isOnDevice());
     }
 
     private void negotiate(int signature) {
@@ -367,13 +370,5 @@ public final class Collectives {
             sharedPath = new SharedMemoryCollectives(new SharedSlots(team, memory.segment()));
             team.self().engine().log().info("collectives use shared memory among " + team.size() + " ranks");
         }
-    }
-
-    private Schedule begin() {
-        return runner.begin();
-    }
-
-    private void run(int signature, Span input, Span output) {
-        runner.run(signature, input, output);
     }
 }

@@ -14,7 +14,6 @@ import io.weft.internal.util.Encoding;
 import io.weft.memory.Buf;
 import io.weft.memory.ElementType;
 import io.weft.memory.Op;
-import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.Arrays;
@@ -99,7 +98,7 @@ final class SharedMemorySetup {
     }
 
     private @Nullable SharedMemory accept(byte[] offer) {
-        try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(offer))) {
+        try (DataInputStream in = Encoding.reader(offer)) {
             String name = in.readUTF();
             for (Transport transport : engine.transports().list()) {
                 if (transport.name().equals(name)) {

@@ -63,9 +63,7 @@ public final class Execution implements Condition {
     /** Runs the schedule to its end. If that throws, no step touches a buffer afterwards. */
     public void run(Team members, int callSignature, Span input, Span output) {
         bind(members, callSignature, input, output);
-        if (!tryRewindingOnDevice()) {
-            buffers[2] = scratch.reserve(schedule.scratchBytes());
-        }
+        rewind(true);
         try {
             if (!engine.progress().tryAwait(this, ProgressEngine.FOREVER)) {
                 throw members.breakOff(Call.describe(callSignature));
@@ -95,25 +93,23 @@ public final class Execution implements Condition {
         buffers[1] = output;
     }
 
-    public void rewind() {
-        if (!tryRewindingOnDevice() && buffers[2].bytes() < schedule.scratchBytes()) {
-            buffers[2] = Span.allocate(schedule.scratchBytes());
-        }
-    }
-
-    /** Goes back to the first step. Tells whether the scratch lies beside the buffers on their GPU, where kernels can combine them. */
-    private boolean tryRewindingOnDevice() {
+    /** Goes back to the first step, with scratch for a run. Only a blocking run may take that off the heap, since nobody closes the others. */
+    public void rewind(boolean blocking) {
         next = 0;
         firstPending = 0;
+        long bytes = schedule.scratchBytes();
+        // On the GPU of the buffers, kernels can combine the scratch with them.
         Span beside = buffers[1].isOnDevice() ? buffers[1] : buffers[0];
-        if (!beside.isOnDevice() || schedule.scratchBytes() < SMALLEST_DEVICE_SCRATCH) {
-            return false;
+        if (beside.isOnDevice() && bytes >= SMALLEST_DEVICE_SCRATCH) {
+            deviceScratch = beside.device().borrowScratch(bytes);
         }
-        deviceScratch = beside.device().borrowScratch(schedule.scratchBytes());
         if (deviceScratch != null) {
-            buffers[2] = new Span().wrap(deviceScratch, 0, schedule.scratchBytes());
+            buffers[2] = new Span().wrap(deviceScratch, 0, bytes);
+        } else if (blocking) {
+            buffers[2] = scratch.reserve(bytes);
+        } else if (buffers[2].bytes() < bytes) {
+            buffers[2] = Span.allocate(bytes);
         }
-        return deviceScratch != null;
     }
 
     private void giveDeviceScratchBack() {
