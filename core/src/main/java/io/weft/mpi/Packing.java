@@ -1,14 +1,18 @@
 package io.weft.mpi;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.weft.ErrorClass;
 import io.weft.WeftException;
 import io.weft.internal.buffer.Reducer;
 import io.weft.internal.buffer.Span;
+import io.weft.internal.buffer.TypeMatching;
 import io.weft.internal.buffer.WideNumbers;
+import io.weft.internal.datatype.ByteSwappedStorage;
+import io.weft.internal.datatype.TypeSignature;
 import io.weft.memory.Buf;
+import io.weft.memory.ElementType;
 import io.weft.memory.Op;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 
 /**
@@ -17,8 +21,6 @@ import java.nio.ByteOrder;
  * several buffers into one.
  */
 public final class Packing {
-    private static final int PIECE_BYTES = 16 * 1024;
-
     private Packing() {}
 
     /** Copies the elements of a buffer to the start of another, and returns their bytes. */
@@ -71,38 +73,24 @@ public final class Packing {
         requireFit(call, source.span, target.span, typed.byteSize());
         source.wrapSlice(source, 0, typed.byteSize());
         source.separateFrom(target);
-        if (external) {
-            convert(source.span, target.span, typed);
-        } else {
-            source.span.copyTo(0, target.span, 0, typed.byteSize());
-        }
+        Span bytes = external ? bigEndian(source.span, typed) : source.span;
+        bytes.copyTo(0, target.span, 0, typed.byteSize());
         return typed.byteSize();
     }
 
-    private static void convert(Span source, Span target, Buf typed) {
+    /** Views elements with the types of a buffer in external32's byte order. The same view turns them back. */
+    private static Span bigEndian(Span elements, Buf typed) {
         if (WideNumbers.occurIn(typed.datatype())) {
             throw new WeftException(
                     ErrorClass.UNSUPPORTED, "only C converts numbers of 16 bytes to and from external32");
         }
-        MemorySegment piece = MemorySegment.ofArray(new byte[(int) Math.min(PIECE_BYTES, typed.byteSize())]);
-        long[] position = {0};
-        typed.datatype().forEachElementRun(typed.count(), (type, count) -> {
-            ValueLayout word = switch (type.byteSize()) {
-                case Long.BYTES -> ValueLayout.JAVA_LONG_UNALIGNED;
-                case Integer.BYTES -> ValueLayout.JAVA_INT_UNALIGNED;
-                case Short.BYTES -> ValueLayout.JAVA_SHORT_UNALIGNED;
-                default -> ValueLayout.JAVA_BYTE;
-            };
-            long end = position[0] + count * type.byteSize();
-            while (position[0] < end) {
-                long bytes = Math.min(PIECE_BYTES, end - position[0]);
-                source.read(position[0], piece, 0, bytes);
-                MemorySegment.copy(
-                        piece, word, 0, piece, word.withOrder(ByteOrder.BIG_ENDIAN), 0, bytes / type.byteSize());
-                target.write(position[0], piece, 0, bytes);
-                position[0] += bytes;
-            }
-        });
+        if (ByteOrder.nativeOrder().equals(ByteOrder.BIG_ENDIAN)) {
+            return elements;
+        }
+        ElementType type = typed.elementType();
+        TypeSignature signature = requireNonNullElse(
+                TypeMatching.signatureOf(typed), TypeSignature.ofElement(Signatures.of(type), type.byteSize()));
+        return new Span().wrap(new ByteSwappedStorage(elements.range(), signature), 0, elements.bytes());
     }
 
     private static void requireFit(String call, Span source, Span target, long bytes) {

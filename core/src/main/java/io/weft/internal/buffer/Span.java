@@ -23,7 +23,7 @@ public final class Span {
     private static final int BOUNCE_BYTES = 16 * 1024;
 
     /** Owns no arena, and is never started. */
-    private static final Thread NO_THREAD = new DaemonThread("none", () -> {});
+    public static final Thread NO_THREAD = new DaemonThread("none", () -> {});
 
     /** A primitive array, a segment, or a composite. */
     private Object storage = MemorySegment.NULL;
@@ -119,12 +119,7 @@ public final class Span {
 
     /** Returns why the calling thread cannot use this memory, or null if it can. */
     public @Nullable String obstacle(boolean writing) {
-        return obstacle(writing, Thread.currentThread());
-    }
-
-    /** Returns why a thread cannot use this memory, or null if it can. */
-    public @Nullable String obstacle(boolean writing, Thread user) {
-        return bytes == 0 ? null : Storage.obstacle(storage, writing, user);
+        return bytes == 0 ? null : Storage.obstacle(storage, writing, Thread.currentThread());
     }
 
     /** Tells whether only one thread can use this memory. */
@@ -142,16 +137,16 @@ public final class Span {
             return false;
         }
         if (storage instanceof CompositeStorage || other.storage instanceof CompositeStorage) {
-            return piece().mayOverlap(other.piece());
+            return range().mayOverlap(other.range());
         }
         return Bounds.rangesMeet(storage, offset, bytes, other.storage, other.offset, other.bytes);
     }
 
     public Footprint footprint() {
-        return new Footprint(piece());
+        return new Footprint(range());
     }
 
-    private StorageRange piece() {
+    public StorageRange range() {
         return new StorageRange(storage, offset, bytes);
     }
 

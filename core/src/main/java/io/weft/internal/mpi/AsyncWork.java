@@ -12,9 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Work that a thread of Weft's does while the program goes on. */
 public final class AsyncWork {
-    /** Stands for such a thread. It is never started. */
-    private static final Thread OTHER_THREAD = Thread.ofPlatform().unstarted(() -> {});
-
     private AsyncWork() {}
 
     /** Returns a request that ends with the work, and cannot be cancelled. */
@@ -31,7 +28,7 @@ public final class AsyncWork {
 
     /** Tells whether any thread could use a buffer. */
     public static boolean isUsable(Buf buffer, boolean writing) {
-        return Storage.obstacle(buffer.base(), writing, OTHER_THREAD) == null;
+        return Storage.obstacle(buffer.base(), writing, Span.NO_THREAD) == null;
     }
 
     /** Throws unless this thread can use a buffer and, if the work is in the background, any other can too. */
@@ -41,7 +38,7 @@ public final class AsyncWork {
         }
         Span span = Span.of(buffer);
         String obstacle = span.obstacle(writing);
-        if (obstacle == null && inBackground && span.obstacle(writing, OTHER_THREAD) != null) {
+        if (obstacle == null && inBackground && span.isConfined()) {
             obstacle = "its arena is confined, and another thread moves the data; use a shared arena";
         }
         if (obstacle != null) {
