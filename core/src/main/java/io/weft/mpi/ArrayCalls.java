@@ -131,15 +131,8 @@ final class ArrayCalls {
     }
 
     /** Where each element goes when they are grouped by rank, and otherwise keep their order. */
-    private static final class Grouping {
-        final Blocks blocks;
-        final int[] places;
-
-        Grouping(Blocks blocks, int[] places) {
-            this.blocks = blocks;
-            this.places = places;
-        }
-
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Grouping(Blocks blocks, int[] places) {
         <A> A arrange(A data) {
             A grouped = newArray(data, places.length);
             for (int i = 0; i < places.length; i++) {
@@ -206,7 +199,8 @@ final class ArrayCalls {
     }
 
     private static int signatureOf(Buf data) {
-        return TypeMatching.word(data, data.datatype().byteSize());
+        // Primitives need no datatype, whose class is slow to initialize.
+        return TypeMatching.word(data, data.hasDatatype() ? data.datatype().byteSize() : 0);
     }
 
     private Blocks blocksOf(Buf data, long[] headers) {

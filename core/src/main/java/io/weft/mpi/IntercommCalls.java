@@ -2,7 +2,6 @@ package io.weft.mpi;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.memory.Buf;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
 import java.nio.charset.StandardCharsets;
@@ -93,7 +92,7 @@ final class IntercommCalls {
             throw state.refusal(ErrorClass.GROUP, call + " between groups that have a rank in common");
         }
         if (!LongStream.concat(Arrays.stream(own), Arrays.stream(others)).allMatch(caller.rank::isOfThisJob)) {
-            byte[] contacts = gatherContacts(leader);
+            byte[] contacts = comm.gatherArrays(state.call(caller.rank::contact), leader);
             byte[] theirs = fromLeader(leader, () -> line.getFirst().swap(contacts));
             var _ = state.call(() -> {
                 int[] admitted = caller.rank.admit(theirs);
@@ -104,16 +103,6 @@ final class IntercommCalls {
         int[] remote = Arrays.stream(others).mapToInt(caller.rank::numberOf).toArray();
         return comm.constructors()
                 .offspring(Teams.between(state.team.withContext(context), remote, own[0] < others[0]));
-    }
-
-    private byte[] gatherContacts(int leader) {
-        byte[] own = state.call(caller.rank::contact);
-        long[] lengths = new long[comm.size()];
-        comm.allGather(Buf.of(new long[] {own.length}), Buf.of(lengths));
-        Blocks blocks = Blocks.of(lengths);
-        byte[] all = new byte[comm.rank() == leader ? Math.toIntExact(blocks.extent()) : 0];
-        comm.gather(Buf.of(own), Buf.of(all), blocks, leader);
-        return all;
     }
 
     /** Gives every rank the leader's result, or its error. */

@@ -43,7 +43,7 @@ public final class CollectiveSteps {
             return;
         }
         String report = own != null && ranks.rank() == first ? own.errorClass().name() + " " + own.getMessage() : "";
-        String[] parts = new String(allGather(ranks, report.getBytes(UTF_8)).get(first), UTF_8).split(" ", 2);
+        String[] parts = new String(ranks.allGatherArrays(report.getBytes(UTF_8)), UTF_8).split(" ", 2);
         throw own != null
                 ? own
                 : new WeftException(ErrorClass.valueOf(parts[0]), "rank " + first + " failed: " + parts[1]);
@@ -95,15 +95,14 @@ public final class CollectiveSteps {
         ranks.unwrap(Team.class).self().engine().progress().runUninterrupted(step);
     }
 
-    /** Takes a step on each rank, and returns all the results. */
+    /**
+     * Takes a step on each rank, and returns all the results. It uses no object call, so that a rank deserializes nothing unless its
+     * program asks for an object.
+     */
     public static List<byte[]> gather(Communicator ranks, Supplier<byte[]> step) {
-        List<byte[]> own = new ArrayList<>();
-        run(ranks, () -> own.add(step.get()));
-        return allGather(ranks, own.getFirst());
-    }
-
-    /** Uses no object call, so that a rank deserializes nothing unless its program asks for an object. */
-    private static List<byte[]> allGather(Communicator ranks, byte[] own) {
+        List<byte[]> result = new ArrayList<>();
+        run(ranks, () -> result.add(step.get()));
+        byte[] own = result.getFirst();
         long[] lengths = new long[ranks.size()];
         ranks.allGather(Buf.of(new long[] {own.length}), Buf.of(lengths));
         Blocks blocks = Blocks.of(lengths);
