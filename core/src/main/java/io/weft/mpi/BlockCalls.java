@@ -146,31 +146,22 @@ final class BlockCalls {
         }
         collective.begin(call);
         try {
+            Partition outgoing = caller.frame().sentBlocks;
+            Partition incoming = caller.frame().receivedBlocks;
             if (sent == null) {
                 collective.requireMatchingTypes(call, data, buffer, data.bytes());
                 state.requireUsable(call, data, false);
-                caller.frame()
-                        .receivedBlocks
-                        .uniform(caller.frame()
-                                .sentBlocks
-                                .uniform(collective.blockOf(call, data, comm.size()))
-                                .bytes(0));
+                outgoing.uniform(collective.blockOf(call, data, comm.size()));
+                incoming.uniform(outgoing.bytes(0));
                 collective.fit(call, buffer, data.bytes(), true);
             } else {
-                collective.fit(call, data, sent, comm.size(), caller.frame().sentBlocks, false);
-                collective.fit(call, buffer, received, comm.size(), caller.frame().receivedBlocks, true);
-                collective.requireMatchingTypes(
-                        call, data, buffer, caller.frame().sentBlocks.bytes(comm.rank()));
+                collective.fit(call, data, sent, comm.size(), outgoing, false);
+                collective.fit(call, buffer, received, comm.size(), incoming, true);
+                collective.requireMatchingTypes(call, data, buffer, outgoing.bytes(comm.rank()));
             }
-            requireOwnBlock(
-                    call,
-                    caller.frame().sentBlocks.bytes(comm.rank()),
-                    caller.frame().receivedBlocks.bytes(comm.rank()),
-                    buffer.type);
+            requireOwnBlock(call, outgoing.bytes(comm.rank()), incoming.bytes(comm.rank()), buffer.type);
             data.separateFrom(buffer);
-            collective
-                    .start()
-                    .allToAll(data.span, caller.frame().sentBlocks, buffer.span, caller.frame().receivedBlocks);
+            collective.start().allToAll(data.span, outgoing, buffer.span, incoming);
             collective.succeed();
         } catch (WeftException e) {
             throw state.failed(e);

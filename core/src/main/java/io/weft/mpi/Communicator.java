@@ -251,7 +251,7 @@ public final class Communicator implements CollectiveOperations, AutoCloseable {
 
     @Override
     public void reduce(Buf buffer, Op op, int root) {
-        reductions.reduce(buffer, op, root);
+        reductions.runInPlace(Call.REDUCE, buffer, op, root);
     }
 
     @Override
@@ -286,7 +286,7 @@ public final class Communicator implements CollectiveOperations, AutoCloseable {
 
     @Override
     public void scan(Buf buffer, Op op) {
-        reductions.scan(buffer, op);
+        reductions.runInPlace(Call.SCAN, buffer, op, 0);
     }
 
     @Override
@@ -296,7 +296,7 @@ public final class Communicator implements CollectiveOperations, AutoCloseable {
 
     @Override
     public void exclusiveScan(Buf buffer, Op op) {
-        reductions.exclusiveScan(buffer, op);
+        reductions.runInPlace(Call.EXCLUSIVE_SCAN, buffer, op, 0);
     }
 
     @Override
@@ -823,7 +823,7 @@ public final class Communicator implements CollectiveOperations, AutoCloseable {
 
     /** Does {@link #allReduce(Buf, Op)} from a buffer's position to its limit. */
     public void allReduce(Buffer buffer, Op op) {
-        reductions.allReduceIn(caller.input(buffer), op);
+        reductions.runInPlace(Call.ALL_REDUCE, buffer, op, 0);
     }
 
     /** Returns the root's value. */

@@ -121,16 +121,9 @@ final class ObjectCalls {
     }
 
     /** A collective goes on after a failure to serialize until every rank knows, so that none is left waiting. */
-    private static final class Encoded {
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Encoded(byte[] bytes, @Nullable WeftException failure) {
         static final Encoded NOTHING = new Encoded(new byte[0], null);
-
-        final byte[] bytes;
-        final @Nullable WeftException failure;
-
-        Encoded(byte[] bytes, @Nullable WeftException failure) {
-            this.bytes = bytes;
-            this.failure = failure;
-        }
 
         long length() {
             return failure == null ? bytes.length : FAILED;

@@ -26,11 +26,6 @@ final class ReductionCalls {
         this.collective = comm.collective;
     }
 
-    void reduce(Buf buffer, Op op, int root) {
-        Argument both = caller.input(buffer);
-        run(Call.REDUCE, both, both, op, root);
-    }
-
     @SuppressWarnings("ReferenceEquality")
     void allReduce(@Nullable Buf data, @Nullable Buf result, Op op) {
         if (data == null
@@ -56,7 +51,7 @@ final class ReductionCalls {
         if (array == null
                 || !comm.shortPath.tryAllReduce(
                         array, 0, array, 0, (long) Array.getLength(array) * type.byteSize(), type, op)) {
-            allReduceIn(caller.input(array), op);
+            runInPlace(Call.ALL_REDUCE, array, op, 0);
         }
     }
 
@@ -81,25 +76,16 @@ final class ReductionCalls {
         return one[0];
     }
 
-    void scan(Buf buffer, Op op) {
-        Argument both = caller.input(buffer);
-        run(Call.SCAN, both, both, op, 0);
-    }
-
-    void exclusiveScan(Buf buffer, Op op) {
-        Argument both = caller.input(buffer);
-        run(Call.EXCLUSIVE_SCAN, both, both, op, 0);
-    }
-
     private void allReduceOne(Object one, ElementType type, Op op) {
         if (!comm.shortPath.tryAllReduce(one, 0, one, 0, type.byteSize(), type, op)) {
             collective.requireBlocking("allReduce of a value");
-            allReduceIn(caller.input(one), op);
+            runInPlace(Call.ALL_REDUCE, one, op, 0);
         }
     }
 
-    void allReduceIn(Argument buffer, Op op) {
-        run(Call.ALL_REDUCE, buffer, buffer, op, 0);
+    void runInPlace(Call call, @Nullable Object buffer, Op op, int root) {
+        Argument both = caller.input(buffer);
+        run(call, both, both, op, root);
     }
 
     void run(Call call, Argument input, Argument output, Op op, int root) {
