@@ -71,6 +71,10 @@ public enum Errno {
     }
 
     private static @Nullable Errno withText(@Nullable String text) {
+        // Every rank ends by closing a socket under a read, and asking libc about that would link a call.
+        if (text == null || text.equals("Socket closed") || text.equals("Socket is closed")) {
+            return null;
+        }
         for (Errno errno : values()) {
             if (names(text, errno.english)) {
                 return errno;
@@ -85,8 +89,8 @@ public enum Errno {
     }
 
     /** Where the JDK adds words of its own, as when a process cannot start, it puts the system's in parentheses. */
-    private static boolean names(@Nullable String text, String reason) {
-        return text != null && (text.equals(reason) || text.contains("(" + reason + ")"));
+    private static boolean names(String text, String reason) {
+        return text.equals(reason) || text.contains("(" + reason + ")");
     }
 
     private String translated() {

@@ -51,9 +51,8 @@ final class LauncherConnection implements AutoCloseable {
     }
 
     private WeftException lost(IOException cause) {
-        // Every rank ends by closing the socket under a request, and looking for a hint would link a call of libc.
-        String reason = socket.isClosed() ? cause.getMessage() : ErrorHints.on(cause);
-        return new WeftException(ErrorClass.ABORTED, "rank " + rank + " cannot talk to its launcher: " + reason, cause);
+        return new WeftException(
+                ErrorClass.ABORTED, "rank " + rank + " cannot talk to its launcher: " + ErrorHints.on(cause), cause);
     }
 
     /** Any thread may call it, and a request under way then throws. */
