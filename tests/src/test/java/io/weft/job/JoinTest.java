@@ -124,6 +124,8 @@ class JoinTest {
 
     @Test
     void aRankThatWouldSendInTheClearIsRefused() throws Exception {
+        // A JVM's first handshake can take longer than the short limit.
+        Mpi.join(anyPort(), 0, 1, key, LONG, Map.of("encrypt", "on")).close();
         start(() -> assertFails(
                 ErrorClass.TIMED_OUT,
                 () -> Mpi.join(address, 0, 2, key, SHORT, Map.of("encrypt", "on")),
