@@ -13,110 +13,139 @@ import java.util.List;
 import java.util.Map;
 
 /** One rank's view of its job, and its connection to whatever started the job. */
-public interface Job {
-    int rank();
+public abstract class Job {
+    private final int id;
+    private final int rank;
+    private final int size;
+    private final Secret secret;
+    private final Placement hosts;
+    private final Placement processes;
+    private final LocalRegistry registry;
 
-    int size();
+    protected Job(
+            int id, int rank, int size, Secret secret, Placement hosts, Placement processes, LocalRegistry registry) {
+        this.id = id;
+        this.rank = rank;
+        this.size = size;
+        this.secret = secret;
+        this.hosts = hosts;
+        this.processes = processes;
+        this.registry = registry;
+    }
 
     /** Returns the number that distinguishes this job from others. */
-    int id();
+    public final int id() {
+        return id;
+    }
 
-    Secret secret();
+    public final int rank() {
+        return rank;
+    }
+
+    public final int size() {
+        return size;
+    }
+
+    public final Secret secret() {
+        return secret;
+    }
 
     /** Returns which ranks share a host. */
-    default Placement hosts() {
-        return Placement.together();
+    public final Placement hosts() {
+        return hosts;
     }
 
     /** Returns which ranks share a process. */
-    default Placement processes() {
-        return Placement.together();
+    public final Placement processes() {
+        return processes;
+    }
+
+    /** Returns the registry through which the job's ranks in this JVM find each other. */
+    public final LocalRegistry registry() {
+        return registry;
     }
 
     /** Tells whether other hosts must be able to reach this rank. */
-    default boolean isNetworked() {
+    public boolean isNetworked() {
         return !hosts().isOnePlace();
     }
 
     /** Tells whether the JVM outlives this rank, and does other work. */
-    default boolean isGuest() {
+    public boolean isGuest() {
         return false;
     }
 
     /** Returns the processors to bind this rank's thread to, or none. */
-    default List<Integer> processors() {
+    public List<Integer> processors() {
         return List.of();
     }
 
-    /** Returns the registry through which the job's ranks in this JVM find each other. */
-    LocalRegistry registry();
-
     /** Returns a messaging context whose workers can reach those of the job's other ranks in this JVM. */
-    default Messaging messaging(Map<String, String> settings) {
+    public Messaging messaging(Map<String, String> settings) {
         return Messaging.init(settings);
     }
 
     /** Returns the census of the threads that may still make a call. */
-    default ThreadCensus census() {
+    public ThreadCensus census() {
         return new ThreadCensus(registry().idleThreads());
     }
 
     /** Makes this rank's address known. */
-    void publish(byte[] address);
+    public abstract void publish(byte[] address);
 
     /** Returns another rank's address, waiting until it is published. */
-    byte[] addressOf(int rank);
+    public abstract byte[] addressOf(int rank);
 
     /** Returns the port of the job that spawned this one, or the empty string. */
-    default String parentPort() {
+    public String parentPort() {
         return "";
     }
 
     /** Returns which of the job's programs this rank runs. */
-    default int programNumber() {
+    public int programNumber() {
         return 0;
     }
 
     /** Starts another job. If either job fails, both end. */
-    default void spawn(SpawnRequest request) {
+    public void spawn(SpawnRequest request) {
         throw new WeftException(
                 ErrorClass.SPAWN, "only a job that weft run has started, or a process that has no launcher, can spawn");
     }
 
     /** Tells whether the job has a job monitor. */
-    default boolean isMonitored() {
+    public boolean isMonitored() {
         return true;
     }
 
     /** Sends a report to the job monitor. */
-    void report(RankReport report);
+    public abstract void report(RankReport report);
 
     /**
      * Starts passing the job monitor's notices to a client, and its answers back. In a fault-tolerant job, that
      * continues after the rank's final report.
      */
-    void listen(MonitorClient monitor, boolean tolerant);
+    public abstract void listen(MonitorClient monitor, boolean tolerant);
 
     /** Simulates a kill of this rank. It either ends the process or returns the error for the caller to throw. */
-    Error crash(boolean tolerated);
+    public abstract Error crash(boolean tolerated);
 
     /** Reports that this rank has finished normally. It waits for no other rank. */
-    void leave();
+    public abstract void leave();
 
     /**
      * Reports that this rank enters the barrier of {@code MPI_Finalize}. The launcher may abort its engine from then
      * on.
      */
-    default void enterFinalize() {}
+    public void enterFinalize() {}
 
     /** Tells whether a rank has left without {@code MPI_Finalize}, or does so within the limit. */
-    default boolean hasRankSkippedFinalize(Duration limit) {
+    public boolean hasRankSkippedFinalize(Duration limit) {
         return false;
     }
 
     /** Follows {@link #leave} in a process that will end without the JVM's shutdown hooks. */
-    default void disconnect() {}
+    public void disconnect() {}
 
     /** Ends the whole job. It either ends the process or returns the exception for the caller to throw. */
-    WeftException abort(int status);
+    public abstract WeftException abort(int status);
 }

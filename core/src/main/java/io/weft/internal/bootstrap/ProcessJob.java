@@ -2,12 +2,19 @@ package io.weft.internal.bootstrap;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
+import io.weft.internal.transport.local.LocalRegistry;
 import io.weft.internal.util.Log;
+import io.weft.internal.util.Secret;
 
 /** A rank of a job of processes, which ends as a whole when one of its ranks aborts or throws. */
-public abstract class ProcessJob implements Job {
+public abstract class ProcessJob extends Job {
     /** The status of a process that SIGKILL has ended. */
     private static final int KILLED = 137;
+
+    protected ProcessJob(
+            int id, int rank, int size, Secret secret, Placement hosts, Placement processes, LocalRegistry registry) {
+        super(id, rank, size, secret, hosts, processes, registry);
+    }
 
     /** Delays this rank's error, so that a rank whose failure may have caused it can report first. */
     protected abstract void awaitCause();

@@ -7,7 +7,9 @@ public interface MonitorHost {
     void deliver(int rank, Notice notice);
 
     /** Prints a message for the user. */
-    void printMessage(String text);
+    default void printMessage(String text) {
+        System.err.println("weft: " + text);
+    }
 
     /** Ends the job. */
     void fail(WeftException cause);

@@ -16,7 +16,8 @@ import java.util.Arrays;
 
 /**
  * A C library whose functions take and return only integers and pointers. On both of Weft's architectures each of those
- * has a register of its own and spare registers do no harm, so one handle calls them all. Needs {@link Libc#isAvailable()}.
+ * has a register of its own and spare registers do no harm, so one handle calls them all. Linux's own libraries need
+ * {@link Libc#isAvailable()}.
  */
 @SuppressWarnings("restricted")
 public final class Library {
@@ -24,8 +25,6 @@ public final class Library {
     private static final long LONGEST_TEXT = 4096;
     private static final FunctionDescriptor WORDS =
             FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG);
-    private static final MethodHandle CALL_POINTER =
-            Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG));
 
     private final SymbolLookup symbols;
 
@@ -55,6 +54,11 @@ public final class Library {
                 Linker.nativeLinker().downcallHandle(WORDS, Linker.Option.captureCallState("errno"));
     }
 
+    private static final class ThreeWords {
+        static final MethodHandle CALL =
+                Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG));
+    }
+
     private record Return(long value, int errno) {}
 
     private Library(SymbolLookup symbols) {
@@ -72,6 +76,10 @@ public final class Library {
         } catch (IllegalArgumentException e) {
             throw new IOException(name + " cannot be loaded", e);
         }
+    }
+
+    public boolean has(String function) {
+        return symbols.find(function).isPresent();
     }
 
     /** Calls a function that returns a pointer, or null with {@code errno}. */
@@ -140,7 +148,7 @@ public final class Library {
     /** Calls a function by its address. This allocates nothing. */
     public static int call(MemorySegment function, long first, long second, long third) {
         try {
-            return (int) CALL_POINTER.invokeExact(function, first, second, third);
+            return (int) ThreeWords.CALL.invokeExact(function, first, second, third);
         } catch (Throwable e) {
             throw Libc.rethrow(e);
         }

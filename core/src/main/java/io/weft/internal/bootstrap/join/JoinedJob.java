@@ -9,7 +9,6 @@ import io.weft.internal.bootstrap.Placement;
 import io.weft.internal.bootstrap.Rank;
 import io.weft.internal.bootstrap.launcher.ControlMessage;
 import io.weft.internal.bootstrap.launcher.ControlMessage.Kind;
-import io.weft.internal.bootstrap.launcher.Unpacker;
 import io.weft.internal.bootstrap.peer.PeerMonitor;
 import io.weft.internal.bootstrap.peer.RankAddress;
 import io.weft.internal.config.Setting;
@@ -20,41 +19,39 @@ import io.weft.internal.monitor.client.MonitorClient;
 import io.weft.internal.monitor.client.ThreadCensus;
 import io.weft.internal.transport.local.LocalRegistry;
 import io.weft.internal.util.Secret;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A rank of a job that {@code Mpi.join} has made. Nothing can end its process, so it always tolerates the deaths of others. */
-public final class JoinedJob implements Job, PeerMonitor.Owner {
-    private final JoinRequest request;
+public final class JoinedJob extends Job implements PeerMonitor.Owner {
     private final JoinClient client;
     private final Settings settings;
-    private final LocalRegistry registry = new LocalRegistry(1);
-    private final int id;
-    private final Secret secret;
-    private final Placement hosts;
     private volatile List<RankAddress> addresses = List.of();
     private @Nullable PeerMonitor monitor;
     private volatile @Nullable MonitorClient listener;
 
     /** Each job has a secret of its own, which never crosses the network. */
-    private JoinedJob(JoinRequest request, JoinClient client, Settings settings, Unpacker answer) throws IOException {
-        this.request = request;
+    private JoinedJob(JoinRequest request, JoinClient client, Settings settings, byte[] nonce, Placement hosts) {
+        super(
+                ByteBuffer.wrap(nonce).getInt() & Integer.MAX_VALUE,
+                request.rank(),
+                request.size(),
+                Secret.of(request.key().prove(nonce, "job secret".getBytes(StandardCharsets.US_ASCII))),
+                hosts,
+                Placement.apart(request.size()),
+                new LocalRegistry(1));
         this.client = client;
         this.settings = settings;
-        byte[] nonce = answer.readBytes();
-        this.id = ByteBuffer.wrap(nonce).getInt() & Integer.MAX_VALUE;
-        this.secret = Secret.of(request.key().prove(nonce, "job secret".getBytes(StandardCharsets.US_ASCII)));
-        this.hosts = Placement.parse(answer.readString());
     }
 
     /** Returns once all ranks have joined and can reach each other. If it throws, it leaves nothing behind. */
     public static Rank join(JoinRequest request, Settings given) {
         Settings settings = given.with(Setting.FAULT_TOLERANCE, true);
         try (JoinClient client = new JoinClient(request, settings)) {
-            return client.awaitAnswer(answer -> new JoinedJob(request, client, settings, answer))
+            return client.awaitAnswer(answer -> new JoinedJob(
+                            request, client, settings, answer.readBytes(), Placement.parse(answer.readString())))
                     .openRank();
         }
     }
@@ -80,50 +77,15 @@ public final class JoinedJob implements Job, PeerMonitor.Owner {
     }
 
     @Override
-    public int rank() {
-        return request.rank();
-    }
-
-    @Override
-    public int size() {
-        return request.size();
-    }
-
-    @Override
-    public int id() {
-        return id;
-    }
-
-    @Override
-    public Secret secret() {
-        return secret;
-    }
-
-    @Override
-    public Placement hosts() {
-        return hosts;
-    }
-
-    @Override
-    public Placement processes() {
-        return Placement.apart(size());
-    }
-
-    @Override
     public boolean isGuest() {
         return true;
     }
 
     @Override
-    public LocalRegistry registry() {
-        return registry;
-    }
-
-    @Override
     public ThreadCensus census() {
         return settings.get(Setting.THREADS) == ThreadMode.MULTIPLE
-                ? Job.super.census()
-                : ThreadCensus.ofGuest(registry.idleThreads());
+                ? super.census()
+                : ThreadCensus.ofGuest(registry().idleThreads());
     }
 
     @Override

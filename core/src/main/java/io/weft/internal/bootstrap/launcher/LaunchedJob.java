@@ -2,7 +2,6 @@ package io.weft.internal.bootstrap.launcher;
 
 import io.weft.ErrorClass;
 import io.weft.WeftException;
-import io.weft.internal.bootstrap.Placement;
 import io.weft.internal.bootstrap.ProcessJob;
 import io.weft.internal.bootstrap.SpawnRequest;
 import io.weft.internal.bootstrap.launcher.ControlMessage.Kind;
@@ -11,7 +10,6 @@ import io.weft.internal.monitor.RankReport;
 import io.weft.internal.monitor.client.MonitorClient;
 import io.weft.internal.transport.local.LocalRegistry;
 import io.weft.internal.util.DaemonThread;
-import io.weft.internal.util.Secret;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -21,8 +19,6 @@ import java.util.concurrent.CompletableFuture;
 public final class LaunchedJob extends ProcessJob {
     private static final int MAX_REASON_CHARS = 2000;
     private final LaunchEnvironment environment;
-    private final int rank;
-    private final LocalRegistry registry;
 
     // It stays open after leaving: try-with-resources closes Weft before the exception comes to the handler.
     private final LauncherConnection connection;
@@ -33,8 +29,14 @@ public final class LaunchedJob extends ProcessJob {
     private volatile boolean listensAfterClose;
 
     public LaunchedJob(LaunchEnvironment environment, int rank, LocalRegistry registry) {
-        this.rank = rank;
-        this.registry = registry;
+        super(
+                environment.id(),
+                rank,
+                environment.size(),
+                environment.secret(),
+                environment.hosts(),
+                environment.processes(),
+                registry);
         this.environment = environment;
         this.connection = new LauncherConnection(environment, rank, Kind.JOIN);
     }
@@ -53,48 +55,13 @@ public final class LaunchedJob extends ProcessJob {
     }
 
     @Override
-    public Placement hosts() {
-        return environment.hosts();
-    }
-
-    @Override
-    public Placement processes() {
-        return environment.processes();
-    }
-
-    @Override
     public boolean isNetworked() {
         return environment.networked();
     }
 
     @Override
     public List<Integer> processors() {
-        return environment.processors().get(environment.ranks().indexOf(rank));
-    }
-
-    @Override
-    public int rank() {
-        return rank;
-    }
-
-    @Override
-    public int size() {
-        return environment.size();
-    }
-
-    @Override
-    public int id() {
-        return environment.id();
-    }
-
-    @Override
-    public Secret secret() {
-        return environment.secret();
-    }
-
-    @Override
-    public LocalRegistry registry() {
-        return registry;
+        return environment.processors().get(environment.ranks().indexOf(rank()));
     }
 
     @Override
@@ -138,7 +105,7 @@ public final class LaunchedJob extends ProcessJob {
 
     /** The connection is closed at the end, because a thread that is blocked in a read delays the JVM's exit. */
     private void receiveNotices(MonitorClient monitor) {
-        try (LauncherConnection notices = new LauncherConnection(environment, rank, Kind.LISTEN)) {
+        try (LauncherConnection notices = new LauncherConnection(environment, rank(), Kind.LISTEN)) {
             var _ = stopListening.thenRun(notices::close);
             byte[] answer = {};
             while (!stopListening.isDone()) {

@@ -345,11 +345,6 @@ final class MonitorLeader implements ControlSockets.Server, MonitorHost {
     }
 
     @Override
-    public void printMessage(String text) {
-        System.err.println("weft: " + text);
-    }
-
-    @Override
     public void fail(WeftException cause) {
         if (stopped) {
             verdict = cause;

@@ -24,7 +24,6 @@ final class Pmi implements KeyValueStore {
     private final BufferedReader replies;
     private final int rank;
     private final int size;
-    private final int program;
     private final String store;
 
     Pmi(Map<String, String> environment) throws IOException {
@@ -34,8 +33,6 @@ final class Pmi implements KeyValueStore {
         this.replies = new BufferedReader(new InputStreamReader(socket, StandardCharsets.US_ASCII));
         require("cmd=init pmi_version=1 pmi_subversion=1", "cmd");
         this.store = require("cmd=get_my_kvsname", "kvsname");
-        // Slurm says -1.
-        this.program = Math.max(0, Integer.parseInt(require("cmd=get_appnum", "appnum")));
     }
 
     @Override
@@ -44,25 +41,13 @@ final class Pmi implements KeyValueStore {
     }
 
     @Override
-    public int rank() {
-        return rank;
-    }
-
-    @Override
-    public int size() {
-        return size;
-    }
-
-    @Override
-    public int program() {
-        return program;
-    }
-
-    @Override
-    public Placement hosts() throws IOException {
+    public Membership membership() throws IOException {
+        // Slurm says -1.
+        int program = Math.max(0, Integer.parseInt(require("cmd=get_appnum", "appnum")));
         String mapping =
                 ask("cmd=get kvsname=" + store + " key=PMI_process_mapping").getOrDefault("value", "");
-        return mapping.startsWith("(vector,") ? Placement.parse(mapping) : Placement.apart(size);
+        Placement hosts = mapping.startsWith("(vector,") ? Placement.parse(mapping) : Placement.apart(size);
+        return new Membership(rank, size, program, hosts);
     }
 
     @Override

@@ -7,6 +7,7 @@ import io.weft.internal.bootstrap.Placement;
 import io.weft.internal.bootstrap.ProcessJob;
 import io.weft.internal.bootstrap.peer.PeerMonitor;
 import io.weft.internal.bootstrap.peer.RankAddress;
+import io.weft.internal.bootstrap.pmi.KeyValueStore.Membership;
 import io.weft.internal.config.Setting;
 import io.weft.internal.config.Settings;
 import io.weft.internal.monitor.RankReport;
@@ -22,7 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A rank that another launcher has started, such as {@code srun} or the {@code mpiexec} of another MPI. */
@@ -40,10 +40,7 @@ public final class PmiJob extends ProcessJob implements PeerMonitor.Owner {
     private static final Duration WAIT_FOR_CAUSE = Duration.ofSeconds(1);
 
     private final KeyValueStore store;
-    private final LocalRegistry registry = new LocalRegistry(1);
-    private final Placement hosts;
-    private final int id;
-    private final Secret secret;
+    private final int program;
     private final @Nullable PeerMonitor monitor;
     private final CompletableFuture<Boolean> left = new CompletableFuture<>();
     private final boolean tolerant;
@@ -54,17 +51,11 @@ public final class PmiJob extends ProcessJob implements PeerMonitor.Owner {
         T run() throws IOException;
     }
 
-    private PmiJob(KeyValueStore store, Settings settings) throws IOException {
+    private PmiJob(KeyValueStore store, Membership own, int id, Secret secret, Settings settings) {
+        super(id, own.rank(), own.size(), secret, own.hosts(), Placement.apart(own.size()), new LocalRegistry(1));
         this.store = store;
-        this.hosts = store.hosts();
-        String made = Version.WIRE + "-" + ((int) Secret.randomLong() & Integer.MAX_VALUE) + "-"
-                + Secret.random().toHex();
-        store.share(JOB_KEY, store.rank() == 0 ? made : "0");
-        String[] fields = store.get(0, JOB_KEY).split("-", -1);
-        Version.requireWire(Integer.parseInt(fields[0]), "rank 0");
-        this.id = Integer.parseInt(fields[1]);
-        this.secret = Secret.fromHex(fields[2]);
-        this.monitor = store.size() <= MOST_MONITORED || settings.get(Setting.FAULT_TOLERANCE)
+        this.program = own.program();
+        this.monitor = size() <= MOST_MONITORED || settings.get(Setting.FAULT_TOLERANCE)
                 ? new PeerMonitor(this, settings, this)
                 : null;
         this.tolerant = settings.get(Setting.FAULT_TOLERANCE);
@@ -77,15 +68,7 @@ public final class PmiJob extends ProcessJob implements PeerMonitor.Owner {
         try {
             return variable.isEmpty()
                     ? Optional.empty()
-                    : Optional.of(new PmiJob(
-                            switch (variable.get()) {
-                                case Pmi.DESCRIPTOR -> new Pmi(environment);
-                                case Pmix.NAMESPACE -> new Pmix(settings);
-                                default ->
-                                    throw new IOException(
-                                            "it offers neither PMI_FD nor PMIx; give srun --mpi=pmi2 or --mpi=pmix");
-                            },
-                            settings));
+                    : Optional.of(join(storeOf(variable.get(), environment, settings), settings));
         } catch (IOException | IllegalArgumentException | IllegalCallerException e) {
             throw new WeftException(
                     ErrorClass.UNREACHABLE,
@@ -93,6 +76,25 @@ public final class PmiJob extends ProcessJob implements PeerMonitor.Owner {
                             + e.getMessage(),
                     e);
         }
+    }
+
+    private static KeyValueStore storeOf(String variable, Map<String, String> environment, Settings settings)
+            throws IOException {
+        return switch (variable) {
+            case Pmi.DESCRIPTOR -> new Pmi(environment);
+            case Pmix.NAMESPACE -> new Pmix(settings);
+            default -> throw new IOException("it offers neither PMI_FD nor PMIx; give srun --mpi=pmi2 or --mpi=pmix");
+        };
+    }
+
+    private static PmiJob join(KeyValueStore store, Settings settings) throws IOException {
+        Membership own = store.membership();
+        String made = Version.WIRE + "-" + ((int) Secret.randomLong() & Integer.MAX_VALUE) + "-"
+                + Secret.random().toHex();
+        store.share(JOB_KEY, own.rank() == 0 ? made : "0");
+        String[] fields = store.get(0, JOB_KEY).split("-", -1);
+        Version.requireWire(Integer.parseInt(fields[0]), "rank 0");
+        return new PmiJob(store, own, Integer.parseInt(fields[1]), Secret.fromHex(fields[2]), settings);
     }
 
     /** Returns the first sign of a launcher that is meant for this process, and not for a rank that it descends from. */
@@ -108,43 +110,8 @@ public final class PmiJob extends ProcessJob implements PeerMonitor.Owner {
     }
 
     @Override
-    public int rank() {
-        return store.rank();
-    }
-
-    @Override
-    public int size() {
-        return store.size();
-    }
-
-    @Override
-    public int id() {
-        return id;
-    }
-
-    @Override
-    public Secret secret() {
-        return secret;
-    }
-
-    @Override
-    public Placement hosts() {
-        return hosts;
-    }
-
-    @Override
-    public Placement processes() {
-        return Placement.apart(size());
-    }
-
-    @Override
     public int programNumber() {
-        return store.program();
-    }
-
-    @Override
-    public LocalRegistry registry() {
-        return registry;
+        return program;
     }
 
     @Override
@@ -199,7 +166,7 @@ public final class PmiJob extends ProcessJob implements PeerMonitor.Owner {
     @Override
     public void fail(WeftException cause, boolean reports) {
         if (!reports || cause.errorClass() == ErrorClass.PEER_FAILED) {
-            LockSupport.parkNanos(WAIT_FOR_CAUSE.multipliedBy(reports ? 1 : 3).toNanos());
+            pause(WAIT_FOR_CAUSE.multipliedBy(reports ? 1 : 3));
         }
         end(1, "ends the job: " + cause.getMessage());
     }
@@ -217,7 +184,16 @@ public final class PmiJob extends ProcessJob implements PeerMonitor.Owner {
 
     @Override
     protected void awaitCause() {
-        LockSupport.parkNanos(WAIT_FOR_CAUSE.toNanos());
+        pause(WAIT_FOR_CAUSE);
+    }
+
+    /** It does not park, since a doorbell may have left the thread a permit. */
+    private static void pause(Duration time) {
+        try {
+            Thread.sleep(time);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     /**

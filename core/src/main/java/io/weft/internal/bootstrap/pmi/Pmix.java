@@ -1,27 +1,18 @@
 package io.weft.internal.bootstrap.pmi;
 
-import static java.lang.foreign.MemorySegment.NULL;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import io.weft.internal.bootstrap.Ancestors;
 import io.weft.internal.bootstrap.Placement;
 import io.weft.internal.config.Setting;
 import io.weft.internal.config.Settings;
+import io.weft.internal.os.Library;
 import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SymbolLookup;
-import java.lang.invoke.MethodHandle;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.function.Function;
 
 /** PMIx, which Open MPI's {@code mpirun} and {@code srun --mpi=pmix} serve. Its wire format is private, so this calls {@code libpmix}. */
@@ -41,46 +32,33 @@ final class Pmix implements KeyValueStore {
     static final byte GLOBAL = 3;
     static final int WHOLE_JOB = -2;
 
-    private final SymbolLookup library;
-    private final Map<String, MethodHandle> functions = new HashMap<>();
+    private final Library library;
     private final MemorySegment self = Arena.ofAuto().allocate(PROC_BYTES, Integer.BYTES);
-    private final int size;
-    private final int program;
 
     Pmix(Settings settings) throws IOException {
         this.library = load(settings);
-        require("PMIx_Init", self, NULL, 0L);
-        this.size = number(WHOLE_JOB, "pmix.job.size");
-        this.program = programOrZero();
+        require("PMIx_Init", self.address(), 0, 0);
     }
 
     /** Unless the user has chosen a library, takes the launcher's own, which may lie in a prefix that the loader does not search. */
-    private static SymbolLookup load(Settings settings) throws IOException {
+    private static Library load(Settings settings) throws IOException {
         String name = settings.get(Setting.PMIX_LIBRARY);
         String ofLauncher =
                 name.equals(Setting.PMIX_LIBRARY.defaultValue()) ? Ancestors.fileOfLibrary("libpmix.so") : null;
         if (ofLauncher != null) {
             try {
-                return SymbolLookup.libraryLookup(ofLauncher, Arena.global());
-            } catch (IllegalArgumentException e) {
+                return Library.load(ofLauncher);
+            } catch (IOException e) {
                 // A rank in a container may not have the launcher's files.
             }
         }
         try {
-            return SymbolLookup.libraryLookup(name, Arena.global());
-        } catch (IllegalArgumentException e) {
+            return Library.load(name);
+        } catch (IOException e) {
             throw new IOException(
                     "cannot load " + settings.assignment(Setting.PMIX_LIBRARY) + "; install libpmix, or set "
                             + Setting.PMIX_LIBRARY.variable() + " to its file",
                     e);
-        }
-    }
-
-    private int programOrZero() {
-        try {
-            return number(rank(), "pmix.appnum");
-        } catch (IOException notServed) {
-            return 0;
         }
     }
 
@@ -90,23 +68,22 @@ final class Pmix implements KeyValueStore {
     }
 
     @Override
-    public int rank() {
-        return self.get(JAVA_INT, PROC_RANK);
+    public Membership membership() throws IOException {
+        int rank = self.get(JAVA_INT, PROC_RANK);
+        int size = number(WHOLE_JOB, "pmix.job.size");
+        return new Membership(rank, size, programOrZero(rank), hosts(size));
     }
 
-    @Override
-    public int size() {
-        return size;
-    }
-
-    @Override
-    public int program() {
-        return program;
+    private int programOrZero(int rank) {
+        try {
+            return number(rank, "pmix.appnum");
+        } catch (IOException notServed) {
+            return 0;
+        }
     }
 
     /** Slurm gives PMI's mapping, and Open MPI a number for each rank. The library has both from the start. */
-    @Override
-    public Placement hosts() throws IOException {
+    private Placement hosts(int size) throws IOException {
         try {
             return Placement.parse(get(WHOLE_JOB, "pmix.anlmap"));
         } catch (IOException | IllegalArgumentException notServed) {
@@ -125,13 +102,13 @@ final class Pmix implements KeyValueStore {
             MemorySegment value = arena.allocate(VALUE_BYTES, Long.BYTES);
             value.set(JAVA_SHORT, 0, STRING);
             value.set(ADDRESS, VALUE_DATA, arena.allocateFrom(text));
-            require("PMIx_Put", GLOBAL, arena.allocateFrom(key), value);
+            require("PMIx_Put", GLOBAL, arena.allocateFrom(key).address(), value.address());
             require("PMIx_Commit");
             MemorySegment collect = arena.allocate(INFO_VALUE + VALUE_BYTES, Long.BYTES);
             collect.setString(0, "pmix.collect");
             collect.set(JAVA_SHORT, INFO_VALUE, BOOL);
             collect.set(JAVA_BYTE, INFO_VALUE + VALUE_DATA, (byte) 1);
-            require("PMIx_Fence", NULL, 0L, collect, 1L);
+            require("PMIx_Fence", 0, 0, collect.address(), 1);
         }
     }
 
@@ -155,7 +132,8 @@ final class Pmix implements KeyValueStore {
             MemorySegment owner = arena.allocate(PROC_BYTES, Integer.BYTES).copyFrom(self);
             owner.set(JAVA_INT, PROC_RANK, rank);
             MemorySegment result = arena.allocate(ADDRESS);
-            int status = call("PMIx_Get", owner, arena.allocateFrom(key), NULL, 0L, result);
+            long name = arena.allocateFrom(key).address();
+            int status = (int) library.word("PMIx_Get", owner.address(), name, 0, 0, result.address());
             MemorySegment value = result.get(ADDRESS, 0).reinterpret(VALUE_BYTES);
             if (status != 0 || value.address() == 0) {
                 throw new IOException("PMIx has no " + key + " of rank " + rank + " (status " + status + ")");
@@ -175,58 +153,30 @@ final class Pmix implements KeyValueStore {
      * Only the library knows which malloc it has used, since a program may bring its own. An older one has macros in the
      * place of these functions, and a few bytes for each peer then stay allocated.
      */
-    private void release(MemorySegment value) {
-        if (library.find("PMIx_Value_free").isPresent()) {
-            call("PMIx_Value_free", value, 1L);
-        } else if (library.find("PMIx_Value_destruct").isPresent()) {
-            call("PMIx_Value_destruct", value);
+    private void release(MemorySegment value) throws IOException {
+        if (library.has("PMIx_Value_free")) {
+            library.tell("PMIx_Value_free", value.address(), 1);
+        } else if (library.has("PMIx_Value_destruct")) {
+            library.tell("PMIx_Value_destruct", value.address());
         }
     }
 
     @Override
     public void finish() throws IOException {
-        require("PMIx_Finalize", NULL, 0L);
+        require("PMIx_Finalize", 0, 0);
     }
 
     @Override
     public void abort(int status, String reason) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
-            require("PMIx_Abort", status, arena.allocateFrom(reason), NULL, 0L);
+            require("PMIx_Abort", status, arena.allocateFrom(reason).address(), 0, 0);
         }
     }
 
-    private void require(String function, Object... arguments) throws IOException {
-        int status = call(function, arguments);
+    private void require(String function, long... arguments) throws IOException {
+        int status = (int) library.word(function, arguments);
         if (status != 0) {
             throw new IOException(function + " failed with status " + status);
         }
-    }
-
-    /** The arguments' Java types give the C types. The result of a void function means nothing. */
-    private int call(String function, Object... arguments) {
-        MethodHandle handle = functions.computeIfAbsent(
-                function,
-                _ -> Linker.nativeLinker()
-                        .downcallHandle(
-                                library.findOrThrow(function),
-                                FunctionDescriptor.of(
-                                        JAVA_INT,
-                                        Arrays.stream(arguments)
-                                                .map(Pmix::layoutOf)
-                                                .toArray(MemoryLayout[]::new))));
-        try {
-            return (int) handle.invokeWithArguments(arguments);
-        } catch (Throwable e) {
-            throw new IllegalStateException(function, e);
-        }
-    }
-
-    private static MemoryLayout layoutOf(Object argument) {
-        return switch (argument) {
-            case Byte _ -> JAVA_BYTE;
-            case Integer _ -> JAVA_INT;
-            case Long _ -> JAVA_LONG;
-            default -> ADDRESS;
-        };
     }
 }

@@ -62,7 +62,7 @@ public final class ThreadJob {
         this.census = new ThreadCensus(registry.idleThreads());
         this.monitor = new JobMonitor(size, new Host());
         for (int rank = 0; rank < size; rank++) {
-            ranks.add(new ThreadRank(this, rank));
+            ranks.add(new ThreadRank(this, rank, size));
         }
     }
 
@@ -253,11 +253,6 @@ public final class ThreadJob {
         @Override
         public void deliver(int rank, Notice notice) {
             ranks.get(rank).deliver(notice);
-        }
-
-        @Override
-        public void printMessage(String text) {
-            System.err.println("weft: " + text);
         }
 
         @Override

@@ -4,13 +4,12 @@ import io.weft.ErrorClass;
 import io.weft.RankFailedException;
 import io.weft.WeftException;
 import io.weft.internal.bootstrap.Job;
+import io.weft.internal.bootstrap.Placement;
 import io.weft.internal.bootstrap.SpawnRequest;
 import io.weft.internal.monitor.Notice;
 import io.weft.internal.monitor.RankReport;
 import io.weft.internal.monitor.client.MonitorClient;
 import io.weft.internal.monitor.client.ThreadCensus;
-import io.weft.internal.transport.local.LocalRegistry;
-import io.weft.internal.util.Secret;
 import io.weft.messaging.Messaging;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,47 +19,21 @@ import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /** One rank of a {@link ThreadJob}. */
-final class ThreadRank implements Job {
+final class ThreadRank extends Job {
     final CompletableFuture<byte[]> address = new CompletableFuture<>();
     private final ThreadJob job;
-    private final int rank;
     private final List<Notice> early = new ArrayList<>();
     private @Nullable MonitorClient monitor;
     volatile boolean crashed;
 
-    ThreadRank(ThreadJob job, int rank) {
+    ThreadRank(ThreadJob job, int rank, int size) {
+        super(job.id, rank, size, job.secret, Placement.together(), Placement.together(), job.registry);
         this.job = job;
-        this.rank = rank;
     }
 
     @Override
     public Messaging messaging(Map<String, String> settings) {
         return job.messaging(settings);
-    }
-
-    @Override
-    public int rank() {
-        return rank;
-    }
-
-    @Override
-    public int size() {
-        return job.ranks.size();
-    }
-
-    @Override
-    public int id() {
-        return job.id;
-    }
-
-    @Override
-    public Secret secret() {
-        return job.secret;
-    }
-
-    @Override
-    public LocalRegistry registry() {
-        return job.registry;
     }
 
     @Override
@@ -87,13 +60,13 @@ final class ThreadRank implements Job {
         if (job.isSingleton()) {
             job.spawner().spawn(request);
         } else {
-            Job.super.spawn(request);
+            super.spawn(request);
         }
     }
 
     @Override
     public void report(RankReport report) {
-        job.monitor.onReport(rank, report);
+        job.monitor.onReport(rank(), report);
     }
 
     @Override
@@ -121,19 +94,19 @@ final class ThreadRank implements Job {
     @Override
     public WeftException abort(int status) {
         WeftException abort =
-                new WeftException(ErrorClass.ABORTED, "rank " + rank + " aborted the job with status " + status);
+                new WeftException(ErrorClass.ABORTED, "rank " + rank() + " aborted the job with status " + status);
         job.fail(abort);
         return abort;
     }
 
     @Override
     public Error crash(boolean tolerated) {
-        Error crash = new Error("rank " + rank + " has crashed");
+        Error crash = new Error("rank " + rank() + " has crashed");
         crashed = true;
         if (tolerated && !job.ranks.stream().allMatch(threadRank -> threadRank.crashed)) {
-            job.monitor.markDead(rank);
+            job.monitor.markDead(rank());
         } else {
-            job.fail(new RankFailedException(rank, crash));
+            job.fail(new RankFailedException(rank(), crash));
         }
         return crash;
     }
