@@ -68,6 +68,8 @@ class InspectionTest {
                 debugger.getOutputStream().write(greeting);
                 assertThat(debugger.getInputStream().readNBytes(greeting.length))
                         .isEqualTo(greeting);
+                // A JVM whose debugger leaves before its first event may stay suspended.
+                assertThat(debugger.getInputStream().read()).isNotNegative();
             }
             job.finish().succeeded();
         }

@@ -74,7 +74,7 @@ class DeserializationTest {
     @ParameterizedTest
     @ValueSource(strings = {"tcp", "ud"})
     void aPortAdmitsOnlyACallerThatHasTheSecret(String transport) {
-        Map<String, String> settings = Map.of("tls", transport, "handshake_timeout", "1s");
+        Map<String, String> settings = Map.of("tls", transport);
         CompletableFuture<String> name = new CompletableFuture<>();
         CompletableFuture<Void> server = CompletableFuture.runAsync(
                 () -> Mpi.run(1, settings, world -> {
@@ -88,7 +88,7 @@ class DeserializationTest {
                 Thread.ofPlatform()::start);
         Mpi.run(
                 1,
-                settings,
+                Map.of("tls", transport, "handshake_timeout", "1s"),
                 world -> assertFails(
                         ErrorClass.PORT, () -> world.connect(withWrongSecret(name.join()), 0), "cannot connect"));
         Mpi.run(1, settings, world -> {

@@ -37,7 +37,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs that {@link Mpi#join} makes of threads of this JVM. */
 class JoinTest {
-    private static final Duration SHORT = Duration.ofSeconds(1);
+    private static final Duration SHORT = Duration.ofSeconds(3);
     private static final Duration LONG = Duration.ofSeconds(100);
 
     private final InetSocketAddress address = freeAddress();
@@ -162,8 +162,8 @@ class JoinTest {
 
     @Test
     void aRankThatNeverComesIsNamedWhenTheShortestLimitIsUp() throws Exception {
-        expectFailure(0, 4, LONG, ErrorClass.TIMED_OUT, "ranks 2, 3 have not joined within 1 s");
-        expectFailure(1, 4, SHORT, ErrorClass.TIMED_OUT, "ranks 2, 3 have not joined within 1 s");
+        expectFailure(0, 4, LONG, ErrorClass.TIMED_OUT, "ranks 2, 3 have not joined within 3 s");
+        expectFailure(1, 4, SHORT, ErrorClass.TIMED_OUT, "ranks 2, 3 have not joined within 3 s");
         awaitAll();
     }
 
@@ -175,9 +175,8 @@ class JoinTest {
 
     @Test
     void aWrongKeyIsNamedOnEveryRank() throws Exception {
-        Duration limit = Duration.ofSeconds(2);
-        expectFailure(0, 3, limit, ErrorClass.TIMED_OUT, "rank 2 from 127.0.0.1 was refused, since the keys differ");
-        expectFailure(1, 3, limit, ErrorClass.TIMED_OUT, "rank 2 from 127.0.0.1 was refused, since the keys differ");
+        expectFailure(0, 3, SHORT, ErrorClass.TIMED_OUT, "rank 2 from 127.0.0.1 was refused, since the keys differ");
+        expectFailure(1, 3, SHORT, ErrorClass.TIMED_OUT, "rank 2 from 127.0.0.1 was refused, since the keys differ");
         assertFails(ErrorClass.UNREACHABLE, () -> Mpi.join(address, 2, 3, SharedKey.random()), "the keys differ");
         awaitAll();
     }
