@@ -11,13 +11,13 @@ import java.util.Locale;
  * print.
  *
  * <p>A virtual machine's cores share a cache in some runs and not in others, which changes the time threefold. So the
- * runs of each tool are split into near and far, at twice its lower decile.
+ * runs are split into near and far, at 2.5 times the shortest time of all. One tool may have no near run of a test.
  */
 final class Perftest {
     private static final List<String> TESTS = List.of("tag_lat", "ucp_am_lat", "ucp_put_lat");
     private static final String PORT = "13337";
     private static final int TIME_LIMIT_SECONDS = 60;
-    private static final double FAR_FACTOR = 2;
+    private static final double FAR_FACTOR = 2.5;
     private static final double GOAL = 1.0;
 
     /** The column is where the tool's CSV has the median. */
@@ -31,15 +31,20 @@ final class Perftest {
         Tool weft = new Tool(List.of("../bin/weft", "perf"), List.of("../bin/weft", "perf"), 5);
         int rounds = args.length > 1 ? Integer.parseInt(args[1]) : 21;
         System.out.println("| | cores | runs | ucx_perftest | weft perf | ratio | goal |\n" + "|---".repeat(7) + "|");
-        for (String test : TESTS) {
-            double[] theirs = new double[rounds];
-            double[] ours = new double[rounds];
-            for (int round = 0; round < rounds; round++) {
-                theirs[round] = measure(ucx, test);
-                ours[round] = measure(weft, test);
+        double[][] theirs = new double[TESTS.size()][rounds];
+        double[][] ours = new double[TESTS.size()][rounds];
+        double shortest = Double.MAX_VALUE;
+        for (int round = 0; round < rounds; round++) {
+            for (int test = 0; test < TESTS.size(); test++) {
+                theirs[test][round] = measure(ucx, TESTS.get(test));
+                ours[test][round] = measure(weft, TESTS.get(test));
+                shortest = Math.min(shortest, Math.min(theirs[test][round], ours[test][round]));
             }
-            print(test, "near", select(theirs, true), select(ours, true));
-            print(test, "far", select(theirs, false), select(ours, false));
+        }
+        double limit = FAR_FACTOR * shortest;
+        for (int test = 0; test < TESTS.size(); test++) {
+            print(TESTS.get(test), "near", select(theirs[test], limit, true), select(ours[test], limit, true));
+            print(TESTS.get(test), "far", select(theirs[test], limit, false), select(ours[test], limit, false));
         }
     }
 
@@ -66,10 +71,11 @@ final class Perftest {
         return builder.start();
     }
 
-    private static double[] select(double[] times, boolean near) {
-        double[] sorted = Arrays.stream(times).sorted().toArray();
-        double limit = FAR_FACTOR * sorted[sorted.length / 10];
-        return Arrays.stream(sorted).filter(time -> (time <= limit) == near).toArray();
+    private static double[] select(double[] times, double limit, boolean near) {
+        return Arrays.stream(times)
+                .filter(time -> (time <= limit) == near)
+                .sorted()
+                .toArray();
     }
 
     private static void print(String test, String cores, double[] theirs, double[] ours) {
