@@ -88,8 +88,8 @@ class BudgetsTest {
                     assertThat(message[0]).isEqualTo(number);
                 }
                 world.barrier();
-                assertThat(world.tryProbe(Mpi.ANY_SOURCE, 0)).isEmpty();
             }
+            assertThat(world.tryProbe(Mpi.ANY_SOURCE, 0)).isEmpty();
         });
     }
 
