@@ -9,6 +9,7 @@ import io.weft.memory.Datatype;
 import io.weft.memory.Op;
 import io.weft.mpi.Communicator;
 import io.weft.mpi.Mpi;
+import io.weft.mpi.Port;
 import io.weft.mpi.SendMode;
 import io.weft.mpi.window.Target;
 import io.weft.mpi.window.Window;
@@ -46,6 +47,17 @@ class GonePeerTest {
                 .contains("checked");
     }
 
+    /** An open port rules a deadlock report out. What the rank did before it finished still counts. */
+    @ParameterizedTest
+    @ValueSource(strings = {"shm", "tcp"})
+    void aWaitForARankThatHasFinishedEndsWhereNoDeadlockCanBeProved(String transport) {
+        assertThat(Command.job(2, GonePeerTest.class, "wait")
+                        .with("UCX_TLS", transport)
+                        .run()
+                        .succeeded())
+                .contains("checked");
+    }
+
     @Test
     void anAccumulateFailsIfARankHasDiedInsideAnother() {
         assertThat(Command.job(2, GonePeerTest.class, "accumulate")
@@ -61,6 +73,8 @@ class GonePeerTest {
             Communicator world = mpi.world();
             if (arguments[0].equals("accumulate")) {
                 accumulate(world);
+            } else if (arguments[0].equals("wait")) {
+                waitBesideAPort(mpi);
             } else if (world.rank() == 0) {
                 while (!Files.exists(finished)) {
                     Thread.sleep(20);
@@ -75,6 +89,28 @@ class GonePeerTest {
         if (arguments[0].equals("send")) {
             Files.write(finished, new byte[0]);
         }
+    }
+
+    private static void waitBesideAPort(Mpi mpi) {
+        Communicator world = mpi.world();
+        for (int step = 0; step < 100; step++) {
+            world.barrier();
+        }
+        if (world.rank() == 1) {
+            world.send(new int[] {5}, 0, 1);
+            world.broadcast(Buf.of(new int[] {6}), 1);
+            world.reduce(Buf.of(new int[] {7}), Op.SUM, 0);
+            return;
+        }
+        try (Port _ = mpi.openPort()) {
+            assertFails(ErrorClass.PEER_FAILED, () -> world.receive(Buf.EMPTY, 1, 0), "rank 1 has finished");
+        }
+        int[] got = {0, 0, 1};
+        world.receive(Buf.of(got, 0, 1), 1, 1);
+        world.broadcast(Buf.of(got, 1, 1), 1);
+        world.reduce(Buf.of(got, 2, 1), Op.SUM, 0);
+        assertThat(got).containsExactly(5, 6, 8);
+        System.out.println("checked");
     }
 
     private static void accumulate(Communicator world) {

@@ -279,6 +279,7 @@ class JoinTest {
             }
             assertThat(world.agree(1).hasNewFailures()).isTrue();
             assertThat(world.failedRanks().size()).isOne();
+            assertFails(ErrorClass.PEER_FAILED, () -> world.probe(early, 0), "has finished");
             assertThat(world.shrink().allReduce(world.rank(), Op.SUM)).isEqualTo(3 - early);
         });
     }

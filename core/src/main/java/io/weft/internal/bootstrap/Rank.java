@@ -8,7 +8,6 @@ import io.weft.internal.config.Setting;
 import io.weft.internal.config.Settings;
 import io.weft.internal.monitor.RankReport;
 import io.weft.internal.monitor.client.ContextNames;
-import io.weft.internal.monitor.client.FailureState;
 import io.weft.internal.monitor.client.MonitorClient;
 import io.weft.internal.os.Affinity;
 import io.weft.internal.os.Libc;
@@ -235,7 +234,7 @@ public final class Rank implements PeerDirectory {
     }
 
     public Completion.Failure deathOf(int rank) {
-        return new Completion.Failure(ErrorClass.PEER_FAILED, nameOf(identityOf(rank)) + " has died");
+        return monitor().failures().deathOf(rank, nameOf(identityOf(rank)));
     }
 
     @Override
@@ -259,9 +258,7 @@ public final class Rank implements PeerDirectory {
 
     @Override
     public Completion.Failure classifyLoss(long peer, Completion.Failure seen) {
-        return tolerant && isOfThisJob(peer) && monitor().failures().awaitFate((int) peer)
-                ? FailureState.deathOf((int) peer)
-                : seen;
+        return tolerant && isOfThisJob(peer) && monitor().failures().awaitFate((int) peer) ? deathOf((int) peer) : seen;
     }
 
     @Override

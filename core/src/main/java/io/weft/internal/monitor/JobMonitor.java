@@ -8,6 +8,7 @@ import io.weft.internal.util.DaemonThread;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -45,6 +46,9 @@ public final class JobMonitor {
 
     /** For each rank, the ranks that have lost their connection to it and wait to learn why. */
     private final Map<Integer, List<Integer>> peerQueries = new HashMap<>();
+
+    /** For each rank, the closed ranks that it has been told of. */
+    private final Map<Integer, BitSet> announced = new HashMap<>();
 
     private final Map<Integer, NavigableMap<Integer, List<ThreadReport>>> stackRequests = new HashMap<>();
     private int stackRequestCount;
@@ -91,6 +95,11 @@ public final class JobMonitor {
                 }
             }
             case RankReport.PeerQuery(int peer) -> onPeerQuery(rank, peer);
+            case RankReport.FinishedQuery _ -> {
+                if (causeSearch == null && announceClosedTo(rank)) {
+                    detector.restart();
+                }
+            }
             case RankReport.Revocation(long context, List<Integer> members) -> {
                 if (revoked.add(context)) {
                     members.forEach(member -> host.deliver(member, new Notice.Revoked(context)));
@@ -107,6 +116,19 @@ public final class JobMonitor {
             peerQueries.computeIfAbsent(peer, _ -> new ArrayList<>()).add(asker);
             host.deliver(asker, new Notice.Running(peer));
         }
+    }
+
+    /** Tells a rank which others have closed, so that its waits for them fail. Returns whether any was news. */
+    public synchronized boolean announceClosedTo(int rank) {
+        BitSet known = announced.computeIfAbsent(rank, _ -> new BitSet());
+        int before = known.cardinality();
+        states.closed.forEach((closed, summary) -> {
+            if (closed != rank && !known.get(closed)) {
+                known.set(closed);
+                host.deliver(rank, new Notice.Finished(closed, summary.framesTo(rank)));
+            }
+        });
+        return known.cardinality() > before;
     }
 
     /** Records that a rank's program has returned. Its last messages may still be in flight. */

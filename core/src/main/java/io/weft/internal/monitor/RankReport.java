@@ -43,6 +43,9 @@ public sealed interface RankReport {
     /** The rank has lost its connection to a peer, and asks whether the peer has died or closed. */
     record PeerQuery(int peer) implements RankReport {}
 
+    /** The rank has been waiting for long, and asks for {@link Notice.Finished} of the ranks that have closed. */
+    record FinishedQuery() implements RankReport {}
+
     record Revocation(long context, List<Integer> members) implements RankReport {}
 
     /** The rank's contribution to an agreement, with the failed ranks that it has acknowledged. */

@@ -8,6 +8,12 @@ import java.util.List;
  * @param leftovers requests that have not ended and messages that have not been received, up to a limit
  */
 public record RankSummary(List<Traffic> traffic, List<CollectiveHistory> histories, List<ReportLine> leftovers) {
+    long framesTo(int peer) {
+        return traffic.stream()
+                .filter(sent -> sent.peer == peer)
+                .mapToLong(Traffic::framesOut)
+                .sum();
+    }
 
     /**
      * The counts with one peer.

@@ -69,6 +69,8 @@ public final class MonitorCodec {
             out.add(7, it.context(), it.members());
         } else if (report instanceof RankReport.Vote it) {
             out.add(8, it.context(), it.round(), it.members(), it.acknowledged(), it.value());
+        } else if (report instanceof RankReport.FinishedQuery) {
+            out.add(9);
         }
         return out.toBytes();
     }
@@ -92,6 +94,7 @@ public final class MonitorCodec {
             case 6 -> new RankReport.PeerQuery(readRank(in));
             case 7 -> new RankReport.Revocation(in.readLong(), readRanks(in));
             case 8 -> new RankReport.Vote(in.readLong(), in.readInt(), readRanks(in), readRanks(in), in.readLong());
+            case 9 -> new RankReport.FinishedQuery();
             default -> throw new ProtocolException("a report of an unknown kind");
         };
     }

@@ -10,7 +10,6 @@ import io.weft.internal.monitor.JobMonitor;
 import io.weft.internal.monitor.MonitorHost;
 import io.weft.internal.monitor.Notice;
 import io.weft.internal.monitor.RankReport;
-import io.weft.internal.monitor.RankSummary;
 import io.weft.internal.util.ErrorHints;
 import io.weft.internal.util.Uninterrupted;
 import java.io.IOException;
@@ -48,7 +47,6 @@ final class MonitorLeader implements ControlSockets.Server, MonitorHost {
     /** A guest that throws only closes, and nothing ends its job. So the other ranks have to stop waiting for it. */
     private final boolean guest;
 
-    private final Map<Integer, RankSummary> unannounced = new HashMap<>();
     private final ControlSockets sockets;
     private final Dialer dialer;
     private final JobMonitor monitor;
@@ -62,6 +60,7 @@ final class MonitorLeader implements ControlSockets.Server, MonitorHost {
     private final List<List<Notice>> journals = new ArrayList<>();
     private final Map<MonitorJournal.Round, Notice> decided = new HashMap<>();
     private boolean leading;
+    private boolean hasUnannounced;
     private volatile boolean stopped;
     private volatile @Nullable WeftException verdict;
 
@@ -225,11 +224,9 @@ final class MonitorLeader implements ControlSockets.Server, MonitorHost {
             deliver(member, decision);
             return;
         }
-        if (guest && report instanceof RankReport.Finalized(RankSummary summary)) {
-            if (unannounced.isEmpty()) {
-                sockets.start(this::announceClosedSoon);
-            }
-            unannounced.put(member, summary);
+        if (guest && report instanceof RankReport.Finalized && !hasUnannounced) {
+            hasUnannounced = true;
+            sockets.start(this::announceClosedSoon);
         }
         monitor.onReport(member, report);
         if (report instanceof RankReport.Finalized) {
@@ -257,16 +254,10 @@ final class MonitorLeader implements ControlSockets.Server, MonitorHost {
     }
 
     private void announceClosed() {
-        unannounced.forEach((closed, summary) -> {
-            long[] frames = new long[size];
-            summary.traffic().stream()
-                    .filter(sent -> sent.peer() < size)
-                    .forEach(sent -> frames[sent.peer()] = sent.framesOut());
-            members.keySet().stream()
-                    .filter(member -> !member.equals(closed))
-                    .forEach(member -> deliver(member, new Notice.Finished(closed, frames[member])));
-        });
-        unannounced.clear();
+        if (hasUnannounced) {
+            hasUnannounced = false;
+            members.keySet().forEach(monitor::announceClosedTo);
+        }
     }
 
     private synchronized void markDead(int member) {

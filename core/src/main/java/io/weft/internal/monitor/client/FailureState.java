@@ -108,8 +108,10 @@ public final class FailureState {
         return revoked.contains(context);
     }
 
-    public static Completion.Failure deathOf(int rank) {
-        return new Completion.Failure(ErrorClass.PEER_FAILED, "rank " + rank + " has died");
+    /** Describes a rank of the list of the dead. That list also has those that closed before an agreement. */
+    public Completion.Failure deathOf(int rank, String name) {
+        return new Completion.Failure(
+                ErrorClass.PEER_FAILED, name + (fateOf(rank).getNow(true) ? " has died" : " has finished"));
     }
 
     public static Completion.Failure revocation() {
@@ -170,7 +172,7 @@ public final class FailureState {
         if (gone.dead()) {
             dead.add(gone.rank());
             advance();
-            engine.giveUp(identityOf(gone.rank()), deathOf(gone.rank()));
+            engine.giveUp(identityOf(gone.rank()), deathOf(gone.rank(), "rank " + gone.rank()));
         }
         fateOf(gone.rank()).complete(gone.dead());
     }

@@ -23,6 +23,9 @@ final class StallDetector implements StallListener {
     private static final long REVIEW_NANOS = 400_000_000;
     private static final int MOST_THREADS_SHOWN = 16;
 
+    /** A deadlock that can be proved is reported well before this, and its report says more than a failed wait. */
+    private static final long BETWEEN_FINISHED_QUERIES_NANOS = 10_000_000_000L;
+
     private final TagEngine engine;
     private final WaitReport waitReport;
     private final ThreadCensus census;
@@ -44,6 +47,7 @@ final class StallDetector implements StallListener {
     private int requestedWave;
     private int answeredWave;
     private long reviewedAt;
+    private long queriedAt = System.nanoTime();
     private @Nullable State state;
     private long steadySince;
     private RankReport.@Nullable Stalled reported;
@@ -87,6 +91,10 @@ final class StallDetector implements StallListener {
             return;
         }
         reviewedAt = now;
+        if (Math.min(now - waiters.getFirst().since(), now - queriedAt) > BETWEEN_FINISHED_QUERIES_NANOS) {
+            queriedAt = now;
+            monitor.accept(new RankReport.FinishedQuery());
+        }
         State found = currentState(waiters, now);
         if (found == null || !found.equals(state)) {
             resume();

@@ -27,6 +27,7 @@ class ControlMessageTest {
             new RankReport.Finalized(SUMMARY),
             new RankReport.Stalled(true),
             new RankReport.Resumed(),
+            new RankReport.FinishedQuery(),
             new RankReport.StallConfirmed(1, true, true, false, THREADS, SUMMARY),
             new RankReport.Stacks(2, THREADS),
             new RankReport.Warning("topic", "text"),
