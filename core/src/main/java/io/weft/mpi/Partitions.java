@@ -170,7 +170,8 @@ abstract sealed class Partitions {
             long sent = Math.max(1, greeting[BYTES] / greeting[COUNT]);
             int first = (int) Math.min(greeting[COUNT], partition * own / sent);
             int end = (int) Math.min(greeting[COUNT], Math.ceilDiv((partition + 1) * own, sent));
-            return IntStream.range(first, end)
+            // A partition that gets no bytes arrives with the whole message.
+            return (first < end ? IntStream.range(first, end) : IntStream.range(0, messages.size()))
                     .mapToObj(messages::get)
                     .allMatch(message -> message.hasEnded() && !message.hasFailed());
         }

@@ -101,6 +101,24 @@ class RequestKindsTest extends Suite {
     }
 
     @MpiTest
+    void aPartitionThatGetsNoBytesArrivesWithItsMessage(Communicator world) {
+        PartitionedRequest send = world.preparePartitionedSend(Buf.of(new int[0]), 2, next(world), TAG);
+        PartitionedRequest receive = world.preparePartitionedReceive(Buf.of(new int[0]), 2, previous(world), TAG);
+        for (int round = 0; round < 2; round++) {
+            PersistentRequest.startAll(send, receive);
+            world.barrier();
+            assertThat(receive.hasArrived(1)).isFalse();
+            world.barrier();
+            send.ready(0);
+            send.ready(1);
+            while (!receive.hasArrived(1)) {
+                Thread.onSpinWait();
+            }
+            Request.awaitAll(send, receive);
+        }
+    }
+
+    @MpiTest
     void partitionsArriveOneByOneHoweverTheSidesCutThem(Communicator world) {
         for (int part : new int[] {1, 30_000}) {
             long[] sent = new long[4 * part];
